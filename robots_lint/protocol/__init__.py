@@ -1,0 +1,1 @@
+"""How crawlers read robots.txt: lines, groups, patterns, URLs and the matcher."""

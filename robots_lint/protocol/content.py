@@ -1,0 +1,49 @@
+"""Telling robots.txt from the other things that get saved under its name."""
+
+from __future__ import annotations
+
+import re
+
+from robots_lint.protocol.lines import bom_length
+
+_MARKS = (
+    (b"\xff\xfe\0\0", "utf-32"),
+    (b"\0\0\xfe\xff", "utf-32"),
+    (b"\xff\xfe", "utf-16"),
+    (b"\xfe\xff", "utf-16"),
+)
+_MAGIC = (b"PK\x03\x04", b"%PDF-", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\xd0\xcf\x11\xe0")
+_CONTROLS = bytes([*range(9), *range(14, 26), *range(28, 32)])
+_PAGE = rb"(?im)\A<(?:\?xml|[a-z][a-z0-9]*[\s/>])|^[ \t]*<(?:!doctype|html|head|body)[\s>]"
+
+
+def wide_encoding(data: bytes) -> str | None:
+    """The codec of UTF-16 or UTF-32 text, known by its mark or by its zero bytes."""
+    for mark, codec in _MARKS:
+        if data.startswith(mark):
+            return codec
+    head = data[:400]
+    if len(head) >= 8:
+        for codec, zeros, letters in (("utf-16-le", 1, 0), ("utf-16-be", 0, 1)):
+            if head[zeros::2].count(0) > len(head) / 3 and head[letters::2].count(0) == 0:
+                return codec
+    return None
+
+
+def foreign_format(data: bytes) -> str | None:
+    """`HTML`, `XML`, `RTF` or `binary` for content that is no text of directives."""
+    body = data[bom_length(data) :].lstrip()
+    if body.startswith(b"{\\rtf"):
+        return "RTF"
+    head = body[:1024]
+    if body.startswith(_MAGIC) or len(head) - len(head.translate(None, _CONTROLS)) > 2 + len(head) // 20:
+        return "binary"
+    if b"<" in body and re.search(_PAGE, body):
+        return "XML" if body.startswith(b"<?xml") and b"<html" not in head.lower() else "HTML"
+    return None
+
+
+def has_agent_line(data: bytes) -> bool:
+    """Whether a User-agent line stands here, perhaps in UTF-16 or right after a template tag."""
+    text = data.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    return re.search(rb"(?i)(?:^|[\r\n}>])[ \t]*user[-_ ]?agent(?:[ \t]*:|[ \t]+\*)", text) is not None

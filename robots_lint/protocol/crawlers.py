@@ -1,0 +1,135 @@
+"""The table of known crawlers."""
+
+from __future__ import annotations
+
+from robots_lint._typing import NamedTuple
+
+DEFAULT = "@default"
+
+IGNORES = "ignores robots.txt"
+MAY_IGNORE = "may ignore robots.txt"
+REPORTED = "is reported not to obey robots.txt"
+RETIRED = "retired"
+
+
+class Crawler(NamedTuple):
+    token: str
+    purpose: str  # a set's name, "other" or "retired"
+    fallbacks: tuple[str, ...]  # the tokens it looks for after its own
+    source: str  # the operator's documentation; empty where there is none
+    caveat: str = ""
+    control: bool = False  # a token that governs how content is used; nothing fetches under it
+    note: str = ""
+    checked: str = "2026-12"
+
+
+_GOOGLE = "developers.google.com/crawling/docs/crawlers-fetchers/google-common-crawlers"
+_GOOGLE_SPECIAL = "developers.google.com/crawling/docs/crawlers-fetchers/google-special-case-crawlers"
+_GOOGLE_USER = "developers.google.com/crawling/docs/crawlers-fetchers/google-user-triggered-fetchers"
+_AMAZON = "developer.amazon.com/amazonbot"
+_ANTHROPIC = "support.claude.com/en/articles/8896518"
+_APPLE = "support.apple.com/en-us/119829"
+_BING = "www.bing.com/webmasters/help/which-crawlers-does-bing-use-8c184ec0"
+_DUCK = "duckduckgo.com/duckduckgo-help-pages/results/"
+_META = "developers.facebook.com/docs/sharing/webmasters/web-crawlers"
+_MISTRAL = "docs.mistral.ai/en/robots"
+_OPENAI = "developers.openai.com/api/docs/bots"
+_PERPLEXITY = "docs.perplexity.ai/guides/bots"
+_TWITTER = "developer.x.com/en/docs/x-for-websites/cards/guides/getting-started"
+_YANDEX = "yandex.com/support/webmaster/en/robot-workings/user-agent"
+
+_STAR = ("*",)
+_GOOGLEBOT = ("Googlebot", "*")
+_INFERRED = "fallback inferred"
+_ORDER = "order of fallbacks inferred"
+
+CRAWLERS = (
+    Crawler("Googlebot", "search", _STAR, _GOOGLE, note="phone and desktop alike"),
+    Crawler("Googlebot-Image", "search", _GOOGLEBOT, _GOOGLE, note=_ORDER),
+    Crawler("Googlebot-Video", "search", _GOOGLEBOT, _GOOGLE, note=_ORDER),
+    Crawler("Googlebot-News", "search", _GOOGLEBOT, _GOOGLE),
+    Crawler("Bingbot", "search", ("msnbot", "*"), _BING, note="msnbot last confirmed in 2012"),
+    Crawler("Applebot", "search", _GOOGLEBOT, _APPLE),
+    Crawler("YandexBot", "search", ("Yandex", "*"), _YANDEX),
+    Crawler("DuckDuckBot", "search", _STAR, _DUCK + "duckduckbot", note=_INFERRED),
+    Crawler("Baiduspider", "search", _STAR, "www.baidu.com/search/robots_english.html", note=_INFERRED),
+    Crawler("Yeti", "search", _STAR, "searchadvisor.naver.com/guide/seo-basic-robots", note=_INFERRED),
+    Crawler("GPTBot", "ai-training", _STAR, _OPENAI),
+    Crawler("ClaudeBot", "ai-training", _STAR, _ANTHROPIC),
+    Crawler("CCBot", "ai-training", _STAR, "commoncrawl.org/ccbot"),
+    Crawler("Meta-ExternalAgent", "ai-training", _STAR, _META),
+    Crawler("Amazonbot", "ai-training", _STAR, _AMAZON),
+    Crawler("MistralAI-Training", "ai-training", _STAR, _MISTRAL),
+    Crawler("AI2Bot", "ai-training", _STAR, "allenai.org/crawler"),
+    Crawler("Bytespider", "ai-training", _STAR, "", REPORTED),
+    Crawler("Google-Extended", "ai-training", _STAR, _GOOGLE, "", True, f"Gemini, not Search; {_INFERRED}"),
+    Crawler("Applebot-Extended", "ai-training", _STAR, _APPLE, "", True, _INFERRED),
+    Crawler("OAI-SearchBot", "ai-search", _STAR, _OPENAI),
+    Crawler("Claude-SearchBot", "ai-search", _STAR, _ANTHROPIC),
+    Crawler("PerplexityBot", "ai-search", _STAR, _PERPLEXITY),
+    Crawler("Meta-WebIndexer", "ai-search", _STAR, _META),
+    Crawler("MistralAI-Index", "ai-search", _STAR, _MISTRAL),
+    Crawler("DuckAssistBot", "ai-search", _STAR, _DUCK + "duckassistbot"),
+    Crawler("YouBot", "ai-search", _STAR, "about.you.com/youbot"),
+    Crawler("Claude-User", "ai-user", _STAR, _ANTHROPIC),
+    Crawler("MistralAI-User", "ai-user", _STAR, _MISTRAL),
+    Crawler("ChatGPT-User", "ai-user", _STAR, _OPENAI, MAY_IGNORE),
+    Crawler("Perplexity-User", "ai-user", _STAR, _PERPLEXITY, MAY_IGNORE),
+    Crawler("Meta-ExternalFetcher", "ai-user", _STAR, _META, MAY_IGNORE),
+    Crawler("Amzn-User", "ai-user", _STAR, _AMAZON, MAY_IGNORE),
+    Crawler("Twitterbot", "social", _STAR, _TWITTER),
+    Crawler("facebookexternalhit", "social", _STAR, _META),
+    Crawler("LinkedInBot", "social", _STAR, ""),
+    Crawler("Pinterestbot", "social", _STAR, "help.pinterest.com/en/business/article/pinterestbot"),
+    Crawler("Google-InspectionTool", "other", _GOOGLEBOT, _GOOGLE, note=_ORDER),
+    Crawler("Google-CloudVertexBot", "other", _GOOGLEBOT, _GOOGLE, note=_ORDER),
+    Crawler("GoogleOther", "other", _STAR, _GOOGLE),
+    Crawler("GoogleOther-Image", "other", ("GoogleOther", "*"), _GOOGLE, note=_ORDER),
+    Crawler("GoogleOther-Video", "other", ("GoogleOther", "*"), _GOOGLE, note=_ORDER),
+    Crawler("AdsBot-Google", "other", (), _GOOGLE_SPECIAL),
+    Crawler("AdsBot-Google-Mobile", "other", (), _GOOGLE_SPECIAL),
+    Crawler("Mediapartners-Google", "other", (), _GOOGLE_SPECIAL),
+    Crawler("Storebot-Google", "other", _STAR, _GOOGLE, MAY_IGNORE, checked="2026-08"),
+    Crawler("Google-Safety", "other", _STAR, _GOOGLE_SPECIAL, IGNORES),
+    Crawler("APIs-Google", "other", _STAR, _GOOGLE_SPECIAL, IGNORES),
+    Crawler("FeedFetcher-Google", "other", _STAR, _GOOGLE_USER, IGNORES),
+    Crawler("__usage_ai-training", "other", (), "", "", True, "an individual IETF draft of 2026-10"),
+    Crawler("anthropic-ai", RETIRED, _STAR, _ANTHROPIC, note="replaced by ClaudeBot"),
+    Crawler("Claude-Web", RETIRED, _STAR, _ANTHROPIC, note="replaced by ClaudeBot"),
+    Crawler("AdsBot-Google-Mobile-Apps", RETIRED, (), _GOOGLE_SPECIAL, note="replaced by AdsBot-Google"),
+)
+
+KNOWN = {crawler.token.lower(): crawler for crawler in CRAWLERS}
+
+
+def _members(*purposes: str) -> tuple[str, ...]:
+    return tuple(crawler.token for crawler in CRAWLERS if crawler.purpose in purposes)
+
+
+SETS = {name: _members(name) for name in ("search", "ai-training", "ai-search", "ai-user", "social")}
+SETS["ai"] = _members("ai-training", "ai-search", "ai-user")
+
+
+def chain(agent: str) -> tuple[str, ...]:
+    """The tokens that a crawler looks for, in order and in lower case."""
+    if agent == DEFAULT:
+        return _STAR
+    token = agent.lower()
+    return token, *(name.lower() for name in (KNOWN[token].fallbacks if token in KNOWN else _STAR))
+
+
+def canonical(token: str) -> str:
+    """The operator's spelling of a known token; any other token as it is."""
+    crawler = KNOWN.get(token.lower())
+    return crawler.token if crawler else token
+
+
+def is_control(token: str) -> bool:
+    crawler = KNOWN.get(token.lower())
+    return crawler is not None and crawler.control
+
+
+def caveat(token: str) -> str:
+    """A sentence for a crawler that may not do what the file says; empty for the others."""
+    crawler = KNOWN.get(token.lower())
+    return f"{crawler.token} {crawler.caveat}" if crawler and crawler.caveat else ""

@@ -1,0 +1,182 @@
+"""A parsed robots.txt: its groups, and the rules that each crawler obeys."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from robots_lint._typing import TYPE_CHECKING
+from robots_lint.errors import InputError
+from robots_lint.protocol import crawlers
+from robots_lint.protocol.content import foreign_format, wide_encoding
+from robots_lint.protocol.lines import (
+    AGENT,
+    ALLOW,
+    DISALLOW,
+    FILE_LIMIT,
+    OTHER,
+    SITEMAP,
+    Line,
+    Positions,
+    bom_length,
+    parse_line,
+    parse_lines,
+)
+from robots_lint.protocol.matcher import RuleSet
+from robots_lint.protocol.patterns import PathRule, path_rules
+from robots_lint.protocol.tokens import named_by
+from robots_lint.text import decode, quote
+
+if TYPE_CHECKING:
+    from robots_lint.protocol.templates import Template
+
+CHECK_THE_BUILD = (
+    "check the built file instead; if this text is served as it stands, set templates = false in the config"
+)
+
+
+class Group:
+    """A run of User-agent lines and what follows, up to the next run."""
+
+    def __init__(self) -> None:
+        self.agents: list[Line] = []
+        self.rule_lines: list[Line] = []
+        self.records: list[Line] = []  # Sitemap, Crawl-delay and the like
+        self.tokens: dict[str, Line] = {}  # in lower case, each with the first line that names it
+
+    @cached_property
+    def rules(self) -> list[PathRule]:
+        return [rule for line in self.rule_lines for rule in path_rules(line)]
+
+    @cached_property
+    def body(self) -> list[Line]:
+        """The rules and records that speak to this group's crawlers, in the file's order."""
+        return sorted([*self.rule_lines, *(line for line in self.records if not line.speaks_of_site)])
+
+    @cached_property
+    def says(self) -> frozenset[tuple[bytes, bytes]]:
+        return frozenset((line.name.lower(), line.value) for line in self.body)
+
+
+def build_groups(lines: Iterable[Line]) -> list[Group]:
+    groups: list[Group] = []
+    for line in lines:
+        if line.kind == AGENT:
+            if not groups or groups[-1].rule_lines:
+                groups.append(Group())
+            groups[-1].agents.append(line)
+            for token in named_by(line.value):
+                groups[-1].tokens.setdefault(token.lower(), line)
+        elif groups and line.kind in (ALLOW, DISALLOW):
+            groups[-1].rule_lines.append(line)
+        elif groups and line.kind in (SITEMAP, OTHER):
+            groups[-1].records.append(line)
+    return groups
+
+
+class RobotsFile:
+    """`lines` and `groups` cover the whole file; everything about verdicts only what Google reads.
+
+    With `templates`, template tags are blanked out first.
+    """
+
+    def __init__(self, data: bytes, *, templates: bool = False) -> None:
+        self.data = data
+        self.template = _read_template(data) if templates else None
+        self.literal = self.template.masked if self.template else data
+        self.lines = self.template.lines if self.template else parse_lines(data)
+        self.groups = build_groups(self.lines)
+        self.read_lines, self.read_groups = self.lines, self.groups
+        if len(data) > FILE_LIMIT:
+            self.read_lines = [line for line in self.lines if line.start < FILE_LIMIT]
+            for last in self.read_lines[-1:]:
+                cut = self.literal[last.start : min(last.end, FILE_LIMIT)]
+                self.read_lines[-1] = parse_line(cut, last.number, last.start)
+            self.read_groups = build_groups(self.read_lines)
+        self.by_token: dict[str, list[Group]] = {}
+        for group in self.read_groups:
+            for token in group.tokens:
+                self.by_token.setdefault(token, []).append(group)
+        self._rule_sets: dict[tuple[Group, ...], RuleSet] = {}
+
+    @property
+    def computed(self) -> bool:
+        """Whether template tags can change groups or rules, so that no verdict is known."""
+        return self.template is not None and self.template.computes_rules
+
+    def require_verdicts(self, name: str) -> None:
+        if self.computed:
+            raise InputError(f"{name} is a template whose tags compute its rules; {CHECK_THE_BUILD}")
+
+    def is_literal(self, line: Line) -> bool:
+        return self.template is None or line.number not in self.template.computed_lines
+
+    def has_tags(self, line: Line) -> bool:
+        return self.template is not None and bool(self.template.tags_in(line.start, line.end))
+
+    def token_for(self, agent: str) -> str | None:
+        """The token whose groups a crawler obeys."""
+        return next((token for token in crawlers.chain(agent) if token in self.by_token), None)
+
+    def groups_for(self, agent: str) -> tuple[Group, ...]:
+        return tuple(self.by_token.get(self.token_for(agent) or "", ()))
+
+    def heading_for(self, agent: str, rule: PathRule | None = None) -> Line | None:
+        """The User-agent line that brings a crawler under a rule; without one, the first that it obeys."""
+        token = self.token_for(agent)
+        if token is None:
+            return None
+        headings = [group.tokens[token] for group in self.by_token[token]]
+        return max(line for line in headings if line < rule.line) if rule else headings[0]
+
+    def rules_for(self, agent: str) -> RuleSet:
+        """Crawlers that obey the same groups get the same object."""
+        return self.rules_of(self.groups_for(agent))
+
+    def rules_of(self, groups: tuple[Group, ...]) -> RuleSet:
+        if groups not in self._rule_sets:
+            self._rule_sets[groups] = RuleSet(rule for group in groups for rule in group.rules)
+        return self._rule_sets[groups]
+
+    def cost_of(self, groups: tuple[Group, ...]) -> int:
+        """The steps that `rules_of` would take. Many agents that each merge one large group add up."""
+        return 0 if groups in self._rule_sets else 8 * sum(len(group.rule_lines) for group in groups)
+
+    @cached_property
+    def named(self) -> list[str]:
+        """The crawlers and control tokens that the file names, in its order."""
+        names: dict[str, str] = {}
+        for group in self.read_groups:
+            for line in group.agents:
+                for index, name in enumerate(named_by(line.value)):
+                    if name != "*" and (index == 0 or name.lower() in crawlers.KNOWN):
+                        names.setdefault(name.lower(), crawlers.canonical(name))
+        return list(names.values())
+
+    @cached_property
+    def sitemaps(self) -> list[Line]:
+        return [line for line in self.read_lines if line.kind == SITEMAP and line.value]
+
+    @cached_property
+    def positions(self) -> Positions:
+        return Positions(self.data)
+
+    def text(self, span: tuple[int, int]) -> str:
+        return decode(self.data[span[0] : span[1]])
+
+    def cite(self, line: Line) -> str:
+        return f"{quote(self.text(line.span))} (line {line.number})"
+
+
+def _read_template(data: bytes) -> Template | None:
+    start = bom_length(data)
+    # This runs on every file, and most have no tag: spare them the scanner's import.
+    if not data.startswith((b"---", b"+++"), start) and b"{" not in data and b"<" not in data:
+        return None
+    from robots_lint.protocol.template_tags import find_tags
+    from robots_lint.protocol.templates import Template
+
+    tags = [] if wide_encoding(data) else find_tags(data, start)
+    template = Template(data, tags) if tags else None
+    # The scripts of an HTML page are full of braces.
+    return None if template is None or foreign_format(template.masked) else template

@@ -1,0 +1,90 @@
+"""Crawler names: what a User-agent line or header names, and names that are nearly right."""
+
+from __future__ import annotations
+
+import re
+
+from robots_lint.errors import InputError
+from robots_lint.protocol.crawlers import KNOWN, canonical
+from robots_lint.text import quote, within_edits
+
+_LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_"
+_NAME = _LETTERS + "0123456789."
+
+DEVICE_TOKENS = ("googlebot-mobile", "googlebot-smartphone", "googlebot-desktop")
+
+
+def _leading(text: str, alphabet: str) -> str:
+    return text[: len(text) - len(text.lstrip(alphabet))]
+
+
+def named_by(value: bytes) -> tuple[str, ...]:
+    """The tokens that a User-agent value names: its whole name first, then the part Google reads.
+
+    The two differ where a name has digits or dots, as `MJ12bot` does.
+    """
+    if value[:1] == b"*":
+        return ("*",) if not value[1:2].strip() else ()
+    text = value.decode("latin-1")
+    names = (_leading(text, _NAME).rstrip("."), _leading(text, _LETTERS))
+    return tuple(name for name in dict.fromkeys(names) if name)
+
+
+def is_token(text: str) -> bool:
+    return bool(text.strip(".")) and not text.strip(_NAME)
+
+
+def to_token(agent: str) -> str:
+    """The token for a crawler's name or its whole User-Agent header."""
+    agent = agent.strip()
+    if is_token(agent):
+        return canonical(agent.rstrip("."))
+    if not agent:
+        raise InputError("the agent is empty")
+    if "/" not in agent and "(" not in agent:
+        raise InputError(
+            f"{quote(agent)} is no crawler token; write one name such as Googlebot, "
+            "or a whole User-Agent header, and put commas between agents"
+        )
+    token = header_token(agent)
+    if token is None:
+        raise InputError(f"the header {quote(agent)} names no crawler; write the crawler's token instead")
+    return token
+
+
+def header_token(header: str) -> str | None:
+    header = re.sub(r"(?i)^user-agent:|https?://[^\s;)]*|\blike \w+", " ", header[:2000])
+    words = [word.partition("/")[0] for word in re.split(r"[\s;,()]+", header)]
+    words = [word for word in words if is_token(word)]
+    candidates = [
+        *(word for word in words if word.lower() in KNOWN or word.lower() in DEVICE_TOKENS),
+        *(word for word in words if re.search("(?i)bot|crawl|spider", word)),
+        *re.findall(r"compatible; *(?!MSIE)([A-Za-z][A-Za-z0-9._-]*)", header),
+        *(word for word in words[:1] if word.lower() != "mozilla"),
+    ]
+    return canonical(candidates[0]) if candidates else None
+
+
+def _bare(token: str) -> str:
+    return token.lower().replace("-", "").replace("_", "").replace(" ", "").replace(".", "")
+
+
+_BY_BARE_NAME = {_bare(token): crawler.token for token, crawler in KNOWN.items()}
+
+
+def near_miss(token: str) -> str | None:
+    """The known token that this one misspells, if any."""
+    if token.lower() in KNOWN:
+        return None
+    bare = _bare(token)
+    if bare in _BY_BARE_NAME:
+        return _BY_BARE_NAME[bare]
+    for name, known in _BY_BARE_NAME.items():
+        if len(name) < 5 or not within_edits(bare, name, 1):
+            continue
+        # Short names are one letter away from other real crawlers, so they must keep their letters.
+        if set(bare) == set(name) or (
+            bare[0] == name[0] and len(name) >= (7 if len(bare) < len(name) else 8)
+        ):
+            return known
+    return None

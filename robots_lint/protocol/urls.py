@@ -1,0 +1,97 @@
+"""URLs as a crawler sends them."""
+
+from __future__ import annotations
+
+import re
+
+from robots_lint.errors import InputError
+from robots_lint.text import encode, quote
+
+ROBOTS_PATH = "/robots.txt"
+
+
+def escape(data: bytes, *, blanks: bool) -> str:
+    """Percent-encode bytes above 0x7F, and with `blanks` spaces and controls too; upper-case escapes."""
+    unsafe = rb"%[0-9a-fA-F]{2}|[^!-~]" if blanks else rb"%[0-9a-fA-F]{2}|[\x80-\xff]"
+    return re.sub(unsafe, _escape_one, data).decode("ascii")
+
+
+def _escape_one(match: re.Match[bytes]) -> bytes:
+    found = match[0]
+    return found.upper() if len(found) == 3 else b"%%%02X" % found[0]
+
+
+def normalise(path: str) -> str:
+    if "#" in path:
+        path = path.partition("#")[0]
+    if "%" in path or " " in path or not (path.isascii() and path.isprintable()):
+        return escape(encode(path), blanks=True)
+    return path
+
+
+def split_url(url: str) -> tuple[str, str]:
+    """The authority (empty for a bare path) and the normalised path with its query."""
+    if url[:1] == "/":
+        return "", normalise(url)
+    scheme, separator, rest = url.partition("://")
+    if not (separator and scheme.isalpha()):
+        raise InputError(_not_a_url(url))
+    authority, _, path = rest.partition("/")
+    if "?" in authority or "#" in authority:
+        authority = authority.partition("?")[0].partition("#")[0]
+        path = rest[len(authority) :]
+    if not authority or " " in authority:
+        raise InputError(f"{quote(url)} has no valid host")
+    return authority, normalise("/" + path)
+
+
+def _not_a_url(url: str) -> str:
+    if not url.strip():
+        return 'the URL is empty; the home page is "/"'
+    host, slash, path = url.partition("/")
+    if re.fullmatch(r"(?:[\w-]+\.)+[A-Za-z]{2,}(?::\d+)?", host) and (slash or host.startswith("www.")):
+        return f"{quote(url)} is no path or full URL; write {quote('/' + path)} or {quote('https://' + url)}"
+    return f"{quote(url)} is no path or full URL; write {quote('/' + url.strip().removeprefix('./'))}"
+
+
+def host_of(authority: str) -> str:
+    """The host in lower case, without credentials or port."""
+    host = authority.rpartition("@")[2].lower()
+    return host.partition("]")[0] + "]" if host.startswith("[") else host.partition(":")[0].rstrip(".")
+
+
+def same_host(a: str, b: str) -> bool:
+    return a == b or _ascii_host(a) == _ascii_host(b)
+
+
+def _ascii_host(host: str) -> str:
+    try:
+        return host if host.isascii() else host.encode("idna").decode()
+    except UnicodeError:
+        return host
+
+
+def web_host(url: str) -> str | None:
+    """The host of a whole http or https URL; None for anything else."""
+    if not url.lower().startswith(("http://", "https://")) or len(url.split()) != 1:
+        return None
+    try:
+        authority = split_url(url)[0]
+    except InputError:
+        return None
+    host = host_of(authority)
+    port = authority.rpartition("@")[2].rpartition("]")[2].partition(":")[2]
+    if (port and not port.isdigit()) or host in ("http", "https"):
+        return None
+    if host.startswith("["):
+        return host if ":" in host else None
+    labels = host.replace("-", "a").replace("_", "a").split(".")
+    return host if all(label.isalnum() or not label.isascii() for label in labels) else None
+
+
+def site_path(url: str, site: str | None) -> str:
+    """The normalised path of a URL that must be on `site`, if that is set."""
+    authority, path = split_url(url)
+    if site and authority and authority != site and not same_host(host_of(authority), site):
+        raise InputError(f"{quote(url)} is not on the site {quote(site)}, and a robots.txt governs one host")
+    return path
