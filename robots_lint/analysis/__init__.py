@@ -1,0 +1,1 @@
+"""Exact answers about all URLs at once: proofs, dead rules and diffs."""

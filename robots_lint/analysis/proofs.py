@@ -1,0 +1,107 @@
+"""Claims about every URL of a glob, and rules that decide nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from robots_lint.analysis.budget import Budget, Undecided
+from robots_lint.analysis.search import decide, find_witness, natural_url
+from robots_lint.protocol.matcher import RuleSet
+from robots_lint.protocol.patterns import PathRule, make_rule, matches
+
+PROOF_STEPS = 1_000_000
+EVERY_URL = "/*"
+
+
+def counterexample(
+    rules: RuleSet, glob: str, allowed: bool, budget: Budget, exceptions: Sequence[str] = ()
+) -> str | None:
+    """A URL of `glob`, outside `exceptions`, whose verdict is not `allowed`. None proves the claim."""
+    excepted = [exception.split("*") for exception in exceptions]
+
+    def claimed(url: str) -> bool:
+        budget.spend(len(excepted) // 2)
+        return not any(matches(pieces, url) for pieces in excepted)
+
+    witness = find_witness(glob, rules, not allowed, budget, accept=claimed)
+    if witness is None:
+        return None
+    pieces = glob.split("*")
+    return natural_url(
+        witness, lambda url: matches(pieces, url) and claimed(url) and rules.allows(url) != allowed
+    )
+
+
+def blocks_everything(rules: RuleSet, budget: Budget) -> bool:
+    return find_witness(EVERY_URL, rules, True, budget) is None
+
+
+def extent(rules: RuleSet, whole: Budget | None = None) -> str:
+    """How much is blocked: `everything`, `some`, `nothing` or `undecided`."""
+    budget = Budget(PROOF_STEPS, whole)
+    try:
+        if blocks_everything(rules, budget):
+            return "everything"
+        return "some" if find_witness(EVERY_URL, rules, False, budget) else "nothing"
+    except Undecided:
+        return "undecided"
+
+
+def is_overridden(rules: RuleSet, rule: PathRule, budget: Budget) -> bool:
+    """Whether every URL that the rule matches gets the opposite verdict."""
+    return find_witness(rule.glob, rules, rule.allow, budget) is None
+
+
+def is_needed(rules: RuleSet, rule: PathRule, budget: Budget) -> bool:
+    """Whether the rule decides a URL whose verdict would change without the rule's line."""
+    witness = find_witness(
+        rule.glob,
+        rules,
+        not rule.allow,
+        budget,
+        accept=lambda url: decide(rules, url, budget) is rule,
+        worth_trying=lambda other: other.rank < rule.rank,
+        ignoring=rule.line.number,
+    )
+    return witness is not None
+
+
+def can_anchor(rules: RuleSet, rule: PathRule, budget: Budget) -> bool:
+    """Whether a rule that starts with `*` would decide the same with `/` put in front."""
+    anchored = make_rule("/" + rule.pattern, rule.line)
+
+    def outranked(url: str) -> bool:
+        winner = decide(rules, url, budget)
+        return winner is None or winner.rank < anchored.rank
+
+    # One character longer, it may beat a rule that it lost to.
+    if find_witness(
+        anchored.glob,
+        rules,
+        not rule.allow,
+        budget,
+        accept=outranked,
+        worth_trying=lambda other: other.rank < anchored.rank,
+    ):
+        return False
+    # And its star no longer matches the nothing before a URL's first slash.
+    return not rule.glob.startswith("*/") or not find_witness(
+        rule.glob[1:],
+        rules,
+        not rule.allow,
+        budget,
+        accept=lambda url: not matches(anchored.pieces, url) and outranked(url),
+        ignoring=rule.line.number,
+    )
+
+
+def lost_url(shared: RuleSet, rule: PathRule, own: RuleSet, opened: RuleSet, budget: Budget) -> str | None:
+    """A URL that `rule` blocks in `shared`, that `own` allows, and that no rule of `opened` matches."""
+
+    def unintended(url: str) -> bool:
+        return decide(shared, url, budget) is rule and decide(opened, url, budget) is None
+
+    witness = find_witness(
+        rule.glob, own, True, budget, accept=unintended, worth_trying=lambda other: other.matches_everything
+    )
+    return witness and natural_url(witness, lambda url: own.allows(url) and unintended(url))

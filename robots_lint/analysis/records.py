@@ -1,0 +1,58 @@
+"""Changes to Sitemap, Crawl-delay and the other records that decide no verdict."""
+
+from __future__ import annotations
+
+from robots_lint._typing import NamedTuple
+from robots_lint.protocol.lines import FIELDS, OTHER, SITEMAP, Line
+from robots_lint.protocol.robots import Group, RobotsFile
+from robots_lint.text import decode
+
+_Records = dict[tuple[str, str], int]
+
+
+class RecordChange(NamedTuple):
+    change: str  # "added" or "removed"
+    field: str
+    value: str
+    agents: tuple[str, ...]  # empty for a record that speaks of the whole site
+    line: int  # in the version that has the record
+
+
+def record_changes(old: RobotsFile, new: RobotsFile, agents: list[str]) -> list[RecordChange]:
+    changes = _between(_site_records(old), _site_records(new))
+    by_groups: dict[tuple[tuple[Group, ...], tuple[Group, ...]], list[str]] = {}
+    for agent in agents:
+        by_groups.setdefault((old.groups_for(agent), new.groups_for(agent)), []).append(agent)
+    shared: dict[RecordChange, list[str]] = {}
+    for (was, now), names in by_groups.items():
+        for change in _between(_group_records(old, was), _group_records(new, now)):
+            shared.setdefault(change, []).extend(names)
+    return changes + [change._replace(agents=tuple(names)) for change, names in shared.items()]
+
+
+def _between(old: _Records, new: _Records) -> list[RecordChange]:
+    return [
+        RecordChange(change, field, value, (), line)
+        for change, own, other in (("removed", old, new), ("added", new, old))
+        for (field, value), line in own.items()
+        if (field, value) not in other
+    ]
+
+
+def _site_records(robots: RobotsFile) -> _Records:
+    first_group = robots.groups[0].agents[0].start if robots.groups else len(robots.data)
+    lines = [line for line in robots.read_lines if line.kind in (SITEMAP, OTHER)]
+    return _records(robots, [line for line in lines if line.speaks_of_site or line.start < first_group])
+
+
+def _group_records(robots: RobotsFile, groups: tuple[Group, ...]) -> _Records:
+    return _records(robots, [line for group in groups for line in group.records if not line.speaks_of_site])
+
+
+def _records(robots: RobotsFile, lines: list[Line]) -> _Records:
+    records: _Records = {}
+    for line in lines:
+        name = b"sitemap" if line.kind == SITEMAP else line.name.lower()
+        field = FIELDS.get(name) or decode(name).capitalize()
+        records.setdefault((field, robots.text(line.value_span)), line.number)
+    return records
