@@ -1,0 +1,11 @@
+"""The lint rules, a module a family."""
+
+# Rules run in this order, and one can only hide those that come after it.
+# isort: off
+from robots_lint.rules import file, syntax, agents, paths, sitemaps, records  # noqa: F401
+from robots_lint.rules import repeats, groups, effects, external  # noqa: F401
+
+# isort: on
+from robots_lint.rules.registry import RULES, LintRule
+
+__all__ = ["RULES", "LintRule"]

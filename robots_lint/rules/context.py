@@ -1,0 +1,120 @@
+"""What a lint rule gets to look at, and the edits that several rules propose."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Collection
+from functools import cached_property
+
+from robots_lint.analysis.budget import Budget
+from robots_lint.findings import Edit, Fix
+from robots_lint.protocol.lines import AGENT, ALLOW, COMMENT, DISALLOW, OTHER, SITEMAP, UNREADABLE, Line
+from robots_lint.protocol.matcher import RuleSet
+from robots_lint.protocol.robots import Group, RobotsFile
+from robots_lint.rules.spelling import intended_field
+from robots_lint.text import encode, quote
+
+QUESTION_STEPS = 30_000
+_MARKERS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
+
+
+class Context:
+    def __init__(
+        self, robots: RobotsFile, name: str, site: str | None = None, closed: Collection[str] = ()
+    ) -> None:
+        self.robots = robots
+        self.name = name
+        self.site = site  # the configured host
+        self.closed = closed  # the crawlers for which an expectation claims that every URL is blocked
+        self.conflicts = [
+            line for line in robots.lines if line.kind != COMMENT and _marker(robots, line) in _MARKERS[::3]
+        ]
+        # The lines that can be judged on their own: no comments, template output or conflict markers.
+        self.lines = [
+            line
+            for line in robots.lines
+            if line.kind != COMMENT
+            and robots.is_literal(line)
+            and not (self.conflicts and _marker(robots, line) in _MARKERS)
+        ]
+        self.comparable = not robots.computed and not self.conflicts
+        self.agents = [line for line in self.lines if line.kind == AGENT]
+        self.paths = [line for line in self.lines if line.kind in (ALLOW, DISALLOW) and line.value]
+        self.sitemaps = [line for line in self.lines if line.kind == SITEMAP]
+        self.others = [line for line in self.lines if line.kind == OTHER]
+        self._rule_sets: dict[Group, list[RuleSet]] = {}
+
+    def content(self, line: Line) -> bytes:
+        return self.robots.literal[line.content_start : line.content_end]
+
+    def line_before(self, line: Line) -> Line:
+        return self.robots.lines[bisect_left(self.robots.lines, line) - 1]
+
+    def budget(self) -> Budget:
+        """What one rule may spend on proofs. Past it the rule stays silent."""
+        return Budget(500_000 + 60 * len(self.lines))
+
+    def rule_sets_with(self, group: Group, budget: Budget) -> list[RuleSet]:
+        """The different rule sets that a group is part of, through its agents' other groups."""
+        if group not in self._rule_sets:
+            merged = dict.fromkeys(tuple(self.robots.by_token.get(token, ())) for token in group.tokens)
+            self._rule_sets[group] = [self.rule_set(groups, budget) for groups in merged]
+        return self._rule_sets[group]
+
+    def rule_set(self, groups: tuple[Group, ...], budget: Budget) -> RuleSet:
+        budget.spend(len(groups) + self.robots.cost_of(groups))
+        return self.robots.rules_of(groups)
+
+    @staticmethod
+    def meant_as_rule(record: Line) -> bool:
+        """Whether a record is a misspelled Allow or Disallow, which has a finding of its own."""
+        return intended_field(record.name) in ("Allow", "Disallow")
+
+    @cached_property
+    def stray(self) -> set[int]:
+        """Rule lines below a User-agent line that Google cannot read: their author meant another group."""
+        numbers = set()
+        broken = False
+        for line in self.lines:
+            if line.kind == AGENT:
+                broken = False
+            elif line.kind in (OTHER, UNREADABLE):
+                broken = broken or _meant_as_agent(line, self.content(line))
+            elif b":" in line.value and b"user-agent:" in line.value.lower():
+                broken = True
+            elif broken:
+                numbers.add(line.number)
+        return numbers
+
+    @cached_property
+    def newline(self) -> bytes:
+        data = self.robots.data
+        ending = next((data[line.end : line.next_start] for line in self.robots.lines[:1]), b"")
+        return ending or b"\n"
+
+    def removal(self, line: Line) -> Edit:
+        """Delete a directive, and its line unless a comment or a template tag shares it."""
+        data = self.robots.data
+        after = data[line.content_end : line.end]
+        if after.strip() or data[line.start : line.content_start].strip():
+            return Edit(line.content_start, line.end - len(after.lstrip()), b"")
+        return Edit(line.start, line.next_start, b"")
+
+    def insertion(self, after: Line, block: bytes) -> Edit:
+        """Add whole lines below a line. A file without a final line end stays so."""
+        block = block.rstrip(b"\r\n")
+        return Edit(after.end, after.end, self.newline + block)
+
+
+def rewrite(span: tuple[int, int], text: bytes | str, *, safe: bool = False) -> Fix:
+    replacement = encode(text) if isinstance(text, str) else text
+    return Fix(safe, f"write {quote(replacement)}", (Edit(*span, replacement),))
+
+
+def _marker(robots: RobotsFile, line: Line) -> bytes:
+    return robots.literal[line.start : line.start + 7]
+
+
+def _meant_as_agent(line: Line, content: bytes) -> bool:
+    letters = bytes(byte for byte in content[:60].lower() if 97 <= byte <= 122)
+    return letters.startswith(b"useragent") or intended_field(line.name) == "User-agent"

@@ -1,0 +1,226 @@
+"""Rules about what the file does to URLs, found by proof."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import groupby
+
+from robots_lint.analysis.budget import Budget, Undecided
+from robots_lint.analysis.overlap import regions
+from robots_lint.analysis.proofs import EVERY_URL, extent, is_needed, is_overridden
+from robots_lint.analysis.search import natural_url
+from robots_lint.findings import OFF, WARNING
+from robots_lint.protocol import crawlers
+from robots_lint.protocol.matcher import RuleSet
+from robots_lint.protocol.names import says_not_live
+from robots_lint.protocol.patterns import PathRule
+from robots_lint.protocol.urls import same_host, split_url, web_host
+from robots_lint.rules.context import QUESTION_STEPS, Context
+from robots_lint.rules.registry import Problem, rule
+from robots_lint.text import decode, join, quote
+
+GOOD = "User-agent: *\nDisallow: /admin"
+
+_ASSET_FOLDERS = {
+    **dict.fromkeys(("css", "styles", "stylesheets", "wp-content/themes"), ("app.css",)),
+    **dict.fromkeys(
+        ("js", "javascript", "javascripts", "wp-includes/js", "_next/static/chunks"), ("app.js",)
+    ),
+    **dict.fromkeys(
+        ("assets", "static", "_next/static", "_nuxt", "_astro", "wp-includes"), ("app.js", "app.css")
+    ),
+    **dict.fromkeys(("assets/js", "static/js"), ("app.js",)),
+    **dict.fromkeys(("assets/css", "static/css"), ("app.css",)),
+    "_next": ("static/app.js", "static/app.css"),
+    "_app/immutable": ("app.js", "app.css"),
+}
+
+
+@rule(
+    "blocks-everything",
+    WARNING,
+    bad="User-agent: *\nDisallow: /",
+    good=GOOD,
+    compares=True,
+    never_hidden=True,
+)
+def blocks_everything(file: Context) -> Iterator[Problem]:
+    """Every URL is blocked for Googlebot, Bingbot or unnamed crawlers.
+
+    On a live site this ends crawling, and pages drop out of search. The rule is silent where an
+    expectation claims that `/*` is blocked, or the file's name says staging, dev, test or preview.
+    """
+    robots = file.robots
+    if says_not_live(file.name):
+        return
+    obeying: dict[RuleSet, list[str]] = {}
+    for agent in ("Googlebot", "Bingbot", crawlers.DEFAULT):
+        obeying.setdefault(robots.rules_for(agent), []).append(agent)
+    blocked: dict[PathRule, list[str]] = {}
+    for rules, agents in obeying.items():
+        deciding = rules.decide(EVERY_URL)
+        intended = any(agent in file.closed for agent in agents) or (
+            crawlers.DEFAULT in file.closed and rules is robots.rules_for(crawlers.DEFAULT)
+        )
+        if deciding and not deciding.allow and not intended and extent(rules) == "everything":
+            blocked.setdefault(deciding, []).extend(agents)
+    for deciding, agents in blocked.items():
+        names = [name.replace(crawlers.DEFAULT, "crawlers without a group of their own") for name in agents]
+        yield Problem(
+            deciding.line.span,
+            f"{quote(file.content(deciding.line))} blocks the whole site for {join(names)}",
+            f'narrow or remove the rule; if you mean it, expect "/* must be blocked for {agents[-1]}" in the config',
+        )
+
+
+def _dead_lines(
+    file: Context, is_dead: Callable[[RuleSet, PathRule, Budget], bool]
+) -> Iterator[tuple[PathRule, RuleSet]]:
+    """The lines whose patterns are dead for every agent of their group."""
+    budget = file.budget()
+    for group in file.robots.read_groups:
+        for line, same_line in groupby(group.rules, lambda rule: rule.line):
+            patterns = list(same_line)
+            try:
+                rule_sets = file.rule_sets_with(group, budget)
+                share = budget.share(QUESTION_STEPS)
+                dead = all(is_dead(rules, pattern, share) for rules in rule_sets for pattern in patterns)
+            except Undecided:
+                continue
+            if dead and rule_sets and regions(patterns[0].glob) and line.number not in file.stray:
+                yield patterns[0], rule_sets[0]
+
+
+def _is_plain_conflict(dead: PathRule, rules: RuleSet) -> bool:
+    opposite = not dead.allow, dead.pattern
+    return opposite in rules.keys and any(
+        other.key == opposite and not other.is_implied for other in rules.near(dead.pieces[0])
+    )
+
+
+@rule(
+    "overridden-rule",
+    WARNING,
+    bad="User-agent: *\nAllow: /docs\nDisallow: /docs*",
+    good="User-agent: *\nAllow: /docs$\nDisallow: /docs",
+    hides=("redundant-rule",),
+    compares=True,
+)
+def overridden_rule(file: Context) -> Iterator[Problem]:
+    """Every URL that a rule matches gets the opposite verdict from other rules.
+
+    The longest pattern wins, counted with its `*` and `$`, and Allow wins a tie. Order does not matter.
+    """
+    if len({line.kind for line in file.paths}) < 2:
+        return
+    for dead, rules in _dead_lines(file, is_overridden):
+        url = regions(dead.glob)[0]
+        winner = rules.decide(url)
+        if winner is None or _is_plain_conflict(dead, rules):
+            continue
+        example = natural_url(url, lambda candidate: rules.decide(candidate) is winner)  # noqa: B023 - called at once
+        reason = (
+            "is longer" if len(winner.pattern) > len(dead.pattern) else "is as long, and Allow wins a tie"
+        )
+        yield Problem(
+            dead.line.span,
+            f"{quote(file.content(dead.line))} never applies: {file.robots.cite(winner.line)} {reason}, "
+            f"so {example} is {'allowed' if winner.allow else 'blocked'}",
+            'remove this rule, or make it the longer one; "*" and "$" count towards the length',
+            related=(winner.line, "the rule that wins"),
+        )
+
+
+@rule("redundant-rule", OFF, bad=GOOD + "\nDisallow: /admin/users", good=GOOD, compares=True)
+def redundant_rule(file: Context) -> Iterator[Problem]:
+    """Removing a rule changes no verdict.
+
+    Two rules can each make the other redundant, so remove one at a time and check again.
+    """
+    for dead, rules in _dead_lines(file, lambda rules, rule, budget: not is_needed(rules, rule, budget)):
+        if _is_plain_conflict(dead, rules):
+            continue
+        other = rules.decide(regions(dead.glob)[0], ignoring=dead.line.number)
+        # Where one of two twins must stay, it is the first.
+        if other and other.key == dead.key and not other.is_implied and other.line > dead.line:
+            continue
+        cause = f"{file.robots.cite(other.line)} decides its URLs" if other else "its URLs are allowed anyway"
+        yield Problem(
+            dead.line.span,
+            f"{quote(file.content(dead.line))} changes no verdict: {cause}",
+            'remove the rule; if it is the last of its group, leave an empty "Disallow:"',
+            related=(other.line, "decides without it") if other else None,
+        )
+
+
+@rule(
+    "blocks-assets",
+    WARNING,
+    bad="User-agent: *\nDisallow: /_next/",
+    good="User-agent: *\nDisallow: /_next/\nAllow: /_next/static/",
+    compares=True,
+)
+def blocks_assets(file: Context) -> Iterator[Problem]:
+    """A rule that is aimed at styles or scripts applies to Googlebot.
+
+    Google renders pages as a browser does. Without their CSS and JavaScript it may see a broken or
+    empty page, and rank that.
+    """
+    rules = file.robots.rules_for("Googlebot")
+    if _blocks_site(rules):
+        return
+    for candidate in rules.rules:
+        for url in () if candidate.allow else _assets(candidate.pattern):
+            if rules.decide(url) is candidate:
+                yield Problem(
+                    candidate.line.span,
+                    f"Googlebot may not fetch files such as {url}, so it cannot render pages that need them",
+                    "remove the rule, or add a longer Allow for the styles and scripts that pages load",
+                )
+                break
+
+
+def _assets(pattern: str) -> list[str]:
+    """Typical URLs of the styles and scripts that a pattern is aimed at."""
+    core = pattern.strip("/*$")
+    if core.rstrip("?") in (".css", ".js"):
+        return ["/app" + core + "v=1" * core.endswith("?")]
+    folder, _, ending = core.partition("/*")
+    return [f"/{folder}/{name}" for name in _ASSET_FOLDERS.get(folder.lower(), ()) if name.endswith(ending)]
+
+
+def _blocks_site(rules: RuleSet) -> bool:
+    return not rules.allows(EVERY_URL) and extent(rules) == "everything"
+
+
+@rule(
+    "sitemap-blocked",
+    WARNING,
+    bad="User-agent: *\nDisallow: /*.xml$\nSitemap: https://example.com/sitemap.xml",
+    good="User-agent: *\nDisallow: /*.xml$\nAllow: /sitemap.xml\nSitemap: https://example.com/sitemap.xml",
+    compares=True,
+)
+def sitemap_blocked(file: Context) -> Iterator[Problem]:
+    """The file blocks its own sitemap for Googlebot.
+
+    Google obeys robots.txt when it fetches a sitemap. Sitemaps on another host than `site` are left
+    out; without `site`, the host that most Sitemap lines name is taken for the site's.
+    """
+    rules = file.robots.rules_for("Googlebot")
+    hosts = {line: host for line in file.sitemaps if (host := web_host(decode(line.value)))}
+    if not hosts or _blocks_site(rules):
+        return
+    site = file.site or Counter(hosts.values()).most_common(1)[0][0]
+    for line, host in hosts.items():
+        path = split_url(decode(line.value))[1]
+        deciding = rules.decide(path)
+        if deciding and not deciding.allow and same_host(host, site):
+            allow = path + "*" * (len(deciding.pattern) - len(path))
+            yield Problem(
+                line.value_span,
+                f"Googlebot may not fetch this sitemap: {file.robots.cite(deciding.line)} blocks it",
+                f"add {quote('Allow: ' + allow)} to that group"
+                + ("" if file.site else "; if the sitemap is on another site, set `site` in the config"),
+                related=(deciding.line, "blocked"),
+            )

@@ -1,0 +1,242 @@
+"""Rules about the path on an Allow or Disallow line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from robots_lint.analysis.budget import Budget, Undecided
+from robots_lint.analysis.proofs import can_anchor
+from robots_lint.findings import ERROR, OFF, WARNING, Edit, Fix
+from robots_lint.protocol.lines import DISALLOW, Line
+from robots_lint.protocol.patterns import path_rules
+from robots_lint.protocol.robots import Group
+from robots_lint.rules.context import QUESTION_STEPS, Context, rewrite
+from robots_lint.rules.registry import EVERYTHING, Problem, rule
+from robots_lint.text import quote
+
+_REGEX = (
+    rb"\[\^?(?:[0-9]-[0-9]|[a-z]-[a-z]|[A-Z]-[A-Z])[\w-]{0,30}\]|\\[.?dw/]|\([^()|]{0,80}\|[^()]{0,200}\)|\^"
+)
+_SENSITIVE = (
+    rb"(?i)/\.(?:env|git|svn|htpasswd|ssh|aws)\b|\.(?:sql|bak|dump|sqlite3?|pem)(?![a-z])"
+    rb"|[/_-](?:backups?|dumps?|secrets?|credentials)(?![a-z])"
+)
+
+
+def _example(path: str) -> str:
+    return f"User-agent: *\nDisallow: {path}"
+
+
+@rule("path-missing-slash", ERROR, bad=_example("admin/"), good=_example("/admin/"), hides=EVERYTHING)
+def path_missing_slash(file: Context) -> Iterator[Problem]:
+    """A path starts with neither `/` nor `*`.
+
+    Rules are matched against the path of a URL, which always starts with `/`. This rule never
+    matches, and nor does one that gives a full URL.
+    """
+    for line in file.paths:
+        if line.value[:1] not in b"/*":
+            meant = _with_slash(line.value)
+            what = "is a full URL, not a path" if b"://" in line.value[:9] else 'does not start with "/"'
+            # Turning a dead line into a rule for the whole site is no guess to make for anyone.
+            usable = meant.rstrip(b"*") != b"/" and len(meant.split()) == 1
+            yield Problem(
+                line.value_span,
+                f"{quote(line.value)} {what}, so it matches no URL and {_verb(line)} nothing",
+                f"write {quote(meant)}"
+                if usable
+                else 'write a path of this site, or remove the line; "/" is all of it',
+                rewrite(line.value_span, meant) if usable else None,
+            )
+
+
+def _verb(line: Line) -> str:
+    return "blocks" if line.kind == DISALLOW else "allows"
+
+
+def _with_slash(value: bytes) -> bytes:
+    value = value.strip(b"\"'`").lstrip(b"^: ")
+    if value.startswith(b"\\"):
+        value = value.replace(b"\\", b"/")
+    host = re.match(
+        rb"(?i)https?://[^/?]*|www\.[^/?]*|[a-z0-9.-]+\.(?:com|org|net|io|co|gov|edu)(?:\.[a-z]{2})?(?=/)|\.{1,2}(?=/)",
+        value,
+    )
+    if host:
+        value = value[host.end() :]
+    elif re.match(rb"[?&]|\.\*|\.(?!env|git|ht)\w{1,5}\$?$", value):
+        return b"/*" + value.removeprefix(b".*")
+    return value if value.startswith(b"/") else b"/" + value
+
+
+@rule("path-has-space", ERROR, bad=_example("/my files/"), good=_example("/my%20files/"), hides=EVERYTHING)
+def path_has_space(file: Context) -> Iterator[Problem]:
+    """A path has a space or a tab.
+
+    Crawlers send a space as `%20`, and Google does not encode the one in a rule, so the rule matches
+    no URL. A line takes one path.
+    """
+    for line in file.paths:
+        words = line.value.split()
+        if len(words) < 2:
+            continue
+        fix: Fix | None = None
+        if words[1].startswith((b"//", b"/*", b"(", b"<", b"--", b";")) and not words[1][2:3].strip(b"!-"):
+            advice = 'start a comment with "#"'
+        elif all(word[:1] in b"/*" and word.strip(b"/*$") for word in words):
+            advice = "give each path a line of its own"
+            lines = [line.name + b": " + word.rstrip(b",;") for word in words]
+            fix = Fix(False, "split the line", (Edit(*line.span, file.newline.join(lines)),))
+        elif any(word.startswith(b"/") and len(word) > 1 for word in words[1:]):
+            advice = 'give each path a line of its own, and start a comment with "#"'
+        elif words[0] == b"/" or words[-1] in (b"/", b"*", b"$"):
+            meant = b"".join(words) if len(words) == 2 else b""
+            advice = "remove the space, or write it as %20 if the URL has one"
+            fix = rewrite(line.value_span, meant) if meant.strip(b"/*$") else None
+        else:
+            meant = line.value.replace(b" ", b"%20").replace(b"\t", b"%09")
+            advice, fix = f"write {quote(meant)}", rewrite(line.value_span, meant)
+        yield Problem(
+            line.value_span,
+            f"{quote(line.value)} has a space, but no URL does, so it {_verb(line)} nothing",
+            advice,
+            fix,
+        )
+
+
+@rule(
+    "comment-in-path",
+    WARNING,
+    bad=_example("/app/#/settings"),
+    good=_example("/app/settings"),
+    hides=("duplicate-rule", "allow-disallow-conflict", "overridden-rule", "redundant-rule"),
+)
+def comment_in_path(file: Context) -> Iterator[Problem]:
+    """A `#` cuts a path short.
+
+    `#` starts a comment anywhere, so `Disallow: /#/private` is `Disallow: /`. Crawlers never send the
+    part of a URL after `#`, so no rule can tell such pages apart.
+    """
+    data = file.robots.literal
+    for line in file.paths:
+        if data[line.content_end : line.content_end + 1] != b"#":
+            continue
+        rest = data[line.content_end + 1 : line.end]
+        if not rest[:1].isspace() and not rest.startswith(b"robots-lint"):
+            yield Problem(
+                (line.content_end, line.content_end + 1 + len(b"".join(rest.split()[:1]))),
+                f'"#" starts a comment, so crawlers read this rule as {quote(file.content(line))}',
+                'rules cannot match what follows "#": remove the rule, or put a space before a real comment',
+            )
+
+
+@rule(
+    "regex-in-path",
+    WARNING,
+    bad=_example("/page/[0-9]+"),
+    good=_example("/page/"),
+    hides=("misplaced-dollar", "path-leading-wildcard"),
+)
+def regex_in_path(file: Context) -> Iterator[Problem]:
+    """A path uses regular-expression syntax.
+
+    Only `*` and a final `$` are special. Classes, escapes, alternatives and `^` are matched as plain text.
+    """
+    for line in file.paths:
+        if line.value.translate(None, b"[\\|^") != line.value and (match := re.search(_REGEX, line.value)):
+            start = line.value_span[0]
+            yield Problem(
+                (start + match.start(), start + match.end()),
+                f"crawlers match {quote(match[0])} as plain text, not as a regular expression",
+                'use "*" for any text and "$" for the end, and a rule for each alternative',
+            )
+
+
+@rule("misplaced-dollar", WARNING, bad=_example("/*.pdf$/"), good=_example("/*.pdf$"))
+def misplaced_dollar(file: Context) -> Iterator[Problem]:
+    """A `$` stands before the end of a path.
+
+    It marks the end of the URL only as the last character. Anywhere else it matches a dollar sign.
+    """
+    for line in file.paths:
+        if (index := line.value.find(b"$", 0, -1)) >= 0:
+            start = line.value_span[0] + index
+            yield Problem(
+                (start, start + 1),
+                f'"$" ends a URL only as the last character, so {quote(line.value)} needs a real "$" in the URL',
+                'move it to the end or remove it; if the URL does have a "$" there, suppress this finding',
+            )
+
+
+@rule("bad-percent-escape", WARNING, bad=_example("/sale/50%off"), good=_example("/sale/50%25off"))
+def bad_percent_escape(file: Context) -> Iterator[Problem]:
+    """A `%` starts no escape, or escapes a letter or a digit.
+
+    Google decodes nothing: `/%61dmin` does not match `/admin`, and `/50%off` does not match `/50%25off`.
+    """
+    # `/*%` and `/*%2*` aim at the escapes themselves.
+    broken = rb"(?i)%(?:3[0-9]|[46][1-9a-f]|[57][0-9a])|(?<!\*)%(?![0-9a-f]{2}|[0-9a-f]?\*)|%(?![0-9a-f*]|$)"
+    for line in file.paths:
+        if b"%" in line.value and (match := re.search(broken, line.value)):
+            start = line.value_span[0]
+            if len(match[0]) == 3:
+                plain = quote(bytes.fromhex(match[0][1:].decode()))
+                message = (
+                    f"Google does not decode {quote(match[0])}, so this rule misses URLs that have {plain}"
+                )
+                advice = f"write {plain}"
+            else:
+                message = 'this "%" starts no escape, so the rule misses URLs where it is sent as "%25"'
+                advice = 'write "%25" for a percent sign, or complete the escape'
+            yield Problem((start + match.start(), start + match.end()), message, advice)
+
+
+@rule("path-leading-wildcard", WARNING, bad=_example("*.pdf$"), good=_example("/*.pdf$"))
+def path_leading_wildcard(file: Context) -> Iterator[Problem]:
+    """A path starts with `*`.
+
+    Google accepts it, but the grammar of RFC 9309 wants `/` first, and strict parsers skip the rule.
+    Mind that `*/print` also matches `/print`, which `/*/print` does not.
+    """
+    wild = [line for line in file.paths if line.value[:1] == b"*"]
+    groups = {line.number: group for group in file.robots.groups for line in group.rule_lines} if wild else {}
+    budget = file.budget()
+    for line in wild:
+        meant = b"/" + line.value
+        safe = file.comparable and _anchors_safely(file, groups.get(line.number), line, budget)
+        advice = f"write {quote(meant)}"
+        if not safe and (top := line.value.lstrip(b"*")).startswith(b"/"):
+            advice += f", and add {quote(top)} to cover the top level too"
+        yield Problem(
+            line.value_span,
+            f'{quote(line.value)} starts with "*"; Google accepts that, but strict crawlers want "/" and skip the rule',
+            advice,
+            rewrite(line.value_span, meant, safe=True) if safe else None,
+        )
+
+
+def _anchors_safely(file: Context, group: Group | None, line: Line, budget: Budget) -> bool:
+    try:
+        return group is not None and all(
+            can_anchor(rules, pattern, budget.share(QUESTION_STEPS))
+            for rules in file.rule_sets_with(group, budget)
+            for pattern in path_rules(line)
+        )
+    except Undecided:
+        return False
+
+
+@rule("sensitive-path", OFF, bad=_example("/backups/db.sql"), good=_example("/admin/"))
+def sensitive_path(file: Context) -> Iterator[Problem]:
+    """A rule advertises secrets, backups or dumps.
+
+    Anyone can read robots.txt, and it stops nobody who does not choose to obey.
+    """
+    for line in file.paths:
+        if re.search(_SENSITIVE, line.value):
+            yield Problem(
+                line.value_span,
+                f"{quote(line.value)} tells everyone where to look, and robots.txt keeps no attacker out",
+                "remove the rule, and take the files off the server or put them behind a login",
+            )

@@ -1,0 +1,113 @@
+"""Rules about Crawl-delay and the other extensions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from robots_lint.findings import NOTICE, WARNING
+from robots_lint.protocol import crawlers
+from robots_lint.protocol.lines import FIELDS
+from robots_lint.rules.context import Context
+from robots_lint.rules.registry import Problem, rule
+from robots_lint.rules.spelling import INDEXING_FIELDS
+from robots_lint.text import quote
+
+GOOD = "User-agent: *\nDisallow: /drafts/"
+
+# The labels of the two Content records still change, so only their shape is checked.
+_LABELS = rb"(?:[/*]\S*\s+)?%s(?:\s*,\s*%s)*,?"
+_SIGNAL = rb"[\w-]+\s*=\s*(?i:yes|no)|(?!(?i:search|ai-input|ai-train)\s*=)[\w-]+\s*=\s*[\w-]+"
+_USAGE = rb"[\w-]+=[yn](?:;[^,]*)?|(?!(?:train-ai|search)=)[\w-]+=[\w-]+(?:;[^,]*)?"
+_VALUES = {
+    b"crawl-delay": (rb"\d+(?:\.\d*)?|\.\d+", "a number of seconds, such as 10"),
+    b"clean-param": (
+        rb"[^\s&/=?]+(?:&[^\s&/=?]+)*(?:\s+[/*]\S*)?",
+        'parameters and a path, such as "ref&sid /shop/"',
+    ),
+    b"content-signal": (_LABELS % ((b"(?:%s)" % _SIGNAL,) * 2), 'labels such as "search=yes, ai-train=no"'),
+    b"content-usage": (_LABELS % ((b"(?:%s)" % _USAGE,) * 2), 'labels such as "train-ai=n"'),
+    b"license": (rb"(?i)https?://[^\s/]\S*", 'a whole URL, such as "https://example.com/license.xml"'),
+}
+_OBSOLETE = {
+    b"host": "redirect the other hosts to the main one instead",
+    b"request-rate": "use Crawl-delay for the crawlers that read it",
+    b"visit-time": "answer with 429 or 503 when the server is busy",
+}
+
+
+@rule("noindex-directive", WARNING, bad="User-agent: *\nNoindex: /drafts/", good=GOOD)
+def noindex_directive(file: Context) -> Iterator[Problem]:
+    """Noindex, Nofollow or Noarchive stands in robots.txt.
+
+    They do nothing here. Disallow is no substitute: a blocked page can still be listed in search
+    results, and a crawler that may not fetch it never sees its noindex tag.
+    """
+    for line in file.others:
+        if line.name.lower() in INDEXING_FIELDS:
+            word = line.name.lower().decode()
+            yield Problem(
+                line.name_span,
+                f"{quote(line.name)} does nothing in robots.txt; crawlers skip the line",
+                f'send "X-Robots-Tag: {word}" or a robots meta tag, and leave the page crawlable; '
+                "Disallow does not remove a page from search",
+            )
+
+
+@rule(
+    "crawl-delay-ignored",
+    WARNING,
+    bad="User-agent: Googlebot\nCrawl-delay: 10",
+    good="User-agent: Bingbot\nCrawl-delay: 10",
+    hides=("invalid-value",),
+    compares=True,
+)
+def crawl_delay_ignored(file: Context) -> Iterator[Problem]:
+    """Crawl-delay stands in a group that names a Google crawler.
+
+    Google ignores the field. What slows its crawlers is a short spell of 429, 500 or 503 answers.
+    """
+    for group in file.robots.groups:
+        google = [token for token in group.tokens if "google" in token and token in crawlers.KNOWN]
+        for line in group.records if google else ():
+            # A delay above the Google line was meant for the agents above it.
+            if line.name.lower() == b"crawl-delay" and group.tokens[google[0]].number < line.number:
+                yield Problem(
+                    line.span,
+                    f"{crawlers.canonical(google[0])} ignores Crawl-delay",
+                    "keep the delay to groups for other crawlers; a short spell of 429, 500 or 503 slows Google",
+                )
+
+
+@rule("invalid-value", WARNING, bad=GOOD + "\nCrawl-delay: 10s", good=GOOD + "\nCrawl-delay: 10")
+def invalid_value(file: Context) -> Iterator[Problem]:
+    """A Crawl-delay, Clean-param, Content-Signal, Content-Usage or License value is malformed.
+
+    The crawlers that read the field skip a value that they cannot parse. Unknown labels in the two
+    Content records are no fault.
+    """
+    for line in file.others:
+        name = line.name.lower()
+        if name in _VALUES:
+            shape, wanted = _VALUES[name]
+            if not re.fullmatch(shape, line.value):
+                yield Problem(
+                    line.value_span if line.value else line.span,
+                    f"{quote(line.value)} is no valid {FIELDS[name]}, so crawlers skip the line",
+                    f"write {wanted}",
+                )
+
+
+@rule("obsolete-directive", NOTICE, bad=GOOD + "\nHost: example.com", good=GOOD)
+def obsolete_directive(file: Context) -> Iterator[Problem]:
+    """Host, Request-rate or Visit-time is used.
+
+    The large search engines do not read these fields.
+    """
+    for line in file.others:
+        if advice := _OBSOLETE.get(line.name.lower()):
+            yield Problem(
+                line.name_span,
+                f"{quote(line.name)} is obsolete; the large search engines skip it",
+                f"remove the line, and {advice}",
+            )

@@ -1,0 +1,104 @@
+"""What a lint rule is, and the list of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from robots_lint._typing import TYPE_CHECKING, NamedTuple
+from robots_lint.errors import InputError
+from robots_lint.findings import LEVELS, Fix
+from robots_lint.protocol.lines import Line
+from robots_lint.text import did_you_mean, join, quote
+
+if TYPE_CHECKING:
+    from robots_lint.rules.context import Context
+
+    Check = Callable[[Context], Iterable["Problem"]]
+
+EVERYTHING = ("*",)
+# A run that could silence these could pass by accident.
+ALWAYS_ERRORS = ("expectation-failed", "expectation-undecided", "missing-file")
+
+
+class Problem(NamedTuple):
+    """What a rule yields. The linter adds the rule's name, its level and the path."""
+
+    span: tuple[int, int]
+    message: str
+    help: str
+    fix: Fix | None = None
+    related: tuple[Line, str] | None = None
+    final: bool = False  # nothing else about the file is worth saying
+
+
+class LintRule(NamedTuple):
+    name: str
+    level: str
+    text: str  # a summary, a blank line, the explanation
+    bad: str
+    good: str
+    check: Check | None = None  # None where the finding comes from outside the linter
+    hides: tuple[str, ...] = ()  # later rules that would report the same mistake on the same line
+    compares: bool = False  # needs the lines to be one file, not the arms of an `if` or of a merge
+    never_hidden: bool = False
+    config: str = ""  # TOML that the examples need
+    names: tuple[str, str] = ("robots.txt", "robots.txt")  # of the bad and the good example
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.text.partition("\n\n")[0].split())
+
+    @property
+    def explanation(self) -> str:
+        return " ".join(self.text.partition("\n\n")[2].split())
+
+    @property
+    def examples(self) -> list[tuple[str, str]]:
+        """Titles and texts, as the command and the docs show them."""
+        bad, good = (f" ({name})" if len(set(self.names)) > 1 else "" for name in self.names)
+        config = [("With this config", self.config)] if self.config else []
+        return [*config, (f"Bad{bad}", self.bad), (f"Good{good}", self.good)]
+
+
+RULES: dict[str, LintRule] = {}
+
+
+def rule(
+    name: str,
+    level: str,
+    *,
+    bad: str,
+    good: str,
+    hides: tuple[str, ...] = (),
+    compares: bool = False,
+    never_hidden: bool = False,
+    config: str = "",
+    names: tuple[str, str] = ("robots.txt", "robots.txt"),
+) -> Callable[[Check], Check]:
+    """Register a check. Its docstring and examples feed `robots-lint rules`, the docs and a test."""
+
+    def register(check: Check) -> Check:
+        text = check.__doc__ or ""
+        RULES[name] = LintRule(
+            name, level, text, bad, good, check, hides, compares, never_hidden, config, names
+        )
+        return check
+
+    return register
+
+
+def find_rule(name: str) -> LintRule:
+    if name not in RULES:
+        hint = did_you_mean(name, RULES, "`robots-lint rules` lists them")
+        raise InputError(f"unknown rule {quote(name)}{hint}")
+    return RULES[name]
+
+
+def check_level(name: str, level: str) -> None:
+    """Refuse a setting that names no rule or no level, or that could let a claim pass unseen."""
+    find_rule(name)
+    if level not in LEVELS:
+        hint = did_you_mean(level, LEVELS, f"use {join(LEVELS, last='or')}")
+        raise InputError(f"unknown level {quote(level)} for {name}{hint}")
+    if name in ALWAYS_ERRORS and level != "error":
+        raise InputError(f"{name} cannot be lowered or ignored; change or remove the expectation instead")

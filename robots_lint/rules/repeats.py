@@ -1,0 +1,216 @@
+"""Rules about things that a file says twice."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from robots_lint.findings import NOTICE, WARNING, Edit, Fix
+from robots_lint.protocol.lines import ALLOW, COMMENT, Line
+from robots_lint.protocol.patterns import to_pattern
+from robots_lint.protocol.robots import Group
+from robots_lint.rules.context import Context
+from robots_lint.rules.registry import Problem, rule
+from robots_lint.text import join, quote
+
+GOOD = "User-agent: *\nDisallow: /admin\nDisallow: /cart"
+_DEAD = ("overridden-rule", "redundant-rule")
+# Thousands of agents that each merge one large group with their own would take quadratic time.
+_MOST_COMPARISONS = 2_000_000
+
+
+def _names(group: Group) -> dict[bytes, Line]:
+    """A group's agents as their author sees them: `Web Fetch` and `Web Pix` are two."""
+    names: dict[bytes, Line] = {}
+    for line in group.agents:
+        name, _, version = line.value.lower().partition(b"/")
+        if name:
+            names.setdefault(line.value.lower() if b" " in version else name, line)
+    return names
+
+
+def _groups_by_name(file: Context) -> dict[bytes, list[Group]]:
+    by_name: dict[bytes, list[Group]] = {}
+    for group in file.robots.groups:
+        for name in _names(group):
+            by_name.setdefault(name, []).append(group)
+    return by_name
+
+
+@rule(
+    "duplicate-group",
+    WARNING,
+    bad="User-agent: *\nDisallow: /admin\n\nUser-agent: *\nDisallow: /cart",
+    good=GOOD,
+    compares=True,
+)
+def duplicate_group(file: Context) -> Iterator[Problem]:
+    """The same agent heads more than one group.
+
+    Google merges the groups. Some crawlers obey only the first or the last, and so do readers.
+    """
+    first: dict[bytes, tuple[Group, Line]] = {}
+    alike: dict[frozenset[bytes], Group] = {}
+    for index, group in enumerate(file.robots.groups):
+        names = _names(group)
+        repeated = [name for name in names if name in first]
+        twin = alike.setdefault(frozenset(names), group)
+        if repeated:
+            earlier = first[repeated[0]][1]
+            agents = join([quote(names[name].value) for name in repeated])
+            if twin is group:
+                fix = _drop_names(file, group, repeated, first)
+            else:
+                fix = _merge(file, twin, group, adjacent=twin is file.robots.groups[index - 1])
+            yield Problem(
+                names[repeated[0]].span,
+                f"{agents} already {'has' if len(repeated) == 1 else 'have'} a group at line {earlier.number}; "
+                "Google merges the groups, but some crawlers obey only one",
+                "keep all of an agent's rules in one group",
+                fix,
+                (earlier, "first group"),
+            )
+        for name, line in names.items():
+            first.setdefault(name, (group, line))
+
+
+def _is_plain(file: Context, group: Group) -> bool:
+    """Whether the group is surely what its author meant, and can be moved as it is."""
+    if file.robots.template and file.robots.template.branches:
+        return False
+    return not group.body or (group.body[0] > group.agents[-1] and group.body[-1].number not in file.stray)
+
+
+def _merge(file: Context, first: Group, later: Group, adjacent: bool) -> Fix | None:
+    if not (_is_plain(file, first) and _is_plain(file, later)):
+        return None
+    description = f"merge this group into the one at line {first.agents[0].number}"
+    anchor, body = first.body[-1], later.body
+    if not body or adjacent:
+        return Fix(True, description, tuple(map(file.removal, later.agents)))
+    # The comments right above the group travel with it.
+    top = later.agents[0]
+    while (above := file.line_before(top)).kind == COMMENT and above.number == top.number - 1:
+        top = above
+    data, parts, position = file.robots.data, [], top.start
+    for edit in map(file.removal, later.agents):
+        parts.append(data[position : edit.start])
+        position = edit.end
+    moved = b"".join(parts) + data[position : body[-1].end]
+    # So does the gap before it.
+    return Fix(True, description, (file.insertion(anchor, moved), Edit(above.end, body[-1].end, b"")))
+
+
+def _drop_names(
+    file: Context, group: Group, repeated: list[bytes], first: dict[bytes, tuple[Group, Line]]
+) -> Fix | None:
+    """Take names out of a shared group that tells them nothing new."""
+    names = _names(group)
+    if not all(group.says <= other.says for other in {first[name][0] for name in repeated}) or not _is_plain(
+        file, group
+    ):
+        return None
+    lines = [names[name] for name in repeated]
+    if len(repeated) == len(names):
+        lines = [*group.agents, *group.body]
+    return Fix(True, "remove what the earlier group already says", tuple(map(file.removal, lines)))
+
+
+def _repeats(file: Context, opposite: bool) -> dict[Line, tuple[Line, bool]]:
+    """Lines whose path an earlier line has for the same agent, and whether that holds for all their agents."""
+    merged = dict.fromkeys(map(tuple, _groups_by_name(file).values()))
+    memberships = Counter(group for groups in merged for group in groups)
+    hits: Counter[Line] = Counter()
+    found = {}
+    comparisons = 0
+    for groups in merged:
+        comparisons += sum(len(group.rule_lines) for group in groups)
+        if comparisons > _MOST_COMPARISONS + len(file.lines):
+            break
+        seen: dict[tuple[bool, str], Line] = {}
+        for group in groups:
+            for line in group.rule_lines:
+                if not line.value or line.number in file.stray:
+                    continue
+                key = line.kind == ALLOW, to_pattern(line.value)
+                earlier = seen.get((key[0] != opposite, key[1]))
+                if earlier and not (opposite and key in seen):
+                    hits[line] += 1
+                    found[line] = earlier, hits[line] == memberships[group]
+                seen.setdefault(key, line)
+    return found
+
+
+@rule("duplicate-rule", WARNING, bad=GOOD + "\nDisallow: /admin", good=GOOD, hides=_DEAD, compares=True)
+def duplicate_rule(file: Context) -> Iterator[Problem]:
+    """The same rule stands twice for the same agent.
+
+    The second changes nothing, and someone who removes one of them will think that the rule is gone.
+    Groups for the same agent count as one.
+    """
+    repeats = _repeats(file, opposite=False)
+    # Without any rule, a group would run on into the next one.
+    last_rules = {
+        group.rule_lines[0]
+        for group in file.robots.groups
+        if group.rule_lines and all(line in repeats for line in group.rule_lines)
+    }
+    for line, (earlier, for_all) in repeats.items():
+        advice = "remove this line"
+        if not for_all:
+            advice = "other agents of this group need the rule, so name the repeated agent in one group only"
+        elif line in last_rules:
+            advice = "remove this group, which adds nothing"
+        yield Problem(
+            line.span,
+            f"{quote(file.content(line))} repeats line {earlier.number}, so it changes nothing",
+            advice,
+            Fix(True, "remove the line", (file.removal(line),))
+            if for_all and line not in last_rules
+            else None,
+            (earlier, "first given"),
+        )
+
+
+@rule("allow-disallow-conflict", WARNING, bad=GOOD + "\nAllow: /admin", good=GOOD, hides=_DEAD, compares=True)
+def allow_disallow_conflict(file: Context) -> Iterator[Problem]:
+    """The same path stands under Allow and Disallow for one agent.
+
+    Google applies the Allow, whichever comes first. Older crawlers take the first match.
+    """
+    if any(line.kind == ALLOW for line in file.paths):
+        for line, (earlier, _) in _repeats(file, opposite=True).items():
+            yield Problem(
+                line.span,
+                f"{quote(line.value)} is both allowed and disallowed (line {earlier.number}); Google applies the Allow",
+                "remove the line that you do not mean",
+                related=(earlier, "the opposite rule"),
+            )
+
+
+@rule(
+    "duplicate-sitemap",
+    NOTICE,
+    bad="Sitemap: https://example.com/sitemap.xml\nSitemap: https://example.com/sitemap.xml",
+    good="Sitemap: https://example.com/sitemap.xml",
+    hides=("sitemap-blocked",),
+    compares=True,
+)
+def duplicate_sitemap(file: Context) -> Iterator[Problem]:
+    """The same sitemap is listed twice.
+
+    A Sitemap line belongs to no group, so one is enough for every crawler.
+    """
+    if file.robots.template and file.robots.template.branches:
+        return
+    seen: dict[bytes, Line] = {}
+    for line in file.sitemaps:
+        earlier = seen.setdefault(line.value, line)
+        if earlier is not line:
+            yield Problem(
+                line.span,
+                f"this sitemap is already listed at line {earlier.number}, which counts for every crawler",
+                "remove this line",
+                Fix(True, "remove the line", (file.removal(line),)),
+                (earlier, "first listed"),
+            )

@@ -1,0 +1,122 @@
+"""Rules about Sitemap lines."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from robots_lint.findings import ERROR, OFF, WARNING
+from robots_lint.protocol.lines import SITEMAP
+from robots_lint.protocol.urls import same_host, web_host
+from robots_lint.rules.context import Context
+from robots_lint.rules.registry import EVERYTHING, Problem, rule
+from robots_lint.rules.spelling import intended_field
+from robots_lint.text import decode, quote
+
+GOOD = "Sitemap: https://example.com/sitemap.xml"
+
+
+@rule("invalid-sitemap", ERROR, bad="Sitemap: /sitemap.xml", good=GOOD, hides=EVERYTHING)
+def invalid_sitemap(file: Context) -> Iterator[Problem]:
+    """A sitemap is not a whole `http://` or `https://` URL.
+
+    Crawlers do not resolve a relative address here, so they never fetch the sitemap.
+    """
+    for line in file.sitemaps:
+        value = decode(line.value)
+        if web_host(value):
+            continue
+        origin = f"https://{file.site or 'example.com'}"
+        advice = f"write the whole URL, such as {quote(origin + '/sitemap.xml')}"
+        if len(value.split()) > 1:
+            advice = "give each sitemap a line of its own, and write a space in a URL as %20"
+        elif value.startswith("//") or (
+            web_host("https://" + value) and "/" in value and "." in value.split("/")[0]
+        ):
+            advice = f"write {quote('https://' + value.lstrip('/'))}"
+        elif value and ":" not in value:
+            advice = f"write the whole URL, such as {quote(origin + '/' + value.lstrip('./'))}"
+        yield Problem(
+            line.value_span if value else line.span,
+            f"{quote(value)} is not a whole http or https URL, so crawlers do not fetch this sitemap"
+            if value
+            else "this Sitemap line has no URL, so crawlers skip it",
+            advice,
+        )
+
+
+@rule(
+    "sitemap-local-host",
+    ERROR,
+    bad="Sitemap: http://localhost:3000/sitemap.xml",
+    good=GOOD,
+    hides=("sitemap-other-host", "sitemap-blocked"),
+)
+def sitemap_local_host(file: Context) -> Iterator[Problem]:
+    """A sitemap is on a host that only a developer can reach.
+
+    That is localhost, a loopback or private address, or a name under `.local` or `.test`. It usually
+    comes from a build with development settings.
+    """
+    for line in file.sitemaps:
+        host = web_host(decode(line.value))
+        if host and _is_local(host):
+            yield Problem(
+                line.value_span,
+                f"crawlers cannot reach {quote(host)}, so they never get this sitemap",
+                "use the site's public address",
+            )
+
+
+def _is_local(host: str) -> bool:
+    last = host.rpartition(".")[2]
+    if not (last.isdigit() or host.startswith("[")):
+        return last in ("localhost", "local", "test", "internal", "localdomain")
+    from ipaddress import ip_address
+
+    try:
+        return ip_address(host.strip("[]")).is_private
+    except ValueError:
+        return False
+
+
+@rule(
+    "sitemap-other-host",
+    WARNING,
+    bad="Sitemap: https://staging.example.com/sitemap.xml",
+    good=GOOD,
+    config='site = "https://example.com"',
+)
+def sitemap_other_host(file: Context) -> Iterator[Problem]:
+    """A sitemap is on another host than the config's `site`.
+
+    That is allowed, but more often an old domain or a staging host. Without `site` the rule is silent.
+    """
+    for line in file.sitemaps if file.site else ():
+        host = web_host(decode(line.value))
+        if host and file.site and not same_host(host, file.site):
+            yield Problem(
+                line.value_span,
+                f"this sends crawlers to a sitemap on {quote(host)}, but the site is {quote(file.site)}",
+                "use the site's own host; if the sitemap does live elsewhere, suppress this finding",
+            )
+
+
+@rule(
+    "missing-sitemap",
+    OFF,
+    bad="User-agent: *\nDisallow:",
+    good="User-agent: *\nDisallow:\n" + GOOD,
+    compares=True,
+)
+def missing_sitemap(file: Context) -> Iterator[Problem]:
+    """The file has no Sitemap line.
+
+    Crawlers that you have not told about the sitemap in another way must find pages by links alone.
+    """
+    meant = any(intended_field(line.name) == "Sitemap" for line in file.others)
+    if not meant and not any(line.kind == SITEMAP for line in file.robots.lines):
+        yield Problem(
+            (0, 0),
+            "the file lists no sitemap, so crawlers must find pages by links alone",
+            f'add "Sitemap: https://{file.site or "example.com"}/sitemap.xml"',
+        )

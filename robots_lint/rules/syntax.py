@@ -1,0 +1,218 @@
+"""Rules about how a line splits into a name and a value."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from robots_lint.findings import ERROR, WARNING, Edit, Fix
+from robots_lint.protocol.lines import COMMENT, FIELDS, LINE_LIMIT, OTHER, SPELLINGS, UNREADABLE, Line
+from robots_lint.rules.context import Context, rewrite
+from robots_lint.rules.registry import EVERYTHING, Problem, rule
+from robots_lint.rules.spelling import INDEXING_FIELDS, intended_field
+from robots_lint.text import decode, encode, quote
+
+GOOD = "User-agent: *\nDisallow: /admin"
+
+_NAMES = rb"(?:user-agent|disallow|(?<!dis)allow|sitemap|crawl-delay)"
+# A path such as /wiki/Sitemap:Help is no second directive.
+_SECOND_DIRECTIVE = rb"(?i)(?<=\s)%s ?:|%s:(?=\s|/|https?:)|(?<![/=])(?:user-agent|crawl-delay):" % (
+    _NAMES,
+    _NAMES,
+)
+
+
+@rule(
+    "invisible-character",
+    ERROR,
+    bad="User-agent: *\nDisallow:<U+00A0>/admin",
+    good=GOOD,
+    hides=EVERYTHING,
+)
+def invisible_character(file: Context) -> Iterator[Problem]:
+    """A directive holds a character that looks like another one, or like nothing.
+
+    No-break and zero-width spaces, a byte order mark past the start, a full-width colon and curly
+    quotes come with pasted text. Crawlers take them as part of the name or the value.
+    """
+    data = file.robots.data
+    if data.isascii() and data.decode().translate({9: 32, 10: 32, 13: 32}).isprintable():
+        return
+    from robots_lint.rules.characters import cleaned, describe, looks_blank, offenders
+
+    for line in file.robots.lines:
+        end = min(line.end, line.start + LINE_LIMIT)
+        # The parser's content stops at a NUL; the author's does not.
+        content = data[line.content_start : end].partition(b"#")[0].rstrip()
+        text = decode(content)
+        if text.isascii() and text.isprintable():
+            continue
+        places = [] if looks_blank(text) or file.robots.has_tags(line) else offenders(line, text)
+        if places:
+            start = line.content_start + len(encode(text[: places[0]]))
+            meant = cleaned(text, places)
+            effect = "skip this line" if line.kind in (OTHER, UNREADABLE, COMMENT) else "misread this line"
+            yield Problem(
+                (start, start + len(encode(text[places[0]]))),
+                f"{describe(text[places[0]])} makes crawlers {effect}",
+                f"type the line again: {quote(meant)}",
+                rewrite((line.content_start, line.content_start + len(content)), meant),
+            )
+
+
+@rule("joined-lines", ERROR, bad="User-agent: * Disallow: /admin", good=GOOD, hides=EVERYTHING)
+def joined_lines(file: Context) -> Iterator[Problem]:
+    """Two directives stand on one line.
+
+    Crawlers read one directive a line. The second becomes part of the first one's value and is lost.
+    """
+    for line in file.lines:
+        if b":" not in line.value or (line.kind == OTHER and not intended_field(line.name)):
+            continue
+        content = file.content(line)
+        cuts = [match.start() for match in re.compile(_SECOND_DIRECTIVE).finditer(content, len(line.name))]
+        if cuts:
+            parts = [content[a:b].rstrip() for a, b in pairwise([0, *cuts, len(content)])]
+            parts = [part.removesuffix(b"\\n").removesuffix(b"\\r") for part in parts]
+            yield Problem(
+                (line.content_start + cuts[0], line.content_end),
+                f"crawlers take {quote(parts[1])} for part of the directive before it, and never obey it",
+                "start a new line for each directive",
+                Fix(False, "split the line", (Edit(*line.span, file.newline.join(parts)),)),
+            )
+
+
+def _is_exact(line: Line) -> bool:
+    return line.name.lower() in FIELDS
+
+
+def _google_reads(line: Line) -> str | None:
+    """The field that Google takes the line's name for."""
+    return FIELDS[line.kind.encode()] if line.kind in SPELLINGS else None
+
+
+@rule(
+    "ambiguous-directive",
+    ERROR,
+    bad=GOOD + "\nDisallowAITraining: /news/",
+    good=GOOD + "\nContent-Signal: ai-train=no",
+    hides=EVERYTHING,
+)
+def ambiguous_directive(file: Context) -> Iterator[Problem]:
+    """A field name only starts like a standard one.
+
+    Google matches field names by prefix, so it obeys `DisallowAITraining: /` as `Disallow: /`. The same
+    happens where a line lacks its colon and has another further on, as in `Sitemap https://...`.
+    """
+    for line in file.lines:
+        field = None if _is_exact(line) else _google_reads(line)
+        if field is None or intended_field(line.name) == field:
+            continue
+        read = quote(f"{field}: {decode(line.value)}")
+        first, *rest = line.name.split()
+        if rest and first.lower() in FIELDS and (rest[0][:1] in b"/*" or rest[0] in (b"http", b"https")):
+            colon = line.content_start + len(first)
+            yield Problem(
+                line.span,
+                f"the colon after {quote(first)} is missing, so Google splits at the next one and reads {read}",
+                f"write {quote(first + b':')}",
+                Fix(False, "add the colon", (Edit(colon, colon, b":"),)),
+            )
+        else:
+            yield Problem(
+                line.name_span,
+                f"Google matches field names by prefix, and obeys {quote(line.name)} as {read}",
+                f'write "{field}" if that is what you mean; otherwise remove the line',
+            )
+
+
+@rule("misspelled-directive", ERROR, bad="User-agent: *\nDissallow: /admin", good=GOOD)
+def misspelled_directive(file: Context) -> Iterator[Problem]:
+    """A field name is misspelled.
+
+    Google forgives a few typos, such as `Dissallow` and `Useragent`, and skips the line for all others.
+    Other crawlers may forgive none.
+    """
+    for line in file.lines:
+        field = None if _is_exact(line) or line.kind == UNREADABLE else intended_field(line.name)
+        if field:
+            forgiven = _google_reads(line) == field
+            effect = (
+                "Google forgives this typo, but other crawlers skip the line"
+                if forgiven
+                else "Google does not forgive this typo, and crawlers skip the line"
+            )
+            yield Problem(
+                line.name_span,
+                f'{quote(line.name)} is a misspelling of "{field}"; {effect}',
+                f'write "{field}"',
+                rewrite(line.name_span, field, safe=forgiven),
+            )
+
+
+@rule("missing-colon", WARNING, bad="User-agent: *\nDisallow /admin", good=GOOD)
+def missing_colon(file: Context) -> Iterator[Problem]:
+    """White space stands where the colon belongs.
+
+    Google accepts this on a line of exactly two words. Other crawlers skip the line.
+    """
+    for line in file.lines:
+        if not line.has_colon and line.name and intended_field(line.name):
+            colon = line.name_span[1]
+            effect = "Google obeys the line, but other crawlers" if _google_reads(line) else "crawlers may"
+            yield Problem(
+                line.span,
+                f"no colon after {quote(line.name)}; {effect} skip it",
+                f"write {quote(line.name + b': ' + line.value)}",
+                Fix(True, "add the colon", (Edit(colon, colon, b":"),)),
+            )
+
+
+def _is_unknown(line: Line) -> bool:
+    return line.kind == OTHER and not intended_field(line.name) and line.name.lower() not in INDEXING_FIELDS
+
+
+def _looks_like_field(line: Line) -> bool:
+    words = line.name.replace(b"-", b"").replace(b"_", b"").split()
+    is_url = line.value.startswith(b"//")
+    return line.has_colon and not is_url and 0 < len(words) <= 2 and all(word.isalnum() for word in words)
+
+
+@rule("invalid-line", ERROR, bad=GOOD + "\n/staff", good=GOOD + "\nDisallow: /staff")
+def invalid_line(file: Context) -> Iterator[Problem]:
+    """No directive can be read from a line.
+
+    Crawlers skip it. Each line must be `Name: value`, a comment that starts with `#`, or blank.
+    """
+    for line in file.lines:
+        if line.kind == UNREADABLE or (_is_unknown(line) and not _looks_like_field(line)):
+            from robots_lint.rules.characters import looks_blank
+
+            text = decode(file.content(line))
+            if looks_blank(text):
+                continue
+            if text.startswith(("http://", "https://")):
+                advice = f"if this is a sitemap, write {quote('Sitemap: ' + text)}"
+            elif text.startswith("/") and " " not in text:
+                advice = f"each path needs a field of its own: {quote('Disallow: ' + text)}"
+            else:
+                advice = 'write "Name: value", or start the line with "#" to make it a comment'
+            yield Problem(line.span, f"{quote(text)} is no directive, so crawlers skip the line", advice)
+
+
+@rule("unknown-directive", WARNING, bad=GOOD + "\nBlock: /staff", good=GOOD + "\nDisallow: /staff")
+def unknown_directive(file: Context) -> Iterator[Problem]:
+    """A field is neither standard nor a known extension.
+
+    Crawlers skip fields that they do not know. The known extensions are Crawl-delay, Clean-param, Host,
+    Request-rate, Visit-time, Content-Signal, Content-Usage, License, Schemamap and Agentmap.
+    """
+    for line in file.others:
+        if _is_unknown(line) and _looks_like_field(line):
+            advice = 'use User-agent, Allow, Disallow or Sitemap, or start the line with "#"'
+            if b"sitemap" in line.name.lower():
+                advice = 'write "Sitemap" for every kind of sitemap'
+            yield Problem(
+                line.name_span, f"{quote(line.name)} is no known field, so crawlers skip the line", advice
+            )
