@@ -1,0 +1,117 @@
+"""The Python API. Import it from `robots_lint`."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from robots_lint._typing import TYPE_CHECKING, NamedTuple
+from robots_lint.analysis.diff import Diff, diff_files
+from robots_lint.errors import InputError
+from robots_lint.expectations.claims import parse_sentence
+from robots_lint.expectations.evaluate import evaluate
+from robots_lint.expectations.failures import failures
+from robots_lint.findings import Finding
+from robots_lint.linter import Lint, Settings
+from robots_lint.protocol.crawlers import DEFAULT
+from robots_lint.protocol.names import ROBOTS_TXT
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.protocol.tokens import to_token
+from robots_lint.protocol.urls import split_url
+from robots_lint.text import encode, quote, visible
+
+if TYPE_CHECKING:
+    from robots_lint.protocol.matcher import RuleSet
+
+_MOST_AGENTS_REMEMBERED = 1000
+
+
+class ExpectationError(AssertionError):
+    """An expectation failed, or could not be decided."""
+
+
+class Explanation(NamedTuple):
+    """`rule` and `line` are None where no rule matches."""
+
+    allowed: bool
+    rule: str | None
+    line: int | None
+
+
+class Robots:
+    """A robots.txt as it is served. Make one with `parse`."""
+
+    def __init__(self, data: bytes | str) -> None:
+        self._file = RobotsFile(_to_bytes(data))
+        self._by_agent: dict[str, RuleSet] = {}
+
+    def allowed(self, url: str, agent: str = "Googlebot") -> bool:
+        """Whether a crawler, given by its token or its User-Agent header, may fetch a path or a full URL."""
+        rule = (self._by_agent.get(agent) or self._rules_for(agent)).decide(split_url(url)[1])
+        return rule is None or rule.allow
+
+    def explain(self, url: str, agent: str = "Googlebot") -> Explanation:
+        """The verdict, with the rule that decides it."""
+        rule = self._rules_for(agent).decide(split_url(url)[1])
+        if rule is None:
+            return Explanation(True, None, None)
+        return Explanation(rule.allow, self._file.text(rule.line.span), rule.line.number)
+
+    def expect(self, sentence: str) -> None:
+        """Raise ExpectationError unless a sentence such as `/admin/* must be blocked for *` is proved."""
+        __tracebackhide__ = True
+        outcomes = evaluate(self._checked, ROBOTS_TXT, [parse_sentence(sentence, {})], lambda path, site: ())
+        problems = [finding for outcome in outcomes for finding in failures(self._checked, outcome)]
+        if problems:
+            raise ExpectationError(
+                "\n".join(f"{visible(f.message)}\nhelp: {visible(f.help)}" for f in problems)
+            )
+
+    @cached_property
+    def _checked(self) -> RobotsFile:
+        """A served path may hold `{{name}}`. Tags anywhere else mean that a template was never rendered."""
+        as_template = RobotsFile(self._file.data, templates=True)
+        if as_template.template is None or not as_template.computed:
+            return self._file
+        paths = [
+            line.value_span
+            for group in self._file.groups
+            for line in group.rule_lines
+            if line.value[:1] == b"/"
+        ]
+        in_paths = sum(len(as_template.template.tags_in(*span)) for span in paths)
+        placeholders = all(tag.role == "output" for tag in as_template.template.tags)
+        return self._file if placeholders and in_paths == len(as_template.template.tags) else as_template
+
+    def _rules_for(self, agent: str) -> RuleSet:
+        if agent.startswith(("@", "!")) and agent != DEFAULT:
+            raise InputError(f"{quote(agent)} is a set of crawlers; ask about one, or use expect()")
+        rules = self._file.rules_for(DEFAULT if agent in ("*", DEFAULT) else to_token(agent))
+        if len(self._by_agent) < _MOST_AGENTS_REMEMBERED:
+            self._by_agent[agent] = rules
+        return rules
+
+
+def parse(data: bytes | str) -> Robots:
+    """Read a robots.txt the way Google does. No content makes this raise."""
+    return Robots(data)
+
+
+def lint(data: bytes | str, *, path: str = ROBOTS_TXT, templates: bool = True) -> list[Finding]:
+    """The findings of the default rules. `path` names the file, which some rules take into account."""
+    return Lint(RobotsFile(_to_bytes(data), templates=templates), path, Settings()).run().findings
+
+
+def diff(old: Robots | bytes | str, new: Robots | bytes | str) -> Diff:
+    """What changes for crawlers. The result is false where both versions mean the same."""
+    before, after = (
+        (robots if isinstance(robots, Robots) else Robots(robots))._checked for robots in (old, new)
+    )
+    before.require_verdicts("the old version")
+    after.require_verdicts("the new version")
+    return diff_files(before, after)
+
+
+def _to_bytes(data: bytes | str) -> bytes:
+    if not isinstance(data, (str, bytes, bytearray, memoryview)):
+        raise TypeError(f"expected the content of a robots.txt as bytes or str, not {type(data).__name__}")
+    return encode(data) if isinstance(data, str) else bytes(data)

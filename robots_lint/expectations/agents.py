@@ -1,0 +1,108 @@
+"""Agent sets: `Googlebot`, `@search`, `*`, `!GPTBot`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from robots_lint._typing import NamedTuple
+from robots_lint.errors import InputError
+from robots_lint.protocol import crawlers
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.protocol.tokens import DEVICE_TOKENS, near_miss, to_token
+from robots_lint.text import did_you_mean, quote
+
+# Nobody's token, but what people write when they mean one.
+_BRANDS = {"google": "Googlebot", "bing": "Bingbot", "openai": "GPTBot", "chatgpt": "ChatGPT-User"}
+_BRANDS |= {
+    "claude": "ClaudeBot",
+    "anthropic": "ClaudeBot",
+    "perplexity": "PerplexityBot",
+    "apple": "Applebot",
+}
+_BRANDS |= {"all": "*", "everyone": "*", "default": "@default"} | {name: f"@{name}" for name in crawlers.SETS}
+
+
+class Agents(NamedTuple):
+    text: str  # as the user wrote it
+    tokens: tuple[str, ...]
+    star: bool = False  # also every crawler that the file names, except those `left_out`
+    left_out: tuple[str, ...] = ()
+
+    def resolve(self, robots: RobotsFile) -> list[str]:
+        for token in (*self.tokens, *self.left_out):
+            if token.lower() not in robots.by_token:
+                refuse_near_miss(token)
+        names = _unique([*self.tokens, *filter(self.takes_named, robots.named if self.star else ())])
+        if not names:
+            raise InputError(f"{quote(self.text)} leaves no crawler, as the file names no other")
+        return list(names)
+
+    def takes_named(self, token: str) -> bool:
+        """Whether `*` covers this token once the file names it."""
+        left_out = (name.lower() for name in self.left_out)
+        return self.star and not crawlers.is_control(token) and token.lower() not in left_out
+
+
+def refuse_near_miss(token: str) -> None:
+    if token != crawlers.DEFAULT and (meant := _BRANDS.get(token.lower()) or near_miss(token)):
+        raise InputError(f"no known crawler is called {quote(token)}; did you mean {quote(meant)}?")
+
+
+def split_agents(text: str) -> list[str]:
+    """Split at commas, but not at those inside a header's brackets."""
+    parts, depth = [""], 0
+    for piece in text.split(","):
+        parts[-1] += piece
+        depth = max(depth + piece.count("(") - piece.count(")"), 0)
+        if depth:
+            parts[-1] += ","
+        else:
+            parts.append("")
+    return [part.strip() for part in parts if part.strip()]
+
+
+def parse_agents(entries: Iterable[str], sets: Mapping[str, Agents]) -> Agents:
+    words = [word for entry in entries for word in split_agents(entry)]
+    taken = [_one(word, sets) for word in words if not word.startswith("!")]
+    dropped = [_one(word[1:].strip(), sets) for word in words if word.startswith("!")]
+    if any(part.star for part in dropped):
+        raise InputError('"*" cannot be left out; name the crawlers that you mean')
+    left_out = _unique(token for part in dropped for token in part.tokens)
+    gone = {token.lower() for token in left_out}
+    tokens = _unique(token for part in taken for token in part.tokens if token.lower() not in gone)
+    stars = [part for part in taken if part.star]
+    if not tokens and not stars:
+        hint = '; "!" only leaves crawlers out of a set, as in ["*", "!GPTBot"]' if dropped else ""
+        raise InputError(f"the set of agents is empty{hint}")
+    inherited = (
+        name for part in stars for name in part.left_out if not any(s.takes_named(name) for s in stars)
+    )
+    return Agents(", ".join(words), tokens, bool(stars), _unique([*left_out, *inherited]))
+
+
+def _one(word: str, sets: Mapping[str, Agents]) -> Agents:
+    if word == "*" or word.lower() == crawlers.DEFAULT:
+        return Agents(word, (crawlers.DEFAULT,), star=word == "*")
+    if word.startswith("@"):
+        name = word[1:].lower()
+        if name in crawlers.SETS:
+            return Agents(word, crawlers.SETS[name])
+        if name in sets:
+            return sets[name]
+        known = [f"@{name}" for name in (*crawlers.SETS, "default", *sets)]
+        raise InputError(
+            f"unknown set {quote(word)}{did_you_mean(word, known, 'there are ' + ', '.join(known))}"
+        )
+    token = to_token(word)
+    if token.lower() in DEVICE_TOKENS:
+        raise InputError(
+            f'no crawler obeys {quote(token)}: Google\'s phone and desktop crawlers share the token "Googlebot"'
+        )
+    return Agents(word, (token,))
+
+
+def _unique(tokens: Iterable[str]) -> tuple[str, ...]:
+    first: dict[str, str] = {}
+    for token in tokens:
+        first.setdefault(token.lower(), token)
+    return tuple(first.values())

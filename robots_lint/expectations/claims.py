@@ -1,0 +1,111 @@
+"""What an expectation says, and the sentences that it can be written as."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+
+from robots_lint._typing import NamedTuple
+from robots_lint.analysis.overlap import regions
+from robots_lint.errors import InputError
+from robots_lint.expectations.agents import Agents, parse_agents
+from robots_lint.protocol.patterns import matches, squeeze
+from robots_lint.protocol.urls import ROBOTS_PATH, normalise, site_path
+from robots_lint.text import did_you_mean, quote
+
+ALLOWED = "allowed"
+BLOCKED = "blocked"
+LISTED = "listed"
+
+_FORM = 'write "URL must be blocked for AGENT" or "URL must be allowed for AGENT"'
+
+
+class Origin(NamedTuple):
+    """A place in a config. Its line is looked up only when something must be reported."""
+
+    path: str
+    find_line: Callable[[], int]
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.find_line()}"
+
+
+class Claim(NamedTuple):
+    text: str  # the URL, list or sitemap, as the user wrote it
+    expected: str  # ALLOWED, BLOCKED or LISTED
+    origin: Origin | None = None
+    glob: str = ""  # set for a URL
+    url_list: str = ""  # set for a list: its path
+
+    @property
+    def allowed(self) -> bool:
+        return self.expected == ALLOWED
+
+
+class Expectation(NamedTuple):
+    agents: Agents
+    claims: tuple[Claim, ...]
+    exceptions: tuple[str, ...] = ()  # globs
+    reason: str = ""
+    origin: Origin | None = None
+    site: str | None = None
+
+    def excepts(self, url: str) -> bool:
+        return any(matches(glob.split("*"), url) for glob in self.exceptions)
+
+
+def to_glob(url: str, site: str | None) -> str:
+    words = url.split()
+    if any(word.startswith(("/", "*", "http:", "https:")) for word in words[1:]):
+        raise InputError(
+            f"{quote(url)} looks like several URLs; give each its own entry, or write a space as %20"
+        )
+    path = url.removesuffix("$")
+    return squeeze(normalise(path) if path.startswith("*") else site_path(path, site))
+
+
+def url_claim(
+    url: str, expected: str, exceptions: Sequence[str], site: str | None, origin: Origin | None
+) -> Claim:
+    glob = to_glob(url, site)
+    whole = [glob] if glob == ROBOTS_PATH else regions(glob)
+    if all(any(matches(exception.split("*"), region) for exception in exceptions) for region in whole):
+        raise InputError(f"`except` takes every URL out of {quote(url)}, so nothing is claimed")
+    return Claim(url, expected, origin, glob)
+
+
+def parse_sentence(
+    sentence: str, sets: Mapping[str, Agents], site: str | None = None, origin: Origin | None = None
+) -> Expectation:
+    """`URL must be blocked|allowed for AGENT[, AGENT...] [except URL[, URL...]]`.
+
+    The `except` part may also follow the URL.
+    """
+    words = sentence.split()
+    lower = [word.lower() for word in words]
+    must = next((i for i in range(1, len(words)) if lower[i : i + 2] == ["must", "be"]), 0)
+    if not must or lower[must + 3 : must + 4] != ["for"] or len(words) < must + 5:
+        raise InputError(f"cannot read {quote(sentence)}; {_FORM}")
+    expected = lower[must + 2]
+    if expected not in (ALLOWED, BLOCKED):
+        hint = '; did you mean "blocked"?' if expected == "disallowed" else ""
+        hint = hint or did_you_mean(expected, (ALLOWED, BLOCKED), _FORM)
+        raise InputError(f"{quote(words[must + 2])} is no verdict in {quote(sentence)}{hint}")
+    url, early = _split_except(words[:must])
+    who, late = _split_except(words[must + 4 :])
+    for word in late:
+        if word[0] not in "/*" and "://" not in word:
+            raise InputError(f'"except" takes URLs; to leave a crawler out, write {quote("!" + word)}')
+    exceptions = tuple(to_glob(word, site) for word in (*early, *late))
+    claim = url_claim(url, expected, exceptions, site, origin)
+    return Expectation(parse_agents([who.removesuffix(".")], sets), (claim,), exceptions, "", origin, site)
+
+
+def _split_except(words: list[str]) -> tuple[str, list[str]]:
+    lower = [word.lower() for word in words]
+    if "except" not in lower:
+        return " ".join(words), []
+    index = lower.index("except")
+    urls = [word.rstrip(",") for word in words[index + 1 :] if word.rstrip(",").lower() not in ("", "and")]
+    if not urls:
+        raise InputError('"except" must be followed by a URL')
+    return " ".join(words[:index]).removesuffix(","), urls

@@ -1,0 +1,131 @@
+"""A whole robots.txt from expectations: which crawlers need a group, and what stands in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from robots_lint.analysis.budget import Budget, Undecided
+from robots_lint.analysis.proofs import PROOF_STEPS
+from robots_lint.errors import InputError
+from robots_lint.expectations.claims import LISTED, Expectation
+from robots_lint.expectations.evaluate import PASSED, ReadList, evaluate
+from robots_lint.expectations.synthesis import Directive, Need, Needs
+from robots_lint.protocol import crawlers
+from robots_lint.protocol.lines import FILE_LIMIT
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.protocol.urls import ROBOTS_PATH
+from robots_lint.text import encode, visible
+
+_NOT_FOUND = "found no robots.txt that meets the expectations"
+
+
+def compose(expectations: list[Expectation], read_list: ReadList, *, reasons: bool) -> str:
+    """The text of a file that is proved to meet the expectations."""
+    try:
+        groups = _Planner(expectations, read_list).groups()
+    except Undecided:
+        raise InputError(f"{_NOT_FOUND}: their patterns overlap in too many ways") from None
+    sitemaps = [claim.text for each in expectations for claim in each.claims if claim.expected == LISTED]
+    text = "\n".join([*_render(groups, reasons), *(f"Sitemap: {url}" for url in dict.fromkeys(sitemaps))])
+    text = text.rstrip("\n") + "\n"
+    if len(encode(text)) > FILE_LIMIT:
+        raise InputError(f"{_NOT_FOUND} within the {FILE_LIMIT:,} bytes that Google reads")
+    for outcome in evaluate(RobotsFile(encode(text), templates=True), "robots.txt", expectations, read_list):
+        if outcome.status != PASSED:
+            sentence = outcome.sentence(outcome.expectation.agents.text)
+            raise InputError(f"{_NOT_FOUND}; the one that resists is at {outcome.claim.origin}: {sentence}")
+    return text
+
+
+class _Planner:
+    def __init__(self, expectations: list[Expectation], read_list: ReadList) -> None:
+        self._needs = [(each, list(_needs_of(each, read_list))) for each in expectations]
+        self._budget = Budget(10 * PROOF_STEPS)
+        self._rules: dict[str, list[Directive]] = {}  # by token in lower case
+        self._solved: dict[tuple[int, ...], list[Directive]] = {}
+
+    def groups(self) -> dict[tuple[Directive, ...], list[str]]:
+        tokens = {token.lower(): token for each, _ in self._needs for token in each.agents.tokens}
+        tokens.pop(crawlers.DEFAULT, None)
+        self._rules["*"] = self._solve(crawlers.DEFAULT)
+        # A new group changes what the crawlers that fall back to it obey, so look again after each.
+        pending = sorted(tokens.values(), key=lambda token: len(crawlers.chain(token)))
+        while needy := next((token for token in pending if not self._is_served(token)), None):
+            self._rules[needy.lower()] = self._solve(needy)
+            pending.remove(needy)
+        groups: dict[tuple[Directive, ...], list[str]] = {}
+        for key, token in {"*": "*", **tokens}.items():
+            if key in self._rules:
+                groups.setdefault(tuple(self._rules[key]), []).append(token)
+        return groups
+
+    def _claims_on(self, token: str, *, named: bool) -> tuple[int, ...]:
+        return tuple(
+            index
+            for index, (each, _) in enumerate(self._needs)
+            if token.lower() in map(str.lower, each.agents.tokens)
+            or (named and each.agents.takes_named(token))
+        )
+
+    def _needs_in(self, indexes: tuple[int, ...]) -> Needs:
+        return Needs([need for index in indexes for need in self._needs[index][1]], self._budget)
+
+    def _is_served(self, token: str) -> bool:
+        inherited = next((self._rules[key] for key in crawlers.chain(token) if key in self._rules), [])
+        return self._needs_in(self._claims_on(token, named=False)).are_met(inherited)
+
+    def _solve(self, token: str) -> list[Directive]:
+        indexes = self._claims_on(token, named=token != crawlers.DEFAULT)
+        if indexes not in self._solved:
+            needs = self._needs_in(indexes)
+            needs.refuse_contradictions(token)
+            # Groups do not inherit, so a named one repeats what other crawlers get, where it may.
+            shared = [
+                index for index in self._claims_on(crawlers.DEFAULT, named=False) if index not in indexes
+            ]
+            wishful = needs.with_wishes(
+                [_yielding(need, needs) for need in self._needs_in(tuple(shared)).needs]
+            )
+            found = wishful.with_wishes(wishful.openings()).solve()
+            found = needs.solve() if found is None else found
+            if found is None:
+                raise InputError(
+                    f"{_NOT_FOUND} for {token}; a pattern's length decides its rank, and none fits"
+                )
+            self._solved[indexes] = found
+        return self._solved[indexes]
+
+
+def _yielding(wish: Need, needs: Needs) -> Need:
+    """A wish that leaves out whatever a need wants otherwise."""
+    opposed = [need.glob for need in needs.needs if need.allowed != wish.allowed]
+    return wish._replace(
+        expectation=wish.expectation._replace(exceptions=(*wish.expectation.exceptions, *opposed))
+    )
+
+
+def _needs_of(expectation: Expectation, read_list: ReadList) -> Iterator[Need]:
+    for claim in expectation.claims:
+        globs = [claim.glob] if claim.glob else []
+        if claim.url_list:
+            globs = [
+                url for _, url in read_list(claim.url_list, expectation.site) if not expectation.excepts(url)
+            ]
+        for glob in globs:
+            if glob == ROBOTS_PATH and not claim.allowed:
+                raise InputError(f"{claim.origin}: {_NOT_FOUND}, since /robots.txt itself is always allowed")
+            yield Need(glob, claim.allowed, claim, expectation)
+
+
+def _render(groups: dict[tuple[Directive, ...], list[str]], reasons: bool) -> Iterator[str]:
+    for directives, tokens in groups.items():
+        yield from (f"User-agent: {token}" for token in tokens)
+        reason = ""
+        for directive in directives:
+            if reasons and directive.reason not in ("", reason):
+                yield "# " + visible(" ".join(directive.reason.split())).replace("#", "")
+            reason = directive.reason
+            yield str(directive)
+        if not directives:
+            yield "Disallow:"
+        yield ""

@@ -1,0 +1,107 @@
+"""Findings for the claims that do not hold: where, why, and what to do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from robots_lint.expectations.claims import ALLOWED, BLOCKED, LISTED
+from robots_lint.expectations.evaluate import FAILED, UNDECIDED, Breach, Outcome
+from robots_lint.findings import ERROR, Finding, Related, place
+from robots_lint.protocol import crawlers
+from robots_lint.protocol.content import foreign_format, wide_encoding
+from robots_lint.protocol.lines import Line
+from robots_lint.protocol.patterns import from_glob
+from robots_lint.protocol.robots import CHECK_THE_BUILD, RobotsFile
+from robots_lint.protocol.urls import ROBOTS_PATH
+from robots_lint.text import count, join, quote, shorten
+
+
+def failures(robots: RobotsFile, outcome: Outcome) -> Iterator[Finding]:
+    """One finding for each cause, naming all the crawlers that share it."""
+    origin, reason = outcome.claim.origin, outcome.expectation.reason
+    related = (
+        (Related(origin.path, origin.find_line(), f"expected: {reason}" if reason else "expected"),)
+        if origin
+        else ()
+    )
+    for finding in _findings(robots, outcome):
+        yield finding._replace(related=related)
+
+
+def _findings(robots: RobotsFile, outcome: Outcome) -> Iterator[Finding]:
+    undecided = [verdict.agent for verdict in outcome.verdicts if verdict.status == UNDECIDED]
+    if undecided:
+        yield _undecided(robots, outcome, undecided)
+    if outcome.claim.expected == LISTED and outcome.status == FAILED:
+        span = robots.sitemaps[0].span if robots.sitemaps else (0, 0)
+        message = f"{outcome.sentence('')}, but no Sitemap line has it"
+        advice = f"add {quote('Sitemap: ' + outcome.claim.text)}"
+        yield place(robots, outcome.path, span, ERROR, "expectation-failed", message, advice)
+    causes: dict[tuple[Breach, Line | None], list[str]] = {}
+    for verdict in outcome.verdicts:
+        for breach in verdict.breaches:
+            groups = robots.groups_for(verdict.agent)
+            line = breach.rule.line if breach.rule else groups[0].agents[0] if groups else None
+            causes.setdefault((breach, line), []).append(verdict.agent)
+    for (breach, line), agents in causes.items():
+        message = f"{outcome.sentence(join(agents, most=12))}, but {_what_happens(robots, outcome, breach)}"
+        label, advice = _cause(robots, outcome, breach, agents)
+        finding = place(
+            robots, outcome.path, line.span if line else (0, 0), ERROR, "expectation-failed", message, advice
+        )
+        yield finding._replace(label=label)
+
+
+def _undecided(robots: RobotsFile, outcome: Outcome, agents: list[str]) -> Finding:
+    if robots.template and (robots.computed or outcome.claim.expected == LISTED):
+        span = robots.template.first_printing_tag[:2]
+        why, advice = "template tags compute the answer", CHECK_THE_BUILD
+    else:
+        heading = robots.heading_for(agents[0])
+        span = heading.span if heading else (0, 0)
+        why = "the patterns overlap in too many ways to try"
+        advice = 'use fewer "*" in the expectation or in this group\'s rules'
+    message = f"{outcome.sentence(join(agents))}, but that cannot be decided: {why}"
+    return place(robots, outcome.path, span, ERROR, "expectation-undecided", message, advice)
+
+
+def _what_happens(robots: RobotsFile, outcome: Outcome, breach: Breach) -> str:
+    verdict = BLOCKED if outcome.claim.allowed else ALLOWED
+    by = f" by {robots.cite(breach.rule.line)}" if breach.rule else ""
+    examples = [shorten(url, 300) for url in breach.examples]
+    if not outcome.claim.url_list:
+        return f"{examples[0]} is {verdict}{by}"
+    such_as = ", such as " if breach.size > len(examples) else ": "
+    verb = "is" if breach.size == 1 else "are"
+    return f"{breach.size:,} of {count(outcome.checked, 'URL')} {verb} {verdict}{by}{such_as}{join(examples)}"
+
+
+def _cause(robots: RobotsFile, outcome: Outcome, breach: Breach, agents: list[str]) -> tuple[str, str]:
+    """A label for the line, and advice."""
+    agent, url, rule = agents[0], breach.examples[0], breach.rule
+    heading = robots.heading_for(agent, rule)
+    who = "a crawler that the file does not name" if agent == crawlers.DEFAULT else agent
+    if url == ROBOTS_PATH:
+        return "", "/robots.txt itself is always allowed (RFC 9309); drop this claim"
+    if rule and heading:
+        label = f"{who} obeys the group for {quote(heading.value)} (line {heading.number})"
+        wide = "*" in outcome.claim.glob or outcome.claim.url_list
+        excuse = "; if this is meant, list it under `except`" if wide else ""
+        if rule.allow:
+            return (
+                label,
+                f"the longest match wins: narrow or remove this Allow, or add a longer Disallow{excuse}",
+            )
+        return label, f"remove or narrow this rule, or add an Allow that is at least as long{excuse}"
+    needed = quote("Disallow: " + from_glob(outcome.claim.glob or url).removesuffix("$"))
+    if heading is None:
+        if wide_encoding(robots.data) or foreign_format(robots.literal):
+            return "", "crawlers cannot read this file; save it as plain UTF-8 text"
+        if "*" not in crawlers.chain(agent):
+            return "", f'{agent} never obeys "*"; give it a group of its own with {needed}'
+        return "", f'no group applies to {who}; add "User-agent: *" and {needed}'
+    label = f"{who} obeys this group alone, and no rule in it matches"
+    shared = robots.rules_for(crawlers.DEFAULT).decide(url)
+    if shared and not shared.allow:
+        return label, f'groups do not inherit from "*"; repeat {robots.cite(shared.line)} here'
+    return label, f"add {needed} to this group"
