@@ -1,0 +1,3 @@
+from robots_lint.cli import run
+
+run()

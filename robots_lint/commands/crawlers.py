@@ -1,0 +1,97 @@
+"""`robots-lint crawlers`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from robots_lint import console
+from robots_lint._typing import NamedTuple
+from robots_lint.analysis.budget import Budget
+from robots_lint.analysis.proofs import PROOF_STEPS, extent
+from robots_lint.commands.parser import Parser
+from robots_lint.project import files
+from robots_lint.project.workspace import Workspace
+from robots_lint.protocol.crawlers import CRAWLERS, DEFAULT, KNOWN, SETS, Crawler
+from robots_lint.protocol.lines import Line
+from robots_lint.protocol.matcher import RuleSet
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.reporters.common import STILL_LISTED
+from robots_lint.reporters.escaping import plain, to_json
+from robots_lint.text import decode, quote
+
+_EPILOG = "example:\n  robots-lint crawlers public/robots.txt"
+_BLOCKED = {
+    "everything": "blocked from everything",
+    "some": "blocked from some",
+    "nothing": "blocked from nothing",
+    "undecided": "undecided",
+}
+_NAMED = "also named in the file"
+_UNNAMED = "any other crawler"
+
+
+class _Row(NamedTuple):
+    crawler: Crawler
+    heading: Line | None = None
+    blocked: str = ""  # empty without a file
+
+
+def main(argv: list[str]) -> int:
+    parser = Parser(
+        "crawlers", "List the known crawlers by purpose, and what a file lets each fetch.", _EPILOG
+    )
+    parser.add_argument("file", nargs="?", metavar="FILE", help="a robots.txt, or - for standard input")
+    parser.add_config()
+    parser.add_output()
+    args = parser.parse_args(argv)
+    rows = [_Row(crawler) for crawler in CRAWLERS]
+    if args.file is not None:
+        robots = Workspace(args.config).read_robots(args.file)
+        robots.require_verdicts(files.name_of(args.file))
+        rows = list(_rows(robots))
+    if args.format == "json":
+        console.write(to_json({"version": 1, "crawlers": [_fields(row) for row in rows]}) + "\n")
+        return 0
+    style, lines = console.style(args.color), []
+    for purpose, same in groupby(rows, lambda row: row.crawler.purpose):
+        lines.append(style("bold", f"@{purpose}" if purpose in SETS else purpose))
+        lines += (plain(_line(row)) for row in same)
+    if any(row.blocked in ("everything", "some") for row in rows):
+        lines.append(f"note: {STILL_LISTED}")
+    console.write("\n".join(lines) + "\n")
+    return 0
+
+
+def _rows(robots: RobotsFile) -> Iterator[_Row]:
+    others = [
+        Crawler(name, _NAMED, ("*",), "", checked="") for name in robots.named if name.lower() not in KNOWN
+    ]
+    budget = Budget(3 * PROOF_STEPS)
+    extents: dict[RuleSet, str] = {}
+    for crawler in (*CRAWLERS, *others, Crawler(DEFAULT, _UNNAMED, ("*",), "", checked="")):
+        rules = robots.rules_for(crawler.token)
+        if rules not in extents:
+            extents[rules] = extent(rules, budget)
+        yield _Row(crawler, robots.heading_for(crawler.token), extents[rules])
+
+
+def _line(row: _Row) -> str:
+    crawler, heading = row.crawler, row.heading
+    remarks = ["control token" * crawler.control, crawler.caveat]
+    if row.blocked:
+        group = f"group {quote(heading.value)} (line {heading.number})" if heading else "no group"
+        columns = f"{_BLOCKED[row.blocked]:24} {group}"
+    else:
+        columns = "then " + ", ".join(crawler.fallbacks) if crawler.fallbacks else 'never "*"'
+        remarks.append(crawler.note)
+    return f"  {crawler.token:26} {columns:19}  {'; '.join(filter(None, remarks))}".rstrip()
+
+
+def _fields(row: _Row) -> dict[str, object]:
+    fields = row.crawler._asdict()
+    if row.blocked:
+        heading = row.heading
+        fields |= {"group": heading and decode(heading.value), "line": heading and heading.number}
+        fields["blocked"] = row.blocked
+    return fields

@@ -1,0 +1,187 @@
+"""`robots-lint generate`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+
+from robots_lint import console
+from robots_lint.commands.parser import Parser
+from robots_lint.errors import InputError
+from robots_lint.expectations.agents import Agents, parse_agents, split_agents
+from robots_lint.expectations.claims import Expectation
+from robots_lint.findings import ERROR, WARNING
+from robots_lint.linter import Lint, Settings
+from robots_lint.project import files
+from robots_lint.project.config import Config
+from robots_lint.project.workspace import Workspace
+from robots_lint.protocol import crawlers
+from robots_lint.protocol.names import ROBOTS_TXT
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.text import encode, join, quote
+
+DEFAULT_FILE = "User-agent: *\nDisallow: /admin\n"
+
+_EPILOG = """Options count in order: a rule belongs to the --agent options before it, or to "*".
+
+example:
+  robots-lint generate --agent '*' --disallow /admin --allow /admin/help \\
+                       --agent @ai-training --disallow / \\
+                       --sitemap https://example.com/sitemap.xml"""
+_AGENT, _SITEMAP = "User-agent", "Sitemap"
+
+
+def main(argv: list[str]) -> int:
+    args = _parse(argv)
+    if args.output is not None:
+        files.refuse_overwrite(args.output, args.force)
+    workspace = Workspace(args.config)
+    if args.from_expectations:
+        text = _from_expectations(workspace, args)
+    else:
+        uses_sets = any(field == _AGENT and "@" in value for field, value in args.lines)
+        config = workspace.governing(args.output or ROBOTS_TXT) if uses_sets else None
+        text = (
+            "\n".join(_lines(args.lines, config.sets if config else {})) + "\n"
+            if args.lines
+            else DEFAULT_FILE
+        )
+    # Claims are proved, so there the file is meant to drop rules or to block everything.
+    quiet = ("blocks-everything", "group-drops-rules") if args.from_expectations else ()
+    _lint(text, os.path.basename(args.output or ROBOTS_TXT), quiet)
+    if args.output is None:
+        console.write(encode(text))
+    else:
+        files.write(args.output, encode(text))
+    return 0
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    parser = Parser(
+        "generate", "Write a robots.txt from options, or from the config's expectations.", _EPILOG
+    )
+    add = parser.add_argument
+    for option, field, metavar, job in (
+        ("--agent", _AGENT, "AGENT", "start a group for a token, * or a set such as @ai-training"),
+        ("--disallow", "Disallow", "PATH", "block a path"),
+        ("--allow", "Allow", "PATH", "allow a path"),
+        ("--sitemap", _SITEMAP, "URL", "list a sitemap"),
+    ):
+        add(
+            option,
+            dest="lines",
+            action="append",
+            default=[],
+            type=partial(_line_of, field),
+            metavar=metavar,
+            help=job,
+        )
+    add("--from-expectations", action="store_true", help="write a file that is proved to meet the config")
+    add(
+        "--for",
+        dest="target",
+        metavar="PATH",
+        help="take the expectations that cover this file; default: --output",
+    )
+    add(
+        "--reasons",
+        action="store_true",
+        help="add each expectation's reason as a comment; the file is public",
+    )
+    parser.add_config()
+    add("--output", "-o", metavar="FILE", help="write here instead of to standard output")
+    add("--force", action="store_true", help="replace the output file if it exists")
+    args = parser.parse_args(argv)
+    if args.from_expectations and args.lines:
+        parser.error("--from-expectations takes no --agent, --allow, --disallow or --sitemap")
+    if (args.reasons or args.target) and not args.from_expectations:
+        parser.error("--reasons and --for need --from-expectations")
+    args.output = None if args.output == files.STDIN else args.output
+    return args
+
+
+def _line_of(field: str, value: str) -> tuple[str, str]:
+    return field, value
+
+
+def _lines(options: list[tuple[str, str]], sets: Mapping[str, Agents]) -> Iterator[str]:
+    groups: list[tuple[list[str], list[str]]] = []
+    for field, value in options:
+        if not value.isprintable() or "#" in value:
+            raise InputError(
+                f'{quote(value)} has a line break, a "#" or an invisible character; percent-encode it'
+            )
+        if field == _AGENT and (not groups or groups[-1][1]):
+            groups.append(([], []))
+        if field == _AGENT:
+            groups[-1][0].append(value.strip())
+        elif field != _SITEMAP:
+            groups = groups or [(["*"], [])]
+            groups[-1][1].append(f"{field}: {value.strip()}".rstrip())
+    sitemaps = [f"{field}: {value.strip()}" for field, value in options if field == _SITEMAP]
+    for index, (agents, rules) in enumerate(groups or [(["*"], [])]):
+        if index:
+            yield ""
+        yield from (f"{_AGENT}: {token}" for token in _tokens(agents, sets))
+        yield from rules or ["Disallow:"]
+    if sitemaps:
+        yield from ["", *sitemaps]
+
+
+def _tokens(agents: list[str], sets: Mapping[str, Agents]) -> Iterable[str]:
+    """Sets are expanded. Other names stay as given, for the linter to judge."""
+    words = [word for agent in agents for word in split_agents(agent) or [""]]
+    dropped = [word for word in words if word.startswith("!")]
+    tokens: list[str] = []
+    for word in words:
+        if word.startswith("@"):
+            tokens += parse_agents([word, *dropped], sets).tokens
+        elif word not in dropped:
+            tokens.append(word)
+    if dropped and not any(word.startswith("@") for word in words):
+        raise InputError(
+            f"{quote(dropped[0])} needs a set to be left out of; give that crawler its own group instead"
+        )
+    return {token.lower(): "*" if token == crawlers.DEFAULT else token for token in tokens}.values()
+
+
+def _from_expectations(workspace: Workspace, args: argparse.Namespace) -> str:
+    from robots_lint.expectations.compose import compose
+    from robots_lint.project.url_lists import read_urls
+
+    config = workspace.governing(args.target or args.output or ROBOTS_TXT) or workspace.governing(ROBOTS_TXT)
+    if config is None or not config.expectations:
+        raise InputError(
+            "there are no expectations to meet; write some in robots-lint.toml, or pass --config"
+        )
+    root = workspace.root_for(config.folder)
+    expectations = _for_one_file(config, args.target or args.output)
+    return compose(expectations, lambda path, site: read_urls(path, site, root), reasons=args.reasons)
+
+
+def _for_one_file(config: Config, path: str | None) -> list[Expectation]:
+    scopes = {tuple(glob.text for glob in scoped.files) for scoped in config.expectations if scoped.files}
+    covering = [
+        scoped.expectation
+        for scoped in config.expectations
+        if path and (not scoped.files or any(glob.matches(files.locate(path)) for glob in scoped.files))
+    ]
+    if covering:
+        return covering
+    if len(scopes) > 1:
+        names = join(sorted({name for scope in scopes for name in scope}), last="or")
+        raise InputError(f"the expectations cover different files; choose one with --for, such as {names}")
+    return [scoped.expectation for scoped in config.expectations]
+
+
+def _lint(text: str, name: str, quiet: tuple[str, ...]) -> None:
+    findings = (
+        Lint(RobotsFile(encode(text)), name, Settings(ignored=(*quiet, "misnamed-file"))).run().findings
+    )
+    for finding in findings:
+        if finding.severity == ERROR:
+            raise InputError(f"{finding.message} [{finding.rule}]; {finding.help}")
+    warnings = (finding for finding in findings if finding.severity == WARNING)
+    console.say(*(f"warning[{f.rule}]: line {f.line}: {f.message}; {f.help}" for f in warnings), errors=True)

@@ -1,0 +1,143 @@
+"""`robots-lint init`."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator
+
+from robots_lint import console
+from robots_lint.commands.generate import DEFAULT_FILE
+from robots_lint.commands.parser import Parser
+from robots_lint.errors import InputError
+from robots_lint.expectations.suggest import is_closed, suggest
+from robots_lint.project import files
+from robots_lint.project.discovery import Selection
+from robots_lint.project.workspace import CONFIG_NAMES, Workspace
+from robots_lint.protocol.names import ROBOTS_TXT, is_misnamed, says_not_live
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.text import count
+
+_HEADER = """\
+# What crawlers may and may not fetch. `robots-lint` fails when a robots.txt breaks one of these.
+# They held when this file was written: keep those that matter, and add your own.
+"""
+_SNIPPETS = """
+To check each commit, add this to .pre-commit-config.yaml and run `pre-commit install`:
+
+repos:
+  - repo: {repository}
+    rev: {commit}
+    hooks:
+      - id: robots-lint
+
+To check each pull request, save this as .github/workflows/robots-lint.yml:
+
+on: [push, pull_request]
+permissions:
+  contents: read
+jobs:
+  robots-lint:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - uses: {action}@{commit}
+"""
+_GITHUB = "https://github.com/"
+
+
+def main(argv: list[str]) -> int:
+    parser = Parser(
+        "init",
+        "Write a robots-lint.toml of expectations that hold today, and print the hook and workflow.",
+        "Where there is no robots.txt, a default one is written too.",
+    )
+    parser.add_argument("--force", action="store_true", help="replace an existing robots-lint.toml")
+    force = parser.parse_args(argv).force
+    workspace = Workspace()
+    config_path = os.path.join(workspace.cwd, CONFIG_NAMES[0])
+    files.refuse_overwrite(config_path, force)
+    workspace.disregard(config_path)
+    if other := workspace.config_in(workspace.cwd):
+        raise InputError(
+            f"{files.shown(other.path)} already configures robots-lint; remove it to start again"
+        )
+    found = _own_files(workspace)
+    parts = [_HEADER, *(part for name, robots in found.items() for part in _tables(name, robots))]
+    files.write(config_path, "\n".join(parts).encode())
+    tables = sum(part.count("\n[[expect]]\n") for part in parts)
+    console.say(
+        f"wrote {CONFIG_NAMES[0]}: {count(tables, '[[expect]] table')} for {count(len(found), 'file')}"
+    )
+    for name, robots in found.items():
+        if robots.computed:
+            console.say(
+                f"note: {name} is a template that computes its rules; add expectations for the built file"
+            )
+        elif is_closed(robots) and not says_not_live(os.path.basename(name)):
+            console.say(
+                f"warning: {name} blocks the whole site, and the config now expects that; is it meant?"
+            )
+    snippets = _SNIPPETS.format(**_origin())
+    if "OWNER" in snippets:
+        snippets += (
+            "\nReplace OWNER and COMMIT with the repository that robots-lint came from, and a commit of it."
+        )
+    console.say(*snippets.splitlines())
+    return 0
+
+
+def _own_files(workspace: Workspace) -> dict[str, RobotsFile]:
+    """The files that no config below this folder governs. If there is none at all, one is written."""
+    selection = Selection(workspace)
+    selection.scan(workspace.cwd, whole_config=False)
+    targets = selection.targets()
+    for target in targets:
+        if is_misnamed(os.path.basename(target.path)):
+            console.say(f'warning: crawlers never ask for {target.name}; rename it to "robots.txt"')
+    if not targets:
+        folder = next((name for name in ("public", "static") if os.path.isdir(name)), "")
+        path = os.path.join(workspace.cwd, folder, ROBOTS_TXT)
+        files.confine(path, workspace.root_for(workspace.cwd))
+        if not os.path.lexists(path):  # it may be there, but ignored by git
+            files.write(path, DEFAULT_FILE.encode())
+            console.say(f"wrote {files.shown(path)}")
+        return {files.shown(path): RobotsFile(files.read(path), templates=True)}
+    return {
+        target.name: RobotsFile(files.read(target.path), templates=True)
+        for target in targets
+        if not (target.config and files.is_within(target.config.folder, workspace.cwd))
+        and not is_misnamed(os.path.basename(target.path))
+        and target.name.isprintable()
+    }
+
+
+def _tables(name: str, robots: RobotsFile) -> Iterator[str]:
+    for comment, entries in suggest(robots):
+        lines = [f"# {comment}", "[[expect]]"]
+        lines += (
+            f"{key} = {_toml(values)}" for key, values in {"files": [name], **entries}.items() if values
+        )
+        yield "\n".join(lines) + "\n"
+
+
+def _toml(values: list[str]) -> str:
+    strings = [json.dumps(value, ensure_ascii=False) for value in values]
+    one_line = f"[{', '.join(strings)}]"
+    return one_line if len(one_line) < 90 else "[\n" + "".join(f"  {string},\n" for string in strings) + "]"
+
+
+def _origin() -> dict[str, str]:
+    """Where this copy came from, if pip installed it from git; else placeholders."""
+    from importlib import metadata
+
+    repository, commit = _GITHUB + "OWNER/robots-lint", "COMMIT"
+    try:
+        record = json.loads(metadata.distribution("robots-lint").read_text("direct_url.json") or "{}")
+    except (metadata.PackageNotFoundError, ValueError):
+        record = {}
+    if "vcs_info" in record:
+        repository, commit = record["url"], record["vcs_info"]["commit_id"]
+    on_github = repository.startswith(_GITHUB)
+    action = repository.removeprefix(_GITHUB).removesuffix(".git") if on_github else "OWNER/robots-lint"
+    return {"repository": repository, "commit": commit, "action": action}

@@ -1,0 +1,41 @@
+"""The argument parser that all commands share."""
+
+from __future__ import annotations
+
+import argparse
+from typing import NoReturn
+
+from robots_lint.errors import InputError
+from robots_lint.text import did_you_mean
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, command: str, description: str, epilog: str, usage: str | None = None) -> None:
+        super().__init__(
+            prog=f"robots-lint {command}".strip(),
+            usage=usage,
+            description=description,
+            epilog=epilog,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+
+    def error(self, message: str) -> NoReturn:
+        option = message.removeprefix("unrecognized arguments: ").partition(" ")[0].partition("=")[0]
+        hint = did_you_mean(option, self._option_string_actions) if option.startswith("--") else ""
+        raise InputError(message + (hint or f"; see `{self.prog} --help`"))
+
+    def add_config(self) -> None:
+        self.add_argument("--config", metavar="FILE", help="use this config alone")
+
+    def add_colour(self) -> None:
+        self.add_argument(
+            "--color",
+            choices=("auto", "always", "never"),
+            default="auto",
+            help="auto colours a terminal, unless NO_COLOR is set",
+        )
+
+    def add_output(self) -> None:
+        self.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+        self.add_colour()

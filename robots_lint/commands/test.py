@@ -1,0 +1,138 @@
+"""`robots-lint test`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from robots_lint import console
+from robots_lint.commands.parser import Parser
+from robots_lint.expectations.agents import parse_agents
+from robots_lint.project import files
+from robots_lint.project.workspace import Workspace
+from robots_lint.protocol import crawlers
+from robots_lint.protocol.patterns import PathRule
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.protocol.urls import ROBOTS_PATH, split_url
+from robots_lint.reporters.common import STILL_LISTED
+from robots_lint.reporters.escaping import plain, to_json
+from robots_lint.reporters.style import Style
+from robots_lint.text import join, quote
+
+_EPILOG = """example:
+  robots-lint test public/robots.txt /admin https://example.com/blog/ --agent @search
+
+Exit status: 0 all allowed, 1 some blocked, 2 bad usage or input."""
+_BATCH = 2000
+
+
+def main(argv: list[str]) -> int:
+    parser = Parser("test", "Say whether a crawler may fetch a URL, and which line decides.", _EPILOG)
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a robots.txt, or - for standard input")
+    add("url", nargs="*", default=[], metavar="URL", help="a path or a full URL; * is an ordinary character")
+    add(
+        "--agent",
+        action="append",
+        help="a token, a User-Agent header or a set; repeatable; default: Googlebot",
+    )
+    add(
+        "--urls",
+        action="append",
+        default=[],
+        metavar="LIST",
+        help="a sitemap, a list of URLs or a CSV export",
+    )
+    parser.add_config()
+    parser.add_output()
+    args = parser.parse_intermixed_args(argv)
+    if not args.url and not args.urls:
+        parser.error("give a URL to test, or a list with --urls")
+    if [args.file, *args.urls].count(files.STDIN) > 1:
+        parser.error("standard input can be read only once")
+    workspace = Workspace(args.config)
+    robots = workspace.read_robots(args.file)
+    robots.require_verdicts(files.name_of(args.file))
+    config = workspace.governing(args.file)
+    agents = parse_agents(args.agent or ["Googlebot"], config.sets if config else {}).resolve(robots)
+    urls = chain(
+        [(url, split_url(url)[1]) for url in args.url], *(_listed(workspace, path) for path in args.urls)
+    )
+    answers = _Answers(robots, agents)
+    lines = (
+        answers.as_json(urls) if args.format == "json" else answers.as_text(urls, console.style(args.color))
+    )
+    while batch := list(islice(lines, _BATCH)):
+        console.write("".join(batch))
+    return int(answers.any_blocked)
+
+
+def _listed(workspace: Workspace, path: str) -> Iterable[tuple[str, str]]:
+    from robots_lint.project.url_lists import read_urls
+
+    workspace.confine_named(path)
+    urls = read_urls(path, None, None)
+    # On a terminal the answers themselves show progress.
+    return urls if console.is_terminal(sys.stdout) else console.with_progress(files.name_of(path), urls)
+
+
+class _Answers:
+    def __init__(self, robots: RobotsFile, agents: list[str]) -> None:
+        self._robots, self._agents = robots, agents
+        self._rule_sets = {agent: robots.rules_for(agent) for agent in agents}
+        self._distinct = set(self._rule_sets.values())
+        self._reasons: dict[tuple[PathRule | None, str], str] = {}
+        self.any_blocked = False
+
+    def _decide(self, path: str) -> Iterator[tuple[str, PathRule | None]]:
+        decided = {rules: rules.decide(path) for rules in self._distinct}
+        self.any_blocked |= any(rule and not rule.allow for rule in decided.values())
+        return ((agent, decided[rules]) for agent, rules in self._rule_sets.items())
+
+    def _caveats(self) -> list[str]:
+        return [caveat for caveat in map(crawlers.caveat, self._agents) if caveat]
+
+    def as_json(self, urls: Iterable[tuple[str, str]]) -> Iterator[str]:
+        yield f'{{"version": 1, "notes": {to_json(self._caveats(), indent=None)}, "results": ['
+        separator = "\n  "
+        for url, path in urls:
+            for agent, rule in self._decide(path):
+                result = {
+                    "agent": agent,
+                    "url": url,
+                    "allowed": rule is None or rule.allow,
+                    "rule": self._robots.text(rule.line.span) if rule else None,
+                    "line": rule.line.number if rule else None,
+                }
+                yield separator + to_json(result, indent=None)
+                separator = ",\n  "
+        yield "\n]}\n"
+
+    def as_text(self, urls: Iterable[tuple[str, str]], style: Style) -> Iterator[str]:
+        for url, path in urls:
+            alike: dict[tuple[str, str], list[str]] = {}
+            for agent, rule in self._decide(path):
+                verdict = "allowed" if rule is None or rule.allow else "blocked"
+                reason = (
+                    ": robots.txt itself is always allowed"
+                    if path == ROBOTS_PATH
+                    else self._reason(rule, agent)
+                )
+                alike.setdefault((verdict, reason), []).append(agent)
+            for (verdict, reason), agents in alike.items():
+                yield style(verdict, verdict) + plain(f"  {url}  for {join(agents, most=12)}{reason}") + "\n"
+        yield from (f"note: {caveat}\n" for caveat in self._caveats())
+        if self.any_blocked:
+            yield f"note: {STILL_LISTED}\n"
+
+    def _reason(self, rule: PathRule | None, agent: str) -> str:
+        if (rule, agent) not in self._reasons:
+            heading = self._robots.heading_for(agent, rule)
+            group = f"the group for {quote(heading.value)} (line {heading.number})" if heading else ""
+            if rule:
+                reason = f"{self._robots.cite(rule.line)} in {group}"
+            else:
+                reason = f"no rule matches in {group}" if group else "no rule matches, as no group applies"
+            self._reasons[rule, agent] = f": {reason}"
+        return self._reasons[rule, agent]

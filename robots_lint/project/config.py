@@ -1,0 +1,215 @@
+"""Reading a config."""
+
+from __future__ import annotations
+
+import os
+
+from robots_lint._typing import NamedTuple
+from robots_lint.errors import InputError
+from robots_lint.expectations.agents import Agents, parse_agents, split_agents
+from robots_lint.expectations.claims import (
+    ALLOWED,
+    BLOCKED,
+    LISTED,
+    Claim,
+    Expectation,
+    parse_sentence,
+    to_glob,
+    url_claim,
+)
+from robots_lint.findings import FAIL_ON, OFF
+from robots_lint.project import files, toml
+from robots_lint.project.globs import PathGlob, parse_glob
+from robots_lint.project.toml import Value
+from robots_lint.protocol import crawlers
+from robots_lint.protocol.tokens import is_token
+from robots_lint.protocol.urls import web_host
+from robots_lint.rules.registry import check_level
+from robots_lint.text import did_you_mean, join, quote
+
+KEYS = ("expect", "files", "exclude", "fail-on", "templates", "site", "rules", "per-file-ignores", "agents")
+CLAIM_KEYS = ("blocked", "allowed", "blocked-from", "allowed-from", "sitemaps")
+EXPECT_KEYS = ("agent", *CLAIM_KEYS, "except", "files", "reason")
+_DEEPEST_SET = 20
+
+
+class Scoped(NamedTuple):
+    expectation: Expectation
+    files: list[PathGlob]  # empty: every file that the config governs
+
+
+class Config:
+    def __init__(self, path: str, root: Value) -> None:
+        self.path, self.folder = path, os.path.dirname(path) or os.getcwd()
+        table = root.table(KEYS)
+        self.files = self._globs(table.get("files"))
+        self.exclude = self._globs(table.get("exclude"))
+        self.fail_on = _fail_on(table["fail-on"]) if "fail-on" in table else None
+        self.site = _site(table["site"]) if "site" in table else None
+        self.templates = "templates" not in table or _flag(table["templates"])
+        self.levels = _levels(table["rules"]) if "rules" in table else {}
+        self.ignores = self._ignores(table["per-file-ignores"]) if "per-file-ignores" in table else []
+        self.sets = _sets(table["agents"]) if "agents" in table else {}
+        self.expectations = [self._expectation(item) for item in _items(table.get("expect"))]
+
+    @property
+    def named(self) -> list[PathGlob]:
+        """Every `files` entry, of the top level and of the expectations."""
+        return [*self.files, *(glob for scoped in self.expectations for glob in scoped.files)]
+
+    @property
+    def url_lists(self) -> list[str]:
+        claims = (claim for scoped in self.expectations for claim in scoped.expectation.claims)
+        return [claim.url_list for claim in claims if claim.url_list]
+
+    def _globs(self, value: Value | None) -> list[PathGlob]:
+        return [self._glob(item.text(), item) for item in _items(value)]
+
+    def _glob(self, text: str, value: Value) -> PathGlob:
+        with value:
+            return parse_glob(text, self.folder, value.origin)
+
+    def _ignores(self, value: Value) -> list[tuple[PathGlob, list[str]]]:
+        if not isinstance(value.data, dict):
+            raise value.wrong("a table")
+        ignores = []
+        # Not `table()`: these keys are paths, whose letter case counts.
+        for path, data in value.data.items():
+            entry = Value(data, (*value.key, path.strip().lower()), value.source)
+            for item in entry.items():
+                with item:
+                    check_level(item.text().lower(), OFF)
+            ignores.append((self._glob(path.strip(), entry), [item.text().lower() for item in entry.items()]))
+        return ignores
+
+    def _expectation(self, value: Value) -> Scoped:
+        if isinstance(value.data, str):
+            with value:
+                return Scoped(parse_sentence(value.data, self.sets, self.site, value.origin), [])
+        if not isinstance(value.data, dict):
+            raise value.wrong("a list of sentences or tables")
+        table = value.table(EXPECT_KEYS, KEYS)
+        for key in (*CLAIM_KEYS, "files"):
+            if key in table and table[key].data == []:
+                raise table[key].error(f"{quote(key)} is empty, so it claims nothing")
+        if not any(key in table for key in CLAIM_KEYS):
+            raise value.error(f"this expectation claims nothing; give it {join(CLAIM_KEYS, 5, 'or')}")
+        exceptions = []
+        for item in _items(table.get("except")):
+            with item:
+                exceptions.append(to_glob(item.text(), self.site))
+        claims = [
+            self._claim(key, item, exceptions)
+            for key in table
+            if key in CLAIM_KEYS
+            for item in table[key].items()
+        ]
+        if "agent" in table:
+            agents = _agents(table["agent"], self.sets)
+        elif all(claim.expected == LISTED for claim in claims):
+            agents = parse_agents(["*"], {})
+        else:
+            raise value.error(
+                'this expectation names no crawler; add agent = "*" or a token such as "Googlebot"'
+            )
+        reason = table["reason"].text() if "reason" in table and table["reason"].data != "" else ""
+        origin = table.get("agent", value).origin
+        expectation = Expectation(agents, tuple(claims), tuple(exceptions), reason, origin, self.site)
+        return Scoped(expectation, self._globs(table.get("files")))
+
+    def _claim(self, key: str, item: Value, exceptions: list[str]) -> Claim:
+        text, expected = item.text(), ALLOWED if key.startswith(ALLOWED) else BLOCKED
+        with item:
+            if key == "sitemaps":
+                if not web_host(text):
+                    raise InputError(
+                        f"{quote(text)} is not a whole http or https URL, as a sitemap's must be"
+                    )
+                return Claim(text, LISTED, item.origin)
+            if key == expected:
+                return url_claim(text, expected, exceptions, self.site, item.origin)
+            if "://" in text:
+                raise InputError(
+                    f"{quote(key)} takes a file; nothing is fetched, so download {quote(text)} first"
+                )
+            path = files.locate(os.path.join(self.folder, text.replace("\\", "/")))
+            return Claim(text, expected, item.origin, url_list=path)
+
+
+def _items(value: Value | None) -> list[Value]:
+    return [] if value is None else value.items()
+
+
+def _flag(value: Value) -> bool:
+    if not isinstance(value.data, bool):
+        raise value.wrong("true or false, without quotes")
+    return value.data
+
+
+def _fail_on(value: Value) -> str:
+    level = value.text().lower()
+    if level not in FAIL_ON:
+        hint = did_you_mean(level, FAIL_ON, f"use {join(FAIL_ON, last='or')}")
+        raise value.error(f"unknown level {quote(level)} for fail-on{hint}")
+    return level
+
+
+def _site(value: Value) -> str:
+    host = web_host(value.text())
+    if host is None:
+        raise value.wrong('a whole URL, such as "https://example.com"')
+    return host
+
+
+def _levels(value: Value) -> dict[str, str]:
+    levels = {}
+    for name, entry in value.table(top_level=KEYS).items():
+        if not isinstance(entry.data, str):
+            raise entry.wrong('"off", "notice", "warning" or "error"')
+        levels[name] = entry.text().lower()
+        with entry:
+            check_level(name, levels[name])
+    return levels
+
+
+def _agents(value: Value, sets: dict[str, Agents]) -> Agents:
+    for item in value.items():
+        with item:
+            # On its own first, so that an error names the item's line.
+            parse_agents([item.text(), "*"], sets)
+    with value:
+        return parse_agents([item.text() for item in value.items()], sets)
+
+
+def _sets(value: Value) -> dict[str, Agents]:
+    entries = {name.removeprefix("@"): entry for name, entry in value.table(top_level=KEYS).items()}
+    sets: dict[str, Agents] = {}
+
+    def define(name: str, within: tuple[str, ...]) -> None:
+        entry = entries[name]
+        if name in crawlers.SETS or name == "default" or not is_token(name):
+            raise entry.error(f"{quote(name)} cannot name a set: it is built in, or is not a plain word")
+        if name in within or len(within) > _DEEPEST_SET:
+            raise entry.error(f"the set {quote(name)} contains itself, or is nested too deeply")
+        for word in (word for item in entry.items() for word in split_agents(item.text())):
+            _, at, inner = word.lower().partition("@")
+            if at and inner in entries and inner not in sets:
+                define(inner, (*within, name))
+        sets[name] = _agents(entry, sets)
+
+    for name in entries:
+        define(name, ())
+    return sets
+
+
+def read_config(path: str, data: bytes) -> Config | None:
+    """None for a pyproject.toml without a table for this tool."""
+    root = toml.load(files.name_of(path), data)
+    tools = root.data.get("tool") if isinstance(root.data, dict) else None
+    for name, table in tools.items() if isinstance(tools, dict) else ():
+        value = Value(table, ("tool", name.lower()), root.source)
+        if name.lower() == "robots-lint":
+            return Config(path, value)
+        if name.lower().replace("_", "").replace("-", "") in ("robotslint", "robotlint"):
+            raise value.error(f'unknown table {quote("tool." + name)}; did you mean "tool.robots-lint"?')
+    return None if os.path.basename(path) == "pyproject.toml" else Config(path, root)

@@ -1,0 +1,80 @@
+"""Pairing today's files with their versions in an earlier commit."""
+
+from __future__ import annotations
+
+import os
+
+from robots_lint._typing import NamedTuple
+from robots_lint.project import files
+from robots_lint.project.discovery import Selection
+from robots_lint.project.git import Git, GitError
+from robots_lint.project.workspace import git_root
+from robots_lint.protocol.content import has_agent_line
+from robots_lint.protocol.names import ROBOTS_TXT, is_misnamed, may_be_robots
+
+
+class Versions(NamedTuple):
+    """None stands for no file, which allows everything."""
+
+    path: str
+    old: bytes | None
+    new: bytes | None
+    old_path: str = ""  # set where the file moved
+
+
+def versions_since(
+    ref: str, selection: Selection, today: dict[str, bytes]
+) -> tuple[list[Versions], list[str]]:
+    """The versions of each file, and the files that git has no history of since it ignores them."""
+    places = [*(folder for folder, _ in selection.scanned), *map(os.path.dirname, selection.named)]
+    root = git_root(places[0])
+    if root is None:
+        raise GitError("this folder is in no git repository")
+    git = Git(root)
+    commit = git.commit(ref)
+    # Crawlers never ask for a misnamed file, so to them it is no file.
+    today = {path: data for path, data in today.items() if not is_misnamed(os.path.basename(path))}
+    gone = _gone(git, commit, selection, today)
+    found, ignored = [], []
+    for path, new in today.items():
+        old = git.read(commit, path) if files.is_within(path, root) else None
+        if old is None and git.ignores(path):
+            ignored.append(path)
+        elif old is None and (source := _moved_from(path, new, gone)):
+            found.append(Versions(path, gone.pop(source), new, source))
+        else:
+            found.append(Versions(path, old, new))
+    found += (Versions(path, old, None) for path, old in gone.items() if _is_selected(path, selection))
+    return found, ignored
+
+
+def _gone(git: Git, commit: str, selection: Selection, today: dict[str, bytes]) -> dict[str, bytes]:
+    gone = {}
+    for path in git.files_at(commit):
+        name = os.path.basename(path)
+        if path in today or is_misnamed(name) or not (may_be_robots(name) or path in selection.named):
+            continue
+        data = None if os.path.exists(path) and not git.ignores(path) else git.read(commit, path)
+        if data is not None and (name == ROBOTS_TXT or path in selection.named or has_agent_line(data)):
+            gone[path] = data
+    return gone
+
+
+def _is_selected(path: str, selection: Selection) -> bool:
+    return path in selection.named or any(
+        files.is_within(path, folder) and not any(glob.matches(path) for glob in excluded)
+        for folder, excluded in selection.scanned
+    )
+
+
+def _moved_from(path: str, data: bytes, gone: dict[str, bytes]) -> str | None:
+    """A vanished file of the same name that shares half its lines with this one."""
+    lines = set(data.splitlines())
+
+    def likeness(source: str) -> float:
+        old = set(gone[source].splitlines())
+        return len(lines & old) / max(min(len(lines), len(old)), 1)
+
+    namesakes = [source for source in gone if os.path.basename(source) == os.path.basename(path)]
+    best = max(namesakes, key=likeness, default=None)
+    return best if best and likeness(best) >= 0.5 else None

@@ -1,0 +1,157 @@
+"""URLs from a plain list, or from a column of a CSV or TSV export."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from robots_lint.errors import InputError
+from robots_lint.project.files import MIB
+from robots_lint.text import join, quote
+
+_HEADERS = ("url", "address", "page", "top pages", "urls", "pages", "loc", "page url", "landing page", "path")
+_DELIMITERS = ",;\t|"
+_SAMPLE = 100
+_ADD_HEADER = 'a table needs a header row with a column called "URL", "Address", "Page" or "Top pages"'
+
+
+def read_table(name: str, chunks: Iterable[str]) -> Iterator[tuple[int, str]]:
+    lines = _lines(name, chunks)
+    sample: list[str] = []
+    for line in lines:
+        sample.append(line)
+        if len(sample) >= _SAMPLE and line.strip():
+            break
+    header = _find_header(sample)
+    if header is None:
+        rows = _plain(name, sample, lines)
+    else:
+        index, delimiter = header
+        rest = chain(sample[index + 1 :], lines)
+        titles = _cells(sample[index], delimiter)
+        if len(titles) == 1:
+            rows = _one_column(enumerate(rest, index + 2), titles[0])
+        else:
+            column = _choose_column(f"{name}:{index + 1}", titles, sample[index + 1 :], delimiter)
+            rows = _column(name, rest, index + 1, delimiter, titles, column)
+    for number, url in rows:
+        if not url.isprintable():
+            raise InputError(f"{name}:{number}: {quote(url)} has a control character or is not UTF-8")
+        if " " in url and any(map(_is_url, url.split()[1:])):
+            raise InputError(f"{name}:{number}: {quote(url)} looks like several URLs; give each its own line")
+        yield number, url
+
+
+def _lines(name: str, chunks: Iterable[str]) -> Iterator[str]:
+    rest = ""
+    for chunk in chunks:
+        *whole, rest = io.StringIO(rest + chunk, newline="").readlines() or [""]
+        if len(rest) > MIB:
+            raise InputError(f"{name} has a line longer than 1 MiB, the limit")
+        yield from whole
+    yield rest
+
+
+def _is_url(cell: str) -> bool:
+    return cell[:8].lower().startswith(("/", "http://", "https://"))
+
+
+def _clean(cell: str) -> str:
+    return cell.strip().strip("\ufeff\u200b").strip()
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    try:
+        return [
+            _clean(cell) for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+        ]
+    except csv.Error:
+        return []
+
+
+def _is_header(cell: str) -> bool:
+    return " ".join(cell.lower().replace("_", " ").split()) in _HEADERS
+
+
+def _find_header(sample: list[str]) -> tuple[int, str] | None:
+    """The last row that names a URL column before the URLs begin; a title may be such a word too."""
+    found = None
+    for index, line in enumerate(sample):
+        splits = {delimiter: _cells(line, delimiter) for delimiter in _DELIMITERS}
+        named = [delimiter for delimiter, cells in splits.items() if any(map(_is_header, cells))]
+        has_url = any(_is_url(cell) for cells in splits.values() for cell in cells)
+        if has_url and (found or (_is_url(line.strip().strip('"')) and len(line.split()) == 1)):
+            break
+        if named and not has_url:
+            found = index, max(named, key=lambda delimiter: len(splits[delimiter]))
+    return found
+
+
+def _choose_column(where: str, titles: list[str], sample: list[str], delimiter: str) -> int:
+    named = [index for index, title in enumerate(titles) if _is_header(title)]
+    rows = [_cells(line, delimiter) for line in sample]
+    with_urls = [
+        index for index in named if any(_is_url(cell) for row in rows for cell in row[index : index + 1])
+    ]
+    if len(with_urls) > 1:
+        names = join([quote(titles[index]) for index in with_urls])
+        raise InputError(f"{where}: the columns {names} all hold URLs; remove or rename all but one")
+    return (with_urls or named)[0]
+
+
+def _column(
+    name: str, lines: Iterable[str], before: int, delimiter: str, titles: list[str], column: int
+) -> Iterator[tuple[int, str]]:
+    # Strict, or one quote that is never closed would swallow the rest of the list unseen.
+    reader = csv.reader(
+        (line.rstrip(" \r\n") + "\n" for line in lines),
+        delimiter=delimiter,
+        skipinitialspace=True,
+        strict=True,
+    )
+    try:
+        for row in reader:
+            number = before + reader.line_num
+            if len(row) > len(titles) and any(cell.strip() for cell in row[len(titles) :]):
+                raise InputError(
+                    f"{name}:{number}: this row has more cells than the header; "
+                    f"put quotes around a cell that holds {quote(delimiter)}"
+                )
+            url = _clean(row[column]) if column < len(row) else ""
+            if url and url != titles[column] and not row[0].startswith("# "):
+                yield number, url
+            elif column >= len(row) and any(_is_url(cell.strip()) for cell in row):
+                raise InputError(f"{name}:{number}: this row ends before the column {quote(titles[column])}")
+    except csv.Error as error:
+        raise InputError(f"{name}:{before + reader.line_num}: invalid CSV: {error}") from None
+
+
+def _one_column(lines: Iterable[tuple[int, str]], title: str) -> Iterator[tuple[int, str]]:
+    for number, line in lines:
+        url = _clean(line)
+        if url[:1] == '"' and url[-1] == '"':
+            url = _clean(url[1:-1].replace('""', '"'))
+        if url.strip(",;") and url[0] != "#" and url != title:
+            yield number, url
+
+
+def _plain(name: str, sample: list[str], rest: Iterator[str]) -> Iterator[tuple[int, str]]:
+    filled = list(
+        islice(((n, line.strip()) for n, line in enumerate(sample, 1) if line.strip()[:1] not in "#"), 20)
+    )
+    if filled and not _is_url(_clean(filled[0][1]).lstrip('"')):
+        number, line = filled[0]
+        if "/" not in line or any(delimiter in line for delimiter in _DELIMITERS):
+            raise InputError(
+                f'{name}:{number}: {quote(line)} is no URL or path starting with "/"; {_ADD_HEADER}'
+            )
+    for delimiter in ",;\t":
+        widths = {len(_cells(line, delimiter)) for _, line in filled}
+        if widths and min(widths) > 1 and (len(filled) > 1 or delimiter == "\t"):
+            raise InputError(
+                f"{name}:{filled[0][0]}: every line has {quote(delimiter)}, which may end a cell or be part of "
+                f'the URL; {_ADD_HEADER}, and a first line "URL" alone says that each line is one URL'
+            )
+    return _one_column(enumerate(chain(sample, rest), 1), "")

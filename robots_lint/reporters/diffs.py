@@ -1,0 +1,52 @@
+"""A diff in crawl terms, as text and as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from robots_lint.analysis.diff import Diff, name_agents
+from robots_lint.analysis.records import RecordChange
+from robots_lint.report import FileDiff
+from robots_lint.reporters.escaping import plain
+from robots_lint.reporters.style import Style
+from robots_lint.text import shorten
+
+NO_CHANGE = "no change for any crawler"
+_WIDEST_COLUMN = 48
+
+
+def describe_record(record: RecordChange) -> str:
+    scope = f" for {name_agents(record.agents)}" if record.agents else ""
+    place = f"was line {record.line}" if record.change == "removed" else f"line {record.line}"
+    return f"{record.change} {shorten(record.field)}: {shorten(record.value, 200)}{scope} ({place})"
+
+
+def describe_undecided(diff: Diff) -> str:
+    who = name_agents(diff.undecided)
+    return f"undecided for {who}: the patterns overlap in too many ways, so more may have changed"
+
+
+def diff_lines(diff: Diff, style: Style) -> Iterator[str]:
+    rows = [(plain(change.who), plain(change.subject), change) for change in diff.changes]
+    who_width = max((len(who) for who, _, _ in rows if len(who) <= _WIDEST_COLUMN), default=1)
+    url_width = max((len(url) for _, url, _ in rows if len(url) <= _WIDEST_COLUMN), default=1)
+    for who, url, change in rows:
+        verdict = style(change.now, f"now {change.now}")
+        yield f"{who:{who_width}}   {verdict}   {url:{url_width}}   {plain(change.cause)}"
+    if not diff.changes and not diff.undecided:
+        yield "no URL changes its verdict" if diff.other else NO_CHANGE
+    yield from (plain(describe_record(record)) for record in diff.other)
+    if diff.undecided:
+        yield style("warning", describe_undecided(diff))
+
+
+def diff_fields(diffs: list[FileDiff]) -> dict[str, list[dict[str, object]]]:
+    return {
+        "changes": [
+            {"path": path} | {key: getattr(change, key) for key in change._fields if key != "place"}
+            for path, diff, _ in diffs
+            for change in diff.changes
+        ],
+        "other": [{"path": path, **record._asdict()} for path, diff, _ in diffs for record in diff.other],
+        "undecided": [{"path": path, "agents": diff.undecided} for path, diff, _ in diffs if diff.undecided],
+    }

@@ -1,0 +1,41 @@
+"""Keeping users' text as text: never a workflow command, a terminal escape or markup."""
+
+from __future__ import annotations
+
+from robots_lint.text import visible
+
+_MARKDOWN = {ord(char): "\\" + char for char in "\\`*_[]|~$"} | {38: "&amp;", 60: "&lt;", 62: "&gt;"}
+
+
+def plain(text: str) -> str:
+    """One line for a terminal or a CI log. Runners obey `##[` anywhere, and `::` at the start."""
+    text = visible(text).replace("##[", "##\\[").replace("##vso[", "##vso\\[")
+    return "\\" + text if text.lstrip().startswith("::") else text
+
+
+def workflow_data(text: str) -> str:
+    """`text` must be made of `plain` lines."""
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def workflow_property(text: str) -> str:
+    return workflow_data(plain(text)).replace(":", "%3A").replace(",", "%2C")
+
+
+def markdown(text: str) -> str:
+    return visible(text).translate(_MARKDOWN).replace("##vso\\[", "#\\#vso\\[")
+
+
+def xml(text: str) -> str:
+    return plain(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
+
+
+def to_json(value: object, indent: int | None = 2) -> str:
+    import json
+    import re
+
+    text = json.dumps(value, indent=indent, ensure_ascii=False)
+    # Invalid bytes have no JSON form, and the rest must not reach a terminal raw.
+    text = re.sub("[\ud800-\udfff]", "\ufffd", text)
+    text = re.sub("[^\n -~]+", lambda match: json.dumps(match[0])[1:-1].replace("\x7f", "\\u007f"), text)
+    return text.replace("##[", "#\\u0023[").replace("##vso[", "#\\u0023vso[")

@@ -1,0 +1,48 @@
+"""The JSON report."""
+
+from __future__ import annotations
+
+from robots_lint.findings import Finding
+from robots_lint.report import Report
+from robots_lint.reporters.escaping import to_json
+
+
+def render(report: Report) -> str:
+    document: dict[str, object] = {
+        "version": 1,
+        "files": report.files,
+        "findings": [_finding(finding) for finding in report.findings],
+        "expectations": [
+            {
+                "path": outcome.path,
+                "agent": verdict.agent,
+                "url": outcome.claim.text,
+                "expected": outcome.claim.expected,
+                "status": verdict.status,
+                "counterexample": verdict.counterexample,
+            }
+            for outcome in report.outcomes
+            for verdict in outcome.verdicts
+        ],
+        "suppressed": report.suppressed,
+        "notes": [*report.notes, *report.caveats],
+    }
+    if report.fixed:
+        from robots_lint.report import FileDiff
+        from robots_lint.reporters.diffs import diff_fields
+
+        document["fixed"] = [
+            {
+                "path": fixed.path,
+                "rules": [finding.rule for finding in fixed.applied],
+                **diff_fields([FileDiff(fixed.path, fixed.effect)] if fixed.effect else []),
+            }
+            for fixed in report.fixed
+        ]
+    return to_json(document) + "\n"
+
+
+def _finding(finding: Finding) -> dict[str, object]:
+    fields = finding._asdict() | {"related": [related._asdict() for related in finding.related]}
+    del fields["label"], fields["fix_description"]
+    return fields

@@ -1,0 +1,66 @@
+"""JUnit XML: a test case for each expectation and agent, and for each lint finding."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from robots_lint._typing import NamedTuple
+from robots_lint.report import Report
+from robots_lint.reporters.common import repository_path
+from robots_lint.reporters.escaping import xml
+
+
+class _Case(NamedTuple):
+    path: str
+    name: str
+    failure: str = ""  # its type; empty for a pass
+    message: str = ""
+
+
+def render(report: Report) -> str:
+    cases = [*_expectations(report), *_findings(report)]
+    totals = f'tests="{len(cases)}" failures="{sum(bool(case.failure) for case in cases)}" errors="0"'
+    lines = [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        f'<testsuites name="robots-lint" {totals}>',
+        f'  <testsuite name="robots-lint" {totals} skipped="0">',
+    ]
+    seen: Counter[str] = Counter()
+    for case in cases:
+        path, message = xml(repository_path(report, case.path)), xml(case.message)
+        name = f"{path}: {xml(case.name)}"
+        seen[name] += 1
+        name += f" ({seen[name]})" if seen[name] > 1 else ""
+        body = f"<system-out>{message}</system-out>" if message else ""
+        if case.failure:
+            body = f'<failure type="{case.failure}" message="{message}">{message}</failure>'
+        lines.append(f'    <testcase classname="{path}" name="{name}" file="{path}">{body}</testcase>')
+    return "\n".join([*lines, "  </testsuite>", "</testsuites>", ""])
+
+
+def _expectations(report: Report) -> Iterator[_Case]:
+    for outcome in report.outcomes:
+        for verdict in outcome.verdicts:
+            sentence = outcome.sentence(verdict.agent)
+            if verdict.status == "passed":
+                yield _Case(outcome.path, sentence)
+                continue
+            causes = [
+                breach.examples[0]
+                + (f" (line {breach.rule.line.number})" if breach.rule else " (no rule matches)")
+                for breach in verdict.breaches
+            ]
+            detail = f"it fails for {', '.join(causes)}" if causes else f"it is {verdict.status}"
+            yield _Case(outcome.path, sentence, f"expectation-{verdict.status}", f"{sentence}, but {detail}")
+
+
+def _findings(report: Report) -> Iterator[_Case]:
+    """A finding below the `fail-on` level is a passed case that carries its message."""
+    findings = [finding for finding in report.findings if not finding.rule.startswith("expectation-")]
+    for finding in findings:
+        message = f"{finding.severity}: {finding.message}. Help: {finding.help}"
+        failure = finding.rule if report.fails(finding) else ""
+        yield _Case(finding.path, f"{finding.rule} at line {finding.line}", failure, message)
+    flagged = {finding.path for finding in findings}
+    yield from (_Case(path, "lint") for path in report.files if path not in flagged)

@@ -1,0 +1,67 @@
+"""Findings for a person at a terminal."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from robots_lint.findings import Finding
+from robots_lint.report import FixedFile, Report
+from robots_lint.reporters.common import describe_fix, describe_related, fold, left_out
+from robots_lint.reporters.escaping import plain
+from robots_lint.reporters.style import NO_COLOUR, Style
+from robots_lint.text import count
+
+
+def render(report: Report, style: Style = NO_COLOUR) -> str:
+    lines = []
+    for finding, more in fold(report.findings):
+        lines += [*_finding(report, finding, more, style), ""]
+    lines += (plain(f"note: {note}") for note in report.notes)
+    return "\n".join([*lines, *closing(report, style)]) + "\n"
+
+
+def closing(report: Report, style: Style) -> Iterator[str]:
+    """What was fixed, the limits of the result, and the summary."""
+    for fixed in report.fixed:
+        yield from _fixed(fixed, report.written, style)
+    yield from (plain(f"note: {caveat}") for caveat in report.caveats)
+    yield style("error" if report.failed else "bold" if report.findings else "good", report.summary())
+
+
+def _finding(report: Report, finding: Finding, more: int, style: Style) -> Iterator[str]:
+    from robots_lint.reporters.snippet import snippet
+
+    margin = " " * len(str(finding.line))
+    yield style(finding.severity, f"{finding.severity}[{finding.rule}]") + style(
+        "bold", f": {finding.message}"
+    )
+    yield style("frame", f"{margin}-->") + plain(f" {finding.path}:{finding.line}:{finding.column}")
+    is_point = (finding.line, finding.column) == (finding.end_line, finding.end_column)
+    if finding.path in report.sources and not is_point:
+        source = report.sources[finding.path].text_of(finding.line)
+        end = finding.end_column - 1 if finding.end_line == finding.line else len(source)
+        text, indent, length = snippet(source, finding.column - 1, end)
+        carets = style(finding.severity, f"{'^' * length} {finding.label}".rstrip())
+        yield style("frame", f"{margin} |")
+        yield style("frame", f"{finding.line} |") + f" {text}"
+        yield style("frame", f"{margin} |") + f" {' ' * indent}{carets}"
+    notes = [describe_related(related, related.path) for related in finding.related]
+    notes.append(f"help: {finding.help}")
+    if finding.fix_description:
+        notes.append(f"fix: {describe_fix(finding)}")
+    if more:
+        notes.append(f"note: {left_out(finding, more)}")
+    yield from (style("frame", f"{margin} =") + plain(f" {note}") for note in notes)
+
+
+def _fixed(fixed: FixedFile, written: bool, style: Style) -> Iterator[str]:
+    rules = Counter(finding.rule for finding in fixed.applied)
+    listed = ", ".join(rule if number == 1 else f"{rule} ({number:,})" for rule, number in rules.items())
+    verb = "fixed" if written else "would fix"
+    yield style("good", verb) + plain(f" {count(len(fixed.applied), 'finding')} in {fixed.path}: {listed}")
+    if fixed.effect is not None:
+        from robots_lint.reporters.diffs import diff_lines
+
+        yield f"what the unsafe fixes {'change' if written else 'would change'} for crawlers:"
+        yield from (f"  {line}" for line in diff_lines(fixed.effect, style))

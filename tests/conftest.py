@@ -1,0 +1,95 @@
+import io
+import json
+import os
+import subprocess
+import sys
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from robots_lint.cli import main
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=200)
+settings.load_profile("seeded")
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+class Project:
+    """A scratch folder that is the current one, with the command run inside this process."""
+
+    def __init__(self, path, capture, monkeypatch):
+        self.path, self._capture, self._monkeypatch = path, capture, monkeypatch
+
+    def write(self, name, content):
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def read(self, name):
+        return (self.path / name).read_bytes().decode()
+
+    def cd(self, folder):
+        self._monkeypatch.chdir(self.path / folder)
+
+    def run(self, *argv, stdin=b""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        self._monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        self._capture.readouterr()
+        code = main(argv)
+        out, err = (text.decode("utf-8", "surrogateescape") for text in self._capture.readouterr())
+        assert "internal error" not in err
+        return Result(code, out, err)
+
+    def findings(self, *argv, **options):
+        result = self.run("--format=json", *argv, **options)
+        assert result.code != 2, result.err
+        return [(finding["path"], finding["line"], finding["rule"]) for finding in result.json["findings"]]
+
+    def error(self, *argv, **options):
+        """The one line of a refusal."""
+        result = self.run(*argv, **options)
+        assert (result.code, result.out, result.err.count("\n")) == (2, "", 1)
+        return result.err
+
+    def git(self, *argv, check=True):
+        return subprocess.run(["git", *argv], cwd=self.path, check=check, capture_output=True, text=True)
+
+    def commit(self):
+        self.git("add", "-A")
+        self.git("commit", "-qm", "change", "--allow-empty", "--no-verify")
+
+
+@pytest.fixture(autouse=True)
+def _plain_environment(monkeypatch):
+    for name in list(os.environ):
+        if name.startswith(("GIT_", "GITHUB_", "PRE_COMMIT", "INPUT_")) or name == "NO_COLOR":
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
+
+
+@pytest.fixture
+def project(tmp_path, capsysbinary, monkeypatch):
+    path = tmp_path / "site"
+    path.mkdir()
+    monkeypatch.chdir(path)
+    return Project(path, capsysbinary, monkeypatch)
+
+
+@pytest.fixture
+def repo(project):
+    project.git("init", "-qb", "main")
+    return project

@@ -1,0 +1,69 @@
+import os
+
+import pytest
+
+from tests.support import CLOSED_ADMIN
+
+
+@pytest.fixture
+def site(repo):
+    repo.write("public/robots.txt", CLOSED_ADMIN)
+    repo.commit()
+    return repo
+
+
+def changes(site, *paths):
+    result = site.run("diff", "--base=HEAD", "--format=json", *paths)
+    found = [(change["path"], change["now"], change["example"]) for change in result.json["changes"]]
+    assert result.code == bool(found)
+    return found
+
+
+def test_an_edit(site):
+    assert site.run("diff", "--base=HEAD").out == "no change for any crawler\n"
+    site.write("public/robots.txt", CLOSED_ADMIN + "Allow: /*.js?v=\n")
+    assert changes(site) == [("public/robots.txt", "allowed", "/admin.js?v=")]
+    assert site.findings("--base=HEAD") == [("public/robots.txt", 3, "crawl-change")]
+    assert site.run("--base=HEAD").code == 0
+    assert "| unnamed crawlers | allowed | /admin.js?v= |" in site.run("--base=HEAD", "--format=markdown").out
+    site.cd("public")
+    assert changes(site, "robots.txt") == [("robots.txt", "allowed", "/admin.js?v=")]
+
+
+def test_added_deleted_and_moved_files(site):
+    site.git("mv", "public", "static")
+    assert changes(site) == []
+    assert "moved from public/robots.txt" in site.run("diff", "--base=HEAD").out
+    site.git("mv", "static/robots.txt", "static/robot.txt")
+    assert changes(site) == changes(site, "public/robots.txt") == [("public/robots.txt", "allowed", "/admin")]
+    os.remove("static/robot.txt")
+    assert site.findings("--base=HEAD") == [("public/robots.txt", 1, "crawl-change")]
+    site.commit()
+    site.write("new/robots.txt", CLOSED_ADMIN)
+    assert changes(site) == [("new/robots.txt", "blocked", "/admin")]
+
+
+def test_a_link_is_compared_by_its_target(site):
+    os.symlink("public/robots.txt", "robots.txt")
+    site.commit()
+    assert changes(site) == []
+
+
+def test_built_output_has_no_history(site):
+    site.write(".gitignore", "dist\n")
+    site.write("dist/robots.txt", CLOSED_ADMIN)
+    assert site.findings("--base=HEAD", "dist/robots.txt") == []
+
+
+@pytest.mark.parametrize("ref", ["nowhere", "--output=x"])
+def test_a_base_that_cannot_be_had(site, ref):
+    result = site.run(f"--base={ref}", "--fail-on=notice", "--format=github")
+    assert result.code == 0
+    assert result.out.startswith("::notice title=robots-lint::the base cannot be had")
+    assert "no commit" in site.error("diff", f"--base={ref}")
+
+
+def test_a_template_is_not_compared(site):
+    site.write("public/robots.txt", "User-agent: *\nDisallow: {{ a }}\n")
+    assert "changes for crawlers are not shown" in site.run("--base=HEAD").out
+    assert "check the built file" in site.error("diff", "--base=HEAD")

@@ -1,0 +1,82 @@
+import pytest
+
+import robots_lint
+from robots_lint.protocol.crawlers import KNOWN
+from robots_lint.protocol.tokens import near_miss, to_token
+from tests.support import group
+
+FILE = "".join(group([f"Disallow: /{name}/"], name) for name in ("Googlebot", "msnbot", "Yandex", "MJ12bot"))
+FILE += group(["Disallow: /star/"]) + group(["Disallow:"], "Googlebot-News")
+
+
+@pytest.mark.parametrize(
+    ("agent", "blocked"),
+    [
+        ("googlebot", ["Googlebot"]),
+        ("Googlebot-Image", ["Googlebot"]),
+        ("Googlebot-News", []),
+        ("Applebot", ["Googlebot"]),
+        ("Google-Extended", ["star"]),
+        ("Bingbot", ["msnbot"]),
+        ("YandexBot", ["Yandex"]),
+        ("AdsBot-Google", []),
+        ("__usage_ai-training", []),
+        ("MJ12bot", ["MJ12bot"]),
+        ("MJ13bot", ["star"]),
+        ("@default", ["star"]),
+    ],
+)
+def test_a_crawler_obeys_the_first_token_of_its_chain(agent, blocked):
+    robots = robots_lint.parse(FILE)
+    areas = ("Googlebot", "msnbot", "Yandex", "MJ12bot", "star")
+    assert [area for area in areas if not robots.allowed(f"/{area}/", agent)] == blocked
+
+
+@pytest.mark.parametrize(
+    ("header", "token"),
+    [
+        (
+            "Mozilla/5.0 (Linux; Android 6.0.1; Nexus 5X) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/999.0.1.2 "
+            "Mobile Safari/537.36 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)",
+            "Googlebot",
+        ),
+        ("Googlebot-Image/1.0", "Googlebot-Image"),
+        ("Mozilla/5.0 (compatible; bingbot/2.0; +http://www.bing.com/bingbot.htm)", "Bingbot"),
+        ("Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko); compatible; ChatGPT-User/1.0", "ChatGPT-User"),
+        ("Mozilla/5.0 (compatible; MJ12bot/v1.4.8; http://mj12bot.com/)", "MJ12bot"),
+        ("TelegramBot (like TwitterBot)", "TelegramBot"),
+        ("curl/8.0", "curl"),
+    ],
+)
+def test_headers_map_to_tokens(header, token):
+    assert to_token(header) == token
+
+
+@pytest.mark.parametrize("agent", ["Mozilla/5.0 (X11; Linux) Firefox/140.0", "Googlebot Bingbot", ""])
+def test_what_names_no_crawler_is_refused(agent):
+    with pytest.raises(ValueError, match=r"no crawler|empty"):
+        to_token(agent)
+
+
+@pytest.mark.parametrize(
+    ("token", "meant"),
+    [("Googelbot", "Googlebot"), ("GPT-Bot", "GPTBot"), ("GTPBot", "GPTBot"), ("Claudbot", "ClaudeBot")],
+)
+def test_near_misses(token, meant):
+    assert near_miss(token) == meant
+
+
+def test_other_names_are_no_near_misses():
+    others = [
+        "msnbot",
+        "Yandex",
+        "aibot",
+        "Pingbot",
+        "dotbot",
+        "obot",
+        "CCCP",
+        "Pinterest",
+        "Facebot",
+        "YodaoBot",
+    ]
+    assert [token for token in [*KNOWN, *others] if near_miss(token)] == []

@@ -1,0 +1,63 @@
+import re
+
+import pytest
+
+import robots_lint
+from robots_lint.rules import RULES
+from tests.support import ROOT, read_cases, real_sites
+
+
+def expand(example):
+    """Turn an example's placeholders into what they stand for."""
+
+    def number(match):
+        return int(match[1].replace(",", ""))
+
+    example = re.sub(r"<U\+(\w+)>", lambda match: chr(int(match[1], 16)), example)
+    example = re.sub(r"<0x(\w+)>", lambda match: chr(0xDC00 + int(match[1], 16)), example)
+    example = re.sub(r"<([\d,]+) more characters>", lambda match: "a" * number(match), example)
+    example = re.sub(
+        r"<([\d,]+) more rules>",
+        lambda m: "\n".join(f"Disallow: /page/{n:06}" for n in range(number(m))),
+        example,
+    )
+    return example.encode("utf-8", "surrogateescape") + b"\n"
+
+
+@pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
+def test_the_bad_example_fires_and_the_good_one_is_clean(repo, rule):
+    repo.write("robots-lint.toml", rule.config)
+    options = [f"--rule={rule.name}=error"]
+    good = repo.write(rule.names[1], expand(rule.good))
+    repo.commit()
+    if rule.name == "crawl-change":
+        options.append("--base=HEAD")
+    assert repo.findings(*options) == []
+    good.unlink()
+    repo.write(rule.names[0], expand(rule.bad))
+    fired = {name for _, _, name in repo.findings(*options)}
+    assert fired - ({"large-file", "template-syntax"} - {rule.name}) == {rule.name}
+    assert rule.summary in " ".join(repo.run("rules", rule.name).out.split())
+
+
+def test_a_rule_hides_only_later_rules():
+    names = list(RULES)
+    for rule in RULES.values():
+        assert set(rule.hides) - {"*"} <= set(names[names.index(rule.name) :]), rule.name
+
+
+@pytest.mark.parametrize("case", read_cases(ROOT / "tests/rules/mistakes.jsonl"), ids=lambda case: case["id"])
+def test_known_mistakes(project, case):
+    project.write(case.get("name", "robots.txt"), case["data"])
+    findings = project.run("--format=json").json["findings"]
+    assert sorted(f["rule"] for f in findings if f["severity"] != "notice") == sorted(case["findings"])
+    for agent, url, allowed in case["queries"]:
+        assert project.run("test", case.get("name", "robots.txt"), url, "--agent", agent).code == (
+            not allowed
+        )
+
+
+def test_real_files_get_little_noise():
+    results = [robots_lint.lint(case["data"]) for case in real_sites()]
+    assert sum(any(f.severity == "error" for f in findings) for findings in results) <= 0.10 * len(results)
+    assert sum(not findings for findings in results) >= 0.45 * len(results)
