@@ -1,0 +1,64 @@
+"""The Python side of the GitHub Action: inputs from the environment, outputs and the job summary."""
+
+from __future__ import annotations
+
+import glob
+import os
+import sys
+
+from robots_lint import console, reporters
+from robots_lint.cli import guarded
+from robots_lint.commands import check
+from robots_lint.errors import InputError
+from robots_lint.findings import ERROR, WARNING
+from robots_lint.reporters.escaping import markdown
+from robots_lint.reporters.github import command
+from robots_lint.text import quote
+
+
+def _lines(name: str) -> list[str]:
+    return [line.strip() for line in os.environ.get(f"INPUT_{name}", "").splitlines() if line.strip()]
+
+
+def _paths(line: str) -> list[str]:
+    """A line is one path, unless it names nothing as it stands but does as a glob or as several paths."""
+    if os.path.lexists(line):
+        return [line]
+    found = [sorted(glob.glob(word, recursive=True)) for word in line.split()]
+    return [path for paths in found for path in paths] if all(found) else [line]
+
+
+def _append(variable: str, text: str) -> None:
+    if path := os.environ.get(variable):
+        with open(path, "ab") as file:
+            file.write(text.encode())
+
+
+def _run() -> int:
+    for folder in _lines("WORKING_DIRECTORY")[:1]:
+        if not os.path.isdir(folder):
+            raise InputError(f"working-directory: there is no folder {quote(folder)}")
+        os.chdir(folder)
+    argv = ["--format=github"]
+    argv += (f"--config={value}" for value in _lines("CONFIG"))
+    argv += (f"--expect={value}" for value in _lines("EXPECT"))
+    argv += (f"--fail-on={value}" for value in _lines("FAIL_ON"))
+    argv += (f"--base={value}" for value in _lines("BASE"))
+    argv += (f"--report=sarif={value}" for value in _lines("SARIF_FILE"))
+    report = check.execute(
+        check.parse([*argv, "--", *(path for line in _lines("PATHS") for path in _paths(line))])
+    )
+    _append("GITHUB_OUTPUT", f"errors={report.total(ERROR)}\nwarnings={report.total(WARNING)}\n")
+    _append("GITHUB_STEP_SUMMARY", reporters.render("markdown", report))
+    return int(report.failed)
+
+
+def _could_not_run(message: str) -> None:
+    console.write(command(ERROR, {"title": "robots-lint"}, [message]) + "\n")
+    # A later step that reads `errors` must not take this for a pass.
+    _append("GITHUB_OUTPUT", "errors=1\nwarnings=0\n")
+    _append("GITHUB_STEP_SUMMARY", f"## robots-lint\n\n**Could not run**: {markdown(message)}\n")
+
+
+if __name__ == "__main__":
+    sys.exit(guarded(_run, _could_not_run))
