@@ -83,9 +83,7 @@ class _Planner:
             shared = [
                 index for index in self._claims_on(crawlers.DEFAULT, named=False) if index not in indexes
             ]
-            wishful = needs.with_wishes(
-                [_yielding(need, needs) for need in self._needs_in(tuple(shared)).needs]
-            )
+            wishful = needs.with_wishes(self._needs_in(tuple(shared)).needs)
             found = wishful.with_wishes(wishful.openings()).solve()
             found = needs.solve() if found is None else found
             if found is None:
@@ -94,14 +92,6 @@ class _Planner:
                 )
             self._solved[indexes] = found
         return self._solved[indexes]
-
-
-def _yielding(wish: Need, needs: Needs) -> Need:
-    """A wish that leaves out whatever a need wants otherwise."""
-    opposed = [need.glob for need in needs.needs if need.allowed != wish.allowed]
-    return wish._replace(
-        expectation=wish.expectation._replace(exceptions=(*wish.expectation.exceptions, *opposed))
-    )
 
 
 def _needs_of(expectation: Expectation, read_list: ReadList) -> Iterator[Need]:

@@ -48,8 +48,8 @@ class Needs:
         self._exact = {(need.allowed, need.glob): need for need in needs if "*" not in need.glob}
         self._wild = [need for need in needs if "*" in need.glob]
 
-    def opposition(self, need: Need) -> tuple[Need, str] | None:
-        """A need that wants the opposite for some URL, and that URL."""
+    def _opposition(self, need: Need) -> Iterator[tuple[Need, str]]:
+        """The needs that want the opposite for some URL, each with that URL."""
         if "*" not in need.glob:
             same = self._exact.get((not need.allowed, need.glob))
             rivals = chain([same] if same else [], self._wild)
@@ -57,8 +57,7 @@ class Needs:
             rivals = chain(self._wild, self._exact.values())
         for rival in rivals:
             if rival.allowed != need.allowed and (url := self._shared_url(need, rival)):
-                return rival, url
-        return None
+                yield rival, url
 
     def _shared_url(self, a: Need, b: Need) -> str | None:
         def both(url: str) -> bool:
@@ -73,16 +72,18 @@ class Needs:
 
     def refuse_contradictions(self, agent: str) -> None:
         for need in self.needs:
-            if clash := self.opposition(need):
-                rival, url = clash
+            for rival, url in self._opposition(need):
                 raise InputError(
                     f"{need.claim.origin} and {rival.claim.origin} contradict each other: for {agent}, "
                     f"{url} must be {need.claim.expected} by the first and {rival.claim.expected} by the second"
                 )
 
     def with_wishes(self, wishes: list[Need]) -> Needs:
-        """These needs, and those of the wishes that clash with none of them."""
-        kept = [wish for wish in wishes if not self.opposition(wish)]
+        """These needs, and the wishes as far as no need wants otherwise."""
+        kept = []
+        for wish in wishes:
+            exceptions = (*wish.expectation.exceptions, *(rival.glob for rival, _ in self._opposition(wish)))
+            kept.append(wish._replace(expectation=wish.expectation._replace(exceptions=exceptions)))
         return Needs([*kept, *self.needs], self._budget)
 
     def openings(self) -> list[Need]:
@@ -102,7 +103,8 @@ class Needs:
     def unmet(self, rules: RuleSet) -> Iterator[tuple[Need, str]]:
         for need in self.needs:
             if "*" not in need.glob:
-                url = None if rules.allows(need.glob) == need.allowed else need.glob
+                breaks = rules.allows(need.glob) != need.allowed and need.covers(need.glob)
+                url = need.glob if breaks else None
             else:
                 url = find_witness(need.glob, rules, not need.allowed, self._budget, accept=need.covers)
             if url:
