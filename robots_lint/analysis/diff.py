@@ -122,17 +122,16 @@ def _compare(
     flips: dict[tuple[PathRule | None, PathRule | None], _Flip] = {}
     complete = True
     try:
-        budget.spend(old.cost_of(was) + new.cost_of(now) + sum(len(g.rule_lines) for g in (*was, *now)) // 4)
+        budget.spend(sum(len(group.rule_lines) for group in (*was, *now)) // 2)
     except Undecided:
         return [], False
     before, after = old.rules_of(was), new.rules_of(now)
-    kept = before.keys & after.keys
     for own, other in ((after, before), (before, after)):
         for rule in own.rules:
-            if rule.key in kept:
+            if other.has(rule.key):
                 continue
             try:
-                for flip in _flips(rule, own, other, kept, budget.share(_STEPS_PER_RULE)):
+                for flip in _flips(rule, own, other, budget.share(_STEPS_PER_RULE)):
                     if own is before:
                         flip = flip._replace(old=flip.new, new=flip.old)
                     flips.setdefault((flip.old, flip.new), flip)
@@ -142,9 +141,7 @@ def _compare(
     return sorted(marked, key=lambda flip: flip.narrowness), complete
 
 
-def _flips(
-    rule: PathRule, own: RuleSet, other: RuleSet, kept: set[tuple[bool, str]], budget: Budget
-) -> Iterator[_Flip]:
+def _flips(rule: PathRule, own: RuleSet, other: RuleSet, budget: Budget) -> Iterator[_Flip]:
     """A URL that `rule` decides in its own version and that has the opposite verdict in the other."""
     witness = find_witness(
         rule.glob,
@@ -152,7 +149,7 @@ def _flips(
         not rule.allow,
         budget,
         accept=lambda url: decide(own, url, budget) is rule,
-        worth_trying=lambda rival: rival.rank < rule.rank or rival.key not in kept,
+        worth_trying=lambda rival: rival.rank < rule.rank or not own.has(rival.key),
     )
     if witness is not None:
         rival = other.decide(witness)

@@ -93,7 +93,7 @@ class Value(NamedTuple):
 
 def load(name: str, data: bytes) -> Value:
     try:
-        text = data.decode(wide_encoding(data) or "utf-8-sig")
+        text = data.decode(wide_encoding(data) or "utf-8").removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{name}:{line}: this line is not valid UTF-8; save the file as UTF-8") from None

@@ -91,7 +91,7 @@ CRAWLERS = (
     Crawler("Mediapartners-Google", "other", (), _GOOGLE_SPECIAL),
     Crawler("Storebot-Google", "other", _STAR, _GOOGLE, MAY_IGNORE, checked="2026-08"),
     Crawler("Google-Safety", "other", _STAR, _GOOGLE_SPECIAL, IGNORES),
-    Crawler("APIs-Google", "other", _STAR, _GOOGLE_SPECIAL, IGNORES),
+    Crawler("APIs-Google", "other", (), _GOOGLE_SPECIAL, IGNORES),
     Crawler("FeedFetcher-Google", "other", _STAR, _GOOGLE_USER, IGNORES),
     Crawler("__usage_ai-training", "other", (), "", "", True, "an individual IETF draft of 2026-10"),
     Crawler("anthropic-ai", RETIRED, _STAR, _ANTHROPIC, note="replaced by ClaudeBot"),

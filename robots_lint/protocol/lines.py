@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from robots_lint._typing import NamedTuple
@@ -78,10 +79,14 @@ class Positions:
 
     def __init__(self, data: bytes) -> None:
         self._data = data
-        skipped = bom_length(data)
-        self._starts = list(accumulate(map(len, data[skipped:].splitlines(keepends=True)), initial=skipped))
-        if len(self._starts) > 1:
-            self._starts.pop()
+
+    @cached_property
+    def _starts(self) -> Sequence[int]:
+        from array import array
+
+        skipped = bom_length(self._data)
+        lengths = map(len, self._data[skipped:].splitlines(keepends=True)[:-1])
+        return array("q", accumulate(lengths, initial=skipped))
 
     def line_of(self, offset: int) -> int:
         return max(bisect_right(self._starts, offset), 1)

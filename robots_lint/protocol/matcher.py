@@ -6,25 +6,39 @@ it the best plain rule. Wildcard rules are tried only if a literal of theirs occ
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import groupby
 
 from robots_lint.protocol.patterns import PathRule, matches
 from robots_lint.protocol.urls import ROBOTS_PATH
 
 # Up to this many wildcard rules, looking for each one's literal beats cutting the URL into slices.
 _FEW = 64
+# After so many lookups, compiling one search for all the literals pays off.
+_BUSY = 1500
 
 
 def _slices(text: str) -> Iterator[tuple[str, ...]]:
     return zip(text, text[1:], text[2:], text[3:])  # noqa: B905 - the shortest sets the end
 
 
+def _any_of(literals: list[str], depth: int = 3) -> str:
+    """A regular expression for sorted literals, factored so that one letter rules most of them out."""
+    if depth == 0 or len(literals) == 1 or literals[0] == "":
+        return "|".join(map(re.escape, literals))
+    branches = groupby(literals, lambda literal: literal[0])
+    return "|".join(
+        f"{re.escape(first)}(?:{_any_of([x[1:] for x in same], depth - 1)})" for first, same in branches
+    )
+
+
 class _Wildcards:
     """The rules with `*` or `$` that share one prefix."""
 
-    __slots__ = ("by_literal", "by_slice", "cost")
+    __slots__ = ("by_literal", "by_slice", "cost", "find_literal", "lookups")
 
     def __init__(self, rules: list[PathRule]) -> None:
         self.by_literal: list[tuple[str, PathRule]] = []
@@ -34,6 +48,8 @@ class _Wildcards:
                 self.by_literal.append((max(rule.pieces[1:], key=len, default=""), rule))
         crowd = max(map(len, self.by_slice.values()), default=0)
         self.cost = min(len(rules), len(self.by_literal) + 8 * crowd)
+        self.find_literal: Callable[[str], object] | None = None
+        self.lookups = 0
 
     def _file_by_slice(self, rule: PathRule) -> bool:
         slices = [part for piece in rule.pieces[1:] for part in _slices(piece)]
@@ -43,7 +59,15 @@ class _Wildcards:
         return bool(slices)
 
     def shortlist(self, url: str) -> list[PathRule]:
-        found = [rule for literal, rule in self.by_literal if literal in url]
+        found = []
+        if self.find_literal is None:
+            self.lookups += 1
+            if self.lookups > _BUSY and len(self.by_literal) > 8:
+                self.find_literal = re.compile(_any_of(sorted({text for text, _ in self.by_literal}))).search
+        if self.find_literal is None or self.find_literal(url):
+            for literal, rule in self.by_literal:
+                if literal in url:
+                    found.append(rule)
         if self.by_slice:
             for part in self.by_slice.keys() & _slices(url):
                 found += self.by_slice[part]
@@ -74,9 +98,9 @@ class RuleSet:
     """The rules that one crawler obeys."""
 
     def __init__(self, rules: Iterable[PathRule]) -> None:
-        self.rules = list(rules)
+        self._rules = list(rules)
         by_prefix: dict[str, list[PathRule]] = {"": []}
-        for rule in self.rules:
+        for rule in self._rules:
             by_prefix.setdefault(rule.pieces[0], []).append(rule)
         self._prefixes = sorted(by_prefix)
         self._nodes: list[_Node] = []
@@ -87,9 +111,16 @@ class RuleSet:
             node = _Node(prefix, by_prefix[prefix], node)
             self._nodes.append(node)
 
+    @property
+    def rules(self) -> list[PathRule]:
+        return self._rules
+
     @cached_property
-    def keys(self) -> set[tuple[bool, str]]:
-        return {rule.key for rule in self.rules}
+    def _keys(self) -> set[tuple[bool, str]]:
+        return {rule.key for rule in self._rules}
+
+    def has(self, key: tuple[bool, str]) -> bool:
+        return key in self._keys
 
     def _longest_prefix(self, url: str) -> _Node:
         node = self._nodes[bisect_right(self._prefixes, url) - 1]
@@ -131,3 +162,26 @@ class RuleSet:
         while node:
             yield from node.rules
             node = node.parent
+
+
+class JoinedRuleSet(RuleSet):
+    """Several rule sets that answer as one, without a new index: slower to ask, but free to make."""
+
+    def __init__(self, parts: list[RuleSet]) -> None:
+        self._parts = parts
+
+    @property
+    def rules(self) -> list[PathRule]:
+        return [rule for part in self._parts for rule in part.rules]
+
+    def has(self, key: tuple[bool, str]) -> bool:
+        return any(part.has(key) for part in self._parts)
+
+    def decide(self, url: str, ignoring: int = 0) -> PathRule | None:
+        return max(filter(None, (part.decide(url, ignoring) for part in self._parts)), default=None)
+
+    def cost(self, url: str) -> int:
+        return sum(16 + part.cost(url) for part in self._parts)
+
+    def near(self, prefix: str) -> Iterator[PathRule]:
+        return (rule for part in self._parts for rule in part.near(prefix))

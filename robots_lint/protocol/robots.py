@@ -22,7 +22,7 @@ from robots_lint.protocol.lines import (
     parse_line,
     parse_lines,
 )
-from robots_lint.protocol.matcher import RuleSet
+from robots_lint.protocol.matcher import JoinedRuleSet, RuleSet
 from robots_lint.protocol.patterns import PathRule, path_rules
 from robots_lint.protocol.tokens import named_by
 from robots_lint.text import decode, quote
@@ -98,6 +98,8 @@ class RobotsFile:
             for token in group.tokens:
                 self.by_token.setdefault(token, []).append(group)
         self._rule_sets: dict[tuple[Group, ...], RuleSet] = {}
+        # How many rules may be indexed. Thousands of agents can each merge one large group with their own.
+        self._room = 3 * len(self.read_lines) + 5000
 
     @property
     def computed(self) -> bool:
@@ -135,12 +137,12 @@ class RobotsFile:
 
     def rules_of(self, groups: tuple[Group, ...]) -> RuleSet:
         if groups not in self._rule_sets:
-            self._rule_sets[groups] = RuleSet(rule for group in groups for rule in group.rules)
+            self._room -= sum(len(group.rule_lines) for group in groups)
+            if self._room < 0 and len(groups) > 1:
+                self._rule_sets[groups] = JoinedRuleSet([self.rules_of((group,)) for group in groups])
+            else:
+                self._rule_sets[groups] = RuleSet(rule for group in groups for rule in group.rules)
         return self._rule_sets[groups]
-
-    def cost_of(self, groups: tuple[Group, ...]) -> int:
-        """The steps that `rules_of` would take. Many agents that each merge one large group add up."""
-        return 0 if groups in self._rule_sets else 8 * sum(len(group.rule_lines) for group in groups)
 
     @cached_property
     def named(self) -> list[str]:

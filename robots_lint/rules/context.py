@@ -52,18 +52,14 @@ class Context:
 
     def budget(self) -> Budget:
         """What one rule may spend on proofs. Past it the rule stays silent."""
-        return Budget(500_000 + 60 * len(self.lines))
+        return Budget(500_000 + 100 * len(self.lines))
 
-    def rule_sets_with(self, group: Group, budget: Budget) -> list[RuleSet]:
+    def rule_sets_with(self, group: Group) -> list[RuleSet]:
         """The different rule sets that a group is part of, through its agents' other groups."""
         if group not in self._rule_sets:
             merged = dict.fromkeys(tuple(self.robots.by_token.get(token, ())) for token in group.tokens)
-            self._rule_sets[group] = [self.rule_set(groups, budget) for groups in merged]
+            self._rule_sets[group] = [self.robots.rules_of(groups) for groups in merged]
         return self._rule_sets[group]
-
-    def rule_set(self, groups: tuple[Group, ...], budget: Budget) -> RuleSet:
-        budget.spend(len(groups) + self.robots.cost_of(groups))
-        return self.robots.rules_of(groups)
 
     @staticmethod
     def meant_as_rule(record: Line) -> bool:

@@ -80,10 +80,10 @@ def _dead_lines(
     """The lines whose patterns are dead for every agent of their group."""
     budget = file.budget()
     for group in file.robots.read_groups:
+        rule_sets = file.rule_sets_with(group)
         for line, same_line in groupby(group.rules, lambda rule: rule.line):
             patterns = list(same_line)
             try:
-                rule_sets = file.rule_sets_with(group, budget)
                 share = budget.share(QUESTION_STEPS)
                 dead = all(is_dead(rules, pattern, share) for rules in rule_sets for pattern in patterns)
             except Undecided:
@@ -94,7 +94,7 @@ def _dead_lines(
 
 def _is_plain_conflict(dead: PathRule, rules: RuleSet) -> bool:
     opposite = not dead.allow, dead.pattern
-    return opposite in rules.keys and any(
+    return rules.has(opposite) and any(
         other.key == opposite and not other.is_implied for other in rules.near(dead.pieces[0])
     )
 
@@ -211,7 +211,8 @@ def sitemap_blocked(file: Context) -> Iterator[Problem]:
     hosts = {line: host for line in file.sitemaps if (host := web_host(decode(line.value)))}
     if not hosts or _blocks_site(rules):
         return
-    site = file.site or Counter(hosts.values()).most_common(1)[0][0]
+    votes = Counter(hosts.values())
+    site = file.site or max(votes, key=votes.__getitem__)
     for line, host in hosts.items():
         path = split_url(decode(line.value))[1]
         deciding = rules.decide(path)

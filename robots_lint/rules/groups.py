@@ -128,7 +128,7 @@ def group_drops_rules(file: Context) -> Iterator[Problem]:
         for groups, names in agents.items():
             if groups[0] in reported or groups == robots.groups_for(crawlers.DEFAULT):
                 continue
-            own = file.rule_set(groups, budget)
+            own = robots.rules_of(groups)
             lost = _lost(shared, blocking, own, budget)
             names = [name for name in names if _would_obey_star(name)] if lost else []
             if names and not any(file.meant_as_rule(line) for group in groups for line in group.records):
@@ -166,7 +166,7 @@ def _lines_to_copy(shared: RuleSet, own: RuleSet, lost: dict[PathRule, str]) -> 
     exceptions = [
         rule
         for rule in shared.rules
-        if rule.allow and not rule.matches_everything and rule.key not in own.keys
+        if rule.allow and not rule.matches_everything and not own.has(rule.key)
         if own.allows(rule.glob) and ("*" in rule.glob[:-1] or not copied.allows(rule.glob))
     ]
     return sorted({rule.line for rule in (*lost, *exceptions)})

@@ -220,7 +220,7 @@ def _anchors_safely(file: Context, group: Group | None, line: Line, budget: Budg
     try:
         return group is not None and all(
             can_anchor(rules, pattern, budget.share(QUESTION_STEPS))
-            for rules in file.rule_sets_with(group, budget)
+            for rules in file.rule_sets_with(group)
             for pattern in path_rules(line)
         )
     except Undecided:

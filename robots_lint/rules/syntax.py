@@ -68,7 +68,10 @@ def joined_lines(file: Context) -> Iterator[Problem]:
     Crawlers read one directive a line. The second becomes part of the first one's value and is lost.
     """
     for line in file.lines:
-        if b":" not in line.value or (line.kind == OTHER and not intended_field(line.name)):
+        # A sitemap's own colon is no reason to compile the pattern.
+        if b":" not in line.value.removeprefix(b"https:") or (
+            line.kind == OTHER and not intended_field(line.name)
+        ):
             continue
         content = file.content(line)
         cuts = [match.start() for match in re.compile(_SECOND_DIRECTIVE).finditer(content, len(line.name))]

@@ -17,7 +17,6 @@ from tests.support import (
     random_pattern,
     random_rules,
     real_sites,
-    rule_names,
 )
 
 
@@ -111,6 +110,20 @@ def test_an_explosion_is_undecided_and_never_a_pass(project):
     result = project.run("--format=json", "--expect", f"{b}* must be blocked for Googlebot")
     assert result.code == 1
     assert result.json["expectations"][0]["status"] == "undecided"
-    hard = group([f"Allow: {b}", f"Disallow: {a}*", f"Allow: {a}**"])
-    assert robots_lint.diff(hard, hard.replace(f"Allow: {b}\n", f"Allow: {b}c\n")).changes == []
-    assert set(rule_names(hard)) <= {"overridden-rule"}
+    assert robots_lint.diff(text, f"{text}Disallow: {b}******").undecided == ["@default"]
+    findings = lint(f"{text}Disallow: {b}******", levels={"redundant-rule": "warning"}).findings
+    assert 5 not in [finding.line for finding in findings]
+
+
+def test_agents_that_all_merge_one_large_group():
+    names = [f"bot{'-' * n}" for n in range(60)]
+    text = "".join(f"User-agent: {name}\n" for name in names) + "".join(
+        f"Disallow: /{n}/\n" for n in range(500)
+    )
+    text += "".join(group([f"Allow: /{n}/open"], name) for n, name in enumerate(names))
+    robots = robots_lint.parse(text)
+    for n, name in enumerate(names):
+        assert robots.expect(f"/{n}/* must be blocked for {name} except /{n}/open*") is None
+        assert robots.explain(f"/{n}/open", name).allowed
+    (change,) = robots_lint.diff(robots, text.replace("Allow: /59/open", "Allow:")).changes
+    assert (change.agents, change.example) == ((names[59],), "/59/open")

@@ -1,0 +1,133 @@
+"""Run the command on inputs at and past its limits, each under a cap on memory and time.
+
+    python benchmarks/limits.py [WORD]
+
+With WORD, only the cases whose name has it. Needs Linux.
+"""
+
+import gzip
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+MIB = 1 << 20
+MEMORY_CAP = 2048 * MIB
+SECONDS_CAP = 120
+STAR = "User-agent: *\n"
+LISTED = {
+    "robots.txt": [STAR + "Disallow: /admin"],
+    "robots-lint.toml": ['expect = [{agent = "*", allowed-from = "list"}]'],
+}
+A, B = "/" + "*a" * 40, "/" + "*b" * 40
+
+
+def lines(template, size):
+    """Numbered copies of a line, up to a size in bytes."""
+    return (
+        template.replace("@", f"{n:07}") for n in range(size // (len(template) + 6 * template.count("@")))
+    )
+
+
+def index(child):
+    return [f"<sitemapindex><sitemap><loc>https://a.com/{child}</loc></sitemap></sitemapindex>"]
+
+
+def exploding(size):
+    """Rules whose overlaps are countless and all lose, so that no search ends early."""
+    return [STAR, "Disallow: /\n", *(f"Allow: {A}{n}\nDisallow: {A}{n}***\n" for n in range(size))]
+
+
+def cases():
+    """A name, the files, the arguments, and the exit codes that are right."""
+    rules = "Disallow: /section/@/a-page-of-the-site\n"
+    yield "robots.txt of 10 MiB", {"robots.txt": [STAR, *lines(rules, 10 * MIB - 99)]}, [], {1}
+    yield (
+        "robots.txt of 10 MiB, one line",
+        {"robots.txt": [STAR, "Disallow: /", "a" * (10 * MIB - 99)]},
+        [],
+        {1},
+    )
+    yield "robots.txt of 10 MiB, blank", {"robots.txt": ["\n" * 10 * MIB]}, [], {0}
+    yield "robots.txt of 10 MiB, junk", {"robots.txt": lines("this line is junk @\n", 10 * MIB)}, [], {1}
+    yield (
+        "robots.txt of 10 MiB, open tags",
+        {"robots.txt": lines("{{ {% <% ${ {# " * 99 + "\n", 10 * MIB)},
+        [],
+        {1},
+    )
+    yield "robots.txt past 10 MiB", {"robots.txt": ["#" * (10 * MIB + 1)]}, [], {2}
+    agents = [*lines("User-agent: a@\n", 100_000), *lines("Disallow: /@\n", 150_000)]
+    merged = {"robots.txt": [*agents, *lines("User-agent: a@\nDisallow: /x\n", 200_000)]}
+    yield "agents that all merge one group", merged, ["--expect=/0000001 must be blocked for *"], {1}
+    sentences = lines('"/admin/@ must be blocked for Googlebot",\n', 5 * MIB - 99)
+    yield "config of 5 MiB", LISTED | {"robots-lint.toml": ["expect = [\n", *sentences, "]"]}, [], {0}
+    yield "config past 5 MiB", LISTED | {"robots-lint.toml": ["#" * (5 * MIB + 1)]}, [], {2}
+    url = "https://example.com/products/a-product-with-a-long-name/@?colour=green"
+    yield "list of 200 MiB", LISTED | {"list": lines(url + "\n", 200 * MIB)}, [], {0}
+    entries = (
+        part
+        for parts in (["<urlset>"], lines(f"<url><loc>{url}</loc></url>", 199 * MIB), ["</urlset>"])
+        for part in parts
+    )
+    yield "sitemap of 200 MiB", LISTED | {"list": entries}, [], {0}
+    yield "gzip past 200 MiB", LISTED | {"list.gz": ("/a\n" * MIB for _ in range(70))}, [], {2}
+    yield "sitemap with a DTD", LISTED | {"list": ['<!DOCTYPE a [<!ENTITY a "b">]><urlset/>']}, [], {2}
+    nested = {"list": index("2"), "2": index("3"), "3": index("4"), "4": index("5")}
+    yield "indexes 4 deep", LISTED | nested, [], {2}
+    for size in (1, 200):
+        files = {"old": exploding(size), "robots.txt": [*exploding(size), f"Disallow: {B}*********\n"]}
+        yield f"exploding proof, {size}", files, ["old", f"--expect={B}* must be blocked for *"], {1}
+        yield f"exploding diff, {size}", files, ["diff", "old", "robots.txt"], {1}
+        yield f"exploding lint, {size}", files, ["--rule=redundant-rule=warning"], {0}
+
+
+def cap():
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
+    resource.setrlimit(resource.RLIMIT_CPU, (SECONDS_CAP, SECONDS_CAP))
+
+
+def write(folder, wanted):
+    files = next(files for name, files, _, _ in cases() if name == wanted)
+    for name, parts in files.items():
+        with (gzip.open if name.endswith(".gz") else open)(
+            Path(folder, name.removesuffix(".gz")), "wt"
+        ) as file:
+            file.writelines(parts)
+
+
+def main():
+    failed = False
+    # The inputs are made in other processes, as a child's peak memory starts from its parent's.
+    listing = subprocess.check_output([sys.executable, __file__, "--list"], text=True)
+    for name, argv, codes in json.loads(listing):
+        if not all(word in name for word in sys.argv[1:]):
+            continue
+        with tempfile.TemporaryDirectory() as folder:
+            subprocess.check_call([sys.executable, __file__, "--write", folder, name])
+            start = time.perf_counter()
+            command = [sys.executable, "-m", "robots_lint", *argv]
+            process = subprocess.Popen(
+                command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, preexec_fn=cap
+            )
+            message = process.stderr.read().decode().removeprefix("robots-lint: error: ").strip()
+            _, status, usage = os.wait4(process.pid, 0)
+            code = process.returncode = os.waitstatus_to_exitcode(status)
+        wrong = code not in codes or "memory" in message or "internal" in message
+        failed |= wrong
+        figures = f"{time.perf_counter() - start:6.1f} s {usage.ru_maxrss / 1e3:5.0f} MB"
+        print(f"{name:34} exit {code:2} {figures}  {'WRONG ' * wrong}{message}", flush=True)
+    return failed
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] == ["--list"]:
+        print(json.dumps([(name, argv, list(codes)) for name, _, argv, codes in cases()]))
+    elif sys.argv[1:2] == ["--write"]:
+        write(*sys.argv[2:])
+    else:
+        sys.exit(main())

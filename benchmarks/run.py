@@ -1,0 +1,194 @@
+"""Measure each speed target against its yardstick, side by side. The inputs are made here.
+
+    python benchmarks/run.py
+
+Needs a POSIX system and the `bench` extra, installed normally: an editable install slows start-up.
+"""
+
+import os
+import platform
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from pathlib import Path
+
+from protego import Protego
+
+import robots_lint
+
+COMMAND = str(Path(sys.executable).with_name("robots-lint"))
+WORDS = """account admin api archive blog cart category checkout docs download feed forum help image item login
+    media news order page print product profile search session share shop sort tag user video wiki""".split()
+
+
+def make_rules(size, rng):
+    """A fifth have wildcards, and one in ten is an Allow."""
+    rules = []
+    for number in range(size):
+        a, b = rng.sample(WORDS, 2)
+        shapes = [f"/*{a}{number}=", f"/*/{a}{number}/", f"/{a}/*.{number}$", f"/{a}/*/{b[:2]}{number}"]
+        path = rng.choice(shapes) if number % 5 == 0 else f"/{a}/{number}/"
+        rules.append(f"{'Allow' if rng.random() < 0.1 else 'Disallow'}: {path}")
+    return rules
+
+
+def as_file(rules):
+    return "\n".join(["User-agent: *", *rules, "Sitemap: https://example.com/sitemap.xml", ""])
+
+
+def make_urls(size, rules, rng):
+    """Distinct full URLs, a third of them made to match a rule."""
+    for number in range(size):
+        path = "/" + "/".join(rng.sample(WORDS, 2)) + "/"
+        if number % 3 == 0:
+            path = rng.choice(rules).split(": ")[1].replace("*", rng.choice(WORDS)).rstrip("$")
+        yield f"https://example.com{path}{rng.choice(WORDS)}-{number}{rng.choice(['', '', '?page=2'])}"
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def side_by_side(first, second, rounds):
+    """The median time of each, taking turns so that a busy moment hits both."""
+    times = [(seconds(first), seconds(second)) for _ in range(rounds)]
+    return tuple(statistics.median(column) for column in zip(*times, strict=True))
+
+
+def run(*argv, cwd):
+    """Run a process and give its peak memory in MB."""
+    process = subprocess.Popen(argv, cwd=cwd, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    assert process.returncode in (0, 1), argv
+    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def row(work, figure, target, met, detail):
+    print(f"{work:44} {figure:>8}  {target:8} {'met' if met else 'MISSED':6}  {detail}", flush=True)
+
+
+def at_most(work, times, limit):
+    ratio = times[0] / times[1]
+    row(
+        work,
+        f"{ratio:.2f}x",
+        f"<= {limit}",
+        ratio <= limit,
+        f"{times[0] * 1e3:,.1f} / {times[1] * 1e3:,.1f} ms",
+    )
+
+
+def start_up(folder, rng):
+    (folder / "robots.txt").write_text(as_file(["Disallow: /admin", *make_rules(39, rng)]))
+    sentences = ["/admin/* must be blocked for Googlebot", "/ must be allowed for @search"]
+    (folder / "robots-lint.toml").write_text(f"expect = {sentences}")
+    times = side_by_side(
+        lambda: run(COMMAND, "robots.txt", cwd=folder),
+        lambda: run(sys.executable, "-c", "pass", cwd=folder),
+        100,
+    )
+    at_most("whole process / python -c pass", times, 3.5)
+
+
+def many_urls(folder, rng):
+    rules = make_rules(300, rng)
+    (folder / "robots.txt").write_text(as_file(rules))
+    with open(folder / "urls.txt", "w") as file:
+        file.writelines(url + "\n" for url in make_urls(1_000_000, rules, rng))
+    for name, agent in (("one", "Googlebot"), ("all", "@search")):
+        (folder / f"{name}.toml").write_text(f'[[expect]]\nagent = "{agent}"\nallowed-from = "urls.txt"\n')
+    peaks = []
+    times = side_by_side(
+        lambda: peaks.append(run(COMMAND, "--config=all.toml", cwd=folder)),
+        lambda: run(COMMAND, "--config=one.toml", cwd=folder),
+        3,
+    )
+    at_most("1,000,000 URLs: @search / one crawler", times, 2)
+    row("1,000,000 URLs: peak memory", f"{max(peaks):.0f} MB", "< 150", max(peaks) < 150, "")
+
+
+def matching(size, target, rng):
+    rules = make_rules(size, rng)
+    urls = list(make_urls(50_000, rules, rng))
+    ours, theirs = robots_lint.parse(as_file(rules)), Protego.parse(as_file(rules))
+    slow, fast = side_by_side(
+        lambda: [theirs.can_fetch(url, "Googlebot") for url in urls],
+        lambda: [ours.allowed(url, "Googlebot") for url in urls],
+        3,
+    )
+    detail = f"{slow / len(urls) * 1e6:.1f} / {fast / len(urls) * 1e6:.1f} us a URL"
+    row(
+        f"Protego / allowed(), {size:,} rules",
+        f"{slow / fast:.1f}x",
+        f">= {target}",
+        slow / fast >= target,
+        detail,
+    )
+
+
+def peak_memory(work):
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def scaling(folder, rng):
+    texts = {f"{size}.txt": as_file(make_rules(size, rng)) for size in (20_000, 2_000)}
+    for name, text in texts.items():
+        (folder / name).write_text(text)
+    large, small = (lambda text=text: robots_lint.lint(text) for text in texts.values())
+    at_most(
+        "check, 20,000 / 2,000 rules: process",
+        side_by_side(*(lambda n=n: run(COMMAND, n, cwd=folder) for n in texts), 5),
+        12,
+    )
+    at_most("check, 20,000 / 2,000 rules: lint() alone", side_by_side(large, small, 7), 12)
+    most, least = peak_memory(large), peak_memory(small)
+    detail = f"{most:.1f} / {least:.1f} MB allocated"
+    row("check, 20,000 / 2,000 rules: memory", f"{most / least:.2f}x", "<= 12", most / least <= 12, detail)
+
+
+def diffing(rng):
+    old = make_rules(20_000, rng)
+    new = list(old)
+    for index, rule in zip(rng.sample(range(len(old)), 100), make_rules(100, rng), strict=True):
+        new[index] = rule
+    texts = as_file(old), as_file(new)
+    assert all(len(text) < 512_000 for text in texts), "Google would not read it all"
+
+    def compare():
+        result = robots_lint.diff(*map(robots_lint.parse, texts))
+        assert result.changes and not result.undecided
+
+    times = side_by_side(compare, lambda: [robots_lint.parse(text).allowed("/") for text in texts], 5)
+    at_most("diff of 20,000 rules / parse and index both", times, 3)
+
+
+def main():
+    print(
+        f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    )
+    rng = random.Random(0)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        # First, while this process is small: a child's peak memory starts from its parent's.
+        start_up(folder, rng)
+        many_urls(folder, rng)
+        (folder / "robots-lint.toml").unlink()
+        scaling(folder, rng)
+    diffing(rng)
+    matching(300, 8, rng)
+    matching(3_000, 40, rng)
+
+
+if __name__ == "__main__":
+    main()
