@@ -2,7 +2,7 @@
 
     python benchmarks/fuzz.py parser|templates|config|lists CORPUS_FOLDER -max_total_time=300 -timeout=5
 
-Turn each crash or slow input into a case of tests/test_hostile_input.py.
+Turn each crash or slow input into a test.
 """
 
 import sys

@@ -1,0 +1,110 @@
+"""Rewrite the parts of the docs that come from the program: python docs/build.py"""
+
+import html
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from robots_lint.findings import FAIL_ON, LEVELS
+from robots_lint.protocol.crawlers import CRAWLERS, SETS
+from robots_lint.rules import RULES
+from robots_lint.rules.registry import ALWAYS_ERRORS
+
+DOCS = Path(__file__).resolve().parent
+MARK = "<!-- The rest of this page is written by docs/build.py. -->\n"
+COLOURS = {
+    "1;31": "#ff7b72",
+    "1;32": "#7ee787",
+    "1;33": "#e3b341",
+    "1;34": "#79c0ff",
+    "1;36": "#76e3ea",
+    "1": "#ffffff",
+}
+NEW_GROUP = "User-agent: Googlebot\nDisallow: /search\n\n"
+
+
+def below_mark(name, lines):
+    head = (DOCS / name).read_text(encoding="utf-8").partition(MARK)[0]
+    return head + MARK + "\n".join(["", *lines, ""])
+
+
+def rules():
+    ordered = sorted(RULES.values())
+    yield from ("| Rule | Default | When |", "| --- | --- | --- |")
+    yield from (f"| [{rule.name}](#{rule.name}) | {rule.level} | {rule.summary} |" for rule in ordered)
+    for rule in ordered:
+        yield from ("", f"## {rule.name}", "", f"{rule.summary} {rule.explanation}")
+        for title, text in rule.examples:
+            yield from ("", f"{title}:", "", "```text", text, "```")
+
+
+def crawlers():
+    yield from ("| Token | Set | Then obeys | Notes | Source | Checked |", "| --- " * 6 + "|")
+    for crawler in CRAWLERS:
+        purpose = f"`@{crawler.purpose}`" if crawler.purpose in SETS else crawler.purpose
+        fallbacks = ", ".join(f"`{token}`" for token in crawler.fallbacks) or "nothing"
+        notes = "; ".join(filter(None, ["control token" * crawler.control, crawler.caveat, crawler.note]))
+        source = f"[page](https://{crawler.source})" if crawler.source else ""
+        yield f"| `{crawler.token}` | {purpose} | {fallbacks} | {notes} | {source} | {crawler.checked} |"
+
+
+def schema():
+    """The schema is written by hand, but for its lists of rules and levels."""
+    document = json.loads((DOCS / "robots-lint.schema.json").read_text(encoding="utf-8"))
+    document["properties"]["fail-on"]["enum"] = list(FAIL_ON)
+    document["properties"]["rules"]["properties"] = {
+        rule.name: {
+            "description": rule.summary,
+            "enum": ["error"] if rule.name in ALWAYS_ERRORS else list(LEVELS),
+        }
+        for rule in sorted(RULES.values())
+    }
+    text = json.dumps(document, indent=2)
+    return (
+        re.sub(r'\[\s+("[\w-]+"(?:,\s+"[\w-]+")*)\s+\]', lambda m: f"[{' '.join(m[1].split())}]", text) + "\n"
+    )
+
+
+def picture():
+    """What the command prints for the example site once a group for Googlebot is added."""
+    with tempfile.TemporaryDirectory() as folder:
+        site = shutil.copytree(DOCS.parent / "example", Path(folder, "site"))
+        robots = site / "public/robots.txt"
+        robots.write_text(robots.read_text().replace("User-agent: GPTBot", NEW_GROUP + "User-agent: GPTBot"))
+        argv = ["--rule", "group-drops-rules=off"]
+        command = [sys.executable, "-m", "robots_lint", "--format=text", "--color=always", *argv]
+        output = subprocess.run(command, cwd=site, capture_output=True, text=True).stdout
+    lines = [f"$ robots-lint {' '.join(argv)}", *output.splitlines()]
+    width = 32 + 8 * max(len(re.sub("\x1b.*?m", "", line)) for line in lines)
+    size = f'width="{width}" height="{24 + 19 * len(lines)}"'
+    svg = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {24 + 19 * len(lines)}">',
+        f'<rect {size} rx="6" fill="#0d1117"/>',
+        '<g font-family="ui-monospace, Menlo, Consolas, DejaVu Sans Mono, monospace" font-size="13" fill="#c9d1d9">',
+    ]
+    for number, line in enumerate(lines):
+        painted = re.sub(
+            "\x1b\\[([\\d;]+)m(.*?)\x1b\\[0m",
+            lambda match: f'<tspan fill="{COLOURS[match[1]]}">{match[2]}</tspan>',
+            html.escape(line, quote=False),
+        )
+        svg.append(f'<text x="16" y="{26 + 19 * number}" xml:space="preserve">{painted}</text>')
+    return "\n".join([*svg, "</g>", "</svg>", ""])
+
+
+def pages():
+    return {
+        "rules.md": below_mark("rules.md", rules()),
+        "verdicts.md": below_mark("verdicts.md", crawlers()),
+        "robots-lint.schema.json": schema(),
+        "failure.svg": picture(),
+    }
+
+
+if __name__ == "__main__":
+    for name, text in pages().items():
+        (DOCS / name).write_text(text, encoding="utf-8")

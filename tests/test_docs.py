@@ -1,0 +1,132 @@
+"""The docs, run as they are printed."""
+
+import doctest
+import os
+import re
+import runpy
+import shlex
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+import yaml
+
+from robots_lint.commands.check_options import build_parser
+from tests.support import CLOSED_ADMIN, EXPECT_ADMIN, ROOT, group
+
+PAGES = {path.name: path for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
+CLOSED = group(["Disallow: /"])
+
+
+def page(name):
+    return PAGES[name].read_text(encoding="utf-8")
+
+
+def blocks(text, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
+def recipe(title):
+    return blocks(page("expectations.md").partition(f"### {title}\n")[2], r"\w+")[0]
+
+
+def test_generated_pages_are_fresh():
+    for name, text in runpy.run_path(str(ROOT / "docs/build.py"))["pages"]().items():
+        assert (ROOT / "docs" / name).read_text(encoding="utf-8") == text, "run python docs/build.py"
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links_lead_somewhere_and_configs_are_valid(project, name):
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page(name)):
+        path = PAGES[name].parent / target if target else PAGES[name]
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+    project.write("public/robots.txt", CLOSED_ADMIN)
+    project.write("public/sitemap.xml", "/")
+    for text in blocks(page(name), "toml"):
+        project.write("robots-lint.toml", text)
+        assert project.run().err == ""
+
+
+def test_sessions(project):
+    project.cd(ROOT)
+    assert project.run("example").out == "no problems in 1 file; 4 of 4 expectations hold\n"
+    for session in blocks(page("commands.md"), "console"):
+        command, _, output = session.partition("\n")
+        assert project.run(*shlex.split(command)[2:]).out == output
+    assert doctest.testfile(str(PAGES["commands.md"]), module_relative=False, encoding="utf-8").failed == 0
+
+
+def test_every_option_and_input_is_documented():
+    options = set(re.findall(r"--[a-z][\w-]+", build_parser().format_help())) - {"--version"}
+    assert {option for option in options if option not in page("commands.md")} == set()
+    inputs = yaml.safe_load((ROOT / "action.yml").read_text())["inputs"]
+    assert [name for name in inputs if f"| `{name}` |" not in page("integrations.md")] == []
+
+
+def test_production_and_staging(project):
+    project.write("robots-lint.toml", recipe("Production open, staging closed"))
+    for live, staging, code in (
+        (CLOSED_ADMIN, CLOSED, 0),
+        (CLOSED, CLOSED, 1),
+        (CLOSED_ADMIN, CLOSED_ADMIN, 1),
+    ):
+        project.write("public/robots.txt", live)
+        project.write("public/robots.staging.txt", staging)
+        assert project.run("--fail-on=notice").code == code
+
+
+def test_ai_crawlers(project):
+    project.write("robots-lint.toml", recipe("AI training blocked, AI search allowed"))
+    project.run("generate", "--from-expectations", "--output=robots.txt")
+    assert project.run("--fail-on=warning").code == 0
+    project.write("robots.txt", project.read("robots.txt").replace("GPTBot", "OAI-SearchBot"))
+    assert "0 of 3 expectations hold" in project.run().out
+
+
+def test_built_output(repo):
+    repo.write("robots-lint.toml", recipe("Built output"))
+    repo.write(".gitignore", "dist")
+    template = CLOSED_ADMIN + "Sitemap: {{ url }}\n"
+    repo.write("src/robots.txt.njk", template)
+    assert [rule for _, _, rule in repo.findings()] == ["missing-file"]
+    for built, code in ((template, 1), (CLOSED_ADMIN, 0)):
+        repo.write("dist/robots.txt", built)
+        assert repo.run().code == code
+
+
+def test_application_code():
+    names = {}
+    exec(recipe("A robots.txt served by application code"), names)
+
+    def client(text):
+        return SimpleNamespace(get=lambda path: SimpleNamespace(content=text.encode()))
+
+    names["test_robots_txt"](client(CLOSED_ADMIN))
+    with pytest.raises(AssertionError, match="must be allowed"):
+        names["test_robots_txt"](client(CLOSED))
+
+
+@pytest.mark.parametrize(
+    ("curl", "passes"), [("cat public/robots.txt", True), ("echo", False), ("cat public/*; exit 22", False)]
+)
+def test_the_live_file(project, curl, passes):
+    project.write("robots-lint.toml", EXPECT_ADMIN)
+    project.write("public/robots.txt", CLOSED_ADMIN)
+    stand_ins = f'curl() ({curl}); robots-lint() {{ "$PYTHON" -m robots_lint "$@"; }}\n'
+    script = stand_ins + recipe("The live file after a deploy")
+    done = subprocess.run(
+        ["bash", "-c", script], env=os.environ | {"PYTHON": sys.executable}, capture_output=True
+    )
+    assert (done.returncode == 0) == passes
+    assert b"1 expectation holds" in done.stdout
+
+
+def test_the_gitlab_recipe(project):
+    job = yaml.safe_load(blocks(page("integrations.md"), "yaml")[-1])["robots-lint"]
+    project.write("robots.txt", "junk")
+    assert project.run(*shlex.split(job["script"][-1])[1:]).code == 1
+    assert all("invalid-line" in project.read(name) for name in job["artifacts"]["reports"].values())
