@@ -24,7 +24,7 @@ COLOURS = {
     "1;36": "#76e3ea",
     "1": "#ffffff",
 }
-NEW_GROUP = "User-agent: Googlebot\nDisallow: /search\n\n"
+NEW_GROUP = "User-agent: Googlebot\nDisallow:\n\n"
 
 
 def below_mark(name, lines):
@@ -75,10 +75,12 @@ def picture():
         site = shutil.copytree(DOCS.parent / "example", Path(folder, "site"))
         robots = site / "public/robots.txt"
         robots.write_text(robots.read_text().replace("User-agent: GPTBot", NEW_GROUP + "User-agent: GPTBot"))
-        argv = ["--rule", "group-drops-rules=off"]
-        command = [sys.executable, "-m", "robots_lint", "--format=text", "--color=always", *argv]
-        output = subprocess.run(command, cwd=site, capture_output=True, text=True).stdout
-    lines = [f"$ robots-lint {' '.join(argv)}", *output.splitlines()]
+        shutil.copy(DOCS.parent / "example/public/robots.txt", site / "before")
+        lines = []
+        for argv in (["diff", "before", "public/robots.txt"], []):
+            command = [sys.executable, "-m", "robots_lint", *argv, "--format=text", "--color=always"]
+            output = subprocess.run(command, cwd=site, capture_output=True, text=True).stdout
+            lines += [" ".join(["$ robots-lint", *argv]), *output.splitlines(), ""]
     width = 32 + 8 * max(len(re.sub("\x1b.*?m", "", line)) for line in lines)
     size = f'width="{width}" height="{24 + 19 * len(lines)}"'
     svg = [
@@ -101,7 +103,7 @@ def pages():
         "rules.md": below_mark("rules.md", rules()),
         "verdicts.md": below_mark("verdicts.md", crawlers()),
         "robots-lint.schema.json": schema(),
-        "failure.svg": picture(),
+        "terminal.svg": picture(),
     }
 
 

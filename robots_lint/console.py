@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     Item = TypeVar("Item")
 
+_EINVAL = 22
 _PROGRESS_EVERY = 20_000
 _PROGRESS_AFTER_SECONDS = 0.3
 
@@ -33,7 +34,8 @@ def write(text: str | bytes, *, errors: bool = False) -> None:
     except OSError as error:
         # The run goes on, so that its exit code stays true.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        if not isinstance(error, BrokenPipeError) and not errors:
+        closed_pipe = isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == _EINVAL)
+        if not closed_pipe and not errors:
             raise InputError(f"cannot write the output: {(error.strerror or str(error)).lower()}") from None
 
 

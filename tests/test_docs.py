@@ -5,6 +5,7 @@ import os
 import re
 import runpy
 import shlex
+import shutil
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -49,6 +50,14 @@ def test_links_lead_somewhere_and_configs_are_valid(project, name):
     for text in blocks(page(name), "toml"):
         project.write("robots-lint.toml", text)
         assert project.run().err == ""
+
+
+def test_the_readmes_failure(project):
+    shutil.copytree(ROOT / "example", project.path, dirs_exist_ok=True)
+    project.write(
+        "public/robots.txt", project.read("public/robots.txt").replace("/\n", "/\nAllow: /*.json\n", 1)
+    )
+    assert project.run().out == blocks(page("README.md"), "text")[0]
 
 
 def test_sessions(project):

@@ -112,6 +112,8 @@ def _hint(message: str, line: str) -> str:
         return "; a file has either one `expect = [...]` list, which may hold inline tables, or [[expect]] tables"
     if any(char in line for char in "\u2018\u2019\u201c\u201d"):
         return "; this line has curly quotes, and TOML needs straight ones"
+    if line.startswith("```"):
+        return "; remove the Markdown fence"
     if "\u00a0" in line:
         return "; this line has a no-break space"
     return ""

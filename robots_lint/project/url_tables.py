@@ -12,6 +12,7 @@ from robots_lint.project.files import MIB
 from robots_lint.text import join, quote
 
 _HEADERS = ("url", "address", "page", "top pages", "urls", "pages", "loc", "page url", "landing page", "path")
+_FOOTERS = ("total", "totals", "grand total")
 _DELIMITERS = ",;\t|"
 _SAMPLE = 100
 _ADD_HEADER = 'a table needs a header row with a column called "URL", "Address", "Page" or "Top pages"'
@@ -120,7 +121,7 @@ def _column(
                     f"put quotes around a cell that holds {quote(delimiter)}"
                 )
             url = _clean(row[column]) if column < len(row) else ""
-            if url and url != titles[column] and not row[0].startswith("# "):
+            if url and url != titles[column] and url.lower() not in _FOOTERS and not row[0].startswith("# "):
                 yield number, url
             elif column >= len(row) and any(_is_url(cell.strip()) for cell in row):
                 raise InputError(f"{name}:{number}: this row ends before the column {quote(titles[column])}")

@@ -32,7 +32,7 @@ class Workspace:
     """With `config`, that file alone governs everything."""
 
     def __init__(self, config: str | None = None) -> None:
-        self.cwd = os.getcwd()
+        self.cwd = os.path.realpath(os.getcwd())
         self._configs: dict[str, Config | None] = {}
         self.only: Config | None = None
         if config is not None:

@@ -2,6 +2,7 @@ import gzip
 
 import pytest
 
+from robots_lint import console
 from robots_lint.project import url_lists
 from tests.support import CLOSED_ADMIN
 
@@ -36,7 +37,7 @@ FORMS = [
     f"# pages\n\n  {A}  \n\n{B}\n\n",
     f'URL\n"{A}"\n{B}\n',
     f'Title,Address\n"two\nlines","{A}"\n,\nb,{B}\n',
-    f"Pages\n\nPage;Clicks\n{A};1,5\n;\n{B};2\n",
+    f"Pages\n\nPage;Clicks\n{A};1,5\n;\n{B};2\nTotal;3,5\n",
     f"Export for https://example.com/;;\nsep=;\nTop pages;Clicks;\n{A};1;\n{B};2;\n",
     f"Page\tURL\n1\t{A}\n2\t{B}\n",
     sitemap([A, B]),
@@ -138,3 +139,11 @@ def test_except_site_and_blocked_from(site):
         assert site.run().code == code
     site.write("robots-lint.toml", 'site = "https://example.com"\n' + table)
     assert "list:2:" in site.error()
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_shows_on_a_terminal_and_only_there(site, monkeypatch, terminal):
+    monkeypatch.setattr(console, "_PROGRESS_AFTER_SECONDS", -1)
+    monkeypatch.setattr(console, "is_terminal", lambda stream: terminal)
+    site.write("list", "/a\n" * 20_001)
+    assert site.run().err == "\r\x1b[Kchecking list: 20,000 URLs\r\x1b[K" * terminal
