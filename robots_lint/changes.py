@@ -61,7 +61,7 @@ def add_changes(
         lint = by_path.get(versions.path) or deleted(versions.path)
         lines = {line.number: line.span for line in lint.robots.lines}
         for change in compared.diff.changes:
-            advice = "if that is not what you meant, restore the rule; an expectation would stop it next time"
+            advice = "nothing to do if this is meant; otherwise undo the edit that causes it"
             lint.add("crawl-change", Problem(lines.get(change.place or 0, (0, 0)), _message(change), advice))
         if compared.diff.undecided:
             agents = join(compared.diff.undecided)

@@ -167,7 +167,7 @@ class Checker:
             report.outcomes += outcomes[target]
             report.suppressed += lint.suppressed
             report.fail_on[target.name] = self._fail_on(target.config)
-            if target.path in self.selection.named and not target.expectations:
+            if target.lint and not target.expectations:
                 self._note_uncovered(target)
         for origin, message, advice in self.selection.missing:
             line = origin.find_line()
@@ -186,11 +186,21 @@ class Checker:
         return self.options.fail_on or (config.fail_on if config else None) or ERROR
 
     def _note_uncovered(self, target: Target) -> None:
-        """A slip in a path must not look like a pass."""
-        if target.config and target.config.expectations:
-            hint = "; name the file that it stands for with --stdin-filename" if target.stdin else ""
-            config = files.name_of(target.config.path)
-            self.report.caveats.append(f"no expectation in {config} covers {target.name}{hint}")
+        """A slip in a path, or a nested config, must not look like a pass."""
+        above = self.selection.workspace.configs_above(os.path.dirname(target.path))
+        config = next((config for config in above if config.expectations), None)
+        if config is None:
+            return
+        note = f"no expectation in {files.name_of(config.path)} covers {target.name}"
+        if config is not target.config and target.config:
+            if any(not scoped.files for scoped in config.expectations):
+                self.report.caveats.append(f"{note}, which {files.name_of(target.config.path)} governs")
+        elif target.name == files.STDIN_NAME:
+            self.report.caveats.append(f"{note}; name the file that it stands for with --stdin-filename")
+        elif target.stdin and not os.path.lexists(target.path):
+            raise InputError(f"--stdin-filename: {note}, and there is no such file; is the path right?")
+        elif target.path in self.selection.named or not any(other.expectations for other in self.targets):
+            self.report.caveats.append(note)
 
 
 def _still_holds(before: Outcome, after: Outcome) -> bool:

@@ -44,6 +44,10 @@ def say(*lines: str, errors: bool = False) -> None:
     write("".join(plain(line) + "\n" for line in lines), errors=errors)
 
 
+def warn(line: str) -> None:
+    say(line, errors=True)
+
+
 def style(choice: str, *, errors: bool = False) -> Style:
     if choice != "auto":
         return Style(choice == "always")

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+# Words from robots.txt itself, which are spelled most like their opposites.
+_SYNONYMS = dict.fromkeys(("disallow", "disallowed", "deny", "denied"), "blocked")
+
 
 def decode(data: bytes) -> str:
     """Decode without loss: each invalid byte becomes one character, which `visible` can show."""
@@ -73,7 +76,7 @@ def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
     from difflib import get_close_matches
 
     by_lower = {choice.lower(): choice for choice in choices}
-    close = get_close_matches(word[:100].lower(), by_lower, n=1)
+    close = get_close_matches(_SYNONYMS.get(word.lower(), word[:100].lower()), by_lower, n=1)
     if close:
         return f"; did you mean {quote(by_lower[close[0]])}?"
     return f"; {otherwise}" if otherwise else ""

@@ -60,6 +60,7 @@ UNSAFE = [
     ),
 ]
 UNTOUCHED = [
+    STAR + "Disallow: all\nDisallow: /admin - old area\n",
     STAR + "Disallow: */x\n",
     STAR + "Disallow: *ab\nAllow: /a*\n",
     STAR + "Disallow: https://other.com/\n",

@@ -32,22 +32,19 @@ class Change(NamedTuple):
     everything: bool  # no URL is left with the other verdict
     cause: str
     place: int | None  # the line of the new version that is most to blame
+    who: str = ""  # `agents`, for people
 
     @property
     def subject(self) -> str:
         return "everything" if self.everything else shorten(self.example, 200)
 
-    @property
-    def who(self) -> str:
-        return name_agents(self.agents)
 
-
-def name_agents(agents: Sequence[str]) -> str:
+def name_agents(agents: Sequence[str], unnamed: str = "unnamed crawlers") -> str:
     """Each operator once before any operator twice, so that a short list says the most."""
     seen: Counter[str] = Counter()
     ranked = []
     for agent in agents:
-        ranked.append((seen[agent[:6].lower()], "unnamed crawlers" if agent == crawlers.DEFAULT else agent))
+        ranked.append((seen[agent[:6].lower()], unnamed if agent == crawlers.DEFAULT else agent))
         seen[agent[:6].lower()] += 1
     return join([name for _, name in sorted(ranked, key=lambda item: item[0])], most=3)
 
@@ -97,7 +94,14 @@ def diff_files(old: RobotsFile, new: RobotsFile, also: Iterable[str] = ()) -> Di
         for flip in shut_out or flips:
             found.setdefault(_describe(flip, old, new, heading, moved), (flip, []))[1].append(agent)
     ordered = sorted(found.items(), key=lambda item: (item[1][0].narrowness, -len(item[1][1])))
-    changes = [change._replace(agents=tuple(names)) for change, (_, names) in ordered]
+    # People read "unnamed" as obscure, so say when it takes in Googlebot.
+    unnamed = "unnamed crawlers" if "Googlebot" in agents else "unnamed crawlers like Googlebot"
+    if not old.named and not new.named:
+        unnamed = "all crawlers (*)"
+    changes = [
+        change._replace(agents=tuple(names), who=name_agents(names, unnamed))
+        for change, (_, names) in ordered
+    ]
     return Diff(changes, record_changes(old, new, agents), undecided)
 
 

@@ -102,6 +102,8 @@ def _select(args: Arguments) -> Selection:
         if path.isalpha() and not os.path.lexists(path):
             from robots_lint.cli import COMMANDS
 
+            if path in COMMANDS:
+                raise InputError(f"the command goes first, before any option: robots-lint {path} ...")
             raise InputError(f"there is no file or command {quote(path)}{did_you_mean(path, COMMANDS)}")
     return Selection(workspace).add(args.paths, args.stdin_filename)
 
@@ -114,6 +116,8 @@ def _check_reports(extra_reports: list[tuple[str, str]], checker: Checker) -> No
         if format_name not in reporters.FORMATS:
             hint = did_you_mean(format_name, reporters.FORMATS, f"use {join(reporters.FORMATS, 9, 'or')}")
             raise InputError(f"--report: unknown format {quote(format_name)}{hint}")
+        if path == files.STDIN:
+            raise InputError(f"--report takes a file; for standard output, use --format {format_name}")
         if os.path.realpath(path) in map(os.path.realpath, inputs):
             raise InputError(f"--report would overwrite {path}, which this run already uses")
         inputs.append(path)

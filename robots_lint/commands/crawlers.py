@@ -10,7 +10,6 @@ from robots_lint._typing import NamedTuple
 from robots_lint.analysis.budget import Budget
 from robots_lint.analysis.proofs import PROOF_STEPS, extent
 from robots_lint.commands.parser import Parser
-from robots_lint.project import files
 from robots_lint.project.workspace import Workspace
 from robots_lint.protocol.crawlers import CRAWLERS, DEFAULT, KNOWN, SETS, Crawler
 from robots_lint.protocol.lines import Line
@@ -47,8 +46,7 @@ def main(argv: list[str]) -> int:
     args = parser.parse_args(argv)
     rows = [_Row(crawler) for crawler in CRAWLERS]
     if args.file is not None:
-        robots = Workspace(args.config).read_robots(args.file)
-        robots.require_verdicts(files.name_of(args.file))
+        robots = Workspace(args.config).read_robots(args.file, console.warn)
         rows = list(_rows(robots))
     if args.format == "json":
         console.write(to_json({"version": 1, "crawlers": [_fields(row) for row in rows]}) + "\n")

@@ -36,9 +36,7 @@ def main(argv: list[str]) -> int:
     elif len(args.paths) != 2 or args.paths.count(files.STDIN) == 2:
         parser.error("give two files, OLD and NEW, or --base REF")
     else:
-        old, new = map(workspace.read_robots, args.paths)
-        old.require_verdicts(files.name_of(args.paths[0]))
-        new.require_verdicts(files.name_of(args.paths[1]))
+        old, new = (workspace.read_robots(path, console.warn) for path in args.paths)
         diffs = [FileDiff(files.name_of(args.paths[1]), diff_files(old, new))]
     if args.format == "json":
         console.write(to_json({"version": 1, **diff_fields(diffs)}) + "\n")

@@ -172,7 +172,8 @@ def _for_one_file(config: Config, path: str | None) -> list[Expectation]:
         return covering
     if len(scopes) > 1:
         names = join(sorted({name for scope in scopes for name in scope}), last="or")
-        raise InputError(f"the expectations cover different files; choose one with --for, such as {names}")
+        why = f"no expectation covers {path}" if path else "the expectations cover different files"
+        raise InputError(f"{why}; choose one with --for, such as {names}")
     return [scoped.expectation for scoped in config.expectations]
 
 

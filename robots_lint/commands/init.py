@@ -11,8 +11,10 @@ from robots_lint.commands.generate import DEFAULT_FILE
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
 from robots_lint.expectations.suggest import is_closed, suggest
+from robots_lint.findings import ERROR
+from robots_lint.linter import Lint, Settings
 from robots_lint.project import files
-from robots_lint.project.discovery import Selection
+from robots_lint.project.discovery import Selection, walk
 from robots_lint.project.workspace import CONFIG_NAMES, Workspace
 from robots_lint.protocol.names import ROBOTS_TXT, is_misnamed, says_not_live
 from robots_lint.protocol.robots import RobotsFile
@@ -78,6 +80,10 @@ def main(argv: list[str]) -> int:
             console.say(
                 f"warning: {name} blocks the whole site, and the config now expects that; is it meant?"
             )
+        if errors := sum(
+            finding.severity == ERROR for finding in Lint(robots, name, Settings()).run().findings
+        ):
+            console.say(f"warning: {name} has {count(errors, 'error')}; run `robots-lint` to see which")
     snippets = _SNIPPETS.format(**_origin())
     if "OWNER" in snippets:
         snippets += (
@@ -102,6 +108,8 @@ def _own_files(workspace: Workspace) -> dict[str, RobotsFile]:
         if not os.path.lexists(path):  # it may be there, but ignored by git
             files.write(path, DEFAULT_FILE.encode())
             console.say(f"wrote {files.shown(path)}")
+            for rival in _other_sources(workspace, path)[:3]:
+                console.say(f"warning: {files.shown(rival)} may be the site's real robots.txt; keep only one")
         return {files.shown(path): RobotsFile(files.read(path), templates=True)}
     return {
         target.name: RobotsFile(files.read(target.path), templates=True)
@@ -110,6 +118,12 @@ def _own_files(workspace: Workspace) -> dict[str, RobotsFile]:
         and not is_misnamed(os.path.basename(target.path))
         and target.name.isprintable()
     }
+
+
+def _other_sources(workspace: Workspace, written: str) -> list[str]:
+    """Built output, a file elsewhere in the project, or code such as `app/robots.ts`."""
+    paths = walk(workspace.root_for(workspace.cwd))
+    return [path for path in paths if os.path.basename(path).startswith("robots.") and path != written]
 
 
 def _tables(name: str, robots: RobotsFile) -> Iterator[str]:

@@ -22,7 +22,11 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         option = message.removeprefix("unrecognized arguments: ").partition(" ")[0].partition("=")[0]
-        hint = did_you_mean(option, self._option_string_actions) if option.startswith("--") else ""
+        hint = (
+            did_you_mean(option, self._option_string_actions)
+            if option.startswith("--") and message.startswith("unrecognized")
+            else ""
+        )
         raise InputError(message + (hint or f"; see `{self.prog} --help`"))
 
     def add_config(self) -> None:

@@ -8,6 +8,7 @@ from itertools import chain, islice
 
 from robots_lint import console
 from robots_lint.commands.parser import Parser
+from robots_lint.errors import InputError
 from robots_lint.expectations.agents import parse_agents
 from robots_lint.project import files
 from robots_lint.project.workspace import Workspace
@@ -18,7 +19,7 @@ from robots_lint.protocol.urls import ROBOTS_PATH, split_url
 from robots_lint.reporters.common import STILL_LISTED
 from robots_lint.reporters.escaping import plain, to_json
 from robots_lint.reporters.style import Style
-from robots_lint.text import join, quote
+from robots_lint.text import count, join, quote
 
 _EPILOG = """example:
   robots-lint test public/robots.txt /admin https://example.com/blog/ --agent @search
@@ -51,9 +52,11 @@ def main(argv: list[str]) -> int:
         parser.error("give a URL to test, or a list with --urls")
     if [args.file, *args.urls].count(files.STDIN) > 1:
         parser.error("standard input can be read only once")
+    for url in args.url:
+        if url.lower() in crawlers.KNOWN or url.startswith("@"):
+            raise InputError(f"{quote(url)} is no URL; write --agent {url}")
     workspace = Workspace(args.config)
-    robots = workspace.read_robots(args.file)
-    robots.require_verdicts(files.name_of(args.file))
+    robots = workspace.read_robots(args.file, console.warn)
     config = workspace.governing(args.file)
     agents = parse_agents(args.agent or ["Googlebot"], config.sets if config else {}).resolve(robots)
     urls = chain(
@@ -65,7 +68,9 @@ def main(argv: list[str]) -> int:
     )
     while batch := list(islice(lines, _BATCH)):
         console.write("".join(batch))
-    return int(answers.any_blocked)
+    if args.urls and args.format == "text":
+        console.say(f"{answers.blocked:,} of {count(answers.total, 'URL')} blocked")
+    return int(answers.blocked > 0)
 
 
 def _listed(workspace: Workspace, path: str) -> Iterable[tuple[str, str]]:
@@ -83,11 +88,12 @@ class _Answers:
         self._rule_sets = {agent: robots.rules_for(agent) for agent in agents}
         self._distinct = set(self._rule_sets.values())
         self._reasons: dict[tuple[PathRule | None, str], str] = {}
-        self.any_blocked = False
+        self.total = self.blocked = 0
 
     def _decide(self, path: str) -> Iterator[tuple[str, PathRule | None]]:
         decided = {rules: rules.decide(path) for rules in self._distinct}
-        self.any_blocked |= any(rule and not rule.allow for rule in decided.values())
+        self.total += 1
+        self.blocked += any(rule and not rule.allow for rule in decided.values())
         return ((agent, decided[rules]) for agent, rules in self._rule_sets.items())
 
     def _caveats(self) -> list[str]:
@@ -123,7 +129,7 @@ class _Answers:
             for (verdict, reason), agents in alike.items():
                 yield style(verdict, verdict) + plain(f"  {url}  for {join(agents, most=12)}{reason}") + "\n"
         yield from (f"note: {caveat}\n" for caveat in self._caveats())
-        if self.any_blocked:
+        if self.blocked:
             yield f"note: {STILL_LISTED}\n"
 
     def _reason(self, rule: PathRule | None, agent: str) -> str:

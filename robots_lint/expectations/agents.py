@@ -19,6 +19,11 @@ _BRANDS |= {
     "perplexity": "PerplexityBot",
     "apple": "Applebot",
 }
+_BRANDS |= {
+    "adsbot": "AdsBot-Google",
+    "google-adsbot": "AdsBot-Google",
+    "mediapartners": "Mediapartners-Google",
+}
 _BRANDS |= {"all": "*", "everyone": "*", "default": "@default"} | {name: f"@{name}" for name in crawlers.SETS}
 
 

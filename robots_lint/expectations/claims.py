@@ -87,14 +87,15 @@ def parse_sentence(
         raise InputError(f"cannot read {quote(sentence)}; {_FORM}")
     expected = lower[must + 2]
     if expected not in (ALLOWED, BLOCKED):
-        hint = '; did you mean "blocked"?' if expected == "disallowed" else ""
-        hint = hint or did_you_mean(expected, (ALLOWED, BLOCKED), _FORM)
+        hint = did_you_mean(expected, (ALLOWED, BLOCKED), _FORM)
         raise InputError(f"{quote(words[must + 2])} is no verdict in {quote(sentence)}{hint}")
     url, early = _split_except(words[:must])
     who, late = _split_except(words[must + 4 :])
     for word in late:
         if word[0] not in "/*" and "://" not in word:
             raise InputError(f'"except" takes URLs; to leave a crawler out, write {quote("!" + word)}')
+    if any(mark in url.partition("?")[0] for mark in (",/", "|/", ";/")):
+        raise InputError(f"{quote(url)} looks like several URLs; give each its own sentence, or use a table")
     exceptions = tuple(to_glob(word, site) for word in (*early, *late))
     claim = url_claim(url, expected, exceptions, site, origin)
     return Expectation(parse_agents([who.removesuffix(".")], sets), (claim,), exceptions, "", origin, site)

@@ -69,7 +69,7 @@ def evaluate(
         try:
             agents = expectation.agents.resolve(robots)
         except InputError as error:
-            raise error.at(str(expectation.origin or path)) from None
+            raise (error.at(str(expectation.origin)) if expectation.origin else error) from None
         for claim in expectation.claims:
             checked = 0
             if claim.expected == LISTED:
@@ -80,7 +80,10 @@ def evaluate(
                 # Crawlers that obey the same groups get one answer between them.
                 rule_sets = list(dict.fromkeys(map(robots.rules_for, agents)))
                 if claim.url_list:
-                    found, checked = _check_list(rule_sets, expectation, claim, read_list)
+                    try:
+                        found, checked = _check_list(rule_sets, expectation, claim, read_list)
+                    except InputError as error:
+                        raise error.at(str(claim.origin)) from None
                 else:
                     found = _check_url(rule_sets, expectation, claim)
                 verdicts = [_verdict(agent, found[robots.rules_for(agent)]) for agent in agents]
@@ -130,9 +133,7 @@ def _check_list(
                     examples += (url,)
                 tally[rule] = Breach(rule, examples, size + 1)
     if not checked:
-        raise InputError(
-            f"{claim.origin}: `except` takes every URL out of {quote(claim.text)}, so nothing is claimed"
-        )
+        raise InputError(f"`except` takes every URL out of {quote(claim.text)}, so nothing is claimed")
     return {rules: tuple(tally.values()) for rules, tally in tallies.items()}, checked
 
 

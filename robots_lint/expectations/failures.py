@@ -8,7 +8,6 @@ from robots_lint.expectations.claims import ALLOWED, BLOCKED, LISTED
 from robots_lint.expectations.evaluate import FAILED, UNDECIDED, Breach, Outcome
 from robots_lint.findings import ERROR, Finding, Related, place
 from robots_lint.protocol import crawlers
-from robots_lint.protocol.content import foreign_format, wide_encoding
 from robots_lint.protocol.lines import Line
 from robots_lint.protocol.patterns import from_glob
 from robots_lint.protocol.robots import CHECK_THE_BUILD, RobotsFile
@@ -93,15 +92,37 @@ def _cause(robots: RobotsFile, outcome: Outcome, breach: Breach, agents: list[st
                 f"the longest match wins: narrow or remove this Allow, or add a longer Disallow{excuse}",
             )
         return label, f"remove or narrow this rule, or add an Allow that is at least as long{excuse}"
-    needed = quote("Disallow: " + from_glob(outcome.claim.glob or url).removesuffix("$"))
+    return _no_rule_matches(robots, outcome, url, agents, who)
+
+
+def _no_rule_matches(
+    robots: RobotsFile, outcome: Outcome, url: str, agents: list[str], who: str
+) -> tuple[str, str]:
+    agent, glob = agents[0], outcome.claim.glob or url
+    needed = quote("Disallow: " + from_glob(glob if glob[0] == "/" else "/" + glob).removesuffix("$"))
+    heading = robots.heading_for(agent)
+    for_all = crawlers.DEFAULT in agents
+    own_group = f"give {join(agents)} a group with {needed}"
     if heading is None:
-        if wide_encoding(robots.data) or foreign_format(robots.literal):
-            return "", "crawlers cannot read this file; save it as plain UTF-8 text"
+        if robots.why_unreadable:
+            return "", f"{robots.why_unreadable}; save it as plain UTF-8 text"
         if "*" not in crawlers.chain(agent):
-            return "", f'{agent} never obeys "*"; give it a group of its own with {needed}'
-        return "", f'no group applies to {who}; add "User-agent: *" and {needed}'
-    label = f"{who} obeys this group alone, and no rule in it matches"
+            return "", f'{agent} never obeys "*"; {own_group}'
+        return "", f"no group applies to {who}; " + (
+            f'add "User-agent: *" and {needed}' if for_all else own_group
+        )
+    obeys = "obeys" if robots.token_for(agent) in ("*", agent.lower()) else "falls back to"
+    label = f"{who} {obeys} this group alone, and no rule in it matches"
     shared = robots.rules_for(crawlers.DEFAULT).decide(url)
     if shared and not shared.allow:
         return label, f'groups do not inherit from "*"; repeat {robots.cite(shared.line)} here'
-    return label, f"add {needed} to this group"
+    meant = {name.lower() for name in agents} | ({"*"} if for_all else set())
+    if all(line.value.decode("latin-1").lower() in meant for line in robots.groups_for(agent)[0].agents):
+        return label, f"add {needed} to this group"
+    # The rule would hit this group's other crawlers too.
+    if glob in ("/*", "*"):
+        return label, f"{own_group}; in this group, it would shut the others out too"
+    return (
+        label,
+        f"add {needed} here if it is for all of this group's crawlers; else {own_group} and these rules",
+    )

@@ -95,12 +95,16 @@ class _Suggester:
             yield Suggestion("The home page is open to search engines.", entries)
 
     def areas(self) -> Iterator[Suggestion]:
-        rules = self._robots.rules_for("Googlebot")
-        candidates = [] if self._closed else sorted(filter(_is_area, rules.rules), key=_importance)
+        # Googlebot may have a group of its own, and then both its areas and the shared ones count.
+        rule_sets = () if self._closed else map(self._robots.rules_for, (crawlers.DEFAULT, "Googlebot"))
+        owners = {rule: rules for rules in rule_sets for rule in rules.rules if _is_area(rule)}
+        candidates = sorted(owners, key=_importance)
         tables: dict[tuple[tuple[str, ...], tuple[str, ...]], list[str]] = {}
         chosen: list[PathRule] = []
         for rule in candidates[: 10 * _MOST_AREAS]:
-            exceptions = None if not RuleSet(chosen).allows(rule.glob) else self._exceptions(rules, rule)
+            exceptions = (
+                None if not RuleSet(chosen).allows(rule.glob) else self._exceptions(owners[rule], rule)
+            )
             if exceptions is not None and (agents := self._who_is_blocked(rule.glob, exceptions)):
                 tables.setdefault((tuple(agents), tuple(exceptions)), []).append(rule.glob)
                 chosen.append(rule)

@@ -14,6 +14,7 @@ from robots_lint.expectations.claims import Claim, Expectation
 from robots_lint.protocol.lines import parse_line
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule, from_glob, matches, path_rules
+from robots_lint.text import quote
 
 _PASSES = 40
 _MOST_RULES_TO_PRUNE = 150
@@ -75,7 +76,8 @@ class Needs:
             for rival, url in self._opposition(need):
                 raise InputError(
                     f"{need.claim.origin} and {rival.claim.origin} contradict each other: for {agent}, "
-                    f"{url} must be {need.claim.expected} by the first and {rival.claim.expected} by the second"
+                    f"{url} must be {need.claim.expected} as one of {quote(need.claim.text)}, "
+                    f"and {rival.claim.expected} as one of {quote(rival.claim.text)}"
                 )
 
     def with_wishes(self, wishes: list[Need]) -> Needs:

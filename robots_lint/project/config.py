@@ -58,9 +58,14 @@ class Config:
         return [*self.files, *(glob for scoped in self.expectations for glob in scoped.files)]
 
     @property
+    def list_claims(self) -> list[Claim]:
+        return [
+            claim for scoped in self.expectations for claim in scoped.expectation.claims if claim.url_list
+        ]
+
+    @property
     def url_lists(self) -> list[str]:
-        claims = (claim for scoped in self.expectations for claim in scoped.expectation.claims)
-        return [claim.url_list for claim in claims if claim.url_list]
+        return [claim.url_list for claim in self.list_claims]
 
     def _globs(self, value: Value | None) -> list[PathGlob]:
         return [self._glob(item.text(), item) for item in _items(value)]
@@ -132,6 +137,8 @@ class Config:
                 raise InputError(
                     f"{quote(key)} takes a file; nothing is fetched, so download {quote(text)} first"
                 )
+            if "*" in text:
+                raise InputError(f"{quote(key)} takes no globs; list each file, or name a sitemap index")
             path = files.locate(os.path.join(self.folder, text.replace("\\", "/")))
             return Claim(text, expected, item.origin, url_list=path)
 
@@ -212,4 +219,10 @@ def read_config(path: str, data: bytes) -> Config | None:
             return Config(path, value)
         if name.lower().replace("_", "").replace("-", "") in ("robotslint", "robotlint"):
             raise value.error(f'unknown table {quote("tool." + name)}; did you mean "tool.robots-lint"?')
-    return None if os.path.basename(path) == "pyproject.toml" else Config(path, root)
+    if os.path.basename(path) != "pyproject.toml":
+        return Config(path, root)
+    if isinstance(root.data, dict) and "robots-lint" in root.data:
+        raise Value(None, ("robots-lint",), root.source).error(
+            'unknown table "robots-lint"; did you mean "tool.robots-lint"?'
+        )
+    return None

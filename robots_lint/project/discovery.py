@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from robots_lint._typing import TYPE_CHECKING, NamedTuple
 from robots_lint.errors import InputError
 from robots_lint.project import files
-from robots_lint.project.workspace import CONFIG_NAMES, Workspace, git_root
+from robots_lint.project.workspace import CONFIG_NAMES, CONFIG_SLIPS, Workspace, git_root
 from robots_lint.protocol.content import has_agent_line
-from robots_lint.protocol.names import ROBOTS_TXT, may_be_robots
+from robots_lint.protocol.names import ROBOTS_TXT, is_backup, may_be_robots
 from robots_lint.text import quote
 
 if TYPE_CHECKING:
@@ -121,7 +121,9 @@ class Selection:
 
     def _nested_configs(self, folder: str, listing: list[str], excluded: list[PathGlob]) -> list[Config]:
         found: dict[Config, None] = {}
-        for path in sorted((path for path in listing if path.endswith(CONFIG_NAMES)), key=os.path.dirname):
+        for path in sorted(
+            (path for path in listing if path.endswith(CONFIG_NAMES + CONFIG_SLIPS)), key=os.path.dirname
+        ):
             if os.path.dirname(path) == folder or any(glob.matches(path) for glob in excluded):
                 continue
             config = self.workspace.config_in(os.path.dirname(path))
@@ -143,7 +145,8 @@ class Selection:
         try:
             files.confine(glob.base, root)
         except InputError as error:
-            raise error.at(str(glob.origin)) from None
+            hint = '; paths are relative to the config, so drop the first "/"' * glob.text.startswith("/")
+            raise InputError(f"{glob.origin}: {error}{hint}") from None
         candidates = [glob.base]
         if os.path.isdir(glob.base):
             # An exclude gives way only to a glob that starts inside it.
@@ -158,10 +161,11 @@ class Selection:
         self._paths |= dict.fromkeys(
             path for path in found if within is None or files.is_within(path, within)
         )
-        if not found:
-            self.missing.append(
-                Missing(glob.origin, f"{quote(glob.text)} matches no file", self.advice(glob.base))
-            )
+        message = f"{quote(glob.text)} matches no file"
+        if not found and not any(
+            (m.origin.path, m.message) == (glob.origin.path, message) for m in self.missing
+        ):
+            self.missing.append(Missing(glob.origin, message, self.advice(glob.base)))
 
     def _require_a_file(self, config: Config) -> None:
         origins = [
@@ -169,7 +173,10 @@ class Selection:
             for scoped in config.expectations
             if not scoped.files and (origin := scoped.expectation.origin)
         ]
-        if origins and not any(self.workspace.governing(path) is config for path in self._paths):
+        live = (path for path in self._paths if not is_backup(os.path.basename(path)))
+        if origins and not any(
+            self.workspace.governing(path) is config or self._adopts(config, path) for path in live
+        ):
             what = (
                 "this expectation" if len(origins) == 1 else f"this expectation and {len(origins) - 1:,} more"
             )
@@ -231,4 +238,4 @@ class Selection:
         return True
 
     def advice(self, path: str | None) -> str:
-        return "restore the file, build it first, or name where it is now under `files`"
+        return "restore or build the file, or check the paths under `files` and `exclude`"

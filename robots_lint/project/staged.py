@@ -47,6 +47,7 @@ class StagedSelection(Selection):
         self._triggered: dict[Config, bool] = {}
         self.scan(root, whole_config=True)
         self._report_deletions()
+        self._report_lost_lists()
 
     def active(self, configs: list[Config]) -> list[Config]:
         for config in configs:
@@ -96,7 +97,8 @@ class StagedSelection(Selection):
         return self.workspace.governing(path) in active
 
     def is_linted(self, path: str) -> bool:
-        return path in self._passed
+        # pre-commit never passes built output, which is here because its config is concerned.
+        return path in self._passed or path not in self._index
 
     def advice(self, path: str | None) -> str:
         if path and os.path.isfile(path):
@@ -118,10 +120,24 @@ class StagedSelection(Selection):
                 self.missing.append(
                     Missing(
                         origins[0],
-                        f"this commit removes {files.shown(path)}, which an expectation covers",
-                        "restore it; if it is meant to go, commit once with SKIP=robots-lint",
+                        f"this commit moves or removes {files.shown(path)}, which an expectation covers",
+                        "restore it; if this is meant, commit once with SKIP=robots-lint",
                     )
                 )
+
+    def _report_lost_lists(self) -> None:
+        """A URL list that is only on this disk would pass here and fail in every clone."""
+        for config in self.active(list(self.configs)):
+            for claim in config.list_claims:
+                path = claim.url_list
+                if (
+                    claim.origin
+                    and os.path.isfile(path)
+                    and path not in self._index
+                    and not self._git.ignores(path)
+                ):
+                    message = f"the URL list {files.shown(path)} is not in this commit"
+                    self.missing.append(Missing(claim.origin, message, self.advice(path)))
 
     @staticmethod
     def _left_with(path: str, config: str) -> bool:

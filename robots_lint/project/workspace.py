@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from robots_lint._typing import TYPE_CHECKING
 from robots_lint.errors import InputError
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from robots_lint.project.config import Config
 
 CONFIG_NAMES = ("robots-lint.toml", ".robots-lint.toml", "pyproject.toml")
+CONFIG_SLIPS = ("robots_lint.toml", ".robots_lint.toml", "robotslint.toml", "robot-lint.toml")
 CONFIG_LIMIT = 5 * files.MIB
 
 
@@ -80,6 +81,9 @@ class Workspace:
         if len(found) > 1:
             first, second = (files.shown(config.path) for config in found[:2])
             raise InputError(f"both {first} and {second} configure robots-lint; keep one")
+        for slip in () if found else CONFIG_SLIPS:
+            if os.path.isfile(path := os.path.join(folder, slip)):
+                raise InputError(f'{files.shown(path)} is never read; did you mean "robots-lint.toml"?')
         return found[0] if found else None
 
     def configs_above(self, folder: str) -> list[Config]:
@@ -103,16 +107,24 @@ class Workspace:
 
     def confine_named(self, path: str) -> None:
         """A path on the command line may be anywhere, but a link in the project must stay in it."""
+        if path.lower().startswith(("http://", "https://")):
+            raise InputError(
+                f"{path} is a URL, and nothing is fetched; pipe it in: curl -fsSL URL | robots-lint -"
+            )
         absolute = os.path.abspath(path)
         root = git_root(self.cwd) or self.cwd
         if os.path.realpath(absolute) != absolute and files.is_within(absolute, root):
             files.confine(absolute, git_root(self.cwd) or self.root_for(self.cwd))
 
-    def read_robots(self, path: str) -> RobotsFile:
-        """A file named on the command line, read as its config says."""
+    def read_robots(self, path: str, warn: Callable[[str], None]) -> RobotsFile:
+        """A file named on the command line whose verdicts are wanted, read as its config says."""
         if path != files.STDIN:
             self.confine_named(path)
-        return self.parse(path, files.read(path))
+        robots = self.parse(path, files.read(path))
+        robots.require_verdicts(files.name_of(path))
+        if robots.why_unreadable:
+            warn(f"note: {files.name_of(path)}: {robots.why_unreadable}")
+        return robots
 
     def parse(self, path: str, data: bytes) -> RobotsFile:
         config = self.governing(path)

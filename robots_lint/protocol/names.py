@@ -38,5 +38,11 @@ def says_not_live(name: str) -> bool:
     return any(word in parts for word in closed)
 
 
+def is_backup(name: str) -> bool:
+    """Whether the name marks a copy that no build would serve."""
+    marks = ("bak", "backup", "old", "orig", "copy", "disabled", "off")
+    return name.endswith("~") or any(word in marks for word in words(name.lower()))
+
+
 def words(name: str) -> list[str]:
     return "".join(char if char.isalpha() else " " for char in name).split()

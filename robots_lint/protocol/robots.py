@@ -106,6 +106,13 @@ class RobotsFile:
         """Whether template tags can change groups or rules, so that no verdict is known."""
         return self.template is not None and self.template.computes_rules
 
+    @property
+    def why_unreadable(self) -> str:
+        """Empty for plain text. Other content still has verdicts, but hardly the ones its author meant."""
+        codec = wide_encoding(self.data)
+        kind = codec[:6].upper() if codec else foreign_format(self.literal)
+        return f"the file is {kind}, of which crawlers read little or nothing" if kind else ""
+
     def require_verdicts(self, name: str) -> None:
         if self.computed:
             raise InputError(f"{name} is a template whose tags compute its rules; {CHECK_THE_BUILD}")

@@ -41,7 +41,9 @@ def to_token(agent: str) -> str:
         return canonical(agent.rstrip("."))
     if not agent:
         raise InputError("the agent is empty")
-    if "/" not in agent and "(" not in agent:
+    if ("/" not in agent and "(" not in agent) or (
+        agent.rpartition("/")[2].lower() in KNOWN and " " not in agent
+    ):
         raise InputError(
             f"{quote(agent)} is no crawler token; write one name such as Googlebot, "
             "or a whole User-Agent header, and put commas between agents"

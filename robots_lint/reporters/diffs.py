@@ -43,7 +43,8 @@ def diff_lines(diff: Diff, style: Style) -> Iterator[str]:
 def diff_fields(diffs: list[FileDiff]) -> dict[str, list[dict[str, object]]]:
     return {
         "changes": [
-            {"path": path} | {key: getattr(change, key) for key in change._fields if key != "place"}
+            {"path": path}
+            | {key: getattr(change, key) for key in change._fields if key not in ("place", "who")}
             for path, diff, _ in diffs
             for change in diff.changes
         ],

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.overlap import regions
@@ -60,17 +60,30 @@ def blocks_everything(file: Context) -> Iterator[Problem]:
     blocked: dict[PathRule, list[str]] = {}
     for rules, agents in obeying.items():
         deciding = rules.decide(EVERY_URL)
-        intended = any(agent in file.closed for agent in agents) or (
-            crawlers.DEFAULT in file.closed and rules is robots.rules_for(crawlers.DEFAULT)
-        )
-        if deciding and not deciding.allow and not intended and extent(rules) == "everything":
-            blocked.setdefault(deciding, []).extend(agents)
+        unnamed_closed = crawlers.DEFAULT in file.closed and rules is robots.rules_for(crawlers.DEFAULT)
+        if deciding and not unnamed_closed and _blocks_site(rules):
+            for agent in agents:
+                if agent not in file.closed:
+                    blocked.setdefault(deciding, []).append(agent)
     for deciding, agents in blocked.items():
         names = [name.replace(crawlers.DEFAULT, "crawlers without a group of their own") for name in agents]
+        who = "*" if crawlers.DEFAULT in agents else ", ".join(agents)
+        advice = (
+            f'narrow or remove the rule; if you mean it, expect "/* must be blocked for {who}" in the config'
+        )
+        heading = robots.heading_for(agents[0], deciding)
+        last = max(line for line in file.agents if line < deciding.line)
+        if heading and any(
+            line.number - above.number > 1 for above, line in pairwise(file.agents) if heading < line <= last
+        ):
+            advice = (
+                f"only a rule ends a group, so {quote(heading.value)} (line {heading.number}) shares this one with "
+                f'{quote(last.value)}; if it should not, give it an empty "Disallow:"'
+            )
         yield Problem(
             deciding.line.span,
             f"{quote(file.content(deciding.line))} blocks the whole site for {join(names)}",
-            f'narrow or remove the rule; if you mean it, expect "/* must be blocked for {agents[-1]}" in the config',
+            advice,
         )
 
 

@@ -140,7 +140,7 @@ def template_syntax(file: Context) -> Iterator[Problem]:
             else "changes no verdict, so everything else is checked"
         )
         yield Problem(
-            template.tags[0][:2],
+            (template.first_printing_tag if template.computes_rules else template.tags[0])[:2],
             f"this file has template syntax that {effect}",
             "make sure that the build renders it; crawlers would read the tags as plain text",
         )

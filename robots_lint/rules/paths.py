@@ -18,6 +18,7 @@ from robots_lint.text import quote
 _REGEX = (
     rb"\[\^?(?:[0-9]-[0-9]|[a-z]-[a-z]|[A-Z]-[A-Z])[\w-]{0,30}\]|\\[.?dw/]|\([^()|]{0,80}\|[^()]{0,200}\)|\^"
 )
+_NO_PATHS = (b"/all", b"/none", b"/everything", b"/nothing", b"/yes", b"/no", b"/true", b"/false")
 _SENSITIVE = (
     rb"(?i)/\.(?:env|git|svn|htpasswd|ssh|aws)\b|\.(?:sql|bak|dump|sqlite3?|pem)(?![a-z])"
     rb"|[/_-](?:backups?|dumps?|secrets?|credentials)(?![a-z])"
@@ -40,7 +41,7 @@ def path_missing_slash(file: Context) -> Iterator[Problem]:
             meant = _with_slash(line.value)
             what = "is a full URL, not a path" if b"://" in line.value[:9] else 'does not start with "/"'
             # Turning a dead line into a rule for the whole site is no guess to make for anyone.
-            usable = meant.rstrip(b"*") != b"/" and len(meant.split()) == 1
+            usable = meant.rstrip(b"*") != b"/" and len(meant.split()) == 1 and meant.lower() not in _NO_PATHS
             yield Problem(
                 line.value_span,
                 f"{quote(line.value)} {what}, so it matches no URL and {_verb(line)} nothing",
@@ -58,7 +59,7 @@ def _verb(line: Line) -> str:
 def _with_slash(value: bytes) -> bytes:
     value = value.strip(b"\"'`").lstrip(b"^: ")
     if value.startswith(b"\\"):
-        value = value.replace(b"\\", b"/")
+        value = b"/" + value.lstrip(b"\\").replace(b"\\", b"/")
     host = re.match(
         rb"(?i)https?://[^/?]*|www\.[^/?]*|[a-z0-9.-]+\.(?:com|org|net|io|co|gov|edu)(?:\.[a-z]{2})?(?=/)|\.{1,2}(?=/)",
         value,
@@ -82,8 +83,8 @@ def path_has_space(file: Context) -> Iterator[Problem]:
         if len(words) < 2:
             continue
         fix: Fix | None = None
-        if words[1].startswith((b"//", b"/*", b"(", b"<", b"--", b";")) and not words[1][2:3].strip(b"!-"):
-            advice = 'start a comment with "#"'
+        if words[1] in (b"/*", b"-") or words[1].startswith((b"//", b"(", b"<", b"--", b";")):
+            advice = 'start a comment with "#"; write a space in a URL as %20'
         elif all(word[:1] in b"/*" and word.strip(b"/*$") for word in words):
             advice = "give each path a line of its own"
             lines = [line.name + b": " + word.rstrip(b",;") for word in words]

@@ -141,6 +141,8 @@ def misspelled_directive(file: Context) -> Iterator[Problem]:
         field = None if _is_exact(line) or line.kind == UNREADABLE else intended_field(line.name)
         if field:
             forgiven = _google_reads(line) == field
+            # `Disallow; /a` is one slip, not a typo and a missing colon.
+            meant = field if line.has_colon or line.name[-1:].isalpha() else field + ":"
             effect = (
                 "Google forgives this typo, but other crawlers skip the line"
                 if forgiven
@@ -149,8 +151,8 @@ def misspelled_directive(file: Context) -> Iterator[Problem]:
             yield Problem(
                 line.name_span,
                 f'{quote(line.name)} is a misspelling of "{field}"; {effect}',
-                f'write "{field}"',
-                rewrite(line.name_span, field, safe=forgiven),
+                f'write "{meant}"',
+                rewrite(line.name_span, meant, safe=forgiven),
             )
 
 
@@ -161,7 +163,7 @@ def missing_colon(file: Context) -> Iterator[Problem]:
     Google accepts this on a line of exactly two words. Other crawlers skip the line.
     """
     for line in file.lines:
-        if not line.has_colon and line.name and intended_field(line.name):
+        if not line.has_colon and line.name[-1:].isalpha() and intended_field(line.name):
             colon = line.name_span[1]
             effect = "Google obeys the line, but other crawlers" if _google_reads(line) else "crawlers may"
             yield Problem(

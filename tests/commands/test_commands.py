@@ -41,6 +41,17 @@ def test_answers_as_json_in_the_order_given(site):
     ]
 
 
+def test_a_list_ends_with_a_count(site):
+    assert site.run("test", "robots.txt", "--urls=-", stdin="/\n/admin\n").out.endswith(
+        "\n1 of 2 URLs blocked\n"
+    )
+
+
+def test_verdicts_of_an_unreadable_file_come_with_the_cause(site):
+    assert "the file is UTF-16" in site.run("test", "-", "/admin", stdin=FILE.encode("utf-16")).err
+    assert "the file is HTML" in site.run("diff", "robots.txt", "-", stdin="<html>").err
+
+
 def test_crawlers(site):
     assert "@ai-training\n  GPTBot" in site.run("crawlers").out
     rows = {row["token"]: row for row in site.run("crawlers", "robots.txt", "--format=json").json["crawlers"]}
@@ -80,6 +91,10 @@ def test_help(project, command):
         ("test robots.txt admin", 'write "/admin"'),
         ("test robots.txt / --agent Googelbot", 'did you mean "Googlebot"'),
         ("test robots.txt --urls gone --format json", "cannot read gone"),
+        ("test robots.txt / Googlebot", "write --agent Googlebot"),
+        ("--format json test robots.txt /", "command goes first"),
+        ("https://example.com/robots.txt", "nothing is fetched"),
+        ("--report json=-", "use --format json"),
         ("diff robots.txt", "two files"),
         ("diff --base HEAD", "no git repository"),
         ("rules large-fiel", 'did you mean "large-file"'),

@@ -38,6 +38,17 @@ def test_what_is_worth_keeping(repo):
     assert repo.run().code == 0
 
 
+def test_shared_areas_are_kept_when_googlebot_has_its_own_group(project):
+    project.write("robots.txt", CLOSED_ADMIN + group(["Disallow: x"], "Googlebot"))
+    assert "robots.txt has 1 error" in project.run("init").out
+    assert 'agent = ["*", "!Googlebot"]\nblocked = ["/admin*"]' in project.read("robots-lint.toml")
+
+
+def test_another_source_of_robots_txt_is_pointed_out(project):
+    project.write("app/robots.ts", "")
+    assert "app/robots.ts may be the site's real robots.txt" in project.run("init").out
+
+
 def test_nothing_is_overwritten_without_force(project):
     project.write("robots-lint.toml", "broken")
     assert "--force" in project.error("init")

@@ -39,6 +39,8 @@ def test_sentences_that_hold(sentence):
         ("*.pdf must be allowed for Yeti", "but /admin.pdf is blocked"),
         ("/admin must be blocked for Google-Extended", "is allowed by"),
         ("/admin must be blocked for AdsBot-Google", 'never obeys "*"'),
+        ("/* must be blocked for CCBot except /admin*", 'give CCBot a group with "Disallow: /"'),
+        ("*.pdf must be blocked for @default except /admin*", 'add "Disallow: /*.pdf" to this group'),
         ("/robots.txt must be blocked for GPTBot", "always allowed"),
     ],
 )
@@ -57,6 +59,9 @@ def test_sentences_that_fail(sentence, message):
         ("admin must be blocked for x", 'write "/admin"'),
         ("example.com/admin must be blocked for x", '"/admin" or "https://example.com/admin"'),
         ("/a, /b must be allowed for x", "several URLs"),
+        ("/admin,/b must be blocked for x", "several URLs"),
+        ("/ must be allowed for Googlebot/GPTBot", "commas"),
+        ("/admin must be blocked for AdsBot", 'did you mean "AdsBot-Google"'),
         ("/a must be blocked for Googelbot", 'did you mean "Googlebot"'),
         ("/a must be blocked for Google", 'did you mean "Googlebot"'),
         ("/a must be blocked for *, !GTPBot", 'did you mean "GPTBot"'),

@@ -137,7 +137,7 @@ def test_a_pull_request(site, action, shallow):
     run = action(pull_request_base=base)
     assert run.code == 0
     assert [place["title"] for _, place, _ in run.annotations] == ["crawl-change"]
-    assert "| web/robots.txt | unnamed crawlers | blocked | /cart |" in run.summary
+    assert "| web/robots.txt | all crawlers (\\*) | blocked | /cart |" in run.summary
     assert Path(".git/shallow").exists() == shallow
     assert "| /cart |" in action(base="origin/main").summary
     lost = action(pull_request_base="1" * 40)

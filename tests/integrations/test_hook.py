@@ -128,6 +128,20 @@ def test_a_change_to_a_child_sitemap_is_noticed(site):
     assert_stopped(site, "1 of 1 URL is blocked")
 
 
+def test_a_list_must_be_in_the_commit(site):
+    site.write("urls.txt", "/")
+    site.write("robots-lint.toml", 'expect = [{agent = "*", allowed-from = "urls.txt"}]')
+    site.git("add", "robots-lint.toml")
+    assert_stopped(site, "git add urls.txt", add=False)
+
+
+def test_built_output_is_linted_with_its_config(site):
+    site.write(".gitignore", "dist")
+    site.write("dist/robots.txt", "junk")
+    site.write("robots-lint.toml", 'files = "dist/robots.txt"')
+    assert_stopped(site, "invalid-line")
+
+
 def test_a_change_to_a_links_target_is_noticed(site):
     site.git("mv", "public/robots.txt", "rules")
     os.symlink("../rules", "public/robots.txt")

@@ -96,10 +96,31 @@ def test_standard_input(project):
     named = ("-", "--stdin-filename", "public/robots.txt")
     assert project.findings(*named, stdin=OPEN) == [("public/robots.txt", 1, "expectation-failed")]
     assert project.findings("-", stdin="x") == [("<stdin>", 1, "invalid-line")]
-    assert (
-        "no expectation in robots-lint.toml covers"
-        in project.run("-", "--stdin-filename=typo", stdin=OPEN).out
-    )
+    assert "no expectation in robots-lint.toml covers <stdin>" in project.run("-", stdin=OPEN).out
+    assert "is the path right?" in project.error("-q", "--stdin-filename=pubic/robots.txt", stdin=OPEN)
+
+
+def test_a_backup_does_not_stand_in_for_the_file(project):
+    project.write("robots-lint.toml", EXPECT_ADMIN)
+    project.write("robots.txt.bak", CLOSED_ADMIN)
+    assert project.findings() == [("robots-lint.toml", 1, "missing-file")]
+
+
+def test_a_lost_file_is_one_finding(project):
+    project.write("robots-lint.toml", '[[expect]]\nfiles = "robots.txt"\nagent = "*"\nallowed = "/"\n' * 3)
+    assert project.findings() == [("robots-lint.toml", 2, "missing-file")]
+
+
+def test_a_config_that_would_go_unheeded_is_pointed_out(project):
+    project.write("robots-lint.toml", EXPECT_ADMIN)
+    project.write("robots.txt", CLOSED_ADMIN)
+    project.write("app/robots.txt", OPEN)
+    project.write("app/pyproject.toml", "[tool.robots-lint]")
+    assert "covers app/robots.txt, which app/pyproject.toml governs" in project.run().out
+    project.write("app/pyproject.toml", "[robots-lint]")
+    assert 'did you mean "tool.robots-lint"' in project.error()
+    os.rename("app/pyproject.toml", "app/robots_lint.toml")
+    assert 'did you mean "robots-lint.toml"' in project.error()
 
 
 def test_links_are_followed_inside_the_project_only(anywhere):

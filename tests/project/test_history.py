@@ -25,7 +25,9 @@ def test_an_edit(site):
     assert changes(site) == [("public/robots.txt", "allowed", "/admin.js?v=")]
     assert site.findings("--base=HEAD") == [("public/robots.txt", 3, "crawl-change")]
     assert site.run("--base=HEAD").code == 0
-    assert "| unnamed crawlers | allowed | /admin.js?v= |" in site.run("--base=HEAD", "--format=markdown").out
+    assert (
+        "| all crawlers (\\*) | allowed | /admin.js?v= |" in site.run("--base=HEAD", "--format=markdown").out
+    )
     site.cd("public")
     assert changes(site, "robots.txt") == [("robots.txt", "allowed", "/admin.js?v=")]
 

@@ -87,7 +87,7 @@ def test_legacy_encodings_outside_the_urls_or_declared(site):
         ('URL,Title\n/a,"open\n/admin,x\n', "invalid CSV"),
         (b"/caf\xe9\n", "not UTF-8"),
         (b"PK\x03\x04", "save the sheet as CSV"),
-        (gzip.compress(b"/a\n" * 99)[:-9], "damaged gzip"),
+        (gzip.compress(b"/a\n" * 99, mtime=0)[:-9], "damaged gzip"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><urlset/>', "DTD"),
         ("<!DOCTYPE html><html>", "HTML page"),
         ("<rss/>", "root element"),

@@ -81,6 +81,7 @@ def test_correct_files(text):
         ("Disallow: /%61dmin", "bad-percent-escape"),
         ("Disallow: /100%", "bad-percent-escape"),
         ("Alow: /a", "misspelled-directive"),
+        ("Disallow; /a", "misspelled-directive"),
         ("Disallowed: /a", "misspelled-directive"),
         ("Crawl delay: 5", "misspelled-directive"),
         ("Sitemap https://a.com/s.xml", "ambiguous-directive"),
@@ -139,6 +140,7 @@ def test_messages_say_what_google_does():
 
     assert "hits Googlebot itself" in message("User-agent: Googlebot Image\n")
     assert "Google forgives" in message(STAR + "Dissallow: /a")
+    assert "shares this one" in robots_lint.lint(STAR + "\n" + group(["Disallow: /"], "GPTBot"))[0].help
     assert "does not forgive" in message(STAR + "Alow: /a")
     dropped = message(STAR + "Disallow: /a/\nDisallow: /*.pdf$\n" + group(["Disallow: /a/"], "GPTBot"))
     assert "GPTBot may fetch /page.pdf" in dropped
@@ -158,6 +160,7 @@ def test_columns_count_characters_and_skip_the_bom():
         ("robots-dev.txt", [], False),
         ("robots.txt", ["@default"], False),
         ("robots.txt", ["GPTBot"], True),
+        ("robots.txt", ["Googlebot"], True),
     ],
 )
 def test_blocks_everything_unless_it_is_meant(name, closed, fires):
