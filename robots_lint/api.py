@@ -98,7 +98,7 @@ def parse(data: bytes | str) -> Robots:
 
 def lint(data: bytes | str, *, path: str = ROBOTS_TXT, templates: bool = True) -> list[Finding]:
     """The findings of the default rules. `path` names the file, which some rules take into account."""
-    return Lint(RobotsFile(_to_bytes(data), templates=templates), path, Settings()).run().findings
+    return Lint(RobotsFile(_to_bytes(data), templates=templates, name=path), path, Settings()).run().findings
 
 
 def diff(old: Robots | bytes | str, new: Robots | bytes | str) -> Diff:

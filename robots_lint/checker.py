@@ -80,7 +80,7 @@ class Checker:
 
     def _lint(self, target: Target, data: bytes) -> Lint:
         config = target.config
-        robots = RobotsFile(data, templates=config is None or config.templates)
+        robots = RobotsFile(data, templates=config is None or config.templates, name=target.name)
         closed = [
             token
             for expectation in target.expectations

@@ -10,6 +10,7 @@ from robots_lint._typing import NamedTuple
 from robots_lint.analysis.diff import diff_files
 from robots_lint.findings import Edit, Finding, Fix
 from robots_lint.linter import Lint
+from robots_lint.protocol.lines import FILE_LIMIT
 from robots_lint.protocol.robots import RobotsFile
 
 _ROUNDS = 100
@@ -64,7 +65,11 @@ class Fixer:
                 break
             batch = batches.pop()
             trial = [*accepted, *batch]
-            after = self._relint(apply(lint.robots.data, [edit for _, fix in trial for edit in fix.edits]))
+            data = apply(lint.robots.data, [edit for _, fix in trial for edit in fix.edits])
+            if len(lint.robots.data) <= FILE_LIMIT < len(data):
+                withheld.update((finding, "the file would outgrow what Google reads") for finding, _ in batch)
+                continue
+            after = self._relint(data)
             objection = self._objection(lint, after, safe=batch[0][1].safe)
             if objection is None:
                 best, accepted = after, trial

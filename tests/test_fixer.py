@@ -8,7 +8,7 @@ import pytest
 
 import robots_lint
 from robots_lint.fixer import Fixer
-from tests.support import SHORT_URLS, lint, random_rules, real_sites
+from tests.support import SHORT_URLS, group, lint, random_rules, real_sites
 
 STAR = "User-agent: *\n"
 MAP = "Sitemap: https://a.com/s.xml\n"
@@ -19,6 +19,7 @@ def fix(text, unsafe=False):
 
 
 SAFE = [
+    ("User-agent: Foo\nUser-agent: Foo/2.0\nDisallow: /\n", "User-agent: Foo\nDisallow: /\n"),
     (STAR + "Disallow: /a\nDisallow: /b\nDisallow: /a\n", STAR + "Disallow: /a\nDisallow: /b\n"),
     (STAR + "Disallow: /a\nDisallow: /a  # why\n", STAR + "Disallow: /a\n# why\n"),
     ("\ufeffUseragent: Foo/2.1 # x\n  Dissallow /a\n", "User-agent: Foo # x\n  Disallow: /a\n"),
@@ -31,7 +32,8 @@ SAFE = [
         + "Disallow: /a\n\nUser-agent: Foo\nDisallow: /\n\n# shop\n"
         + STAR
         + "Crawl-delay: 1\nDisallow: /b # cart\n",
-        STAR + "Disallow: /a\n# shop\nCrawl-delay: 1\nDisallow: /b # cart\n\nUser-agent: Foo\nDisallow: /\n",
+        STAR
+        + "Disallow: /a\nCrawl-delay: 1\nDisallow: /b # cart\n\nUser-agent: Foo\nDisallow: /\n\n# shop\n",
     ),
     (
         "User-agent: A\nDisallow: /\nUser-agent: A\nUser-agent: B\nDisallow: /\n",
@@ -40,6 +42,15 @@ SAFE = [
     (STAR + "Disalow: /a\nSitemap: {{ url }}\n", STAR + "Disallow: /a\nSitemap: {{ url }}\n"),
 ]
 UNSAFE = [
+    ("Sitemap: " + MAP, MAP),
+    (
+        STAR + "Disallow: example.de/a\nDisallow: index.php/b\n",
+        STAR + "Disallow: /a\nDisallow: /index.php/b\n",
+    ),
+    (
+        STAR + "Disallow: /a\nAllow: /*.pdf$\nUser-agent: B\nDisallow: /c\n",
+        STAR + "Disallow: /a\nAllow: /*.pdf$\nUser-agent: B\nDisallow: /c\nDisallow: /a\n",
+    ),
     (STAR + "Disallow: admin/\nAllow: .css\n", STAR + "Disallow: /admin/\nAllow: /*.css\n"),
     (STAR + "Disallow: https://a.com/x?y\n", STAR + "Disallow: /x?y\n"),
     (
@@ -60,6 +71,7 @@ UNSAFE = [
     ),
 ]
 UNTOUCHED = [
+    STAR + "Disallow: /?\nUser-agent: Googlebot\nAllow: /*\n",
     STAR + "Disallow: all\nDisallow: /admin - old area\n",
     STAR + "Disallow: */x\n",
     STAR + "Disallow: *ab\nAllow: /a*\n",
@@ -118,6 +130,13 @@ def test_safe_fixes_keep_every_verdict():
             )
         assert fix(result.lint.robots.data).applied == []
     assert fixed > 200
+
+
+def test_unsafe_fixes_come_to_an_end():
+    rng = random.Random(9)
+    for _ in range(150):
+        text = "".join(group(random_rules(rng), name) for name in rng.sample(["*", "*", "a", "b"], 3))
+        assert fix(fix(text, unsafe=True).lint.robots.data, unsafe=True).applied == [], text
 
 
 def test_real_files():

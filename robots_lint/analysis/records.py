@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect
+from collections.abc import Iterator
+
 from robots_lint._typing import NamedTuple
 from robots_lint.protocol.lines import FIELDS, OTHER, SITEMAP, Line
 from robots_lint.protocol.robots import Group, RobotsFile
@@ -20,11 +23,11 @@ class RecordChange(NamedTuple):
 
 def record_changes(old: RobotsFile, new: RobotsFile, agents: list[str]) -> list[RecordChange]:
     changes = _between(_site_records(old), _site_records(new))
-    by_groups: dict[tuple[tuple[Group, ...], tuple[Group, ...]], list[str]] = {}
+    by_tokens: dict[tuple[str | None, str | None], list[str]] = {}
     for agent in agents:
-        by_groups.setdefault((old.groups_for(agent), new.groups_for(agent)), []).append(agent)
+        by_tokens.setdefault((old.token_for(agent), new.token_for(agent)), []).append(agent)
     shared: dict[RecordChange, list[str]] = {}
-    for (was, now), names in by_groups.items():
+    for (was, now), names in by_tokens.items():
         for change in _between(_group_records(old, was), _group_records(new, now)):
             shared.setdefault(change, []).extend(names)
     return changes + [change._replace(agents=tuple(names)) for change, names in shared.items()]
@@ -42,11 +45,35 @@ def _between(old: _Records, new: _Records) -> list[RecordChange]:
 def _site_records(robots: RobotsFile) -> _Records:
     first_group = robots.groups[0].agents[0].start if robots.groups else len(robots.data)
     lines = [line for line in robots.read_lines if line.kind in (SITEMAP, OTHER)]
-    return _records(robots, [line for line in lines if line.speaks_of_site or line.start < first_group])
+    records = _records(robots, [line for line in lines if line.speaks_of_site or line.start < first_group])
+    # A condition around a Sitemap line changes no verdict, but it does change the file.
+    for tag in robots.template.tags if robots.template else ():
+        if tag.role in ("opens", "branch"):
+            records.setdefault(
+                ("Template condition", robots.text(tag[:2])), robots.positions.line_of(tag.start)
+            )
+    return records
 
 
-def _group_records(robots: RobotsFile, groups: tuple[Group, ...]) -> _Records:
-    return _records(robots, [line for group in groups for line in group.records if not line.speaks_of_site])
+def _group_records(robots: RobotsFile, token: str | None) -> _Records:
+    groups = robots.by_token[token] if token else []
+    return _records(
+        robots, [line for group in groups for line in _meant_for(group, group.tokens[token or ""])]
+    )
+
+
+def _meant_for(group: Group, heading: Line) -> Iterator[Line]:
+    """The crawlers that read Crawl-delay take the one that follows their own name."""
+    last_delay = None
+    for line in group.records:
+        if line.name.lower() == b"crawl-delay":
+            if line < heading or (
+                last_delay and bisect(group.agents, last_delay) != bisect(group.agents, line)
+            ):
+                continue
+            last_delay = line
+        if not line.speaks_of_site:
+            yield line
 
 
 def _records(robots: RobotsFile, lines: list[Line]) -> _Records:

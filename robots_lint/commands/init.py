@@ -112,7 +112,7 @@ def _own_files(workspace: Workspace) -> dict[str, RobotsFile]:
                 console.say(f"warning: {files.shown(rival)} may be the site's real robots.txt; keep only one")
         return {files.shown(path): RobotsFile(files.read(path), templates=True)}
     return {
-        target.name: RobotsFile(files.read(target.path), templates=True)
+        target.name: RobotsFile(files.read(target.path), templates=True, name=target.name)
         for target in targets
         if not (target.config and files.is_within(target.config.folder, workspace.cwd))
         and not is_misnamed(os.path.basename(target.path))

@@ -128,4 +128,4 @@ class Workspace:
 
     def parse(self, path: str, data: bytes) -> RobotsFile:
         config = self.governing(path)
-        return RobotsFile(data, templates=config is None or config.templates)
+        return RobotsFile(data, templates=config is None or config.templates, name=path)

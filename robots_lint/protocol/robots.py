@@ -77,12 +77,12 @@ def build_groups(lines: Iterable[Line]) -> list[Group]:
 class RobotsFile:
     """`lines` and `groups` cover the whole file; everything about verdicts only what Google reads.
 
-    With `templates`, template tags are blanked out first.
+    With `templates`, template tags are blanked out first; `name` hints at their language.
     """
 
-    def __init__(self, data: bytes, *, templates: bool = False) -> None:
+    def __init__(self, data: bytes, *, templates: bool = False, name: str = "") -> None:
         self.data = data
-        self.template = _read_template(data) if templates else None
+        self.template = _read_template(data, name) if templates else None
         self.literal = self.template.masked if self.template else data
         self.lines = self.template.lines if self.template else parse_lines(data)
         self.groups = build_groups(self.lines)
@@ -177,7 +177,7 @@ class RobotsFile:
         return f"{quote(self.text(line.span))} (line {line.number})"
 
 
-def _read_template(data: bytes) -> Template | None:
+def _read_template(data: bytes, name: str) -> Template | None:
     start = bom_length(data)
     # This runs on every file, and most have no tag: spare them the scanner's import.
     if not data.startswith((b"---", b"+++"), start) and b"{" not in data and b"<" not in data:
@@ -186,6 +186,6 @@ def _read_template(data: bytes) -> Template | None:
     from robots_lint.protocol.templates import Template
 
     tags = [] if wide_encoding(data) else find_tags(data, start)
-    template = Template(data, tags) if tags else None
+    template = Template(data, tags, name) if tags else None
     # The scripts of an HTML page are full of braces.
     return None if template is None or foreign_format(template.masked) else template

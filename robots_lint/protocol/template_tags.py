@@ -13,16 +13,18 @@ BRANCH = "branch"
 CLOSES = "closes"
 OPAQUE = "opaque"  # code that may print anything
 
-_CLOSERS = {b"{{": b"}}", b"{%": b"%}", b"{#": b"#}", b"<%": b"%>", b"<?": b"?>", b"${": b"}"}
-_OPENER = rb"\{[{%#]|<%|<\?(?:php|=|\s)|\$\{(?=[^}\r\n]{1,200}\})"
+_CLOSERS = {b"{{": b"}}", b"{%": b"%}", b"{#": b"#}", b"<%": b"%>", b"<?": b"?>", b"${": b"}", b"%{": b"}"}
+_OPENER = rb"\{[{%#]|<%|<\?(?:php|=|\s)|\$\{(?=[^}\r\n]{1,200}\})|%\{(?=~?\s*(?:if|else|for|end))"
 # Comments that may hold their language's ordinary closer.
 _LONG_COMMENTS = ((rb"\{\{-?\s?/\*", b"*/"), (rb"\{\{!?--", b"--"), (rb"<%--", b"--"))
 _FRONT_MATTER = rb"(---|\+\+\+)[a-z]*[ \t]*(?=[\r\n])"
 
-_OPENING = b"if unless for case range with each block autoescape spaceless tablerow while foreach".split()
+_OPENING = b"if unless for case range with each autoescape spaceless tablerow while foreach".split()
 _BRANCHING = b"else elif elsif elseif when empty".split()
 _QUIET = b"assign set load".split()
-_INCLUDING = b"include include_relative render extends partial template import from embed section".split()
+_INCLUDING = (
+    b"include include_relative render extends partial template block import from embed section yield".split()
+)
 
 
 class Tag(NamedTuple):
@@ -61,14 +63,26 @@ def find_tags(data: bytes, start: int) -> list[Tag]:
             continue
         code = data[begin + 2 : end - len(_CLOSERS[mark])]
         word = _first_word(code)
-        if mark == b"{%" and word in (b"comment", b"capture") and (last := block_end(word, end)):
+        unprinted = word in (b"comment", b"capture", b"doc") or (word == b"set" and b"=" not in code)
+        if mark == b"{%" and unprinted and (last := block_end(word, end)):
             tags.append(Tag(begin, last.end(), SILENT))
         elif mark == b"{%" and word in (b"raw", b"verbatim") and (last := block_end(word, end)):
             tags += [Tag(begin, end, SILENT), Tag(last.start(), last.end(), SILENT)]
         else:
             tags.append(Tag(begin, end, SILENT if inner else _role(mark, code, word)))
+        if _may_hide_rules(data, tags[-1], position):
+            tags[-1] = tags[-1]._replace(role=OPAQUE)
         position = tags[-1].end
     return tags
+
+
+def _may_hide_rules(data: bytes, tag: Tag, floor: int) -> bool:
+    """A stray `{{`, or a `{#` in a comment, may be no tag at all, and then the rules inside it count."""
+    if not re.compile(rb"(?i)[\r\n][ \t]*(?:user-agent|(?:dis)?allow)[ \t]*:").search(
+        data, tag.start, tag.end
+    ):
+        return False
+    return tag.role != SILENT or b"#" in b"".join(data[floor : tag.start + 1].splitlines()[-1:])
 
 
 def _front_matter(data: bytes, start: int) -> list[Tag]:
@@ -89,14 +103,16 @@ def _first_word(code: bytes) -> bytes:
 
 def _role(mark: bytes, code: bytes, word: bytes) -> str:
     body = code.strip(b"-~+ \t\r\n")
-    if mark == b"${":
-        return OUTPUT
+    if mark in (b"${", b"%{"):  # the second is Terraform's
+        return OUTPUT if mark == b"${" else OPAQUE
     if mark == b"{#" or (body.startswith(b"!") if mark == b"{{" else body.startswith(b"#")):
         return SILENT
     if mark == b"<?":
         # PHP can print from inside any statement, so only a lone echo is understood.
         printing = code.startswith(b"=") or word in (b"echo", b"print")
         return OUTPUT if printing and b";" not in body.rstrip(b"; ") and b"\\n" not in body else OPAQUE
+    if re.fullmatch(rb"(?!end$|else$|yield$)\w+(?:\s*\|.*|[.\[].*)?", body, re.DOTALL) and mark == b"{{":
+        return OUTPUT  # a variable, even one that is called `section` or `template`
     if _first_word(body.lstrip(b"=")) in _INCLUDING or body.startswith(b">"):
         return OPAQUE
     if body.startswith(b"="):

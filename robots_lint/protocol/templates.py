@@ -2,33 +2,34 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 
-from robots_lint.protocol.lines import AGENT, ALLOW, COMMENT, DISALLOW, SITEMAP, Line, Positions, parse_lines
+from robots_lint.protocol.lines import COMMENT, Line, Positions, parse_lines
+from robots_lint.protocol.template_outputs import always_gives, trimmed_span
 from robots_lint.protocol.template_tags import BRANCH, CLOSES, OPAQUE, OPENS, OUTPUT, SILENT, Tag
+
+# Ansible and Twig drop the line end after a tag; plain Jinja, Liquid and Django keep it.
+_TRIMMING_NAMES = (".j2", ".twig")
 
 
 class Template:
-    def __init__(self, data: bytes, tags: list[Tag]) -> None:
+    def __init__(self, data: bytes, tags: list[Tag], name: str) -> None:
         self.tags = tags
-        masked = bytearray(data)
-        for start, end, role in tags:
-            masked[start:end] = b" " * (end - start)
-            if role == OUTPUT:
-                masked[start] = masked[end - 1] = ord("x")
+        self._starts = [tag.start for tag in tags]
+        self._ends = [tag.end for tag in tags]
         # The file with its tags blanked out, byte for byte, so that positions hold.
-        self.masked = bytes(masked)
+        self.masked = _mask(data, tags, trimmed=False)
         # A line end inside a tag ends no line of the output, but people count it.
         positions = Positions(data)
         self.lines = [
             line._replace(number=positions.line_of(line.content_start)) for line in parse_lines(self.masked)
         ]
-        self._starts = [tag.start for tag in tags]
-        self._ends = [tag.end for tag in tags]
         self.computed_lines = {line.number for line in self.lines if self._is_computed(line)}
+        self.computed_lines |= self._joined_by_trimming(data)
         self.branches = any(tag.role in (OPENS, BRANCH, CLOSES, OPAQUE) for tag in tags)
-        self.computes_rules = not self._leaves_rules_alone(data)
+        may_trim = name.endswith(_TRIMMING_NAMES) or data.startswith(b"#jinja2:")
+        self.computes_rules = not always_gives(self.lines, data, tags, may_trim)
 
     @property
     def first_printing_tag(self) -> Tag:
@@ -49,44 +50,19 @@ class Template:
             or (not line.value and any(tag.role != SILENT for tag in (*before, *after)))
         )
 
-    def _leaves_rules_alone(self, data: bytes) -> bool:
-        if any(line.kind != SITEMAP for line in self.lines if line.number in self.computed_lines):
-            return False
-        depth = 0
-        for tag in self.tags:
-            depth += (tag.role == OPENS) - (tag.role == CLOSES)
-            if tag.role == OPAQUE or depth < (tag.role == BRANCH):
-                return False
-        # A block or a trimmed line end matters if the rules differ with every block kept or dropped.
-        literal = _directives(self.lines)
-        return depth == 0 and all(
-            _directives(parse_lines(self._outline(data, keep))) == literal for keep in (True, False)
-        )
-
-    def _outline(self, data: bytes, keep_blocks: bool) -> bytes:
-        parts = []
-        position = depth = 0
-        for start, end, role in self.tags:
-            text = data[position:start]
-            if keep_blocks or depth == 0:
-                trims = data[start : start + 1] == b"{" and data[start + 2 : start + 3] in (b"-", b"~")
-                parts += [text.rstrip() if trims else text, b"x" * (role == OUTPUT)]
-            depth += (role == OPENS) - (role == CLOSES)
-            position = _after_trimming(data, end)
-        return b"".join([*parts, data[position:]])
+    def _joined_by_trimming(self, data: bytes) -> set[int]:
+        """Lines that are only parts of one, as in a value whose arms stand on lines of their own."""
+        starts = [line.start for line in parse_lines(_mask(data, self.tags, trimmed=True))]
+        whole = {line.number: bisect_right(starts, line.content_start) for line in self.lines}
+        parts = Counter(whole.values())
+        return {number for number, index in whole.items() if parts[index] > 1}
 
 
-def _after_trimming(data: bytes, end: int) -> int:
-    """Where the text resumes after a tag that may swallow the white space behind it."""
-    closer = data[max(end - 3, 0) : end]
-    if closer in (b"-}}", b"-%}", b"-#}", b"~}}"):
-        swallowed = re.compile(rb"\s*").match(data, end)
-    elif closer == b"-%>" or closer.endswith(b"?>"):
-        swallowed = re.compile(rb"\r?\n").match(data, end)
-    else:
-        return end
-    return swallowed.end() if swallowed else end
-
-
-def _directives(lines: list[Line]) -> list[tuple[str, bytes]]:
-    return [(line.kind, line.value) for line in lines if line.kind in (AGENT, ALLOW, DISALLOW)]
+def _mask(data: bytes, tags: list[Tag], *, trimmed: bool) -> bytes:
+    masked = bytearray(data)
+    for tag in tags:
+        start, end = trimmed_span(data, tag) if trimmed else tag[:2]
+        masked[start:end] = b" " * (end - start)
+        if tag.role == OUTPUT:
+            masked[tag.start] = masked[tag.end - 1] = ord("x")
+    return bytes(masked)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from robots_lint.findings import ERROR, NOTICE, WARNING
+from robots_lint.findings import ERROR, NOTICE, WARNING, Fix
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.crawlers import Crawler
 from robots_lint.protocol.lines import Line
+from robots_lint.protocol.robots import Group
 from robots_lint.protocol.tokens import DEVICE_TOKENS, header_token, is_token, named_by, near_miss
 from robots_lint.rules.context import Context, rewrite
 from robots_lint.rules.registry import Problem, rule
@@ -30,6 +31,14 @@ def _reading(line: Line) -> str:
     if len(names) == 1 and not names[0][0].isdigit():
         return f"Google reads it as {quote(names[0])}"
     return f"only {quote(names[0])} counts" if names else "Google finds no name in it"
+
+
+def _after_the_bare_name(group: Group) -> list[Line]:
+    """The lines that only add a version to a name which the group already has."""
+    bare = {line.value.lower() for line in group.agents}
+    return [
+        line for line in group.agents if b"/" in line.value and line.value.lower().partition(b"/")[0] in bare
+    ]
 
 
 @rule("empty-agent", ERROR, bad="User-agent:\nDisallow: /photos/", good=_example("*"))
@@ -54,6 +63,7 @@ def invalid_agent(file: Context) -> Iterator[Problem]:
     The value should be one product token. Google reads up to the first character that no token has;
     other crawlers compare the whole value and find no match. Digits and dots, as in `MJ12bot`, are fine.
     """
+    repeated = {line for group in file.robots.groups for line in _after_the_bare_name(group)}
     for line in file.agents:
         value, name = decode(line.value), _name(line)
         if value == name or not value:
@@ -72,14 +82,17 @@ def invalid_agent(file: Context) -> Iterator[Problem]:
         elif name and name != "*" and re.fullmatch(r"/ ?[vV]?[\d.x]*\w{0,2}\*?", rest):
             meant = near_miss(name) or name
             what, advice = "has a version, which some crawlers do not match", f"write {quote(meant)}"
-            fix = rewrite(line.value_span, meant, safe=meant == name)
-        elif "*" in rest and name != "*":
+            if line in repeated:
+                advice, fix = "remove this line", Fix(True, "remove the line", (file.removal(line),))
+            elif name.lower() not in DEVICE_TOKENS:
+                fix = rewrite(line.value_span, meant, safe=meant == name)
+        elif "*" in rest and name != "*" and (name or rest[1:2].isalpha()):
             what = "has a wildcard, but names are not patterns"
             advice = (
                 f"write {quote(name)}" if rest == "*" and name else 'name each crawler in full, or write "*"'
             )
-        elif not name or (rest[0] == "/" and " " not in rest):
-            what, advice = "is no token", 'write the name alone, in letters, "-" and "_"'
+        elif not name or (rest[0] == "/" and " " not in rest) or rest in (";", ":"):
+            what, advice = "is no token", 'write "*" alone, or a name alone in letters, "-" and "_"'
         else:
             continue
         yield Problem(line.value_span, f"{quote(value)} {what}; {_reading(line)}", advice, fix)
@@ -110,7 +123,9 @@ def agent_has_space(file: Context) -> Iterator[Problem]:
             effect = f", so the group hits {crawlers.canonical(name)} itself"
         else:
             effect = ""
-        if known:
+        if "-".join(words).lower() in DEVICE_TOKENS:
+            advice = 'Google\'s phone and desktop crawlers share the token "Googlebot"; write that, or remove the group'
+        elif known:
             advice = f"write {quote(known)}"
         elif name == "*" or all(word.lower() in crawlers.KNOWN for word in words):
             advice = "give each crawler its own User-agent line"

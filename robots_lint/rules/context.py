@@ -67,6 +67,18 @@ class Context:
         return intended_field(record.name) in ("Allow", "Disallow")
 
     @cached_property
+    def literal_starts(self) -> list[Line]:
+        """Template lines that are literal up to their value's first character, as `Disallow: cart/{{ id }}`."""
+        template = self.robots.template
+        return [
+            line
+            for line in (self.robots.lines if template else ())
+            if template and line.number in template.computed_lines and line.value and line.has_colon
+            if not template.tags_in(line.content_start, line.value_span[0] + 1)
+            and not line.value.startswith(b"//")
+        ]
+
+    @cached_property
     def stray(self) -> set[int]:
         """Rule lines below a User-agent line that Google cannot read: their author meant another group."""
         numbers = set()

@@ -32,6 +32,9 @@ _ASSET_FOLDERS = {
     ),
     **dict.fromkeys(("assets/js", "static/js"), ("app.js",)),
     **dict.fromkeys(("assets/css", "static/css"), ("app.css",)),
+    "_next/static/css": ("app.css",),
+    "build/assets": ("app.js", "app.css"),
+    "wp-content": ("themes/app.css",),
     "_next": ("static/app.js", "static/app.css"),
     "_app/immutable": ("app.js", "app.css"),
 }
@@ -136,6 +139,8 @@ def overridden_rule(file: Context) -> Iterator[Problem]:
         reason = (
             "is longer" if len(winner.pattern) > len(dead.pattern) else "is as long, and Allow wins a tie"
         )
+        if winner.is_implied:
+            reason = f"also counts as {quote('Allow: ' + winner.pattern)}"
         yield Problem(
             dead.line.span,
             f"{quote(file.content(dead.line))} never applies: {file.robots.cite(winner.line)} {reason}, "
@@ -185,7 +190,7 @@ def blocks_assets(file: Context) -> Iterator[Problem]:
         return
     for candidate in rules.rules:
         for url in () if candidate.allow else _assets(candidate.pattern):
-            if rules.decide(url) is candidate:
+            if rules.decide(url) is candidate and not _has_way_through(rules, candidate):
                 yield Problem(
                     candidate.line.span,
                     f"Googlebot may not fetch files such as {url}, so it cannot render pages that need them",
@@ -197,10 +202,18 @@ def blocks_assets(file: Context) -> Iterator[Problem]:
 def _assets(pattern: str) -> list[str]:
     """Typical URLs of the styles and scripts that a pattern is aimed at."""
     core = pattern.strip("/*$")
-    if core.rstrip("?") in (".css", ".js"):
-        return ["/app" + core + "v=1" * core.endswith("?")]
+    if core.rstrip("?").removeprefix(".min") in (".css", ".js"):
+        return ["/assets/app" + core + "v=1" * core.endswith("?")]
     folder, _, ending = core.partition("/*")
     return [f"/{folder}/{name}" for name in _ASSET_FOLDERS.get(folder.lower(), ()) if name.endswith(ending)]
+
+
+def _has_way_through(rules: RuleSet, folder: PathRule) -> bool:
+    """Whether an Allow opens a folder of styles or scripts inside the blocked one."""
+    inside = (rule for rule in rules.near(folder.pieces[0]) if rule.allow and rule.rank > folder.rank)
+    return len(folder.pieces[0]) > 1 and any(
+        part in ("css", "js", "chunks", "themes") for rule in inside for part in rule.pieces[0].split("/")
+    )
 
 
 def _blocks_site(rules: RuleSet) -> bool:

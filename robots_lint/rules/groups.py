@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.proofs import blocks_everything, lost_url
+from robots_lint.analysis.search import find_witness
 from robots_lint.findings import ERROR, WARNING, Fix
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.lines import AGENT, ALLOW, DISALLOW, Line
@@ -133,7 +134,7 @@ def group_drops_rules(file: Context) -> Iterator[Problem]:
             names = [name for name in names if _would_obey_star(name)] if lost else []
             if names and not any(file.meant_as_rule(line) for group in groups for line in group.records):
                 reported.add(groups[0])
-                yield _dropped(file, groups[0], names, lost, _lines_to_copy(shared, own, lost))
+                yield _dropped(file, groups[0], names, lost, _lines_to_copy(shared, own, lost, budget))
     except Undecided:
         return
 
@@ -160,14 +161,18 @@ def _lost(shared: RuleSet, blocking: list[PathRule], own: RuleSet, budget: Budge
     return lost
 
 
-def _lines_to_copy(shared: RuleSet, own: RuleSet, lost: dict[PathRule, str]) -> list[Line]:
-    """The lost rules, and the exceptions to them that do not undo one of the group's own rules."""
+def _lines_to_copy(shared: RuleSet, own: RuleSet, lost: dict[PathRule, str], budget: Budget) -> list[Line]:
+    """The lost rules, and the exceptions to them that open nothing which the group itself blocks."""
+    if any(
+        (opener := own.decide(url)) and len(opener.pattern) >= len(rule.pattern) for rule, url in lost.items()
+    ):
+        return []  # a copy would lose to the group's own Allow
     copied = RuleSet(lost)
     exceptions = [
         rule
         for rule in shared.rules
         if rule.allow and not rule.matches_everything and not own.has(rule.key)
-        if own.allows(rule.glob) and ("*" in rule.glob[:-1] or not copied.allows(rule.glob))
+        if find_witness(rule.glob, copied, False, budget) and not find_witness(rule.glob, own, False, budget)
     ]
     return sorted({rule.line for rule in (*lost, *exceptions)})
 
@@ -177,12 +182,14 @@ def _dropped(
 ) -> Problem:
     first, example = next(iter(lost.items()))
     rules = join([file.robots.cite(rule.line) for rule in list(lost)[:3]] + [""] * (len(lost) - 3), most=3)
-    anchor = (group.rule_lines or group.body or group.agents)[-1]
+    repeat = f"repeat {'that rule' if len(lost) == 1 else 'those rules'} here"
+    repeat += "" if copy else " and remove the Allow that opens everything"
+    anchor = max([*group.agents[-1:], *(group.rule_lines or group.body)[-1:]])
     block = file.newline.join(map(file.content, copy))
     return Problem(
         group.tokens[names[0].lower()].span,
         f'{join(names)} may fetch {example}, as groups do not inherit and this one lacks {rules} from "*"',
-        f"repeat {'that rule' if len(lost) == 1 else 'those rules'} here, or add an Allow for what you mean to open",
-        Fix(False, 'copy the rules from "*"', (file.insertion(max(anchor, group.agents[-1]), block),)),
+        f"{repeat}, or add an Allow for what you mean to open",
+        Fix(False, 'copy the rules from "*"', (file.insertion(anchor, block),)) if copy else None,
         (first.line, "blocked for other crawlers"),
     )

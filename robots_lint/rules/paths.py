@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.proofs import can_anchor
 from robots_lint.findings import ERROR, OFF, WARNING, Edit, Fix
-from robots_lint.protocol.lines import DISALLOW, Line
+from robots_lint.protocol.lines import ALLOW, DISALLOW, Line
 from robots_lint.protocol.patterns import path_rules
 from robots_lint.protocol.robots import Group
 from robots_lint.rules.context import QUESTION_STEPS, Context, rewrite
@@ -17,6 +17,7 @@ from robots_lint.text import quote
 
 _REGEX = (
     rb"\[\^?(?:[0-9]-[0-9]|[a-z]-[a-z]|[A-Z]-[A-Z])[\w-]{0,30}\]|\\[.?dw/]|\([^()|]{0,80}\|[^()]{0,200}\)|\^"
+    rb"|\(\.[*+]\)|/\.\+"
 )
 _NO_PATHS = (b"/all", b"/none", b"/everything", b"/nothing", b"/yes", b"/no", b"/true", b"/false")
 _SENSITIVE = (
@@ -36,18 +37,21 @@ def path_missing_slash(file: Context) -> Iterator[Problem]:
     Rules are matched against the path of a URL, which always starts with `/`. This rule never
     matches, and nor does one that gives a full URL.
     """
-    for line in file.paths:
-        if line.value[:1] not in b"/*":
-            meant = _with_slash(line.value)
-            what = "is a full URL, not a path" if b"://" in line.value[:9] else 'does not start with "/"'
+    for line in (*file.paths, *file.literal_starts):
+        if line.kind in (ALLOW, DISALLOW) and line.value[:1] not in b"/*":
+            value = file.robots.data[slice(*line.value_span)]
+            meant = _with_slash(value)
+            what = "is a full URL, not a path" if b"://" in value[:9] else 'does not start with "/"'
             # Turning a dead line into a rule for the whole site is no guess to make for anyone.
-            usable = meant.rstrip(b"*") != b"/" and len(meant.split()) == 1 and meant.lower() not in _NO_PATHS
+            usable = (
+                meant.rstrip(b"*") != b"/" and len(line.value.split()) == 1 and meant.lower() not in _NO_PATHS
+            )
             yield Problem(
                 line.value_span,
-                f"{quote(line.value)} {what}, so it matches no URL and {_verb(line)} nothing",
+                f"{quote(value)} {what}, so it matches no URL and {_verb(line)} nothing",
                 f"write {quote(meant)}"
                 if usable
-                else 'write a path of this site, or remove the line; "/" is all of it',
+                else 'write a path, or remove the line; "/" alone is the whole site',
                 rewrite(line.value_span, meant) if usable else None,
             )
 
@@ -61,7 +65,7 @@ def _with_slash(value: bytes) -> bytes:
     if value.startswith(b"\\"):
         value = b"/" + value.lstrip(b"\\").replace(b"\\", b"/")
     host = re.match(
-        rb"(?i)https?://[^/?]*|www\.[^/?]*|[a-z0-9.-]+\.(?:com|org|net|io|co|gov|edu)(?:\.[a-z]{2})?(?=/)|\.{1,2}(?=/)",
+        rb"(?i)https?://[^/?]*|www\.[^/?]*|[a-z0-9.-]+\.(?:com|org|net|gov|edu|(?!js|do|py)[a-z]{2})(?=/)|\.{1,2}(?=/)",
         value,
     )
     if host:
@@ -145,7 +149,7 @@ def regex_in_path(file: Context) -> Iterator[Problem]:
     Only `*` and a final `$` are special. Classes, escapes, alternatives and `^` are matched as plain text.
     """
     for line in file.paths:
-        if line.value.translate(None, b"[\\|^") != line.value and (match := re.search(_REGEX, line.value)):
+        if line.value.translate(None, b"[\\(+^") != line.value and (match := re.search(_REGEX, line.value)):
             start = line.value_span[0]
             yield Problem(
                 (start + match.start(), start + match.end()),
@@ -209,6 +213,8 @@ def path_leading_wildcard(file: Context) -> Iterator[Problem]:
         advice = f"write {quote(meant)}"
         if not safe and (top := line.value.lstrip(b"*")).startswith(b"/"):
             advice += f", and add {quote(top)} to cover the top level too"
+        elif not safe and file.comparable:
+            advice += "; one character longer, it may then beat a rule that it loses to now"
         yield Problem(
             line.value_span,
             f'{quote(line.value)} starts with "*"; Google accepts that, but strict crawlers want "/" and skip the rule',
@@ -220,7 +226,8 @@ def path_leading_wildcard(file: Context) -> Iterator[Problem]:
 def _anchors_safely(file: Context, group: Group | None, line: Line, budget: Budget) -> bool:
     try:
         return group is not None and all(
-            can_anchor(rules, pattern, budget.share(QUESTION_STEPS))
+            not rules.has((pattern.allow, "/" + pattern.pattern))
+            and can_anchor(rules, pattern, budget.share(QUESTION_STEPS))
             for rules in file.rule_sets_with(group)
             for pattern in path_rules(line)
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 
 from robots_lint.findings import NOTICE, WARNING
@@ -15,18 +16,18 @@ from robots_lint.text import quote
 
 GOOD = "User-agent: *\nDisallow: /drafts/"
 
-# The labels of the two Content records still change, so only their shape is checked.
+# The labels of the two Content records still change, so only the known ones' values are checked.
 _LABELS = rb"(?:[/*]\S*\s+)?%s(?:\s*,\s*%s)*,?"
-_SIGNAL = rb"[\w-]+\s*=\s*(?i:yes|no)|(?!(?i:search|ai-input|ai-train)\s*=)[\w-]+\s*=\s*[\w-]+"
-_USAGE = rb"[\w-]+=[yn](?:;[^,]*)?|(?!(?:train-ai|search)=)[\w-]+=[\w-]+(?:;[^,]*)?"
+_SIGNAL = rb"(?i:(?!(?:search|ai-input|ai-train)\s*=(?!\s*(?:yes|no)\b))[\w-]+\s*=\s*[\w-]+)"
+_USAGE = rb"(?!(?:train-ai|search)=(?![yn]\b))[\w-]+=[\w-]+(?:;[^,\s]*)?"
 _VALUES = {
     b"crawl-delay": (rb"\d+(?:\.\d*)?|\.\d+", "a number of seconds, such as 10"),
     b"clean-param": (
         rb"[^\s&/=?]+(?:&[^\s&/=?]+)*(?:\s+[/*]\S*)?",
         'parameters and a path, such as "ref&sid /shop/"',
     ),
-    b"content-signal": (_LABELS % ((b"(?:%s)" % _SIGNAL,) * 2), 'labels such as "search=yes, ai-train=no"'),
-    b"content-usage": (_LABELS % ((b"(?:%s)" % _USAGE,) * 2), 'labels such as "train-ai=n"'),
+    b"content-signal": (_LABELS % (_SIGNAL, _SIGNAL), 'labels such as "search=yes, ai-train=no"'),
+    b"content-usage": (_LABELS % (_USAGE, _USAGE), 'labels such as "train-ai=n"'),
     b"license": (rb"(?i)https?://[^\s/]\S*", 'a whole URL, such as "https://example.com/license.xml"'),
 }
 _OBSOLETE = {
@@ -69,9 +70,13 @@ def crawl_delay_ignored(file: Context) -> Iterator[Problem]:
     """
     for group in file.robots.groups:
         google = [token for token in group.tokens if "google" in token and token in crawlers.KNOWN]
-        for line in group.records if google else ():
-            # A delay above the Google line was meant for the agents above it.
-            if line.name.lower() == b"crawl-delay" and group.tokens[google[0]].number < line.number:
+        heading = group.tokens[google[0]] if google else None
+        below = [line for line in group.records if heading and line > heading]
+        for line in below:
+            # Above the Google line, or below a later run of agents, a delay was meant for those.
+            if line.name.lower() == b"crawl-delay" and bisect(group.agents, line) == bisect(
+                group.agents, below[0]
+            ):
                 yield Problem(
                     line.span,
                     f"{crawlers.canonical(google[0])} ignores Crawl-delay",

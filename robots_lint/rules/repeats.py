@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from robots_lint.findings import NOTICE, WARNING, Edit, Fix
-from robots_lint.protocol.lines import ALLOW, COMMENT, Line
+from robots_lint.protocol.lines import ALLOW, Line
 from robots_lint.protocol.patterns import to_pattern
 from robots_lint.protocol.robots import Group
 from robots_lint.rules.context import Context
@@ -88,17 +88,16 @@ def _merge(file: Context, first: Group, later: Group, adjacent: bool) -> Fix | N
     anchor, body = first.body[-1], later.body
     if not body or adjacent:
         return Fix(True, description, tuple(map(file.removal, later.agents)))
-    # The comments right above the group travel with it.
     top = later.agents[0]
-    while (above := file.line_before(top)).kind == COMMENT and above.number == top.number - 1:
-        top = above
     data, parts, position = file.robots.data, [], top.start
     for edit in map(file.removal, later.agents):
         parts.append(data[position : edit.start])
         position = edit.end
     moved = b"".join(parts) + data[position : body[-1].end]
-    # So does the gap before it.
-    return Fix(True, description, (file.insertion(anchor, moved), Edit(above.end, body[-1].end, b"")))
+    # The gap above the group goes with it; a comment there may mark a section, and stays.
+    return Fix(
+        True, description, (file.insertion(anchor, moved), Edit(file.line_before(top).end, body[-1].end, b""))
+    )
 
 
 def _drop_names(

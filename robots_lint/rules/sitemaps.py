@@ -23,11 +23,14 @@ def invalid_sitemap(file: Context) -> Iterator[Problem]:
     """
     for line in file.sitemaps:
         value = decode(line.value)
-        if web_host(value):
+        several = ",http" in value.partition("?")[0] or len(value.split()) > 1
+        if web_host(value) and not several:
             continue
         origin = f"https://{file.site or 'example.com'}"
         advice = f"write the whole URL, such as {quote(origin + '/sitemap.xml')}"
-        if len(value.split()) > 1:
+        if value[:1] in ("$", "%", "@", "["):
+            advice = "have the build fill in the placeholder, and check the built file"
+        elif several:
             advice = "give each sitemap a line of its own, and write a space in a URL as %20"
         elif value.startswith("//") or (
             web_host("https://" + value) and "/" in value and "." in value.split("/")[0]

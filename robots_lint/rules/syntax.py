@@ -17,9 +17,12 @@ GOOD = "User-agent: *\nDisallow: /admin"
 
 _NAMES = rb"(?:user-agent|disallow|(?<!dis)allow|sitemap|crawl-delay)"
 # A path such as /wiki/Sitemap:Help is no second directive.
-_SECOND_DIRECTIVE = rb"(?i)(?<=\s)%s ?:|%s:(?=\s|/|https?:)|(?<![/=])(?:user-agent|crawl-delay):" % (
-    _NAMES,
-    _NAMES,
+_SECOND_DIRECTIVE = (
+    rb"(?i)(?<=\s)(?:%s|host|noindex|clean-param) ?:|%s:(?=\s|/|https?:)|(?<![/=])(?:user-agent|crawl-delay):"
+    % (
+        _NAMES,
+        _NAMES,
+    )
 )
 
 
@@ -78,11 +81,17 @@ def joined_lines(file: Context) -> Iterator[Problem]:
         if cuts:
             parts = [content[a:b].rstrip() for a, b in pairwise([0, *cuts, len(content)])]
             parts = [part.removesuffix(b"\\n").removesuffix(b"\\r") for part in parts]
+            # `Sitemap: Sitemap: URL` is one directive with its name typed twice.
+            lines = [
+                part
+                for part, following in pairwise([*parts, b""])
+                if not following.startswith(part) or part[-1:] != b":"
+            ]
             yield Problem(
                 (line.content_start + cuts[0], line.content_end),
                 f"crawlers take {quote(parts[1])} for part of the directive before it, and never obey it",
                 "start a new line for each directive",
-                Fix(False, "split the line", (Edit(*line.span, file.newline.join(parts)),)),
+                Fix(False, "split the line", (Edit(*line.span, file.newline.join(lines)),)),
             )
 
 
@@ -137,7 +146,7 @@ def misspelled_directive(file: Context) -> Iterator[Problem]:
     Google forgives a few typos, such as `Dissallow` and `Useragent`, and skips the line for all others.
     Other crawlers may forgive none.
     """
-    for line in file.lines:
+    for line in (*file.lines, *file.literal_starts):
         field = None if _is_exact(line) or line.kind == UNREADABLE else intended_field(line.name)
         if field:
             forgiven = _google_reads(line) == field

@@ -94,3 +94,17 @@ def test_real_files_less_a_tenth_of_their_rules():
         for change in result.changes:
             verdicts = [robots.allowed(change.example, change.agents[0]) for robots in (old, new)]
             assert verdicts == [change.now == "blocked", change.now == "allowed"]
+
+
+def test_a_crawl_delay_belongs_to_the_name_above_it():
+    text = "User-agent: Yeti\nCrawl-delay: {}\n\nUser-agent: Foo\nCrawl-delay: {}\n"
+    added = [
+        r[2:4] for r in robots_lint.diff(text.format(5, 60), text.format(60, 5)).other if r.change == "added"
+    ]
+    assert added == [("60", ("Yeti",)), ("5", ("Foo",))]
+
+
+def test_a_changed_condition_is_a_change(project):
+    text = "{{% if {} %}}\nSitemap: https://a.com/s.xml\n{{% endif %}}\n"
+    project.write("old.txt", text.format("live"))
+    assert project.run("diff", "old.txt", "-", stdin=text.format("not live")).code == 1

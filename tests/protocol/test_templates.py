@@ -1,7 +1,8 @@
 import pytest
 
+from robots_lint.protocol.robots import RobotsFile
 from tests.support import CLOSED_ADMIN as RULES
-from tests.support import parsed, rule_names
+from tests.support import lint, parsed, rule_names
 
 HARMLESS = [
     "---\nlayout: null\nsitemap: false\n---\n" + RULES,
@@ -21,6 +22,11 @@ HARMLESS = [
     "{{/* a }} note\n */}}\n" + RULES,
     "<%# note %>\n" + RULES,
     "{% load static %}" + RULES,
+    RULES + "Sitemap: {{ section.url }}/a.xml\nSitemap: {{ template | url }}\nCrawl-delay: {{ delay }}\n",
+    RULES + "Sitemap: {% if a -%}\n  https://a.com/s.xml\n{%- else -%}\n  https://b.com/s.xml\n{%- endif %}",
+    RULES + 'Sitemap:\n  {{- " " }}{{ url }}\n',
+    "{% set host %}\nhttps://a.com\n{% endset %}\n{% doc %}\nSome prose here\n{% enddoc %}\n" + RULES,
+    "# built{% if a %} for staging{% endif %}\n" + RULES,
 ]
 COMPUTED = [
     "User-agent: *\nDisallow: {{ path }}\n",
@@ -38,6 +44,16 @@ COMPUTED = [
     RULES + "{% include 'more.txt' %}\n",
     RULES + "# {% include 'more.txt' %}\n",
     "{% extends 'base.txt' %}\n",
+    RULES + "{% block more %}{% endblock %}\n",
+    "User-agent: *\nDisallow: {% if a -%}\n/\n{%- else -%}\n/admin\n{%- endif %}\n",
+    "User-agent: *\n%{ if prod }\nAllow: /\n%{ else }\nDisallow: /\n%{ endif }\n",
+    # One arm hides what the other prints.
+    "User-agent: *\n{% if a %}Sitemap: https://a.com/s.xml{% else %}Disallow: /{% endif %}\n",
+    "User-agent: *\n{{ if .Live }}# all open{{ else }}Disallow: /{{ end }}\n",
+    "User-agent: *\n{% if note %}# {{ note }}{% endif %}{{ rules }}\n",
+    # These may be no tags at all.
+    "# we use {{ in comments\n" + RULES + "# and }} too\n",
+    "# art {#\n" + RULES + "#}\n",
     # Trimmed line ends join a rule to its neighbour.
     "User-agent: *\nSitemap: {{ url -}}\nDisallow: /admin\n",
     "User-agent: *\nDisallow: /a\n{{- /* note */ -}}\nDisallow: /b\n",
@@ -69,6 +85,17 @@ def test_lookalikes_are_literal(text):
 def test_lines_keep_their_numbers_after_a_tag_that_spans_lines():
     robots = parsed("{# one\ntwo #}\nUser-agent: *\n{#\n#}Disallow: /a\n", templates=True)
     assert robots.rules_for("Googlebot").decide("/a").line.number == 5
+
+
+def test_ansible_drops_the_line_end_after_a_tag():
+    text = "# built{% if a %} for staging{% endif %}\n" + RULES
+    assert lint(text).robots.computed is False
+    assert RobotsFile(text.encode(), templates=True, name="robots.txt.j2").computed
+
+
+def test_a_slip_before_a_tag_is_found():
+    text = "User-agent: *\nDisallow: cart/{{ id }}\nDisalow: /{{ id }}\n"
+    assert set(rule_names(text)) == {"template-syntax", "path-missing-slash", "misspelled-directive"}
 
 
 def test_a_template_is_never_judged(project):
