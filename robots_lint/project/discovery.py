@@ -84,7 +84,6 @@ class Selection:
     def _add_named(self, path: str) -> None:
         self.named.append(path)
         self._paths[path] = None
-        self.configs |= dict.fromkeys(self.workspace.configs_above(os.path.dirname(path)))
 
     def _add_config(self, path: str) -> None:
         config = self.workspace.named_config(path)
@@ -174,9 +173,7 @@ class Selection:
             if not scoped.files and (origin := scoped.expectation.origin)
         ]
         live = (path for path in self._paths if not is_backup(os.path.basename(path)))
-        if origins and not any(
-            self.workspace.governing(path) is config or self._adopts(config, path) for path in live
-        ):
+        if origins and not any(self._governs(config, path) for path in live):
             what = (
                 "this expectation" if len(origins) == 1 else f"this expectation and {len(origins) - 1:,} more"
             )
@@ -184,16 +181,24 @@ class Selection:
             self.missing.append(Missing(origins[0], message, self.advice(None)))
 
     def covering(self, path: str) -> list[Expectation]:
-        governing = self.workspace.governing(path)
-        if governing and any(glob.matches(path) for glob in governing.exclude):
-            governing = governing if any(glob.matches(path) for glob in governing.files) else None
         return [
             scoped.expectation
             for config in self.active(list(self.configs))
             for scoped in config.expectations
-            if (any(glob.matches(path) for glob in scoped.files) if scoped.files else config is governing)
-            or (not scoped.files and self._adopts(config, path))
+            if (
+                any(glob.matches(path) for glob in scoped.files)
+                if scoped.files
+                else self._governs(config, path)
+            )
         ]
+
+    def _governs(self, config: Config, path: str) -> bool:
+        """Whether a config's expectations without `files` apply to a file."""
+        if config is not self.workspace.only and not files.is_within(path, config.folder):
+            return self._adopts(config, path)
+        excluded = any(glob.matches(path) for glob in config.exclude)
+        named = any(glob.matches(path) for glob in config.files)
+        return self.workspace.governing(path) is config and (named or not excluded)
 
     @staticmethod
     def _adopts(config: Config, path: str) -> bool:
@@ -203,6 +208,8 @@ class Selection:
     def targets(self) -> list[Target]:
         found = []
         for path in sorted(self._paths):
+            # A config that git ignores is in no listing, and governs all the same.
+            self.configs |= dict.fromkeys(self.workspace.configs_above(os.path.dirname(path)))
             stdin = path == self._stdin
             config = self.workspace.governing(path) or next(
                 (c for c in self.configs if self._adopts(c, path)), None

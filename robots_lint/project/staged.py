@@ -42,7 +42,8 @@ class StagedSelection(Selection):
         for path in self._index:
             if may_be_robots(os.path.basename(path)) and os.path.islink(path):
                 for changed in (self._touched, self._passed):
-                    changed.update([path] * (os.path.realpath(path) in changed))
+                    if os.path.realpath(path) in changed:
+                        changed.add(path)
         self._expects_of_all = expects_of_all  # the hook's args hold an --expect
         self._triggered: dict[Config, bool] = {}
         self.scan(root, whole_config=True)

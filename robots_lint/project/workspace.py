@@ -35,6 +35,7 @@ class Workspace:
     def __init__(self, config: str | None = None) -> None:
         self.cwd = os.path.realpath(os.getcwd())
         self._configs: dict[str, Config | None] = {}
+        self._by_folder: dict[str, Config | None] = {}
         self.only: Config | None = None
         if config is not None:
             self.only = self.named_config(config)
@@ -56,9 +57,8 @@ class Workspace:
         if path not in self._configs:
             data = files.read(path, CONFIG_LIMIT, "a config")
             # Other people's pyproject.toml is none of our business, even when it is broken.
-            if os.path.basename(path) == "pyproject.toml" and b"robot" not in data.lower().replace(
-                b"\0", b""
-            ):
+            bare = data.lower().translate(None, b"\0-_s")
+            if os.path.basename(path) == "pyproject.toml" and b"robotlint" not in bare:
                 self._configs[path] = None
             else:
                 from robots_lint.project.config import read_config
@@ -67,6 +67,11 @@ class Workspace:
         return self._configs[path]
 
     def config_in(self, folder: str) -> Config | None:
+        if folder not in self._by_folder:
+            self._by_folder[folder] = self._find_in(folder)
+        return self._by_folder[folder]
+
+    def _find_in(self, folder: str) -> Config | None:
         found = []
         for name in CONFIG_NAMES:
             path = os.path.join(folder, name)

@@ -127,7 +127,7 @@ def test_unreadable_configs(site, data, message):
 
 
 def test_pyproject(site):
-    site.write("pyproject.toml", "not even = = TOML")
+    site.write("pyproject.toml", "robotframework = = broken")
     assert site.run().code == 0
     site.write(
         "pyproject.toml", "[project]\nname = 'x'\n[tool.robots-lint]\nexpect = '/ must be blocked for *'"

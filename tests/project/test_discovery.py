@@ -100,6 +100,13 @@ def test_standard_input(project):
     assert "is the path right?" in project.error("-q", "--stdin-filename=pubic/robots.txt", stdin=OPEN)
 
 
+def test_a_config_that_git_ignores_still_governs(repo):
+    repo.write(".gitignore", "robots-lint.toml")
+    repo.write("app/robots-lint.toml", EXPECT_ADMIN)
+    repo.write("app/robots.txt", OPEN)
+    assert repo.findings() == [("app/robots.txt", 1, "expectation-failed")]
+
+
 def test_a_backup_does_not_stand_in_for_the_file(project):
     project.write("robots-lint.toml", EXPECT_ADMIN)
     project.write("robots.txt.bak", CLOSED_ADMIN)

@@ -91,6 +91,12 @@ def test_junit(site):
     assert (suite.tests, suite.failures) == (5, 2)
 
 
+def test_gitlab_has_the_fields_that_gitlab_requires(site):
+    text = dict.fromkeys(("description", "check_name", "fingerprint", "severity"), str)
+    for issue in site.run("--format=gitlab").json:
+        assert {key: type(value) for key, value in issue.items()} == text | {"location": dict}
+
+
 def test_gitlab_fingerprints_are_unique_and_survive_a_move(site):
     site.write("web/a,b/robots.txt", BROKEN + "Disallow: admin\nAllow: /a\nAllow: /a\n")
     before = site.run("--format=gitlab").json
