@@ -11,6 +11,7 @@ from robots_lint.cli import guarded
 from robots_lint.commands import check
 from robots_lint.errors import InputError
 from robots_lint.findings import ERROR, WARNING
+from robots_lint.project.discovery import SKIPPED
 from robots_lint.reporters.escaping import markdown
 from robots_lint.reporters.github import command
 from robots_lint.text import quote
@@ -24,8 +25,15 @@ def _paths(line: str) -> list[str]:
     """A line is one path, unless it names nothing as it stands but does as a glob or as several paths."""
     if os.path.lexists(line):
         return [line]
-    found = [sorted(glob.glob(word, recursive=True)) for word in line.split()]
+    found = [_glob(line)] if _glob(line) else list(map(_glob, line.split()))
     return [path for paths in found for path in paths] if all(found) else [line]
+
+
+def _glob(pattern: str) -> list[str]:
+    """Like discovery, this keeps out of dependencies unless it is sent there."""
+    skipped = set(SKIPPED) - set(pattern.split("/"))
+    paths = sorted(glob.glob(pattern, recursive=True))
+    return [path for path in paths if skipped.isdisjoint(path.replace(os.sep, "/").split("/"))]
 
 
 def _append(variable: str, text: str) -> None:
@@ -42,7 +50,7 @@ def _run() -> int:
     argv = ["--format=github"]
     argv += (f"--config={value}" for value in _lines("CONFIG"))
     argv += (f"--expect={value}" for value in _lines("EXPECT"))
-    argv += (f"--fail-on={value}" for value in _lines("FAIL_ON"))
+    argv += (f"--fail-on={value.lower()}" for value in _lines("FAIL_ON"))
     argv += (f"--base={value}" for value in _lines("BASE"))
     argv += (f"--report=sarif={value}" for value in _lines("SARIF_FILE"))
     report = check.execute(

@@ -36,11 +36,15 @@ def not_compared(ignored: list[str]) -> Iterator[str]:
 
 
 def add_changes(
-    report: Report, ref: str, selection: Selection, by_path: dict[str, Lint], deleted: Callable[[str], Lint]
+    report: Report,
+    ref: str,
+    selection: Selection,
+    by_path: dict[str, Lint],
+    unlisted: Callable[[Versions], Lint],
 ) -> None:
     """Add `crawl-change` notices. What cannot be compared gets a note, and fails nothing.
 
-    `deleted` gives the place for the notices about a file that is gone.
+    `unlisted` gives the place for the notices about a file that the run no longer finds.
     """
     try:
         found, ignored = versions_since(
@@ -58,7 +62,7 @@ def add_changes(
             report.notes.append(f"changes for crawlers are not shown: {error}")
             continue
         report.diffs.append(compared)
-        lint = by_path.get(versions.path) or deleted(versions.path)
+        lint = by_path.get(versions.path) or unlisted(versions)
         lines = {line.number: line.span for line in lint.robots.lines}
         for change in compared.diff.changes:
             advice = "nothing to do if this is meant; otherwise undo the edit that causes it"

@@ -7,19 +7,21 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from robots_lint._typing import TYPE_CHECKING, NamedTuple
 from robots_lint.errors import InputError
-from robots_lint.expectations.claims import BLOCKED, parse_sentence
+from robots_lint.expectations.claims import BLOCKED, Origin, parse_sentence
 from robots_lint.expectations.evaluate import PASSED, Outcome, evaluate
 from robots_lint.findings import ERROR, Finding
 from robots_lint.linter import Lint, Settings
 from robots_lint.project import files
-from robots_lint.project.discovery import Selection, Target
+from robots_lint.project.discovery import Missing, Selection, Target
 from robots_lint.project.workspace import git_root
 from robots_lint.protocol import crawlers
+from robots_lint.protocol.names import ROBOTS_TXT, is_backup
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.report import FixedFile, Report
 
 if TYPE_CHECKING:
     from robots_lint.project.config import Config
+    from robots_lint.project.history import Versions
 
     Urls = Iterable[tuple[str, str]]
 
@@ -57,6 +59,9 @@ class Checker:
 
     def run(self) -> Report:
         report = self.report
+        found = [] if self.selection.named or not self.options.sentences else self.targets
+        if found and all(is_backup(os.path.basename(target.path)) for target in found):
+            raise InputError(f"no robots.txt found for --expect; {found[0].name} looks like a backup")
         # Everything is read, and every claim understood, before anything is written.
         contents = {
             target: files.read(files.STDIN if target.stdin else target.path) for target in self.targets
@@ -69,13 +74,29 @@ class Checker:
             from robots_lint.changes import add_changes
 
             by_path = {target.path: lint for target, lint in self.lints.items()}
-            add_changes(report, self.options.base, self.selection, by_path, self._deleted)
+            add_changes(report, self.options.base, self.selection, by_path, self._unlisted)
         self._collect(outcomes)
         return report
 
-    def _deleted(self, path: str) -> Lint:
-        target = Target(path, self.selection.workspace.governing(path), [], stdin=False, lint=False)
-        self.lints[target] = self._lint(target, b"")
+    def _unlisted(self, versions: Versions) -> Lint:
+        path, selection = versions.path, self.selection
+        target = Target(path, selection.workspace.governing(path), [], stdin=False, lint=False)
+        self.lints[target] = self._lint(target, versions.new or b"")
+        # Another file that an expectation covers must not hide the loss of this one.
+        origins = (
+            [] if versions.with_config else [each.origin for each in selection.covering(path) if each.origin]
+        )
+        if self.options.sentences:
+            origins.append(Origin(target.name, lambda: 1))
+        is_live = os.path.basename(path) == ROBOTS_TXT or not self.targets
+        if (
+            origins
+            and is_live
+            and all(missing.origin.path != origins[0].path for missing in selection.missing)
+        ):
+            message = f"{target.name} is gone, and an expectation covers it"
+            advice = "restore it; if it is meant to go, name the remaining files under `files`"
+            selection.missing.append(Missing(origins[0], message, advice))
         return self.lints[target]
 
     def _lint(self, target: Target, data: bytes) -> Lint:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
 from robots_lint import console
+from robots_lint.analysis.proofs import extent
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
 from robots_lint.expectations.agents import Agents, parse_agents, split_agents
@@ -157,24 +158,33 @@ def _from_expectations(workspace: Workspace, args: argparse.Namespace) -> str:
             "there are no expectations to meet; write some in robots-lint.toml, or pass --config"
         )
     root = workspace.root_for(config.folder)
-    expectations = _for_one_file(config, args.target or args.output)
-    return compose(expectations, lambda path, site: read_urls(path, site, root), reasons=args.reasons)
+    expectations = _for_one_file(config, args.target, args.output)
+    text = compose(expectations, lambda path, site: read_urls(path, site, root), reasons=args.reasons)
+    robots = RobotsFile(encode(text))
+    claimed = {token for each in expectations for token in each.agents.tokens}
+    for token in dict.fromkeys(token for each in expectations for token in each.agents.left_out):
+        if token not in claimed and extent(robots.rules_for(token)) == "everything":
+            cure = f'to let it in, expect "/* must be allowed for {token}"'
+            console.warn(f'warning: {token} obeys "*" and is blocked too; {cure}')
+    return text
 
 
-def _for_one_file(config: Config, path: str | None) -> list[Expectation]:
+def _for_one_file(config: Config, target: str | None, output: str | None) -> list[Expectation]:
     scopes = {tuple(glob.text for glob in scoped.files) for scoped in config.expectations if scoped.files}
-    covering = [
-        scoped.expectation
-        for scoped in config.expectations
-        if path and (not scoped.files or any(glob.matches(files.locate(path)) for glob in scoped.files))
-    ]
-    if covering:
-        return covering
-    if len(scopes) > 1:
-        names = join(sorted({name for scope in scopes for name in scope}), last="or")
-        why = f"no expectation covers {path}" if path else "the expectations cover different files"
-        raise InputError(f"{why}; choose one with --for, such as {names}")
-    return [scoped.expectation for scoped in config.expectations]
+    path = target or output
+    if not scopes or (path is None and len(scopes) == 1):
+        return [scoped.expectation for scoped in config.expectations]
+    if path is None:
+        why = "the expectations cover different files"
+    else:
+        own = [s for s in config.expectations if any(glob.matches(files.locate(path)) for glob in s.files)]
+        covering = [scoped.expectation for scoped in config.expectations if scoped in own or not scoped.files]
+        # A --for that names nothing and that no entry matches is a slip.
+        if own or (covering and (target is None or os.path.exists(target))):
+            return covering
+        why = f"no `files` entry matches {path}"
+    names = join(sorted({name for scope in scopes for name in scope}), last="or")
+    raise InputError(f"{why}; choose a file with --for, such as {names}")
 
 
 def _lint(text: str, name: str, quiet: tuple[str, ...]) -> None:

@@ -71,6 +71,12 @@ class Config:
         return [self._glob(item.text(), item) for item in _items(value)]
 
     def _glob(self, text: str, value: Value) -> PathGlob:
+        if "{" in text and "," in text:
+            raise value.error(f"braces are not special in {quote(text)}; give each path its own entry")
+        if text.startswith("/") and not files.is_within(files.locate(text), self.folder):
+            raise value.error(
+                f'{quote(text)} leads outside the project; paths start at the config, so drop the first "/"'
+            )
         with value:
             return parse_glob(text, self.folder, value.origin)
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from robots_lint.project.config import Config
     from robots_lint.project.globs import PathGlob
 
-_SKIPPED = ("node_modules", ".git", ".hg", ".svn", ".jj", ".venv", "venv", ".tox", ".nox", "__pycache__")
+SKIPPED = ("node_modules", ".git", ".hg", ".svn", ".jj", ".venv", "venv", ".tox", ".nox", "__pycache__")
 
 
 class Target:
@@ -38,14 +38,19 @@ class Missing(NamedTuple):
     help: str
 
 
-def walk(folder: str) -> Iterator[str]:
+def walk(folder: str, links_within: str | None = None) -> Iterator[str]:
+    """Links to folders are followed only if they stay in `links_within`, and not inside another link."""
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(
             name
             for name in folders
-            if name not in _SKIPPED and not os.path.exists(os.path.join(parent, name, "pyvenv.cfg"))
+            if name not in SKIPPED and not os.path.exists(os.path.join(parent, name, "pyvenv.cfg"))
         )
         yield from (os.path.join(parent, name) for name in sorted(names))
+        for link in filter(os.path.islink, (os.path.join(parent, name) for name in folders)):
+            real = os.path.realpath(link)
+            if links_within and files.is_within(real, links_within) and not files.is_within(parent, real):
+                yield from walk(link)
 
 
 class Selection:
@@ -137,22 +142,21 @@ class Selection:
         files.confine(path, root)
         if by_name or os.path.basename(path) == ROBOTS_TXT:
             return True
-        return os.path.exists(path) and has_agent_line(files.read_start(path))
+        return os.path.exists(path) and (has_agent_line(files.read_start(path)) or self.was_robots(path))
 
     def _add_glob(self, glob: PathGlob, config: Config, within: str | None) -> None:
         root = self.workspace.root_for(config.folder)
         try:
             files.confine(glob.base, root)
         except InputError as error:
-            hint = '; paths are relative to the config, so drop the first "/"' * glob.text.startswith("/")
-            raise InputError(f"{glob.origin}: {error}{hint}") from None
+            raise error.at(str(glob.origin)) from None
         candidates = [glob.base]
         if os.path.isdir(glob.base):
             # An exclude gives way only to a glob that starts inside it.
             excluded = [other for other in config.exclude if not other.matches(glob.base)]
             candidates = [
                 path
-                for path in walk(glob.base)
+                for path in walk(glob.base, root)
                 if (glob.names(path) or (may_be_robots(os.path.basename(path)) and glob.matches(path)))
                 and not any(other.matches(path) for other in excluded)
             ]
@@ -194,16 +198,16 @@ class Selection:
 
     def _governs(self, config: Config, path: str) -> bool:
         """Whether a config's expectations without `files` apply to a file."""
-        if config is not self.workspace.only and not files.is_within(path, config.folder):
-            return self._adopts(config, path)
+        if self._adopts(config, path):
+            return True
         excluded = any(glob.matches(path) for glob in config.exclude)
         named = any(glob.matches(path) for glob in config.files)
         return self.workspace.governing(path) is config and (named or not excluded)
 
-    @staticmethod
-    def _adopts(config: Config, path: str) -> bool:
-        """Whether a config names a file outside its own folder, such as `../dist/robots.txt`."""
-        return not files.is_within(path, config.folder) and any(glob.matches(path) for glob in config.files)
+    def _adopts(self, config: Config, path: str) -> bool:
+        """Whether a config names a file that is not below it: `../dist/robots.txt`, or one in a submodule."""
+        named = any(glob.matches(path) for glob in config.files)
+        return named and config not in self.workspace.configs_above(os.path.dirname(path))
 
     def targets(self) -> list[Target]:
         found = []
@@ -240,6 +244,9 @@ class Selection:
 
     def is_wanted(self, path: str) -> bool:
         return True
+
+    def was_robots(self, path: str) -> bool:
+        return False
 
     def is_linted(self, path: str) -> bool:
         return True

@@ -56,6 +56,8 @@ class Git:
         found = self._run(
             "rev-parse", "--quiet", "--verify", "--end-of-options", f"{ref}^{{commit}}", fine=(0, 1)
         )
+        if ".." in ref:
+            raise GitError(f"{quote(ref)} is a range; give one commit, such as `git merge-base` prints")
         if not found:
             raise GitError(f"this clone has no commit {quote(ref)}")
         return found.decode().strip()

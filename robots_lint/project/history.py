@@ -8,7 +8,7 @@ from robots_lint._typing import NamedTuple
 from robots_lint.project import files
 from robots_lint.project.discovery import Selection
 from robots_lint.project.git import Git, GitError
-from robots_lint.project.workspace import git_root
+from robots_lint.project.workspace import CONFIG_NAMES, git_root
 from robots_lint.protocol.content import has_agent_line
 from robots_lint.protocol.names import ROBOTS_TXT, is_misnamed, may_be_robots
 
@@ -20,6 +20,7 @@ class Versions(NamedTuple):
     old: bytes | None
     new: bytes | None
     old_path: str = ""  # set where the file moved
+    with_config: bool = False  # it was deleted together with a config above it
 
 
 def versions_since(
@@ -34,7 +35,11 @@ def versions_since(
     commit = git.commit(ref)
     # Crawlers never ask for a misnamed file, so to them it is no file.
     today = {path: data for path, data in today.items() if not is_misnamed(os.path.basename(path))}
-    gone = _gone(git, commit, selection, today)
+    before = git.files_at(commit)
+    unlisted = _no_longer_found(git, commit, before, selection, today)
+    gone = {path: old for path, old in unlisted.items() if not os.path.exists(path) or git.ignores(path)}
+    # A variant that lost its User-agent line is no longer discovered, but it has changed.
+    emptied = [path for path in unlisted if path not in gone and _is_selected(path, selection)]
     found, ignored = [], []
     for path, new in today.items():
         old = git.read(commit, path) if files.is_within(path, root) else None
@@ -44,20 +49,31 @@ def versions_since(
             found.append(Versions(path, gone.pop(source), new, source))
         else:
             found.append(Versions(path, old, new))
-    found += (Versions(path, old, None) for path, old in gone.items() if _is_selected(path, selection))
+    for path in emptied:
+        files.confine(path, root)
+        found.append(Versions(path, unlisted[path], files.read(path)))
+    configs = [path for path in before if os.path.basename(path) in CONFIG_NAMES and not os.path.exists(path)]
+    for path, old in gone.items():
+        if _is_selected(path, selection):
+            with_config = any(files.is_within(path, os.path.dirname(config)) for config in configs)
+            found.append(Versions(path, old, None, with_config=with_config))
     return found, ignored
 
 
-def _gone(git: Git, commit: str, selection: Selection, today: dict[str, bytes]) -> dict[str, bytes]:
-    gone = {}
-    for path in git.files_at(commit):
+def _no_longer_found(
+    git: Git, commit: str, before: list[str], selection: Selection, today: dict[str, bytes]
+) -> dict[str, bytes]:
+    """The commit's robots.txt files that are not among today's."""
+    named = {*selection.named, *(glob.base for config in selection.configs for glob in config.named)}
+    found = {}
+    for path in before:
         name = os.path.basename(path)
-        if path in today or is_misnamed(name) or not (may_be_robots(name) or path in selection.named):
+        if path in today or is_misnamed(name) or not (may_be_robots(name) or path in named):
             continue
-        data = None if os.path.exists(path) and not git.ignores(path) else git.read(commit, path)
-        if data is not None and (name == ROBOTS_TXT or path in selection.named or has_agent_line(data)):
-            gone[path] = data
-    return gone
+        data = git.read(commit, path)
+        if data is not None and (name == ROBOTS_TXT or path in named or has_agent_line(data)):
+            found[path] = data
+    return found
 
 
 def _is_selected(path: str, selection: Selection) -> bool:

@@ -47,6 +47,11 @@ class StagedSelection(Selection):
         self._expects_of_all = expects_of_all  # the hook's args hold an --expect
         self._triggered: dict[Config, bool] = {}
         self.scan(root, whole_config=True)
+        # The hook's own args can name built output.
+        for path in self._passed - self._index:
+            if may_be_robots(os.path.basename(path)):
+                workspace.confine_named(path)
+                self._add_named(path)
         self._report_deletions()
         self._report_lost_lists()
 
@@ -61,6 +66,9 @@ class StagedSelection(Selection):
         exact = {config.path, *lists, *(glob.base for glob in named)}
         if not self._touched.isdisjoint(exact | set(map(os.path.realpath, exact))):
             return True
+        # A link to a folder can swap any file below it.
+        if any(os.path.islink(path) and os.path.isdir(path) for path in self._touched):
+            return True
         index_folders = [os.path.dirname(path) for path in lists if path.endswith((".xml", ".gz"))]
         for path in self._touched:
             name = os.path.basename(path)
@@ -73,7 +81,7 @@ class StagedSelection(Selection):
             if any(glob.names(path) for glob in named):
                 return True
             # It may be a child of a sitemap index.
-            if name.endswith((".xml", ".gz")) and any(
+            if name.endswith((".xml", ".gz", ".txt")) and any(
                 files.is_within(path, folder) for folder in index_folders
             ):
                 return True
@@ -95,7 +103,8 @@ class StagedSelection(Selection):
         active = self.active(list(self.configs))
         if path in self._touched or any(glob.matches(path) for config in active for glob in config.named):
             return True
-        return self.workspace.governing(path) in active
+        hook_changed = os.path.join(self._git.root, ".pre-commit-config.yaml") in self._touched
+        return self.workspace.governing(path) in active or (self._expects_of_all and hook_changed)
 
     def is_linted(self, path: str) -> bool:
         # pre-commit never passes built output, which is here because its config is concerned.
@@ -104,6 +113,8 @@ class StagedSelection(Selection):
     def advice(self, path: str | None) -> str:
         if path and os.path.isfile(path):
             return f"the file is on disk but not in this commit; run `git add {files.shown(path)}`"
+        if path and self._git.ignores(path):
+            return "build the file first; git ignores it, so the copy on disk is checked"
         return "restore the file and `git add` it, or name where it is now under `files`"
 
     def _report_deletions(self) -> None:
@@ -111,7 +122,7 @@ class StagedSelection(Selection):
         reported = {str(missing.origin) for missing in self.missing}
         gone_configs = [path for path in self._deleted if os.path.basename(path) in CONFIG_NAMES]
         for path in sorted(self._deleted - self._index):
-            if not self._was_robots(path) or any(self._left_with(path, config) for config in gone_configs):
+            if not self.was_robots(path) or any(self._left_with(path, config) for config in gone_configs):
                 continue
             named = [glob for config in self.configs for glob in config.named if glob.matches(path)]
             origins = [origin for expectation in self.covering(path) if (origin := expectation.origin)]
@@ -146,8 +157,8 @@ class StagedSelection(Selection):
             os.path.exists(os.path.join(os.path.dirname(config), name)) for name in CONFIG_NAMES[:2]
         )
 
-    def _was_robots(self, path: str) -> bool:
+    def was_robots(self, path: str) -> bool:
         name = os.path.basename(path)
-        if is_misnamed(name) or not may_be_robots(name):
+        if path not in self._touched or is_misnamed(name) or not may_be_robots(name):
             return False
         return name == ROBOTS_TXT or has_agent_line(self._git.read(self._before, path) or b"")

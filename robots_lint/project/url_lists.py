@@ -43,7 +43,7 @@ def _read(
     if root and path != files.STDIN:
         files.confine(path, root)
     seen.add(os.path.realpath(path))
-    children: dict[str, None] = {}
+    children: dict[str, str] = {}  # each file, with the path of its URL
     for line, url, is_child in _entries(name, _chunks(path)):
         try:
             if not is_child:
@@ -51,7 +51,11 @@ def _read(
             elif len(indexes) == DEEPEST_INDEX:
                 raise InputError(f"sitemap indexes are nested more than {DEEPEST_INDEX} deep, the limit")
             else:
-                children[_find_child(url, path, (*indexes, os.path.realpath(path)))] = None
+                child, address = _find_child(url, path, (*indexes, os.path.realpath(path))), split_url(url)[1]
+                if children.setdefault(child, address).removesuffix(".gz") != address.removesuffix(".gz"):
+                    raise InputError(
+                        f"the child sitemap {quote(url)} is missing; {files.shown(child)} is another one"
+                    )
         except InputError as error:
             raise error.at(f"{name}:{line}") from None
     for child in children:
@@ -89,6 +93,8 @@ def _find_child(url: str, index: str, ancestors: tuple[str, ...]) -> str:
 
 def _entries(name: str, chunks: Iterator[bytes]) -> Iterator[tuple[int, str, bool]]:
     head = next(chunks, b"")
+    if not head.strip():
+        raise InputError(f"{name} is empty and holds no URL, so it claims nothing")
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{name} is a workbook or a zip archive; save the sheet as CSV")
     codec = wide_encoding(head)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
@@ -12,7 +13,7 @@ from robots_lint.project.files import MIB
 from robots_lint.text import join, quote
 
 _HEADERS = ("url", "address", "page", "top pages", "urls", "pages", "loc", "page url", "landing page", "path")
-_FOOTERS = ("total", "totals", "grand total")
+_NOT_PAGES = ("total", "totals", "grand total", "(not set)", "(other)")
 _DELIMITERS = ",;\t|"
 _SAMPLE = 100
 _ADD_HEADER = 'a table needs a header row with a column called "URL", "Address", "Page" or "Top pages"'
@@ -36,12 +37,15 @@ def read_table(name: str, chunks: Iterable[str]) -> Iterator[tuple[int, str]]:
             rows = _one_column(enumerate(rest, index + 2), titles[0])
         else:
             column = _choose_column(f"{name}:{index + 1}", titles, sample[index + 1 :], delimiter)
-            rows = _column(name, rest, index + 1, delimiter, titles, column)
+            quoting = _quoting(sample, delimiter)
+            rows = _column(name, rest, index + 1, delimiter, titles, column, quoting)
     for number, url in rows:
-        if not url.isprintable():
+        if not url.isprintable() and any(char < " " or "\ud800" <= char <= "\udfff" for char in url):
             raise InputError(f"{name}:{number}: {quote(url)} has a control character or is not UTF-8")
-        if " " in url and any(map(_is_url, url.split()[1:])):
-            raise InputError(f"{name}:{number}: {quote(url)} looks like several URLs; give each its own line")
+        if " " in url and any(_is_url(word) or word[0] == "#" for word in url.split()[1:]):
+            raise InputError(
+                f"{name}:{number}: {quote(url)} is several URLs or has a comment; give each its own line"
+            )
         yield number, url
 
 
@@ -78,15 +82,19 @@ def _is_header(cell: str) -> bool:
 
 def _find_header(sample: list[str]) -> tuple[int, str] | None:
     """The last row that names a URL column before the URLs begin; a title may be such a word too."""
-    found = None
+    found: tuple[int, str] | None = None
+    urls_above = 0
     for index, line in enumerate(sample):
         splits = {delimiter: _cells(line, delimiter) for delimiter in _DELIMITERS}
         named = [delimiter for delimiter, cells in splits.items() if any(map(_is_header, cells))]
         has_url = any(_is_url(cell) for cells in splits.values() for cell in cells)
-        if has_url and (found or (_is_url(line.strip().strip('"')) and len(line.split()) == 1)):
+        # A title may give the site's address, but what stands below a table's header is data.
+        urls_above += has_url
+        if urls_above > 1 or (has_url and found and len(_cells(sample[found[0]], found[1])) > 1):
             break
         if named and not has_url:
-            found = index, max(named, key=lambda delimiter: len(splits[delimiter]))
+            width, delimiter = max((len(splits[delimiter]), delimiter) for delimiter in named)
+            found = (index, delimiter) if width > 1 or not urls_above else found
     return found
 
 
@@ -102,8 +110,19 @@ def _choose_column(where: str, titles: list[str], sample: list[str], delimiter: 
     return (with_urls or named)[0]
 
 
+def _quoting(sample: list[str], delimiter: str) -> bool:
+    """Many programs write TSV without quoting, which shows in a cell such as `"Best" TVs`."""
+    return delimiter != "\t" or not any(re.search(r'(?:^|\t)"[^"\t]*"[^"\t\r\n]', line) for line in sample)
+
+
 def _column(
-    name: str, lines: Iterable[str], before: int, delimiter: str, titles: list[str], column: int
+    name: str,
+    lines: Iterable[str],
+    before: int,
+    delimiter: str,
+    titles: list[str],
+    column: int,
+    quoting: bool,
 ) -> Iterator[tuple[int, str]]:
     # Strict, or one quote that is never closed would swallow the rest of the list unseen.
     reader = csv.reader(
@@ -111,6 +130,7 @@ def _column(
         delimiter=delimiter,
         skipinitialspace=True,
         strict=True,
+        quoting=csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE,
     )
     try:
         for row in reader:
@@ -121,7 +141,12 @@ def _column(
                     f"put quotes around a cell that holds {quote(delimiter)}"
                 )
             url = _clean(row[column]) if column < len(row) else ""
-            if url and url != titles[column] and url.lower() not in _FOOTERS and not row[0].startswith("# "):
+            if (
+                url
+                and url != titles[column]
+                and url.lower() not in _NOT_PAGES
+                and not row[0].startswith("# ")
+            ):
                 yield number, url
             elif column >= len(row) and any(_is_url(cell.strip()) for cell in row):
                 raise InputError(f"{name}:{number}: this row ends before the column {quote(titles[column])}")
@@ -134,7 +159,7 @@ def _one_column(lines: Iterable[tuple[int, str]], title: str) -> Iterator[tuple[
         url = _clean(line)
         if url[:1] == '"' and url[-1] == '"':
             url = _clean(url[1:-1].replace('""', '"'))
-        if url.strip(",;") and url[0] != "#" and url != title:
+        if url.strip(",;") and url[0] != "#" and url != title and not (title and url.lower() in _NOT_PAGES):
             yield number, url
 
 
@@ -148,9 +173,13 @@ def _plain(name: str, sample: list[str], rest: Iterator[str]) -> Iterator[tuple[
             raise InputError(
                 f'{name}:{number}: {quote(line)} is no URL or path starting with "/"; {_ADD_HEADER}'
             )
-    for delimiter in ",;\t":
+    for delimiter in _DELIMITERS + " ":
         widths = {len(_cells(line, delimiter)) for _, line in filled}
-        if widths and min(widths) > 1 and (len(filled) > 1 or delimiter == "\t"):
+        if (
+            widths
+            and min(widths) > 1
+            and (len(filled) > 1 or delimiter == "\t" or _cells(filled[0][1], delimiter)[-1].isdigit())
+        ):
             raise InputError(
                 f"{name}:{filled[0][0]}: every line has {quote(delimiter)}, which may end a cell or be part of "
                 f'the URL; {_ADD_HEADER}, and a first line "URL" alone says that each line is one URL'

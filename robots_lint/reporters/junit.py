@@ -10,6 +10,8 @@ from robots_lint.report import Report
 from robots_lint.reporters.common import repository_path
 from robots_lint.reporters.escaping import xml
 
+_WITHOUT_URL = {"failed": "no Sitemap line has it", "undecided": "that cannot be decided"}
+
 
 class _Case(NamedTuple):
     path: str
@@ -51,7 +53,7 @@ def _expectations(report: Report) -> Iterator[_Case]:
                 + (f" (line {breach.rule.line.number})" if breach.rule else " (no rule matches)")
                 for breach in verdict.breaches
             ]
-            detail = f"it fails for {', '.join(causes)}" if causes else f"it is {verdict.status}"
+            detail = f"it fails for {', '.join(causes)}" if causes else _WITHOUT_URL[verdict.status]
             yield _Case(outcome.path, sentence, f"expectation-{verdict.status}", f"{sentence}, but {detail}")
 
 

@@ -110,6 +110,16 @@ def test_expectations_for_different_files(project):
     assert project.read("live.txt") == "User-agent: *\nDisallow:\n"
 
 
+def test_one_files_expectations_never_go_into_another(project):
+    project.write(
+        "robots-lint.toml", '[[expect]]\nfiles = "stage.txt"\nagent = ["*", "!Yeti"]\nblocked = "/*"'
+    )
+    assert "no `files` entry matches" in project.error(
+        "generate", "--from-expectations", "--output=robots.txt"
+    )
+    assert 'Yeti obeys "*" and is blocked too' in project.run("generate", "--from-expectations").err
+
+
 def test_url_lists_are_met(project):
     project.write("open.txt", "/admin/a\n/b\n")
     project.write(

@@ -99,7 +99,13 @@ def test_a_failure_in_a_subfolder(site, action):
     ]
     assert "path-leading-wildcard" in run.summary
     assert "expectation-failed" in site.read("web/out.sarif")
-    assert action(fail_on="never").code == 0
+    assert action(fail_on="Never").code == 0
+
+
+def test_globs(site, action):
+    site.write("my site/robots.txt", CLOSED_ADMIN)
+    site.write("node_modules/a/robots.txt", "junk")
+    assert "no problems in 2 files" in action(paths="my site/*.txt\n**/robots.txt").summary
 
 
 def test_inputs_are_only_text(site, action):

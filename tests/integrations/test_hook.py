@@ -142,6 +142,21 @@ def test_built_output_is_linted_with_its_config(site):
     assert_stopped(site, "invalid-line")
 
 
+def test_a_variant_that_loses_its_agent_line_is_still_checked(site):
+    site.write("robots.prod.txt", CLOSED_ADMIN)
+    site.commit()
+    site.write("robots.prod.txt", "")
+    assert_stopped(site, "expectation-failed")
+
+
+def test_args_can_name_built_output(site):
+    site.write(".gitignore", "dist")
+    site.write("dist/robots.txt", "")
+    site.configure("args: [dist/robots.txt, --expect, '/cart must be blocked for *']")
+    site.write("other", "")
+    assert_stopped(site, "dist/robots.txt:1")
+
+
 def test_a_change_to_a_links_target_is_noticed(site):
     site.git("mv", "public/robots.txt", "rules")
     os.symlink("../rules", "public/robots.txt")

@@ -100,6 +100,8 @@ def test_a_full_config_however_it_is_saved(site, save):
         ("[[expect]]\nagent = '*'\nallowed-from = 'https://a.com/s.xml'", 3, "nothing is fetched"),
         ("[[expect]]\ndisallow = '/a'", 2, 'did you mean "blocked"'),
         ("[[expect]]\nagent = '*'\nallowed-from = 'gone.xml'", 3, "cannot read gone.xml"),
+        ("exclude = '/fixtures'", 1, "drop the first"),
+        ("exclude = 'a/{b,c}'", 1, "braces"),
         ("files = '/robots.txt'", 1, "drop the first"),
         ("expect = []\nExpect = []", 1, "twice"),
         ("expect = []\n[[expect]]", 2, "either one"),

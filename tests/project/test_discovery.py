@@ -107,10 +107,27 @@ def test_a_config_that_git_ignores_still_governs(repo):
     assert repo.findings() == [("app/robots.txt", 1, "expectation-failed")]
 
 
+def test_a_named_file_in_a_submodule(repo):
+    repo.write("robots-lint.toml", EXPECT_ADMIN + 'files = "sub/robots.txt"')
+    repo.write("sub/robots.txt", OPEN)
+    repo.git("init", "-q", "sub")
+    assert repo.findings() == [("sub/robots.txt", 1, "expectation-failed")]
+
+
+def test_a_glob_follows_a_link_to_a_folder(repo):
+    repo.write("robots-lint.toml", '[[expect]]\nfiles = "apps/*/robots.txt"\nagent = "*"\nblocked = "/admin"')
+    repo.write("apps/a/robots.txt", CLOSED_ADMIN)
+    repo.write("common/robots.txt", OPEN)
+    os.symlink("../common", "apps/b")
+    os.symlink("..", "apps/loop")
+    assert repo.findings() == [("apps/b/robots.txt", 1, "expectation-failed")]
+
+
 def test_a_backup_does_not_stand_in_for_the_file(project):
     project.write("robots-lint.toml", EXPECT_ADMIN)
     project.write("robots.txt.bak", CLOSED_ADMIN)
     assert project.findings() == [("robots-lint.toml", 1, "missing-file")]
+    assert "looks like a backup" in project.error("--expect=/ must be allowed for *")
 
 
 def test_a_lost_file_is_one_finding(project):

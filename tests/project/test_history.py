@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.support import CLOSED_ADMIN
+from tests.support import CLOSED_ADMIN, EXPECT_ADMIN
 
 
 @pytest.fixture
@@ -69,3 +69,28 @@ def test_a_template_is_not_compared(site):
     site.write("public/robots.txt", "User-agent: *\nDisallow: {{ a }}\n")
     assert "changes for crawlers are not shown" in site.run("--base=HEAD").out
     assert "check the built file" in site.error("diff", "--base=HEAD")
+
+
+def test_deleting_a_covered_file_fails_whatever_remains(site):
+    site.write("robots.staging.txt", CLOSED_ADMIN)
+    site.write("app/robots.txt", "")
+    site.write("app/robots-lint.toml", "")
+    site.commit()
+    site.git("rm", "-r", "app")
+    site.write("robots-lint.toml", EXPECT_ADMIN)
+    assert site.run("--base=HEAD").code == 0
+    os.remove("public/robots.txt")
+    assert ("robots-lint.toml", 1, "missing-file") in site.findings("--base=HEAD")
+    os.remove("robots-lint.toml")
+    os.remove("robots.staging.txt")
+    assert site.run("--base=HEAD", "--expect=/admin must be blocked for *").code == 1
+
+
+def test_files_that_are_no_longer_discovered(site):
+    site.write("robots-lint.toml", 'files = "crawl.txt"')
+    for name in ("robots.prod.txt", "crawl.txt"):
+        site.write(name, CLOSED_ADMIN)
+    site.commit()
+    site.write("robots.prod.txt", "")
+    os.remove("crawl.txt")
+    assert changes(site) == [("robots.prod.txt", "allowed", "/admin"), ("crawl.txt", "allowed", "/admin")]

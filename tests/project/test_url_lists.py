@@ -39,6 +39,10 @@ FORMS = [
     f'Title,Address\n"two\nlines","{A}"\n,\nb,{B}\n',
     f"Pages\n\nPage;Clicks\n{A};1,5\n;\n{B};2\nTotal;3,5\n",
     f"Export for https://example.com/;;\nsep=;\nTop pages;Clicks;\n{A};1;\n{B};2;\n",
+    f"https://example.com/\nURL;Clicks\n{A};1\n(not set);2\n{B};3\n",
+    f"Pages\nSite;https://example.com/\n\nURL;Clicks\n{A};1\n{B};3\n",
+    f'URL\tTitle\n{A}\t"Best" TVs\n{B}\tb\n',
+    f"URL\n{A}\n{B}\nTotal\n",
     f"Page\tURL\n1\t{A}\n2\t{B}\n",
     sitemap([A, B]),
     "\n\n" + sitemap([f"\n {A}\n", B]),
@@ -81,6 +85,10 @@ def test_legacy_encodings_outside_the_urls_or_declared(site):
         ("/a\nadmin/x\n", 'list:2: "admin/x" is no path or full URL'),
         ("Link,Clicks\n/a,1\n", "needs a header row"),
         ("/a,1\n/b,2\n", "needs a header row"),
+        ("/a|1\n/b|2\n", "needs a header row"),
+        ("/a 200\n/b 200\n", "needs a header row"),
+        ("/a,12\n", "needs a header row"),
+        ("/a # note\n/b\n", "has a comment"),
         ("/a /b\n", "several URLs"),
         ("URL,Page\n/a,/b\n", "all hold URLs"),
         ("URL,Clicks\n/a,b,1\n", "more cells"),
@@ -113,6 +121,19 @@ def test_indexes(site):
     assert urls_in(site) == ["/1", "/4"]
     site.write("four.xml", index("maps/one.xml"))
     assert "more than 3 deep" in site.error()
+
+
+def test_no_child_is_skipped(site):
+    site.write("list", index("one.xml", "blog/one.xml"))
+    site.write("one.xml", sitemap(["/1"]))
+    assert 'blog/one.xml" is missing' in site.error()
+    site.write("blog/one.xml", "")
+    assert "blog/one.xml is empty" in site.error()
+
+
+def test_joiners_belong_in_some_urls(site):
+    site.write("list", "/\u0645\u06cc\u200c\u0631\n")
+    assert urls_in(site) == ["/\u0645\u06cc\u200c\u0631"]
 
 
 def test_the_size_limit_counts_unpacked_bytes(site, monkeypatch):
