@@ -87,7 +87,7 @@ def main(argv: list[str]) -> int:
     snippets = _SNIPPETS.format(**_origin())
     if "OWNER" in snippets:
         snippets += (
-            "\nReplace OWNER and COMMIT with the repository that robots-lint came from, and a commit of it."
+            "\nReplace the words in capitals with where robots-lint comes from: its repository and commit."
         )
     console.say(*snippets.splitlines())
     return 0

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 
@@ -17,12 +17,16 @@ from robots_lint.protocol.urls import ROBOTS_PATH
 
 # Up to this many wildcard rules, looking for each one's literal beats cutting the URL into slices.
 _FEW = 64
-# After so many lookups, compiling one search for all the literals pays off.
-_BUSY = 1500
+# After about so many lookups a rule, compiling one search for all the literals pays off.
+_BUSY = 15
 
 
 def _slices(text: str) -> Iterator[tuple[str, ...]]:
     return zip(text, text[1:], text[2:], text[3:])  # noqa: B905 - the shortest sets the end
+
+
+def _literal(rule: PathRule) -> str:
+    return max(rule.pieces[1:], key=len, default="")
 
 
 def _any_of(literals: list[str], depth: int = 3) -> str:
@@ -38,14 +42,15 @@ def _any_of(literals: list[str], depth: int = 3) -> str:
 class _Wildcards:
     """The rules with `*` or `$` that share one prefix."""
 
-    __slots__ = ("by_literal", "by_slice", "cost", "find_literal", "lookups")
+    __slots__ = ("by_literal", "by_slice", "cost", "find_literal", "lookups", "rules")
 
     def __init__(self, rules: list[PathRule]) -> None:
+        self.rules = rules
         self.by_literal: list[tuple[str, PathRule]] = []
         self.by_slice: dict[tuple[str, ...], list[PathRule]] = {}
         for rule in rules:
             if len(rules) <= _FEW or not self._file_by_slice(rule):
-                self.by_literal.append((max(rule.pieces[1:], key=len, default=""), rule))
+                self.by_literal.append((_literal(rule), rule))
         crowd = max(map(len, self.by_slice.values()), default=0)
         self.cost = min(len(rules), len(self.by_literal) + 8 * crowd)
         self.find_literal: Callable[[str], object] | None = None
@@ -58,16 +63,14 @@ class _Wildcards:
             self.by_slice.setdefault(rarest, []).append(rule)
         return bool(slices)
 
-    def shortlist(self, url: str) -> list[PathRule]:
-        found = []
+    def shortlist(self, url: str) -> Sequence[PathRule]:
         if self.find_literal is None:
             self.lookups += 1
-            if self.lookups > _BUSY and len(self.by_literal) > 8:
-                self.find_literal = re.compile(_any_of(sorted({text for text, _ in self.by_literal}))).search
-        if self.find_literal is None or self.find_literal(url):
-            for literal, rule in self.by_literal:
-                if literal in url:
-                    found.append(rule)
+            if self.lookups > _BUSY * (len(self.rules) + 100) and len(self.rules) > 4:
+                self.find_literal = re.compile(_any_of(sorted(set(map(_literal, self.rules))))).search
+        elif not self.find_literal(url):
+            return ()
+        found = [rule for literal, rule in self.by_literal if literal in url]
         if self.by_slice:
             for part in self.by_slice.keys() & _slices(url):
                 found += self.by_slice[part]
