@@ -15,6 +15,7 @@ from robots_lint.protocol import crawlers
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.names import says_not_live
 from robots_lint.protocol.patterns import PathRule
+from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import same_host, split_url, web_host
 from robots_lint.rules.context import QUESTION_STEPS, Context
 from robots_lint.rules.registry import Problem, rule
@@ -70,24 +71,24 @@ def blocks_everything(file: Context) -> Iterator[Problem]:
                     blocked.setdefault(deciding, []).append(agent)
     for deciding, agents in blocked.items():
         names = [name.replace(crawlers.DEFAULT, "crawlers without a group of their own") for name in agents]
-        who = "*" if crawlers.DEFAULT in agents else ", ".join(agents)
-        advice = (
-            f'narrow or remove the rule; if you mean it, expect "/* must be blocked for {who}" in the config'
-        )
-        heading = robots.heading_for(agents[0], deciding)
-        last = max(line for line in file.agents if line < deciding.line)
-        if heading and any(
-            line.number - above.number > 1 for above, line in pairwise(file.agents) if heading < line <= last
-        ):
-            advice = (
-                f"only a rule ends a group, so {quote(heading.value)} (line {heading.number}) shares this one with "
-                f'{quote(last.value)}; if it should not, give it an empty "Disallow:"'
-            )
         yield Problem(
             deciding.line.span,
             f"{quote(file.content(deciding.line))} blocks the whole site for {join(names)}",
-            advice,
+            _how_to_open(robots, deciding, agents),
         )
+
+
+def _how_to_open(robots: RobotsFile, deciding: PathRule, agents: list[str]) -> str:
+    """A gap between a group's User-agent lines suggests that its author saw two groups."""
+    heading = robots.heading_for(agents[0], deciding)
+    group = next(group for group in robots.groups_for(agents[0]) if heading in group.agents)
+    if heading and any(b.number - a.number > 1 for a, b in pairwise(group.agents) if b > heading):
+        return (
+            f"only a rule ends a group, so {quote(heading.value)} (line {heading.number}) shares this one with "
+            f'{quote(group.agents[-1].value)}; if it should not, give it an empty "Disallow:"'
+        )
+    who = "*" if crawlers.DEFAULT in agents else ", ".join(agents)
+    return f'narrow or remove the rule; if you mean it, expect "/* must be blocked for {who}" in the config'
 
 
 def _dead_lines(

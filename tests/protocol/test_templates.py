@@ -93,6 +93,10 @@ def test_ansible_drops_the_line_end_after_a_tag():
     assert RobotsFile(text.encode(), templates=True, name="robots.txt.j2").computed
 
 
+def test_a_comment_inside_an_agent_line():
+    assert rule_names("User-agent: {# all #} *\nDisallow: /\n") == ["template-syntax", "blocks-everything"]
+
+
 def test_a_slip_before_a_tag_is_found():
     text = "User-agent: *\nDisallow: cart/{{ id }}\nDisalow: /{{ id }}\n"
     assert set(rule_names(text)) == {"template-syntax", "path-missing-slash", "misspelled-directive"}
