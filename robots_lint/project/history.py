@@ -8,7 +8,7 @@ from robots_lint._typing import NamedTuple
 from robots_lint.project import files
 from robots_lint.project.discovery import Selection
 from robots_lint.project.git import Git, GitError
-from robots_lint.project.workspace import CONFIG_NAMES, git_root
+from robots_lint.project.workspace import CONFIG_NAMES, git_root, left_with_its_config
 from robots_lint.protocol.content import has_agent_line
 from robots_lint.protocol.names import ROBOTS_TXT, is_misnamed, may_be_robots
 
@@ -55,8 +55,7 @@ def versions_since(
     configs = [path for path in before if os.path.basename(path) in CONFIG_NAMES and not os.path.exists(path)]
     for path, old in gone.items():
         if _is_selected(path, selection):
-            with_config = any(files.is_within(path, os.path.dirname(config)) for config in configs)
-            found.append(Versions(path, old, None, with_config=with_config))
+            found.append(Versions(path, old, None, with_config=left_with_its_config(path, configs)))
     return found, ignored
 
 

@@ -11,7 +11,7 @@ from robots_lint.expectations.claims import Origin
 from robots_lint.project import files
 from robots_lint.project.discovery import Missing, Selection
 from robots_lint.project.git import Git
-from robots_lint.project.workspace import CONFIG_NAMES, Workspace, git_root
+from robots_lint.project.workspace import CONFIG_NAMES, Workspace, git_root, left_with_its_config
 from robots_lint.protocol.content import has_agent_line
 from robots_lint.protocol.names import ROBOTS_TXT, is_misnamed, may_be_robots
 
@@ -120,9 +120,8 @@ class StagedSelection(Selection):
     def _report_deletions(self) -> None:
         """Another file that the expectation covers must not hide the loss of this one."""
         reported = {str(missing.origin) for missing in self.missing}
-        gone_configs = [path for path in self._deleted if os.path.basename(path) in CONFIG_NAMES]
         for path in sorted(self._deleted - self._index):
-            if not self.was_robots(path) or any(self._left_with(path, config) for config in gone_configs):
+            if not self.was_robots(path) or left_with_its_config(path, self._deleted):
                 continue
             named = [glob for config in self.configs for glob in config.named if glob.matches(path)]
             origins = [origin for expectation in self.covering(path) if (origin := expectation.origin)]
@@ -150,12 +149,6 @@ class StagedSelection(Selection):
                 ):
                     message = f"the URL list {files.shown(path)} is not in this commit"
                     self.missing.append(Missing(claim.origin, message, self.advice(path)))
-
-    @staticmethod
-    def _left_with(path: str, config: str) -> bool:
-        return files.is_within(path, os.path.dirname(config)) and not any(
-            os.path.exists(os.path.join(os.path.dirname(config), name)) for name in CONFIG_NAMES[:2]
-        )
 
     def was_robots(self, path: str) -> bool:
         name = os.path.basename(path)

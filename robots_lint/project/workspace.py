@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from robots_lint._typing import TYPE_CHECKING
 from robots_lint.errors import InputError
@@ -27,6 +27,16 @@ def _upwards(folder: str) -> Iterator[str]:
 def git_root(folder: str) -> str | None:
     """Found without running git, which would cost a third of a run."""
     return next((above for above in _upwards(folder) if os.path.exists(os.path.join(above, ".git"))), None)
+
+
+def left_with_its_config(path: str, deleted: Iterable[str]) -> bool:
+    """Whether a lost file's config went too, as when a whole app is removed."""
+    folders = (os.path.dirname(gone) for gone in deleted if os.path.basename(gone) in CONFIG_NAMES)
+    return any(
+        files.is_within(path, folder)
+        and not any(os.path.exists(os.path.join(folder, name)) for name in CONFIG_NAMES[:2])
+        for folder in folders
+    )
 
 
 class Workspace:

@@ -94,3 +94,12 @@ def test_files_that_are_no_longer_discovered(site):
     site.write("robots.prod.txt", "")
     os.remove("crawl.txt")
     assert changes(site) == [("robots.prod.txt", "allowed", "/admin"), ("crawl.txt", "allowed", "/admin")]
+
+
+def test_a_deleted_pyproject_excuses_no_lost_file(site):
+    site.write("pyproject.toml", "")
+    site.write("robots-lint.toml", EXPECT_ADMIN)
+    site.write("docs/robots.txt", CLOSED_ADMIN)
+    site.commit()
+    site.git("rm", "pyproject.toml", "public/robots.txt")
+    assert ("robots-lint.toml", 1, "missing-file") in site.findings("--base=HEAD")
