@@ -25,7 +25,9 @@ def _paths(line: str) -> list[str]:
     """A line is one path, unless it names nothing as it stands but does as a glob or as several paths."""
     if os.path.lexists(line):
         return [line]
-    found = [_glob(line)] if _glob(line) else list(map(_glob, line.split()))
+    if whole := _glob(line):
+        return whole
+    found = list(map(_glob, line.split()))
     return [path for paths in found for path in paths] if all(found) else [line]
 
 

@@ -15,6 +15,7 @@ from robots_lint.linter import Lint, Settings
 from robots_lint.protocol.crawlers import DEFAULT
 from robots_lint.protocol.names import ROBOTS_TXT
 from robots_lint.protocol.robots import RobotsFile
+from robots_lint.protocol.template_tags import OUTPUT
 from robots_lint.protocol.tokens import to_token
 from robots_lint.protocol.urls import split_url
 from robots_lint.text import encode, quote, visible
@@ -79,7 +80,7 @@ class Robots:
             if line.value[:1] == b"/"
         ]
         in_paths = sum(len(as_template.template.tags_in(*span)) for span in paths)
-        placeholders = all(tag.role == "output" for tag in as_template.template.tags)
+        placeholders = all(tag.role == OUTPUT for tag in as_template.template.tags)
         return self._file if placeholders and in_paths == len(as_template.template.tags) else as_template
 
     def _rules_for(self, agent: str) -> RuleSet:

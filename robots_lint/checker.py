@@ -130,9 +130,7 @@ class Checker:
         # Links to one file are fixed once, and must all keep their expectations.
         by_file: dict[str, list[Target]] = {}
         for target in self.targets:
-            by_file.setdefault(files.STDIN if target.stdin else os.path.realpath(target.path), []).append(
-                target
-            )
+            by_file.setdefault(target.source, []).append(target)
         for twins in by_file.values():
             if linted := [target for target in twins if target.lint]:
                 self._fix(linted[0], twins, outcomes)
@@ -173,7 +171,7 @@ class Checker:
             if target.stdin:
                 self.stdin = lint.robots.data
             # A link and its target would say everything twice.
-            said = seen.setdefault(target.name if target.stdin else os.path.realpath(target.path), set())
+            said = seen.setdefault(target.source, set())
             findings = [finding for finding in lint.findings if finding[1:8] not in said]
             if len(self.lints) > 1:
                 said.update(finding[1:8] for finding in findings)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from robots_lint._typing import NamedTuple
 from robots_lint.protocol.lines import FIELDS, OTHER, SITEMAP, Line
 from robots_lint.protocol.robots import Group, RobotsFile
+from robots_lint.protocol.template_tags import BRANCH, OPENS
 from robots_lint.text import decode
 
 _Records = dict[tuple[str, str], int]
@@ -48,7 +49,7 @@ def _site_records(robots: RobotsFile) -> _Records:
     records = _records(robots, [line for line in lines if line.speaks_of_site or line.start < first_group])
     # A condition around a Sitemap line changes no verdict, but it does change the file.
     for tag in robots.template.tags if robots.template else ():
-        if tag.role in ("opens", "branch"):
+        if tag.role in (OPENS, BRANCH):
             records.setdefault(
                 ("Template condition", robots.text(tag[:2])), robots.positions.line_of(tag.start)
             )

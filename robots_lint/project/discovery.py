@@ -30,6 +30,7 @@ class Target:
         self.path, self.name = path, files.shown(path)
         self.config, self.expectations = config, expectations
         self.stdin, self.lint = stdin, lint
+        self.source = files.STDIN if stdin else os.path.realpath(path)  # the same for links to one file
 
 
 class Missing(NamedTuple):

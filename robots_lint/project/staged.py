@@ -38,6 +38,9 @@ class StagedSelection(Selection):
         self._deleted = set(self._git.changed(span, deleted=True))
         self._touched = self._passed | set(self._git.changed(span))
         self._index = set(self._git.files(root, untracked=False))
+        self._gone = self._deleted - self._index
+        # A link to a folder can swap any file below it.
+        self._relinked = any(os.path.islink(path) and os.path.isdir(path) for path in self._touched)
         # A change to a link's target is a change to the link.
         for path in self._index:
             if may_be_robots(os.path.basename(path)) and os.path.islink(path):
@@ -64,10 +67,7 @@ class StagedSelection(Selection):
     def _is_triggered(self, config: Config) -> bool:
         named, lists = config.named, config.url_lists
         exact = {config.path, *lists, *(glob.base for glob in named)}
-        if not self._touched.isdisjoint(exact | set(map(os.path.realpath, exact))):
-            return True
-        # A link to a folder can swap any file below it.
-        if any(os.path.islink(path) and os.path.isdir(path) for path in self._touched):
+        if self._relinked or not self._touched.isdisjoint(exact | set(map(os.path.realpath, exact))):
             return True
         index_folders = [os.path.dirname(path) for path in lists if path.endswith((".xml", ".gz"))]
         for path in self._touched:
@@ -88,9 +88,7 @@ class StagedSelection(Selection):
         return False
 
     def is_present(self, path: str) -> bool:
-        if not os.path.lexists(path) or (path in self._deleted and path not in self._index):
-            return False
-        if os.path.realpath(path) in self._deleted - self._index:
+        if not os.path.lexists(path) or path in self._gone or os.path.realpath(path) in self._gone:
             return False
         # Built output is never committed, so the copy on disk is the one to check.
         return path in self._index or path in self._passed or self._is_named_and_ignored(path)
@@ -120,7 +118,7 @@ class StagedSelection(Selection):
     def _report_deletions(self) -> None:
         """Another file that the expectation covers must not hide the loss of this one."""
         reported = {str(missing.origin) for missing in self.missing}
-        for path in sorted(self._deleted - self._index):
+        for path in sorted(self._gone):
             if not self.was_robots(path) or left_with_its_config(path, self._deleted):
                 continue
             named = [glob for config in self.configs for glob in config.named if glob.matches(path)]

@@ -3,7 +3,7 @@ import random
 import pytest
 
 import robots_lint
-from robots_lint.analysis.budget import Budget
+from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.overlap import overlaps
 from robots_lint.analysis.proofs import counterexample, extent
 from robots_lint.protocol.patterns import to_glob
@@ -101,6 +101,14 @@ def test_nothing_is_undecided_on_real_files():
                 for allowed in (True, False):
                     url = counterexample(rules, glob, allowed, Budget(100_000))
                     assert url is None or rules.allows(url) != allowed
+
+
+def test_no_default_rule_runs_out_of_budget_on_real_files(monkeypatch):
+    exhausted = []
+    monkeypatch.setattr(Undecided, "__init__", lambda self: exhausted.append(self))
+    for case in real_sites():
+        robots_lint.lint(case["data"], templates=False)
+        assert not exhausted, case["id"]
 
 
 def test_an_explosion_is_undecided_and_never_a_pass(project):
