@@ -34,7 +34,7 @@ def rule_outside_group(file: Context) -> Iterator[Problem]:
     Such a rule belongs to no group, and every crawler ignores it.
     """
     outside = []
-    for line in file.lines:
+    for line in file.robots.lines:
         if line.kind == AGENT:
             break
         if line.kind in (ALLOW, DISALLOW) and line.number not in file.stray:
