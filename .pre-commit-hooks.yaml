@@ -3,7 +3,9 @@
   description: Lint robots.txt files and check the expectations in robots-lint.toml
   language: python
   entry: robots-lint check --pre-commit
-  # A config may name a file of any name, so the command gets them all and picks its own.
+  # Git tells the command what changed. These names only let `exclude` and --all-files work, and they are
+  # few because pre-commit splits a long list over several runs.
+  files: '(?i)(^|/)([^/]*robots[^/]*|rob[a-z]*\.txt[^/]*|pyproject\.toml)$'
   types: []
   types_or: [file, symlink]
   # A commit that only deletes a robots.txt passes no file.

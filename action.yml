@@ -55,6 +55,12 @@ runs:
         INPUT_PYTHON: ${{ inputs.python }}
         SETUP_PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        if [ -z "$INPUT_PYTHON" ]; then
+          # Outside GitHub's own images, this Python finds its library only so.
+          libraries="$(dirname "$(dirname "$SETUP_PYTHON")")/lib"
+          export LD_LIBRARY_PATH="$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        fi
+        echo "libraries=${libraries:-}" >> "$GITHUB_OUTPUT"
         venv="$RUNNER_TEMP/robots-lint-$RANDOM$RANDOM"
         # -I keeps a venv.py or pip.py of the repository from being run.
         "${INPUT_PYTHON:-$SETUP_PYTHON}" -I -m venv "$venv"
@@ -68,6 +74,9 @@ runs:
       shell: bash
       env:
         VENV_PYTHON: ${{ steps.install.outputs.python }}
+        LIBRARIES: ${{ steps.install.outputs.libraries }}
+        PULL_BASE: ${{ github.event.pull_request.base.sha }}
+        PULL_HEAD: ${{ github.event.pull_request.head.sha }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_EXPECT: ${{ inputs.expect }}
@@ -77,6 +86,15 @@ runs:
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
       run: |
         here() { GIT_TERMINAL_PROMPT=0 git -C "${INPUT_WORKING_DIRECTORY:-.}" "$@" 2>/dev/null; }
+        # The event's base can lag behind the commit that GitHub merged the pull request into.
+        if [[ -n "$PULL_BASE" && "$INPUT_BASE" == "$PULL_BASE" ]]; then
+          read -r first second _ < <(here cat-file commit HEAD | sed -n '/^$/q; s/^parent //p' | tr '\n' ' '; echo)
+          if [[ -n "$second" && "$second" == "$PULL_HEAD" ]]; then
+            INPUT_BASE="$first"
+          else
+            INPUT_BASE="$(here merge-base HEAD "$PULL_BASE" || echo "$PULL_BASE")"
+          fi
+        fi
         # A checkout has depth 1, so the base is usually missing. A colon would make it a refspec.
         if [[ -n "$INPUT_BASE" && "$INPUT_BASE" != *:* ]] &&
           ! here rev-parse --quiet --verify --end-of-options "$INPUT_BASE^{commit}" >/dev/null; then
@@ -87,4 +105,5 @@ runs:
             INPUT_BASE="$(here rev-parse FETCH_HEAD)"
           fi
         fi
+        [ -z "$LIBRARIES" ] || export LD_LIBRARY_PATH="$LIBRARIES${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$VENV_PYTHON" -I -m robots_lint.action

@@ -13,22 +13,22 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["robots_lint"]):
-    import robots_lint.protocol.templates
-    import robots_lint.rules.characters  # noqa: F401 - loaded lazily, and so unseen, otherwise
+    import robots_lint.sources.templates.masking  # noqa: F401 - loaded lazily, and so unseen, otherwise
     from robots_lint.errors import InputError
-    from robots_lint.fixer import Fixer
-    from robots_lint.linter import Lint, Settings
+    from robots_lint.evidence.url_lists import read_urls
+    from robots_lint.files.disk import Disk
     from robots_lint.project.config import read_config
     from robots_lint.project.toml_lines import key_lines
-    from robots_lint.project.url_lists import read_urls
-    from robots_lint.protocol.robots import RobotsFile
     from robots_lint.rules import RULES
+    from robots_lint.rules.fixer import Fixer
+    from robots_lint.rules.linter import Lint, Settings
+    from robots_lint.sources.reading import text_source
 
-EVERY_RULE = Settings(dict.fromkeys(RULES, "error"), site="example.com")
+EVERY_RULE = Settings(dict.fromkeys(RULES, "error"), site="https://example.com")
 
 
 def lint(data, templates=False):
-    return Lint(RobotsFile(data, templates=templates), "robots.txt", EVERY_RULE).run()
+    return Lint(text_source(data, "robots.txt", templates=templates), EVERY_RULE).run()
 
 
 def parser(data):
@@ -41,7 +41,7 @@ def templates(data):
 
 def config(data):
     with suppress(InputError, UnicodeDecodeError):
-        read_config("/project/robots-lint.toml", data)
+        read_config(Disk(), "/project/robots-lint.toml", data)
         key_lines(data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n"))
 
 
@@ -49,7 +49,7 @@ def lists(data):
     with tempfile.TemporaryDirectory() as folder, suppress(InputError):
         path = Path(folder, "list")
         path.write_bytes(data)
-        list(read_urls(str(path), None, folder))
+        list(read_urls(Disk(), str(path), None, folder))
 
 
 if __name__ == "__main__":

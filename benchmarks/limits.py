@@ -53,7 +53,15 @@ def cases():
         {1},
     )
     yield "robots.txt of 10 MiB, blank", {"robots.txt": ["\n" * 10 * MIB]}, [], {0}
-    yield "robots.txt of 10 MiB, junk", {"robots.txt": lines("this line is junk @\n", 10 * MIB)}, [], {1}
+    yield (
+        "robots.txt of 10 MiB, junk",
+        {"robots.txt": lines("this whole line is junk @\n", 10 * MIB)},
+        [],
+        {1},
+    )
+    for name in ("text", "json", "gitlab", "junit"):
+        yield f"400,000 faulty lines, {name}", {"robots.txt": ["x\n" * 400_000]}, [f"--format={name}"], {1}
+    yield "5,000,000 faulty lines", {"robots.txt": ["x\n" * 5_000_000]}, [], {2}
     yield (
         "robots.txt of 10 MiB, open tags",
         {"robots.txt": lines("{{ {% <% ${ {# " * 99 + "\n", 10 * MIB)},

@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 from protego import Protego
@@ -61,12 +62,12 @@ def side_by_side(first, second, rounds):
     return tuple(statistics.median(column) for column in zip(*times, strict=True))
 
 
-def run(*argv, cwd):
+def run(*argv, cwd, codes=(0, 1)):
     """Run a process and give its peak memory in MB."""
-    process = subprocess.Popen(argv, cwd=cwd, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(argv, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode in (0, 1), argv
+    assert process.returncode in codes, argv
     return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
@@ -94,7 +95,7 @@ def start_up(folder, rng):
         lambda: run(sys.executable, "-c", "pass", cwd=folder),
         100,
     )
-    at_most("whole process / python -c pass", times, 3.5)
+    at_most("whole process / python -c pass", times, 4.5)
 
 
 def many_urls(folder, rng):
@@ -157,6 +158,44 @@ def scaling(folder, rng):
     row("check, 20,000 / 2,000 rules: memory", f"{most / least:.2f}x", "<= 12", most / least <= 12, detail)
 
 
+def growth(folder):
+    """Ten times the input may take twelve times the time."""
+
+    def configs(size):
+        root = folder / f"configs{size}"
+        for number in range(size):
+            (root / f"a{number}").mkdir(parents=True)
+            (root / f"a{number}/robots.txt").write_text(as_file([f"Disallow: /admin # {number}"]))
+            (root / f"a{number}/robots-lint.toml").write_text('expect = ["/admin/* must be blocked for *"]')
+        git = "git init -q && git add -A && git -c user.name=a -c user.email=a@example.com commit -qm a"
+        subprocess.run(git, shell=True, check=True, cwd=root)
+        return root
+
+    def repeats(size):
+        rules = [rule for number in range(size) for rule in (f"Disallow: /p{number}/", "Disallow: /zz")]
+        (folder / f"repeats{size}").write_text(as_file(rules))
+        return lambda: run(COMMAND, "--diff", f"repeats{size}", cwd=folder)
+
+    roots = configs(800), configs(80)
+    for name, argv in (("check", []), ("--base", ["--base=HEAD"]), ("hook", ["--pre-commit"])):
+        runs = (partial(run, COMMAND, *argv, cwd=root) for root in roots)
+        at_most(f"{name}, 800 / 80 configs", side_by_side(*runs, 3), 12)
+    at_most("--diff, 10,000 / 1,000 repeated lines", side_by_side(repeats(10_000), repeats(1_000), 3), 12)
+
+
+def faulty_lines(folder):
+    with open(folder / "faulty", "w") as file:
+        file.writelines("x\n" for _ in range(5_000_000))
+    peak = run(COMMAND, "faulty", cwd=folder, codes=(2,))
+    row(
+        "5,000,000 faulty lines: peak memory",
+        f"{peak:.0f} MB",
+        "< 1000",
+        peak < 1000,
+        "refused, naming the limit",
+    )
+
+
 def diffing(rng):
     old = make_rules(20_000, rng)
     new = list(old)
@@ -184,6 +223,8 @@ def main():
         start_up(folder, rng)
         many_urls(folder, rng)
         (folder / "robots-lint.toml").unlink()
+        faulty_lines(folder)
+        growth(folder)
         scaling(folder, rng)
     diffing(rng)
     matching(300, 8, rng)

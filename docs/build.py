@@ -9,9 +9,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from robots_lint.findings import FAIL_ON, LEVELS
 from robots_lint.protocol.crawlers import CRAWLERS, SETS
 from robots_lint.rules import RULES
+from robots_lint.rules.findings import FAIL_ON, LEVELS
 from robots_lint.rules.registry import ALWAYS_ERRORS
 
 DOCS = Path(__file__).resolve().parent

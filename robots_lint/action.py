@@ -6,14 +6,16 @@ import glob
 import os
 import sys
 
-from robots_lint import console, reporters
+from robots_lint import reporters
 from robots_lint.cli import guarded
 from robots_lint.commands import check
+from robots_lint.commands.check_options import parse
 from robots_lint.errors import InputError
-from robots_lint.findings import ERROR, WARNING
-from robots_lint.project.discovery import SKIPPED
+from robots_lint.files.paths import SKIPPED
+from robots_lint.reporters import console
 from robots_lint.reporters.escaping import markdown
 from robots_lint.reporters.github import command
+from robots_lint.rules.findings import ERROR, WARNING
 from robots_lint.text import quote
 
 
@@ -55,9 +57,7 @@ def _run() -> int:
     argv += (f"--fail-on={value.lower()}" for value in _lines("FAIL_ON"))
     argv += (f"--base={value}" for value in _lines("BASE"))
     argv += (f"--report=sarif={value}" for value in _lines("SARIF_FILE"))
-    report = check.execute(
-        check.parse([*argv, "--", *(path for line in _lines("PATHS") for path in _paths(line))])
-    )
+    report = check.execute(parse([*argv, "--", *(path for line in _lines("PATHS") for path in _paths(line))]))
     _append("GITHUB_OUTPUT", f"errors={report.total(ERROR)}\nwarnings={report.total(WARNING)}\n")
     _append("GITHUB_STEP_SUMMARY", reporters.render("markdown", report))
     return int(report.failed)

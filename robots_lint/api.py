@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 from functools import cached_property
+from typing import NamedTuple
 
-from robots_lint._typing import TYPE_CHECKING, NamedTuple
 from robots_lint.analysis.diff import Diff, diff_files
 from robots_lint.errors import InputError
 from robots_lint.expectations.claims import parse_sentence
 from robots_lint.expectations.evaluate import evaluate
 from robots_lint.expectations.failures import failures
-from robots_lint.findings import Finding
-from robots_lint.linter import Lint, Settings
 from robots_lint.protocol.crawlers import DEFAULT
-from robots_lint.protocol.names import ROBOTS_TXT
+from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.protocol.template_tags import OUTPUT
+from robots_lint.protocol.template import OUTPUT
 from robots_lint.protocol.tokens import to_token
 from robots_lint.protocol.urls import split_url
+from robots_lint.rules.findings import Finding
+from robots_lint.rules.linter import Lint, Settings
+from robots_lint.sources.names import ROBOTS_TXT
+from robots_lint.sources.reading import may_have_tags, source_of, text_source
+from robots_lint.sources.source import Source
 from robots_lint.text import encode, quote, visible
-
-if TYPE_CHECKING:
-    from robots_lint.protocol.matcher import RuleSet
 
 _MOST_AGENTS_REMEMBERED = 1000
 
@@ -60,28 +60,34 @@ class Robots:
     def expect(self, sentence: str) -> None:
         """Raise ExpectationError unless a sentence such as `/admin/* must be blocked for *` is proved."""
         __tracebackhide__ = True
-        outcomes = evaluate(self._checked, ROBOTS_TXT, [parse_sentence(sentence, {})], lambda path, site: ())
-        problems = [finding for outcome in outcomes for finding in failures(self._checked, outcome)]
+        outcomes = evaluate(self._checked, [parse_sentence(sentence, {})], lambda path, site: ())
+        problems = [finding for outcome in outcomes for finding in failures(outcome)]
         if problems:
             raise ExpectationError(
                 "\n".join(f"{visible(f.message)}\nhelp: {visible(f.help)}" for f in problems)
             )
 
     @cached_property
-    def _checked(self) -> RobotsFile:
+    def _checked(self) -> Source:
         """A served path may hold `{{name}}`. Tags anywhere else mean that a template was never rendered."""
-        as_template = RobotsFile(self._file.data, templates=True)
-        if as_template.template is None or not as_template.computed:
-            return self._file
+        as_template = (
+            text_source(self._file.data, ROBOTS_TXT, templates=True)
+            if may_have_tags(self._file.data)
+            else None
+        )
+        template = as_template and as_template.variants[0].robots.template
+        if not as_template or not template:
+            return source_of(self._file, ROBOTS_TXT)
         paths = [
             line.value_span
             for group in self._file.groups
             for line in group.rule_lines
             if line.value[:1] == b"/"
         ]
-        in_paths = sum(len(as_template.template.tags_in(*span)) for span in paths)
-        placeholders = all(tag.role == OUTPUT for tag in as_template.template.tags)
-        return self._file if placeholders and in_paths == len(as_template.template.tags) else as_template
+        in_paths = sum(len(template.tags_in(*span)) for span in paths)
+        placeholders = all(tag.role == OUTPUT for tag in template.tags)
+        is_served = not template.computes_rules or (placeholders and in_paths == len(template.tags))
+        return source_of(self._file, ROBOTS_TXT) if is_served else as_template
 
     def _rules_for(self, agent: str) -> RuleSet:
         if agent.startswith(("@", "!")) and agent != DEFAULT:
@@ -99,7 +105,7 @@ def parse(data: bytes | str) -> Robots:
 
 def lint(data: bytes | str, *, path: str = ROBOTS_TXT, templates: bool = True) -> list[Finding]:
     """The findings of the default rules. `path` names the file, which some rules take into account."""
-    return Lint(RobotsFile(_to_bytes(data), templates=templates, name=path), path, Settings()).run().findings
+    return Lint(text_source(_to_bytes(data), path, templates=templates), Settings()).run().findings
 
 
 def diff(old: Robots | bytes | str, new: Robots | bytes | str) -> Diff:
@@ -107,9 +113,10 @@ def diff(old: Robots | bytes | str, new: Robots | bytes | str) -> Diff:
     before, after = (
         (robots if isinstance(robots, Robots) else Robots(robots))._checked for robots in (old, new)
     )
-    before.require_verdicts("the old version")
-    after.require_verdicts("the new version")
-    return diff_files(before, after)
+    return diff_files(
+        before._replace(label="the old version").decided().robots,
+        after._replace(label="the new version").decided().robots,
+    )
 
 
 def _to_bytes(data: bytes | str) -> bytes:

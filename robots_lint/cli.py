@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 from collections.abc import Callable, Sequence
+from importlib import import_module
 
+from robots_lint.commands import COMMANDS
 from robots_lint.errors import InputError
+from robots_lint.reporters import console
 
-COMMANDS = {
-    "check": "lint files and check expectations (the default)",
-    "test": "may this crawler fetch this URL, and which line decides?",
-    "diff": "show what a change does to crawlers",
-    "crawlers": "list the known crawlers, and what a file lets each do",
-    "rules": "list the lint rules, or explain one",
-    "init": "set a project up",
-    "generate": "write a robots.txt from options or from expectations",
-}
+_TRACEBACK = "ROBOTS_LINT_TRACEBACK"
 
 
 def run() -> None:
@@ -29,13 +25,7 @@ def run() -> None:
 
 def main(argv: Sequence[str]) -> int:
     name, rest = (argv[0], argv[1:]) if argv and argv[0] in COMMANDS else ("check", argv)
-
-    def command() -> int:
-        module = f"robots_lint.commands.{name}"
-        __import__(module)
-        return int(sys.modules[module].main(list(rest)))
-
-    return guarded(command)
+    return guarded(lambda: int(import_module(f"robots_lint.commands.{name}").main(list(rest))))
 
 
 def guarded(command: Callable[[], int], on_error: Callable[[str], None] | None = None) -> int:
@@ -45,16 +35,16 @@ def guarded(command: Callable[[], int], on_error: Callable[[str], None] | None =
         return int(stop.code or 0)
     except KeyboardInterrupt:
         return 130
-    except InputError as error:
+    except (InputError, OSError) as error:
         message = str(error)
     except MemoryError:
         message = "out of memory"
-    except OSError as error:
-        message = str(error)
     except Exception as error:
         message = f"internal error, please report it: {type(error).__name__}: {error}"
-    from robots_lint import console
-
+        if os.environ.get(_TRACEBACK):
+            console.say(*import_module("traceback").format_exc().splitlines(), errors=True)
+        else:
+            message += f"; {_TRACEBACK}=1 shows where"
     console.say(f"robots-lint: error: {message}", errors=True)
     if on_error:
         on_error(message)

@@ -1,10 +1,52 @@
-"""The one exception that stands for bad input."""
+"""The exceptions that stand for bad input."""
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
+
+class Position(NamedTuple):
+    """A file or an option, with a line and a column where they are known."""
+
+    name: str
+    line: int | None = None
+    column: int | None = None
+
+    def __str__(self) -> str:
+        return ":".join(str(part) for part in (self.name, self.line, self.column) if part is not None)
+
 
 class InputError(ValueError):
-    """Something the user can mend. The command prints the message and exits with 2."""
+    """Something the user can mend. The command prints it and exits with 2.
 
-    def at(self, where: str) -> InputError:
-        return InputError(f"{where}: {self}")
+    `positions` lead from what the user asked for to the fault: a config's line, then the line of its list.
+    """
+
+    def __init__(self, message: str, *positions: Position) -> None:
+        super().__init__(message)
+        self.message, self.positions = message, positions
+
+    def __str__(self) -> str:
+        return ": ".join([*map(str, self.positions), self.message])
+
+    def at(self, position: Position) -> InputError:
+        """The same error, reached from `position`. A position in the same file is the more exact, and stays."""
+        if not self.positions or self.positions[0].name != position.name:
+            self.positions = (position, *self.positions)
+        return self
+
+
+class GitError(InputError):
+    """Git cannot answer."""
+
+
+class NotInClone(GitError):
+    """A file lies outside a sparse checkout, and a partial clone never fetched it."""
+
+
+class NotInGit(InputError):
+    """A file is on this disk, but a clone would lack it."""
+
+    def __init__(self, name: str, advice: str) -> None:
+        super().__init__(f"cannot read {name}: {advice}")
+        self.name, self.advice = name, advice

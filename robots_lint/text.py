@@ -3,9 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from json import detect_encoding
 
 # Words from robots.txt itself, which are spelled most like their opposites.
 _SYNONYMS = dict.fromkeys(("disallow", "disallowed", "deny", "denied"), "blocked")
+
+
+def encoding_of(data: bytes) -> str:
+    """UTF-8, UTF-16 or UTF-32, with or without a BOM. JSON's test suits any text that starts in ASCII."""
+    return detect_encoding(data)
 
 
 def decode(data: bytes) -> str:
@@ -73,8 +80,6 @@ def within_edits(a: str, b: str, edits: int) -> bool:
 
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
     """The tail of an error message about an unknown name."""
-    from difflib import get_close_matches
-
     by_lower = {choice.lower(): choice for choice in choices}
     close = get_close_matches(_SYNONYMS.get(word.lower(), word[:100].lower()), by_lower, n=1)
     if close:

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import robots_lint
-from robots_lint.linter import Lint, Settings
-from robots_lint.protocol.robots import RobotsFile
+from robots_lint.rules.linter import Lint, Settings
+from robots_lint.sources.reading import text_source
 
 ROOT = Path(__file__).resolve().parent.parent
 CLOSED_ADMIN = "User-agent: *\nDisallow: /admin\n"
@@ -42,16 +42,26 @@ def real_sites():
     return outside_cases("real-sites.jsonl.gz")
 
 
+def source(text, name="robots.txt", templates=True):
+    return text_source(text.encode() if isinstance(text, str) else text, name, templates=templates)
+
+
 def parsed(text, templates=False):
-    return RobotsFile(text.encode() if isinstance(text, str) else text, templates=templates)
+    return source(text, templates=templates).variants[0].robots
 
 
 def lint(text, name="robots.txt", **settings):
-    return Lint(parsed(text, templates=True), name, Settings(**settings)).run()
+    return Lint(source(text, name), Settings(**settings)).run()
 
 
 def rule_names(text, **options):
     return [finding.rule for finding in robots_lint.lint(text, **options)]
+
+
+def sitemap(urls, root="urlset", entry="url"):
+    entries = "".join(f"<{entry}><loc>{url.replace('&', '&amp;')}</loc></{entry}>\n" for url in urls)
+    namespace = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n<{root} {namespace}>\n{entries}</{root}>\n'
 
 
 def random_pattern(rng):

@@ -3,8 +3,8 @@ import ast
 from tests.support import ROOT
 
 # A part imports only from itself and from the parts before it.
-LAYERS = """__init__ _typing errors text protocol analysis findings rules suppression linter fixer expectations
-    project report changes checker reporters console cli commands api action __main__""".split()
+LAYERS = """__init__ errors text files protocol analysis sources rules expectations evidence project check reporters
+    commands cli api action __main__""".split()
 NETWORK = {"socket", "ssl", "http", "urllib.request", "asyncio"}
 
 
@@ -28,3 +28,15 @@ def test_nothing_can_open_a_connection():
     assert [
         name for _, name in imports() if any(f"{name}.".startswith(f"{module}.") for module in NETWORK)
     ] == []
+
+
+def test_imports_stand_at_the_top_but_for_the_lazy_seams():
+    inside_functions = {
+        node.module
+        for path in (ROOT / "robots_lint").rglob("*.py")
+        for function in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(function, ast.FunctionDef)
+        for node in ast.walk(function)
+        if isinstance(node, ast.Import | ast.ImportFrom)
+    }
+    assert inside_functions == {"robots_lint.evidence.url_lists", "robots_lint.sources.templates.masking"}

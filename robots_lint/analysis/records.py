@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from bisect import bisect
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from robots_lint._typing import NamedTuple
 from robots_lint.protocol.lines import FIELDS, OTHER, SITEMAP, Line
 from robots_lint.protocol.robots import Group, RobotsFile
-from robots_lint.protocol.template_tags import BRANCH, OPENS
+from robots_lint.protocol.template import BRANCH, OPENS
 from robots_lint.text import decode
 
 _Records = dict[tuple[str, str], int]
@@ -51,7 +51,7 @@ def _site_records(robots: RobotsFile) -> _Records:
     for tag in robots.template.tags if robots.template else ():
         if tag.role in (OPENS, BRANCH):
             records.setdefault(
-                ("Template condition", robots.text(tag[:2])), robots.positions.line_of(tag.start)
+                ("Template condition", robots.text(tag.span)), robots.positions.line_of(tag.start)
             )
     return records
 

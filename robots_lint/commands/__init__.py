@@ -1,1 +1,11 @@
-"""A module a command. Each has `main(argv) -> int`."""
+"""A module a command, loaded only when it runs. Each has `main(argv) -> int`."""
+
+COMMANDS = {
+    "check": "lint files and check expectations (the default)",
+    "test": "may this crawler fetch this URL, and which line decides?",
+    "diff": "show what a change does to crawlers",
+    "crawlers": "list the known crawlers, and what a file lets each do",
+    "rules": "list the lint rules, or explain one",
+    "init": "set a project up",
+    "generate": "write a robots.txt from options or from expectations",
+}

@@ -3,85 +3,54 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from argparse import Namespace
 
-from robots_lint import console, reporters
-from robots_lint.checker import Checker, Options
+from robots_lint import reporters
+from robots_lint.check.hook import plan_hook
+from robots_lint.check.plan import Plan, plan_run
+from robots_lint.check.report import Report
+from robots_lint.check.results import Options
+from robots_lint.check.run import run
+from robots_lint.commands import COMMANDS
+from robots_lint.commands.check_options import parse
+from robots_lint.commands.report_files import ReportFile, refuse_clashes, write_reports
 from robots_lint.errors import InputError
-from robots_lint.project import files
-from robots_lint.project.discovery import Selection
-from robots_lint.project.workspace import Workspace
-from robots_lint.report import Report
+from robots_lint.files.paths import STDIN
+from robots_lint.project.project import Request
+from robots_lint.reporters import console, text
+from robots_lint.reporters.patch import render_patch
+from robots_lint.rules.findings import ERROR
 from robots_lint.rules.registry import check_level
 from robots_lint.text import did_you_mean, join, quote
-
-
-class Arguments:
-    """The defaults live here, so that a command line without options needs no argparse."""
-
-    paths: Sequence[str] = ()
-    config: str | None = None
-    expect: list[str] | None = None
-    fail_on: str | None = None
-    rule: list[str] | None = None
-    base: str | None = None
-    stdin_filename: str | None = None
-    fix = unsafe_fixes = diff = quiet = pre_commit = False
-    format = color = "auto"
-    report: list[str] | None = None
 
 
 def main(argv: list[str]) -> int:
     return int(execute(parse(argv)).failed)
 
 
-def parse(argv: list[str]) -> Arguments:
-    args = Arguments()
-    after_dashes: list[str] = []
-    if "--pre-commit" in argv:
-        # pre-commit puts no "--" before the file names, and a name may start with "-".
-        argv = [
-            os.path.join(".", arg) if arg.startswith("-") and os.path.lexists(arg) else arg for arg in argv
-        ]
-    options = [arg for arg in argv if arg.startswith("-") and arg != files.STDIN]
-    if options in ([], ["--pre-commit"]):
-        args.paths, args.pre_commit = [arg for arg in argv if arg not in options], bool(options)
-    else:
-        from robots_lint.commands.check_options import build_parser
-
-        cut = argv.index("--") if "--" in argv else len(argv)
-        build_parser().parse_intermixed_args(argv[:cut], args)
-        after_dashes = argv[cut + 1 :]
-    args.paths = [*args.paths, *after_dashes]
-    return args
-
-
-def execute(args: Arguments) -> Report:
-    levels = dict(_pair(setting, "--rule", "NAME=LEVEL") for setting in args.rule or ())
+def execute(args: Namespace) -> Report:
+    levels = dict(_pair(setting, "--rule", "NAME=LEVEL") for setting in args.rule)
     for name, level in levels.items():
         check_level(name, level)
-    extra_reports = [_pair(setting, "--report", "FORMAT=FILE") for setting in args.report or ()]
+    report_files = [ReportFile(*_pair(setting, "--report", "FORMAT=FILE")) for setting in args.report]
     fixing = args.fix or args.unsafe_fixes or args.diff
-    options = Options(
-        args.expect or (), levels, args.fail_on, fixing, args.unsafe_fixes, not args.diff, args.base
-    )
-    checker = Checker(_select(args), options, console.with_progress)
-    _check_reports(extra_reports, checker)
-    report = checker.run()
-    if not (report.files or report.findings or args.pre_commit):
-        where = join([quote(path) for path in args.paths]) or "this folder"
-        raise InputError(
-            f"no robots.txt found in {where}; name a file, or create one with `robots-lint init`"
-        )
+    options = Options(levels, args.fail_on, fixing, args.unsafe_fixes, not args.diff, console.with_progress)
+    reports = []
+    for plan in _plans(args):
+        refuse_clashes(report_files, plan.project)
+        reports.append(run(plan, options))
+        if not (plan.project.targets or reports[-1].files or reports[-1].total(ERROR)):
+            _refuse_nothing(args)
+    # Of the refs of a push, the one that stops it is shown.
+    report = max(reports, key=lambda report: (report.failed, not report.is_empty), default=Report())
     # A patch or a fixed file takes standard output, and the report moves aside.
-    aside = args.diff or (fixing and any(target.stdin for target in checker.targets))
+    piped = [source for source in report.sources.values() if fixing and source.real_path == STDIN]
     if args.diff:
-        _print_patches(report)
-    elif aside:
-        console.write(checker.stdin)
-    _print(report, args, aside)
-    for format_name, path in extra_reports:
-        files.write(path, reporters.render(format_name, report).encode("utf-8", "backslashreplace"))
+        report = _print_patches(report)
+    elif piped:
+        console.write(piped[0].data)
+    _print(report, args, aside=args.diff or bool(piped))
+    write_reports(report_files, report)
     return report
 
 
@@ -92,50 +61,42 @@ def _pair(setting: str, option: str, form: str) -> tuple[str, str]:
     return key.strip(), value.strip()
 
 
-def _select(args: Arguments) -> Selection:
-    workspace = Workspace(args.config)
+def _plans(args: Namespace) -> list[Plan]:
+    request = Request(args.paths, args.config, args.expect, args.stdin_filename)
     if args.pre_commit:
-        from robots_lint.project.staged import StagedSelection
-
-        return StagedSelection(workspace, args.paths, bool(args.expect))
+        return list(plan_hook(request._replace(stdin_name=None), args.base))
     for path in args.paths[:1]:
         if path.isalpha() and not os.path.lexists(path):
-            from robots_lint.cli import COMMANDS
-
             if path in COMMANDS:
                 raise InputError(f"the command goes first, before any option: robots-lint {path} ...")
             raise InputError(f"there is no file or command {quote(path)}{did_you_mean(path, COMMANDS)}")
-    return Selection(workspace).add(args.paths, args.stdin_filename)
+    return [plan_run(request, args.base)]
 
 
-def _check_reports(extra_reports: list[tuple[str, str]], checker: Checker) -> None:
-    configs = checker.selection.configs
-    inputs = [target.path for target in checker.targets]
-    inputs += (path for config in configs for path in (config.path, *config.url_lists))
-    for format_name, path in extra_reports:
-        if format_name not in reporters.FORMATS:
-            hint = did_you_mean(format_name, reporters.FORMATS, f"use {join(reporters.FORMATS, 9, 'or')}")
-            raise InputError(f"--report: unknown format {quote(format_name)}{hint}")
-        if path == files.STDIN:
-            raise InputError(f"--report takes a file; for standard output, use --format {format_name}")
-        if os.path.realpath(path) in map(os.path.realpath, inputs):
-            raise InputError(f"--report would overwrite {path}, which this run already uses")
-        inputs.append(path)
+def _refuse_nothing(args: Namespace) -> None:
+    """A run that finds no file must not look like a pass. The hook may well find none, unless it makes claims."""
+    if args.pre_commit and args.expect:
+        raise InputError("no robots.txt found for --expect")
+    if not args.pre_commit:
+        where = join([quote(path) for path in args.paths]) or "this folder"
+        raise InputError(
+            f"no robots.txt found in {where}; name a file, or create one with `robots-lint init`"
+        )
 
 
-def _print_patches(report: Report) -> None:
-    from robots_lint.reporters.patch import render_patch
-
+def _print_patches(report: Report) -> Report:
+    notes = list(report.notes)
     for fixed in report.fixed:
         patch, exact = render_patch(fixed)
         console.write(patch)
         if not exact:
-            report.notes.append(
-                f"the patch for {fixed.path} has escaped characters, so it is for reading only"
+            notes.append(
+                f"the patch for {fixed.source.label} has escaped characters, so it is for reading only"
             )
+    return report._replace(notes=notes)
 
 
-def _print(report: Report, args: Arguments, aside: bool) -> None:
+def _print(report: Report, args: Namespace, *, aside: bool) -> None:
     format_name = args.format
     if format_name == "auto":
         format_name = "github" if os.environ.get("GITHUB_ACTIONS") == "true" else "text"
@@ -143,8 +104,6 @@ def _print(report: Report, args: Arguments, aside: bool) -> None:
     if quiet and report.is_empty and format_name in ("text", "github", "markdown"):
         return
     if format_name == "text":
-        from robots_lint.reporters import text
-
         console.write(text.render(report, console.style(args.color, errors=aside)), errors=aside)
     else:
         console.write(reporters.render(format_name, report), errors=aside)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
+from argparse import Namespace
+
 from robots_lint import __version__
-from robots_lint.cli import COMMANDS
+from robots_lint.commands import COMMANDS
 from robots_lint.commands.parser import Parser
-from robots_lint.findings import FAIL_ON
 from robots_lint.reporters import FORMATS
+from robots_lint.rules.findings import FAIL_ON
 
 _EPILOG = f"""commands:
 {chr(10).join(f"  {name:10}{job}" for name, job in COMMANDS.items())}
@@ -33,11 +36,12 @@ def build_parser() -> Parser:
     )
     add("--version", action="version", version=f"robots-lint {__version__}")
     parser.add_config()
-    add("--expect", action="append", metavar="SENTENCE", help="one more expectation; repeatable")
+    add("--expect", action="append", default=[], metavar="SENTENCE", help="one more expectation; repeatable")
     add("--fail-on", choices=FAIL_ON, help="the lowest level that gives exit status 1; default: error")
     add(
         "--rule",
         action="append",
+        default=[],
         metavar="NAME=LEVEL",
         help="set a rule to off, notice, warning or error; repeatable",
     )
@@ -49,16 +53,30 @@ def build_parser() -> Parser:
     add(
         "--format",
         choices=("auto", *FORMATS),
+        default="auto",
         metavar="FORMAT",
         help=f"{', '.join(FORMATS)}; default: auto, which is github on GitHub Actions and else text",
     )
     add(
         "--report",
         action="append",
+        default=[],
         metavar="FORMAT=FILE",
         help="also write this format to a file; repeatable",
     )
     parser.add_colour()
     add("--quiet", "-q", action="store_true", help="print nothing when there is nothing to report")
-    add("--pre-commit", action="store_true", help="for the hook: check what the staged changes touch")
+    add("--pre-commit", action="store_true", help="for the hook: check what is being committed or pushed")
     return parser
+
+
+def parse(argv: list[str]) -> Namespace:
+    if "--pre-commit" in argv:
+        # pre-commit puts no "--" before the file names, and a name may start with "-".
+        argv = [
+            os.path.join(".", arg) if arg.startswith("-") and os.path.lexists(arg) else arg for arg in argv
+        ]
+    cut = argv.index("--") if "--" in argv else len(argv)
+    args = build_parser().parse_intermixed_args(argv[:cut])
+    args.paths = [*args.paths, *argv[cut + 1 :]]
+    return args

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import NamedTuple
 
-from robots_lint import console
-from robots_lint._typing import NamedTuple
 from robots_lint.analysis.budget import Budget
 from robots_lint.analysis.proofs import PROOF_STEPS, extent
+from robots_lint.commands.inputs import read_robots
 from robots_lint.commands.parser import Parser
-from robots_lint.project.workspace import Workspace
+from robots_lint.files.disk import Disk
+from robots_lint.project.configs import Configs
 from robots_lint.protocol.crawlers import CRAWLERS, DEFAULT, KNOWN, SETS, Crawler
 from robots_lint.protocol.lines import Line
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.robots import RobotsFile
+from robots_lint.reporters import console
 from robots_lint.reporters.common import STILL_LISTED
 from robots_lint.reporters.escaping import plain, to_json
 from robots_lint.text import decode, quote
@@ -46,7 +48,7 @@ def main(argv: list[str]) -> int:
     args = parser.parse_args(argv)
     rows = [_Row(crawler) for crawler in CRAWLERS]
     if args.file is not None:
-        robots = Workspace(args.config).read_robots(args.file, console.warn)
+        robots = read_robots(Configs(Disk(), args.config), args.file)
         rows = list(_rows(robots))
     if args.format == "json":
         console.write(to_json({"version": 1, "crawlers": [_fields(row) for row in rows]}) + "\n")

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-import os
-
-from robots_lint import console
 from robots_lint.analysis.diff import diff_files
+from robots_lint.check.comparing import compare, not_compared
+from robots_lint.check.plan import since
+from robots_lint.check.report import FileDiff
+from robots_lint.commands.inputs import read_robots
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
-from robots_lint.project import files
-from robots_lint.project.workspace import Workspace
-from robots_lint.report import FileDiff
+from robots_lint.files.disk import Disk
+from robots_lint.files.paths import STDIN, shown
+from robots_lint.project.changes import changed
+from robots_lint.project.configs import Configs
+from robots_lint.project.project import Request
+from robots_lint.reporters import console
 from robots_lint.reporters.common import STILL_LISTED
 from robots_lint.reporters.diffs import NO_CHANGE, diff_fields, diff_lines
 from robots_lint.reporters.escaping import to_json
@@ -30,14 +34,14 @@ def main(argv: list[str]) -> int:
     parser.add_config()
     parser.add_output()
     args = parser.parse_intermixed_args(argv)
-    workspace = Workspace(args.config)
     if args.base is not None:
-        diffs = _since(args.base, args.paths, workspace)
-    elif len(args.paths) != 2 or args.paths.count(files.STDIN) == 2:
+        diffs = _since(args.base, Request(args.paths, args.config))
+    elif len(args.paths) != 2 or args.paths.count(STDIN) == 2:
         parser.error("give two files, OLD and NEW, or --base REF")
     else:
-        old, new = (workspace.read_robots(path, console.warn) for path in args.paths)
-        diffs = [FileDiff(files.name_of(args.paths[1]), diff_files(old, new))]
+        configs = Configs(Disk(), args.config)
+        old, new = (read_robots(configs, path) for path in args.paths)
+        diffs = [FileDiff(shown(args.paths[1]), diff_files(old, new))]
     if args.format == "json":
         console.write(to_json({"version": 1, **diff_fields(diffs)}) + "\n")
     else:
@@ -45,31 +49,26 @@ def main(argv: list[str]) -> int:
     return int(any(entry.diff for entry in diffs))
 
 
-def _since(ref: str, paths: list[str], workspace: Workspace) -> list[FileDiff]:
-    from robots_lint.changes import compare, not_compared
-    from robots_lint.project.discovery import Selection
-    from robots_lint.project.history import versions_since
-
-    selection = Selection(workspace).add(paths)
-    targets = [target for target in selection.targets() if target.stdin or os.path.lexists(target.path)]
-    if any(target.stdin for target in targets):
+def _since(ref: str, request: Request) -> list[FileDiff]:
+    if STDIN in request.paths:
         raise InputError("standard input has no history; compare it with `robots-lint diff FILE -`")
-    found, ignored = versions_since(
-        ref, selection, {target.path: files.read(target.path) for target in targets}
-    )
-    known = {*ignored, *(target.path for target in targets), *(versions.path for versions in found)}
-    for path in selection.named:
-        if path not in known:
-            raise InputError(f"{files.shown(path)} exists neither here nor at {ref}")
+    project, base = since(Disk(), request, ref)
+    for path, error in project.unreadable.items():
+        if project.snapshot.has(path):
+            raise error
+        if path not in base.project.targets:
+            raise InputError(f"{shown(path)} exists neither here nor at {ref}")
+    found = changed(base.project, project)
     if not found:
-        raise InputError(next(not_compared(ignored), f"no robots.txt found here or at {ref}"))
-    console.say(*(f"note: {note}" for note in not_compared(ignored)), errors=True)
-    return [compare(workspace, versions, ref) for versions in found]
+        raise InputError(next(not_compared(project), f"no robots.txt found here or at {ref}"))
+    console.say(*(f"note: {note}" for note in not_compared(project)), errors=True)
+    return [compare(versions, ref) for versions in found]
 
 
 def _text(diffs: list[FileDiff], style: Style, with_names: bool) -> list[str]:
     lines = []
-    for path, diff, status in diffs:
+    for file in diffs:
+        path, diff, status = file.path, file.diff, file.status
         if with_names and (diff or status):
             lines.append(style("bold", f"file {path}" + (f" ({status})" if status else "")))
             lines += (f"  {line}" for line in diff_lines(diff, style))

@@ -7,20 +7,25 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
-from robots_lint import console
 from robots_lint.analysis.proofs import extent
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
+from robots_lint.evidence.url_lists import read_urls
 from robots_lint.expectations.agents import Agents, parse_agents, split_agents
 from robots_lint.expectations.claims import Expectation
-from robots_lint.findings import ERROR, WARNING
-from robots_lint.linter import Lint, Settings
-from robots_lint.project import files
+from robots_lint.expectations.compose import compose
+from robots_lint.files.disk import Disk
+from robots_lint.files.paths import STDIN
+from robots_lint.files.writing import refuse_overwrite, write
 from robots_lint.project.config import Config
-from robots_lint.project.workspace import Workspace
+from robots_lint.project.configs import Configs
 from robots_lint.protocol import crawlers
-from robots_lint.protocol.names import ROBOTS_TXT
 from robots_lint.protocol.robots import RobotsFile
+from robots_lint.reporters import console
+from robots_lint.rules.findings import ERROR, WARNING
+from robots_lint.rules.linter import Lint, Settings
+from robots_lint.sources.names import ROBOTS_TXT
+from robots_lint.sources.reading import text_source
 from robots_lint.text import encode, join, quote
 
 DEFAULT_FILE = "User-agent: *\nDisallow: /admin\n"
@@ -37,13 +42,13 @@ _AGENT, _SITEMAP = "User-agent", "Sitemap"
 def main(argv: list[str]) -> int:
     args = _parse(argv)
     if args.output is not None:
-        files.refuse_overwrite(args.output, args.force)
-    workspace = Workspace(args.config)
+        refuse_overwrite(args.output, args.force)
+    configs = Configs(Disk(), args.config)
     if args.from_expectations:
-        text = _from_expectations(workspace, args)
+        text = _from_expectations(configs, args)
     else:
         uses_sets = any(field == _AGENT and "@" in value for field, value in args.lines)
-        config = workspace.governing(args.output or ROBOTS_TXT) if uses_sets else None
+        config = configs.governing(args.output or ROBOTS_TXT) if uses_sets else None
         text = (
             "\n".join(_lines(args.lines, config.sets if config else {})) + "\n"
             if args.lines
@@ -55,7 +60,7 @@ def main(argv: list[str]) -> int:
     if args.output is None:
         console.write(encode(text))
     else:
-        files.write(args.output, encode(text))
+        write(args.output, encode(text))
     return 0
 
 
@@ -99,7 +104,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         parser.error("--from-expectations takes no --agent, --allow, --disallow or --sitemap")
     if (args.reasons or args.target) and not args.from_expectations:
         parser.error("--reasons and --for need --from-expectations")
-    args.output = None if args.output == files.STDIN else args.output
+    args.output = None if args.output == STDIN else args.output
     return args
 
 
@@ -148,18 +153,17 @@ def _tokens(agents: list[str], sets: Mapping[str, Agents]) -> Iterable[str]:
     return {token.lower(): "*" if token == crawlers.DEFAULT else token for token in tokens}.values()
 
 
-def _from_expectations(workspace: Workspace, args: argparse.Namespace) -> str:
-    from robots_lint.expectations.compose import compose
-    from robots_lint.project.url_lists import read_urls
-
-    config = workspace.governing(args.target or args.output or ROBOTS_TXT) or workspace.governing(ROBOTS_TXT)
+def _from_expectations(configs: Configs, args: argparse.Namespace) -> str:
+    config = configs.governing(args.target or args.output or ROBOTS_TXT) or configs.governing(ROBOTS_TXT)
     if config is None or not config.expectations:
         raise InputError(
             "there are no expectations to meet; write some in robots-lint.toml, or pass --config"
         )
-    root = workspace.root_for(config.folder)
+    root = configs.root_for(config.folder)
     expectations = _for_one_file(config, args.target, args.output)
-    text = compose(expectations, lambda path, site: read_urls(path, site, root), reasons=args.reasons)
+    text = compose(
+        expectations, lambda path, site: read_urls(configs.snapshot, path, site, root), reasons=args.reasons
+    )
     robots = RobotsFile(encode(text))
     claimed = {token for each in expectations for token in each.agents.tokens}
     for token in dict.fromkeys(token for each in expectations for token in each.agents.left_out):
@@ -177,7 +181,7 @@ def _for_one_file(config: Config, target: str | None, output: str | None) -> lis
     if path is None:
         why = "the expectations cover different files"
     else:
-        own = [s for s in config.expectations if any(glob.matches(files.locate(path)) for glob in s.files)]
+        own = [s for s in config.expectations if any(glob.matches(Disk().locate(path)) for glob in s.files)]
         covering = [scoped.expectation for scoped in config.expectations if scoped in own or not scoped.files]
         # A --for that names nothing and that no entry matches is a slip.
         if own or (covering and (target is None or os.path.exists(target))):
@@ -189,7 +193,9 @@ def _for_one_file(config: Config, target: str | None, output: str | None) -> lis
 
 def _lint(text: str, name: str, quiet: tuple[str, ...]) -> None:
     findings = (
-        Lint(RobotsFile(encode(text)), name, Settings(ignored=(*quiet, "misnamed-file"))).run().findings
+        Lint(text_source(encode(text), name, templates=False), Settings(ignored=(*quiet, "misnamed-file")))
+        .run()
+        .findings
     )
     for finding in findings:
         if finding.severity == ERROR:

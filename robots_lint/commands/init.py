@@ -5,19 +5,24 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator
+from importlib import metadata
 
-from robots_lint import console
 from robots_lint.commands.generate import DEFAULT_FILE
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
 from robots_lint.expectations.suggest import is_closed, suggest
-from robots_lint.findings import ERROR
-from robots_lint.linter import Lint, Settings
-from robots_lint.project import files
-from robots_lint.project.discovery import Selection, walk
-from robots_lint.project.workspace import CONFIG_NAMES, Workspace
-from robots_lint.protocol.names import ROBOTS_TXT, is_misnamed, says_not_live
-from robots_lint.protocol.robots import RobotsFile
+from robots_lint.files.disk import Disk
+from robots_lint.files.paths import is_within, shown
+from robots_lint.files.writing import refuse_overwrite, write
+from robots_lint.project.configs import CONFIG_NAMES, Configs
+from robots_lint.project.discovery import discover_with
+from robots_lint.project.project import Request
+from robots_lint.reporters import console
+from robots_lint.rules.findings import ERROR
+from robots_lint.rules.linter import Lint, Settings
+from robots_lint.sources.names import ROBOTS_TXT, is_misnamed, says_not_live
+from robots_lint.sources.reading import read_source
+from robots_lint.sources.source import Source
 from robots_lint.text import count
 
 _HEADER = """\
@@ -56,22 +61,21 @@ def main(argv: list[str]) -> int:
     )
     parser.add_argument("--force", action="store_true", help="replace an existing robots-lint.toml")
     force = parser.parse_args(argv).force
-    workspace = Workspace()
-    config_path = os.path.join(workspace.cwd, CONFIG_NAMES[0])
-    files.refuse_overwrite(config_path, force)
-    workspace.disregard(config_path)
-    if other := workspace.config_in(workspace.cwd):
-        raise InputError(
-            f"{files.shown(other.path)} already configures robots-lint; remove it to start again"
-        )
-    found = _own_files(workspace)
-    parts = [_HEADER, *(part for name, robots in found.items() for part in _tables(name, robots))]
-    files.write(config_path, "\n".join(parts).encode())
+    configs = Configs(Disk())
+    config_path = os.path.join(configs.cwd, CONFIG_NAMES[0])
+    refuse_overwrite(config_path, force)
+    configs.disregard(config_path)
+    if other := configs.in_folder(configs.cwd):
+        raise InputError(f"{shown(other.path)} already configures robots-lint; remove it to start again")
+    found = _own_files(configs)
+    parts = [_HEADER, *(part for source in found for part in _tables(source))]
+    write(config_path, "\n".join(parts).encode())
     tables = sum(part.count("\n[[expect]]\n") for part in parts)
     console.say(
         f"wrote {CONFIG_NAMES[0]}: {count(tables, '[[expect]] table')} for {count(len(found), 'file')}"
     )
-    for name, robots in found.items():
+    for source in found:
+        name, robots = source.label, source.variants[0].robots
         if robots.computed:
             console.say(
                 f"note: {name} is a template that computes its rules; add expectations for the built file"
@@ -80,9 +84,7 @@ def main(argv: list[str]) -> int:
             console.say(
                 f"warning: {name} blocks the whole site, and the config now expects that; is it meant?"
             )
-        if errors := sum(
-            finding.severity == ERROR for finding in Lint(robots, name, Settings()).run().findings
-        ):
+        if errors := sum(finding.severity == ERROR for finding in Lint(source, Settings()).run().findings):
             console.say(f"warning: {name} has {count(errors, 'error')}; run `robots-lint` to see which")
     snippets = _SNIPPETS.format(**_origin())
     if "OWNER" in snippets:
@@ -93,44 +95,46 @@ def main(argv: list[str]) -> int:
     return 0
 
 
-def _own_files(workspace: Workspace) -> dict[str, RobotsFile]:
+def _own_files(configs: Configs) -> list[Source]:
     """The files that no config below this folder governs. If there is none at all, one is written."""
-    selection = Selection(workspace)
-    selection.scan(workspace.cwd, whole_config=False)
-    targets = selection.targets()
+    project = discover_with(configs, Request([configs.cwd]))
+    project.require_readable()
+    targets = project.targets.values()
     for target in targets:
-        if is_misnamed(os.path.basename(target.path)):
-            console.say(f'warning: crawlers never ask for {target.name}; rename it to "robots.txt"')
+        if is_misnamed(os.path.basename(target.source.path)):
+            console.say(f'warning: crawlers never ask for {target.source.label}; rename it to "robots.txt"')
     if not targets:
         folder = next((name for name in ("public", "static") if os.path.isdir(name)), "")
-        path = os.path.join(workspace.cwd, folder, ROBOTS_TXT)
-        files.confine(path, workspace.root_for(workspace.cwd))
+        path = os.path.join(configs.cwd, folder, ROBOTS_TXT)
+        configs.snapshot.confine(path, configs.root_for(configs.cwd))
         if not os.path.lexists(path):  # it may be there, but ignored by git
-            files.write(path, DEFAULT_FILE.encode())
-            console.say(f"wrote {files.shown(path)}")
-            for rival in _other_sources(workspace, path)[:3]:
-                console.say(f"warning: {files.shown(rival)} may be the site's real robots.txt; keep only one")
-        return {files.shown(path): RobotsFile(files.read(path), templates=True)}
-    return {
-        target.name: RobotsFile(files.read(target.path), templates=True, name=target.name)
+            write(path, DEFAULT_FILE.encode())
+            console.say(f"wrote {shown(path)}")
+            for rival in _other_sources(configs, path)[:3]:
+                console.say(f"warning: {shown(rival)} may be the site's real robots.txt; keep only one")
+        return [read_source(configs.snapshot, path, templates=True)]
+    return [
+        target.source
         for target in targets
-        if not (target.config and files.is_within(target.config.folder, workspace.cwd))
-        and not is_misnamed(os.path.basename(target.path))
-        and target.name.isprintable()
-    }
+        if not (target.config and is_within(target.config.folder, configs.cwd))
+        and not is_misnamed(os.path.basename(target.source.path))
+        and target.source.label.isprintable()
+    ]
 
 
-def _other_sources(workspace: Workspace, written: str) -> list[str]:
+def _other_sources(configs: Configs, written: str) -> list[str]:
     """Built output, a file elsewhere in the project, or code such as `app/robots.ts`."""
-    paths = walk(workspace.root_for(workspace.cwd))
+    paths = configs.snapshot.walk(configs.root_for(configs.cwd))
     return [path for path in paths if os.path.basename(path).startswith("robots.") and path != written]
 
 
-def _tables(name: str, robots: RobotsFile) -> Iterator[str]:
-    for comment, entries in suggest(robots):
-        lines = [f"# {comment}", "[[expect]]"]
+def _tables(source: Source) -> Iterator[str]:
+    for suggestion in suggest(source.variants[0].robots):
+        lines = [f"# {suggestion.comment}", "[[expect]]"]
         lines += (
-            f"{key} = {_toml(values)}" for key, values in {"files": [name], **entries}.items() if values
+            f"{key} = {_toml(values)}"
+            for key, values in {"files": [source.label], **suggestion.entries}.items()
+            if values
         )
         yield "\n".join(lines) + "\n"
 
@@ -143,8 +147,6 @@ def _toml(values: list[str]) -> str:
 
 def _origin() -> dict[str, str]:
     """Where this copy came from, if pip installed it from git; else placeholders."""
-    from importlib import metadata
-
     repository, commit = _GITHUB + "OWNER/robots-lint", "COMMIT"
     try:
         record = json.loads(metadata.distribution("robots-lint").read_text("direct_url.json") or "{}")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import textwrap
 
-from robots_lint import console
 from robots_lint.commands.parser import Parser
+from robots_lint.reporters import console
 from robots_lint.reporters.escaping import to_json
 from robots_lint.reporters.style import Style
 from robots_lint.rules import RULES, LintRule

@@ -6,16 +6,19 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from robots_lint import console
+from robots_lint.commands.inputs import read_robots
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
+from robots_lint.evidence.url_lists import read_urls
 from robots_lint.expectations.agents import parse_agents
-from robots_lint.project import files
-from robots_lint.project.workspace import Workspace
+from robots_lint.files.disk import Disk
+from robots_lint.files.paths import STDIN, shown
+from robots_lint.project.configs import Configs
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import ROBOTS_PATH, split_url
+from robots_lint.reporters import console
 from robots_lint.reporters.common import STILL_LISTED
 from robots_lint.reporters.escaping import plain, to_json
 from robots_lint.reporters.style import Style
@@ -50,17 +53,17 @@ def main(argv: list[str]) -> int:
     args = parser.parse_intermixed_args(argv)
     if not args.url and not args.urls:
         parser.error("give a URL to test, or a list with --urls")
-    if [args.file, *args.urls].count(files.STDIN) > 1:
+    if [args.file, *args.urls].count(STDIN) > 1:
         parser.error("standard input can be read only once")
     for url in args.url:
         if url.lower() in crawlers.KNOWN or url.startswith("@"):
             raise InputError(f"{quote(url)} is no URL; write --agent {url}")
-    workspace = Workspace(args.config)
-    robots = workspace.read_robots(args.file, console.warn)
-    config = workspace.governing(args.file)
+    configs = Configs(Disk(), args.config)
+    robots = read_robots(configs, args.file)
+    config = configs.governing(args.file)
     agents = parse_agents(args.agent or ["Googlebot"], config.sets if config else {}).resolve(robots)
     urls = chain(
-        [(url, split_url(url)[1]) for url in args.url], *(_listed(workspace, path) for path in args.urls)
+        [(url, split_url(url)[1]) for url in args.url], *(_listed(configs, path) for path in args.urls)
     )
     answers = _Answers(robots, agents)
     lines = (
@@ -73,13 +76,11 @@ def main(argv: list[str]) -> int:
     return int(answers.blocked > 0)
 
 
-def _listed(workspace: Workspace, path: str) -> Iterable[tuple[str, str]]:
-    from robots_lint.project.url_lists import read_urls
-
-    workspace.confine_named(path)
-    urls = read_urls(path, None, None)
+def _listed(configs: Configs, path: str) -> Iterable[tuple[str, str]]:
+    configs.confine_named(path)
+    urls = read_urls(configs.snapshot, path, None, None)
     # On a terminal the answers themselves show progress.
-    return urls if console.is_terminal(sys.stdout) else console.with_progress(files.name_of(path), urls)
+    return urls if console.is_terminal(sys.stdout) else console.with_progress(shown(path), urls)
 
 
 class _Answers:

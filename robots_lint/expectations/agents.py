@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
-from robots_lint._typing import NamedTuple
 from robots_lint.errors import InputError
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.protocol.tokens import DEVICE_TOKENS, near_miss, to_token
+from robots_lint.protocol.tokens import DEVICE_TOKENS, names_several, near_miss, to_token
 from robots_lint.text import did_you_mean, quote
 
 # Nobody's token, but what people write when they mean one.
@@ -24,7 +24,12 @@ _BRANDS |= {
     "google-adsbot": "AdsBot-Google",
     "mediapartners": "Mediapartners-Google",
 }
-_BRANDS |= {"all": "*", "everyone": "*", "default": "@default"} | {name: f"@{name}" for name in crawlers.SETS}
+_EVERYONE = """all any anybody anyone every everybody everyone everything nobody none agents bots crawlers
+    robots spiders all-bots all-crawlers any-bot any-crawler""".split()
+_BRANDS |= dict.fromkeys(_EVERYONE, "*") | dict.fromkeys(
+    ("default", "other", "others", "rest"), crawlers.DEFAULT
+)
+_BRANDS |= {name: f"@{name}" for name in crawlers.SETS}
 
 
 class Agents(NamedTuple):
@@ -63,6 +68,8 @@ def split_agents(text: str) -> list[str]:
             parts[-1] += ","
         else:
             parts.append("")
+    if depth and "," in parts[-1].rstrip(","):
+        raise InputError(f"{quote(text)} leaves a bracket open, so the commas between agents are lost")
     return [part.strip() for part in parts if part.strip()]
 
 
@@ -99,6 +106,8 @@ def _one(word: str, sets: Mapping[str, Agents]) -> Agents:
             f"unknown set {quote(word)}{did_you_mean(word, known, 'there are ' + ', '.join(known))}"
         )
     token = to_token(word)
+    if names_several(word):
+        raise InputError(f"{quote(word)} names more than one crawler; put commas between agents")
     if token.lower() in DEVICE_TOKENS:
         raise InputError(
             f'no crawler obeys {quote(token)}: Google\'s phone and desktop crawlers share the token "Googlebot"'

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
-from robots_lint._typing import NamedTuple
 from robots_lint.analysis.overlap import regions
-from robots_lint.errors import InputError
+from robots_lint.errors import InputError, Position
 from robots_lint.expectations.agents import Agents, parse_agents
 from robots_lint.protocol.patterns import matches, squeeze
 from robots_lint.protocol.urls import ROBOTS_PATH, normalise, site_path
@@ -25,8 +25,12 @@ class Origin(NamedTuple):
     path: str
     find_line: Callable[[], int]
 
+    @property
+    def position(self) -> Position:
+        return Position(self.path, self.find_line())
+
     def __str__(self) -> str:
-        return f"{self.path}:{self.find_line()}"
+        return str(self.position)
 
 
 class Claim(NamedTuple):
@@ -40,6 +44,12 @@ class Claim(NamedTuple):
     def allowed(self) -> bool:
         return self.expected == ALLOWED
 
+    def sentence(self, agents: str) -> str:
+        if self.expected == LISTED:
+            return f"{self.text} must be listed as a sitemap"
+        subject = f"the URLs in {self.text}" if self.url_list else self.text
+        return f"{subject} must be {self.expected} for {agents}"
+
 
 class Expectation(NamedTuple):
     agents: Agents
@@ -47,13 +57,13 @@ class Expectation(NamedTuple):
     exceptions: tuple[str, ...] = ()  # globs
     reason: str = ""
     origin: Origin | None = None
-    site: str | None = None
+    site: str | None = None  # an origin
 
     def excepts(self, url: str) -> bool:
         return any(matches(glob.split("*"), url) for glob in self.exceptions)
 
 
-def to_glob(url: str, site: str | None) -> str:
+def url_glob(url: str, site: str | None) -> str:
     words = url.split()
     if any(word.startswith(("/", "*", "http:", "https:")) for word in words[1:]):
         raise InputError(
@@ -66,7 +76,7 @@ def to_glob(url: str, site: str | None) -> str:
 def url_claim(
     url: str, expected: str, exceptions: Sequence[str], site: str | None, origin: Origin | None
 ) -> Claim:
-    glob = to_glob(url, site)
+    glob = url_glob(url, site)
     whole = [glob] if glob == ROBOTS_PATH else regions(glob)
     if all(any(matches(exception.split("*"), region) for exception in exceptions) for region in whole):
         raise InputError(f"`except` takes every URL out of {quote(url)}, so nothing is claimed")
@@ -96,7 +106,7 @@ def parse_sentence(
             raise InputError(f'"except" takes URLs; to leave a crawler out, write {quote("!" + word)}')
     if any(mark in url.partition("?")[0] for mark in (",/", "|/", ";/")):
         raise InputError(f"{quote(url)} looks like several URLs; give each its own sentence, or use a table")
-    exceptions = tuple(to_glob(word, site) for word in (*early, *late))
+    exceptions = tuple(url_glob(word, site) for word in (*early, *late))
     claim = url_claim(url, expected, exceptions, site, origin)
     return Expectation(parse_agents([who.removesuffix(".")], sets), (claim,), exceptions, "", origin, site)
 

@@ -12,8 +12,9 @@ from robots_lint.expectations.evaluate import PASSED, ReadList, evaluate
 from robots_lint.expectations.synthesis import Directive, Need, Needs
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.lines import FILE_LIMIT
-from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import ROBOTS_PATH
+from robots_lint.sources.names import ROBOTS_TXT
+from robots_lint.sources.reading import text_source
 from robots_lint.text import encode, visible
 
 _NOT_FOUND = "found no robots.txt that meets the expectations"
@@ -30,9 +31,9 @@ def compose(expectations: list[Expectation], read_list: ReadList, *, reasons: bo
     text = text.rstrip("\n") + "\n"
     if len(encode(text)) > FILE_LIMIT:
         raise InputError(f"{_NOT_FOUND} within the {FILE_LIMIT:,} bytes that Google reads")
-    for outcome in evaluate(RobotsFile(encode(text), templates=True), "robots.txt", expectations, read_list):
+    for outcome in evaluate(text_source(encode(text), ROBOTS_TXT, templates=True), expectations, read_list):
         if outcome.status != PASSED:
-            sentence = outcome.sentence(outcome.expectation.agents.text)
+            sentence = outcome.claim.sentence(outcome.expectation.agents.text)
             raise InputError(f"{_NOT_FOUND}; the one that resists is at {outcome.claim.origin}: {sentence}")
     return text
 
@@ -103,7 +104,9 @@ def _needs_of(expectation: Expectation, read_list: ReadList) -> Iterator[Need]:
             ]
         for glob in globs:
             if glob == ROBOTS_PATH and not claim.allowed:
-                raise InputError(f"{claim.origin}: {_NOT_FOUND}, since /robots.txt itself is always allowed")
+                raise InputError(
+                    f"{_NOT_FOUND}, since /robots.txt itself is always allowed, against {claim.origin}"
+                )
             yield Need(glob, claim.allowed, claim, expectation)
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
-from robots_lint._typing import NamedTuple
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.proofs import PROOF_STEPS, counterexample
 from robots_lint.errors import InputError
@@ -12,6 +12,7 @@ from robots_lint.expectations.claims import LISTED, Claim, Expectation
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import RobotsFile
+from robots_lint.sources.source import Source, Variant
 from robots_lint.text import decode, quote
 
 PASSED = "passed"
@@ -19,7 +20,7 @@ FAILED = "failed"
 UNDECIDED = "undecided"
 _EXAMPLES = 3
 
-# A list's path and the site's host, to the list's URLs as (text, normalised path).
+# A list's path and the site's origin, to the list's URLs as (text, normalised path).
 ReadList = Callable[[str, "str | None"], Iterable[tuple[str, str]]]
 
 
@@ -45,6 +46,7 @@ class Outcome(NamedTuple):
     """One claim, checked on one file."""
 
     path: str
+    variant: Variant
     expectation: Expectation
     claim: Claim
     verdicts: list[Verdict]
@@ -55,26 +57,20 @@ class Outcome(NamedTuple):
         statuses = {verdict.status for verdict in self.verdicts}
         return next(status for status in (FAILED, UNDECIDED, PASSED) if status in statuses)
 
-    def sentence(self, agents: str) -> str:
-        if self.claim.expected == LISTED:
-            return f"{self.claim.text} must be listed as a sitemap"
-        subject = f"the URLs in {self.claim.text}" if self.claim.url_list else self.claim.text
-        return f"{subject} must be {self.claim.expected} for {agents}"
 
-
-def evaluate(
-    robots: RobotsFile, path: str, expectations: Iterable[Expectation], read_list: ReadList
-) -> Iterator[Outcome]:
+def evaluate(source: Source, expectations: Iterable[Expectation], read_list: ReadList) -> Iterator[Outcome]:
+    (variant,) = source.variants
+    robots = variant.robots
     for expectation in expectations:
         try:
             agents = expectation.agents.resolve(robots)
         except InputError as error:
-            raise (error.at(str(expectation.origin)) if expectation.origin else error) from None
+            raise (error.at(expectation.origin.position) if expectation.origin else error) from None
         for claim in expectation.claims:
             checked = 0
             if claim.expected == LISTED:
-                verdicts = [Verdict("*", _sitemap_status(robots, claim.text))]
-            elif robots.computed:
+                verdicts = [Verdict("*", UNDECIDED if variant.doubt else _sitemap_status(robots, claim.text))]
+            elif variant.doubt:
                 verdicts = [Verdict(agent, UNDECIDED) for agent in agents]
             else:
                 # Crawlers that obey the same groups get one answer between them.
@@ -83,11 +79,11 @@ def evaluate(
                     try:
                         found, checked = _check_list(rule_sets, expectation, claim, read_list)
                     except InputError as error:
-                        raise error.at(str(claim.origin)) from None
+                        raise (error.at(claim.origin.position) if claim.origin else error) from None
                 else:
                     found = _check_url(rule_sets, expectation, claim)
                 verdicts = [_verdict(agent, found[robots.rules_for(agent)]) for agent in agents]
-            yield Outcome(path, expectation, claim, verdicts, checked)
+            yield Outcome(source.label, variant, expectation, claim, verdicts, checked)
 
 
 _Found = dict[RuleSet, "tuple[Breach, ...] | None"]  # None is undecided
@@ -128,17 +124,18 @@ def _check_list(
         for rules, tally in tallies.items():
             rule = rules.decide(url)
             if (rule is None or rule.allow) != wanted:
-                _, examples, size = tally.get(rule) or (rule, (), 0)
+                breach = tally.get(rule) or Breach(rule, (), 0)
+                examples = breach.examples
                 if len(examples) < _EXAMPLES and url not in examples:
                     examples += (url,)
-                tally[rule] = Breach(rule, examples, size + 1)
+                tally[rule] = Breach(rule, examples, breach.size + 1)
     if not checked:
         raise InputError(f"`except` takes every URL out of {quote(claim.text)}, so nothing is claimed")
     return {rules: tuple(tally.values()) for rules, tally in tallies.items()}, checked
 
 
 def _sitemap_status(robots: RobotsFile, url: str) -> str:
-    if robots.computed or (robots.template and robots.template.branches):
+    if robots.template and robots.template.branches:
         return UNDECIDED
     if any(robots.is_literal(line) and decode(line.value) == url for line in robots.sitemaps):
         return PASSED

@@ -6,16 +6,17 @@ from collections.abc import Iterator
 
 from robots_lint.expectations.claims import ALLOWED, BLOCKED, LISTED
 from robots_lint.expectations.evaluate import FAILED, UNDECIDED, Breach, Outcome
-from robots_lint.findings import ERROR, Finding, Related, place
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.lines import Line
 from robots_lint.protocol.patterns import from_glob
-from robots_lint.protocol.robots import CHECK_THE_BUILD, RobotsFile
+from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import ROBOTS_PATH
+from robots_lint.rules.findings import ERROR, Finding, Related, place
+from robots_lint.sources.source import CHECK_THE_BUILD, region_of
 from robots_lint.text import count, join, quote, shorten
 
 
-def failures(robots: RobotsFile, outcome: Outcome) -> Iterator[Finding]:
+def failures(outcome: Outcome) -> Iterator[Finding]:
     """One finding for each cause, naming all the crawlers that share it."""
     origin, reason = outcome.claim.origin, outcome.expectation.reason
     related = (
@@ -23,7 +24,7 @@ def failures(robots: RobotsFile, outcome: Outcome) -> Iterator[Finding]:
         if origin
         else ()
     )
-    for finding in _findings(robots, outcome):
+    for finding in _findings(outcome.variant.robots, outcome):
         yield finding._replace(related=related)
 
 
@@ -33,9 +34,9 @@ def _findings(robots: RobotsFile, outcome: Outcome) -> Iterator[Finding]:
         yield _undecided(robots, outcome, undecided)
     if outcome.claim.expected == LISTED and outcome.status == FAILED:
         span = robots.sitemaps[0].span if robots.sitemaps else (0, 0)
-        message = f"{outcome.sentence('')}, but no Sitemap line has it"
+        message = f"{outcome.claim.sentence('')}, but no Sitemap line has it"
         advice = f"add {quote('Sitemap: ' + outcome.claim.text)}"
-        yield place(robots, outcome.path, span, ERROR, "expectation-failed", message, advice)
+        yield place(outcome.path, outcome.variant.region(span), ERROR, "expectation-failed", message, advice)
     causes: dict[tuple[Breach, Line | None], list[str]] = {}
     for verdict in outcome.verdicts:
         for breach in verdict.breaches:
@@ -43,25 +44,35 @@ def _findings(robots: RobotsFile, outcome: Outcome) -> Iterator[Finding]:
             line = breach.rule.line if breach.rule else groups[0].agents[0] if groups else None
             causes.setdefault((breach, line), []).append(verdict.agent)
     for (breach, line), agents in causes.items():
-        message = f"{outcome.sentence(join(agents, most=12))}, but {_what_happens(robots, outcome, breach)}"
+        message = (
+            f"{outcome.claim.sentence(join(agents, most=12))}, but {_what_happens(robots, outcome, breach)}"
+        )
         label, advice = _cause(robots, outcome, breach, agents)
         finding = place(
-            robots, outcome.path, line.span if line else (0, 0), ERROR, "expectation-failed", message, advice
+            outcome.path,
+            outcome.variant.region(line.span if line else (0, 0)),
+            ERROR,
+            "expectation-failed",
+            message,
+            advice,
         )
         yield finding._replace(label=label)
 
 
 def _undecided(robots: RobotsFile, outcome: Outcome, agents: list[str]) -> Finding:
-    if robots.template and (robots.computed or outcome.claim.expected == LISTED):
-        span = robots.template.first_printing_tag[:2]
+    variant = outcome.variant
+    if doubt := variant.doubt:
+        region, why, advice = region_of(variant.positions, doubt.span), doubt.reason, doubt.advice
+    elif robots.template and outcome.claim.expected == LISTED:
+        region = variant.region(robots.template.first_printing_tag.span)
         why, advice = "template tags compute the answer", CHECK_THE_BUILD
     else:
         heading = robots.heading_for(agents[0])
-        span = heading.span if heading else (0, 0)
+        region = variant.region(heading.span if heading else (0, 0))
         why = "the patterns overlap in too many ways to try"
         advice = 'use fewer "*" in the expectation or in this group\'s rules'
-    message = f"{outcome.sentence(join(agents))}, but that cannot be decided: {why}"
-    return place(robots, outcome.path, span, ERROR, "expectation-undecided", message, advice)
+    message = f"{outcome.claim.sentence(join(agents))}, but that cannot be decided: {why}"
+    return place(outcome.path, region, ERROR, "expectation-undecided", message, advice)
 
 
 def _what_happens(robots: RobotsFile, outcome: Outcome, breach: Breach) -> str:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from robots_lint._typing import NamedTuple
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.overlap import regions
 from robots_lint.analysis.proofs import EVERY_URL, PROOF_STEPS, counterexample, extent

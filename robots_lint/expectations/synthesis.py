@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import chain
+from typing import NamedTuple
 
-from robots_lint._typing import NamedTuple
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.overlap import is_url, overlaps, regions
 from robots_lint.analysis.search import find_witness, natural_url
@@ -125,7 +125,7 @@ class Needs:
                 if not repairs:
                     return self._pruned(list(directives.values()))
                 for repair in repairs:
-                    directives.setdefault(repair[:2], repair)
+                    directives.setdefault((repair.allow, repair.pattern), repair)
         except Undecided:
             pass
         return None

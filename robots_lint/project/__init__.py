@@ -1,1 +1,1 @@
-"""Configs, discovery, git, and reading and writing files: the only part that touches the disk."""
+"""What a snapshot holds: configs, the files that they cover, and what two snapshots differ in."""

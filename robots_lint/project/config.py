@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import sys
+from typing import NamedTuple
 
-from robots_lint._typing import NamedTuple
 from robots_lint.errors import InputError
 from robots_lint.expectations.agents import Agents, parse_agents, split_agents
 from robots_lint.expectations.claims import (
@@ -13,59 +14,105 @@ from robots_lint.expectations.claims import (
     LISTED,
     Claim,
     Expectation,
+    Origin,
     parse_sentence,
-    to_glob,
     url_claim,
+    url_glob,
 )
-from robots_lint.findings import FAIL_ON, OFF
-from robots_lint.project import files, toml
+from robots_lint.files.paths import STDIN, current_folder, is_within, shown
+from robots_lint.files.snapshot import Snapshot
+from robots_lint.project import toml
 from robots_lint.project.globs import PathGlob, parse_glob
 from robots_lint.project.toml import Value
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.tokens import is_token
-from robots_lint.protocol.urls import web_host
+from robots_lint.protocol.urls import is_off_site, origin_of, split_url, web_host
+from robots_lint.rules.findings import FAIL_ON, OFF
 from robots_lint.rules.registry import check_level
 from robots_lint.text import did_you_mean, join, quote
 
 KEYS = ("expect", "files", "exclude", "fail-on", "templates", "site", "rules", "per-file-ignores", "agents")
 CLAIM_KEYS = ("blocked", "allowed", "blocked-from", "allowed-from", "sitemaps")
 EXPECT_KEYS = ("agent", *CLAIM_KEYS, "except", "files", "reason")
+PYPROJECT = "pyproject.toml"
 _DEEPEST_SET = 20
 
 
 class Scoped(NamedTuple):
     expectation: Expectation
     files: list[PathGlob]  # empty: every file that the config governs
+    origin: Origin
+
+
+class Remark(NamedTuple):
+    """A finding on a config rather than on a robots.txt. `config` is the one that sets its level."""
+
+    rule: str
+    origin: Origin
+    message: str
+    help: str
+    config: Config | None
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.rule, self.origin.path, self.message
 
 
 class Config:
-    def __init__(self, path: str, root: Value) -> None:
-        self.path, self.folder = path, os.path.dirname(path) or os.getcwd()
+    def __init__(self, snapshot: Snapshot, path: str, root: Value) -> None:
+        self._snapshot = snapshot
+        self.path, self.label = path, shown(path)
+        self.text = sys.intern(root.document.text)  # so that comparing two versions costs nothing
+        self.real_path = path if path == STDIN else snapshot.resolve(path)
+        self.folder = os.path.dirname(path) or current_folder()
+        self.remarks: list[Remark] = []
         table = root.table(KEYS)
         self.files = self._globs(table.get("files"))
         self.exclude = self._globs(table.get("exclude"))
         self.fail_on = _fail_on(table["fail-on"]) if "fail-on" in table else None
-        self.site = _site(table["site"]) if "site" in table else None
+        self.site = self._site(table["site"]) if "site" in table else None
         self.templates = "templates" not in table or _flag(table["templates"])
         self.levels = _levels(table["rules"]) if "rules" in table else {}
-        self.ignores = self._ignores(table["per-file-ignores"]) if "per-file-ignores" in table else []
+        self._ignored = self._ignores(table["per-file-ignores"]) if "per-file-ignores" in table else []
         self.sets = _sets(table["agents"]) if "agents" in table else {}
         self.expectations = [self._expectation(item) for item in _items(table.get("expect"))]
+        self.unscoped = [number for number, scoped in enumerate(self.expectations) if not scoped.files]
+        claims = [claim for scoped in self.expectations for claim in scoped.expectation.claims]
+        self.url_lists = {claim.url_list for claim in claims if claim.url_list}
+        for claim in claims:
+            if self.site and claim.glob and claim.origin and is_off_site(claim.text, self.site):
+                self.remarks.append(self.off_site(claim.text, claim.origin))
 
     @property
     def named(self) -> list[PathGlob]:
         """Every `files` entry, of the top level and of the expectations."""
         return [*self.files, *(glob for scoped in self.expectations for glob in scoped.files)]
 
-    @property
-    def list_claims(self) -> list[Claim]:
-        return [
-            claim for scoped in self.expectations for claim in scoped.expectation.claims if claim.url_list
-        ]
+    def excludes(self, path: str) -> bool:
+        return any(glob.matches(path) for glob in self.exclude)
 
-    @property
-    def url_lists(self) -> list[str]:
-        return [claim.url_list for claim in self.list_claims]
+    def ignored(self, path: str) -> list[str]:
+        """The rules that [per-file-ignores] suppresses for a file."""
+        return [name for glob, names in self._ignored if glob.matches(path) for name in names]
+
+    def off_site(self, url: str, origin: Origin) -> Remark:
+        message = (
+            f"{quote(url)} has another scheme or port than the site {self.site}, and so another robots.txt"
+        )
+        return Remark(
+            "site-mismatch", origin, message, "write the URL as the site has it, or correct `site`", self
+        )
+
+    def _site(self, value: Value) -> str:
+        site = origin_of(value.text())
+        if site is None:
+            raise value.wrong('a whole URL, such as "https://example.com"')
+        path = split_url(value.text())[1].partition("?")[0].removesuffix("robots.txt").rstrip("/")
+        if path:
+            message = f"the site is under {path}/, but crawlers ask only for {site}/robots.txt"
+            advice = f'put the rules in the file at the root of the host, each starting with "{path}/"'
+            self.remarks.append(Remark("site-mismatch", value.origin, message, advice, self))
+        return site
 
     def _globs(self, value: Value | None) -> list[PathGlob]:
         return [self._glob(item.text(), item) for item in _items(value)]
@@ -73,12 +120,12 @@ class Config:
     def _glob(self, text: str, value: Value) -> PathGlob:
         if "{" in text and "," in text:
             raise value.error(f"braces are not special in {quote(text)}; give each path its own entry")
-        if text.startswith("/") and not files.is_within(files.locate(text), self.folder):
+        if text.startswith("/") and not is_within(self._snapshot.locate(text), self.folder):
             raise value.error(
                 f'{quote(text)} leads outside the project; paths start at the config, so drop the first "/"'
             )
         with value:
-            return parse_glob(text, self.folder, value.origin)
+            return parse_glob(self._snapshot, text, self.folder, value.origin)
 
     def _ignores(self, value: Value) -> list[tuple[PathGlob, list[str]]]:
         if not isinstance(value.data, dict):
@@ -86,7 +133,7 @@ class Config:
         ignores = []
         # Not `table()`: these keys are paths, whose letter case counts.
         for path, data in value.data.items():
-            entry = Value(data, (*value.key, path.strip().lower()), value.source)
+            entry = Value(data, (*value.key, path.strip().lower()), value.document)
             for item in entry.items():
                 with item:
                     check_level(item.text().lower(), OFF)
@@ -96,7 +143,9 @@ class Config:
     def _expectation(self, value: Value) -> Scoped:
         if isinstance(value.data, str):
             with value:
-                return Scoped(parse_sentence(value.data, self.sets, self.site, value.origin), [])
+                return Scoped(
+                    parse_sentence(value.data, self.sets, self.site, value.origin), [], value.origin
+                )
         if not isinstance(value.data, dict):
             raise value.wrong("a list of sentences or tables")
         table = value.table(EXPECT_KEYS, KEYS)
@@ -108,7 +157,7 @@ class Config:
         exceptions = []
         for item in _items(table.get("except")):
             with item:
-                exceptions.append(to_glob(item.text(), self.site))
+                exceptions.append(url_glob(item.text(), self.site))
         claims = [
             self._claim(key, item, exceptions)
             for key in table
@@ -126,7 +175,7 @@ class Config:
         reason = table["reason"].text() if "reason" in table and table["reason"].data != "" else ""
         origin = table.get("agent", value).origin
         expectation = Expectation(agents, tuple(claims), tuple(exceptions), reason, origin, self.site)
-        return Scoped(expectation, self._globs(table.get("files")))
+        return Scoped(expectation, self._globs(table.get("files")), origin)
 
     def _claim(self, key: str, item: Value, exceptions: list[str]) -> Claim:
         text, expected = item.text(), ALLOWED if key.startswith(ALLOWED) else BLOCKED
@@ -145,7 +194,7 @@ class Config:
                 )
             if "*" in text:
                 raise InputError(f"{quote(key)} takes no globs; list each file, or name a sitemap index")
-            path = files.locate(os.path.join(self.folder, text.replace("\\", "/")))
+            path = self._snapshot.locate(os.path.join(self.folder, text.replace("\\", "/")))
             return Claim(text, expected, item.origin, url_list=path)
 
 
@@ -165,13 +214,6 @@ def _fail_on(value: Value) -> str:
         hint = did_you_mean(level, FAIL_ON, f"use {join(FAIL_ON, last='or')}")
         raise value.error(f"unknown level {quote(level)} for fail-on{hint}")
     return level
-
-
-def _site(value: Value) -> str:
-    host = web_host(value.text())
-    if host is None:
-        raise value.wrong('a whole URL, such as "https://example.com"')
-    return host
 
 
 def _levels(value: Value) -> dict[str, str]:
@@ -215,20 +257,20 @@ def _sets(value: Value) -> dict[str, Agents]:
     return sets
 
 
-def read_config(path: str, data: bytes) -> Config | None:
+def read_config(snapshot: Snapshot, path: str, data: bytes) -> Config | None:
     """None for a pyproject.toml without a table for this tool."""
-    root = toml.load(files.name_of(path), data)
+    root = toml.load(shown(path), data)
     tools = root.data.get("tool") if isinstance(root.data, dict) else None
     for name, table in tools.items() if isinstance(tools, dict) else ():
-        value = Value(table, ("tool", name.lower()), root.source)
+        value = Value(table, ("tool", name.lower()), root.document)
         if name.lower() == "robots-lint":
-            return Config(path, value)
+            return Config(snapshot, path, value)
         if name.lower().replace("_", "").replace("-", "") in ("robotslint", "robotlint"):
             raise value.error(f'unknown table {quote("tool." + name)}; did you mean "tool.robots-lint"?')
-    if os.path.basename(path) != "pyproject.toml":
-        return Config(path, root)
+    if os.path.basename(path) != PYPROJECT:
+        return Config(snapshot, path, root)
     if isinstance(root.data, dict) and "robots-lint" in root.data:
-        raise Value(None, ("robots-lint",), root.source).error(
+        raise Value(None, ("robots-lint",), root.document).error(
             'unknown table "robots-lint"; did you mean "tool.robots-lint"?'
         )
     return None

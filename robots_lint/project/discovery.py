@@ -1,256 +1,247 @@
-"""Which files a run checks, and which expectations cover each."""
+"""From a snapshot to a project: which files are checked, and what is asked of each."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection
+from contextlib import suppress
 
-from robots_lint._typing import TYPE_CHECKING, NamedTuple
-from robots_lint.errors import InputError
-from robots_lint.project import files
-from robots_lint.project.workspace import CONFIG_NAMES, CONFIG_SLIPS, Workspace, git_root
+from robots_lint.errors import InputError, NotInClone, Position
+from robots_lint.expectations.claims import Expectation, parse_sentence
+from robots_lint.files.paths import STDIN, STDIN_NAME, is_within, shown, upwards
+from robots_lint.files.snapshot import Snapshot
+from robots_lint.project.config import Config, Remark
+from robots_lint.project.configs import CONFIG_NAMES, Configs
+from robots_lint.project.coverage import Coverage
+from robots_lint.project.globs import PathGlob
+from robots_lint.project.project import Project, Request, Target
 from robots_lint.protocol.content import has_agent_line
-from robots_lint.protocol.names import ROBOTS_TXT, is_backup, may_be_robots
+from robots_lint.sources.names import ROBOTS_TXT, is_backup, may_be_robots
+from robots_lint.sources.reading import read_source, unseen_source
 from robots_lint.text import quote
 
-if TYPE_CHECKING:
-    from robots_lint.expectations.claims import Expectation, Origin
-    from robots_lint.project.config import Config
-    from robots_lint.project.globs import PathGlob
-
-SKIPPED = ("node_modules", ".git", ".hg", ".svn", ".jj", ".venv", "venv", ".tox", ".nox", "__pycache__")
+_MAY_MATTER = re.compile(r"(?i)rob|pyproject").search
+_RESTORE = "restore or build the file, or check the paths under `files` and `exclude`"
 
 
-class Target:
-    """A file to check, under its absolute path. Without `lint`, only its expectations are."""
+def discover(snapshot: Snapshot, request: Request, earlier: Project | None = None) -> Project:
+    """A file of the `earlier` project stays a target, even if it no longer looks like a robots.txt."""
+    return _Search(Configs(snapshot, request.config), earlier.targets if earlier else (), ()).run(request)
 
+
+def discover_earlier(snapshot: Snapshot, request: Request) -> Project:
+    """The project before a change. What was broken then is left out, as the change may mend it."""
+    paths = [(request.stdin_name or STDIN_NAME) if path == STDIN else path for path in _paths(request)]
+    configs = Configs(snapshot, request.config, forgiving=True)
+    return _Search(configs, (), (InputError,)).run(request._replace(paths=paths, stdin_name=None))
+
+
+def discover_with(configs: Configs, request: Request) -> Project:
+    return _Search(configs, (), ()).run(request)
+
+
+def _paths(request: Request) -> list[str]:
+    if request.stdin_name is None or STDIN in request.paths:
+        return list(request.paths)
+    if request.paths:
+        raise InputError('--stdin-filename needs "-" among the paths')
+    return [STDIN]
+
+
+class _Search:
     def __init__(
-        self, path: str, config: Config | None, expectations: list[Expectation], stdin: bool, lint: bool
+        self, configs: Configs, known: Collection[str], forgiven: tuple[type[Exception], ...]
     ) -> None:
-        self.path, self.name = path, files.shown(path)
-        self.config, self.expectations = config, expectations
-        self.stdin, self.lint = stdin, lint
-        self.source = files.STDIN if stdin else os.path.realpath(path)  # the same for links to one file
+        self._snapshot, self._configs, self._coverage = configs.snapshot, configs, Coverage(configs)
+        self._known, self._forgiven = known, forgiven
+        self._found: set[str] = set()
+        self._named: list[str] = []
+        self._piped = ""
+        self._unreadable: dict[str, InputError] = {}
+        self._remarks: dict[tuple[str, str], Remark] = {}
+        self._needing_a_file: dict[Config, None] = {}
+        self._searched_for_slips: set[str] = set()
+        self._walks: dict[str, list[str]] = {}
 
-
-class Missing(NamedTuple):
-    origin: Origin
-    message: str
-    help: str
-
-
-def walk(folder: str, links_within: str | None = None) -> Iterator[str]:
-    """Links to folders are followed only if they stay in `links_within`, and not inside another link."""
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(
-            name
-            for name in folders
-            if name not in SKIPPED and not os.path.exists(os.path.join(parent, name, "pyvenv.cfg"))
-        )
-        yield from (os.path.join(parent, name) for name in sorted(names))
-        for link in filter(os.path.islink, (os.path.join(parent, name) for name in folders)):
-            real = os.path.realpath(link)
-            if links_within and files.is_within(real, links_within) and not files.is_within(parent, real):
-                yield from walk(link)
-
-
-class Selection:
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
-        self.configs: dict[Config, None] = {}  # all that have a say, in the order found
-        self.missing: list[Missing] = []
-        self.named: list[str] = []  # the files given on the command line
-        self.scanned: list[tuple[str, list[PathGlob]]] = []  # folders, with the globs excluded below them
-        self._paths: dict[str, None] = {}
-        self._stdin: str | None = None
-
-    def add(self, paths: Sequence[str], stdin_name: str | None = None) -> Selection:
-        if stdin_name is not None and files.STDIN not in paths:
-            if paths:
-                raise InputError('--stdin-filename needs "-" among the paths')
-            paths = [files.STDIN]
-        if not paths:
-            self.scan(self.workspace.cwd, whole_config=True)
+    def run(self, request: Request) -> Project:
+        paths = _paths(request)
+        if request.folder or not paths:
+            self._scan(request.folder or self._configs.cwd, whole_config=True)
         for path in paths:
-            if path == files.STDIN:
-                self._stdin = files.locate(stdin_name or files.STDIN_NAME)
-                self._add_named(self._stdin)
-                continue
-            if not path:
-                raise InputError("a path is empty")
-            self.workspace.confine_named(path)
-            if os.path.isdir(path):
-                self.scan(os.path.realpath(path), whole_config=False)
-            elif path.endswith(".toml"):
-                self._add_config(path)
-            else:
-                self._add_named(files.locate(path))
-        return self
+            with suppress(*self._forgiven):
+                self._add_path(path, request.stdin_name)
+        targets = {}
+        for path in sorted(self._found):
+            with suppress(*self._forgiven):
+                if target := self._target(path, request):
+                    targets[path] = target
+        self._require_files()
+        remarks = [
+            *self._remarks.values(),
+            *(each for config in self._coverage.in_play for each in config.remarks),
+        ]
+        return Project(
+            self._snapshot,
+            request,
+            self._configs,
+            self._coverage,
+            targets,
+            self._unreadable,
+            remarks,
+            self._named,
+            {},
+        )
+
+    def _add_path(self, path: str, stdin_name: str | None) -> None:
+        if not path:
+            raise InputError("a path is empty")
+        if path == STDIN:
+            self._piped = self._snapshot.locate(stdin_name or STDIN_NAME)
+            return self._add_named(self._piped)
+        self._configs.confine_named(path)
+        if self._snapshot.is_folder(path):
+            return self._scan(self._snapshot.resolve(path), whole_config=False)
+        if not path.endswith(".toml"):
+            return self._add_named(self._snapshot.locate(path))
+        config = self._configs.named(path)
+        if os.path.basename(path) not in CONFIG_NAMES and not self._configs.is_alone:
+            raise InputError(f"{shown(path)} is not named as a config; pass it with --config")
+        return self._scan(config.folder, whole_config=True, nested=False)
 
     def _add_named(self, path: str) -> None:
-        self.named.append(path)
-        self._paths[path] = None
+        self._named.append(path)
+        self._found.add(path)
+        self._look_for_slips_above(path)
 
-    def _add_config(self, path: str) -> None:
-        config = self.workspace.named_config(path)
-        if os.path.basename(path) not in CONFIG_NAMES and not self.workspace.only:
-            raise InputError(f"{files.shown(path)} is not named as a config; pass it with --config")
-        self.scan(config.folder, whole_config=True, nested=False)
+    def _look_for_slips_above(self, path: str) -> None:
+        folder = os.path.dirname(path)
+        root = self._configs.root_for(folder)
+        for above in (above for above in upwards(folder) if is_within(above, root)):
+            if above not in self._searched_for_slips:
+                self._searched_for_slips.add(above)
+                for name in filter(_MAY_MATTER, self._snapshot.names(above)):
+                    self._remark(self._configs.slip(os.path.join(above, name)))
 
-    def scan(self, folder: str, *, whole_config: bool, nested: bool = True) -> None:
+    def _remark(self, remark: Remark | None) -> None:
+        if remark:
+            self._remarks.setdefault((remark.origin.path, remark.message), remark)
+
+    def _scan(self, folder: str, *, whole_config: bool, nested: bool = True) -> None:
         """With `whole_config`, what the folder's config names outside the folder is added too."""
-        listing = self.list_files(folder)
-        above = self.workspace.configs_above(folder)
-        # Whoever runs inside an excluded folder means to check it.
-        excluded = [glob for config in above for glob in config.exclude if not glob.matches(folder)]
-        below = [] if self.workspace.only else self._nested_configs(folder, listing, excluded)
-        self.scanned.append((folder, excluded))
-        configs = [*above, *(below if nested else ())]
-        self.configs |= dict.fromkeys(configs)
-        active = self.active(configs)
-        root = self.workspace.root_for(folder)
-        for path in listing:
-            if not may_be_robots(os.path.basename(path)) or any(glob.matches(path) for glob in excluded):
+        above, root = self._configs.above(folder), self._configs.root_for(folder)
+        configs = dict.fromkeys(above)
+        if folder != root:
+            self._look_for_slips_above(folder)
+        for path in sorted(self._snapshot.listing(folder, _MAY_MATTER)):
+            if self._is_excluded(path, folder):
                 continue
-            if (nested or self.workspace.governing(path) not in below) and self._is_robots(path, root):
-                self._paths[path] = None
-        for config in active:
-            inside = files.is_within(config.folder, folder) or config is self.workspace.only
+            governing = self._configs.above(os.path.dirname(path))
+            if nested or governing == above:
+                configs |= dict.fromkeys(governing)
+                self._remark(self._configs.slip(path))
+                if may_be_robots(os.path.basename(path)) and self._is_robots(path, root):
+                    self._found.add(path)
+        self._coverage.add(configs)
+        for config in configs:
+            is_only = config is self._configs.only
+            inside = is_within(config.folder, folder) and not is_only
             for glob in config.named:
-                if (inside and config is not self.workspace.only) or (whole_config and config in above[:1]):
-                    self._add_glob(glob, config, None)
-                elif files.is_within(glob.base, folder) or (glob.rest and files.is_within(folder, glob.base)):
-                    self._add_glob(glob, config, folder)
-            if inside:
-                self._require_a_file(config)
+                with suppress(*self._forgiven):
+                    if inside or (whole_config and config in above[:1]):
+                        self._add_glob(glob, config, None)
+                    elif is_within(glob.base, folder) or (glob.rest and is_within(folder, glob.base)):
+                        self._add_glob(glob, config, folder)
+            if inside or is_only:
+                self._needing_a_file[config] = None
 
-    def _nested_configs(self, folder: str, listing: list[str], excluded: list[PathGlob]) -> list[Config]:
-        found: dict[Config, None] = {}
-        for path in sorted(
-            (path for path in listing if path.endswith(CONFIG_NAMES + CONFIG_SLIPS)), key=os.path.dirname
-        ):
-            if os.path.dirname(path) == folder or any(glob.matches(path) for glob in excluded):
-                continue
-            config = self.workspace.config_in(os.path.dirname(path))
-            if config and config not in found:
-                found[config] = None
-                excluded += config.exclude
-        return list(found)
+    def _is_excluded(self, path: str, folder: str) -> bool:
+        """From the top down, so that a config in an excluded folder is never read."""
+        steps = [above for above in upwards(os.path.dirname(path)) if is_within(above, folder)]
+        return any(
+            # Whoever runs inside an excluded folder means to check it.
+            glob.matches(path) and not glob.matches(folder)
+            for step in reversed(steps)
+            for config in self._configs.above(step)[: None if step == folder else 1]
+            for glob in config.exclude
+        )
 
     def _is_robots(self, path: str, root: str, *, by_name: bool = False) -> bool:
-        if not self.is_present(path) or os.path.isdir(path) or not self.is_wanted(path):
+        snapshot = self._snapshot
+        if not snapshot.has(path) or snapshot.is_folder(path):
             return False
-        files.confine(path, root)
-        if by_name or os.path.basename(path) == ROBOTS_TXT:
+        try:
+            snapshot.confine(path, root)
+            if by_name or os.path.basename(path) == ROBOTS_TXT or path in self._known:
+                return True
+            return snapshot.is_file(path) and has_agent_line(snapshot.read_start(path))
+        except NotInClone:
+            return False
+        except InputError as error:
+            self._unreadable[path] = error
             return True
-        return os.path.exists(path) and (has_agent_line(files.read_start(path)) or self.was_robots(path))
 
     def _add_glob(self, glob: PathGlob, config: Config, within: str | None) -> None:
-        root = self.workspace.root_for(config.folder)
+        root = self._configs.root_for(config.folder)
         try:
-            files.confine(glob.base, root)
+            self._snapshot.confine(glob.base, root)
         except InputError as error:
-            raise error.at(str(glob.origin)) from None
+            raise error.at(glob.origin.position) from None
         candidates = [glob.base]
-        if os.path.isdir(glob.base):
+        if self._snapshot.is_folder(glob.base):
+            if glob.base not in self._walks:
+                self._walks[glob.base] = list(self._snapshot.walk(glob.base, root))
             # An exclude gives way only to a glob that starts inside it.
             excluded = [other for other in config.exclude if not other.matches(glob.base)]
             candidates = [
                 path
-                for path in walk(glob.base, root)
+                for path in self._walks[glob.base]
                 if (glob.names(path) or (may_be_robots(os.path.basename(path)) and glob.matches(path)))
                 and not any(other.matches(path) for other in excluded)
             ]
         found = [path for path in candidates if self._is_robots(path, root, by_name=glob.names(path))]
-        self._paths |= dict.fromkeys(
-            path for path in found if within is None or files.is_within(path, within)
+        self._found.update(path for path in found if within is None or is_within(path, within))
+        if not found:
+            advice = ("" if glob.rest else self._snapshot.why_absent(glob.base)) or _RESTORE
+            self._remark(
+                Remark("missing-file", glob.origin, f"{quote(glob.text)} matches no file", advice, config)
+            )
+
+    def _require_files(self) -> None:
+        live = (path for path in self._found if not is_backup(os.path.basename(path)))
+        served = {config for path in live for config in self._coverage.keepers(path)}
+        for config in self._needing_a_file:
+            if config.unscoped and config not in served:
+                more = len(config.unscoped) - 1
+                what = f"this expectation and {more:,} more" if more else "this expectation"
+                message = f"there is no robots.txt for {what}, and without one crawlers may fetch everything"
+                origin = config.expectations[config.unscoped[0]].origin
+                self._remark(Remark("missing-file", origin, message, _RESTORE, config))
+
+    def _target(self, path: str, request: Request) -> Target | None:
+        config = self._coverage.config_for(path)
+        extra = _parse_sentences(request, config)
+        if path in self._unreadable:
+            return None
+        try:
+            templates = config is None or config.templates
+            source = read_source(self._snapshot, path, templates=templates, piped=path == self._piped)
+        except NotInClone as error:
+            self._snapshot.notes.append(f"{error}, so it is not checked")
+            if not self._configs.unseen.isdisjoint(upwards(path)):
+                return None
+            source = unseen_source(path, str(error))
+        except InputError as error:
+            self._unreadable[path] = error
+            return None
+        return Target(
+            source, config, self._coverage.covering(path), extra, config.ignored(path) if config else []
         )
-        message = f"{quote(glob.text)} matches no file"
-        if not found and not any(
-            (m.origin.path, m.message) == (glob.origin.path, message) for m in self.missing
-        ):
-            self.missing.append(Missing(glob.origin, message, self.advice(glob.base)))
 
-    def _require_a_file(self, config: Config) -> None:
-        origins = [
-            origin
-            for scoped in config.expectations
-            if not scoped.files and (origin := scoped.expectation.origin)
-        ]
-        live = (path for path in self._paths if not is_backup(os.path.basename(path)))
-        if origins and not any(self._governs(config, path) for path in live):
-            what = (
-                "this expectation" if len(origins) == 1 else f"this expectation and {len(origins) - 1:,} more"
-            )
-            message = f"there is no robots.txt for {what}, and without one crawlers may fetch everything"
-            self.missing.append(Missing(origins[0], message, self.advice(None)))
 
-    def covering(self, path: str) -> list[Expectation]:
-        return [
-            scoped.expectation
-            for config in self.active(list(self.configs))
-            for scoped in config.expectations
-            if (
-                any(glob.matches(path) for glob in scoped.files)
-                if scoped.files
-                else self._governs(config, path)
-            )
-        ]
-
-    def _governs(self, config: Config, path: str) -> bool:
-        """Whether a config's expectations without `files` apply to a file."""
-        if self._adopts(config, path):
-            return True
-        excluded = any(glob.matches(path) for glob in config.exclude)
-        named = any(glob.matches(path) for glob in config.files)
-        return self.workspace.governing(path) is config and (named or not excluded)
-
-    def _adopts(self, config: Config, path: str) -> bool:
-        """Whether a config names a file that is not below it: `../dist/robots.txt`, or one in a submodule."""
-        named = any(glob.matches(path) for glob in config.files)
-        return named and config not in self.workspace.configs_above(os.path.dirname(path))
-
-    def targets(self) -> list[Target]:
-        found = []
-        for path in sorted(self._paths):
-            # A config that git ignores is in no listing, and governs all the same.
-            self.configs |= dict.fromkeys(self.workspace.configs_above(os.path.dirname(path)))
-            stdin = path == self._stdin
-            config = self.workspace.governing(path) or next(
-                (c for c in self.configs if self._adopts(c, path)), None
-            )
-            found.append(Target(path, config, self.covering(path), stdin, self.is_linted(path)))
-        return found
-
-    # A commit narrows what follows; see `staged.py`.
-
-    def list_files(self, folder: str) -> list[str]:
-        if root := git_root(folder):
-            from robots_lint.project.git import Git, GitError
-
-            try:
-                git = Git(root)
-                listing = git.files(folder)
-                if folder == root or not git.ignores(folder):
-                    return listing
-            except GitError:
-                pass  # no git, or a repository that it distrusts
-        return list(walk(folder))
-
-    def active(self, configs: list[Config]) -> list[Config]:
-        return configs
-
-    def is_present(self, path: str) -> bool:
-        return os.path.lexists(path)
-
-    def is_wanted(self, path: str) -> bool:
-        return True
-
-    def was_robots(self, path: str) -> bool:
-        return False
-
-    def is_linted(self, path: str) -> bool:
-        return True
-
-    def advice(self, path: str | None) -> str:
-        return "restore or build the file, or check the paths under `files` and `exclude`"
+def _parse_sentences(request: Request, config: Config | None) -> list[Expectation]:
+    sets, site = (config.sets, config.site) if config else ({}, None)
+    try:
+        return [parse_sentence(sentence, sets, site) for sentence in request.sentences]
+    except InputError as error:
+        raise error.at(Position("--expect")) from None

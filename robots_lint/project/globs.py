@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+from typing import NamedTuple
 
-from robots_lint._typing import NamedTuple
 from robots_lint.expectations.claims import Origin
-from robots_lint.project.files import is_within, locate
+from robots_lint.files.paths import is_within
+from robots_lint.files.snapshot import Snapshot
 from robots_lint.protocol.patterns import matches
 
 
@@ -41,9 +42,9 @@ class PathGlob(NamedTuple):
         )
 
 
-def parse_glob(text: str, folder: str, origin: Origin) -> PathGlob:
+def parse_glob(snapshot: Snapshot, text: str, folder: str, origin: Origin) -> PathGlob:
     parts = text.replace("\\", "/").split("/")
     fixed = next((index for index, part in enumerate(parts) if "*" in part), len(parts))
-    base = locate(os.path.join(folder, "/".join(parts[:fixed])))
+    base = snapshot.locate(os.path.join(folder, "/".join(parts[:fixed])))
     rest = tuple(part for part in parts[fixed:] if part)
-    return PathGlob(text, os.path.realpath(base) if os.path.isdir(base) else base, rest, origin)
+    return PathGlob(text, snapshot.resolve(base) if snapshot.is_folder(base) else base, rest, origin)

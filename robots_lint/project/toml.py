@@ -2,31 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from functools import cached_property
+from types import TracebackType
+from typing import NamedTuple
 
 import tomli
 
-from robots_lint._typing import TYPE_CHECKING, NamedTuple
-from robots_lint.errors import InputError
+from robots_lint.errors import InputError, Position
 from robots_lint.expectations.claims import Origin
-from robots_lint.protocol.content import wide_encoding
+from robots_lint.files.streams import to_text
+from robots_lint.project.toml_lines import KeyPath, key_lines
 from robots_lint.text import did_you_mean, join, quote
 
-if TYPE_CHECKING:
-    from types import TracebackType
 
-    from robots_lint.project.toml_lines import KeyPath
-
-
-class _Source:
+class Document:
     def __init__(self, name: str, text: str) -> None:
         self.name, self.text = name, text
 
     @cached_property
     def lines(self) -> dict[KeyPath, int]:
-        from robots_lint.project.toml_lines import key_lines
-
         return key_lines(self.text)
 
 
@@ -35,25 +31,25 @@ class Value(NamedTuple):
 
     data: object
     key: KeyPath
-    source: _Source
+    document: Document
 
     @property
     def origin(self) -> Origin:
-        return Origin(self.source.name, self._line)
+        return Origin(self.document.name, self._line)
 
     def _line(self) -> int:
         paths = (self.key[:length] for length in range(len(self.key), 0, -1))
-        return next((self.source.lines[path] for path in paths if path in self.source.lines), 1)
+        return next((self.document.lines[path] for path in paths if path in self.document.lines), 1)
 
     def __enter__(self) -> None:
         pass
 
     def __exit__(self, _: object, error: BaseException | None, traceback: TracebackType | None) -> None:
-        if isinstance(error, InputError) and not str(error).startswith(f"{self.source.name}:"):
-            raise self.error(str(error)) from None
+        if isinstance(error, InputError):
+            error.at(self.origin.position)
 
     def error(self, message: str) -> InputError:
-        return InputError(f"{self.origin}: {message}")
+        return InputError(message, self.origin.position)
 
     def wrong(self, wanted: str) -> InputError:
         name = next((part for part in reversed(self.key) if isinstance(part, str)), "")
@@ -66,7 +62,7 @@ class Value(NamedTuple):
         entries: dict[str, Value] = {}
         for written, data in self.data.items():
             key = written.strip().lower()
-            entry = Value(data, (*self.key, key), self.source)
+            entry = Value(data, (*self.key, key), self.document)
             if key in entries:
                 raise entry.error(f"{quote(written)} is given twice, in different letter case")
             if key in top_level and not {key, key.removesuffix("s")} & set(keys or ()):
@@ -81,7 +77,7 @@ class Value(NamedTuple):
         """The items of a list; one value alone counts as a list of one."""
         if not isinstance(self.data, list):
             return [self]
-        return [Value(data, (*self.key, index), self.source) for index, data in enumerate(self.data)]
+        return [Value(data, (*self.key, index), self.document) for index, data in enumerate(self.data)]
 
     def text(self) -> str:
         if not isinstance(self.data, str):
@@ -92,19 +88,19 @@ class Value(NamedTuple):
 
 
 def load(name: str, data: bytes) -> Value:
+    text = to_text(data, name)
+    if invalid := re.search("[\udc80-\udcff]", text):
+        position = Position(name, text.count("\n", 0, invalid.start()) + 1)
+        raise InputError("this line is not valid UTF-8; save the file as UTF-8", position)
     try:
-        text = data.decode(wide_encoding(data) or "utf-8").removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{name}:{line}: this line is not valid UTF-8; save the file as UTF-8") from None
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    try:
-        return Value(tomli.loads(text), (), _Source(name, text))
+        return Value(tomli.loads(text), (), Document(name, text))
     except tomli.TOMLDecodeError as error:
         hint = _hint(error.msg, text.split("\n")[error.lineno - 1])
-        raise InputError(f"{name}:{error.lineno}:{error.colno}: invalid TOML: {error.msg}{hint}") from None
+        raise InputError(
+            f"invalid TOML: {error.msg}{hint}", Position(name, error.lineno, error.colno)
+        ) from None
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{name}: invalid TOML: {error}") from None
+        raise InputError(f"invalid TOML: {error}", Position(name)) from None
 
 
 def _hint(message: str, line: str) -> str:

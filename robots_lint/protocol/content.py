@@ -5,13 +5,8 @@ from __future__ import annotations
 import re
 
 from robots_lint.protocol.lines import bom_length
+from robots_lint.text import encoding_of
 
-_MARKS = (
-    (b"\xff\xfe\0\0", "utf-32"),
-    (b"\0\0\xfe\xff", "utf-32"),
-    (b"\xff\xfe", "utf-16"),
-    (b"\xfe\xff", "utf-16"),
-)
 _MAGIC = (b"PK\x03\x04", b"%PDF-", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\xd0\xcf\x11\xe0")
 _CONTROLS = bytes([*range(9), *range(14, 26), *range(28, 32)])
 _PAGE = rb"(?im)\A<(?:\?xml|[a-z][a-z0-9]*[\s/>])|^[ \t]*<(?:!doctype|html|head|body)[\s>]"
@@ -19,15 +14,10 @@ _PAGE = rb"(?im)\A<(?:\?xml|[a-z][a-z0-9]*[\s/>])|^[ \t]*<(?:!doctype|html|head|
 
 def wide_encoding(data: bytes) -> str | None:
     """The codec of UTF-16 or UTF-32 text, known by its mark or by its zero bytes."""
-    for mark, codec in _MARKS:
-        if data.startswith(mark):
-            return codec
-    head = data[:400]
-    if len(head) >= 8:
-        for codec, zeros, letters in (("utf-16-le", 1, 0), ("utf-16-be", 0, 1)):
-            if head[zeros::2].count(0) > len(head) / 3 and head[letters::2].count(0) == 0:
-                return codec
-    return None
+    codec, head = encoding_of(data), data[:400]
+    # A stray NUL among the first bytes does not make a file UTF-16.
+    is_sure = codec in ("utf-16", "utf-32") or head.count(0) > max(len(head), 8) / 3
+    return codec if is_sure and not codec.startswith("utf-8") and head.strip(b"\0") else None
 
 
 def foreign_format(data: bytes) -> str | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from robots_lint._typing import NamedTuple
+from typing import NamedTuple
 
 DEFAULT = "@default"
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
-from robots_lint._typing import NamedTuple
 from robots_lint.text import decode
 
 BOM = b"\xef\xbb\xbf"
@@ -82,8 +83,6 @@ class Positions:
 
     @cached_property
     def _starts(self) -> Sequence[int]:
-        from array import array
-
         skipped = bom_length(self._data)
         lengths = map(len, self._data[skipped:].splitlines(keepends=True)[:-1])
         return array("q", accumulate(lengths, initial=skipped))

@@ -7,8 +7,8 @@ end, and `*` is its only special character. The pattern `/a` is the glob `/a*`, 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from robots_lint._typing import NamedTuple
 from robots_lint.protocol.lines import ALLOW, Line
 from robots_lint.protocol.urls import escape
 

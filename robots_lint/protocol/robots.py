@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cached_property
 
-from robots_lint._typing import TYPE_CHECKING
-from robots_lint.errors import InputError
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.content import foreign_format, wide_encoding
 from robots_lint.protocol.lines import (
@@ -18,21 +16,14 @@ from robots_lint.protocol.lines import (
     SITEMAP,
     Line,
     Positions,
-    bom_length,
     parse_line,
     parse_lines,
 )
 from robots_lint.protocol.matcher import JoinedRuleSet, RuleSet
 from robots_lint.protocol.patterns import PathRule, path_rules
+from robots_lint.protocol.template import Template
 from robots_lint.protocol.tokens import named_by
 from robots_lint.text import decode, quote
-
-if TYPE_CHECKING:
-    from robots_lint.protocol.templates import Template
-
-CHECK_THE_BUILD = (
-    "check the built file instead; if this text is served as it stands, set templates = false in the config"
-)
 
 
 class Group:
@@ -77,12 +68,12 @@ def build_groups(lines: Iterable[Line]) -> list[Group]:
 class RobotsFile:
     """`lines` and `groups` cover the whole file; everything about verdicts only what Google reads.
 
-    With `templates`, template tags are blanked out first; `name` hints at their language.
+    With a `template`, its tags are blanked out.
     """
 
-    def __init__(self, data: bytes, *, templates: bool = False, name: str = "") -> None:
+    def __init__(self, data: bytes, template: Template | None = None) -> None:
         self.data = data
-        self.template = _read_template(data, name) if templates else None
+        self.template = template
         self.literal = self.template.masked if self.template else data
         self.lines = self.template.lines if self.template else parse_lines(data)
         self.groups = build_groups(self.lines)
@@ -112,10 +103,6 @@ class RobotsFile:
         codec = wide_encoding(self.data)
         kind = codec[:6].upper() if codec else foreign_format(self.literal)
         return f"the file is {kind}, of which crawlers read little or nothing" if kind else ""
-
-    def require_verdicts(self, name: str) -> None:
-        if self.computed:
-            raise InputError(f"{name} is a template whose tags compute its rules; {CHECK_THE_BUILD}")
 
     def is_literal(self, line: Line) -> bool:
         return self.template is None or line.number not in self.template.computed_lines
@@ -175,17 +162,3 @@ class RobotsFile:
 
     def cite(self, line: Line) -> str:
         return f"{quote(self.text(line.span))} (line {line.number})"
-
-
-def _read_template(data: bytes, name: str) -> Template | None:
-    start = bom_length(data)
-    # This runs on every file, and most have no tag: spare them the scanner's import.
-    if not data.startswith((b"---", b"+++"), start) and b"{" not in data and b"<" not in data:
-        return None
-    from robots_lint.protocol.template_tags import find_tags
-    from robots_lint.protocol.templates import Template
-
-    tags = [] if wide_encoding(data) else find_tags(data, start)
-    template = Template(data, tags, name) if tags else None
-    # The scripts of an HTML page are full of braces.
-    return None if template is None or foreign_format(template.masked) else template

@@ -54,10 +54,27 @@ def to_token(agent: str) -> str:
     return token
 
 
+def _without_remarks(header: str) -> str:
+    return re.sub(r"(?i)^user-agent:|https?://[^\s;)]*|\blike \w+", " ", header[:2000])
+
+
+def _products(header: str) -> list[str]:
+    words = (word.partition("/")[0] for word in re.split(r"[\s;,()]+", header))
+    return [word for word in words if is_token(word)]
+
+
+def names_several(agent: str) -> bool:
+    """Whether what looks like one header is rather a list, as in `Googlebot/2.1 Bingbot/2.0`."""
+    header = _without_remarks(agent)
+    outside = _products(re.sub(r"\([^()]*\)", " ", header))
+    crawlers = {word.lower() for word in _products(header) if word.lower() in KNOWN}
+    crawlers |= {word.lower() for word in outside if re.search(r"(?i)\w(?:bot|crawler|spider)", word)}
+    return len(crawlers) > 1 or any(word.lower() in ("and", "or", "but") for word in outside[1:])
+
+
 def header_token(header: str) -> str | None:
-    header = re.sub(r"(?i)^user-agent:|https?://[^\s;)]*|\blike \w+", " ", header[:2000])
-    words = [word.partition("/")[0] for word in re.split(r"[\s;,()]+", header)]
-    words = [word for word in words if is_token(word)]
+    header = _without_remarks(header)
+    words = _products(header)
     candidates = [
         *(word for word in words if word.lower() in KNOWN or word.lower() in DEVICE_TOKENS),
         *(word for word in words if re.search("(?i)bot|crawl|spider", word)),

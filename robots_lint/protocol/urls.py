@@ -8,6 +8,7 @@ from robots_lint.errors import InputError
 from robots_lint.text import encode, quote
 
 ROBOTS_PATH = "/robots.txt"
+_USUAL_PORTS = {"http": "80", "https": "443"}
 
 
 def escape(data: bytes, *, blanks: bool) -> str:
@@ -60,6 +61,10 @@ def host_of(authority: str) -> str:
     return host.partition("]")[0] + "]" if host.startswith("[") else host.partition(":")[0].rstrip(".")
 
 
+def _port(authority: str) -> str:
+    return authority.rpartition("@")[2].rpartition("]")[2].partition(":")[2]
+
+
 def same_host(a: str, b: str) -> bool:
     return a == b or _ascii_host(a) == _ascii_host(b)
 
@@ -80,7 +85,7 @@ def web_host(url: str) -> str | None:
     except InputError:
         return None
     host = host_of(authority)
-    port = authority.rpartition("@")[2].rpartition("]")[2].partition(":")[2]
+    port = _port(authority)
     if (port and not port.isdigit()) or host in ("http", "https"):
         return None
     if host.startswith("["):
@@ -89,9 +94,38 @@ def web_host(url: str) -> str | None:
     return host if all(label.isalnum() or not label.isascii() for label in labels) else None
 
 
+def origin_of(url: str) -> str | None:
+    """The scheme, host and port of a whole http or https URL, in one spelling. A robots.txt governs one origin."""
+    host = web_host(url)
+    if host is None:
+        return None
+    scheme = url.partition(":")[0].lower()
+    port = _port(split_url(url)[0]).lstrip("0")
+    return f"{scheme}://{host}" + ("" if port in ("", _USUAL_PORTS[scheme]) else f":{port}")
+
+
+def same_origin(a: str, b: str) -> bool:
+    (scheme_a, _, rest_a), (scheme_b, _, rest_b) = a.partition("://"), b.partition("://")
+    return (scheme_a, _port(rest_a)) == (scheme_b, _port(rest_b)) and same_host(
+        host_of(rest_a), host_of(rest_b)
+    )
+
+
+def is_off_site(url: str, site: str) -> bool:
+    """Whether this is a whole URL of another origin than `site`."""
+    if url.startswith(("/", site + "/")):
+        return False
+    origin = origin_of(url)
+    return origin is not None and not same_origin(origin, site)
+
+
 def site_path(url: str, site: str | None) -> str:
-    """The normalised path of a URL that must be on `site`, if that is set."""
+    """The normalised path of a URL that must be on the host of the origin `site`, if that is set."""
     authority, path = split_url(url)
-    if site and authority and authority != site and not same_host(host_of(authority), site):
-        raise InputError(f"{quote(url)} is not on the site {quote(site)}, and a robots.txt governs one host")
+    if site and authority and not site.endswith("/" + authority):
+        host = host_of(site.partition("://")[2])
+        if not same_host(host_of(authority), host):
+            raise InputError(
+                f"{quote(url)} is not on the site {quote(host)}, and a robots.txt governs one host"
+            )
     return path

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import sys
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-from robots_lint.report import Report
+if TYPE_CHECKING:
+    from robots_lint.check.report import Report
 
 FORMATS = ("text", "github", "json", "sarif", "junit", "gitlab", "markdown")
 
 
 def render(format_name: str, report: Report) -> str:
-    module = f"{__name__}.{format_name}"
-    __import__(module)
-    return str(sys.modules[module].render(report))
+    return str(import_module(f"{__name__}.{format_name}").render(report))

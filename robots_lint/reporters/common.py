@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from robots_lint.findings import LEVELS, Finding, Related
-from robots_lint.project.files import is_within, shown
-from robots_lint.report import FIX_FLAGS, Report
+from robots_lint.check.report import FIX_FLAGS, Report
+from robots_lint.files.paths import is_within, shown
+from robots_lint.rules.findings import LEVELS, Finding, Related
 
 STILL_LISTED = (
     "a blocked URL can still be listed in search results; noindex, access control or removal take it out"
@@ -26,7 +26,7 @@ def repository_path(report: Report, path: str, *, follow_links: bool = False) ->
     )
 
 
-def fold(findings: list[Finding]) -> list[tuple[Finding, int]]:
+def fold(findings: Sequence[Finding]) -> list[tuple[Finding, int]]:
     """The findings to show, each with the number of its kind that are left out after it."""
     totals = Counter((finding.path, finding.rule) for finding in findings)
     seen: Counter[tuple[str, str]] = Counter()

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from robots_lint.analysis.diff import Diff, name_agents
 from robots_lint.analysis.records import RecordChange
-from robots_lint.report import FileDiff
+from robots_lint.check.report import FileDiff
 from robots_lint.reporters.escaping import plain
 from robots_lint.reporters.style import Style
 from robots_lint.text import shorten
@@ -40,14 +40,16 @@ def diff_lines(diff: Diff, style: Style) -> Iterator[str]:
         yield style("warning", describe_undecided(diff))
 
 
-def diff_fields(diffs: list[FileDiff]) -> dict[str, list[dict[str, object]]]:
+def diff_fields(diffs: Sequence[FileDiff]) -> dict[str, list[dict[str, object]]]:
     return {
         "changes": [
-            {"path": path}
+            {"path": file.path}
             | {key: getattr(change, key) for key in change._fields if key not in ("place", "who")}
-            for path, diff, _ in diffs
-            for change in diff.changes
+            for file in diffs
+            for change in file.diff.changes
         ],
-        "other": [{"path": path, **record._asdict()} for path, diff, _ in diffs for record in diff.other],
-        "undecided": [{"path": path, "agents": diff.undecided} for path, diff, _ in diffs if diff.undecided],
+        "other": [{"path": file.path, **record._asdict()} for file in diffs for record in file.diff.other],
+        "undecided": [
+            {"path": file.path, "agents": file.diff.undecided} for file in diffs if file.diff.undecided
+        ],
     }

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import json
+import re
+
 from robots_lint.text import visible
 
 _MARKDOWN = {ord(char): "\\" + char for char in "\\`*_[]|~$"} | {38: "&amp;", 60: "&lt;", 62: "&gt;"}
+_BARE_URL = r"""(?i)((?:https?://|www\.)[^\s`|\[<"\\]*[^\s`|\[<"\\.,;:)](?!`))"""
 
 
 def plain(text: str) -> str:
@@ -23,7 +27,10 @@ def workflow_property(text: str) -> str:
 
 
 def markdown(text: str) -> str:
-    return visible(text).translate(_MARKDOWN).replace("##vso\\[", "#\\#vso\\[")
+    """GitHub makes a link of a bare URL, backslashes and all, so URLs go into code spans."""
+    parts = re.split(_BARE_URL, visible(text))
+    escaped = (f"`{part}`" if index % 2 else part.translate(_MARKDOWN) for index, part in enumerate(parts))
+    return "".join(escaped).replace("##vso\\[", "#\\#vso\\[")
 
 
 def xml(text: str) -> str:
@@ -31,9 +38,6 @@ def xml(text: str) -> str:
 
 
 def to_json(value: object, indent: int | None = 2) -> str:
-    import json
-    import re
-
     text = json.dumps(value, indent=indent, ensure_ascii=False)
     # Invalid bytes have no JSON form, and the rest must not reach a terminal raw.
     text = re.sub("[\ud800-\udfff]", "\ufffd", text)

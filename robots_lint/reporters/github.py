@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from robots_lint.findings import Finding
-from robots_lint.report import Report
+from robots_lint.check.report import Report
 from robots_lint.reporters.common import (
     by_urgency,
     describe_fix,
@@ -15,6 +14,7 @@ from robots_lint.reporters.common import (
 from robots_lint.reporters.escaping import plain, workflow_data, workflow_property
 from robots_lint.reporters.style import NO_COLOUR
 from robots_lint.reporters.text import closing
+from robots_lint.rules.findings import Finding
 from robots_lint.text import shorten
 
 _LONGEST_MESSAGE = 4096

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from hashlib import sha256
 
-from robots_lint.report import Report
+from robots_lint.check.report import Report
 from robots_lint.reporters.common import repository_path
 from robots_lint.reporters.escaping import to_json
 from robots_lint.text import encode
@@ -19,7 +19,11 @@ def render(report: Report) -> str:
     for finding in report.findings:
         path = repository_path(report, finding.path)
         source = report.sources.get(finding.path)
-        text = source.text_of(finding.line)[finding.column - 1 : finding.end_column - 1] if source else ""
+        text = (
+            source.positions.text_of(finding.line)[finding.column - 1 : finding.end_column - 1]
+            if source
+            else ""
+        )
         # Without digits, as a message's line numbers change when lines move.
         wording = "".join(char for char in finding.message if not char.isdigit())
         identity = "\0".join((path, finding.rule, text, wording))

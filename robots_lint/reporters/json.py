@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from robots_lint.findings import Finding
-from robots_lint.report import Report
+from robots_lint.check.report import FileDiff, Report
+from robots_lint.reporters.diffs import diff_fields
 from robots_lint.reporters.escaping import to_json
+from robots_lint.rules.findings import Finding
 
 
 def render(report: Report) -> str:
@@ -28,14 +29,11 @@ def render(report: Report) -> str:
         "notes": [*report.notes, *report.caveats],
     }
     if report.fixed:
-        from robots_lint.report import FileDiff
-        from robots_lint.reporters.diffs import diff_fields
-
         document["fixed"] = [
             {
-                "path": fixed.path,
+                "path": fixed.source.label,
                 "rules": [finding.rule for finding in fixed.applied],
-                **diff_fields([FileDiff(fixed.path, fixed.effect)] if fixed.effect else []),
+                **diff_fields([FileDiff(fixed.source.label, fixed.effect)] if fixed.effect else []),
             }
             for fixed in report.fixed
         ]

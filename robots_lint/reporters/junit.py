@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from robots_lint._typing import NamedTuple
-from robots_lint.report import Report
+from robots_lint.check.report import Report
 from robots_lint.reporters.common import repository_path
 from robots_lint.reporters.escaping import xml
 
@@ -44,7 +44,7 @@ def render(report: Report) -> str:
 def _expectations(report: Report) -> Iterator[_Case]:
     for outcome in report.outcomes:
         for verdict in outcome.verdicts:
-            sentence = outcome.sentence(verdict.agent)
+            sentence = outcome.claim.sentence(verdict.agent)
             if verdict.status == "passed":
                 yield _Case(outcome.path, sentence)
                 continue

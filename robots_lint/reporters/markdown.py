@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from robots_lint.report import Report
+from robots_lint.check.report import Report
 from robots_lint.reporters.common import by_urgency, describe_related, repository_path
 from robots_lint.reporters.diffs import NO_CHANGE, describe_record, describe_undecided
 from robots_lint.reporters.escaping import markdown
@@ -63,8 +63,11 @@ def _findings(report: Report) -> Iterator[tuple[str, ...]]:
 
 
 def _changes(report: Report) -> Iterator[tuple[str, ...]]:
-    for path, diff, status in report.diffs:
-        name = repository_path(report, path) + (f" ({status})" if status else "")
+    for file in report.diffs:
+        name, diff = (
+            repository_path(report, file.path) + (f" ({file.status})" if file.status else ""),
+            file.diff,
+        )
         yield from ((name, change.who, change.now, change.subject, change.cause) for change in diff.changes)
         yield from ((name, "", "", "", describe_record(record)) for record in diff.other)
         if diff.undecided:
@@ -76,7 +79,7 @@ def _expectations(report: Report) -> Iterator[tuple[str, ...]]:
         origin = outcome.claim.origin
         yield (
             outcome.status,
-            outcome.sentence(outcome.expectation.agents.text),
+            outcome.claim.sentence(outcome.expectation.agents.text),
             repository_path(report, outcome.path),
             f"{repository_path(report, origin.path)}:{origin.find_line()}" if origin else "--expect",
             next((url[:300] for verdict in outcome.verdicts if (url := verdict.counterexample)), ""),

@@ -5,20 +5,27 @@ from __future__ import annotations
 from urllib.parse import quote
 
 from robots_lint import __version__
-from robots_lint.findings import Finding
-from robots_lint.report import Report
-from robots_lint.reporters.common import repository_path
+from robots_lint.check.report import Report
+from robots_lint.reporters.common import by_urgency, repository_path
 from robots_lint.reporters.escaping import to_json
 from robots_lint.rules import RULES, LintRule
+from robots_lint.rules.findings import Finding
 from robots_lint.text import encode, visible
 
 _LEVELS = {"error": "error", "warning": "warning", "notice": "note", "off": "none"}
+# GitHub refuses an upload with more.
+MOST_RESULTS = 25_000
 _BRACKETS = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
 def render(report: Report) -> str:
-    names = sorted({finding.rule for finding in report.findings})
-    run = {
+    findings = (
+        report.findings
+        if len(report.findings) <= MOST_RESULTS
+        else by_urgency(report.findings)[:MOST_RESULTS]
+    )
+    names = sorted({finding.rule for finding in findings})
+    run: dict[str, object] = {
         "tool": {
             "driver": {
                 "name": "robots-lint",
@@ -27,8 +34,11 @@ def render(report: Report) -> str:
             }
         },
         "columnKind": "unicodeCodePoints",
-        "results": [_result(report, finding, names.index(finding.rule)) for finding in report.findings],
+        "results": [_result(report, finding, names.index(finding.rule)) for finding in findings],
     }
+    if more := len(report.findings) - len(findings):
+        notice = {"level": "warning", "message": _message(f"{more:,} less urgent results are left out")}
+        run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": [notice]}]
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return to_json({"$schema": schema, "version": "2.1.0", "runs": [run]}) + "\n"
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from unicodedata import category, east_asian_width
+
 from robots_lint.text import visible
 
 _BEFORE, _MARKED, _AFTER = 50, 80, 30
@@ -27,6 +29,4 @@ def snippet(line: str, start: int, end: int) -> tuple[str, int, int]:
 def width(text: str) -> int:
     if text.isascii():
         return len(text)
-    from unicodedata import category, east_asian_width
-
     return sum(0 if category(char) in ("Mn", "Me") else 1 + (east_asian_width(char) in "WF") for char in text)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from robots_lint._typing import NamedTuple
+from typing import NamedTuple
+
 from robots_lint.reporters.escaping import plain
 
 _CODES = {"error": "1;31", "warning": "1;33", "notice": "1;36", "good": "1;32", "frame": "1;34", "bold": "1"}

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from robots_lint.findings import Finding
-from robots_lint.report import FixedFile, Report
+from robots_lint.check.report import FixedFile, Report
 from robots_lint.reporters.common import describe_fix, describe_related, fold, left_out
+from robots_lint.reporters.diffs import diff_lines
 from robots_lint.reporters.escaping import plain
+from robots_lint.reporters.snippet import snippet
 from robots_lint.reporters.style import NO_COLOUR, Style
+from robots_lint.rules.findings import Finding
 from robots_lint.text import count
 
 
@@ -30,8 +32,6 @@ def closing(report: Report, style: Style) -> Iterator[str]:
 
 
 def _finding(report: Report, finding: Finding, more: int, style: Style) -> Iterator[str]:
-    from robots_lint.reporters.snippet import snippet
-
     margin = " " * len(str(finding.line))
     yield style(finding.severity, f"{finding.severity}[{finding.rule}]") + style(
         "bold", f": {finding.message}"
@@ -39,7 +39,7 @@ def _finding(report: Report, finding: Finding, more: int, style: Style) -> Itera
     yield style("frame", f"{margin}-->") + plain(f" {finding.path}:{finding.line}:{finding.column}")
     is_point = (finding.line, finding.column) == (finding.end_line, finding.end_column)
     if finding.path in report.sources and not is_point:
-        source = report.sources[finding.path].text_of(finding.line)
+        source = report.sources[finding.path].positions.text_of(finding.line)
         end = finding.end_column - 1 if finding.end_line == finding.line else len(source)
         text, indent, length = snippet(source, finding.column - 1, end)
         carets = style(finding.severity, f"{'^' * length} {finding.label}".rstrip())
@@ -59,9 +59,9 @@ def _fixed(fixed: FixedFile, written: bool, style: Style) -> Iterator[str]:
     rules = Counter(finding.rule for finding in fixed.applied)
     listed = ", ".join(rule if number == 1 else f"{rule} ({number:,})" for rule, number in rules.items())
     verb = "fixed" if written else "would fix"
-    yield style("good", verb) + plain(f" {count(len(fixed.applied), 'finding')} in {fixed.path}: {listed}")
+    yield style("good", verb) + plain(
+        f" {count(len(fixed.applied), 'finding')} in {fixed.source.label}: {listed}"
+    )
     if fixed.effect is not None:
-        from robots_lint.reporters.diffs import diff_lines
-
         yield f"what the unsafe fixes {'change' if written else 'would change'} for crawlers:"
         yield from (f"  {line}" for line in diff_lines(fixed.effect, style))

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from robots_lint.findings import ERROR, NOTICE, WARNING, Fix
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.crawlers import Crawler
 from robots_lint.protocol.lines import Line
 from robots_lint.protocol.robots import Group
 from robots_lint.protocol.tokens import DEVICE_TOKENS, header_token, is_token, named_by, near_miss
 from robots_lint.rules.context import Context, rewrite
+from robots_lint.rules.findings import ERROR, NOTICE, WARNING, Fix
 from robots_lint.rules.registry import Problem, rule
 from robots_lint.text import decode, quote
 

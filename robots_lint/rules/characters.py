@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from unicodedata import name
+
 from robots_lint.protocol.lines import ALLOW, DISALLOW, SITEMAP, Line
 
 _SPACES = "\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"
@@ -49,8 +51,6 @@ def cleaned(text: str, places: list[int]) -> str:
 
 
 def describe(char: str) -> str:
-    from unicodedata import name
-
     return (
         f"U+{ord(char):04X} ({'byte order mark' if char == chr(0xFEFF) else name(char, 'control').lower()})"
     )

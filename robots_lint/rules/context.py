@@ -7,10 +7,10 @@ from collections.abc import Collection
 from functools import cached_property
 
 from robots_lint.analysis.budget import Budget
-from robots_lint.findings import Edit, Fix
 from robots_lint.protocol.lines import AGENT, ALLOW, COMMENT, DISALLOW, OTHER, SITEMAP, UNREADABLE, Line
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.robots import Group, RobotsFile
+from robots_lint.rules.findings import Edit, Fix
 from robots_lint.rules.spelling import intended_field
 from robots_lint.text import encode, quote
 
@@ -24,7 +24,7 @@ class Context:
     ) -> None:
         self.robots = robots
         self.name = name
-        self.site = site  # the configured host
+        self.site = site  # the configured origin
         self.closed = closed  # the crawlers for which an expectation claims that every URL is blocked
         self.conflicts = [
             line for line in robots.lines if line.kind != COMMENT and _marker(robots, line) in _MARKERS[::3]

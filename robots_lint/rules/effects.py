@@ -10,15 +10,15 @@ from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.overlap import regions
 from robots_lint.analysis.proofs import EVERY_URL, extent, is_needed, is_overridden
 from robots_lint.analysis.search import natural_url
-from robots_lint.findings import OFF, WARNING
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.matcher import RuleSet
-from robots_lint.protocol.names import says_not_live
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import same_host, split_url, web_host
 from robots_lint.rules.context import QUESTION_STEPS, Context
+from robots_lint.rules.findings import OFF, WARNING
 from robots_lint.rules.registry import Problem, rule
+from robots_lint.sources.names import says_not_live
 from robots_lint.text import decode, join, quote
 
 GOOD = "User-agent: *\nDisallow: /admin"
@@ -239,7 +239,7 @@ def sitemap_blocked(file: Context) -> Iterator[Problem]:
     if not hosts or _blocks_site(rules):
         return
     votes = Counter(hosts.values())
-    site = file.site or max(votes, key=votes.__getitem__)
+    site = web_host(file.site or "") or max(votes, key=votes.__getitem__)
     for line, host in hosts.items():
         path = split_url(decode(line.value))[1]
         deciding = rules.decide(path)

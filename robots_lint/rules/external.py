@@ -1,8 +1,8 @@
-"""The rules whose findings come from expectations, suppression comments and `--base`."""
+"""The rules whose findings come from expectations, configs, suppression comments and comparisons."""
 
 from __future__ import annotations
 
-from robots_lint.findings import ERROR, NOTICE, WARNING
+from robots_lint.rules.findings import ERROR, NOTICE, WARNING
 from robots_lint.rules.registry import RULES, LintRule
 
 _GOOD = "User-agent: *\nDisallow: /admin"
@@ -27,6 +27,39 @@ _DECLARED = (
         In the examples, the base revision holds the good file.""",
         bad=_GOOD + "\nAllow: /*.json",
         good=_GOOD,
+    ),
+    LintRule(
+        "expectation-removed",
+        NOTICE,
+        """A change removes an expectation, or takes a file out of its reach.
+
+        The hook and `--base` say so, since the same change could break robots.txt unseen. Deleting,
+        emptying or renaming the config counts too. In the examples, the change empties the config.""",
+        bad="User-agent: *\nDisallow:",
+        good=_GOOD,
+        config=_EXPECT,
+    ),
+    LintRule(
+        "misnamed-config",
+        WARNING,
+        """A config has a slip in its name or in its table's, so it is never read.
+
+        Its expectations check nothing. The names are `robots-lint.toml`, `.robots-lint.toml`, and the table
+        `[tool.robots-lint]` in `pyproject.toml`.""",
+        bad=_EXPECT,
+        good=_EXPECT,
+        names=("Robots-Lint.toml", "robots-lint.toml"),
+    ),
+    LintRule(
+        "site-mismatch",
+        WARNING,
+        """The config speaks of URLs that this robots.txt does not govern.
+
+        A robots.txt stands at the root of one scheme, host and port, and governs that origin alone. So
+        `site` should have no path, and the URLs of expectations and lists the scheme and port of `site`.""",
+        bad='site = "https://example.com/docs/"',
+        good='site = "https://example.com"',
+        names=("robots-lint.toml", "robots-lint.toml"),
     ),
     LintRule(
         "expectation-failed",

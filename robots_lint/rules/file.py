@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from robots_lint.findings import ERROR, NOTICE, WARNING, Edit, Fix
 from robots_lint.protocol.content import foreign_format, wide_encoding
 from robots_lint.protocol.lines import FILE_LIMIT, LINE_LIMIT, UNREADABLE, bom_length
-from robots_lint.protocol.names import is_misnamed
 from robots_lint.rules.context import Context
+from robots_lint.rules.findings import ERROR, NOTICE, WARNING, Edit, Fix
 from robots_lint.rules.registry import EVERYTHING, Problem, rule
+from robots_lint.sources.names import is_misnamed
 from robots_lint.text import decode, quote
 
 GOOD = "User-agent: *\nDisallow: /admin"
@@ -140,7 +140,7 @@ def template_syntax(file: Context) -> Iterator[Problem]:
             else "changes no verdict, so everything else is checked"
         )
         yield Problem(
-            (template.first_printing_tag if template.computes_rules else template.tags[0])[:2],
+            (template.first_printing_tag if template.computes_rules else template.tags[0]).span,
             f"this file has template syntax that {effect}",
             "make sure that the build renders it; crawlers would read the tags as plain text",
         )

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.proofs import blocks_everything, lost_url
 from robots_lint.analysis.search import find_witness
-from robots_lint.findings import ERROR, WARNING, Fix
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.lines import AGENT, ALLOW, DISALLOW, Line
 from robots_lint.protocol.matcher import RuleSet
@@ -16,6 +15,7 @@ from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import Group
 from robots_lint.protocol.tokens import DEVICE_TOKENS, near_miss
 from robots_lint.rules.context import QUESTION_STEPS, Context
+from robots_lint.rules.findings import ERROR, WARNING, Fix
 from robots_lint.rules.registry import Problem, rule
 from robots_lint.text import join, quote
 

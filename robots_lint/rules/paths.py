@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.proofs import can_anchor
-from robots_lint.findings import ERROR, OFF, WARNING, Edit, Fix
 from robots_lint.protocol.lines import ALLOW, DISALLOW, Line
 from robots_lint.protocol.patterns import path_rules
 from robots_lint.protocol.robots import Group
 from robots_lint.rules.context import QUESTION_STEPS, Context, rewrite
+from robots_lint.rules.findings import ERROR, OFF, WARNING, Edit, Fix
 from robots_lint.rules.registry import EVERYTHING, Problem, rule
 from robots_lint.text import quote
 
@@ -39,7 +39,7 @@ def path_missing_slash(file: Context) -> Iterator[Problem]:
     """
     for line in (*file.paths, *file.literal_starts):
         if line.kind in (ALLOW, DISALLOW) and line.value[:1] not in b"/*":
-            value = file.robots.data[slice(*line.value_span)]
+            value = file.robots.data[line.value_span[0] : line.content_end]
             meant = _with_slash(value)
             what = "is a full URL, not a path" if b"://" in value[:9] else 'does not start with "/"'
             # Turning a dead line into a rule for the whole site is no guess to make for anyone.

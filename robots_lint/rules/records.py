@@ -6,10 +6,10 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 
-from robots_lint.findings import NOTICE, WARNING
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.lines import FIELDS
 from robots_lint.rules.context import Context
+from robots_lint.rules.findings import NOTICE, WARNING
 from robots_lint.rules.registry import Problem, rule
 from robots_lint.rules.spelling import INDEXING_FIELDS
 from robots_lint.text import quote

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
-from robots_lint._typing import TYPE_CHECKING, NamedTuple
 from robots_lint.errors import InputError
-from robots_lint.findings import LEVELS, Fix
 from robots_lint.protocol.lines import Line
+from robots_lint.rules.context import Context
+from robots_lint.rules.findings import LEVELS, Fix
 from robots_lint.text import did_you_mean, join, quote
 
-if TYPE_CHECKING:
-    from robots_lint.rules.context import Context
-
-    Check = Callable[[Context], Iterable["Problem"]]
+Check = Callable[[Context], Iterable["Problem"]]
 
 EVERYTHING = ("*",)
 # A run that could silence these could pass by accident.

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from ipaddress import ip_address
 
-from robots_lint.findings import ERROR, OFF, WARNING
 from robots_lint.protocol.lines import SITEMAP
-from robots_lint.protocol.urls import same_host, web_host
+from robots_lint.protocol.urls import is_off_site, origin_of, web_host
 from robots_lint.rules.context import Context
+from robots_lint.rules.findings import ERROR, OFF, WARNING
 from robots_lint.rules.registry import EVERYTHING, Problem, rule
 from robots_lint.rules.spelling import intended_field
 from robots_lint.text import decode, quote
 
 GOOD = "Sitemap: https://example.com/sitemap.xml"
+_SOME_SITE = "https://example.com"
 
 
 @rule("invalid-sitemap", ERROR, bad="Sitemap: /sitemap.xml", good=GOOD, hides=EVERYTHING)
@@ -26,7 +28,7 @@ def invalid_sitemap(file: Context) -> Iterator[Problem]:
         several = ",http" in value.partition("?")[0] or len(value.split()) > 1
         if web_host(value) and not several:
             continue
-        origin = f"https://{file.site or 'example.com'}"
+        origin = file.site or _SOME_SITE
         advice = f"write the whole URL, such as {quote(origin + '/sitemap.xml')}"
         if value[:1] in ("$", "%", "@", "["):
             advice = "have the build fill in the placeholder, and check the built file"
@@ -74,8 +76,6 @@ def _is_local(host: str) -> bool:
     last = host.rpartition(".")[2]
     if not (last.isdigit() or host.startswith("[")):
         return last in ("localhost", "local", "test", "internal", "localdomain")
-    from ipaddress import ip_address
-
     try:
         return ip_address(host.strip("[]")).is_private
     except ValueError:
@@ -90,17 +90,17 @@ def _is_local(host: str) -> bool:
     config='site = "https://example.com"',
 )
 def sitemap_other_host(file: Context) -> Iterator[Problem]:
-    """A sitemap is on another host than the config's `site`.
+    """A sitemap is on another host, scheme or port than the config's `site`.
 
     That is allowed, but more often an old domain or a staging host. Without `site` the rule is silent.
     """
     for line in file.sitemaps if file.site else ():
-        host = web_host(decode(line.value))
-        if host and file.site and not same_host(host, file.site):
+        url = decode(line.value)
+        if file.site and is_off_site(url, file.site):
             yield Problem(
                 line.value_span,
-                f"this sends crawlers to a sitemap on {quote(host)}, but the site is {quote(file.site)}",
-                "use the site's own host; if the sitemap does live elsewhere, suppress this finding",
+                f"this sitemap is on {quote(origin_of(url) or url)}, but the site is {quote(file.site)}",
+                "use the site's own address; if the sitemap does live elsewhere, suppress this finding",
             )
 
 
@@ -121,5 +121,5 @@ def missing_sitemap(file: Context) -> Iterator[Problem]:
         yield Problem(
             (0, 0),
             "the file lists no sitemap, so crawlers must find pages by links alone",
-            f'add "Sitemap: https://{file.site or "example.com"}/sitemap.xml"',
+            f'add "Sitemap: {file.site or _SOME_SITE}/sitemap.xml"',
         )

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from robots_lint.findings import ERROR, WARNING, Edit, Fix
 from robots_lint.protocol.lines import COMMENT, FIELDS, LINE_LIMIT, OTHER, SPELLINGS, UNREADABLE, Line
+from robots_lint.rules.characters import cleaned, describe, looks_blank, offenders
 from robots_lint.rules.context import Context, rewrite
+from robots_lint.rules.findings import ERROR, WARNING, Edit, Fix
 from robots_lint.rules.registry import EVERYTHING, Problem, rule
 from robots_lint.rules.spelling import INDEXING_FIELDS, intended_field
 from robots_lint.text import decode, encode, quote
@@ -42,8 +43,6 @@ def invisible_character(file: Context) -> Iterator[Problem]:
     data = file.robots.data
     if data.isascii() and data.decode().translate({9: 32, 10: 32, 13: 32}).isprintable():
         return
-    from robots_lint.rules.characters import cleaned, describe, looks_blank, offenders
-
     for line in file.robots.lines:
         end = min(line.end, line.start + LINE_LIMIT)
         # The parser's content stops at a NUL; the author's does not.
@@ -201,8 +200,6 @@ def invalid_line(file: Context) -> Iterator[Problem]:
     """
     for line in file.lines:
         if line.kind == UNREADABLE or (_is_unknown(line) and not _looks_like_field(line)):
-            from robots_lint.rules.characters import looks_blank
-
             text = decode(file.content(line))
             if looks_blank(text):
                 continue

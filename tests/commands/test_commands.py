@@ -1,10 +1,12 @@
 import os
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 
-from robots_lint.cli import COMMANDS
+from robots_lint.cli import main
+from robots_lint.commands import COMMANDS
 from robots_lint.rules import RULES
 from tests.support import CLOSED_ADMIN, EXPECT_ADMIN, group
 
@@ -138,5 +140,24 @@ def test_a_plain_run_imports_nothing_heavy(site):
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert "robots_lint.checker" in loaded
-    assert not set(loaded) & {"argparse", "typing", "subprocess", "json", "dataclasses", "difflib", "socket"}
+    assert "robots_lint.check.run" in loaded
+    assert not set(loaded) & {"robots_lint.sources.templates", "csv", "pyexpat", "socket"}
+
+
+def test_a_crash_names_itself_and_can_show_its_traceback(site, monkeypatch, capsysbinary):
+    monkeypatch.setattr("robots_lint.commands.check.run", lambda *_: {}["\x1b"])
+    assert main([]) == 2
+    short = capsysbinary.readouterr().err.decode()
+    assert (short.count("\n"), "KeyError" in short, "ROBOTS_LINT_TRACEBACK=1" in short) == (1, True, True)
+    monkeypatch.setenv("ROBOTS_LINT_TRACEBACK", "1")
+    assert main([]) == 2
+    assert b"in execute" in capsysbinary.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("error", "code", "message"),
+    [(KeyboardInterrupt(), 130, ""), (MemoryError(), 2, "out of memory"), (OSError("no disk"), 2, "no disk")],
+)
+def test_other_ways_to_stop(site, monkeypatch, error, code, message):
+    monkeypatch.setattr("robots_lint.commands.check.run", Mock(side_effect=error))
+    assert site.run() == (code, "", message and f"robots-lint: error: {message}\n")

@@ -62,12 +62,13 @@ def installed(product, tmp_path_factory):
 
 @pytest.fixture
 def action(installed, product):
-    def run(pull_request_base="", **inputs):
+    def run(pull_request_base="", pull_request_head="", **inputs):
         context = installed[0] | {
             f"inputs.{name}": spec["default"] for name, spec in ACTION["inputs"].items()
         }
         assert context["inputs.base"] == "${{ github.event.pull_request.base.sha }}"
-        context["inputs.base"] = pull_request_base
+        context["inputs.base"] = context["github.event.pull_request.base.sha"] = pull_request_base
+        context["github.event.pull_request.head.sha"] = pull_request_head
         context |= {f"inputs.{name.replace('_', '-')}": value for name, value in inputs.items()}
         return run_step("check", context, product, installed[1], Path.cwd())
 
@@ -148,3 +149,34 @@ def test_a_pull_request(site, action, shallow):
     assert "| /cart |" in action(base="origin/main").summary
     lost = action(pull_request_base="1" * 40)
     assert (lost.code, [level for level, _, _ in lost.annotations]) == (0, ["notice"])
+
+
+def test_mains_own_changes_are_not_blamed_on_a_pull_request(site, action):
+    def head():
+        return site.git("rev-parse", "HEAD").stdout.strip()
+
+    stale = head()
+    site.git("checkout", "-qb", "topic")
+    site.write("other", "")
+    site.commit()
+    topic = head()
+    site.git("checkout", "-q", "main")
+    site.write("web/robots.txt", CLOSED_ADMIN + "Disallow: /cart\n")
+    site.commit()
+    newest = head()
+    site.git("merge", "-q", "--no-edit", "topic")
+    site.git("clone", "-q", "--depth=1", site.path.as_uri(), "../clone")
+    site.git("checkout", "-q", "topic")
+    assert action(pull_request_base=newest, pull_request_head=topic).annotations == []
+    site.cd("../clone")
+    assert action(pull_request_base=stale, pull_request_head=topic).annotations == []
+    assert "| /cart |" in action(pull_request_base=newest, pull_request_head=topic, base=stale).summary
+
+
+def test_the_python_that_is_set_up_finds_its_library(site, installed, product):
+    spy = site.write("tool/bin/python", '#!/bin/sh\necho "$LD_LIBRARY_PATH" >> seen; exit 1')
+    spy.chmod(0o755)
+    context = {"inputs.python": "", "steps.python.outputs.python-path": str(spy)}
+    run_step("install", context, product, installed[1], site.path)
+    assert site.read("seen").startswith(str(site.path / "tool/lib"))
+    assert context["steps.install.outputs.libraries"] == str(site.path / "tool/lib")

@@ -5,8 +5,10 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 
-from tests.support import CLOSED_ADMIN, EXPECT_ADMIN
+from robots_lint.project.proposals import PASSED_NAMES
+from tests.support import CLOSED_ADMIN, EXPECT_ADMIN, ROOT
 
 WARNING = CLOSED_ADMIN + "Disallow: *.pdf\n"
 NAMED = '[[expect]]\nfiles = "public/robots.txt"\nagent = "Googlebot"\nblocked = "/admin"\n'
@@ -175,3 +177,44 @@ def test_a_newcomers_first_mistake(site):
     site.run("init", "--force")
     site.write("public/robots.txt", "User-agent: *\nDisallow: /\n")
     assert_stopped(site, 'but / is blocked by "Disallow: /" (line 2)')
+
+
+def pre_commit(*argv):
+    return subprocess.run([sys.executable, "-m", "pre_commit", *argv], capture_output=True, text=True)
+
+
+def test_the_manifest_passes_the_names_that_the_command_counts_on():
+    assert yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]["files"] == PASSED_NAMES
+
+
+def test_a_large_commit_is_one_run(site):
+    site.configure("args: [--report, json=../report.json]")
+    for number in range(1500):
+        site.write(f"z/{'a-long-name-' * 12}{number}", "")
+    site.write("public/robots.txt", "")
+    passed, output = commit(site)
+    assert (passed, output.count("error[expectation-failed]")) == (False, 1)
+    assert "expectation-failed" in site.read("../report.json")
+
+
+def test_all_files_means_the_work_tree(site):
+    site.write("robots-lint.toml", 'files = "crawl.txt"')
+    site.write("crawl.txt", "old junk")
+    site.commit()
+    site.write("public/robots.txt", "unstaged junk")
+    output = pre_commit("run", "--all-files").stdout
+    assert ("old junk" in output, "unstaged junk" in output) == (True, True)
+
+
+def test_a_push_is_judged_by_its_commit_not_by_the_checkout(site):
+    site.git("init", "-q", "--bare", "../remote")
+    site.git("remote", "add", "origin", "../remote")
+    pre_commit("install", "--hook-type=pre-push")
+    assert site.git("push", "origin", "main", check=False).returncode == 0
+    for start in (["-b", "topic"], ["--orphan", "unrelated"]):
+        site.git("checkout", "-q", *start)
+        site.write("public/robots.txt", "")
+        site.commit()
+        site.git("checkout", "-q", "main")
+        done = site.git("push", "--force", "origin", f"{start[1]}:main", check=False)
+        assert (done.returncode, "expectation-failed" in done.stdout) == (1, True), done.stdout

@@ -186,3 +186,78 @@ def test_refusals(anywhere):
 def test_a_pipe_is_not_waited_for(project):
     os.mkfifo("robots.txt")
     assert "not a regular file" in project.error()
+
+
+@pytest.mark.parametrize("parent", ["error", "never"])
+@pytest.mark.parametrize("nested", ["error", "never"])
+def test_a_nested_config_cannot_lower_an_expectation_from_above(project, parent, nested):
+    project.write("public/robots.txt", OPEN)
+    project.write("public/robots-lint.toml", f'fail-on = "{nested}"')
+    table = 'expect = [{files = "public/robots.txt", agent = "Googlebot", blocked = "/admin"}]'
+    project.write("robots-lint.toml", f'fail-on = "{parent}"\n{table}')
+    assert project.run().code == ("error" in (parent, nested))
+
+
+def test_a_nested_config_cannot_exclude_its_neighbours(project):
+    project.write("robots-lint.toml", EXPECT_ADMIN)
+    project.write("a/robots-lint.toml", 'exclude = "../b"')
+    project.write("b/robots.txt", OPEN)
+    assert project.findings() == [("b/robots.txt", 1, "expectation-failed")]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [
+        *(
+            (name, EXPECT_ADMIN, 1)
+            for name in ("Robots-Lint.toml", "robots-lint.tml", "robots-lint.toml.txt")
+        ),
+        *(
+            (name, EXPECT_ADMIN, 1)
+            for name in ("robots-linter.toml", "robotstxt-lint.toml", "robots.lint.toml")
+        ),
+        ("pyproject.toml", "[project]\n[tools.robots-lint]\n" + EXPECT_ADMIN, 2),
+        ("pyproject.toml", "[[tool.robots-lnt.expect]]", 1),
+        ("pyproject.toml", "[tool.robots.lint]", 1),
+        ("pyproject.toml", "[tool-robots-lint]", 1),
+        ("Pyproject.toml", "[tool.robots-lint]", 1),
+    ],
+)
+def test_a_slip_in_a_configs_name_or_table(anywhere, name, text, line):
+    anywhere.write("public/robots.txt", OPEN)
+    anywhere.write(name, text)
+    for paths in ([], ["public"], ["public/robots.txt"]):
+        assert anywhere.findings(*paths) == [(name, line, "misnamed-config")]
+    assert anywhere.run().code == 0
+
+
+def test_names_that_are_no_slips(repo):
+    repo.write("robots.txt", OPEN)
+    for name in (
+        ".github/workflows/robots-lint.yml",
+        "robots-lint.ci.toml",
+        "robots-lint.json",
+        "robots.toml",
+    ):
+        repo.write(name, EXPECT_ADMIN)
+    repo.write("pyproject.toml", 'dependencies = ["robots-lint"]\n[tool.robocop.lint]')
+    assert repo.findings() == []
+
+
+def test_a_site_is_one_origin(project):
+    project.write("robots.txt", CLOSED_ADMIN + "Sitemap: https://EXAMPLE.com:443/s.xml")
+    project.write("list", "https://example.com/a\nhttps://example.com:8443/b\nhttp://example.com/c")
+    for text, findings in (
+        ('site = "https://example.com/"\nexpect = "https://example.com:443/ must be allowed for *"', []),
+        ('site = "https://example.com/docs/"', [("robots-lint.toml", 1, "site-mismatch")]),
+        ('site = "http://example.com"', [("robots.txt", 3, "sitemap-other-host")]),
+        *(
+            (f'site = "https://example.com"\nexpect = [{claim}]', [("robots-lint.toml", 2, "site-mismatch")])
+            for claim in (
+                '"http://example.com/ must be allowed for *"',
+                '{agent = "*", allowed-from = "list"}',
+            )
+        ),
+    ):
+        project.write("robots-lint.toml", text)
+        assert (project.findings(), project.run().code) == (findings, 0)

@@ -149,3 +149,9 @@ def test_the_parse_is_lossless():
         assert data[slice(*line.name_span)] == line.name
         assert data[slice(*line.value_span)] == line.value
     assert data[lines[0].content_end : lines[0].next_start] == b" # all\r\n"
+
+
+def test_the_letter_case_of_an_escape_makes_no_other_url():
+    for rule in ("/café", "/caf%c3%a9", "/caf%C3%A9"):
+        robots = robots_lint.parse(f"User-agent: *\nDisallow: {rule}")
+        assert [robots.allowed(url) for url in ("/café", "/caf%c3%a9", "/caf%C3%A9")] == [False] * 3

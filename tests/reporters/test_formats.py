@@ -216,3 +216,17 @@ def test_arbitrary_bytes(project, data):
     assert len(results["json"].json["findings"]) == len(results["sarif"].json["runs"][0]["results"])
     assert len(results["json"].json["findings"]) == len(results["gitlab"].json)
     assert project.run("-", "--unsafe-fixes", stdin=data).code in (0, 1)
+
+
+def test_urls_in_a_summary_keep_their_underscores(project):
+    project.write("robots.txt", "Sitemap: http://localhost/a_b_c.xml\nDisallow: x_y_")
+    summary = project.run("--format=markdown", "--expect=https://a.com/_next/a_b must be blocked for *").out
+    assert "`https://a.com/_next/a_b` must be blocked" in summary
+    assert "x\\_y\\_" in summary
+
+
+def test_sarif_keeps_the_most_urgent_results_that_github_takes(site, monkeypatch):
+    monkeypatch.setattr("robots_lint.reporters.sarif.MOST_RESULTS", 2)
+    run = site.run("--format=sarif").json["runs"][0]
+    assert [result["level"] for result in run["results"]] == ["error", "error"]
+    assert "2 less urgent" in run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]

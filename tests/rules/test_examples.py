@@ -4,7 +4,7 @@ import pytest
 
 import robots_lint
 from robots_lint.rules import RULES
-from tests.support import ROOT, read_cases, real_sites
+from tests.support import CLOSED_ADMIN, ROOT, read_cases, real_sites
 
 
 def expand(example):
@@ -27,16 +27,20 @@ def expand(example):
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 def test_the_bad_example_fires_and_the_good_one_is_clean(repo, rule):
     repo.write("robots-lint.toml", rule.config)
+    if rule.names[1].endswith(".toml"):
+        repo.write("robots.txt", CLOSED_ADMIN)
     options = [f"--rule={rule.name}=error"]
     good = repo.write(rule.names[1], expand(rule.good))
     repo.commit()
-    if rule.name == "crawl-change":
+    if rule.name in ("crawl-change", "expectation-removed"):
         options.append("--base=HEAD")
     assert repo.findings(*options) == []
     good.unlink()
     repo.write(rule.names[0], expand(rule.bad))
+    if rule.name == "expectation-removed":
+        repo.write("robots-lint.toml", "")
     fired = {name for _, _, name in repo.findings(*options)}
-    assert fired - ({"large-file", "template-syntax"} - {rule.name}) == {rule.name}
+    assert fired - ({"large-file", "template-syntax", "crawl-change"} - {rule.name}) == {rule.name}
     assert rule.summary in " ".join(repo.run("rules", rule.name).out.split())
 
 

@@ -1,0 +1,1 @@
+"""One run of `check`: lint, evaluate, fix and compare, and the report."""

@@ -1,0 +1,81 @@
+"""Everything that a run of `check` has to say, whatever the format."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from robots_lint.analysis.diff import Diff
+from robots_lint.expectations.evaluate import Outcome
+from robots_lint.rules.findings import ERROR, NOTICE, WARNING, Edit, Finding, reaches
+from robots_lint.sources.source import Source
+from robots_lint.text import count, join
+
+FIX_FLAGS = {"safe": "--fix", "unsafe": "--unsafe-fixes"}
+
+
+class FileDiff(NamedTuple):
+    path: str
+    diff: Diff
+    status: str = ""  # "added", "deleted" or "moved from ..."
+
+
+class FixedFile(NamedTuple):
+    source: Source  # as it was
+    new: bytes
+    applied: list[Finding]
+    rounds: list[list[Edit]]
+    effect: Diff | None  # what unsafe fixes change for crawlers
+
+
+class Report(NamedTuple):
+    sources: Mapping[str, Source] = {}  # by label
+    findings: Sequence[Finding] = ()
+    outcomes: Sequence[Outcome] = ()
+    suppressed: int = 0
+    fail_on: Mapping[str, str] = {}  # by label, as each config sets its own
+    notes: Sequence[str] = ()  # what the run could not do
+    caveats: Sequence[str] = ()  # limits of a result, which are no reason to break --quiet
+    base: str | None = None  # set once the comparison has been made
+    diffs: Sequence[FileDiff] = ()
+    fixed: Sequence[FixedFile] = ()
+    written: bool = True  # False where the fixes were only tried
+    unstaged: bool = False  # the hook fixed a fault that the commit still has
+    root: str | None = None  # of the git work tree
+
+    @property
+    def files(self) -> list[str]:
+        return list(self.sources)
+
+    def total(self, severity: str) -> int:
+        return sum(finding.severity == severity for finding in self.findings)
+
+    def fails(self, finding: Finding) -> bool:
+        """The config that states an expectation has a say, whichever config governs the file."""
+        paths = (finding.path, *(related.path for related in finding.related))
+        return any(reaches(finding.severity, self.fail_on.get(path, ERROR)) for path in paths)
+
+    @property
+    def failed(self) -> bool:
+        return self.unstaged or any(map(self.fails, self.findings))
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.findings or self.notes or self.fixed)
+
+    def summary(self) -> str:
+        totals = Counter(finding.severity for finding in self.findings)
+        found = join([count(totals[level], level) for level in (ERROR, WARNING, NOTICE) if totals[level]])
+        where = f" in {count(len(self.files), 'file')}" if self.files else ""
+        parts = [(found or "no problems") + where]
+        if self.outcomes:
+            held, all_ = sum(outcome.status == "passed" for outcome in self.outcomes), len(self.outcomes)
+            parts.append(f"{held:,} of {count(all_, 'expectation')} {'holds' if all_ == 1 else 'hold'}")
+        if self.suppressed:
+            parts.append(f"{self.suppressed:,} suppressed")
+        fixable = Counter(finding.fix for finding in self.findings)
+        options = [f"{fixable[kind]:,} with {flag}" for kind, flag in FIX_FLAGS.items() if fixable[kind]]
+        if options:
+            parts.append("fixable: " + ", ".join(options))
+        return "; ".join(parts)

@@ -1,0 +1,109 @@
+"""The result of one task: a source's findings, and the outcomes of its expectations."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from robots_lint.check.plan import Task
+from robots_lint.errors import NotInGit
+from robots_lint.expectations.claims import BLOCKED, Origin
+from robots_lint.expectations.evaluate import Outcome, evaluate
+from robots_lint.files.paths import shown
+from robots_lint.project.config import Config, Remark
+from robots_lint.project.project import Project, Target
+from robots_lint.protocol.urls import is_off_site
+from robots_lint.rules.findings import ERROR, Finding, reaches
+from robots_lint.rules.linter import Lint, Settings
+from robots_lint.sources.source import Source
+
+Urls = Iterable[tuple[str, str]]
+
+
+class Options(NamedTuple):
+    levels: Mapping[str, str] = {}
+    fail_on: str | None = None
+    fix: bool = False
+    unsafe: bool = False
+    write: bool = True  # False leaves the files, and the findings, as they are
+    watch: Callable[[str, Urls], Urls] = lambda name, urls: (
+        urls
+    )  # may show a list's progress as it passes it on
+
+    def fail_on_for(self, config: Config | None) -> str:
+        return self.fail_on or (config.fail_on if config else None) or ERROR
+
+    def settings_for(self, config: Config | None) -> Settings:
+        return (
+            Settings({**config.levels, **self.levels}, site=config.site) if config else Settings(self.levels)
+        )
+
+
+class Judgement(NamedTuple):
+    outcomes: list[Outcome]
+    remarks: list[Remark]  # on the URL lists that were read
+
+
+class Result(NamedTuple):
+    task: Task
+    lint: Lint
+    judgement: Judgement
+
+
+def run_task(project: Project, task: Task, options: Options) -> Result:
+    source = task.target.source
+    return Result(task, lint_task(task, source, options), judge(project, task.target, source, options))
+
+
+def lint_task(task: Task, source: Source, options: Options) -> Lint:
+    """`source` is the task's own, or what a fix would make of it."""
+    lint = _new_lint(task.target, source, options)
+    if task.lint:
+        lint.run()
+    if old := task.unchanged:
+        known = set(
+            _failing(_new_lint(old, old.source, options).run(), options.fail_on_for(old.config)).values()
+        )
+        failing = _failing(lint, options.fail_on_for(task.target.config))
+        lint.findings, lint.offers = [finding for finding, key in failing.items() if key not in known], []
+    return lint
+
+
+def _failing(lint: Lint, fail_on: str) -> dict[Finding, tuple[str, int, int]]:
+    failing = (finding for finding in lint.findings if reaches(finding.severity, fail_on))
+    return {finding: (finding.rule, finding.line, finding.column) for finding in failing}
+
+
+def _new_lint(target: Target, source: Source, options: Options) -> Lint:
+    named = [name for variant in source.variants for name in variant.robots.named]
+    closed = [
+        token
+        for expectation in target.expectations
+        if not expectation.exceptions
+        and any(claim.glob in ("/*", "*") and claim.expected == BLOCKED for claim in expectation.claims)
+        for token in (*expectation.agents.tokens, *filter(expectation.agents.takes_named, named))
+    ]
+    return Lint(source, options.settings_for(target.config)._replace(ignored=target.ignored, closed=closed))
+
+
+def judge(project: Project, target: Target, source: Source, options: Options) -> Judgement:
+    outcomes: list[Outcome] = []
+    remarks: list[Remark] = []
+
+    def read_list(config: Config, origin: Origin, path: str, site: str | None) -> Iterator[tuple[str, str]]:
+        for entry in options.watch(shown(path), project.read_list(config, path)):
+            if site and is_off_site(entry[0], site):
+                remarks.append(config.off_site(entry[0], origin))
+                site = None
+            yield entry
+
+    for stated in target.stated:
+        origin = stated.config.expectations[stated.number].origin
+        try:
+            outcomes += evaluate(source, [stated.expectation], partial(read_list, stated.config, origin))
+        except NotInGit as error:
+            message = f"a clone could not check this expectation, as git lacks {error.name}"
+            remarks.append(Remark("missing-file", origin, message, error.advice, stated.config))
+    outcomes += evaluate(source, target.extra, lambda path, site: ())
+    return Judgement(outcomes, remarks)

@@ -1,0 +1,65 @@
+"""The files of `--report`, which must never take the place of a file of the user's."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import NamedTuple
+
+from robots_lint import reporters
+from robots_lint.check.report import Report
+from robots_lint.errors import InputError
+from robots_lint.files.disk import Disk
+from robots_lint.files.paths import STDIN
+from robots_lint.files.writing import is_stream, write
+from robots_lint.project.configs import CONFIG_NAMES
+from robots_lint.project.project import Project
+from robots_lint.protocol.content import has_agent_line
+from robots_lint.sources.names import ROBOTS_TXT
+from robots_lint.text import did_you_mean, join, quote
+
+
+class ReportFile(NamedTuple):
+    format: str
+    path: str
+
+
+def refuse_clashes(files: list[ReportFile], project: Project) -> None:
+    if not files:
+        return
+    used = {path for target in project.targets.values() for path in target.source.inputs}
+    used.update(path for config in list(project.coverage.in_play) for path in project.inputs_of(config))
+    for file in files:
+        if file.format not in reporters.FORMATS:
+            hint = did_you_mean(file.format, reporters.FORMATS, f"use {join(reporters.FORMATS, 9, 'or')}")
+            raise InputError(f"--report: unknown format {quote(file.format)}{hint}")
+        if file.path == STDIN:
+            raise InputError(f"--report takes a file; for standard output, use --format {file.format}")
+        real = os.path.realpath(file.path)
+        if real in used:
+            raise InputError(f"--report would overwrite {file.path}, which this run already uses")
+        if not is_stream(file.path):
+            if what := _recognise(real):
+                raise InputError(f"--report would overwrite {file.path}, which is {what}")
+            used.add(real)
+
+
+def _recognise(path: str) -> str:
+    """What a file is that this run does not read, but another would."""
+    if not os.path.isfile(path):
+        return ""
+    name, head = os.path.basename(path), Disk().read_start(path, 4096)
+    if name == ROBOTS_TXT or has_agent_line(head):
+        return "a robots.txt"
+    if name in CONFIG_NAMES:
+        return "a config"
+    return (
+        "a sitemap or a URL list"
+        if re.search(rb"<(?:\w+:)?(?:urlset|sitemapindex)\b|\A\s*(?:/|https?://)", head)
+        else ""
+    )
+
+
+def write_reports(files: list[ReportFile], report: Report) -> None:
+    for file in files:
+        write(file.path, reporters.render(file.format, report).encode("utf-8", "backslashreplace"))

@@ -1,0 +1,1 @@
+"""What the site itself says: URL lists and sitemaps."""

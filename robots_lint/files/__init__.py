@@ -1,0 +1,1 @@
+"""Snapshots of the files, and safe writing: the only part that touches the disk or runs git."""

@@ -1,0 +1,133 @@
+"""The few questions that are put to git. Its names run from the root of the work tree, with `/`."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from typing import IO
+
+from robots_lint.errors import GitError
+from robots_lint.files.paths import shown
+from robots_lint.text import quote
+
+# For each name, its line of `git ls-tree`: mode, type and object id. A large tree is not worth splitting further.
+Entries = dict[str, str]
+
+_DELETED = "000000"
+
+
+class Git:
+    """Every command runs in the work tree's root, where GIT_DIR and GIT_INDEX_FILE mean what git meant."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+
+    def _run(
+        self, *args: str, stdin: str = "", fine: tuple[int, ...] = (0,), output: IO[bytes] | None = None
+    ) -> str:
+        # A partial clone would otherwise fetch what it lacks.
+        env = {**os.environ, "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"}
+        try:
+            done = subprocess.run(
+                ["git", *args],
+                cwd=self.root,
+                env=env,
+                input=os.fsencode(stdin),
+                stdout=output or subprocess.PIPE,
+                stderr=subprocess.PIPE,
+            )
+        except OSError as error:
+            raise GitError(f"git cannot be run: {error.strerror}") from None
+        if done.returncode not in fine:
+            reason = os.fsdecode(done.stderr).strip().partition("\n")[0]
+            raise GitError(f"git {args[0]} failed: {reason}")
+        return os.fsdecode(done.stdout or b"")
+
+    def _records(self, command: str, *args: str) -> list[str]:
+        return self._run(command, "-z", *args).split("\0")[:-1]
+
+    def path(self, name: str) -> str:
+        return os.path.join(self.root, name.rstrip("/").replace("/", os.sep))
+
+    def candidates(self, folder: str) -> list[str]:
+        """What the index holds below a folder, and what git would add there."""
+        below = f":(literal){shown(folder, self.root)}"
+        return self._records("ls-files", "--cached", "--others", "--exclude-standard", "--", below)
+
+    def untracked(self) -> list[str]:
+        return self._records("ls-files", "--others", "--exclude-standard")
+
+    def ignored(self) -> list[str]:
+        """What stands on disk and is ignored; a folder stands for all that is in it."""
+        return self._records("ls-files", "--others", "--ignored", "--exclude-standard", "--directory")
+
+    def ignores(self, path: str) -> bool:
+        name = f"./{shown(path, self.root)}\0"
+        return bool(self._run("check-ignore", "-z", "--stdin", stdin=name, fine=(0, 1, 128)))
+
+    def edited(self) -> list[str]:
+        """What differs on disk from the index."""
+        return self._records("diff-files", "--name-only", "--ignore-submodules")
+
+    def tree(self, commit: str) -> Entries:
+        records = (record.partition("\t") for record in self._records("ls-tree", "-r", commit))
+        return {name: entry for entry, _, name in records}
+
+    def staged(self) -> dict[str, str | None]:
+        """The entries in which the index differs from HEAD; None for one that it drops."""
+        records = self._records(
+            "diff", "--cached", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none"
+        )
+        changes: dict[str, str | None] = {}
+        for header, name in zip(records[::2], records[1::2], strict=True):
+            _, mode, _, object_id, status = header.split()
+            # A file with a conflict has no entry yet, so the disk speaks for it.
+            changes[name] = "" if status == "U" else None if mode == _DELETED else f"{mode} - {object_id}"
+        return changes
+
+    def tracked(self) -> Entries:
+        """The index, with an entry for what a sparse checkout leaves out, and "" for the rest."""
+        entries = {}
+        for record in self._records("ls-files", "--stage", "-t"):
+            header, _, name = record.partition("\t")
+            entries[name] = "{1} - {2}".format(*header.split()) if header[0] == "S" else ""
+        return entries
+
+    def is_sparse(self) -> bool:
+        """Told from git's own folder, so that an ordinary run starts no process for it."""
+        folder = os.path.join(self.root, ".git")
+        if os.path.isfile(folder):
+            with open(folder, "rb") as pointer:
+                folder = os.path.join(
+                    self.root, os.fsdecode(pointer.read(4096)).removeprefix("gitdir:").strip()
+                )
+        return os.path.isfile(os.path.join(folder, "info", "sparse-checkout"))
+
+    def find_commit(self, ref: str) -> str | None:
+        args = ("--quiet", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+        return self._run("rev-parse", *args, fine=(0, 1)).strip() or None
+
+    def commit(self, ref: str) -> str:
+        if ".." in ref:
+            raise GitError(f"{quote(ref)} is a range; give one commit, such as `git merge-base` prints")
+        if found := self.find_commit(ref):
+            return found
+        raise GitError(f"this clone has no commit {quote(ref)}")
+
+    def merge_base(self, a: str, b: str) -> str | None:
+        return self._run("merge-base", a, b, fine=(0, 1)).strip() or None
+
+    def last_shared(self, commit: str) -> str | None:
+        """The newest commit on the way back from this one that a remote is known to have."""
+        unshared = self._run("rev-list", "--first-parent", commit, "--not", "--remotes").split()
+        return self.find_commit(f"{unshared[-1]}^") if unshared else commit
+
+    def id_of(self, path: str) -> str:
+        """The object id that a file would get, after git's line-end and other filters."""
+        return self._run("hash-object", "--", path).strip()
+
+    def size(self, object_id: str) -> int:
+        return int(self._run("cat-file", "-s", object_id))
+
+    def copy(self, object_id: str, output: IO[bytes]) -> None:
+        self._run("cat-file", "blob", object_id, output=output)

@@ -1,0 +1,173 @@
+"""A snapshot: the files as the disk, git's index or a commit has them."""
+
+from __future__ import annotations
+
+import errno
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import IO
+
+from robots_lint.errors import InputError, NotInGit
+from robots_lint.files.paths import SKIPPED, is_within, shown
+
+MIB = 1 << 20
+LARGEST_FILE = 200 * MIB
+
+FILE = "file"
+FOLDER = "folder"
+LINK = "link"
+SPECIAL = "special"  # a pipe or a device
+
+_MOST_LINKS = 40
+
+# A quick test of a path's tail, so that a listing builds no path for the files that cannot matter.
+Wanted = Callable[[str], object]
+
+
+class Snapshot(ABC):
+    """Each kind of snapshot answers the abstract questions; the rest is built on those."""
+
+    def __init__(self) -> None:
+        self.notes: list[str] = []  # how the snapshot falls short of what was asked for
+        self._recordings: list[set[str]] = []
+
+    @abstractmethod
+    def kind(self, path: str) -> str | None:
+        """What stands at a path that has no link among its folders; None for nothing."""
+
+    @abstractmethod
+    def link_target(self, link: str) -> str: ...
+
+    @abstractmethod
+    def names(self, folder: str) -> list[str]:
+        """What may stand in a folder; `kind` has the last word."""
+
+    @abstractmethod
+    def listing(self, folder: str, wanted: Wanted) -> list[str]:
+        """The files below a folder that belong to the project."""
+
+    @abstractmethod
+    def stream(self, path: str) -> IO[bytes]:
+        """A file's content, seekable. Raises OSError."""
+
+    def version(self, path: str) -> str | None:
+        """Equal in two snapshots if git holds the same file for both; None where git holds none."""
+        return None
+
+    def is_built(self, path: str) -> bool:
+        """Whether the snapshot is git's, and has the file only because git ignores it on disk."""
+        return False
+
+    def why_absent(self, path: str) -> str:
+        """Advice about a path that the snapshot lacks, where git is the reason."""
+        return ""
+
+    @contextmanager
+    def recording(self) -> Iterator[set[str]]:
+        """Collects the files that are opened or found meanwhile: what a result depends on."""
+        self._recordings.append(set())
+        try:
+            yield self._recordings[-1]
+        finally:
+            self._recordings.pop()
+
+    def _record(self, path: str) -> None:
+        for recording in self._recordings:
+            recording.add(self.resolve(path))
+
+    def resolve(self, path: str) -> str:
+        """The path with every link followed."""
+        drive, rest = os.path.splitdrive(os.path.abspath(path))
+        resolved, pending, links = drive + os.sep, rest.split(os.sep)[::-1], 0
+        while pending:
+            step = os.path.normpath(os.path.join(resolved, pending.pop()))
+            if links < _MOST_LINKS and self.kind(step) == LINK:
+                target = self.link_target(step).replace("/", os.sep)
+                step = drive + os.sep if target.startswith(os.sep) else resolved
+                pending += target.split(os.sep)[::-1]
+                links += 1
+            resolved = step
+        return resolved
+
+    def locate(self, path: str) -> str:
+        """One spelling for each file: links among its folders are followed, but not the file itself."""
+        if "\0" in path:
+            raise InputError(f"{path}: a path cannot hold a NUL character")
+        folder, name = os.path.split(os.path.abspath(path))
+        return os.path.join(self.resolve(folder), name)
+
+    def has(self, path: str) -> bool:
+        """Whether anything stands at a path, even a link that leads nowhere."""
+        return self.kind(self.locate(path)) is not None
+
+    def is_folder(self, path: str) -> bool:
+        return self.kind(self.resolve(path)) == FOLDER
+
+    def is_file(self, path: str) -> bool:
+        found = self.kind(self.resolve(path)) == FILE
+        if found:
+            self._record(path)
+        return found
+
+    def confine(self, path: str, root: str) -> None:
+        """Refuse a path that leaves the project, since its text could land in a public CI log."""
+        real = self.resolve(path)
+        if not is_within(real, root) or ".git" in real[len(root) :].split(os.sep):
+            raise InputError(f"{shown(path)} leads outside the project, so it is not read")
+        if self.kind(real) == SPECIAL:
+            raise InputError(f"{shown(path)} is not a regular file")
+
+    def open(self, path: str) -> IO[bytes]:
+        try:
+            stream = self.stream(path)
+        except OSError as error:
+            raise self._cannot_read(path, error) from None
+        self._record(path)
+        return stream
+
+    def _cannot_read(self, path: str, error: OSError) -> InputError:
+        reason = (error.strerror or str(error)).lower()
+        if self.is_folder(path):
+            reason = "it is a folder"
+        elif os.path.isfile(path) and (advice := self.why_absent(self.resolve(path))):
+            return NotInGit(shown(path), advice)
+        elif error.errno in (errno.ENOENT, errno.ELOOP) and self.has(path):
+            reason = "it is a link that leads nowhere"
+        return InputError(f"cannot read {shown(path)}: {reason}")
+
+    def read(self, path: str, limit: int, what: str) -> bytes:
+        data = self.read_start(path, limit + 1)
+        if len(data) > limit:
+            raise too_large(shown(path), limit, what)
+        return data
+
+    def read_start(self, path: str, size: int = MIB) -> bytes:
+        with self.open(path) as stream:
+            return stream.read(size)
+
+    def walk(self, folder: str, links_within: str | None = None) -> Iterator[str]:
+        """All that stands below a folder, ignored by git or not, but for dependencies.
+
+        Links to folders are followed only if they stay in `links_within`, and not inside another link.
+        """
+        pending = [(folder, self.resolve(folder), links_within)]
+        while pending:
+            parent, real_parent, within = pending.pop()
+            for name in sorted(self.names(real_parent)):
+                path, real = os.path.join(parent, name), os.path.join(real_parent, name)
+                kind = self.kind(real)
+                if kind == LINK and self.is_folder(real):
+                    real = self.resolve(real)
+                    if within and is_within(real, within) and not is_within(real_parent, real):
+                        pending.append((path, real, None))
+                elif kind == FOLDER:
+                    if name not in SKIPPED and not self.kind(os.path.join(real, "pyvenv.cfg")):
+                        pending.append((path, real, within))
+                elif kind:
+                    yield path
+
+
+def too_large(name: str, limit: int, what: str) -> InputError:
+    return InputError(f"{name} is larger than {limit // MIB} MiB, the limit for {what}")

@@ -1,0 +1,209 @@
+"""The snapshots that git keeps: a commit, the index, and the work tree as git sees it."""
+
+from __future__ import annotations
+
+import errno
+import hashlib
+import io
+import os
+import tempfile
+from bisect import bisect_left
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from typing import IO, NamedTuple
+
+from robots_lint.errors import GitError, NotInClone
+from robots_lint.files.disk import Disk
+from robots_lint.files.git import Entries, Git
+from robots_lint.files.paths import STDIN, is_within, shown, upwards
+from robots_lint.files.snapshot import FILE, FOLDER, LARGEST_FILE, LINK, MIB, Snapshot, Wanted, too_large
+
+_LINK_MODE = "120000"
+_SUBMODULE_MODE = "160000"
+_ON_DISK = ""  # in place of an entry: the disk has the content
+
+
+class _Entry(NamedTuple):
+    mode: str
+    object_type: str
+    object_id: str
+
+
+class Tracked(Snapshot):
+    """Git's entries, and from the disk what git never holds: ignored files, submodules, and all outside it.
+
+    `dropped` names were tracked in the snapshot before this one. Ignoring them does not make them built output.
+    """
+
+    def __init__(self, git: Git, disk: Disk, entries: Entries, dropped: Collection[str] = ()) -> None:
+        super().__init__()
+        self.git, self.disk, self.entries, self._dropped = git, disk, entries, dropped
+        self.notes = disk.notes
+        self._inside = os.path.join(git.root, "")
+        self._kinds: dict[str, str | None] = {}
+        self._targets: dict[str, str] = {}
+
+    def after(self, before: Tracked) -> Tracked:
+        return Tracked(self.git, self.disk, self.entries, before.entries.keys() - self.entries.keys())
+
+    def with_disk(self, paths: Iterable[str]) -> Tracked:
+        """This snapshot, but with these files as the disk has them."""
+        names = (self._name(path) for path in paths if is_within(path, self._inside))
+        return Tracked(self.git, self.disk, self.entries | dict.fromkeys(names, _ON_DISK), self._dropped)
+
+    def _name(self, path: str) -> str:
+        return path[len(self._inside) :].replace(os.sep, "/")
+
+    def _entry(self, path: str) -> _Entry | None:
+        entry = self.entries.get(self._name(path)) if path.startswith(self._inside) else None
+        return _Entry(*entry.split()) if entry else None
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self.entries)
+
+    def _below(self, folder: str) -> range:
+        """Where a folder's entries stand among the sorted names. "0" is the character after "/"."""
+        name = self._name(folder)
+        if not name:
+            return range(len(self._sorted))
+        return range(bisect_left(self._sorted, name + "/"), bisect_left(self._sorted, name + "0"))
+
+    @cached_property
+    def _ignored(self) -> set[str]:
+        return set(map(self.git.path, self.git.ignored()))
+
+    def _is_foreign(self, path: str) -> bool:
+        """Whether a path lies outside the repository, or in another one inside it."""
+        return not path.startswith(self._inside) or any(
+            os.path.exists(os.path.join(above, ".git"))
+            for above in upwards(path)
+            if above.startswith(self._inside)
+        )
+
+    def kind(self, path: str) -> str | None:
+        if path not in self._kinds:
+            self._kinds[path] = self._find(path)
+        return self._kinds[path]
+
+    def _find(self, path: str) -> str | None:
+        if not path.startswith(self._inside):
+            return self.disk.kind(path)
+        if entry := self._entry(path):
+            return {_LINK_MODE: LINK, _SUBMODULE_MODE: FOLDER}.get(entry.mode, FILE)
+        if self._below(path):
+            return FOLDER
+        kind = self.disk.kind(path)
+        # A folder that git lacks may still hold built output.
+        if kind in (None, FOLDER) or self._name(path) in self.entries or self._is_foreign(path):
+            return kind
+        return kind if self.is_built(path) else None
+
+    def is_built(self, path: str) -> bool:
+        if not path.startswith(self._inside) or self._name(path) in self.entries:
+            return False
+        was_tracked = any(self._name(above) in self._dropped for above in upwards(path))
+        return not was_tracked and not self._ignored.isdisjoint(upwards(path))
+
+    def why_absent(self, path: str) -> str:
+        if not path.startswith(self._inside) or self.kind(path):
+            return ""
+        ignored = self.git.ignores(path)
+        if not os.path.isfile(path):
+            return "build the file first; git ignores it, so the copy on disk is checked" if ignored else ""
+        if ignored:
+            return (
+                "this change takes it out of git; if a build makes it now, skip the check for this one change"
+            )
+        return f"it is on disk but not in git; run `git add {shown(path)}`"
+
+    def version(self, path: str) -> str | None:
+        entry = next(filter(None, map(self._entry, upwards(path))), None)  # a submodule speaks for its files
+        return entry.object_id if entry else None
+
+    def link_target(self, link: str) -> str:
+        if link not in self._targets:
+            entry = self._entry(link)
+            if entry is None:
+                return self.disk.link_target(link)
+            with self._blob(link, entry) as blob:
+                self._targets[link] = os.fsdecode(blob.read(4096)).replace("\0", "")
+        return self._targets[link]
+
+    def names(self, folder: str) -> list[str]:
+        names = set(self.disk.names(folder))
+        if is_within(folder, self.git.root):
+            below, start = self._below(folder), len(self._name(os.path.join(folder, "")))
+            index = below.start
+            while index < below.stop:
+                name, slash, _ = self._sorted[index][start:].partition("/")
+                names.add(name)
+                index = self._below(os.path.join(folder, name)).stop if slash else index + 1
+        return list(names)
+
+    def listing(self, folder: str, wanted: Wanted) -> list[str]:
+        if folder != self.git.root and self._is_foreign(folder):
+            return self.disk.listing(folder, wanted)
+        below = self._below(folder)
+        if not below and self.is_built(folder):
+            return [path for path in self.walk(folder) if wanted(path)]
+        return [self.git.path(name) for name in self._sorted[below.start : below.stop] if wanted(name)]
+
+    def stream(self, path: str) -> IO[bytes]:
+        real = path if path == STDIN else self.resolve(path)
+        if not real.startswith(self._inside):
+            return self.disk.stream(path)
+        if self.kind(real) != FILE:
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
+        entry = self._entry(real)
+        return (
+            self.disk.stream(real)
+            if entry is None or self._is_checked_out(real, entry)
+            else self._blob(real, entry)
+        )
+
+    def _is_checked_out(self, path: str, entry: _Entry) -> bool:
+        """The checked-out copy is the better one: it is at hand, and has Git LFS and other filters applied."""
+        if self.disk.kind(path) != FILE:
+            return False
+        size = os.path.getsize(path)
+        if size <= MIB:
+            with open(path, "rb") as file:
+                content = b"blob %d\0%s" % (size, file.read())
+            if hashlib.sha1(content, usedforsecurity=False).hexdigest() == entry.object_id:
+                return True
+        return self.git.id_of(path) == entry.object_id
+
+    def _blob(self, path: str, entry: _Entry) -> IO[bytes]:
+        try:
+            size = self.git.size(entry.object_id)
+        except GitError:
+            raise NotInClone(f"{shown(path)} is not in this partial clone") from None
+        if size > LARGEST_FILE:
+            raise too_large(shown(path), LARGEST_FILE, "any file")
+        blob = tempfile.TemporaryFile()  # noqa: SIM115 - the caller closes it
+        self.git.copy(entry.object_id, blob)
+        blob.seek(0, io.SEEK_SET)
+        return blob
+
+
+def at_commit(git: Git, disk: Disk, commit: str | None) -> Tracked:
+    """None stands for the time before the first commit."""
+    return Tracked(git, disk, git.tree(commit) if commit else {})
+
+
+def index(head: Tracked) -> Tracked:
+    """What a commit would hold. Unlike a listing of the index, this leaves out what `git add -N` announces."""
+    entries = head.entries | head.git.staged()
+    return Tracked(head.git, head.disk, {name: entry for name, entry in entries.items() if entry is not None})
+
+
+def work_tree(git: Git, disk: Disk, before: Tracked | None = None) -> Tracked:
+    """The disk, with what a sparse checkout leaves out, and without what git has stopped tracking since `before`."""
+    entries = git.tracked()
+    for name, entry in entries.items():
+        if entry and disk.kind(git.path(name)):
+            entries[name] = _ON_DISK
+    dropped = before.entries.keys() - entries.keys() if before else set()
+    added = (name.rstrip("/") for name in git.untracked() if name not in dropped)
+    return Tracked(git, disk, entries | dict.fromkeys(added, _ON_DISK), dropped)

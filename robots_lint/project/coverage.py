@@ -1,0 +1,81 @@
+"""Which expectations cover a path, whether or not a file stands there."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from robots_lint.expectations.claims import Expectation
+from robots_lint.files.paths import upwards
+from robots_lint.project.config import Config
+from robots_lint.project.configs import Configs
+from robots_lint.project.globs import PathGlob
+
+
+class Stated(NamedTuple):
+    """An expectation, by its place in a config."""
+
+    config: Config
+    number: int
+
+    @property
+    def expectation(self) -> Expectation:
+        return self.config.expectations[self.number].expectation
+
+
+class _Naming(NamedTuple):
+    glob: PathGlob
+    config: Config
+    number: int | None  # of the expectation; None for the top-level `files`
+
+
+class Coverage:
+    """`files` entries are filed under the folder where they start, so a path meets only its own."""
+
+    def __init__(self, configs: Configs) -> None:
+        self._configs = configs
+        self.in_play: dict[Config, int] = {}  # all that have a say, numbered in the order found
+        self._by_base: dict[str, list[_Naming]] = {}
+
+    def add(self, configs: Iterable[Config]) -> None:
+        for config in configs:
+            if config not in self.in_play:
+                self.in_play[config] = len(self.in_play)
+                entries = [_Naming(glob, config, None) for glob in config.files]
+                for number, scoped in enumerate(config.expectations):
+                    entries += (_Naming(glob, config, number) for glob in scoped.files)
+                for entry in entries:
+                    self._by_base.setdefault(entry.glob.base, []).append(entry)
+
+    def _above(self, path: str) -> tuple[Config, ...]:
+        # A config that git ignores is in no listing, and governs all the same.
+        above = self._configs.above(os.path.dirname(path))
+        self.add(above)
+        return above
+
+    def _namings(self, path: str) -> list[_Naming]:
+        self._above(path)
+        entries = (entry for base in upwards(path) for entry in self._by_base.get(base, ()))
+        return [entry for entry in entries if entry.glob.matches(path)]
+
+    def config_for(self, path: str) -> Config | None:
+        """The config whose settings apply."""
+        return next(iter([*self._above(path), *self.keepers(path)]), None)
+
+    def keepers(self, path: str) -> list[Config]:
+        """The configs whose expectations without `files` apply to a path.
+
+        They are the nearest above it, and any that names it from elsewhere, as with `../dist/robots.txt`.
+        """
+        above = self._above(path)
+        naming = dict.fromkeys(entry.config for entry in self._namings(path) if entry.number is None)
+        nearest = [config for config in above[:1] if config in naming or not config.excludes(path)]
+        return [*nearest, *(config for config in naming if config not in above)]
+
+    def covering(self, path: str) -> list[Stated]:
+        found = {
+            Stated(entry.config, entry.number) for entry in self._namings(path) if entry.number is not None
+        }
+        found.update(Stated(config, number) for config in self.keepers(path) for number in config.unscoped)
+        return sorted(found, key=lambda stated: (self.in_play[stated.config], stated.number))

@@ -1,0 +1,127 @@
+"""What a change takes away, and a run on its result alone could not see."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from robots_lint.expectations.claims import Claim, Expectation, Origin
+from robots_lint.project.changes import changed, gone
+from robots_lint.project.config import Config, Remark
+from robots_lint.project.project import Project, Target
+from robots_lint.protocol.patterns import matches
+from robots_lint.sources.names import ROBOTS_TXT, is_backup
+from robots_lint.text import count, join, quote
+
+_MOST_WILDCARDS = 200
+
+
+def lost(before: Project, after: Project) -> list[Remark]:
+    return [*_lost_files(before, after), *_lost_expectations(before, after)]
+
+
+def _lost_files(before: Project, after: Project) -> Iterator[Remark]:
+    """Another file that an expectation covers must not hide the loss of this one."""
+    reported = {remark.config for remark in after.remarks if remark.rule == "missing-file"}
+    for path, old in gone(before, after).items():
+        if is_backup(os.path.basename(path)) or _left_with_its_config(old, after):
+            continue
+        label, covering = old.source.label, after.coverage.covering(path)
+        message = f"this change moves or removes {label}, which an expectation covers"
+        advice = after.snapshot.why_absent(path) if os.path.isfile(path) else ""
+        advice = (
+            advice
+            or "restore it; if it is meant to go, list it under `exclude`, or give the expectation `files`"
+        )
+        for stated in covering[:1]:
+            if stated.config not in reported:
+                origin = stated.config.expectations[stated.number].origin
+                yield Remark("missing-file", origin, message, advice, stated.config)
+        if not covering and after.request.sentences and not after.is_excluded(path):
+            yield Remark(
+                "missing-file", Origin(label, lambda: 1), message, advice, after.coverage.config_for(path)
+            )
+
+
+def _left_with_its_config(old: Target, after: Project) -> bool:
+    """As when a whole app is removed."""
+    return (
+        old.config is not None
+        and not after.configs.is_alone
+        and not after.configs.in_folder(old.config.folder)
+    )
+
+
+class _Promise(NamedTuple):
+    """One claim for one crawler, however a config groups or words it."""
+
+    agent: str
+    expected: str
+    subject: str
+    exceptions: frozenset[str]
+
+
+def _promises(expectation: Expectation, claim: Claim) -> Iterator[_Promise]:
+    agents = expectation.agents
+    everyone = ["* " + " ".join(sorted(map(str.lower, agents.left_out)))] if agents.star else []
+    for agent in (*map(str.lower, agents.tokens), *everyone):
+        yield _Promise(
+            agent,
+            claim.expected,
+            claim.glob or claim.url_list or claim.text,
+            frozenset(expectation.exceptions),
+        )
+
+
+class _Promised:
+    """What the expectations of one path promise."""
+
+    def __init__(self, expectations: list[Expectation]) -> None:
+        self._all = {
+            promise for each in expectations for claim in each.claims for promise in _promises(each, claim)
+        }
+        self._wide: dict[tuple[str, str], list[_Promise]] = {}
+        for promise in sorted(self._all, key=lambda promise: len(promise.subject)):
+            self._wide.setdefault((promise.agent, promise.expected), []).append(promise)
+
+    def keeps(self, old: _Promise) -> bool:
+        return old in self._all or any(
+            new.exceptions <= old.exceptions and matches(new.subject.split("*"), old.subject)
+            for new in self._wide.get((old.agent, old.expected), [])[:_MOST_WILDCARDS]
+        )
+
+
+def _lost_expectations(before: Project, after: Project) -> Iterator[Remark]:
+    """The claims that covered a path, and that nothing as strong covers it with now."""
+    moved = {pair.old.path: pair.new.path for pair in changed(before, after) if pair.old and pair.new}
+    removed: dict[Config, dict[str, None]] = {}
+    for path in _covered_paths(before):
+        old, new = before.coverage.covering(path), after.coverage.covering(moved.get(path, path))
+        kept = {(stated.config.text, stated.number) for stated in new}
+        dropped = [stated for stated in old if (stated.config.text, stated.number) not in kept]
+        promised = _Promised([stated.expectation for stated in new] if dropped else [])
+        for stated in dropped:
+            each = stated.expectation
+            for claim in each.claims:
+                if not all(map(promised.keeps, _promises(each, claim))):
+                    removed.setdefault(stated.config, {})[claim.sentence(each.agents.text)] = None
+    for config, sentences in removed.items():
+        what = f"{count(len(sentences), 'expectation')} of {config.label}"
+        verb = "weakens or removes" if after.snapshot.has(config.path) else "deletes"
+        yield Remark(
+            "expectation-removed",
+            Origin(config.label, lambda: 1),
+            f"this change {verb} {what}: {join(list(map(quote, sentences)), most=3)}",
+            "nothing to do if this is meant; otherwise restore the config, or robots.txt can break them unseen",
+            config,
+        )
+
+
+def _covered_paths(project: Project) -> Iterator[str]:
+    """The targets, and for a config that had none, as before a build, the files that it asked for."""
+    yield from (path for path in project.targets if not is_backup(os.path.basename(path)))
+    served = {config for target in project.targets.values() for config in target.configs}
+    for config in [config for config in project.coverage.in_play if config not in served]:
+        yield from (glob.base for glob in config.named)
+        yield os.path.join(config.folder, ROBOTS_TXT)

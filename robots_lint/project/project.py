@@ -1,0 +1,79 @@
+"""A project: what discovery finds in one snapshot."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from robots_lint.errors import InputError
+from robots_lint.expectations.claims import Expectation
+from robots_lint.files.snapshot import Snapshot
+from robots_lint.project.config import Config, Remark
+from robots_lint.project.configs import Configs
+from robots_lint.project.coverage import Coverage, Stated
+from robots_lint.sources.source import Source
+
+
+class Request(NamedTuple):
+    """What the command line asks for."""
+
+    paths: Sequence[str] = ()
+    config: str | None = None
+    sentences: Sequence[str] = ()
+    stdin_name: str | None = None
+    folder: str | None = None  # searched as well as the paths; by default the current one, if there are none
+
+
+class Target(NamedTuple):
+    """A source, with all that is asked of it."""
+
+    source: Source
+    config: Config | None  # whose settings apply
+    stated: list[Stated]
+    extra: list[Expectation]  # from --expect
+    ignored: list[str]  # rules, by [per-file-ignores]
+
+    @property
+    def expectations(self) -> list[Expectation]:
+        return [*(stated.expectation for stated in self.stated), *self.extra]
+
+    @property
+    def configs(self) -> set[Config]:
+        return {*filter(None, [self.config]), *(stated.config for stated in self.stated)}
+
+    @property
+    def templates(self) -> bool:
+        return self.config is None or self.config.templates
+
+
+class Project(NamedTuple):
+    snapshot: Snapshot
+    request: Request
+    configs: Configs
+    coverage: Coverage
+    targets: dict[str, Target]  # by path, in order
+    unreadable: dict[str, InputError]  # the files that would have been targets
+    remarks: list[Remark]
+    named: list[str]  # the files on the command line
+    list_files: dict[str, frozenset[str]]  # for each URL list that was asked about, the files behind it
+
+    def read_list(self, config: Config, path: str) -> Iterator[tuple[str, str]]:
+        from robots_lint.evidence.url_lists import read_urls
+
+        return read_urls(self.snapshot, path, config.site, self.configs.root_for(config.folder))
+
+    def inputs_of(self, config: Config) -> set[str]:
+        """The config itself, its URL lists, and their child sitemaps."""
+        from robots_lint.evidence.url_lists import files_of
+
+        for path in config.url_lists.difference(self.list_files):
+            self.list_files[path] = files_of(self.snapshot, path, self.configs.root_for(config.folder))
+        return {config.real_path}.union(*(self.list_files[path] for path in config.url_lists))
+
+    def require_readable(self) -> None:
+        for error in self.unreadable.values():
+            raise error
+
+    def is_excluded(self, path: str) -> bool:
+        return any(config.excludes(path) for config in self.configs.above(os.path.dirname(path)))

@@ -1,0 +1,74 @@
+"""Standard output and standard error: always UTF-8, and quiet about a closed pipe."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from typing import TextIO, TypeVar
+
+from robots_lint.errors import InputError
+from robots_lint.reporters.escaping import plain
+from robots_lint.reporters.style import Style
+
+Item = TypeVar("Item")
+
+_EINVAL = 22
+_PROGRESS_EVERY = 20_000
+_PROGRESS_AFTER_SECONDS = 0.3
+
+
+def write(text: str | bytes, *, errors: bool = False) -> None:
+    """The caller escapes users' text. Bytes are a file's content, and go out as they are."""
+    stream: TextIO | None = sys.stderr if errors else sys.stdout
+    if stream is None:
+        return
+    try:
+        stream.flush()
+        rest = memoryview(text if isinstance(text, bytes) else text.encode("utf-8", "backslashreplace"))
+        while rest:  # an unbuffered stream may take only a part
+            rest = rest[stream.buffer.write(rest) or 0 :]
+        stream.buffer.flush()
+    except OSError as error:
+        # The run goes on, so that its exit code stays true.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        closed_pipe = isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == _EINVAL)
+        if not closed_pipe and not errors:
+            raise InputError(f"cannot write the output: {(error.strerror or str(error)).lower()}") from None
+
+
+def say(*lines: str, errors: bool = False) -> None:
+    """Print lines that may hold users' text."""
+    write("".join(plain(line) + "\n" for line in lines), errors=errors)
+
+
+def warn(line: str) -> None:
+    say(line, errors=True)
+
+
+def style(choice: str, *, errors: bool = False) -> Style:
+    if choice != "auto":
+        return Style(choice == "always")
+    return Style(is_terminal(sys.stderr if errors else sys.stdout) and not os.environ.get("NO_COLOR"))
+
+
+def is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def with_progress(name: str, urls: Iterable[Item]) -> Iterable[Item]:
+    return _counting(name, urls) if is_terminal(sys.stderr) else urls
+
+
+def _counting(name: str, urls: Iterable[Item]) -> Iterator[Item]:
+    start, shown = time.monotonic(), False
+    try:
+        for number, url in enumerate(urls, 1):
+            if number % _PROGRESS_EVERY == 0 and time.monotonic() - start > _PROGRESS_AFTER_SECONDS:
+                write(f"\r\x1b[K{plain(f'checking {name[-50:]}: {number:,} URLs')}", errors=True)
+                shown = True
+            yield url
+    finally:
+        if shown:
+            write("\r\x1b[K", errors=True)

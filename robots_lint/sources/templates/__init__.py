@@ -1,0 +1,1 @@
+"""Reading templates. Nothing of the user's is run."""

@@ -1,0 +1,108 @@
+"""What a release offered keeps working, and what users stored with it still opens.
+
+released/ holds projects as written for d0323a4, and interface.json what that release gave for `interface()`.
+Never edit them to make a test pass. For a new release, add to them.
+"""
+
+import inspect
+import json
+import re
+import shutil
+
+import pytest
+import yaml
+
+import robots_lint
+from tests.support import CLOSED_ADMIN, ROOT
+
+RELEASED = ROOT / "tests/released"
+PROJECTS = ("site", "monorepo", "pyproject")
+RUNS = [
+    "--unsafe-fixes --format=json --expect=/_must_be_blocked_for_* new",
+    "test old /admin --format=json",
+    "test old / --format=json",
+    "diff old new --format=json",
+    "diff old old --format=json",
+    "crawlers old --format=json",
+    "rules --format=json",
+]
+
+
+def keys(value, path=""):
+    if isinstance(value, dict):
+        return {
+            found
+            for key, inner in value.items()
+            for found in (f"{path}.{key}", *keys(inner, f"{path}.{key}"))
+        }
+    return {found for inner in value for found in keys(inner, path)} if isinstance(value, list) else set()
+
+
+def python_names():
+    for name in robots_lint.__all__:
+        thing = getattr(robots_lint, name)
+        yield from (
+            f"{name}[{index}] is {field}" for index, field in enumerate(getattr(thing, "_fields", ()))
+        )
+        methods = [(f"{name}.{key}", value) for key, value in vars(thing).items() if key[0] != "_"]
+        for label, function in [(name, thing), *methods]:
+            for index, each in enumerate(
+                inspect.signature(function).parameters.values() if inspect.isfunction(function) else ()
+            ):
+                yield f"{label}({index}: {each.replace(annotation=each.empty)})"
+        yield name
+
+
+def interface(project, root):
+    """Facts that each later version must have too."""
+    action = yaml.safe_load((root / "action.yml").read_text())
+    facts = {"python": set(python_names()), "action": {*action["inputs"], *action["outputs"]}}
+    facts["hooks"] = {hook["id"] for hook in yaml.safe_load((root / ".pre-commit-hooks.yaml").read_text())}
+    for command in ("check", "test", "diff", "crawlers", "rules", "init", "generate"):
+        facts[command] = set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", project.run(command, "--help").out))
+    project.write("old", CLOSED_ADMIN)
+    project.write(
+        "new", "User-agent: *\nDisallow: b\nSitemap: https://a.com/s.xml\nAllow: /c\nDisallow: /c\n"
+    )
+    for line in RUNS:
+        result = project.run(*(word.replace("_", " ") for word in line.split()))
+        facts[line] = {f"exit {result.code}", *keys(result.json)}
+    facts["rule names"] = {rule["name"] for rule in result.json["rules"]}
+    return {name: sorted(found) for name, found in facts.items()}
+
+
+def results(project, name):
+    shutil.copytree(RELEASED / name, project.path / name)
+    project.cd(name)
+    result = project.run("--format=json")
+    claims = sorted(
+        " ".join(entry[key] for key in ("path", "url", "expected", "agent", "status"))
+        for entry in result.json["expectations"]
+    )
+    return {"exit": result.code, "suppressed": result.json["suppressed"], "expectations": claims}
+
+
+def recorded(name):
+    return json.loads((RELEASED / name).read_text())
+
+
+def test_the_released_interface(project):
+    today = interface(project, ROOT)
+    assert {name: set(facts) - set(today[name]) for name, facts in recorded("interface.json").items()} == {
+        name: set() for name in today
+    }
+
+
+def test_no_default_level_rises_and_no_new_rule_is_an_error(project):
+    levels, released = ["off", "notice", "warning", "error"], recorded("levels.json")
+    rules = project.run("rules", "--format=json").json["rules"]
+    assert [
+        r["name"]
+        for r in rules
+        if levels.index(r["level"]) > levels.index(released.get(r["name"], "warning"))
+    ] == []
+
+
+@pytest.mark.parametrize("name", PROJECTS)
+def test_stored_configs_and_comments(project, name):
+    assert results(project, name) == recorded("results.json")[name]
