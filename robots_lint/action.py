@@ -1,7 +1,5 @@
 """The Python side of the GitHub Action: inputs from the environment, outputs and the job summary."""
 
-from __future__ import annotations
-
 import glob
 import os
 import sys

@@ -1,7 +1,8 @@
 """The Python API. Import it from `robots_lint`."""
 
-from __future__ import annotations
-
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
@@ -105,7 +106,8 @@ def parse(data: bytes | str) -> Robots:
 
 def lint(data: bytes | str, *, path: str = ROBOTS_TXT, templates: bool = True) -> list[Finding]:
     """The findings of the default rules. `path` names the file, which some rules take into account."""
-    return Lint(text_source(_to_bytes(data), path, templates=templates), Settings()).run().findings
+    with _without_collections():
+        return Lint(text_source(_to_bytes(data), path, templates=templates), Settings()).run().findings
 
 
 def diff(old: Robots | bytes | str, new: Robots | bytes | str) -> Diff:
@@ -117,6 +119,18 @@ def diff(old: Robots | bytes | str, new: Robots | bytes | str) -> Diff:
         before._replace(label="the old version").decided().robots,
         after._replace(label="the new version").decided().robots,
     )
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Python would search a large file's lines for cycles again and again, and they have none."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _to_bytes(data: bytes | str) -> bytes:

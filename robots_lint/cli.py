@@ -1,7 +1,5 @@
 """The command: picks a subcommand, and turns every exception into a message."""
 
-from __future__ import annotations
-
 import gc
 import os
 import sys

@@ -1,7 +1,5 @@
 """The exceptions that stand for bad input."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 
@@ -29,7 +27,7 @@ class InputError(ValueError):
     def __str__(self) -> str:
         return ": ".join([*map(str, self.positions), self.message])
 
-    def at(self, position: Position) -> InputError:
+    def at(self, position: Position) -> "InputError":
         """The same error, reached from `position`. A position in the same file is the more exact, and stays."""
         if not self.positions or self.positions[0].name != position.name:
             self.positions = (position, *self.positions)

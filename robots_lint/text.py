@@ -1,7 +1,5 @@
 """Helpers for the sentences that people read."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from json import detect_encoding

@@ -39,4 +39,9 @@ def test_imports_stand_at_the_top_but_for_the_lazy_seams():
         for node in ast.walk(function)
         if isinstance(node, ast.Import | ast.ImportFrom)
     }
-    assert inside_functions == {"robots_lint.evidence.url_lists", "robots_lint.sources.templates.masking"}
+    assert {name.removeprefix("robots_lint.") for name in inside_functions} == {
+        *("files.git", "files.tracked"),  # git
+        *("check.base", "check.hook", "check.comparing"),  # a second snapshot
+        *("check.fixing", "reporters.patch", "commands.report_files"),  # writing
+        *("evidence.url_lists", "sources.templates.masking"),  # readers
+    }

@@ -1,7 +1,5 @@
 """What changes for crawlers between two versions of a file."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The URLs that two globs share, as more globs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from robots_lint.analysis.budget import Budget

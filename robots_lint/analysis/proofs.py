@@ -1,7 +1,5 @@
 """Claims about every URL of a glob, and rules that decide nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from robots_lint.analysis.budget import Budget, Undecided

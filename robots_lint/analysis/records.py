@@ -1,7 +1,5 @@
 """Changes to Sitemap, Crawl-delay and the other records that decide no verdict."""
 
-from __future__ import annotations
-
 from bisect import bisect
 from collections.abc import Iterator
 from typing import NamedTuple

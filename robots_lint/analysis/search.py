@@ -5,8 +5,6 @@ by the rules that match *all* of its URLs. That makes it the best possible witne
 any URL of a region its verdict, it gives it to one of the globs that it shares with the region.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from robots_lint.analysis.budget import Budget

@@ -1,7 +1,5 @@
 """What changed for crawlers since a base."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Fixing the files of a run, and writing them."""
 
-from __future__ import annotations
-
 from robots_lint.analysis.diff import diff_files
 from robots_lint.check.report import FixedFile
 from robots_lint.check.results import Options, Result, judge, lint_task

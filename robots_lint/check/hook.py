@@ -1,12 +1,11 @@
 """The plan of the hook: the checks that a commit or a push touches."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator
 
-from robots_lint.check.plan import NO_BASE, Base, Plan, Task, refuse_backups
+from robots_lint.check.base import with_base, without_base
+from robots_lint.check.plan import Base, Plan, Task, refuse_backups
 from robots_lint.errors import GitError, InputError
 from robots_lint.files.disk import Disk
 from robots_lint.files.git import Git
@@ -27,7 +26,7 @@ def plan_hook(request: Request, ref: str | None) -> Iterator[Plan]:
         raise InputError("--pre-commit needs a git repository")
     for proposal in proposals(Git(root), Disk(), request.paths):
         plan = _plan_proposal(proposal, request._replace(folder=root))
-        yield plan if ref is None else _with_base(plan, proposal, ref)
+        yield plan if ref is None else _against(plan, proposal, ref)
 
 
 def _plan_proposal(proposal: Proposal, request: Request) -> Plan:
@@ -108,12 +107,12 @@ def _task(proposal: Proposal, new: Target, old: Target | None, passed: set[str])
     return Task(new) if all_files and not would_be_passed else Task(new, unchanged=old)
 
 
-def _with_base(plan: Plan, proposal: Proposal, ref: str) -> Plan:
+def _against(plan: Plan, proposal: Proposal, ref: str) -> Plan:
     git = proposal.before.git
     try:
         earlier = discover_earlier(
             at_commit(git, proposal.before.disk, git.commit(ref)), plan.project.request
         )
     except GitError as error:
-        return plan._replace(notes=[*plan.notes, NO_BASE.format(error)])
-    return plan._replace(base=Base(ref, earlier), remarks=[*plan.remarks, *lost(earlier, plan.project)])
+        return without_base(plan, error)
+    return with_base(plan, Base(ref, earlier))

@@ -1,7 +1,5 @@
 """Everything that a run of `check` has to say, whatever the format."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The result of one task: a source's findings, and the outcomes of its expectations."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
@@ -17,6 +15,9 @@ from robots_lint.protocol.urls import is_off_site
 from robots_lint.rules.findings import ERROR, Finding, reaches
 from robots_lint.rules.linter import Lint, Settings
 from robots_lint.sources.source import Source
+
+# Findings of one rule in one file. Millions would exhaust the memory, and tell nobody more.
+MOST_KEPT = 25_000
 
 Urls = Iterable[tuple[str, str]]
 
@@ -84,7 +85,12 @@ def _new_lint(target: Target, source: Source, options: Options) -> Lint:
         and any(claim.glob in ("/*", "*") and claim.expected == BLOCKED for claim in expectation.claims)
         for token in (*expectation.agents.tokens, *filter(expectation.agents.takes_named, named))
     ]
-    return Lint(source, options.settings_for(target.config)._replace(ignored=target.ignored, closed=closed))
+    return Lint(
+        source,
+        options.settings_for(target.config)._replace(
+            ignored=target.ignored, closed=closed, most_kept=MOST_KEPT
+        ),
+    )
 
 
 def judge(project: Project, target: Target, source: Source, options: Options) -> Judgement:

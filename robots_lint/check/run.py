@@ -1,15 +1,11 @@
 """From a plan to a report."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 
-from robots_lint.check.comparing import Comparison, add_changes, not_compared
-from robots_lint.check.fixing import fix_all
 from robots_lint.check.plan import Plan
-from robots_lint.check.report import FixedFile, Report
-from robots_lint.check.results import Options, Result, run_task
+from robots_lint.check.report import FileDiff, FixedFile, Report
+from robots_lint.check.results import MOST_KEPT, Options, Result, run_task
 from robots_lint.errors import InputError
 from robots_lint.expectations.claims import BLOCKED
 from robots_lint.expectations.evaluate import PASSED, Outcome
@@ -28,11 +24,18 @@ def run(plan: Plan, options: Options) -> Report:
     caveats = list(_uncovered(project, [task.target for task in plan.tasks if task.lint]))
     fixed: list[FixedFile] = []
     if options.fix:
+        from robots_lint.check.fixing import fix_all
+
         results, fixed = fix_all(project, results, options)
-    comparison = Comparison([], [], [])
+    diffs: list[FileDiff] = []
+    notes = [*(project.snapshot.notes if results or not plan.is_hook else ()), *plan.notes]
     if plan.base:
+        from robots_lint.check.comparing import add_changes, not_compared
+
         comparison = add_changes(project, plan.base, results, options)
         results += comparison.deleted
+        diffs += comparison.diffs
+        notes += comparison.notes
         caveats += not_compared(project)
 
     outcomes = [outcome for result in results for outcome in result.judgement.outcomes]
@@ -49,7 +52,11 @@ def run(plan: Plan, options: Options) -> Report:
         for each in (fixed if plan.is_hook and options.write else ())
         if any(reaches(finding.severity, fail_on[each.source.label]) for finding in each.applied)
     ]
-    notes = [*(project.snapshot.notes if results or not plan.is_hook else ()), *plan.notes, *comparison.notes]
+    notes += (
+        f"{result.lint.source.label} has {number:,} more {rule} findings than the {MOST_KEPT:,} that are counted"
+        for result in results
+        for rule, number in result.lint.not_kept.items()
+    )
     notes += (f"the fixes are not in this commit yet; run `git add {label}`" for label in unstaged)
     if plan.pushed and findings:
         caveats.append(f"this is {plan.pushed} as it is pushed, which may differ from the files on disk")
@@ -62,7 +69,7 @@ def run(plan: Plan, options: Options) -> Report:
         notes=list(dict.fromkeys(notes)),
         caveats=[*caveats, *_disobedient(outcomes)],
         base=plan.base.ref if plan.base else None,
-        diffs=comparison.diffs,
+        diffs=diffs,
         fixed=fixed,
         written=options.write,
         unstaged=bool(unstaged),

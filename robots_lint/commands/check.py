@@ -1,24 +1,20 @@
 """`robots-lint check`."""
 
-from __future__ import annotations
-
 import os
 from argparse import Namespace
 
 from robots_lint import reporters
-from robots_lint.check.hook import plan_hook
 from robots_lint.check.plan import Plan, plan_run
 from robots_lint.check.report import Report
 from robots_lint.check.results import Options
 from robots_lint.check.run import run
 from robots_lint.commands import COMMANDS
 from robots_lint.commands.check_options import parse
-from robots_lint.commands.report_files import ReportFile, refuse_clashes, write_reports
 from robots_lint.errors import InputError
+from robots_lint.files.disk import Disk
 from robots_lint.files.paths import STDIN
 from robots_lint.project.project import Request
 from robots_lint.reporters import console, text
-from robots_lint.reporters.patch import render_patch
 from robots_lint.rules.findings import ERROR
 from robots_lint.rules.registry import check_level
 from robots_lint.text import did_you_mean, join, quote
@@ -32,12 +28,15 @@ def execute(args: Namespace) -> Report:
     levels = dict(_pair(setting, "--rule", "NAME=LEVEL") for setting in args.rule)
     for name, level in levels.items():
         check_level(name, level)
-    report_files = [ReportFile(*_pair(setting, "--report", "FORMAT=FILE")) for setting in args.report]
+    report_files = [_pair(setting, "--report", "FORMAT=FILE") for setting in args.report]
     fixing = args.fix or args.unsafe_fixes or args.diff
     options = Options(levels, args.fail_on, fixing, args.unsafe_fixes, not args.diff, console.with_progress)
-    reports = []
-    for plan in _plans(args):
-        refuse_clashes(report_files, plan.project)
+    plans, reports = _plans(args), []
+    if report_files:
+        from robots_lint.commands.report_files import refuse_clashes, write_reports
+
+        refuse_clashes(report_files, [plan.project for plan in plans])
+    for plan in plans:
         reports.append(run(plan, options))
         if not (plan.project.targets or reports[-1].files or reports[-1].total(ERROR)):
             _refuse_nothing(args)
@@ -50,7 +49,8 @@ def execute(args: Namespace) -> Report:
     elif piped:
         console.write(piped[0].data)
     _print(report, args, aside=args.diff or bool(piped))
-    write_reports(report_files, report)
+    if report_files:
+        write_reports(report_files, report)
     return report
 
 
@@ -64,13 +64,19 @@ def _pair(setting: str, option: str, form: str) -> tuple[str, str]:
 def _plans(args: Namespace) -> list[Plan]:
     request = Request(args.paths, args.config, args.expect, args.stdin_filename)
     if args.pre_commit:
+        from robots_lint.check.hook import plan_hook
+
         return list(plan_hook(request._replace(stdin_name=None), args.base))
     for path in args.paths[:1]:
         if path.isalpha() and not os.path.lexists(path):
             if path in COMMANDS:
                 raise InputError(f"the command goes first, before any option: robots-lint {path} ...")
             raise InputError(f"there is no file or command {quote(path)}{did_you_mean(path, COMMANDS)}")
-    return [plan_run(request, args.base)]
+    if args.base is None:
+        return [plan_run(request, Disk())]
+    from robots_lint.check.base import plan_since
+
+    return [plan_since(request, args.base)]
 
 
 def _refuse_nothing(args: Namespace) -> None:
@@ -85,6 +91,8 @@ def _refuse_nothing(args: Namespace) -> None:
 
 
 def _print_patches(report: Report) -> Report:
+    from robots_lint.reporters.patch import render_patch
+
     notes = list(report.notes)
     for fixed in report.fixed:
         patch, exact = render_patch(fixed)

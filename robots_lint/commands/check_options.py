@@ -1,7 +1,5 @@
 """The command line of `check`."""
 
-from __future__ import annotations
-
 import os
 from argparse import Namespace
 

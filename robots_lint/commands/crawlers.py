@@ -1,7 +1,5 @@
 """`robots-lint crawlers`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple

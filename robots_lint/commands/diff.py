@@ -1,10 +1,8 @@
 """`robots-lint diff`."""
 
-from __future__ import annotations
-
 from robots_lint.analysis.diff import diff_files
+from robots_lint.check.base import since
 from robots_lint.check.comparing import compare, not_compared
-from robots_lint.check.plan import since
 from robots_lint.check.report import FileDiff
 from robots_lint.commands.inputs import read_robots
 from robots_lint.commands.parser import Parser

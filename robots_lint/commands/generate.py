@@ -1,7 +1,5 @@
 """`robots-lint generate`."""
 
-from __future__ import annotations
-
 import argparse
 import os
 from collections.abc import Iterable, Iterator, Mapping

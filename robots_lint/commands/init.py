@@ -1,7 +1,5 @@
 """`robots-lint init`."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Iterator

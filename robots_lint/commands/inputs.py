@@ -1,7 +1,5 @@
 """The one file that `test`, `diff` and `crawlers` ask about."""
 
-from __future__ import annotations
-
 from robots_lint.files.paths import STDIN
 from robots_lint.project.configs import Configs
 from robots_lint.protocol.robots import RobotsFile

@@ -1,8 +1,7 @@
 """The argument parser that all commands share."""
 
-from __future__ import annotations
-
 import argparse
+from functools import partial
 from typing import NoReturn
 
 from robots_lint.errors import InputError
@@ -16,7 +15,8 @@ class Parser(argparse.ArgumentParser):
             usage=usage,
             description=description,
             epilog=epilog,
-            formatter_class=argparse.RawDescriptionHelpFormatter,
+            # Asking the terminal for its width would add a tenth to every run.
+            formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=80),
             allow_abbrev=False,
         )
 

@@ -1,10 +1,7 @@
 """The files of `--report`, which must never take the place of a file of the user's."""
 
-from __future__ import annotations
-
 import os
 import re
-from typing import NamedTuple
 
 from robots_lint import reporters
 from robots_lint.check.report import Report
@@ -19,28 +16,24 @@ from robots_lint.sources.names import ROBOTS_TXT
 from robots_lint.text import did_you_mean, join, quote
 
 
-class ReportFile(NamedTuple):
-    format: str
-    path: str
-
-
-def refuse_clashes(files: list[ReportFile], project: Project) -> None:
-    if not files:
-        return
-    used = {path for target in project.targets.values() for path in target.source.inputs}
-    used.update(path for config in list(project.coverage.in_play) for path in project.inputs_of(config))
-    for file in files:
-        if file.format not in reporters.FORMATS:
-            hint = did_you_mean(file.format, reporters.FORMATS, f"use {join(reporters.FORMATS, 9, 'or')}")
-            raise InputError(f"--report: unknown format {quote(file.format)}{hint}")
-        if file.path == STDIN:
-            raise InputError(f"--report takes a file; for standard output, use --format {file.format}")
-        real = os.path.realpath(file.path)
+def refuse_clashes(files: list[tuple[str, str]], projects: list[Project]) -> None:
+    """`files` are pairs of a format and a path."""
+    used: set[str] = set()
+    for project in projects:
+        used.update(*(target.source.inputs for target in project.targets.values()))
+        used.update(*map(project.inputs_of, list(project.coverage.in_play)))
+    for format_name, path in files:
+        if format_name not in reporters.FORMATS:
+            hint = did_you_mean(format_name, reporters.FORMATS, f"use {join(reporters.FORMATS, 9, 'or')}")
+            raise InputError(f"--report: unknown format {quote(format_name)}{hint}")
+        if path == STDIN:
+            raise InputError(f"--report takes a file; for standard output, use --format {format_name}")
+        real = os.path.realpath(path)
         if real in used:
-            raise InputError(f"--report would overwrite {file.path}, which this run already uses")
-        if not is_stream(file.path):
+            raise InputError(f"--report would overwrite {path}, which this run already uses")
+        if not is_stream(path):
             if what := _recognise(real):
-                raise InputError(f"--report would overwrite {file.path}, which is {what}")
+                raise InputError(f"--report would overwrite {path}, which is {what}")
             used.add(real)
 
 
@@ -60,6 +53,6 @@ def _recognise(path: str) -> str:
     )
 
 
-def write_reports(files: list[ReportFile], report: Report) -> None:
-    for file in files:
-        write(file.path, reporters.render(file.format, report).encode("utf-8", "backslashreplace"))
+def write_reports(files: list[tuple[str, str]], report: Report) -> None:
+    for format_name, path in files:
+        write(path, reporters.render(format_name, report).encode("utf-8", "backslashreplace"))

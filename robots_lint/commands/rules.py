@@ -1,7 +1,5 @@
 """`robots-lint rules`."""
 
-from __future__ import annotations
-
 import textwrap
 
 from robots_lint.commands.parser import Parser

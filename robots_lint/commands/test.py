@@ -1,7 +1,5 @@
 """`robots-lint test`."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice

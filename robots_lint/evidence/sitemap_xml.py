@@ -1,7 +1,5 @@
 """The `<loc>` entries of an XML sitemap or sitemap index."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import IO

@@ -1,7 +1,5 @@
 """Streaming the URLs of a sitemap, a plain list or a spreadsheet export."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,10 +7,11 @@ from urllib.parse import unquote
 
 from robots_lint.errors import InputError, NotInGit, Position
 from robots_lint.evidence.sitemap_xml import read_sitemap
+from robots_lint.evidence.unpacking import unpacked
 from robots_lint.evidence.url_tables import read_table
+from robots_lint.files.decoding import decoded, peek
 from robots_lint.files.paths import STDIN, shown
 from robots_lint.files.snapshot import LARGEST_FILE, Snapshot
-from robots_lint.files.streams import decoded, peek, unpacked
 from robots_lint.protocol.urls import site_path, split_url
 from robots_lint.text import quote
 

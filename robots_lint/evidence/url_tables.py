@@ -1,7 +1,5 @@
 """URLs from a plain list, or from a column of a CSV or TSV export."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """Agent sets: `Googlebot`, `@search`, `*`, `!GPTBot`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 

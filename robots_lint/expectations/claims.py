@@ -1,7 +1,5 @@
 """What an expectation says, and the sentences that it can be written as."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 

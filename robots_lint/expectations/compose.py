@@ -1,7 +1,5 @@
 """A whole robots.txt from expectations: which crawlers need a group, and what stands in it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from robots_lint.analysis.budget import Budget, Undecided

@@ -1,7 +1,5 @@
 """Checking expectations against a file."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 

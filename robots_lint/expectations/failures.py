@@ -1,7 +1,5 @@
 """Findings for the claims that do not hold: where, why, and what to do."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from robots_lint.expectations.claims import ALLOWED, BLOCKED, LISTED

@@ -1,7 +1,5 @@
 """Expectations that hold for a file today and are worth keeping."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,6 +1,4 @@
-"""The snapshot of the disk."""
-
-from __future__ import annotations
+"""The snapshot of the disk, and what else only the disk knows of a file."""
 
 import io
 import os
@@ -9,7 +7,6 @@ import sys
 from typing import IO
 
 from robots_lint.errors import GitError, InputError
-from robots_lint.files.git import Git
 from robots_lint.files.paths import STDIN, git_root
 from robots_lint.files.snapshot import FILE, FOLDER, LARGEST_FILE, LINK, SPECIAL, Snapshot, Wanted
 
@@ -42,6 +39,8 @@ class Disk(Snapshot):
     def listing(self, folder: str, wanted: Wanted) -> list[str]:
         """What git tracks or would track; a walk outside git, and in a folder that it ignores."""
         if root := git_root(folder):
+            from robots_lint.files.git import Git
+
             git = Git(root)
             try:
                 if folder == root or not git.ignores(folder):
@@ -66,3 +65,21 @@ def _drain(path: str) -> bytes:
     if sys.stdin is None:
         raise InputError("standard input is closed")
     return sys.stdin.buffer.read(LARGEST_FILE + 1)
+
+
+def why_unwritable(path: str) -> str:
+    """Why replacing a file would do more than change its text; empty if it would not."""
+    if not os.path.isfile(path):
+        return ""
+    status = os.stat(path)
+    if not status.st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH):
+        return "the file is read-only"
+    return "the file has other hard links, which would keep the old text" if status.st_nlink > 1 else ""
+
+
+def holds(path: str, data: bytes) -> bool:
+    """Whether the disk has a regular file with just this content."""
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return file.read(len(data) + 1) == data

@@ -1,7 +1,5 @@
 """The few questions that are put to git. Its names run from the root of the work tree, with `/`."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 from typing import IO
@@ -92,16 +90,6 @@ class Git:
             header, _, name = record.partition("\t")
             entries[name] = "{1} - {2}".format(*header.split()) if header[0] == "S" else ""
         return entries
-
-    def is_sparse(self) -> bool:
-        """Told from git's own folder, so that an ordinary run starts no process for it."""
-        folder = os.path.join(self.root, ".git")
-        if os.path.isfile(folder):
-            with open(folder, "rb") as pointer:
-                folder = os.path.join(
-                    self.root, os.fsdecode(pointer.read(4096)).removeprefix("gitdir:").strip()
-                )
-        return os.path.isfile(os.path.join(folder, "info", "sparse-checkout"))
 
     def find_commit(self, ref: str) -> str | None:
         args = ("--quiet", "--verify", "--end-of-options", f"{ref}^{{commit}}")

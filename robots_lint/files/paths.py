@@ -1,7 +1,5 @@
 """Paths. Inside the program they are absolute; people see them from the current folder."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 
@@ -38,3 +36,12 @@ def upwards(path: str) -> Iterator[str]:
 def git_root(folder: str) -> str | None:
     """Found without running git, which would cost a third of a run."""
     return next((above for above in upwards(folder) if os.path.exists(os.path.join(above, ".git"))), None)
+
+
+def is_sparse(root: str) -> bool:
+    """Whether a work tree is a sparse checkout; this too is told without running git."""
+    folder = os.path.join(root, ".git")
+    if os.path.isfile(folder):
+        with open(folder, "rb") as pointer:
+            folder = os.path.join(root, os.fsdecode(pointer.read(4096)).removeprefix("gitdir:").strip())
+    return os.path.isfile(os.path.join(folder, "info", "sparse-checkout"))

@@ -1,7 +1,5 @@
 """A snapshot: the files as the disk, git's index or a commit has them."""
 
-from __future__ import annotations
-
 import errno
 import os
 from abc import ABC, abstractmethod

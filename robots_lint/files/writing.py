@@ -1,36 +1,16 @@
 """Writing a file whole or not at all."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil
 import signal
-import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from robots_lint.errors import InputError
+from robots_lint.files.disk import holds, why_unwritable
 from robots_lint.files.paths import shown
-
-
-def why_unwritable(path: str) -> str:
-    """Why replacing a file would do more than change its text; empty if it would not."""
-    if not os.path.isfile(path):
-        return ""
-    status = os.stat(path)
-    if not status.st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH):
-        return "the file is read-only"
-    return "the file has other hard links, which would keep the old text" if status.st_nlink > 1 else ""
-
-
-def holds(path: str, data: bytes) -> bool:
-    """Whether the disk has a regular file with just this content."""
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return file.read(len(data) + 1) == data
 
 
 def write(path: str, data: bytes, *, replacing: bytes | None = None) -> None:

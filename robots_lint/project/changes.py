@@ -1,7 +1,5 @@
 """What a change does to a project: the checks that it touches, and the sources that it changes."""
 
-from __future__ import annotations
-
 import os
 from collections import deque
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Reading a config."""
 
-from __future__ import annotations
-
 import os
 import sys
 from typing import NamedTuple
@@ -51,7 +49,7 @@ class Remark(NamedTuple):
     origin: Origin
     message: str
     help: str
-    config: Config | None
+    config: "Config | None"
 
     @property
     def key(self) -> tuple[str, str, str]:

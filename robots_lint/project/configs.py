@@ -1,16 +1,14 @@
 """Which configs stand above a file, and where the project ends."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator
 
 from robots_lint.errors import InputError, NotInClone
 from robots_lint.expectations.claims import Origin
+from robots_lint.files.decoding import to_text
 from robots_lint.files.paths import STDIN, current_folder, git_root, is_within, shown, upwards
 from robots_lint.files.snapshot import MIB, Snapshot
-from robots_lint.files.streams import to_text
 from robots_lint.project.config import PYPROJECT, Config, Remark, read_config
 from robots_lint.text import within_edits
 

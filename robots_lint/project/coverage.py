@@ -1,7 +1,5 @@
 """Which expectations cover a path, whether or not a file stands there."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from typing import NamedTuple

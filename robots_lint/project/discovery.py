@@ -1,7 +1,5 @@
 """From a snapshot to a project: which files are checked, and what is asked of each."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Collection

@@ -1,7 +1,5 @@
 """The paths and globs of a config. `*` stays within a name, and `**` crosses folders."""
 
-from __future__ import annotations
-
 import os
 from typing import NamedTuple
 

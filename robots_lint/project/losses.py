@@ -1,7 +1,5 @@
 """What a change takes away, and a run on its result alone could not see."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from typing import NamedTuple

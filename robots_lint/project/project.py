@@ -1,7 +1,5 @@
 """A project: what discovery finds in one snapshot."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

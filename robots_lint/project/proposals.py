@@ -1,7 +1,5 @@
 """What git is about to commit or push, whoever calls the hook."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

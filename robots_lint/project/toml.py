@@ -1,7 +1,5 @@
 """TOML values that know where they stand, so that every error can name its line."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from functools import cached_property
@@ -12,7 +10,7 @@ import tomli
 
 from robots_lint.errors import InputError, Position
 from robots_lint.expectations.claims import Origin
-from robots_lint.files.streams import to_text
+from robots_lint.files.decoding import to_text
 from robots_lint.project.toml_lines import KeyPath, key_lines
 from robots_lint.text import did_you_mean, join, quote
 
@@ -55,7 +53,9 @@ class Value(NamedTuple):
         name = next((part for part in reversed(self.key) if isinstance(part, str)), "")
         return self.error(f"{quote(name)} must be {wanted}")
 
-    def table(self, keys: Collection[str] | None = None, top_level: Collection[str] = ()) -> dict[str, Value]:
+    def table(
+        self, keys: Collection[str] | None = None, top_level: Collection[str] = ()
+    ) -> "dict[str, Value]":
         """The entries, by their keys in lower case. `top_level` keys are refused as misplaced."""
         if not isinstance(self.data, dict):
             raise self.wrong("a table")
@@ -73,7 +73,7 @@ class Value(NamedTuple):
             entries[key] = entry
         return entries
 
-    def items(self) -> list[Value]:
+    def items(self) -> "list[Value]":
         """The items of a list; one value alone counts as a list of one."""
         if not isinstance(self.data, list):
             return [self]

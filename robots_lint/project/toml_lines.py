@@ -1,7 +1,5 @@
 """The line of each key and list item in TOML text that tomli has accepted."""
 
-from __future__ import annotations
-
 import re
 
 import tomli

@@ -1,7 +1,5 @@
 """Telling robots.txt from the other things that get saved under its name."""
 
-from __future__ import annotations
-
 import re
 
 from robots_lint.protocol.lines import bom_length

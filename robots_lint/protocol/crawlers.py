@@ -1,7 +1,5 @@
 """The table of known crawlers."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 DEFAULT = "@default"

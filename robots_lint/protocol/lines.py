@@ -1,7 +1,5 @@
 """Bytes to lines, split into name and value the way Google splits them."""
 
-from __future__ import annotations
-
 from array import array
 from bisect import bisect_right
 from collections.abc import Sequence

@@ -16,7 +16,7 @@ from robots_lint.protocol.patterns import PathRule, matches
 from robots_lint.protocol.urls import ROBOTS_PATH
 
 # Up to this many wildcard rules, looking for each one's literal beats cutting the URL into slices.
-_FEW = 64
+_FEW = 16
 # After about so many lookups a rule, compiling one search for all the literals pays off.
 _BUSY = 15
 

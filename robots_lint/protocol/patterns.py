@@ -4,8 +4,6 @@ A *glob* is a pattern in the form that is easiest to reason about: it must match
 end, and `*` is its only special character. The pattern `/a` is the glob `/a*`, and `/a$` is `/a`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """A parsed robots.txt: its groups, and the rules that each crawler obeys."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import cached_property
 

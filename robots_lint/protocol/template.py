@@ -1,7 +1,5 @@
 """The parts of a text that are no robots.txt yet: template tags, and what they leave unknown."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from operator import attrgetter
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Crawler names: what a User-agent line or header names, and names that are nearly right."""
 
-from __future__ import annotations
-
 import re
 
 from robots_lint.errors import InputError

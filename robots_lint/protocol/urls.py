@@ -1,7 +1,5 @@
 """URLs as a crawler sends them."""
 
-from __future__ import annotations
-
 import re
 
 from robots_lint.errors import InputError

@@ -1,7 +1,5 @@
 """A module a format. Each has `render(report) -> str`, and is loaded only when it is used."""
 
-from __future__ import annotations
-
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -11,5 +9,5 @@ if TYPE_CHECKING:
 FORMATS = ("text", "github", "json", "sarif", "junit", "gitlab", "markdown")
 
 
-def render(format_name: str, report: Report) -> str:
+def render(format_name: str, report: "Report") -> str:
     return str(import_module(f"{__name__}.{format_name}").render(report))

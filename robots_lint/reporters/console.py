@@ -1,7 +1,5 @@
 """Standard output and standard error: always UTF-8, and quiet about a closed pipe."""
 
-from __future__ import annotations
-
 import os
 import sys
 import time

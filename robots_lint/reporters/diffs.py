@@ -1,7 +1,5 @@
 """A diff in crawl terms, as text and as JSON."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from robots_lint.analysis.diff import Diff, name_agents

@@ -1,7 +1,5 @@
 """Keeping users' text as text: never a workflow command, a terminal escape or markup."""
 
-from __future__ import annotations
-
 import json
 import re
 

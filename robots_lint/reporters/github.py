@@ -1,7 +1,5 @@
 """GitHub annotations, as workflow commands."""
 
-from __future__ import annotations
-
 from robots_lint.check.report import Report
 from robots_lint.reporters.common import (
     by_urgency,

@@ -1,7 +1,5 @@
 """A GitLab Code Quality report."""
 
-from __future__ import annotations
-
 from collections import Counter
 from hashlib import sha256
 

@@ -1,7 +1,5 @@
 """The JSON report."""
 
-from __future__ import annotations
-
 from robots_lint.check.report import FileDiff, Report
 from robots_lint.reporters.diffs import diff_fields
 from robots_lint.reporters.escaping import to_json

@@ -1,7 +1,5 @@
 """JUnit XML: a test case for each expectation and agent, and for each lint finding."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple

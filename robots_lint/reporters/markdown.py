@@ -1,7 +1,5 @@
 """Markdown, as for a job summary."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from robots_lint.check.report import Report

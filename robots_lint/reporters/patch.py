@@ -1,7 +1,5 @@
 """The unified diff that `--diff` prints."""
 
-from __future__ import annotations
-
 import io
 import re
 from bisect import bisect_right

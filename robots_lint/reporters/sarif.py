@@ -1,7 +1,5 @@
 """SARIF 2.1.0, for code scanning."""
 
-from __future__ import annotations
-
 from urllib.parse import quote
 
 from robots_lint import __version__

@@ -1,7 +1,5 @@
 """A source line as a terminal shows it, and the place of the carets under it."""
 
-from __future__ import annotations
-
 from unicodedata import category, east_asian_width
 
 from robots_lint.text import visible

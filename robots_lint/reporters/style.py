@@ -1,7 +1,5 @@
 """Terminal colours."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from robots_lint.reporters.escaping import plain

@@ -1,7 +1,5 @@
 """Rules about the name on a User-agent line."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

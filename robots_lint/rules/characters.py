@@ -1,7 +1,5 @@
 """Characters that come with pasted text and break a directive unseen."""
 
-from __future__ import annotations
-
 from unicodedata import name
 
 from robots_lint.protocol.lines import ALLOW, DISALLOW, SITEMAP, Line

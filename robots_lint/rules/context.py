@@ -1,7 +1,5 @@
 """What a lint rule gets to look at, and the edits that several rules propose."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Collection
 from functools import cached_property

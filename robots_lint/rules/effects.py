@@ -1,7 +1,5 @@
 """Rules about what the file does to URLs, found by proof."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
@@ -9,7 +7,7 @@ from itertools import groupby, pairwise
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.overlap import regions
 from robots_lint.analysis.proofs import EVERY_URL, extent, is_needed, is_overridden
-from robots_lint.analysis.search import natural_url
+from robots_lint.analysis.search import decide, natural_url
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
@@ -131,7 +129,14 @@ def overridden_rule(file: Context) -> Iterator[Problem]:
     """
     if len({line.kind for line in file.paths}) < 2:
         return
-    for dead, rules in _dead_lines(file, is_overridden):
+    allows = RuleSet(rule for group in file.robots.read_groups for rule in group.rules if rule.allow)
+
+    def is_dead(rules: RuleSet, rule: PathRule, budget: Budget) -> bool:
+        # Only an Allow that takes in a whole Disallow can override it, and most files have few.
+        is_covered = rule.allow or all(decide(allows, url, budget) for url in regions(rule.glob))
+        return is_covered and is_overridden(rules, rule, budget)
+
+    for dead, rules in _dead_lines(file, is_dead):
         url = regions(dead.glob)[0]
         winner = rules.decide(url)
         if winner is None or _is_plain_conflict(dead, rules):

@@ -1,7 +1,5 @@
 """The rules whose findings come from expectations, configs, suppression comments and comparisons."""
 
-from __future__ import annotations
-
 from robots_lint.rules.findings import ERROR, NOTICE, WARNING
 from robots_lint.rules.registry import RULES, LintRule
 

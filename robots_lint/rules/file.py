@@ -1,7 +1,5 @@
 """Rules about the file as a whole: its format, name and size."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from robots_lint.protocol.content import foreign_format, wide_encoding

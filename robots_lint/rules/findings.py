@@ -1,7 +1,5 @@
 """What a check finds, and the edits that mend it."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from robots_lint.sources.source import Region

@@ -1,7 +1,5 @@
 """Applying fixes: edit, prove, repeat."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, insort
 from collections import Counter
 from collections.abc import Callable

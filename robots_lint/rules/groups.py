@@ -1,7 +1,5 @@
 """Rules about which crawlers a rule ends up applying to."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterator
 

@@ -1,7 +1,6 @@
 """Running the lint rules on one file: select, run, suppress, sort."""
 
-from __future__ import annotations
-
+from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ class Settings(NamedTuple):
     ignored: Collection[str] = ()  # rules whose findings count as suppressed
     site: str | None = None
     closed: Collection[str] = ()
+    most_kept: float = float("inf")  # findings of one rule
 
     def level(self, rule: str) -> str:
         return self.levels.get(rule, RULES[rule].level)
@@ -36,9 +36,15 @@ class Lint:
         self.findings: list[Finding] = []
         self.offers: list[Offer] = []  # in the order of the rules
         self.suppressed = 0
+        self._totals: Counter[str] = Counter()
         self._suppressions = {variant.robots: Suppressions(variant.robots) for variant in source.variants}
 
-    def run(self) -> Lint:
+    @property
+    def not_kept(self) -> dict[str, int]:
+        most = self.settings.most_kept
+        return {rule: int(total - most) for rule, total in self._totals.items() if total > most}
+
+    def run(self) -> "Lint":
         for variant in self.source.variants:
             self._run(variant)
         self.findings.sort()
@@ -74,6 +80,9 @@ class Lint:
         finding = place(label, variant.region(problem.span), level, rule, problem.message, problem.help)
         if self._suppressions[variant.robots].silences(rule, finding.line) or rule in self.settings.ignored:
             self.suppressed += 1
+            return
+        self._totals[rule] += 1
+        if self._totals[rule] > self.settings.most_kept:
             return
         if problem.related:
             line, message = problem.related

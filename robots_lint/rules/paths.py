@@ -1,7 +1,5 @@
 """Rules about the path on an Allow or Disallow line."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

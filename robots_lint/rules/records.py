@@ -1,7 +1,5 @@
 """Rules about Crawl-delay and the other extensions."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect
 from collections.abc import Iterator

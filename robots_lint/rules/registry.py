@@ -1,7 +1,5 @@
 """What a lint rule is, and the list of them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Rules about things that a file says twice."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 
@@ -117,6 +115,9 @@ def _drop_names(
 
 def _repeats(file: Context, opposite: bool) -> dict[Line, tuple[Line, bool]]:
     """Lines whose path an earlier line has for the same agent, and whether that holds for all their agents."""
+    patterns = [rule.pattern for group in file.robots.groups for rule in group.rules]
+    if len(set(patterns)) == len(patterns):
+        return {}
     merged = dict.fromkeys(map(tuple, _groups_by_name(file).values()))
     memberships = Counter(group for groups in merged for group in groups)
     hits: Counter[Line] = Counter()

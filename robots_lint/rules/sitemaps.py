@@ -1,7 +1,5 @@
 """Rules about Sitemap lines."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from ipaddress import ip_address
 

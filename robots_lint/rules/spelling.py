@@ -1,7 +1,5 @@
 """Which field a name was meant to be."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from robots_lint.protocol.lines import FIELDS

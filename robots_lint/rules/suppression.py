@@ -1,7 +1,5 @@
 """Suppression comments: `# robots-lint: ignore[name]` and `# robots-lint: ignore-file[name]`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Rules about how a line splits into a name and a value."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """File names: robots.txt, its variants and templates, and slips for it."""
 
-from __future__ import annotations
-
 ROBOTS_TXT = "robots.txt"
 
 _SLIPS = """robots.txt robot.txt robots.txt.txt robot.txt.txt robots.text robots.tx robots robotstxt

@@ -1,15 +1,13 @@
 """From a file to its source: the choice of a reader."""
 
-from __future__ import annotations
-
 import os
 import re
 from itertools import islice
 
 from robots_lint.errors import InputError
+from robots_lint.files.disk import holds, why_unwritable
 from robots_lint.files.paths import STDIN, shown
 from robots_lint.files.snapshot import MIB, Snapshot
-from robots_lint.files.writing import holds, why_unwritable
 from robots_lint.protocol.lines import Positions, bom_length
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.template import Template

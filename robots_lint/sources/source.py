@@ -1,7 +1,5 @@
 """A source is a file that becomes /robots.txt. Its variants are the texts that it can become."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from robots_lint.errors import InputError

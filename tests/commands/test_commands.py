@@ -141,7 +141,7 @@ def test_a_plain_run_imports_nothing_heavy(site):
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
     assert "robots_lint.check.run" in loaded
-    assert not set(loaded) & {"robots_lint.sources.templates", "csv", "pyexpat", "socket"}
+    assert not set(loaded) & {"robots_lint.sources.templates", "subprocess", "csv", "pyexpat", "socket"}
 
 
 def test_a_crash_names_itself_and_can_show_its_traceback(site, monkeypatch, capsysbinary):

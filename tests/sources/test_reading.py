@@ -48,3 +48,12 @@ def test_the_limit_on_lines(project, monkeypatch):
     monkeypatch.setattr(reading, "MOST_LINES", 3)
     assert len(project.findings("-", stdin="x\n\n \r\n" * 3)) == 3
     assert "more than 3 lines" in project.error("-", stdin="x\n" * 4)
+
+
+def test_the_findings_that_are_kept_are_bounded(project, monkeypatch):
+    monkeypatch.setattr("robots_lint.check.results.MOST_KEPT", 2)
+    report = project.run("-", "--format=json", stdin="x\n" * 5 + "Disallow: /").json
+    assert [finding["rule"] for finding in report["findings"]] == ["invalid-line"] * 2 + [
+        "rule-outside-group"
+    ]
+    assert "3 more invalid-line findings" in report["notes"][0]

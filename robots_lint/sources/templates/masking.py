@@ -1,7 +1,5 @@
 """What a template's literal text says, and whether its tags can change a verdict."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import Counter
 

@@ -1,7 +1,5 @@
 """The shapes that a template's output can take, with each printed value left as a mark."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import product

@@ -1,7 +1,5 @@
 """Finding the tags of template languages. Nothing is rendered or run."""
 
-from __future__ import annotations
-
 import re
 
 from robots_lint.protocol.template import BRANCH, CLOSES, OPAQUE, OPENS, OUTPUT, SILENT, Tag
