@@ -9,7 +9,7 @@ from robots_lint.check.plan import Base, Plan, Task, refuse_backups
 from robots_lint.errors import GitError, InputError
 from robots_lint.files.disk import Disk
 from robots_lint.files.git import Git
-from robots_lint.files.paths import STDIN, current_folder, git_root, shown
+from robots_lint.files.paths import STDIN, current_folder, git_root, is_within, shown
 from robots_lint.files.tracked import at_commit
 from robots_lint.project.changes import touched
 from robots_lint.project.discovery import discover, discover_earlier
@@ -30,7 +30,7 @@ def plan_hook(request: Request, ref: str | None) -> Iterator[Plan]:
 
 
 def _plan_proposal(proposal: Proposal, request: Request) -> Plan:
-    passed, after = proposal.passed or set(), proposal.after
+    passed, after = proposal.passed, proposal.after
     # The hook's own arguments can name built output, and a config that is kept out of git.
     outside = [
         path
@@ -53,6 +53,8 @@ def _plan_proposal(proposal: Proposal, request: Request) -> Plan:
 
     change = touched(before, project)
     configs = change.configs | {config for config in project.coverage.in_play if config.path in passed}
+    if proposal.by_hand:
+        configs.update(project.coverage.in_play)
     paths = change.targets | (passed & project.targets.keys())
     paths |= {path for path, target in project.targets.items() if not configs.isdisjoint(target.configs)}
     configs.update(config for path in paths for config in project.targets[path].configs)
@@ -61,11 +63,9 @@ def _plan_proposal(proposal: Proposal, request: Request) -> Plan:
         path for path, target in project.targets.items() if after.is_built(path) and configs & target.configs
     }
     tasks = [
-        _task(proposal, target, before.targets.get(path), passed)
-        if path in paths
-        else Task(target, lint=False)
+        _task(proposal, target, before.targets.get(path)) if path in paths else Task(target, lint=False)
         for path, target in project.targets.items()
-        if path in paths or request.sentences
+        if path in paths or (request.sentences and is_within(path, project.configs.cwd))
     ]
     known = {remark.key for remark in before.remarks}
     remarks = [
@@ -76,9 +76,9 @@ def _plan_proposal(proposal: Proposal, request: Request) -> Plan:
     notes = [
         f"{shown(path)} is not in git, so the hook does not read it" for path in project.configs.left_out
     ]
-    notes = notes if tasks and not proposal.pushed else []
+    notes = notes if tasks and not proposal.caveat else []
     return Plan(
-        project, tasks, [*remarks, *lost(before, project)], notes, is_hook=True, pushed=proposal.pushed
+        project, tasks, [*remarks, *lost(before, project)], notes, is_hook=True, caveat=proposal.caveat
     )
 
 
@@ -90,21 +90,15 @@ def _differs(proposal: Proposal, path: str) -> bool:
     return proposal.before.version(path) != proposal.after.version(path)
 
 
-def _task(proposal: Proposal, new: Target, old: Target | None, passed: set[str]) -> Task:
+def _task(proposal: Proposal, new: Target, old: Target | None) -> Task:
     path = new.source.path
-    if path in passed or proposal.after.is_built(path):
-        return Task(new)
-    # pre-commit passes each changed file of such a name that the checkout has, unless its `exclude` says no.
-    would_be_passed = (
-        proposal.passed is not None and re.search(PASSED_NAMES, shown(path)) and os.path.lexists(path)
-    )
-    if would_be_passed and _differs(proposal, path):
+    if path in proposal.excluded:
         return Task(new, lint=False)
-    if old is None or old.source.texts != new.source.texts:
+    # A run by hand may be one on all files, but pre-commit passes only those of the usual names.
+    is_asked_for = path in proposal.passed or (proposal.by_hand and not re.search(PASSED_NAMES, shown(path)))
+    if is_asked_for or proposal.after.is_built(path) or old is None or old.source.texts != new.source.texts:
         return Task(new)
-    # An unchanged config is passed when all files are, and then it stands for those of other names.
-    all_files = any(config.path in passed and not _differs(proposal, config.path) for config in new.configs)
-    return Task(new) if all_files and not would_be_passed else Task(new, unchanged=old)
+    return Task(new, unchanged=old)
 
 
 def _against(plan: Plan, proposal: Proposal, ref: str) -> Plan:

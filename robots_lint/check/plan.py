@@ -35,14 +35,14 @@ class Plan(NamedTuple):
     notes: list[str]
     base: Base | None = None
     is_hook: bool = False
-    pushed: str = ""  # the ref, for a push
+    caveat: str = ""  # to go with any finding
 
 
 def plan_run(request: Request, disk: Disk) -> Plan:
-    return plan_project(discover(_with_sparse_files(disk), request))
+    return plan_project(discover(current(disk), request))
 
 
-def _with_sparse_files(disk: Disk) -> Snapshot:
+def current(disk: Disk) -> Snapshot:
     """The disk; in a sparse checkout, with the files that it leaves out."""
     root = git_root(current_folder())
     if root is None or not is_sparse(root):

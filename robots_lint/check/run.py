@@ -58,8 +58,8 @@ def run(plan: Plan, options: Options) -> Report:
         for rule, number in result.lint.not_kept.items()
     )
     notes += (f"the fixes are not in this commit yet; run `git add {label}`" for label in unstaged)
-    if plan.pushed and findings:
-        caveats.append(f"this is {plan.pushed} as it is pushed, which may differ from the files on disk")
+    if plan.caveat and findings:
+        caveats.append(plan.caveat)
     return Report(
         sources={result.lint.source.label: result.lint.source for result in results},
         findings=sorted(dict.fromkeys(findings), key=by_position),

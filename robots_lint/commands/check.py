@@ -4,7 +4,7 @@ import os
 from argparse import Namespace
 
 from robots_lint import reporters
-from robots_lint.check.plan import Plan, plan_run
+from robots_lint.check.plan import Plan, current, plan_run
 from robots_lint.check.report import Report
 from robots_lint.check.results import Options
 from robots_lint.check.run import run
@@ -68,7 +68,7 @@ def _plans(args: Namespace) -> list[Plan]:
 
         return list(plan_hook(request._replace(stdin_name=None), args.base))
     for path in args.paths[:1]:
-        if path.isalpha() and not os.path.lexists(path):
+        if path.isalpha() and not current(Disk()).has(path):
             if path in COMMANDS:
                 raise InputError(f"the command goes first, before any option: robots-lint {path} ...")
             raise InputError(f"there is no file or command {quote(path)}{did_you_mean(path, COMMANDS)}")

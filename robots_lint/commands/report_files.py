@@ -44,6 +44,8 @@ def _recognise(path: str) -> str:
     name, head = os.path.basename(path), Disk().read_start(path, 4096)
     if name == ROBOTS_TXT or has_agent_line(head):
         return "a robots.txt"
+    if name.lower().endswith((".csv", ".tsv", ".gz")):
+        return "no report"
     if name in CONFIG_NAMES:
         return "a config"
     return (

@@ -11,25 +11,33 @@ from robots_lint.text import quote
 # For each name, its line of `git ls-tree`: mode, type and object id. A large tree is not worth splitting further.
 Entries = dict[str, str]
 
+LINK_MODE = "120000"
+SUBMODULE_MODE = "160000"
 _DELETED = "000000"
+
+
+def _entry(mode: str, object_id: str) -> str:
+    return f"{mode} {'commit' if mode == SUBMODULE_MODE else 'blob'} {object_id}"
 
 
 class Git:
     """Every command runs in the work tree's root, where GIT_DIR and GIT_INDEX_FILE mean what git meant."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, *, is_submodule: bool = False) -> None:
         self.root = root
+        outer = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE") if is_submodule else ()
+        self._env = {name: value for name, value in os.environ.items() if name not in outer}
+        # A partial clone would otherwise fetch what it lacks.
+        self._env |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"}
 
     def _run(
         self, *args: str, stdin: str = "", fine: tuple[int, ...] = (0,), output: IO[bytes] | None = None
     ) -> str:
-        # A partial clone would otherwise fetch what it lacks.
-        env = {**os.environ, "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"}
         try:
             done = subprocess.run(
                 ["git", *args],
                 cwd=self.root,
-                env=env,
+                env=self._env,
                 input=os.fsencode(stdin),
                 stdout=output or subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -80,7 +88,7 @@ class Git:
         for header, name in zip(records[::2], records[1::2], strict=True):
             _, mode, _, object_id, status = header.split()
             # A file with a conflict has no entry yet, so the disk speaks for it.
-            changes[name] = "" if status == "U" else None if mode == _DELETED else f"{mode} - {object_id}"
+            changes[name] = "" if status == "U" else None if mode == _DELETED else _entry(mode, object_id)
         return changes
 
     def tracked(self) -> Entries:
@@ -88,7 +96,7 @@ class Git:
         entries = {}
         for record in self._records("ls-files", "--stage", "-t"):
             header, _, name = record.partition("\t")
-            entries[name] = "{1} - {2}".format(*header.split()) if header[0] == "S" else ""
+            entries[name] = _entry(*header.split()[1:3]) if header[0] == "S" else ""
         return entries
 
     def find_commit(self, ref: str) -> str | None:
@@ -105,9 +113,12 @@ class Git:
     def merge_base(self, a: str, b: str) -> str | None:
         return self._run("merge-base", a, b, fine=(0, 1)).strip() or None
 
-    def last_shared(self, commit: str) -> str | None:
-        """The newest commit on the way back from this one that a remote is known to have."""
-        unshared = self._run("rev-list", "--first-parent", commit, "--not", "--remotes").split()
+    def remotes(self) -> list[str]:
+        return self._run("remote").split()
+
+    def last_shared(self, commit: str, remote: str) -> str | None:
+        """The newest commit on the way back from this one that the remote is known to have."""
+        unshared = self._run("rev-list", "--first-parent", commit, "--not", f"--remotes={remote}").split()
         return self.find_commit(f"{unshared[-1]}^") if unshared else commit
 
     def id_of(self, path: str) -> str:

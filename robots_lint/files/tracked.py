@@ -14,12 +14,10 @@ from typing import IO, NamedTuple
 
 from robots_lint.errors import GitError, NotInClone
 from robots_lint.files.disk import Disk
-from robots_lint.files.git import Entries, Git
+from robots_lint.files.git import LINK_MODE, SUBMODULE_MODE, Entries, Git
 from robots_lint.files.paths import STDIN, is_within, shown, upwards
 from robots_lint.files.snapshot import FILE, FOLDER, LARGEST_FILE, LINK, MIB, Snapshot, Wanted, too_large
 
-_LINK_MODE = "120000"
-_SUBMODULE_MODE = "160000"
 _ON_DISK = ""  # in place of an entry: the disk has the content
 
 
@@ -30,7 +28,7 @@ class _Entry(NamedTuple):
 
 
 class Tracked(Snapshot):
-    """Git's entries, and from the disk what git never holds: ignored files, submodules, and all outside it.
+    """Git's entries, and from the disk what git never holds: ignored files, and all outside the repository.
 
     `dropped` names were tracked in the snapshot before this one. Ignoring them does not make them built output.
     """
@@ -42,6 +40,7 @@ class Tracked(Snapshot):
         self._inside = os.path.join(git.root, "")
         self._kinds: dict[str, str | None] = {}
         self._targets: dict[str, str] = {}
+        self._submodules: dict[str, Snapshot] = {}
 
     def after(self, before: Tracked) -> Tracked:
         return Tracked(self.git, self.disk, self.entries, before.entries.keys() - self.entries.keys())
@@ -81,6 +80,18 @@ class Tracked(Snapshot):
             if above.startswith(self._inside)
         )
 
+    def _submodule_of(self, path: str) -> Snapshot | None:
+        """The commit that this snapshot names for a submodule above the path; its checkout, if that lacks it."""
+        for folder in upwards(os.path.dirname(path)):
+            entry = self._entry(folder)
+            if entry and entry.mode == SUBMODULE_MODE and os.path.exists(os.path.join(folder, ".git")):
+                if folder not in self._submodules:
+                    git = Git(folder, is_submodule=True)
+                    commit = git.find_commit(entry.object_id)
+                    self._submodules[folder] = at_commit(git, self.disk, commit) if commit else self.disk
+                return self._submodules[folder]
+        return None
+
     def kind(self, path: str) -> str | None:
         if path not in self._kinds:
             self._kinds[path] = self._find(path)
@@ -89,8 +100,10 @@ class Tracked(Snapshot):
     def _find(self, path: str) -> str | None:
         if not path.startswith(self._inside):
             return self.disk.kind(path)
+        if inner := self._submodule_of(path):
+            return inner.kind(path)
         if entry := self._entry(path):
-            return {_LINK_MODE: LINK, _SUBMODULE_MODE: FOLDER}.get(entry.mode, FILE)
+            return {LINK_MODE: LINK, SUBMODULE_MODE: FOLDER}.get(entry.mode, FILE)
         if self._below(path):
             return FOLDER
         kind = self.disk.kind(path)
@@ -125,7 +138,7 @@ class Tracked(Snapshot):
         if link not in self._targets:
             entry = self._entry(link)
             if entry is None:
-                return self.disk.link_target(link)
+                return (self._submodule_of(link) or self.disk).link_target(link)
             with self._blob(link, entry) as blob:
                 self._targets[link] = os.fsdecode(blob.read(4096)).replace("\0", "")
         return self._targets[link]
@@ -153,6 +166,8 @@ class Tracked(Snapshot):
         real = path if path == STDIN else self.resolve(path)
         if not real.startswith(self._inside):
             return self.disk.stream(path)
+        if inner := self._submodule_of(real):
+            return inner.stream(real)
         if self.kind(real) != FILE:
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
         entry = self._entry(real)

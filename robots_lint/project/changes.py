@@ -71,7 +71,8 @@ def gone(before: Project, after: Project) -> dict[str, Target]:
     return {
         path: target
         for path, target in before.targets.items()
-        if path not in after.targets and not after.snapshot.has(path) and _is_asked_for(path)
+        if path not in after.targets and _is_asked_for(path)
+        if not after.snapshot.has(path) or after.snapshot.is_folder(path)
     }
 
 

@@ -11,9 +11,12 @@ from robots_lint.files.git import Git
 from robots_lint.files.tracked import Tracked, at_commit, index
 
 # The `files` of .pre-commit-hooks.yaml. It is narrow because pre-commit splits a long list over several runs.
-PASSED_NAMES = r"(?i)(^|/)([^/]*robots[^/]*|rob[a-z]*\.txt[^/]*|pyproject\.toml)$"
+PASSED_NAMES = (
+    r"(?i)(^|/)([^/]*robots[^/]*(/[^/]+\.[jt]sx?)?|rob[a-z]*\.txt[^/]*|next-sitemap[^/]*|pyproject\.toml)$"
+)
 
 _PUSHED_REF = r"(?m)^.+ ([0-9a-f]{40,64}) (\S+) ([0-9a-f]{40,64})$"
+_NO_COMMIT = "0" * 40
 
 
 class Proposal(NamedTuple):
@@ -21,46 +24,79 @@ class Proposal(NamedTuple):
 
     before: Tracked
     after: Tracked
-    passed: set[str] | None  # the files that the caller chose to have linted; None if it made no choice
-    pushed: str = ""  # the name of what is pushed; empty for a commit
+    passed: set[str]  # the files on the command line
+    excluded: frozenset[str] = frozenset()  # from linting, by pre-commit's `exclude`
+    caveat: str = ""  # what was judged, where that is not what is staged
+    by_hand: bool = False  # `pre-commit run`, which may mean all files
 
 
 def proposals(git: Git, disk: Disk, names: Sequence[str]) -> Iterator[Proposal]:
     """One for a commit, and one for each ref of a push."""
-    env = os.environ
-    passed = set(map(disk.locate, names)) if names or "PRE_COMMIT" in env else None
-
-    def between(old: str | None, new: str, pushed: str) -> Proposal:
-        before = at_commit(git, disk, old)
-        return Proposal(before, at_commit(git, disk, new).after(before), passed, pushed)
-
+    env, passed = os.environ, set(map(disk.locate, names))
     is_push = "PRE_COMMIT_REMOTE_NAME" in env
+    branch = env.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
     if (start := env.get("PRE_COMMIT_FROM_REF")) and (end := env.get("PRE_COMMIT_TO_REF")):
         old, new = git.commit(start), git.commit(end)
+        fork = at_commit(git, disk, git.merge_base(old, new) or old)
         # A push replaces what the remote has. Any other range stands for a branch's own changes.
-        yield between(
-            old if is_push else git.merge_base(old, new) or old, new, env.get("PRE_COMMIT_LOCAL_BRANCH", end)
+        proposal = _commits(
+            at_commit(git, disk, old) if is_push else fork, new, passed, branch if is_push else end
         )
-    elif is_push:  # of a whole history, for which pre-commit names the checkout's files
-        branch, passed = env.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD", None
-        yield between(None, git.commit(branch), branch)
-    elif "GIT_EXEC_PATH" not in env or "GIT_INDEX_FILE" in env or "PRE_COMMIT" in env:
+        yield _with_exclusions(proposal, fork)
+    elif is_push:  # of a whole history
+        proposal = _commits(at_commit(git, disk, None), git.commit(branch), passed, branch)
+        yield _with_exclusions(proposal, proposal.before)
+    elif "PRE_COMMIT" in env:
+        proposal = _staged(git, disk, passed)
+        proposal = _with_exclusions(proposal, proposal.before)
+        yield proposal if "GIT_INDEX_FILE" in env else _by_hand(proposal)
+    elif "GIT_INDEX_FILE" in env or "GIT_EXEC_PATH" not in env:
         yield _staged(git, disk, passed)
-    else:
-        # Git started this, and not for a commit. Its arguments are the remote's name and address.
-        passed = None
-        refs = list(re.finditer(_PUSHED_REF, "" if not sys.stdin or sys.stdin.isatty() else sys.stdin.read()))
-        for new_id, name, old_id in [ref.groups() for ref in refs] or [("HEAD", "HEAD", "0" * 40)]:
-            if tip := git.find_commit(new_id):
-                yield between(git.find_commit(old_id) or git.last_shared(tip), tip, name)
-        if not refs:  # the caller kept git's list to itself, so what is at stake is not known
-            yield _staged(git, disk, None)
+    else:  # git started this, and not for a commit
+        yield from _pushes(git, disk, names, passed)
 
 
-def _staged(git: Git, disk: Disk, passed: set[str] | None) -> Proposal:
+def _staged(git: Git, disk: Disk, passed: set[str]) -> Proposal:
     head = at_commit(git, disk, git.find_commit("HEAD"))
-    after = index(head).after(head)
-    if "PRE_COMMIT" in os.environ and "GIT_INDEX_FILE" not in os.environ:
-        # `pre-commit run --all-files` asks about the work tree. For a commit, it sets unstaged edits aside.
-        after = after.with_disk(map(git.path, git.edited()))
-    return Proposal(head, after, passed)
+    return Proposal(head, index(head).after(head), passed)
+
+
+def _commits(before: Tracked, commit: str, passed: set[str], name: str) -> Proposal:
+    after = at_commit(before.git, before.disk, commit).after(before)
+    # Of a checkout's other files, only built output has a bearing on a commit that is already made.
+    passed = {path for path in passed if after.has(path) or not os.path.lexists(path)}
+    return Proposal(
+        before, after, passed, caveat=f"this is {name} as it is pushed, which may differ from the disk"
+    )
+
+
+def _with_exclusions(proposal: Proposal, since: Tracked) -> Proposal:
+    """pre-commit passes each changed file of the manifest's names that the checkout has, unless it is excluded."""
+    changed = (name for name, entry in proposal.after.entries.items() if entry != since.entries.get(name))
+    paths = (since.git.path(name) for name in changed if re.search(PASSED_NAMES, name))
+    return proposal._replace(excluded=frozenset(filter(os.path.lexists, paths)) - proposal.passed)
+
+
+def _by_hand(proposal: Proposal) -> Proposal:
+    """`pre-commit run --all-files` asks about the work tree. For a commit, pre-commit sets unstaged edits aside."""
+    after = proposal.after
+    untracked = (path for path in proposal.passed if not after.has(path))
+    return proposal._replace(
+        after=after.with_disk([*map(after.git.path, after.git.edited()), *untracked]), by_hand=True
+    )
+
+
+def _pushes(git: Git, disk: Disk, names: Sequence[str], passed: set[str]) -> Iterator[Proposal]:
+    """Git gives a pre-push hook the refs on standard input, and the remote's name as an argument."""
+    remotes = git.remotes()
+    remote = next((name for name in names if name in remotes), remotes[0] if len(remotes) == 1 else None)
+    refs = re.findall(_PUSHED_REF, "" if not sys.stdin or sys.stdin.isatty() else sys.stdin.read())
+    for new_id, name, old_id in refs or [("HEAD", "HEAD", _NO_COMMIT)]:
+        if tip := git.find_commit(new_id):
+            old = git.find_commit(old_id) or (git.last_shared(tip, remote) if remote else None)
+            proposal = _commits(at_commit(git, disk, old), tip, passed, name)
+            yield proposal if refs else proposal._replace(caveat="git named no ref to push, so this is HEAD")
+    if not refs:
+        yield _staged(git, disk, passed)._replace(
+            caveat="git named no ref to push, so this is what is staged"
+        )

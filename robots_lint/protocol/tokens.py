@@ -67,6 +67,12 @@ def names_several(agent: str) -> bool:
     outside = _products(re.sub(r"\([^()]*\)", " ", header))
     crawlers = {word.lower() for word in _products(header) if word.lower() in KNOWN}
     crawlers |= {word.lower() for word in outside if re.search(r"(?i)\w(?:bot|crawler|spider)", word)}
+    if crawlers == {
+        "facebookexternalhit",
+        "facebot",
+        "twitterbot",
+    }:  # the real header of Apple's link previews
+        return False
     return len(crawlers) > 1 or any(word.lower() in ("and", "or", "but") for word in outside[1:])
 
 

@@ -6,10 +6,10 @@ _SLIPS = """robots.txt robot.txt robots.txt.txt robot.txt.txt robots.text robots
     robots.txt.rtf robots.rtf robots..txt robots,txt robots_txt robots.txt. .robots.txt
     robtos.txt robost.txt robos.txt robts.txt roboots.txt robotos.txt robbots.txt""".split()
 _TEMPLATES = "liquid njk nunjucks j2 jinja jinja2 erb twig tmpl tpl gotmpl template ejs hbs mustache".split()
-_PROGRAMS = """astro bash c cc cjs coffee cpp cs cshtml cts dart ex exs go h hs java js json jsx kt lua mjs mts pl
-    py pyc rb rs scala sh svelte swift tf toml ts tsx vue yaml yml""".split()
+_PROGRAMS = """astro bash c cc cjs coffee cpp cs cshtml cts dart ex exs go h hs java js json json5 jsonc jsx kt lua
+    mdx mjs mts pl ps1 py pyc rb rs scala sh svelte swift tf toml ts tsx vue yaml yml""".split()
 # These only talk about robots.txt. PHP is read as a template where it is named.
-_NOT_ROBOTS = [*_PROGRAMS, *"diff md mdx patch php rst snap swp".split()]
+_NOT_ROBOTS = [*_PROGRAMS, *"diff md patch php rst snap swp".split()]
 
 
 def is_misnamed(name: str) -> bool:

@@ -11,7 +11,7 @@ from robots_lint.files.snapshot import MIB, Snapshot
 from robots_lint.protocol.lines import Positions, bom_length
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.template import Template
-from robots_lint.sources.names import is_program
+from robots_lint.sources.names import is_program, may_be_robots
 from robots_lint.sources.source import CHECK_THE_BUILD, PLAIN, TEMPLATE, Doubt, Source, Variant
 
 LIMIT = 10 * MIB
@@ -20,6 +20,8 @@ MOST_LINES = 400_000
 
 _STARTS_WITH_DIRECTIVE = rb"(?i)\s*(?:#[^\r\n]*[\r\n]\s*)*(?:user-agent|sitemap|(?:dis)?allow)[ \t]*:"
 _CODE = rb"\A#!/|(?m:^(?:export (?:default|const|async|function)\b|module\.exports\b))"
+_ASSIGNMENT = rb"""(?m)^[ \t]*[\w$][\w$. ]{0,80} = (?:[{\[(`]|\"\"\"|'''|@")"""
+_MARKUP = rb"\{[{%]|<[%?!a-z]"
 
 
 def read_source(snapshot: Snapshot, path: str, *, templates: bool, piped: bool = False) -> Source:
@@ -81,7 +83,13 @@ def unseen_source(path: str, reason: str) -> Source:
 def _refuse_unless_text(label: str, data: bytes, names: list[str]) -> None:
     # `robots.pl` may be the Polish site's file, so the content has a say.
     if not re.match(_STARTS_WITH_DIRECTIVE, data[bom_length(data) : MIB]) and (
-        any(map(is_program, names)) or re.search(_CODE, data)
+        any(map(is_program, names))
+        or re.search(_CODE, data)
+        or (
+            not any(map(may_be_robots, names[-1:]))
+            and not re.search(_MARKUP, data)
+            and re.search(_ASSIGNMENT, data)
+        )
     ):
         raise InputError(
             f"{label} is a program or its data, not robots.txt text, and nothing is run; "

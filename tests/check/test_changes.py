@@ -186,3 +186,11 @@ def test_claims_on_the_command_line(repo):
     assert verdict(repo, "--expect=/ must be blocked for *") == (1, "expectation-failed")
     os.remove("robots.txt")
     assert verdict(repo, "--expect=/ must be allowed for *") == (1, "missing-file")
+
+
+def test_a_folder_in_the_place_of_the_file(site):
+    site.write("docs/robots.txt", CLOSED_ADMIN)
+    site.commit()
+    os.remove("docs/robots.txt")
+    site.write("docs/robots.txt/notes", "")
+    assert verdict(site) == (1, "missing-file")

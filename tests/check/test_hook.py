@@ -110,6 +110,7 @@ def test_a_file_in_a_submodule(site):
     site.git("-C", "sub", "commit", "-qam", "two")
     assert rules(site) == []
     site.git("add", "sub")
+    site.git("-C", "sub", "checkout", "-q", "HEAD^")
     assert rules(site) == ["expectation-failed"]
 
 
@@ -188,3 +189,44 @@ def test_a_merge_conflict_is_read_from_disk(pushing):
     pushing.commit()
     subprocess.run(["git", "merge", "bad"], capture_output=True)
     assert "merge-conflict" in rules(pushing)
+
+
+def test_a_commit_that_only_another_remote_has(pushing):
+    pushing.git("push", "--no-verify", "origin", "bad")
+    pushing.git("init", "-q", "--bare", "../live")
+    pushing.git("remote", "add", "live", "../live")
+    for tail in ('"$@"', ""):
+        install(pushing, "pre-push", tail)
+        assert pushing.git("push", "live", "bad:main", check=False).returncode == 1
+
+
+def test_built_output_among_the_arguments_of_a_push(pushing):
+    pushing.write(".git/info/exclude", "dist")
+    pushing.write("dist/robots.txt", CLOSED_ADMIN + "junk")
+    install(pushing, "pre-push", "dist/robots.txt")
+    assert "invalid-line" in pushing.git("push", "origin", "main", check=False).stdout
+
+
+def test_a_forced_push_that_brings_a_fault_back(site, monkeypatch):
+    for text in (CLOSED_ADMIN + "junk", CLOSED_ADMIN):
+        site.write("public/robots.txt", text)
+        site.commit()
+    for name, value in {"": "1", "_REMOTE_NAME": "origin", "_FROM_REF": "HEAD", "_TO_REF": "HEAD^"}.items():
+        monkeypatch.setenv(f"PRE_COMMIT{name}", value)
+    assert rules(site) == ["invalid-line"]
+
+
+def test_a_first_push_honours_exclude(site, monkeypatch):
+    site.write("fixtures/robots.txt", CLOSED_ADMIN + "junk")
+    site.commit()
+    monkeypatch.setenv("PRE_COMMIT_REMOTE_NAME", "origin")
+    assert rules(site, "public/robots.txt") == []
+    assert rules(site, "fixtures/robots.txt") == ["invalid-line"]
+
+
+def test_a_run_by_hand_checks_what_pre_commit_does_not_pass(site, monkeypatch):
+    site.write("seo.toml", 'files = "crawl.txt"\n' + EXPECT_ADMIN)
+    site.write("crawl.txt", "junk")
+    site.commit()
+    monkeypatch.setenv("PRE_COMMIT", "1")
+    assert rules(site, "--config=seo.toml") == ["invalid-line", "expectation-failed"]

@@ -13,6 +13,8 @@ PROGRAM = "export default () => ({\n  rules: {\n    userAgent: '*',\n    disallo
     [
         ("crawl.ts", PROGRAM),
         ("crawl", PROGRAM),
+        ("robots.jsonc", "{\n  userAgent: '*',\n}"),
+        ("views", 'TEXT = """\nUser-agent: *\nDisalow: /\n"""'),
         ("views.py", 'TEXT = """\nUser-agent: *\nDisalow: /\n"""'),
         ("robots.yml", "userAgent: '*'\ndisallow: /\n"),
         ("make-robots", "#!/bin/sh\ncat <<E\nUser-agent: *\nDisalow: /\nE\n"),
