@@ -19,8 +19,8 @@ from robots_lint.protocol.tokens import to_token
 from robots_lint.protocol.urls import split_url
 from robots_lint.rules.findings import Finding
 from robots_lint.rules.linter import Lint, Settings
-from robots_lint.sources.names import ROBOTS_TXT
-from robots_lint.sources.reading import may_have_tags, source_of, text_source
+from robots_lint.sources.names import ROBOTS_TXT, may_have_tags
+from robots_lint.sources.reading import source_of, text_source
 from robots_lint.sources.source import Source
 from robots_lint.text import encode, quote, visible
 
@@ -72,8 +72,8 @@ class Robots:
     def _checked(self) -> Source:
         """A served path may hold `{{name}}`. Tags anywhere else mean that a template was never rendered."""
         as_template = (
-            text_source(self._file.data, ROBOTS_TXT, templates=True)
-            if may_have_tags(self._file.data)
+            text_source(self._file.data, ROBOTS_TXT, templates=True, is_served_text=True)
+            if may_have_tags("", self._file.data)
             else None
         )
         template = as_template and as_template.variants[0].robots.template

@@ -36,6 +36,20 @@ class Project:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
+    def lay(self, files):
+        """Write several files; None deletes one."""
+        for name, content in files.items():
+            if content is None:
+                (self.path / name).unlink()
+            else:
+                self.write(name, content)
+        return self
+
+    def variants(self, *argv):
+        result = self.run("show", "--format=json", *argv)
+        assert result.code == 0, result.err
+        return [variant for source in result.json["sources"] for variant in source["variants"]]
+
     def read(self, name):
         return (self.path / name).read_bytes().decode()
 

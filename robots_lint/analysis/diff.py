@@ -181,16 +181,16 @@ def _describe(flip: _Flip, old: RobotsFile, new: RobotsFile, heading: Line | Non
         elif not moved:
             parts.append("no rule matches now")
         elif heading.value[:1] == b"*":
-            parts.append(f'the "*" group at line {heading.number} applies now and has no rule for it')
+            parts.append(f'the "*" group at line {new.place(heading)} applies now and has no rule for it')
         else:
-            parts.append(f"the new group at line {heading.number} has no rule for it")
+            parts.append(f"the new group at line {new.place(heading)} has no rule for it")
     place = flip.new.line if flip.new else heading
     return Change(
         (),
         "allowed" if flip.allowed else "blocked",
         flip.example,
-        flip.old.line.number if flip.old else None,
-        flip.new.line.number if flip.new else None,
+        old.place(flip.old.line) if flip.old else None,
+        new.place(flip.new.line) if flip.new else None,
         flip.everything,
         "; ".join(parts),
         place.number if place else None,

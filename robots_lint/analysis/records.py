@@ -80,5 +80,5 @@ def _records(robots: RobotsFile, lines: list[Line]) -> _Records:
     for line in lines:
         name = b"sitemap" if line.kind == SITEMAP else line.name.lower()
         field = FIELDS.get(name) or decode(name).capitalize()
-        records.setdefault((field, robots.text(line.value_span)), line.number)
+        records.setdefault((field, robots.text(line.value_span)), robots.place(line))
     return records

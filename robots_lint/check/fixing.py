@@ -10,7 +10,6 @@ from robots_lint.files.writing import write
 from robots_lint.project.project import Project
 from robots_lint.rules.findings import Finding
 from robots_lint.rules.fixer import Fixed, Fixer
-from robots_lint.sources.reading import with_content
 from robots_lint.sources.source import Source
 from robots_lint.text import join
 
@@ -38,10 +37,6 @@ def fix_all(
     return sorted(after, key=lambda result: result.lint.source.path), files
 
 
-def _edited(result: Result, data: bytes) -> Source:
-    return with_content(result.lint.source, data, templates=result.task.target.templates)
-
-
 def _fix(project: Project, first: Result, twins: list[Result], options: Options) -> Fixed:
     def keeps_expectations(source: Source) -> bool:
         try:
@@ -62,7 +57,9 @@ def _fix(project: Project, first: Result, twins: list[Result], options: Options)
         offers = (offer for offer in first.lint.offers if offer.fix.safe or options.unsafe)
         return Fixed(first.lint, [], {offer.finding: reason for offer in offers}, [])
     fixer = Fixer(
-        lambda data: lint_task(first.task, _edited(first, data), options), keeps_expectations, options.unsafe
+        lambda data: lint_task(first.task, first.lint.source.with_content(data), options),
+        keeps_expectations,
+        options.unsafe,
     )
     return fixer.run(first.lint)
 
@@ -79,14 +76,17 @@ def _still_holds(before: Outcome, after: Outcome) -> bool:
 def _describe(old: Source, fixed: Fixed) -> FixedFile:
     new = fixed.lint.source
     unsafe = any(finding.fix == "unsafe" for finding in fixed.applied)
-    effect = diff_files(old.variants[0].robots, new.variants[0].robots) if unsafe else None
+    diffs = (
+        diff_files(a.robots, b.robots) for a, b in zip(old.variants, new.variants, strict=True) if unsafe
+    )
+    effect = max(diffs, key=lambda diff: len(diff.changes), default=None)
     return FixedFile(old, new.data, fixed.applied, fixed.rounds, effect)
 
 
 def _redo(project: Project, result: Result, fixed: Fixed, options: Options) -> Result:
     lint, judgement = fixed.lint, result.judgement
     if lint.source.path != result.lint.source.path:
-        lint = lint_task(result.task, _edited(result, lint.source.data), options)
+        lint = lint_task(result.task, result.lint.source.with_content(lint.source.data), options)
     withheld = {
         finding._replace(path=lint.source.label): reason for finding, reason in fixed.withheld.items()
     }

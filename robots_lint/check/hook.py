@@ -1,6 +1,5 @@
 """The plan of the hook: the checks that a commit or a push touches."""
 
-import os
 import re
 from collections.abc import Iterator
 
@@ -16,7 +15,7 @@ from robots_lint.project.discovery import discover, discover_earlier
 from robots_lint.project.losses import lost
 from robots_lint.project.project import Request, Target
 from robots_lint.project.proposals import PASSED_NAMES, Proposal, proposals
-from robots_lint.sources.names import may_be_robots
+from robots_lint.sources.names import may_be_source
 
 
 def plan_hook(request: Request, ref: str | None) -> Iterator[Plan]:
@@ -32,11 +31,7 @@ def plan_hook(request: Request, ref: str | None) -> Iterator[Plan]:
 def _plan_proposal(proposal: Proposal, request: Request) -> Plan:
     passed, after = proposal.passed, proposal.after
     # The hook's own arguments can name built output, and a config that is kept out of git.
-    outside = [
-        path
-        for path in sorted(passed)
-        if may_be_robots(os.path.basename(path)) and _is_outside_git(proposal, path)
-    ]
+    outside = [path for path in sorted(passed) if may_be_source(path) and _is_outside_git(proposal, path)]
     own_config = [after.disk.locate(request.config)] if request.config and request.config != STDIN else []
     after = after.with_disk(
         path
@@ -96,7 +91,12 @@ def _task(proposal: Proposal, new: Target, old: Target | None) -> Task:
         return Task(new, lint=False)
     # A run by hand may be one on all files, but pre-commit passes only those of the usual names.
     is_asked_for = path in proposal.passed or (proposal.by_hand and not re.search(PASSED_NAMES, shown(path)))
-    if is_asked_for or proposal.after.is_built(path) or old is None or old.source.texts != new.source.texts:
+    if (
+        is_asked_for
+        or proposal.after.is_built(path)
+        or old is None
+        or old.source.meaning != new.source.meaning
+    ):
         return Task(new)
     return Task(new, unchanged=old)
 

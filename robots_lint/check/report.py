@@ -7,7 +7,7 @@ from typing import NamedTuple
 from robots_lint.analysis.diff import Diff
 from robots_lint.expectations.evaluate import Outcome
 from robots_lint.rules.findings import ERROR, NOTICE, WARNING, Edit, Finding, reaches
-from robots_lint.sources.source import Source
+from robots_lint.sources.source import Source, Variant
 from robots_lint.text import count, join
 
 FIX_FLAGS = {"safe": "--fix", "unsafe": "--unsafe-fixes"}
@@ -17,6 +17,13 @@ class FileDiff(NamedTuple):
     path: str
     diff: Diff
     status: str = ""  # "added", "deleted" or "moved from ..."
+    environment: str = ""  # set where the source has a switch
+    when: str = ""  # set where the environment can be several variants
+    variant: Variant | None = None  # of the new version
+
+    @property
+    def where(self) -> str:
+        return f" in {self.environment}" * bool(self.environment) + f" when {self.when}" * bool(self.when)
 
 
 class FixedFile(NamedTuple):

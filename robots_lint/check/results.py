@@ -7,14 +7,15 @@ from typing import NamedTuple
 from robots_lint.check.plan import Task
 from robots_lint.errors import NotInGit
 from robots_lint.expectations.claims import BLOCKED, Origin
-from robots_lint.expectations.evaluate import Outcome, evaluate
+from robots_lint.expectations.evaluate import UNDECIDED, Outcome, evaluate
 from robots_lint.files.paths import shown
 from robots_lint.project.config import Config, Remark
 from robots_lint.project.project import Project, Target
 from robots_lint.protocol.urls import is_off_site
 from robots_lint.rules.findings import ERROR, Finding, reaches
 from robots_lint.rules.linter import Lint, Settings
-from robots_lint.sources.source import Source
+from robots_lint.sources.environments import PRODUCTION
+from robots_lint.sources.source import Flaw, Source
 
 # Findings of one rule in one file. Millions would exhaust the memory, and tell nobody more.
 MOST_KEPT = 25_000
@@ -44,6 +45,7 @@ class Options(NamedTuple):
 class Judgement(NamedTuple):
     outcomes: list[Outcome]
     remarks: list[Remark]  # on the URL lists that were read
+    excused: list[Outcome]  # undecided here, but another file answers for them
 
 
 class Result(NamedTuple):
@@ -54,7 +56,14 @@ class Result(NamedTuple):
 
 def run_task(project: Project, task: Task, options: Options) -> Result:
     source = task.target.source
-    return Result(task, lint_task(task, source, options), judge(project, task.target, source, options))
+    lint, judgement = lint_task(task, source, options), judge(project, task.target, source, options)
+    # A source with a doubt has its notice already.
+    for outcome in [each for each in judgement.excused if each.cause and not each.variant.doubt][:1]:
+        assert outcome.cause
+        sentence = outcome.sentence(outcome.expectation.agents.text)
+        message = f"{sentence} is left to the other files, as here {outcome.cause.reason}"
+        lint.add_flaw(Flaw("source-undecided", outcome.cause.span, message, outcome.cause.advice))
+    return Result(task, lint, judgement)
 
 
 def lint_task(task: Task, source: Source, options: Options) -> Lint:
@@ -80,8 +89,9 @@ def _new_lint(target: Target, source: Source, options: Options) -> Lint:
     named = [name for variant in source.variants for name in variant.robots.named]
     closed = [
         token
-        for expectation in target.expectations
+        for expectation in (ask.expectation for ask in target.asks)
         if not expectation.exceptions
+        and expectation.environment in (None, PRODUCTION)
         and any(claim.glob in ("/*", "*") and claim.expected == BLOCKED for claim in expectation.claims)
         for token in (*expectation.agents.tokens, *filter(expectation.agents.takes_named, named))
     ]
@@ -95,21 +105,27 @@ def _new_lint(target: Target, source: Source, options: Options) -> Lint:
 
 def judge(project: Project, target: Target, source: Source, options: Options) -> Judgement:
     outcomes: list[Outcome] = []
+    excused: list[Outcome] = []
     remarks: list[Remark] = []
 
-    def read_list(config: Config, origin: Origin, path: str, site: str | None) -> Iterator[tuple[str, str]]:
+    def read_list(
+        config: Config | None, origin: Origin | None, path: str, site: str | None
+    ) -> Iterator[tuple[str, str]]:
+        assert config and origin  # a sentence on the command line names no list
         for entry in options.watch(shown(path), project.read_list(config, path)):
             if site and is_off_site(entry[0], site):
                 remarks.append(config.off_site(entry[0], origin))
                 site = None
             yield entry
 
-    for stated in target.stated:
-        origin = stated.config.expectations[stated.number].origin
+    for ask in target.asks:
+        origin = ask.config.expectations[ask.number].origin if ask.config else None
         try:
-            outcomes += evaluate(source, [stated.expectation], partial(read_list, stated.config, origin))
+            found = list(evaluate(source, [ask.expectation], partial(read_list, ask.config, origin)))
         except NotInGit as error:
             message = f"a clone could not check this expectation, as git lacks {error.name}"
-            remarks.append(Remark("missing-file", origin, message, error.advice, stated.config))
-    outcomes += evaluate(source, target.extra, lambda path, site: ())
-    return Judgement(outcomes, remarks)
+            remarks += [Remark("missing-file", origin, message, error.advice, ask.config)] if origin else []
+            continue
+        for outcome in found:
+            (excused if ask.is_answered and outcome.status == UNDECIDED else outcomes).append(outcome)
+    return Judgement(outcomes, remarks, excused)

@@ -15,6 +15,7 @@ from robots_lint.project.config import Remark
 from robots_lint.project.project import Project, Target
 from robots_lint.protocol import crawlers
 from robots_lint.rules.findings import OFF, Finding, by_position, reaches
+from robots_lint.sources.environments import PRODUCTION
 
 
 def run(plan: Plan, options: Options) -> Report:
@@ -67,7 +68,7 @@ def run(plan: Plan, options: Options) -> Report:
         suppressed=sum(result.lint.suppressed for result in results),
         fail_on=fail_on,
         notes=list(dict.fromkeys(notes)),
-        caveats=[*caveats, *_disobedient(outcomes)],
+        caveats=[*caveats, *_disobedient(outcomes), *_by_build_mode(outcomes)],
         base=plan.base.ref if plan.base else None,
         diffs=diffs,
         fixed=fixed,
@@ -108,14 +109,26 @@ def _disobedient(outcomes: list[Outcome]) -> list[str]:
     return [caveat for caveat in dict.fromkeys(caveats) if caveat]
 
 
+def _by_build_mode(outcomes: list[Outcome]) -> list[str]:
+    staged = (
+        each
+        for each in outcomes
+        if each.expectation.environment not in (None, PRODUCTION) and each.status == PASSED
+    )
+    return [
+        f"{path} tells production by the build's mode, such as NODE_ENV; a deployed preview has that mode too"
+        for path in dict.fromkeys(each.path for each in staged if each.variant.by_build_mode)
+    ]
+
+
 def _uncovered(project: Project, targets: list[Target]) -> Iterator[str]:
     """A slip in a path, or a nested config, must not look like a pass."""
-    any_covered = any(target.stated or target.extra for target in project.targets.values())
+    any_covered = any(target.asks for target in project.targets.values())
     for target in targets:
         source = target.source
         above = project.configs.above(os.path.dirname(source.path))
         config = next((config for config in above if config.expectations), None)
-        if config is None or target.stated or target.extra:
+        if config is None or target.asks or source.serving.lost or project.coverage.covering(source.path):
             continue
         note = f"no expectation in {config.label} covers {source.label}"
         if target.config and config is not target.config:

@@ -31,7 +31,7 @@ def execute(args: Namespace) -> Report:
     report_files = [_pair(setting, "--report", "FORMAT=FILE") for setting in args.report]
     fixing = args.fix or args.unsafe_fixes or args.diff
     options = Options(levels, args.fail_on, fixing, args.unsafe_fixes, not args.diff, console.with_progress)
-    plans, reports = _plans(args), []
+    plans, reports = _plans(args, levels), []
     if report_files:
         from robots_lint.commands.report_files import refuse_clashes, write_reports
 
@@ -61,8 +61,8 @@ def _pair(setting: str, option: str, form: str) -> tuple[str, str]:
     return key.strip(), value.strip()
 
 
-def _plans(args: Namespace) -> list[Plan]:
-    request = Request(args.paths, args.config, args.expect, args.stdin_filename)
+def _plans(args: Namespace, levels: dict[str, str]) -> list[Plan]:
+    request = Request(args.paths, args.config, args.expect, args.stdin_filename, levels=levels)
     if args.pre_commit:
         from robots_lint.check.hook import plan_hook
 

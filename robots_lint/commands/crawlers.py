@@ -33,6 +33,7 @@ _UNNAMED = "any other crawler"
 class _Row(NamedTuple):
     crawler: Crawler
     heading: Line | None = None
+    line: int | None = None
     blocked: str = ""  # empty without a file
 
 
@@ -40,13 +41,16 @@ def main(argv: list[str]) -> int:
     parser = Parser(
         "crawlers", "List the known crawlers by purpose, and what a file lets each fetch.", _EPILOG
     )
-    parser.add_argument("file", nargs="?", metavar="FILE", help="a robots.txt, or - for standard input")
+    parser.add_argument(
+        "file", nargs="?", metavar="FILE", help="a robots.txt or its source, or - for standard input"
+    )
+    parser.add_environment()
     parser.add_config()
     parser.add_output()
     args = parser.parse_args(argv)
     rows = [_Row(crawler) for crawler in CRAWLERS]
     if args.file is not None:
-        robots = read_robots(Configs(Disk(), args.config), args.file)
+        robots = read_robots(Configs(Disk(), args.config), args.file, args.environment)
         rows = list(_rows(robots))
     if args.format == "json":
         console.write(to_json({"version": 1, "crawlers": [_fields(row) for row in rows]}) + "\n")
@@ -71,14 +75,15 @@ def _rows(robots: RobotsFile) -> Iterator[_Row]:
         rules = robots.rules_for(crawler.token)
         if rules not in extents:
             extents[rules] = extent(rules, budget)
-        yield _Row(crawler, robots.heading_for(crawler.token), extents[rules])
+        heading = robots.heading_for(crawler.token)
+        yield _Row(crawler, heading, robots.place(heading) if heading else None, extents[rules])
 
 
 def _line(row: _Row) -> str:
     crawler, heading = row.crawler, row.heading
     remarks = ["control token" * crawler.control, crawler.caveat]
     if row.blocked:
-        group = f"group {quote(heading.value)} (line {heading.number})" if heading else "no group"
+        group = f"group {quote(heading.value)} (line {row.line})" if heading else "no group"
         columns = f"{_BLOCKED[row.blocked]:24} {group}"
     else:
         columns = "then " + ", ".join(crawler.fallbacks) if crawler.fallbacks else 'never "*"'
@@ -90,6 +95,6 @@ def _fields(row: _Row) -> dict[str, object]:
     fields = row.crawler._asdict()
     if row.blocked:
         heading = row.heading
-        fields |= {"group": heading and decode(heading.value), "line": heading and heading.number}
+        fields |= {"group": heading and decode(heading.value), "line": row.line}
         fields["blocked"] = row.blocked
     return fields

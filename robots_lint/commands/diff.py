@@ -2,7 +2,7 @@
 
 from robots_lint.analysis.diff import diff_files
 from robots_lint.check.base import since
-from robots_lint.check.comparing import compare, not_compared
+from robots_lint.check.comparing import compare, environments_of, not_compared
 from robots_lint.check.report import FileDiff
 from robots_lint.commands.inputs import read_robots
 from robots_lint.commands.parser import Parser
@@ -17,6 +17,7 @@ from robots_lint.reporters.common import STILL_LISTED
 from robots_lint.reporters.diffs import NO_CHANGE, diff_fields, diff_lines
 from robots_lint.reporters.escaping import to_json
 from robots_lint.reporters.style import Style
+from robots_lint.sources.environments import PRODUCTION, STAGING, find_environment
 
 _USAGE = "robots-lint diff [OPTION...] OLD NEW\n       robots-lint diff [OPTION...] --base REF [PATH...]"
 _EPILOG = """example:
@@ -29,25 +30,34 @@ def main(argv: list[str]) -> int:
     parser = Parser("diff", "Show which crawlers gain or lose which URLs, and why.", _EPILOG, _USAGE)
     parser.add_argument("paths", nargs="*", metavar="PATH", help="two files; with --base, files or folders")
     parser.add_argument("--base", metavar="REF", help="compare the working tree with this commit")
+    parser.add_environment("default: production; with --base, each environment")
     parser.add_config()
     parser.add_output()
     args = parser.parse_intermixed_args(argv)
+    undecided: list[InputError] = []
     if args.base is not None:
-        diffs = _since(args.base, Request(args.paths, args.config))
+        diffs, undecided = _since(args.base, Request(args.paths, args.config), args.environment)
     elif len(args.paths) != 2 or args.paths.count(STDIN) == 2:
         parser.error("give two files, OLD and NEW, or --base REF")
     else:
         configs = Configs(Disk(), args.config)
-        old, new = (read_robots(configs, path) for path in args.paths)
+        old, new = (read_robots(configs, path, args.environment) for path in args.paths)
         diffs = [FileDiff(shown(args.paths[1]), diff_files(old, new))]
     if args.format == "json":
         console.write(to_json({"version": 1, **diff_fields(diffs)}) + "\n")
     else:
-        console.write("\n".join(_text(diffs, console.style(args.color), args.base is not None)) + "\n")
-    return int(any(entry.diff for entry in diffs))
+        console.write(
+            "\n".join(
+                _text(diffs, console.style(args.color), args.base is not None)
+                or [NO_CHANGE + " in the other sources" * bool(undecided)]
+            )
+            + "\n"
+        )
+    return int(bool(undecided) or any(entry.diff for entry in diffs))
 
 
-def _since(ref: str, request: Request) -> list[FileDiff]:
+def _since(ref: str, request: Request, name: str | None) -> tuple[list[FileDiff], list[InputError]]:
+    """The diffs, and why the other sources have none."""
     if STDIN in request.paths:
         raise InputError("standard input has no history; compare it with `robots-lint diff FILE -`")
     project, base = since(Disk(), request, ref)
@@ -60,18 +70,29 @@ def _since(ref: str, request: Request) -> list[FileDiff]:
     if not found:
         raise InputError(next(not_compared(project), f"no robots.txt found here or at {ref}"))
     console.say(*(f"note: {note}" for note in not_compared(project)), errors=True)
-    return [compare(versions, ref) for versions in found]
+    diffs, undecided = [], []
+    for versions in found:
+        known = environments_of(project, versions)
+        for environment in [find_environment(name, {PRODUCTION, STAGING, *known})] if name else known:
+            try:
+                diffs += compare(versions, ref, environment)
+            except InputError as error:
+                undecided.append(error)
+    if not diffs:
+        raise undecided[0]
+    console.say(*dict.fromkeys(f"note: {error}" for error in undecided), errors=True)
+    return diffs, undecided
 
 
 def _text(diffs: list[FileDiff], style: Style, with_names: bool) -> list[str]:
     lines = []
     for file in diffs:
-        path, diff, status = file.path, file.diff, file.status
-        if with_names and (diff or status):
+        path, diff, status = file.path + file.where, file.diff, file.status
+        if with_names and (diff or (status and file.environment in ("", PRODUCTION))):
             lines.append(style("bold", f"file {path}" + (f" ({status})" if status else "")))
             lines += (f"  {line}" for line in diff_lines(diff, style))
         elif diff:
             lines += diff_lines(diff, style)
     if any(change.now == "blocked" for entry in diffs for change in entry.diff.changes):
         lines.append(f"note: {STILL_LISTED}")
-    return lines or [NO_CHANGE]
+    return lines

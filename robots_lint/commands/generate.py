@@ -22,7 +22,8 @@ from robots_lint.protocol.robots import RobotsFile
 from robots_lint.reporters import console
 from robots_lint.rules.findings import ERROR, WARNING
 from robots_lint.rules.linter import Lint, Settings
-from robots_lint.sources.names import ROBOTS_TXT
+from robots_lint.sources.environments import PRODUCTION, STAGING, find_environment
+from robots_lint.sources.names import ROBOTS_TXT, says_not_live
 from robots_lint.sources.reading import text_source
 from robots_lint.text import encode, join, quote
 
@@ -94,6 +95,9 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         action="store_true",
         help="add each expectation's reason as a comment; the file is public",
     )
+    parser.add_environment(
+        "take the expectations for this one; default: production, or what the file's name says"
+    )
     parser.add_config()
     add("--output", "-o", metavar="FILE", help="write here instead of to standard output")
     add("--force", action="store_true", help="replace the output file if it exists")
@@ -159,6 +163,17 @@ def _from_expectations(configs: Configs, args: argparse.Namespace) -> str:
         )
     root = configs.root_for(config.folder)
     expectations = _for_one_file(config, args.target, args.output)
+    is_staging = says_not_live(os.path.basename(args.target or args.output or ""))
+    environment = find_environment(
+        args.environment or (STAGING if is_staging else PRODUCTION), config.environments
+    )
+    # One that names no environment covers every plain file, but is meant for production where others say otherwise.
+    named = [each for each in expectations if each.environment == environment]
+    expectations = (
+        named
+        if named and environment != PRODUCTION
+        else [each for each in expectations if each.environment in (None, environment)]
+    )
     text = compose(
         expectations, lambda path, site: read_urls(configs.snapshot, path, site, root), reasons=args.reasons
     )

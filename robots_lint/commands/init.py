@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from importlib import metadata
 
 from robots_lint.commands.generate import DEFAULT_FILE
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
-from robots_lint.expectations.suggest import is_closed, suggest
+from robots_lint.expectations.suggest import is_closed, suggest_for
 from robots_lint.files.disk import Disk
 from robots_lint.files.paths import is_within, shown
 from robots_lint.files.writing import refuse_overwrite, write
@@ -18,9 +19,12 @@ from robots_lint.project.project import Request
 from robots_lint.reporters import console
 from robots_lint.rules.findings import ERROR
 from robots_lint.rules.linter import Lint, Settings
+from robots_lint.sources.environments import PRODUCTION, STAGING
+from robots_lint.sources.frameworks.detection import find_site
+from robots_lint.sources.frameworks.serving import plugins, static_folder
 from robots_lint.sources.names import ROBOTS_TXT, is_misnamed, says_not_live
 from robots_lint.sources.reading import read_source
-from robots_lint.sources.source import Source
+from robots_lint.sources.source import TEMPLATE, Setup, Source
 from robots_lint.text import count
 
 _HEADER = """\
@@ -48,6 +52,7 @@ jobs:
       - uses: actions/checkout@v7
       - uses: {action}@{commit}
 """
+_MAY_MAKE_ONE = r"(?i)(?:^|/)robots(?:\.(?!md$|svg$|png$|jpe?g$)|_?(?:txt|controller|view))[^/]*(?:/[^/]+)?$"
 _GITHUB = "https://github.com/"
 
 
@@ -55,7 +60,7 @@ def main(argv: list[str]) -> int:
     parser = Parser(
         "init",
         "Write a robots-lint.toml of expectations that hold today, and print the hook and workflow.",
-        "Where there is no robots.txt, a default one is written too.",
+        "Where nothing makes a robots.txt, a default one is written too.",
     )
     parser.add_argument("--force", action="store_true", help="replace an existing robots-lint.toml")
     force = parser.parse_args(argv).force
@@ -73,17 +78,7 @@ def main(argv: list[str]) -> int:
         f"wrote {CONFIG_NAMES[0]}: {count(tables, '[[expect]] table')} for {count(len(found), 'file')}"
     )
     for source in found:
-        name, robots = source.label, source.variants[0].robots
-        if robots.computed:
-            console.say(
-                f"note: {name} is a template that computes its rules; add expectations for the built file"
-            )
-        elif is_closed(robots) and not says_not_live(os.path.basename(name)):
-            console.say(
-                f"warning: {name} blocks the whole site, and the config now expects that; is it meant?"
-            )
-        if errors := sum(finding.severity == ERROR for finding in Lint(source, Settings()).run().findings):
-            console.say(f"warning: {name} has {count(errors, 'error')}; run `robots-lint` to see which")
+        console.say(*_remarks(source))
     snippets = _SNIPPETS.format(**_origin())
     if "OWNER" in snippets:
         snippets += (
@@ -102,15 +97,7 @@ def _own_files(configs: Configs) -> list[Source]:
         if is_misnamed(os.path.basename(target.source.path)):
             console.say(f'warning: crawlers never ask for {target.source.label}; rename it to "robots.txt"')
     if not targets:
-        folder = next((name for name in ("public", "static") if os.path.isdir(name)), "")
-        path = os.path.join(configs.cwd, folder, ROBOTS_TXT)
-        configs.snapshot.confine(path, configs.root_for(configs.cwd))
-        if not os.path.lexists(path):  # it may be there, but ignored by git
-            write(path, DEFAULT_FILE.encode())
-            console.say(f"wrote {shown(path)}")
-            for rival in _other_sources(configs, path)[:3]:
-                console.say(f"warning: {shown(rival)} may be the site's real robots.txt; keep only one")
-        return [read_source(configs.snapshot, path, templates=True)]
+        return _first_file(configs)
     return [
         target.source
         for target in targets
@@ -120,21 +107,61 @@ def _own_files(configs: Configs) -> list[Source]:
     ]
 
 
-def _other_sources(configs: Configs, written: str) -> list[str]:
-    """Built output, a file elsewhere in the project, or code such as `app/robots.ts`."""
-    paths = configs.snapshot.walk(configs.root_for(configs.cwd))
-    return [path for path in paths if os.path.basename(path).startswith("robots.") and path != written]
+def _first_file(configs: Configs) -> list[Source]:
+    """The default robots.txt, unless something that is not read here may make one already."""
+    snapshot, root = configs.snapshot, configs.root_for(configs.cwd)
+    site = find_site(snapshot, os.path.join(configs.cwd, ROBOTS_TXT), configs.cwd)
+    folder = static_folder(site) if site else None
+    folder = (
+        next((name for name in ("public", "static") if os.path.isdir(name)), "") if folder is None else folder
+    )
+    path = os.path.join(configs.cwd, folder, ROBOTS_TXT)
+    snapshot.confine(path, root)
+    if not os.path.lexists(path):  # it may be there, but ignored by git
+        makers = [shown(each) for each in snapshot.walk(configs.cwd) if re.search(_MAY_MAKE_ONE, shown(each))]
+        if makers := [*makers, *(plugins(site) if site else ())]:
+            console.say(
+                *(
+                    f"warning: {name} may be the site's real robots.txt, so none was written"
+                    for name in makers[:3]
+                )
+            )
+            return []
+        write(path, DEFAULT_FILE.encode())
+        console.say(f"wrote {shown(path)}")
+    return [read_source(Disk(), path, Setup(root))]
+
+
+def _remarks(source: Source) -> Iterator[str]:
+    name, production = source.label, source.candidates(PRODUCTION)
+    doubt = next((variant.doubt for variant in production if variant.doubt), None)
+    if source.serving.lost:
+        yield from [f"warning: crawlers never get {name}: {source.serving.lost}"] * bool(source.serving.flaw)
+    elif doubt:
+        what = "a template" if source.kind == TEMPLATE else "a program"
+        yield f"note: {name} is {what} that is undecided, as {doubt.reason}; {doubt.advice_for(PRODUCTION)}"
+    elif len({variant.rules for variant in production}) > 1:
+        variant = next((each for each in production if not is_closed(each.robots)), production[0])
+        yield (
+            f"note: which branch of {name} production takes is not known; if it is the one for {variant.when}, "
+            f"{variant.advice_for(PRODUCTION)}, and expect what it must do"
+        )
+    elif is_closed(production[0].robots) and not says_not_live(os.path.basename(name)):
+        yield f"warning: {name} blocks the whole site, and the config now expects that; is it meant?"
+    if errors := sum(finding.severity == ERROR for finding in Lint(source, Settings()).run().findings):
+        yield f"warning: {name} has {count(errors, 'error')}; run `robots-lint` to see which"
 
 
 def _tables(source: Source) -> Iterator[str]:
-    for suggestion in suggest(source.variants[0].robots):
-        lines = [f"# {suggestion.comment}", "[[expect]]"]
-        lines += (
-            f"{key} = {_toml(values)}"
-            for key, values in {"files": [source.label], **suggestion.entries}.items()
-            if values
-        )
-        yield "\n".join(lines) + "\n"
+    for environment in (PRODUCTION, STAGING) if source.has_switch else (PRODUCTION,):
+        for suggestion in suggest_for(source, environment):
+            entries = {"files": [source.label], **suggestion.entries}
+            lines = [
+                f"# {suggestion.comment}",
+                "[[expect]]",
+                *(f"{key} = {_toml(values)}" for key, values in entries.items() if values),
+            ]
+            yield "\n".join([*lines, *[f'environment = "{environment}"'] * (environment != PRODUCTION), ""])
 
 
 def _toml(values: list[str]) -> str:

@@ -32,6 +32,9 @@ class Parser(argparse.ArgumentParser):
     def add_config(self) -> None:
         self.add_argument("--config", metavar="FILE", help="use this config alone")
 
+    def add_environment(self, job: str = "production (the default), staging, or one of the config's") -> None:
+        self.add_argument("--environment", metavar="NAME", help=job)
+
     def add_colour(self) -> None:
         self.add_argument(
             "--color",

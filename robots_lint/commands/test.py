@@ -32,7 +32,7 @@ _BATCH = 2000
 def main(argv: list[str]) -> int:
     parser = Parser("test", "Say whether a crawler may fetch a URL, and which line decides.", _EPILOG)
     add = parser.add_argument
-    add("file", metavar="FILE", help="a robots.txt, or - for standard input")
+    add("file", metavar="FILE", help="a robots.txt or its source, or - for standard input")
     add("url", nargs="*", default=[], metavar="URL", help="a path or a full URL; * is an ordinary character")
     add(
         "--agent",
@@ -46,6 +46,7 @@ def main(argv: list[str]) -> int:
         metavar="LIST",
         help="a sitemap, a list of URLs or a CSV export",
     )
+    parser.add_environment()
     parser.add_config()
     parser.add_output()
     args = parser.parse_intermixed_args(argv)
@@ -57,7 +58,7 @@ def main(argv: list[str]) -> int:
         if url.lower() in crawlers.KNOWN or url.startswith("@"):
             raise InputError(f"{quote(url)} is no URL; write --agent {url}")
     configs = Configs(Disk(), args.config)
-    robots = read_robots(configs, args.file)
+    robots = read_robots(configs, args.file, args.environment)
     config = configs.governing(args.file)
     agents = parse_agents(args.agent or ["Googlebot"], config.sets if config else {}).resolve(robots)
     urls = chain(
@@ -108,7 +109,7 @@ class _Answers:
                     "url": url,
                     "allowed": rule is None or rule.allow,
                     "rule": self._robots.text(rule.line.span) if rule else None,
-                    "line": rule.line.number if rule else None,
+                    "line": self._robots.place(rule.line) if rule else None,
                 }
                 yield separator + to_json(result, indent=None)
                 separator = ",\n  "
@@ -134,7 +135,11 @@ class _Answers:
     def _reason(self, rule: PathRule | None, agent: str) -> str:
         if (rule, agent) not in self._reasons:
             heading = self._robots.heading_for(agent, rule)
-            group = f"the group for {quote(heading.value)} (line {heading.number})" if heading else ""
+            group = (
+                f"the group for {quote(heading.value)} (line {self._robots.place(heading)})"
+                if heading
+                else ""
+            )
             if rule:
                 reason = f"{self._robots.cite(rule.line)} in {group}"
             else:

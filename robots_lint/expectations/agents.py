@@ -36,14 +36,20 @@ class Agents(NamedTuple):
     star: bool = False  # also every crawler that the file names, except those `left_out`
     left_out: tuple[str, ...] = ()
 
-    def resolve(self, robots: RobotsFile) -> list[str]:
+    def check(self, files: list[RobotsFile]) -> None:
+        """Refuse a near miss that none of a source's variants names, and a set that stays empty."""
         for token in (*self.tokens, *self.left_out):
-            if token.lower() not in robots.by_token:
+            if not any(token.lower() in robots.by_token for robots in files):
                 refuse_near_miss(token)
-        names = _unique([*self.tokens, *filter(self.takes_named, robots.named if self.star else ())])
-        if not names:
+        if not any(map(self.names, files)):
             raise InputError(f"{quote(self.text)} leaves no crawler, as the file names no other")
-        return list(names)
+
+    def names(self, robots: RobotsFile) -> list[str]:
+        return list(_unique([*self.tokens, *filter(self.takes_named, robots.named if self.star else ())]))
+
+    def resolve(self, robots: RobotsFile) -> list[str]:
+        self.check([robots])
+        return self.names(robots)
 
     def takes_named(self, token: str) -> bool:
         """Whether `*` covers this token once the file names it."""

@@ -1,6 +1,6 @@
 """What an expectation says, and the sentences that it can be written as."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from robots_lint.analysis.overlap import regions
@@ -8,6 +8,7 @@ from robots_lint.errors import InputError, Position
 from robots_lint.expectations.agents import Agents, parse_agents
 from robots_lint.protocol.patterns import matches, squeeze
 from robots_lint.protocol.urls import ROBOTS_PATH, normalise, site_path
+from robots_lint.sources.environments import PRODUCTION, STAGING, find_environment
 from robots_lint.text import did_you_mean, quote
 
 ALLOWED = "allowed"
@@ -42,12 +43,6 @@ class Claim(NamedTuple):
     def allowed(self) -> bool:
         return self.expected == ALLOWED
 
-    def sentence(self, agents: str) -> str:
-        if self.expected == LISTED:
-            return f"{self.text} must be listed as a sitemap"
-        subject = f"the URLs in {self.text}" if self.url_list else self.text
-        return f"{subject} must be {self.expected} for {agents}"
-
 
 class Expectation(NamedTuple):
     agents: Agents
@@ -56,6 +51,14 @@ class Expectation(NamedTuple):
     reason: str = ""
     origin: Origin | None = None
     site: str | None = None  # an origin
+    environment: str | None = None  # None is about production, and covers every plain file
+
+    def sentence(self, claim: Claim, agents: str) -> str:
+        where = f" in {self.environment}" if self.environment else ""
+        if claim.expected == LISTED:
+            return f"{claim.text} must be listed as a sitemap{where}"
+        subject = f"the URLs in {claim.text}" if claim.url_list else claim.text
+        return f"{subject} must be {claim.expected} for {agents}{where}"
 
     def excepts(self, url: str) -> bool:
         return any(matches(glob.split("*"), url) for glob in self.exceptions)
@@ -82,11 +85,15 @@ def url_claim(
 
 
 def parse_sentence(
-    sentence: str, sets: Mapping[str, Agents], site: str | None = None, origin: Origin | None = None
+    sentence: str,
+    sets: Mapping[str, Agents],
+    site: str | None = None,
+    origin: Origin | None = None,
+    environments: Collection[str] = (PRODUCTION, STAGING),
 ) -> Expectation:
-    """`URL must be blocked|allowed for AGENT[, AGENT...] [except URL[, URL...]]`.
+    """`URL must be blocked|allowed for AGENT[, AGENT...] [in ENVIRONMENT] [except URL[, URL...]]`.
 
-    The `except` part may also follow the URL.
+    The `except` part may also follow the URL, and the `in` part may come last.
     """
     words = sentence.split()
     lower = [word.lower() for word in words]
@@ -98,7 +105,8 @@ def parse_sentence(
         hint = did_you_mean(expected, (ALLOWED, BLOCKED), _FORM)
         raise InputError(f"{quote(words[must + 2])} is no verdict in {quote(sentence)}{hint}")
     url, early = _split_except(words[:must])
-    who, late = _split_except(words[must + 4 :])
+    rest, environment = _split_environment(words[must + 4 :])
+    who, late = _split_except(rest)
     for word in late:
         if word[0] not in "/*" and "://" not in word:
             raise InputError(f'"except" takes URLs; to leave a crawler out, write {quote("!" + word)}')
@@ -106,7 +114,24 @@ def parse_sentence(
         raise InputError(f"{quote(url)} looks like several URLs; give each its own sentence, or use a table")
     exceptions = tuple(url_glob(word, site) for word in (*early, *late))
     claim = url_claim(url, expected, exceptions, site, origin)
-    return Expectation(parse_agents([who.removesuffix(".")], sets), (claim,), exceptions, "", origin, site)
+    return Expectation(
+        parse_agents([who.removesuffix(".")], sets),
+        (claim,),
+        exceptions,
+        "",
+        origin,
+        site,
+        environment and find_environment(environment, environments),
+    )
+
+
+def _split_environment(words: list[str]) -> tuple[list[str], str | None]:
+    lower = [word.lower() for word in words]
+    for index in range(1, len(words) - 1):
+        name = lower[index + 1].rstrip(".,")
+        if lower[index] == "in" and lower[index + 2 : index + 3] in ([], ["except"]) and ")" not in name:
+            return [*words[:index], *words[index + 2 :]], name
+    return words, None
 
 
 def _split_except(words: list[str]) -> tuple[str, list[str]]:

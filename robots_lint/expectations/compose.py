@@ -31,7 +31,7 @@ def compose(expectations: list[Expectation], read_list: ReadList, *, reasons: bo
         raise InputError(f"{_NOT_FOUND} within the {FILE_LIMIT:,} bytes that Google reads")
     for outcome in evaluate(text_source(encode(text), ROBOTS_TXT, templates=True), expectations, read_list):
         if outcome.status != PASSED:
-            sentence = outcome.claim.sentence(outcome.expectation.agents.text)
+            sentence = outcome.sentence(outcome.expectation.agents.text)
             raise InputError(f"{_NOT_FOUND}; the one that resists is at {outcome.claim.origin}: {sentence}")
     return text
 

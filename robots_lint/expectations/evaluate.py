@@ -9,14 +9,15 @@ from robots_lint.errors import InputError
 from robots_lint.expectations.claims import LISTED, Claim, Expectation
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
-from robots_lint.protocol.robots import RobotsFile
-from robots_lint.sources.source import Source, Variant
+from robots_lint.sources.environments import PRODUCTION
+from robots_lint.sources.source import Doubt, Source, Variant
 from robots_lint.text import decode, quote
 
 PASSED = "passed"
 FAILED = "failed"
 UNDECIDED = "undecided"
 _EXAMPLES = 3
+_NAME_ANOTHER = "name the source that is served under `files`"
 
 # A list's path and the site's origin, to the list's URLs as (text, normalised path).
 ReadList = Callable[[str, "str | None"], Iterable[tuple[str, str]]]
@@ -41,47 +42,96 @@ class Verdict(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """One claim, checked on one file."""
+    """One claim, checked on one source."""
 
-    path: str
-    variant: Variant
+    source: Source
+    variant: Variant  # the one that decides it
     expectation: Expectation
     claim: Claim
     verdicts: list[Verdict]
     checked: int = 0  # the URLs of a list
+    cause: Doubt | None = None  # where no rule is to blame
+
+    @property
+    def path(self) -> str:
+        return self.source.label
+
+    def sentence(self, agents: str) -> str:
+        return self.expectation.sentence(self.claim, agents)
 
     @property
     def status(self) -> str:
         statuses = {verdict.status for verdict in self.verdicts}
-        return next(status for status in (FAILED, UNDECIDED, PASSED) if status in statuses)
+        return next(
+            status for status in (FAILED, UNDECIDED, PASSED) if status in statuses or status == PASSED
+        )
 
 
 def evaluate(source: Source, expectations: Iterable[Expectation], read_list: ReadList) -> Iterator[Outcome]:
-    (variant,) = source.variants
-    robots = variant.robots
     for expectation in expectations:
+        environment = expectation.environment or PRODUCTION
+        candidates = source.candidates(environment)
         try:
-            agents = expectation.agents.resolve(robots)
+            expectation.agents.check([variant.robots for variant in source.variants])
         except InputError as error:
             raise (error.at(expectation.origin.position) if expectation.origin else error) from None
         for claim in expectation.claims:
-            checked = 0
-            if claim.expected == LISTED:
-                verdicts = [Verdict("*", UNDECIDED if variant.doubt else _sitemap_status(robots, claim.text))]
-            elif variant.doubt:
-                verdicts = [Verdict(agent, UNDECIDED) for agent in agents]
-            else:
-                # Crawlers that obey the same groups get one answer between them.
-                rule_sets = list(dict.fromkeys(map(robots.rules_for, agents)))
-                if claim.url_list:
-                    try:
-                        found, checked = _check_list(rule_sets, expectation, claim, read_list)
-                    except InputError as error:
-                        raise (error.at(claim.origin.position) if claim.origin else error) from None
-                else:
-                    found = _check_url(rule_sets, expectation, claim)
-                verdicts = [_verdict(agent, found[robots.rules_for(agent)]) for agent in agents]
-            yield Outcome(source.label, variant, expectation, claim, verdicts, checked)
+            outcomes = [
+                _on_variant(Outcome(source, variant, expectation, claim, []), read_list)
+                for variant in candidates
+            ]
+            yield _combine(outcomes, environment)
+
+
+def _on_variant(blank: Outcome, read_list: ReadList) -> Outcome:
+    variant, expectation, claim, serving = blank.variant, blank.expectation, blank.claim, blank.source.serving
+    robots = variant.robots
+    agents = ["*"] if claim.expected == LISTED else expectation.agents.names(robots)
+    if serving.lost:
+        cause = Doubt(
+            (0, 0),
+            f"crawlers never get this file: {serving.lost}",
+            serving.flaw.advice if serving.flaw else _NAME_ANOTHER,
+        )
+        return blank._replace(verdicts=[Verdict(agent, FAILED) for agent in agents], cause=cause)
+    if variant.doubt:
+        return blank._replace(verdicts=[Verdict(agent, UNDECIDED) for agent in agents], cause=variant.doubt)
+    if claim.expected == LISTED:
+        return blank._replace(verdicts=[Verdict("*", _sitemap_status(variant, claim.text))])
+    # Crawlers that obey the same groups get one answer between them.
+    rule_sets = list(dict.fromkeys(map(robots.rules_for, agents)))
+    try:
+        found, checked = (
+            _check_list(rule_sets, expectation, claim, read_list)
+            if claim.url_list
+            else (_check_url(rule_sets, expectation, claim), 0)
+        )
+    except InputError as error:
+        raise (error.at(claim.origin.position) if claim.origin else error) from None
+    return blank._replace(
+        verdicts=[_verdict(agent, found[robots.rules_for(agent)]) for agent in agents], checked=checked
+    )
+
+
+def _combine(outcomes: list[Outcome], environment: str) -> Outcome:
+    """The outcome for an environment, from those of the variants that it can be."""
+    failed = [each for each in outcomes if each.status == FAILED]
+    certain = [each for each in failed if each.variant.is_known_to_be(environment)]
+    if certain or len(failed) == len(outcomes):
+        return (certain or failed)[0]
+    if len(outcomes) == 1:
+        return outcomes[0]
+    doubted = {verdict.agent for each in outcomes for verdict in each.verdicts if verdict.status != PASSED}
+    agents = dict.fromkeys(verdict.agent for each in outcomes for verdict in each.verdicts)
+    verdicts = [Verdict(agent, UNDECIDED if agent in doubted else PASSED) for agent in agents]
+    undecided = [each for each in outcomes if each.status == UNDECIDED]
+    passed = [each for each in outcomes if each.status == PASSED]
+    if not (failed and passed):
+        return (undecided or passed)[0]._replace(verdicts=verdicts)
+    good, bad = passed[0].variant, failed[0].variant
+    reason = f"it holds when {good.when}, and fails when {bad.when}"
+    advice = f"if {environment} is the first, {good.advice_for(environment)}"
+    return failed[0]._replace(verdicts=verdicts, cause=Doubt(bad.fork or (0, 0), reason, advice))
 
 
 _Found = dict[RuleSet, "tuple[Breach, ...] | None"]  # None is undecided
@@ -132,8 +182,9 @@ def _check_list(
     return {rules: tuple(tally.values()) for rules, tally in tallies.items()}, checked
 
 
-def _sitemap_status(robots: RobotsFile, url: str) -> str:
-    if robots.template and robots.template.branches:
+def _sitemap_status(variant: Variant, url: str) -> str:
+    robots = variant.robots
+    if variant.sitemaps_vary or (robots.template and robots.template.branches):
         return UNDECIDED
     if any(robots.is_literal(line) and decode(line.value) == url for line in robots.sitemaps):
         return PASSED

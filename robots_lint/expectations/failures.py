@@ -10,6 +10,9 @@ from robots_lint.protocol.patterns import from_glob
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import ROBOTS_PATH
 from robots_lint.rules.findings import ERROR, Finding, Related, place
+from robots_lint.rules.languages import reword
+from robots_lint.sources.environments import PRODUCTION
+from robots_lint.sources.names import says_not_live
 from robots_lint.sources.source import CHECK_THE_BUILD, region_of
 from robots_lint.text import count, join, quote, shorten
 
@@ -23,16 +26,25 @@ def failures(outcome: Outcome) -> Iterator[Finding]:
         else ()
     )
     for finding in _findings(outcome.variant.robots, outcome):
-        yield finding._replace(related=related)
+        # The branch matters where the source has others.
+        when = outcome.variant.when and not outcome.cause
+        message = f"{finding.message} {outcome.variant.branch}" if when else finding.message
+        yield finding._replace(
+            message=message, help=reword(finding.help, outcome.source.kind), related=related
+        )
 
 
 def _findings(robots: RobotsFile, outcome: Outcome) -> Iterator[Finding]:
     undecided = [verdict.agent for verdict in outcome.verdicts if verdict.status == UNDECIDED]
     if undecided:
         yield _undecided(robots, outcome, undecided)
-    if outcome.claim.expected == LISTED and outcome.status == FAILED:
+    if outcome.cause and outcome.status == FAILED:
+        message = f"{outcome.sentence(outcome.expectation.agents.text)}, but {outcome.cause.reason}"
+        region = region_of(outcome.source.positions, outcome.cause.span)
+        yield place(outcome.path, region, ERROR, "expectation-failed", message, outcome.cause.advice)
+    elif outcome.claim.expected == LISTED and outcome.status == FAILED:
         span = robots.sitemaps[0].span if robots.sitemaps else (0, 0)
-        message = f"{outcome.claim.sentence('')}, but no Sitemap line has it"
+        message = f"{outcome.sentence('')}, but no Sitemap line has it"
         advice = f"add {quote('Sitemap: ' + outcome.claim.text)}"
         yield place(outcome.path, outcome.variant.region(span), ERROR, "expectation-failed", message, advice)
     causes: dict[tuple[Breach, Line | None], list[str]] = {}
@@ -42,10 +54,9 @@ def _findings(robots: RobotsFile, outcome: Outcome) -> Iterator[Finding]:
             line = breach.rule.line if breach.rule else groups[0].agents[0] if groups else None
             causes.setdefault((breach, line), []).append(verdict.agent)
     for (breach, line), agents in causes.items():
-        message = (
-            f"{outcome.claim.sentence(join(agents, most=12))}, but {_what_happens(robots, outcome, breach)}"
-        )
+        message = f"{outcome.sentence(join(agents, most=12))}, but {_what_happens(robots, outcome, breach)}"
         label, advice = _cause(robots, outcome, breach, agents)
+        advice = _about_the_environment(outcome) or advice
         finding = place(
             outcome.path,
             outcome.variant.region(line.span if line else (0, 0)),
@@ -57,19 +68,38 @@ def _findings(robots: RobotsFile, outcome: Outcome) -> Iterator[Finding]:
         yield finding._replace(label=label)
 
 
+def _about_the_environment(outcome: Outcome) -> str:
+    """Where the environment takes the wrong branch, or has none of its own, the rule is not what to mend."""
+    source, environment = outcome.source, outcome.expectation.environment or PRODUCTION
+    if outcome.variant.switch and source.has_switch:
+        line = source.positions.line_of(outcome.variant.switch[0])
+        return f"{environment} takes this branch; mend the condition on line {line}, or else these rules"
+    if (
+        environment != PRODUCTION
+        and not source.has_switch
+        and not says_not_live(source.label.rpartition("/")[2])
+    ):
+        return f"this source is the same in every environment; give it a switch, or add a robots.{environment}.txt"
+    return ""
+
+
 def _undecided(robots: RobotsFile, outcome: Outcome, agents: list[str]) -> Finding:
     variant = outcome.variant
-    if doubt := variant.doubt:
-        region, why, advice = region_of(variant.positions, doubt.span), doubt.reason, doubt.advice
-    elif robots.template and outcome.claim.expected == LISTED:
-        region = variant.region(robots.template.first_printing_tag.span)
-        why, advice = "template tags compute the answer", CHECK_THE_BUILD
+    if doubt := outcome.cause:
+        region, why, advice = (
+            region_of(variant.positions, doubt.span),
+            doubt.reason,
+            doubt.advice_for(outcome.expectation.environment or PRODUCTION),
+        )
+    elif outcome.claim.expected == LISTED:
+        region = variant.region(robots.template.first_printing_tag.span if robots.template else (0, 0))
+        why, advice = "the Sitemap lines are not known without a build", CHECK_THE_BUILD
     else:
         heading = robots.heading_for(agents[0])
         region = variant.region(heading.span if heading else (0, 0))
         why = "the patterns overlap in too many ways to try"
         advice = 'use fewer "*" in the expectation or in this group\'s rules'
-    message = f"{outcome.claim.sentence(join(agents))}, but that cannot be decided: {why}"
+    message = f"{outcome.sentence(join(agents))}, but that cannot be decided: {why}"
     return place(outcome.path, region, ERROR, "expectation-undecided", message, advice)
 
 
@@ -92,7 +122,7 @@ def _cause(robots: RobotsFile, outcome: Outcome, breach: Breach, agents: list[st
     if url == ROBOTS_PATH:
         return "", "/robots.txt itself is always allowed (RFC 9309); drop this claim"
     if rule and heading:
-        label = f"{who} obeys the group for {quote(heading.value)} (line {heading.number})"
+        label = f"{who} obeys the group for {quote(heading.value)} (line {robots.place(heading)})"
         wide = "*" in outcome.claim.glob or outcome.claim.url_list
         excuse = "; if this is meant, list it under `except`" if wide else ""
         if rule.allow:

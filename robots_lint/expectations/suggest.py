@@ -12,6 +12,8 @@ from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.tokens import DEVICE_TOKENS
 from robots_lint.protocol.urls import web_host
+from robots_lint.sources.environments import PRODUCTION
+from robots_lint.sources.source import Source, Variant
 from robots_lint.text import decode
 
 _MOST_AREAS = 6
@@ -37,11 +39,21 @@ class Suggestion(NamedTuple):
     entries: dict[str, list[str]]  # the keys of an [[expect]] table
 
 
-def suggest(robots: RobotsFile) -> list[Suggestion]:
-    if robots.computed:
+def suggest_for(source: Source, environment: str) -> list[Suggestion]:
+    """What holds in every variant that the environment can be. Of staging, only being closed is worth keeping."""
+    candidates = source.candidates(environment)
+    if source.serving.lost or any(variant.doubt for variant in candidates):
         return []
-    suggester = _Suggester(robots)
-    return [*suggester.search(), *suggester.areas(), *suggester.ai(), *suggester.sitemaps()]
+    if environment != PRODUCTION and not all(is_closed(variant.robots) for variant in candidates):
+        return []
+    first, *others = (_suggest(variant, sitemaps=environment == PRODUCTION) for variant in candidates)
+    return [suggestion for suggestion in first if all(suggestion in other for other in others)]
+
+
+def _suggest(variant: Variant, *, sitemaps: bool) -> list[Suggestion]:
+    suggester = _Suggester(variant.robots)
+    listed = suggester.sitemaps() if sitemaps and not variant.sitemaps_vary else ()
+    return [*suggester.search(), *suggester.areas(), *suggester.ai(), *listed]
 
 
 def is_closed(robots: RobotsFile) -> bool:

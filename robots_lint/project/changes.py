@@ -9,7 +9,7 @@ from robots_lint.files.paths import git_root, is_within
 from robots_lint.project.config import Config
 from robots_lint.project.discovery import discover_earlier
 from robots_lint.project.project import Project, Request, Target
-from robots_lint.sources.names import is_misnamed
+from robots_lint.sources.names import is_misnamed, is_program
 from robots_lint.sources.reading import read_source
 from robots_lint.sources.source import Source
 
@@ -55,6 +55,7 @@ def touched(before: Project, after: Project) -> Touched:
         for path, new in after.targets.items()
         if (old := before.targets.get(path)) is None
         or differ(old.source.inputs, new.source.inputs)
+        or old.source.serving != new.source.serving
         or _asked(old) != _asked(new)
         or not configs.isdisjoint(new.configs)
     }
@@ -62,8 +63,11 @@ def touched(before: Project, after: Project) -> Touched:
 
 
 def _asked(target: Target) -> object:
-    stated = {(stated.config.path, stated.number) for stated in target.stated}
-    return target.config and target.config.path, stated, target.ignored
+    return (
+        target.config and target.config.path,
+        {(ask.key, ask.is_answered) for ask in target.asks},
+        target.ignored,
+    )
 
 
 def gone(before: Project, after: Project) -> dict[str, Target]:
@@ -72,8 +76,17 @@ def gone(before: Project, after: Project) -> dict[str, Target]:
         path: target
         for path, target in before.targets.items()
         if path not in after.targets and _is_asked_for(path)
-        if not after.snapshot.has(path) or after.snapshot.is_folder(path)
+        if not after.snapshot.has(path) or after.snapshot.is_folder(path) or _has_stopped(target, after)
     }
+
+
+def _has_stopped(old: Target, after: Project) -> bool:
+    """Whether a program is still there, but no longer makes a robots.txt."""
+    return (
+        is_program(os.path.basename(old.source.path))
+        and not after.is_excluded(old.source.path)
+        and old.source.path not in after.unreadable
+    )
 
 
 def changed(before: Project, after: Project) -> list[Versions]:
@@ -84,6 +97,14 @@ def changed(before: Project, after: Project) -> list[Versions]:
         for path, target in after.targets.items()
         if _is_asked_for(path) and not after.snapshot.is_built(path)
     ]
+    # A file that stops or starts being served is, to crawlers, deleted or added.
+    for number, versions in enumerate(found):
+        old, new = versions.old, versions.latest
+        if old and bool(old.serving.lost) != bool(new.serving.lost):
+            deleted |= {} if old.serving.lost else {old.path: old}
+            found[number] = Versions(None, new)
+    found = [versions for versions in found if versions.old or not versions.latest.serving.lost]
+    deleted = {path: source for path, source in deleted.items() if not source.serving.lost}
     added = [versions.latest for versions in found if versions.old is None]
     moves = _moves(added, _gone_anywhere(before, after) | deleted) if added else {}
     found = [versions._replace(old=versions.old or moves.get(versions.latest.path)) for versions in found]
@@ -99,11 +120,11 @@ def _is_asked_for(path: str) -> bool:
 def _earlier_self(before: Project, target: Target) -> Source | None:
     path = target.source.path
     old = before.targets.get(path)
-    if old and old.templates == target.templates:
+    if old and old.setup.templates == target.setup.templates:
         return old.source
     try:
-        before.snapshot.confine(path, before.configs.root_for(os.path.dirname(path)))
-        return read_source(before.snapshot, path, templates=target.templates)
+        before.snapshot.confine(path, target.setup.root)
+        return read_source(before.snapshot, path, target.setup)
     except InputError:
         return None
 
@@ -119,7 +140,17 @@ def _gone_anywhere(before: Project, after: Project) -> dict[str, Source]:
 
 
 def _moves(added: list[Source], deleted: dict[str, Source]) -> dict[str, Source]:
-    """For added files, a deleted one of the same name with the same content, or else with half its lines."""
+    """For added files, the deleted source of the same site; else a namesake with half its lines."""
+    by_site = {old.serving.site: old for old in deleted.values() if old.serving.is_live}
+    replaced = {
+        new.path: old for new in added if new.serving.is_live and (old := by_site.pop(new.serving.site, None))
+    }
+    taken = {old.path for old in replaced.values()}
+    rest = {path: old for path, old in deleted.items() if path not in taken}
+    return replaced | _namesakes([new for new in added if new.path not in replaced], rest)
+
+
+def _namesakes(added: list[Source], deleted: dict[str, Source]) -> dict[str, Source]:
     twins: dict[tuple[str, bytes], deque[Source]] = {}
     for old in deleted.values():
         twins.setdefault((os.path.basename(old.path), old.data), deque()).append(old)

@@ -1,7 +1,9 @@
 """Reading a config."""
 
 import os
+import re
 import sys
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from robots_lint.errors import InputError
@@ -27,11 +29,29 @@ from robots_lint.protocol.tokens import is_token
 from robots_lint.protocol.urls import is_off_site, origin_of, split_url, web_host
 from robots_lint.rules.findings import FAIL_ON, OFF
 from robots_lint.rules.registry import check_level
+from robots_lint.sources.environments import (
+    Environment,
+    Setting,
+    find_environment,
+    setting_key,
+    with_defaults,
+)
 from robots_lint.text import did_you_mean, join, quote
 
-KEYS = ("expect", "files", "exclude", "fail-on", "templates", "site", "rules", "per-file-ignores", "agents")
+KEYS = (
+    "expect",
+    "files",
+    "exclude",
+    "fail-on",
+    "templates",
+    "site",
+    "rules",
+    "per-file-ignores",
+    "agents",
+    "environments",
+)
 CLAIM_KEYS = ("blocked", "allowed", "blocked-from", "allowed-from", "sitemaps")
-EXPECT_KEYS = ("agent", *CLAIM_KEYS, "except", "files", "reason")
+EXPECT_KEYS = ("agent", *CLAIM_KEYS, "except", "files", "environment", "reason")
 PYPROJECT = "pyproject.toml"
 _DEEPEST_SET = 20
 
@@ -73,6 +93,9 @@ class Config:
         self.levels = _levels(table["rules"]) if "rules" in table else {}
         self._ignored = self._ignores(table["per-file-ignores"]) if "per-file-ignores" in table else []
         self.sets = _sets(table["agents"]) if "agents" in table else {}
+        self.environments = with_defaults(
+            _environments(table["environments"]) if "environments" in table else {}
+        )
         self.expectations = [self._expectation(item) for item in _items(table.get("expect"))]
         self.unscoped = [number for number, scoped in enumerate(self.expectations) if not scoped.files]
         claims = [claim for scoped in self.expectations for claim in scoped.expectation.claims]
@@ -142,7 +165,9 @@ class Config:
         if isinstance(value.data, str):
             with value:
                 return Scoped(
-                    parse_sentence(value.data, self.sets, self.site, value.origin), [], value.origin
+                    parse_sentence(value.data, self.sets, self.site, value.origin, self.environments),
+                    [],
+                    value.origin,
                 )
         if not isinstance(value.data, dict):
             raise value.wrong("a list of sentences or tables")
@@ -172,7 +197,13 @@ class Config:
             )
         reason = table["reason"].text() if "reason" in table and table["reason"].data != "" else ""
         origin = table.get("agent", value).origin
-        expectation = Expectation(agents, tuple(claims), tuple(exceptions), reason, origin, self.site)
+        environment = None
+        if "environment" in table:
+            with table["environment"]:
+                environment = find_environment(table["environment"].text(), self.environments)
+        expectation = Expectation(
+            agents, tuple(claims), tuple(exceptions), reason, origin, self.site, environment
+        )
         return Scoped(expectation, self._globs(table.get("files")), origin)
 
     def _claim(self, key: str, item: Value, exceptions: list[str]) -> Claim:
@@ -253,6 +284,33 @@ def _sets(value: Value) -> dict[str, Agents]:
     for name in entries:
         define(name, ())
     return sets
+
+
+def _environments(value: Value) -> dict[str, Environment]:
+    environments = {}
+    for name, entry in value.table(top_level=KEYS).items():
+        if not re.fullmatch(r"[\w-]+", name):
+            raise entry.error(f"{quote(name)} cannot name an environment, as it is not a plain word")
+        if not isinstance(entry.data, dict):
+            raise entry.wrong("a table, such as [environments.production]")
+        environments[name] = Environment(
+            name, dict(_settings(entry.table(top_level=("expect", "fail-on")), ""))
+        )
+    return environments
+
+
+def _settings(table: dict[str, Value], prefix: str) -> Iterator[tuple[str, Setting]]:
+    """TOML reads `process.env.X = 1` as nested tables."""
+    for key, entry in table.items():
+        data = entry.data
+        if isinstance(data, dict):
+            yield from _settings(entry.table(), f"{prefix}{key}.")
+        elif isinstance(data, list) and all(isinstance(item, str) for item in data):
+            yield setting_key(prefix + key), tuple(data)
+        elif isinstance(data, str | int):
+            yield setting_key(prefix + key), data
+        else:
+            raise entry.wrong("a string, true, false, a whole number or a list of strings")
 
 
 def read_config(snapshot: Snapshot, path: str, data: bytes) -> Config | None:

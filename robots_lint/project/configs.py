@@ -10,6 +10,7 @@ from robots_lint.files.decoding import to_text
 from robots_lint.files.paths import STDIN, current_folder, git_root, is_within, shown, upwards
 from robots_lint.files.snapshot import MIB, Snapshot
 from robots_lint.project.config import PYPROJECT, Config, Remark, read_config
+from robots_lint.sources.source import Setup
 from robots_lint.text import within_edits
 
 CONFIG_NAMES = ("robots-lint.toml", ".robots-lint.toml", PYPROJECT)
@@ -75,6 +76,11 @@ class Configs:
             return root
         candidates = [self.cwd, *(config.folder for config in self.above(folder)[:1]), folder]
         return min((root for root in candidates if is_within(folder, root)), key=len)
+
+    def setup(self, config: Config | None, path: str) -> Setup:
+        """How a config has a file read."""
+        root = self.root_for(os.path.dirname(self.snapshot.locate(path)))
+        return Setup(root, config.templates, config.environments) if config else Setup(root)
 
     def confine_named(self, path: str) -> None:
         """A path on the command line may be anywhere, but a link in the project must stay in it."""

@@ -6,20 +6,30 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from robots_lint.errors import InputError, NotInClone, Position
-from robots_lint.expectations.claims import Expectation, parse_sentence
+from robots_lint.expectations.claims import parse_sentence
 from robots_lint.files.paths import STDIN, STDIN_NAME, is_within, shown, upwards
 from robots_lint.files.snapshot import Snapshot
+from robots_lint.project.assigning import assign
 from robots_lint.project.config import Config, Remark
 from robots_lint.project.configs import CONFIG_NAMES, Configs
 from robots_lint.project.coverage import Coverage
 from robots_lint.project.globs import PathGlob
-from robots_lint.project.project import Project, Request, Target
+from robots_lint.project.project import Ask, Project, Request, Target
 from robots_lint.protocol.content import has_agent_line
-from robots_lint.sources.names import ROBOTS_TXT, is_backup, may_be_robots
+from robots_lint.rules.findings import OFF
+from robots_lint.sources.names import (
+    ROBOTS_TXT,
+    is_backup,
+    is_program,
+    is_robots_template,
+    may_be_source,
+    program_kind,
+)
 from robots_lint.sources.reading import read_source, unseen_source
+from robots_lint.sources.source import NEXT_SITEMAP, Serving, Setup
 from robots_lint.text import quote
 
-_MAY_MATTER = re.compile(r"(?i)rob|pyproject").search
+_MAY_MATTER = re.compile(r"(?i)rob|pyproject|next-sitemap").search
 _RESTORE = "restore or build the file, or check the paths under `files` and `exclude`"
 
 
@@ -55,6 +65,7 @@ class _Search:
         self._known, self._forgiven = known, forgiven
         self._found: set[str] = set()
         self._named: list[str] = []
+        self._by_name: set[str] = set()
         self._piped = ""
         self._unreadable: dict[str, InputError] = {}
         self._remarks: dict[tuple[str, str], Remark] = {}
@@ -69,11 +80,7 @@ class _Search:
         for path in paths:
             with suppress(*self._forgiven):
                 self._add_path(path, request.stdin_name)
-        targets = {}
-        for path in sorted(self._found):
-            with suppress(*self._forgiven):
-                if target := self._target(path, request):
-                    targets[path] = target
+        targets = self._targets(request)
         self._require_files()
         remarks = [
             *self._remarks.values(),
@@ -87,6 +94,7 @@ class _Search:
             targets,
             self._unreadable,
             remarks,
+            self._found,
             self._named,
             {},
         )
@@ -109,6 +117,7 @@ class _Search:
 
     def _add_named(self, path: str) -> None:
         self._named.append(path)
+        self._by_name.add(path)
         self._found.add(path)
         self._look_for_slips_above(path)
 
@@ -138,7 +147,7 @@ class _Search:
             if nested or governing == above:
                 configs |= dict.fromkeys(governing)
                 self._remark(self._configs.slip(path))
-                if may_be_robots(os.path.basename(path)) and self._is_robots(path, root):
+                if may_be_source(path) and self._is_robots(path, root):
                     self._found.add(path)
         self._coverage.add(configs)
         for config in configs:
@@ -170,9 +179,17 @@ class _Search:
             return False
         try:
             snapshot.confine(path, root)
-            if by_name or os.path.basename(path) == ROBOTS_TXT or path in self._known:
+            name = os.path.basename(path)
+            if (
+                by_name
+                or name == ROBOTS_TXT
+                or is_robots_template(name)
+                or (path in self._known and not is_program(name))
+            ):
+                self._by_name.update([path] * by_name)
                 return True
-            return snapshot.is_file(path) and has_agent_line(snapshot.read_start(path))
+            start = snapshot.read_start(path) if snapshot.is_file(path) else b""
+            return bool(program_kind(path, start, named=False)) if is_program(name) else has_agent_line(start)
         except NotInClone:
             return False
         except InputError as error:
@@ -194,7 +211,7 @@ class _Search:
             candidates = [
                 path
                 for path in self._walks[glob.base]
-                if (glob.names(path) or (may_be_robots(os.path.basename(path)) and glob.matches(path)))
+                if (glob.names(path) or (may_be_source(path) and glob.matches(path)))
                 and not any(other.matches(path) for other in excluded)
             ]
         found = [path for path in candidates if self._is_robots(path, root, by_name=glob.names(path))]
@@ -216,14 +233,40 @@ class _Search:
                 origin = config.expectations[config.unscoped[0]].origin
                 self._remark(Remark("missing-file", origin, message, _RESTORE, config))
 
+    def _targets(self, request: Request) -> dict[str, Target]:
+        targets, pending = {}, sorted(self._found)
+        for path in pending:
+            with suppress(*self._forgiven):
+                target = self._target(path, request)
+                if target is None:
+                    continue
+                serving = target.source.serving
+                if (
+                    target.source.kind == NEXT_SITEMAP
+                    and serving.lost
+                    and not serving.flaw
+                    and path not in self._by_name
+                ):
+                    self._found.discard(path)  # it is there for the sitemap alone
+                    continue
+                targets[path] = target
+                if (
+                    serving.winner
+                    and target.asks
+                    and serving.winner not in self._found
+                    and serving.winner not in pending[len(self._found) :]
+                ):
+                    pending.append(serving.winner)
+        return assign(dict(sorted(targets.items())))
+
     def _target(self, path: str, request: Request) -> Target | None:
         config = self._coverage.config_for(path)
-        extra = _parse_sentences(request, config)
+        setup, ignored = self._configs.setup(config, path), config.ignored(path) if config else []
+        extra = _parse_sentences(request, config, setup)
         if path in self._unreadable:
             return None
         try:
-            templates = config is None or config.templates
-            source = read_source(self._snapshot, path, templates=templates, piped=path == self._piped)
+            source = read_source(self._snapshot, path, setup, piped=path == self._piped)
         except NotInClone as error:
             self._snapshot.notes.append(f"{error}, so it is not checked")
             if not self._configs.unseen.isdisjoint(upwards(path)):
@@ -232,14 +275,25 @@ class _Search:
         except InputError as error:
             self._unreadable[path] = error
             return None
-        return Target(
-            source, config, self._coverage.covering(path), extra, config.ignored(path) if config else []
-        )
+        flaw = source.serving.flaw
+        # Turning the rule off says that the file is served after all, as by a rewrite or a script.
+        if flaw and (
+            flaw.rule in ignored
+            or {**(config.levels if config else {}), **request.levels}.get(flaw.rule) == OFF
+        ):
+            source = source._replace(serving=Serving(source.serving.site, flaw=flaw))
+        asks = [
+            Ask(stated.expectation, stated.config, stated.number) for stated in self._coverage.covering(path)
+        ]
+        return Target(source, config, setup, [*asks, *extra], ignored)
 
 
-def _parse_sentences(request: Request, config: Config | None) -> list[Expectation]:
+def _parse_sentences(request: Request, config: Config | None, setup: Setup) -> list[Ask]:
     sets, site = (config.sets, config.site) if config else ({}, None)
     try:
-        return [parse_sentence(sentence, sets, site) for sentence in request.sentences]
+        parsed = [
+            parse_sentence(sentence, sets, site, None, setup.environments) for sentence in request.sentences
+        ]
     except InputError as error:
         raise error.at(Position("--expect")) from None
+    return [Ask(expectation, None, number) for number, expectation in enumerate(parsed)]

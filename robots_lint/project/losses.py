@@ -9,6 +9,7 @@ from robots_lint.project.changes import changed, gone
 from robots_lint.project.config import Config, Remark
 from robots_lint.project.project import Project, Target
 from robots_lint.protocol.patterns import matches
+from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.names import ROBOTS_TXT, is_backup
 from robots_lint.text import count, join, quote
 
@@ -22,11 +23,20 @@ def lost(before: Project, after: Project) -> list[Remark]:
 def _lost_files(before: Project, after: Project) -> Iterator[Remark]:
     """Another file that an expectation covers must not hide the loss of this one."""
     reported = {remark.config for remark in after.remarks if remark.rule == "missing-file"}
+    taken_over: dict[str, set[tuple[str, int]]] = {}
+    for target in after.targets.values():
+        if target.source.serving.is_live:
+            taken_over.setdefault(target.source.serving.site, set()).update(ask.key for ask in target.asks)
     for path, old in gone(before, after).items():
-        if is_backup(os.path.basename(path)) or _left_with_its_config(old, after):
+        if is_backup(os.path.basename(path)) or old.source.serving.lost or _left_with_its_config(old, after):
             continue
-        label, covering = old.source.label, after.coverage.covering(path)
-        message = f"this change moves or removes {label}, which an expectation covers"
+        # Where the framework serves another source of the same site, the expectations are judged on that one.
+        heirs = taken_over.get(old.source.serving.site, set())
+        label = old.source.label
+        covering = [
+            each for each in after.coverage.covering(path) if (each.config.path, each.number) not in heirs
+        ]
+        message = f"this change moves, removes or switches off {label}, which an expectation covers"
         advice = after.snapshot.why_absent(path) if os.path.isfile(path) else ""
         advice = (
             advice
@@ -36,7 +46,7 @@ def _lost_files(before: Project, after: Project) -> Iterator[Remark]:
             if stated.config not in reported:
                 origin = stated.config.expectations[stated.number].origin
                 yield Remark("missing-file", origin, message, advice, stated.config)
-        if not covering and after.request.sentences and not after.is_excluded(path):
+        if not covering and after.request.sentences and ("", 0) not in heirs and not after.is_excluded(path):
             yield Remark(
                 "missing-file", Origin(label, lambda: 1), message, advice, after.coverage.config_for(path)
             )
@@ -58,6 +68,7 @@ class _Promise(NamedTuple):
     expected: str
     subject: str
     exceptions: frozenset[str]
+    environment: str
 
 
 def _promises(expectation: Expectation, claim: Claim) -> Iterator[_Promise]:
@@ -69,6 +80,7 @@ def _promises(expectation: Expectation, claim: Claim) -> Iterator[_Promise]:
             claim.expected,
             claim.glob or claim.url_list or claim.text,
             frozenset(expectation.exceptions),
+            expectation.environment or PRODUCTION,
         )
 
 
@@ -85,7 +97,9 @@ class _Promised:
 
     def keeps(self, old: _Promise) -> bool:
         return old in self._all or any(
-            new.exceptions <= old.exceptions and matches(new.subject.split("*"), old.subject)
+            new.environment == old.environment
+            and new.exceptions <= old.exceptions
+            and matches(new.subject.split("*"), old.subject)
             for new in self._wide.get((old.agent, old.expected), [])[:_MOST_WILDCARDS]
         )
 
@@ -103,7 +117,7 @@ def _lost_expectations(before: Project, after: Project) -> Iterator[Remark]:
             each = stated.expectation
             for claim in each.claims:
                 if not all(map(promised.keeps, _promises(each, claim))):
-                    removed.setdefault(stated.config, {})[claim.sentence(each.agents.text)] = None
+                    removed.setdefault(stated.config, {})[each.sentence(claim, each.agents.text)] = None
     for config, sentences in removed.items():
         what = f"{count(len(sentences), 'expectation')} of {config.label}"
         verb = "weakens or removes" if after.snapshot.has(config.path) else "deletes"

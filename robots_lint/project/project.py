@@ -1,7 +1,7 @@
 """A project: what discovery finds in one snapshot."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from robots_lint.errors import InputError
@@ -9,8 +9,8 @@ from robots_lint.expectations.claims import Expectation
 from robots_lint.files.snapshot import Snapshot
 from robots_lint.project.config import Config, Remark
 from robots_lint.project.configs import Configs
-from robots_lint.project.coverage import Coverage, Stated
-from robots_lint.sources.source import Source
+from robots_lint.project.coverage import Coverage
+from robots_lint.sources.source import Setup, Source
 
 
 class Request(NamedTuple):
@@ -21,6 +21,20 @@ class Request(NamedTuple):
     sentences: Sequence[str] = ()
     stdin_name: str | None = None
     folder: str | None = None  # searched as well as the paths; by default the current one, if there are none
+    levels: Mapping[str, str] = {}
+
+
+class Ask(NamedTuple):
+    """An expectation that is put to a source."""
+
+    expectation: Expectation
+    config: Config | None  # None for --expect
+    number: int
+    is_answered: bool = False  # another file answers for it, should this source be undecided
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.config.path if self.config else "", self.number
 
 
 class Target(NamedTuple):
@@ -28,21 +42,13 @@ class Target(NamedTuple):
 
     source: Source
     config: Config | None  # whose settings apply
-    stated: list[Stated]
-    extra: list[Expectation]  # from --expect
+    setup: Setup
+    asks: list[Ask]
     ignored: list[str]  # rules, by [per-file-ignores]
 
     @property
-    def expectations(self) -> list[Expectation]:
-        return [*(stated.expectation for stated in self.stated), *self.extra]
-
-    @property
     def configs(self) -> set[Config]:
-        return {*filter(None, [self.config]), *(stated.config for stated in self.stated)}
-
-    @property
-    def templates(self) -> bool:
-        return self.config is None or self.config.templates
+        return set(filter(None, [self.config, *(ask.config for ask in self.asks)]))
 
 
 class Project(NamedTuple):
@@ -53,6 +59,7 @@ class Project(NamedTuple):
     targets: dict[str, Target]  # by path, in order
     unreadable: dict[str, InputError]  # the files that would have been targets
     remarks: list[Remark]
+    found: set[str]  # the targets that were asked for; any other is served in the place of one of these
     named: list[str]  # the files on the command line
     list_files: dict[str, frozenset[str]]  # for each URL list that was asked about, the files behind it
 

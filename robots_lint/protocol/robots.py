@@ -1,7 +1,8 @@
 """A parsed robots.txt: its groups, and the rules that each crawler obeys."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from operator import attrgetter
 
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.content import foreign_format, wide_encoding
@@ -66,10 +67,17 @@ def build_groups(lines: Iterable[Line]) -> list[Group]:
 class RobotsFile:
     """`lines` and `groups` cover the whole file; everything about verdicts only what Google reads.
 
-    With a `template`, its tags are blanked out.
+    With a `template`, its tags are blanked out. `place` gives the number of a line as people see it, which
+    for generated text is that of the source.
     """
 
-    def __init__(self, data: bytes, template: Template | None = None) -> None:
+    def __init__(
+        self,
+        data: bytes,
+        template: Template | None = None,
+        place: Callable[[Line], int] = attrgetter("number"),
+    ) -> None:
+        self.place = place
         self.data = data
         self.template = template
         self.literal = self.template.masked if self.template else data
@@ -159,4 +167,4 @@ class RobotsFile:
         return decode(self.data[span[0] : span[1]])
 
     def cite(self, line: Line) -> str:
-        return f"{quote(self.text(line.span))} (line {line.number})"
+        return f"{quote(self.text(line.span))} (line {self.place(line)})"

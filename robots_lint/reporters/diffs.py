@@ -41,13 +41,19 @@ def diff_lines(diff: Diff, style: Style) -> Iterator[str]:
 def diff_fields(diffs: Sequence[FileDiff]) -> dict[str, list[dict[str, object]]]:
     return {
         "changes": [
-            {"path": file.path}
+            {"path": file.path, "environment": file.environment or None}
             | {key: getattr(change, key) for key in change._fields if key not in ("place", "who")}
             for file in diffs
             for change in file.diff.changes
         ],
-        "other": [{"path": file.path, **record._asdict()} for file in diffs for record in file.diff.other],
+        "other": [
+            {"path": file.path, "environment": file.environment or None, **record._asdict()}
+            for file in diffs
+            for record in file.diff.other
+        ],
         "undecided": [
-            {"path": file.path, "agents": file.diff.undecided} for file in diffs if file.diff.undecided
+            {"path": file.path, "environment": file.environment or None, "agents": file.diff.undecided}
+            for file in diffs
+            if file.diff.undecided
         ],
     }

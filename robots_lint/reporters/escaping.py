@@ -7,12 +7,22 @@ from robots_lint.text import visible
 
 _MARKDOWN = {ord(char): "\\" + char for char in "\\`*_[]|~$"} | {38: "&amp;", 60: "&lt;", 62: "&gt;"}
 _BARE_URL = r"""(?i)((?:https?://|www\.)[^\s`|\[<"\\]*[^\s`|\[<"\\.,;:)](?!`))"""
+# Controls, line separators, marks that reorder text, invalid bytes, and what a runner takes for a command.
+_OBEYED = (
+    r"[\0-\x08\n-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|##(?:vso)?\[|^\s*::"
+)
 
 
 def plain(text: str) -> str:
     """One line for a terminal or a CI log. Runners obey `##[` anywhere, and `::` at the start."""
     text = visible(text).replace("##[", "##\\[").replace("##vso[", "##vso\\[")
     return "\\" + text if text.lstrip().startswith("::") else text
+
+
+def defused(line: str) -> str:
+    """A line of a file as it is, unless a terminal or a runner would obey it."""
+    text = line.removesuffix("\n").removesuffix("\r")
+    return plain(text) + line[len(text) :] if re.search(_OBEYED, text) else line
 
 
 def workflow_data(text: str) -> str:

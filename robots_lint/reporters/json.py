@@ -16,6 +16,7 @@ def render(report: Report) -> str:
                 "path": outcome.path,
                 "agent": verdict.agent,
                 "url": outcome.claim.text,
+                "environment": outcome.expectation.environment,
                 "expected": outcome.claim.expected,
                 "status": verdict.status,
                 "counterexample": verdict.counterexample,

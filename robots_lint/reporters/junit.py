@@ -42,16 +42,26 @@ def render(report: Report) -> str:
 def _expectations(report: Report) -> Iterator[_Case]:
     for outcome in report.outcomes:
         for verdict in outcome.verdicts:
-            sentence = outcome.claim.sentence(verdict.agent)
+            sentence = outcome.sentence(verdict.agent)
             if verdict.status == "passed":
                 yield _Case(outcome.path, sentence)
                 continue
             causes = [
                 breach.examples[0]
-                + (f" (line {breach.rule.line.number})" if breach.rule else " (no rule matches)")
+                + (
+                    f" (line {outcome.variant.robots.place(breach.rule.line)})"
+                    if breach.rule
+                    else " (no rule matches)"
+                )
                 for breach in verdict.breaches
             ]
-            detail = f"it fails for {', '.join(causes)}" if causes else _WITHOUT_URL[verdict.status]
+            detail = (
+                f"it fails for {', '.join(causes)}"
+                if causes
+                else outcome.cause.reason
+                if outcome.cause
+                else _WITHOUT_URL[verdict.status]
+            )
             yield _Case(outcome.path, sentence, f"expectation-{verdict.status}", f"{sentence}, but {detail}")
 
 

@@ -63,7 +63,7 @@ def _findings(report: Report) -> Iterator[tuple[str, ...]]:
 def _changes(report: Report) -> Iterator[tuple[str, ...]]:
     for file in report.diffs:
         name, diff = (
-            repository_path(report, file.path) + (f" ({file.status})" if file.status else ""),
+            repository_path(report, file.path) + file.where + (f" ({file.status})" if file.status else ""),
             file.diff,
         )
         yield from ((name, change.who, change.now, change.subject, change.cause) for change in diff.changes)
@@ -77,7 +77,7 @@ def _expectations(report: Report) -> Iterator[tuple[str, ...]]:
         origin = outcome.claim.origin
         yield (
             outcome.status,
-            outcome.claim.sentence(outcome.expectation.agents.text),
+            outcome.sentence(outcome.expectation.agents.text),
             repository_path(report, outcome.path),
             f"{repository_path(report, origin.path)}:{origin.find_line()}" if origin else "--expect",
             next((url[:300] for verdict in outcome.verdicts if (url := verdict.counterexample)), ""),

@@ -1,27 +1,21 @@
 """The unified diff that `--diff` prints."""
 
 import io
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from difflib import Match, SequenceMatcher
 from itertools import accumulate
 
 from robots_lint.check.report import FixedFile
-from robots_lint.reporters.escaping import plain
+from robots_lint.reporters.escaping import defused
 from robots_lint.rules.findings import Edit
 from robots_lint.text import decode, encode
-
-# Controls, line separators, marks that reorder text, invalid bytes, and what a runner takes for a command.
-_OBEYED = (
-    r"[\0-\x08\n-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|##(?:vso)?\[|^\s*::"
-)
 
 
 def render_patch(fixed: FixedFile) -> tuple[bytes, bool]:
     """The patch, and whether it is exact: a line that a terminal or a runner would obey is escaped."""
     lines = [decode(line) for line in _lines(fixed)]
-    safe = [_defused(line) for line in lines]
+    safe = [defused(line) for line in lines]
     return encode("".join(safe)), safe == lines
 
 
@@ -77,8 +71,3 @@ def _lines(fixed: FixedFile) -> Iterator[bytes]:
 
 def _range(start: int, end: int) -> bytes:
     return b"%d" % end if end - start == 1 else b"%d,%d" % (start + (end > start), end - start)
-
-
-def _defused(line: str) -> str:
-    text = line.removesuffix("\n").removesuffix("\r")
-    return plain(text) + line[len(text) :] if re.search(_OBEYED, text) else line

@@ -18,8 +18,15 @@ _MARKERS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
 
 class Context:
     def __init__(
-        self, robots: RobotsFile, name: str, site: str | None = None, closed: Collection[str] = ()
+        self,
+        robots: RobotsFile,
+        name: str,
+        site: str | None = None,
+        closed: Collection[str] = (),
+        *,
+        is_serialised: bool = False,
     ) -> None:
+        self.is_serialised = is_serialised  # a program printed it from a list of groups
         self.robots = robots
         self.name = name
         self.site = site  # the configured origin

@@ -46,12 +46,14 @@ _ASSET_FOLDERS = {
     good=GOOD,
     compares=True,
     never_hidden=True,
+    production_only=True,
 )
 def blocks_everything(file: Context) -> Iterator[Problem]:
     """Every URL is blocked for Googlebot, Bingbot or unnamed crawlers.
 
     On a live site this ends crawling, and pages drop out of search. The rule is silent where an
-    expectation claims that `/*` is blocked, or the file's name says staging, dev, test or preview.
+    expectation claims that `/*` is blocked, or the file's name says staging, dev, test or preview. In a
+    template or a program, it fires only where production is closed.
     """
     robots = file.robots
     if says_not_live(file.name):
@@ -82,7 +84,7 @@ def _how_to_open(robots: RobotsFile, deciding: PathRule, agents: list[str]) -> s
     group = next(group for group in robots.groups_for(agents[0]) if heading in group.agents)
     if heading and any(b.number - a.number > 1 for a, b in pairwise(group.agents) if b > heading):
         return (
-            f"only a rule ends a group, so {quote(heading.value)} (line {heading.number}) shares this one with "
+            f"only a rule ends a group, so {quote(heading.value)} (line {robots.place(heading)}) shares this one with "
             f'{quote(group.agents[-1].value)}; if it should not, give it an empty "Disallow:"'
         )
     who = "*" if crawlers.DEFAULT in agents else ", ".join(agents)

@@ -1,4 +1,4 @@
-"""The rules whose findings come from expectations, configs, suppression comments and comparisons."""
+"""The rules whose findings come from readers, expectations, configs, suppression comments and comparisons."""
 
 from robots_lint.rules.findings import ERROR, NOTICE, WARNING
 from robots_lint.rules.registry import RULES, LintRule
@@ -6,7 +6,85 @@ from robots_lint.rules.registry import RULES, LintRule
 _GOOD = "User-agent: *\nDisallow: /admin"
 _EXPECT = 'expect = ["/admin/* must be blocked for Googlebot"]'
 
+_NEXT = 'export default () => ({{ rules: {{ userAgent: "*", disallow: {} }} }})'
+_SWITCH = "User-agent: *\n{{% if env {} %}}\nDisallow: /\n{{% endif %}}"
+
 _DECLARED = (
+    LintRule(
+        "template-syntax",
+        NOTICE,
+        """A template is undecided, or nothing shows that a build renders it.
+
+        Its literal lines are linted as usual. Raise this rule to `error` for built output, and it stops
+        placeholders that were never rendered.""",
+        bad=_GOOD + "\nSitemap: {{ site.url }}/sitemap.xml",
+        good=_GOOD,
+    ),
+    LintRule(
+        "source-undecided",
+        NOTICE,
+        """A program's rules cannot be known without running it.
+
+        Its literal rules are linted, but nothing is proved about it. Give the value under `[environments]`,
+        or check the built file.""",
+        bad=_NEXT.format("hiddenPages()"),
+        good=_NEXT.format('"/admin"'),
+        names=("app/robots.ts", "app/robots.ts"),
+    ),
+    LintRule(
+        "syntax-error",
+        WARNING,
+        """A template or a program cannot be parsed.
+
+        Its build fails, and nothing is proved about it.""",
+        bad=_NEXT.format('["/admin"'),
+        good=_NEXT.format('["/admin"]'),
+        names=("app/robots.ts", "app/robots.ts"),
+    ),
+    LintRule(
+        "staging-left-open",
+        WARNING,
+        """A switch closes the site in some environment, but not in one called staging or preview.
+
+        A staging site that can be crawled ends up in search, beside the real one.""",
+        bad=_SWITCH.format('== "dev"'),
+        good=_SWITCH.format('!= "production"'),
+        names=("robots.txt.j2", "robots.txt.j2"),
+    ),
+    LintRule(
+        "unrendered-template",
+        WARNING,
+        """The framework copies a file as it stands, template tags and all.
+
+        Crawlers read the tags as plain text, and so do verdicts here. Jekyll renders a file only if it starts
+        with front matter, and other frameworks never render their static folder.""",
+        bad=_GOOD + "\nSitemap: {{ site.url }}/sitemap.xml",
+        good="---\n---\n" + _GOOD + "\nSitemap: {{ site.url }}/sitemap.xml",
+        beside={"_config.yml": "url: https://example.com"},
+    ),
+    LintRule(
+        "file-not-served",
+        WARNING,
+        """The framework does not serve this file at `/robots.txt`.
+
+        It stands in the wrong folder, the config does not enable it, a layout wraps it, or the site is under a
+        base path. No expectation holds on it. If something else does serve it, turn this rule off in the config.""",
+        bad=_GOOD,
+        good=_GOOD,
+        names=("robots.txt", "docs/robots.txt"),
+        beside={"mkdocs.yml": "site_name: Example"},
+    ),
+    LintRule(
+        "competing-sources",
+        WARNING,
+        """Two sources of one site make `/robots.txt`.
+
+        The finding stands on the one that loses. Its expectations are judged on the one that wins.""",
+        bad=_GOOD,
+        good=_GOOD,
+        names=("static/robots.txt", "layouts/robots.txt"),
+        beside={"hugo.toml": "enableRobotsTXT = true", "layouts/robots.txt": _GOOD},
+    ),
     LintRule(
         "unused-suppression",
         WARNING,
@@ -75,8 +153,8 @@ _DECLARED = (
         ERROR,
         """An expectation can be neither proved nor refuted.
 
-        Either template tags compute the rules, or patterns with very many stars overlap in more ways
-        than the step budget covers. It cannot be suppressed or lowered.""",
+        The rules depend on a value or a condition that is not known, or patterns with very many stars
+        overlap in more ways than the step budget covers. It cannot be suppressed or lowered.""",
         bad="User-agent: *\nDisallow: {{ admin_path }}",
         good=_GOOD,
         config=_EXPECT,

@@ -123,27 +123,6 @@ def byte_order_mark(file: Context) -> Iterator[Problem]:
         )
 
 
-@rule("template-syntax", NOTICE, bad=GOOD + "\nSitemap: {{ site.url }}/sitemap.xml", good=GOOD)
-def template_syntax(file: Context) -> Iterator[Problem]:
-    """The file is a template.
-
-    Its literal lines are linted as usual. Where tags can change groups or rules, no verdict is known,
-    so expectations need the built file. Raise this rule to `error` for built output, and it stops
-    placeholders that were never rendered.
-    """
-    if template := file.robots.template:
-        effect = (
-            "can change groups or rules, so only its literal lines are checked"
-            if template.computes_rules
-            else "changes no verdict, so everything else is checked"
-        )
-        yield Problem(
-            (template.first_printing_tag if template.computes_rules else template.tags[0]).span,
-            f"this file has template syntax that {effect}",
-            "make sure that the build renders it; crawlers would read the tags as plain text",
-        )
-
-
 @rule("large-file", WARNING, bad=GOOD + "\n<5,000 more rules>", good=GOOD)
 def large_file(file: Context) -> Iterator[Problem]:
     """The file has more than 100,000 characters.

@@ -87,6 +87,8 @@ class Fixer:
         old, new = before.source, after.source
         if new.data == old.data or any(variant.doubt for variant in new.variants):
             return _UNPROVED
+        if [variant.when for variant in old.variants] != [variant.when for variant in new.variants]:
+            return _UNPROVED
         if not safe:
             return None if self._keeps_expectations(new) else "it would break an expectation"
         if objection := next(filter(None, map(_difference, old.variants, new.variants)), None):

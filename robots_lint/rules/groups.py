@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import pairwise
 
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.proofs import blocks_everything, lost_url
@@ -57,8 +58,10 @@ def accidental_group_merge(file: Context) -> Iterator[Problem]:
     """Only Crawl-delay, Sitemap or another such record stands between two User-agent lines.
 
     Only Allow and Disallow end a run of User-agent lines, so Google gives the first agent the rules of
-    the second. Bing and Yandex are reported to end the run at Crawl-delay.
+    the second. Bing and Yandex are reported to end the run at Crawl-delay. In Next.js the same happens to a
+    rule that prints no Allow or Disallow, as with `disallow: ""`.
     """
+    yield from _merged_entries(file)
     for group in file.robots.groups:
         patterns = [line for line in group.rule_lines if line.value]
         if not patterns or not group.records or group.records[0] > group.agents[-1]:
@@ -76,13 +79,10 @@ def accidental_group_merge(file: Context) -> Iterator[Problem]:
             # Allow alone changes nothing for an agent that has no other rules.
             harmful = blocking or any(_has_other_groups(file, agent) for agent in victims)
             if victims and harmful and not file.meant_as_rule(record):
-                advice = (
-                    f'end the group with an empty "Disallow:" after line {record.number}, or give it rules'
-                )
+                place = file.robots.place(record)
+                advice = f'end the group with an empty "Disallow:" after line {place}, or give it rules'
                 if last_names == {b"*"}:
-                    advice = (
-                        f'end the group after line {record.number} with its own copy of the rules under "*"'
-                    )
+                    advice = f'end the group after line {place} with its own copy of the rules under "*"'
                 yield Problem(
                     victims[-1].span,
                     f"{quote(record.name)} does not end a group, so Google gives "
@@ -91,6 +91,22 @@ def accidental_group_merge(file: Context) -> Iterator[Problem]:
                     advice,
                     Fix(False, 'add an empty "Disallow:"', (file.insertion(record, b"Disallow:"),)),
                     (following, "the group runs on"),
+                )
+
+
+def _merged_entries(file: Context) -> Iterator[Problem]:
+    """A serialiser ends each entry with a blank line, which ends no group."""
+    for group in file.robots.groups if file.is_serialised else ():
+        blocking = [line for line in group.rule_lines if line.value and line.kind == DISALLOW]
+        for line, following in pairwise(group.agents if blocking else ()):
+            has_record = bisect_left(group.records, line) != bisect_left(group.records, following)
+            if following.number > line.number + 1 and not has_record and line.value != group.agents[-1].value:
+                yield Problem(
+                    line.span,
+                    f"no rule is printed for {quote(line.value)}, so it runs on into the group for "
+                    f"{quote(group.agents[-1].value)} and gets {file.robots.cite(blocking[0])}",
+                    'give it an empty "Disallow:"',
+                    related=(following, "the group runs on"),
                 )
 
 

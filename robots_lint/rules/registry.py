@@ -1,6 +1,6 @@
 """What a lint rule is, and the list of them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from robots_lint.errors import InputError
@@ -37,8 +37,10 @@ class LintRule(NamedTuple):
     hides: tuple[str, ...] = ()  # later rules that would report the same mistake on the same line
     compares: bool = False  # needs the lines to be one file, not the arms of an `if` or of a merge
     never_hidden: bool = False
+    production_only: bool = False  # what it finds is normal in another environment
     config: str = ""  # TOML that the examples need
     names: tuple[str, str] = ("robots.txt", "robots.txt")  # of the bad and the good example
+    beside: Mapping[str, str] = {}  # other files that the examples need
 
     @property
     def summary(self) -> str:
@@ -51,9 +53,14 @@ class LintRule(NamedTuple):
     @property
     def examples(self) -> list[tuple[str, str]]:
         """Titles and texts, as the command and the docs show them."""
-        bad, good = (f" ({name})" if len(set(self.names)) > 1 else "" for name in self.names)
+        bad, good = (f" ({name})" if set(self.names) != {"robots.txt"} else "" for name in self.names)
         config = [("With this config", self.config)] if self.config else []
-        return [*config, (f"Bad{bad}", self.bad), (f"Good{good}", self.good)]
+        return [
+            *config,
+            *((f"With this {name}", text) for name, text in self.beside.items()),
+            (f"Bad{bad}", self.bad),
+            (f"Good{good}", self.good),
+        ]
 
 
 RULES: dict[str, LintRule] = {}
@@ -68,6 +75,7 @@ def rule(
     hides: tuple[str, ...] = (),
     compares: bool = False,
     never_hidden: bool = False,
+    production_only: bool = False,
     config: str = "",
     names: tuple[str, str] = ("robots.txt", "robots.txt"),
 ) -> Callable[[Check], Check]:
@@ -76,7 +84,7 @@ def rule(
     def register(check: Check) -> Check:
         text = check.__doc__ or ""
         RULES[name] = LintRule(
-            name, level, text, bad, good, check, hides, compares, never_hidden, config, names
+            name, level, text, bad, good, check, hides, compares, never_hidden, production_only, config, names
         )
         return check
 

@@ -62,8 +62,8 @@ def duplicate_group(file: Context) -> Iterator[Problem]:
                 fix = _merge(file, twin, group, adjacent=twin is file.robots.groups[index - 1])
             yield Problem(
                 names[repeated[0]].span,
-                f"{agents} already {'has' if len(repeated) == 1 else 'have'} a group at line {earlier.number}; "
-                "Google merges the groups, but some crawlers obey only one",
+                f"{agents} already {'has' if len(repeated) == 1 else 'have'} a group "
+                f"at line {file.robots.place(earlier)}; Google merges the groups, but some crawlers obey only one",
                 "keep all of an agent's rules in one group",
                 fix,
                 (earlier, "first group"),
@@ -82,7 +82,7 @@ def _is_plain(file: Context, group: Group) -> bool:
 def _merge(file: Context, first: Group, later: Group, adjacent: bool) -> Fix | None:
     if not (_is_plain(file, first) and _is_plain(file, later)):
         return None
-    description = f"merge this group into the one at line {first.agents[0].number}"
+    description = f"merge this group into the one at line {file.robots.place(first.agents[0])}"
     anchor, body = first.body[-1], later.body
     if not body or adjacent:
         return Fix(True, description, tuple(map(file.removal, later.agents)))
@@ -163,7 +163,7 @@ def duplicate_rule(file: Context) -> Iterator[Problem]:
             advice = "remove this group, which adds nothing"
         yield Problem(
             line.span,
-            f"{quote(file.content(line))} repeats line {earlier.number}, so it changes nothing",
+            f"{quote(file.content(line))} repeats line {file.robots.place(earlier)}, so it changes nothing",
             advice,
             Fix(True, "remove the line", (file.removal(line),))
             if for_all and line not in last_rules
@@ -182,7 +182,8 @@ def allow_disallow_conflict(file: Context) -> Iterator[Problem]:
         for line, (earlier, _) in _repeats(file, opposite=True).items():
             yield Problem(
                 line.span,
-                f"{quote(line.value)} is both allowed and disallowed (line {earlier.number}); Google applies the Allow",
+                f"{quote(line.value)} is both allowed and disallowed (line {file.robots.place(earlier)}); "
+                "Google applies the Allow",
                 "remove the line that you do not mean",
                 related=(earlier, "the opposite rule"),
             )
@@ -209,7 +210,7 @@ def duplicate_sitemap(file: Context) -> Iterator[Problem]:
         if earlier is not line:
             yield Problem(
                 line.span,
-                f"this sitemap is already listed at line {earlier.number}, which counts for every crawler",
+                f"this sitemap is already listed at line {file.robots.place(earlier)}, which counts for every crawler",
                 "remove this line",
                 Fix(True, "remove the line", (file.removal(line),)),
                 (earlier, "first listed"),

@@ -53,6 +53,7 @@ def invalid_sitemap(file: Context) -> Iterator[Problem]:
     bad="Sitemap: http://localhost:3000/sitemap.xml",
     good=GOOD,
     hides=("sitemap-other-host", "sitemap-blocked"),
+    production_only=True,
 )
 def sitemap_local_host(file: Context) -> Iterator[Problem]:
     """A sitemap is on a host that only a developer can reach.
@@ -85,6 +86,7 @@ def _is_local(host: str) -> bool:
     WARNING,
     bad="Sitemap: https://staging.example.com/sitemap.xml",
     good=GOOD,
+    production_only=True,
     config='site = "https://example.com"',
 )
 def sitemap_other_host(file: Context) -> Iterator[Problem]:
@@ -108,6 +110,7 @@ def sitemap_other_host(file: Context) -> Iterator[Problem]:
     bad="User-agent: *\nDisallow:",
     good="User-agent: *\nDisallow:\n" + GOOD,
     compares=True,
+    production_only=True,
 )
 def missing_sitemap(file: Context) -> Iterator[Problem]:
     """The file has no Sitemap line.

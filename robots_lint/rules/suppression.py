@@ -5,13 +5,15 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from robots_lint.protocol.lines import COMMENT
-from robots_lint.protocol.robots import RobotsFile
 from robots_lint.rules.registry import ALWAYS_ERRORS, RULES, Problem
+from robots_lint.sources.source import PLAIN, TEMPLATE, Source
 from robots_lint.text import decode, did_you_mean, quote
 
 _COMMENT = (
-    rb"(?i)#[ \t]*robots-lint[ \t]*:[ \t]*(?:(ignore(?:-file)?)[ \t]*\[([^\[\]#]*)\]|(?=ignore|disable))"
+    rb"(?i)(?:#|//|/\*|\{\{--)[ \t]*robots-lint[ \t]*:[ \t]*"
+    rb"(?:(ignore(?:-file)?)[ \t]*\[([^\[\]#]*)\]|(?=ignore|disable))"
 )
+_STARTS_A_COMMENT = rb"#|//|/\*|\{#|<%#|\{\{-? ?/\*|\{\{--|\{%-? ?#"
 _WHOLE_FILE = 0
 
 
@@ -22,8 +24,8 @@ class _Entry(NamedTuple):
 
 
 class Suppressions:
-    def __init__(self, robots: RobotsFile) -> None:
-        self._entries = list(_entries(robots)) if b"robots-lint" in robots.literal.lower() else []
+    def __init__(self, source: Source) -> None:
+        self._entries = list(_entries(source)) if b"robots-lint" in source.data.lower() else []
         self._keys = {(entry.rule, entry.target) for entry in self._entries}
         self._used: set[tuple[str, int]] = set()
 
@@ -57,17 +59,38 @@ class Suppressions:
 _FORM = 'write "# robots-lint: ignore[rule-name] reason"'
 
 
-def _entries(robots: RobotsFile) -> Iterator[_Entry]:
-    pattern = re.compile(_COMMENT)
+class _Line(NamedTuple):
+    number: int
+    is_comment: bool
+    comment_span: tuple[int, int]
+
+
+def _lines(source: Source) -> tuple[bytes, list[_Line]]:
+    """The text to search, and its lines that are not blank. A template or a program may use its own comments."""
+    variant = source.variants[0]
+    if variant.source_map is None and source.kind in (PLAIN, TEMPLATE):
+        lines = variant.robots.lines
+        return variant.robots.literal, [
+            _Line(line.number, line.kind == COMMENT, (line.content_end, line.end)) for line in lines
+        ]
+    found = re.finditer(rb"\S[^\r\n]*", source.data)
+    return source.data, [
+        _Line(source.positions.line_of(line.start()), bool(re.match(_STARTS_A_COMMENT, line[0])), line.span())
+        for line in found
+    ]
+
+
+def _entries(source: Source) -> Iterator[_Entry]:
+    pattern, (text, lines) = re.compile(_COMMENT), _lines(source)
     # From the bottom up, so that a comment alone on its line knows the directive below it.
     below, target = None, 0
-    for line in reversed(robots.lines):
-        if line.kind != COMMENT:
+    for line in reversed(lines):
+        if not line.is_comment:
             target = line.number
         elif below is None or below.number != line.number + 1:
             target = line.number + 1
         below = line
-        for match in pattern.finditer(robots.literal, line.content_end, line.end):
+        for match in pattern.finditer(text, *line.comment_span):
             scope = _WHOLE_FILE if (match[1] or b"").lower() == b"ignore-file" else target
             names = [name.strip() for name in decode(match[2] or b"").split(",") if name.strip()]
             for name in dict.fromkeys(names or [""]):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from itertools import islice
 
 from robots_lint.errors import InputError
@@ -10,9 +11,22 @@ from robots_lint.files.paths import STDIN, shown
 from robots_lint.files.snapshot import MIB, Snapshot
 from robots_lint.protocol.lines import Positions, bom_length
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.protocol.template import Template
-from robots_lint.sources.names import is_program, may_be_robots
-from robots_lint.sources.source import CHECK_THE_BUILD, PLAIN, TEMPLATE, Doubt, Source, Variant
+from robots_lint.sources.frameworks.detection import find_site
+from robots_lint.sources.names import (
+    is_in_built_folder,
+    is_program,
+    may_be_robots,
+    may_have_tags,
+    program_kind,
+)
+from robots_lint.sources.source import (
+    Doubt,
+    Reading,
+    Setup,
+    Source,
+    plain_reading,
+    undecided,
+)
 
 LIMIT = 10 * MIB
 # Google reads 512,000 bytes, which hold half as many lines at most.
@@ -24,65 +38,77 @@ _ASSIGNMENT = rb"""(?m)^[ \t]*[\w$][\w$. ]{0,80} = (?:[{\[(`]|\"\"\"|'''|@")"""
 _MARKUP = rb"\{[{%]|<[%?!a-z]"
 
 
-def read_source(snapshot: Snapshot, path: str, *, templates: bool, piped: bool = False) -> Source:
-    """With `piped`, standard input stands in for the file."""
-    label, real = shown(path), STDIN if piped else snapshot.resolve(path)
+def read_source(snapshot: Snapshot, path: str, setup: Setup, *, piped: bool = False) -> Source:
+    """With `piped`, standard input stands in for the file, as the text that is served."""
     with snapshot.recording() as inputs:
         data = snapshot.read(STDIN if piped else path, LIMIT, "a robots.txt")
-    _refuse_unless_text(label, data, [] if piped else [os.path.basename(path), os.path.basename(real)])
-    source = text_source(data, label, templates=templates)
-    unwritable = "" if piped else _why_unwritable(path, data)
-    return source._replace(path=path, real_path=real, inputs=frozenset(inputs), unwritable=unwritable)
-
-
-def text_source(data: bytes, label: str, *, templates: bool) -> Source:
-    """A source that is known by its name and content alone."""
-    return source_of(
-        RobotsFile(data, _template(data, label) if templates and may_have_tags(data) else None), label
+        source = _read(snapshot, path, data, setup, piped)
+    real = STDIN if piped else snapshot.resolve(path)
+    return source._replace(
+        real_path=real, inputs=frozenset(inputs), unwritable="" if piped else _why_unwritable(path, data)
     )
+
+
+def _read(snapshot: Snapshot, path: str, data: bytes, setup: Setup, piped: bool) -> Source:
+    label = shown(path)
+    located = path if piped else snapshot.locate(path)
+    kind = None if piped or _starts_like_robots(data) else program_kind(located, data, named=True)
+    if kind is None:
+        _refuse_unless_text(
+            label, data, [] if piped else [os.path.basename(path), os.path.basename(snapshot.resolve(path))]
+        )
+    site = None if piped else find_site(snapshot, located, setup.root)
+    if site or kind or may_have_tags(label, data):
+        from robots_lint.sources.made import read_made
+
+        is_served_text = piped or is_in_built_folder(shown(located, site.folder.path if site else setup.root))
+        reading = read_made(snapshot, located, data, kind, site, setup, is_served_text)
+    else:
+        reading = plain_reading(RobotsFile(data))
+    return _source(path, label, data, reading, lambda new: _read(snapshot, path, new, setup, piped))
+
+
+def _source(
+    path: str, label: str, data: bytes, reading: Reading, reread: Callable[[bytes], Source]
+) -> Source:
+    positions = reading.variants[0].positions
+    return Source(
+        path, label, reading.kind, data, positions, reading.variants, reread, reading.flaws, reading.serving
+    )
+
+
+def text_source(data: bytes, label: str, *, templates: bool, is_served_text: bool = False) -> Source:
+    """A source that is known by its name and content alone."""
+    if templates and may_have_tags(label, data):
+        from robots_lint.sources.made import read_text
+
+        reading = read_text(label, data, None, None if is_served_text else Setup(""))
+    else:
+        reading = plain_reading(RobotsFile(data))
+    return _source(label, label, data, reading, lambda new: text_source(new, label, templates=templates))
 
 
 def source_of(robots: RobotsFile, label: str) -> Source:
-    doubt = None
-    if robots.template and robots.computed:
-        doubt = Doubt(
-            robots.template.first_printing_tag.span, "template tags compute the answer", CHECK_THE_BUILD
-        )
-    variant = Variant(robots, robots.positions, doubt)
-    return Source(
-        label, label, TEMPLATE if robots.template else PLAIN, robots.data, robots.positions, (variant,)
+    """A plain file that is already parsed."""
+    return _source(
+        label, label, robots.data, plain_reading(robots), lambda new: text_source(new, label, templates=False)
     )
-
-
-def with_content(source: Source, data: bytes, *, templates: bool) -> Source:
-    """The source as it would be after an edit."""
-    edited = text_source(data, source.label, templates=templates)
-    return source._replace(kind=edited.kind, data=data, positions=edited.positions, variants=edited.variants)
-
-
-def may_have_tags(data: bytes) -> bool:
-    """A quick test, which spares most files the template reader and its import."""
-    return data.startswith((b"---", b"+++"), bom_length(data)) or b"{" in data or b"<" in data
-
-
-def _template(data: bytes, label: str) -> Template | None:
-    from robots_lint.sources.templates.masking import mask_template
-
-    return mask_template(data, label)
 
 
 def unseen_source(path: str, reason: str) -> Source:
     """Stands for a file that git knows of, but whose content this clone lacks."""
-    doubt = Doubt((0, 0), reason, "add its folder to the sparse checkout")
-    variant = Variant(RobotsFile(b""), Positions(b""), doubt)
-    return Source(
-        path, shown(path), PLAIN, b"", variant.positions, (variant,), path, frozenset([path]), reason
-    )
+    reading = undecided(Positions(b""), Doubt((0, 0), reason, "add its folder to the sparse checkout"))
+    source = source_of(RobotsFile(b""), shown(path))
+    return source._replace(path=path, variants=reading.variants, real_path=path, inputs=frozenset([path]))
+
+
+def _starts_like_robots(data: bytes) -> bool:
+    """`robots.pl` may be the Polish site's file, so the content has a say."""
+    return re.match(_STARTS_WITH_DIRECTIVE, data[bom_length(data) : MIB]) is not None
 
 
 def _refuse_unless_text(label: str, data: bytes, names: list[str]) -> None:
-    # `robots.pl` may be the Polish site's file, so the content has a say.
-    if not re.match(_STARTS_WITH_DIRECTIVE, data[bom_length(data) : MIB]) and (
+    if not _starts_like_robots(data) and (
         any(map(is_program, names))
         or re.search(_CODE, data)
         or (
@@ -92,8 +118,8 @@ def _refuse_unless_text(label: str, data: bytes, names: list[str]) -> None:
         )
     ):
         raise InputError(
-            f"{label} is a program or its data, not robots.txt text, and nothing is run; "
-            "check the file that it builds or serves"
+            f"{label} is a program or its data, and of no kind that is read; "
+            "nothing is run, so check the file that it builds or serves"
         )
     if len(data) > 2 * MOST_LINES and next(islice(re.finditer(rb"\S[^\r\n]*", data), MOST_LINES, None), None):
         raise InputError(
@@ -102,6 +128,4 @@ def _refuse_unless_text(label: str, data: bytes, names: list[str]) -> None:
 
 
 def _why_unwritable(path: str, data: bytes) -> str:
-    if not holds(path, data):
-        return "the file on disk is not the one that was checked"
-    return why_unwritable(path)
+    return why_unwritable(path) if holds(path, data) else "the file on disk is not the one that was checked"

@@ -1,17 +1,24 @@
 """A source is a file that becomes /robots.txt. Its variants are the texts that it can become."""
 
-from typing import NamedTuple
+import json
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, Protocol
 
 from robots_lint.errors import InputError
-from robots_lint.protocol.lines import Positions
+from robots_lint.protocol.lines import AGENT, ALLOW, DISALLOW, Positions
 from robots_lint.protocol.robots import RobotsFile
+from robots_lint.sources.environments import PRODUCTION, Environment, bare_name, with_defaults
 
 PLAIN = "plain"
 TEMPLATE = "template"
+NEXT = "next"
+NEXT_SITEMAP = "next-sitemap"
+ROUTE = "route"
 
-CHECK_THE_BUILD = (
-    "check the built file instead; if this text is served as it stands, set templates = false in the config"
-)
+CHECK_THE_BUILD = "check the built file instead"
+IF_SERVED_AS_IS = "; if this text is served as it stands, set templates = false in the config"
+
+_Span = tuple[int, int]
 
 
 class Region(NamedTuple):
@@ -23,22 +30,113 @@ class Region(NamedTuple):
     end_column: int
 
 
+class SourceMap(Protocol):
+    def to_source(self, span: _Span) -> _Span: ...
+
+    def literal_span(self, span: _Span) -> _Span | None: ...
+
+
 class Doubt(NamedTuple):
     """Why a variant's rules are not known."""
 
-    span: tuple[int, int]  # in the source
+    span: _Span  # in the source
     reason: str
     advice: str
+    settable: str = ""  # the expression, if a config could give its value
+
+    def advice_for(self, environment: str) -> str:
+        setting = (
+            f'add {toml_key(self.settable)} = "..." under [environments.{environment}] in the config, or '
+        )
+        return setting * bool(self.settable) + self.advice
+
+
+class Flaw(NamedTuple):
+    """What is wrong with a source as a whole. The reader finds it, and the linter reports it."""
+
+    rule: str
+    span: _Span
+    message: str
+    advice: str
+
+
+class Serving(NamedTuple):
+    """What a framework's own config says of a source."""
+
+    site: str = ""  # the framework's folder; empty where none is known
+    lost: str = ""  # why crawlers never get this source's text; empty if they do, or may
+    flaw: Flaw | None = None
+    winner: str = ""  # the source that is served in its place
+    is_made: bool = True  # False where the build makes no robots.txt of it at all
+    is_live: bool = False  # the framework does make /robots.txt of it
 
 
 class Variant(NamedTuple):
     robots: RobotsFile
     positions: Positions  # of the source
     doubt: Doubt | None = None
+    source_map: SourceMap | None = None  # None where the text is the source's own
+    when: str = ""  # the conditions that lead to it
+    # The environments that can be it, each with the TOML lines that would say so. None stands for all.
+    settings: Mapping[str, tuple[str, ...]] | None = None
+    certain: frozenset[str] = frozenset()  # the environments that are known to be it
+    fork: _Span | None = None  # the first condition on the way to it
+    switch: _Span | None = None  # the test of the environment's name that leads to it
+    takes_staging: bool = False  # the source never names staging, and a build of that name comes here
+    by_build_mode: bool = False  # only NODE_ENV or the like tells the environments apart
+    sitemaps_vary: bool = False
+    tag_lines: frozenset[int] = frozenset()  # with template tags that are served as they stand
 
-    def region(self, span: tuple[int, int]) -> Region:
+    @property
+    def branch(self) -> str:
+        return f"when {self.when}"
+
+    @property
+    def rules(self) -> tuple[tuple[str, bytes], ...]:
+        """All that verdicts depend on."""
+        return tuple(
+            (line.kind, line.value) for line in self.robots.lines if line.kind in (AGENT, ALLOW, DISALLOW)
+        )
+
+    def can_be(self, environment: str) -> bool:
+        return self.settings is None or environment in self.settings
+
+    def is_known_to_be(self, environment: str) -> bool:
+        return self.settings is None or environment in self.certain
+
+    def advice_for(self, environment: str) -> str:
+        """How to say that an environment is this variant."""
+        lines = (self.settings or {}).get(environment, ())
+        return f"add {' and '.join(lines)} under [environments.{environment}] in the config"
+
+    def region(self, span: _Span) -> Region:
         """Where bytes of this variant's text stand in the source."""
-        return region_of(self.positions, span)
+        return region_of(self.positions, self.source_map.to_source(span) if self.source_map else span)
+
+
+class Setup(NamedTuple):
+    """What the config says about reading a file."""
+
+    root: str  # nothing outside it is read
+    templates: bool = True
+    environments: Mapping[str, Environment] = with_defaults({})
+
+
+class Reading(NamedTuple):
+    """What a reader makes of a file."""
+
+    variants: tuple[Variant, ...]
+    flaws: tuple[Flaw, ...] = ()
+    kind: str = TEMPLATE
+    serving: Serving = Serving()
+
+
+def plain_reading(robots: RobotsFile) -> Reading:
+    return Reading((Variant(robots, robots.positions),), kind=PLAIN)
+
+
+def undecided(positions: Positions, doubt: Doubt) -> Reading:
+    return Reading((Variant(RobotsFile(b""), positions, doubt),))
 
 
 class Source(NamedTuple):
@@ -48,23 +146,61 @@ class Source(NamedTuple):
     data: bytes
     positions: Positions
     variants: tuple[Variant, ...]
+    reread: "Callable[[bytes], Source]"
+    flaws: tuple[Flaw, ...] = ()
+    serving: Serving = Serving()
     real_path: str = ""  # the same for links to one file
     inputs: frozenset[str] = frozenset()  # the files that were read to make it
     unwritable: str = ""  # why a fix may not be written to it
 
+    def with_content(self, data: bytes) -> "Source":
+        """The source as it would be after an edit."""
+        new = self.reread(data)
+        return self._replace(
+            kind=new.kind, data=data, positions=new.positions, variants=new.variants, flaws=new.flaws
+        )
+
     @property
-    def texts(self) -> list[bytes]:
-        return [variant.robots.data for variant in self.variants]
+    def meaning(self) -> object:
+        """Equal for two versions of a source that crawlers cannot tell apart, in any environment."""
+        variants = [
+            (each.robots.data, each.when, each.settings, each.doubt and self.data) for each in self.variants
+        ]
+        return variants, self.serving.lost, [flaw.message for flaw in self.flaws]
 
-    def decided(self, at: str = "") -> Variant:
+    @property
+    def has_switch(self) -> bool:
+        """Whether the environments differ."""
+        return (
+            any(each.settings is not None for each in self.variants)
+            and len({each.rules for each in self.variants}) > 1
+        )
+
+    def candidates(self, environment: str) -> list[Variant]:
+        """The variants that an environment can be."""
+        found = [variant for variant in self.variants if variant.can_be(environment)]
+        doubt = Doubt((0, 0), f"it makes no robots.txt in {environment}", CHECK_THE_BUILD)
+        return found or list(undecided(self.positions, doubt).variants)
+
+    def decided(self, environment: str = PRODUCTION, at: str = "") -> Variant:
         """The variant whose verdicts a command asks for."""
-        (variant,) = self.variants
-        if variant.doubt:
+        first, *others = candidates = self.candidates(environment)
+        for doubt in filter(None, (variant.doubt for variant in candidates)):
+            place = f"line {self.positions.line_of(doubt.span[0])}"
             raise InputError(
-                f"{self.label}{at} has no verdicts, as {variant.doubt.reason}; {variant.doubt.advice}"
+                f"{self.label}{at} is undecided: {doubt.reason} ({place}); {doubt.advice_for(environment)}"
             )
-        return variant
+        if any(other.rules != first.rules for other in others):
+            raise InputError(
+                f"{self.label}{at} is undecided: {environment} can be any of {len(candidates)} variants, "
+                f"which `robots-lint show` prints; if it is the one for {first.when}, {first.advice_for(environment)}"
+            )
+        return first
 
 
-def region_of(positions: Positions, span: tuple[int, int]) -> Region:
-    return Region(*positions.place_of(span[0]), *positions.place_of(span[1]))
+def region_of(positions: Positions, span: _Span) -> Region:
+    return Region(*positions.place_of(max(span[0], 0)), *positions.place_of(max(span[1], 0)))
+
+
+def toml_key(expression: str) -> str:
+    return bare_name(expression) or json.dumps(expression, ensure_ascii=False)

@@ -1,0 +1,116 @@
+"""`robots-lint show`."""
+
+from collections.abc import Iterator
+
+from robots_lint.check.plan import current
+from robots_lint.commands.parser import Parser
+from robots_lint.errors import InputError
+from robots_lint.files.disk import Disk
+from robots_lint.project.discovery import discover
+from robots_lint.project.project import Request, Target
+from robots_lint.reporters import console
+from robots_lint.reporters.escaping import defused, to_json
+from robots_lint.reporters.style import Style
+from robots_lint.sources.environments import find_environment
+from robots_lint.sources.source import Source, Variant
+from robots_lint.text import decode
+
+_EPILOG = """With one source and one variant, the output is the text alone.
+
+example:
+  robots-lint show app/robots.ts --environment staging"""
+
+
+def main(argv: list[str]) -> int:
+    parser = Parser(
+        "show", "Print the robots.txt that each source makes, under each of its conditions.", _EPILOG
+    )
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders; default: here")
+    parser.add_environment("only what this environment can be; default: all")
+    parser.add_config()
+    parser.add_output()
+    args = parser.parse_intermixed_args(argv)
+    project = discover(current(Disk()), Request(args.paths, args.config))
+    project.require_readable()
+    targets = [target for path, target in project.targets.items() if path in project.found]
+    if not targets:
+        raise InputError("no robots.txt found, nor a template or a program that makes one")
+    shown = [(target.source, _variants(target, args.environment)) for target in targets]
+    if args.format == "json":
+        console.write(to_json({"version": 1, "sources": [_fields(*each) for each in shown]}) + "\n")
+    elif len(shown) == 1 and len(shown[0][1]) == 1:
+        source, (variant,) = shown[0]
+        console.write(_defused(variant))
+        console.say(*(f"note: {source.label}: {remark}" for remark in _remarks(source, variant)), errors=True)
+    else:
+        console.write("\n".join(part for each in shown for part in _text(*each, console.style(args.color))))
+    return 0
+
+
+def _variants(target: Target, name: str | None) -> list[Variant]:
+    source = target.source
+    environment = name and find_environment(name, target.setup.environments)
+    return (
+        []
+        if not source.serving.is_made
+        else source.candidates(environment)
+        if environment
+        else list(source.variants)
+    )
+
+
+def _environment(source: Source, variant: Variant) -> str | None:
+    """None where it is not known, or where the environments do not differ."""
+    known = [name for name in variant.settings or () if variant.is_known_to_be(name)]
+    differ = any(
+        set(other.settings or ()) not in (set(), set(variant.settings or ())) for other in source.variants
+    )
+    return known[0] if known and differ else None
+
+
+def _fields(source: Source, variants: list[Variant]) -> dict[str, object]:
+    entries = [
+        {
+            "when": variant.when or "always",
+            "environment": _environment(source, variant),
+            "text": decode(variant.robots.data),
+            "undecided": variant.doubt and variant.doubt.reason,
+        }
+        for variant in variants
+    ]
+    return {
+        "path": source.label,
+        "kind": source.kind,
+        "not_served": source.serving.lost or None,
+        "variants": entries,
+    }
+
+
+def _defused(variant: Variant) -> str:
+    return "".join(map(defused, decode(variant.robots.data).splitlines(keepends=True)))
+
+
+def _remarks(source: Source, variant: Variant | None) -> Iterator[str]:
+    if source.serving.lost:
+        yield f"not served: {source.serving.lost}"
+    if variant and variant.doubt:
+        yield f"undecided: {variant.doubt.reason} (line {source.positions.line_of(variant.doubt.span[0])})"
+
+
+def _text(source: Source, variants: list[Variant], style: Style) -> Iterator[str]:
+    if not variants:
+        yield "".join(
+            style("warning", f"# {source.label}: {remark}") + "\n" for remark in _remarks(source, None)
+        )
+    for variant in variants:
+        environment = _environment(source, variant)
+        title = (
+            f"# {source.label}"
+            + f" {variant.branch}" * bool(variant.when)
+            + f" ({environment})" * bool(environment)
+        )
+        lines = [
+            style("bold", title),
+            *(style("warning", f"# {remark}") for remark in _remarks(source, variant)),
+        ]
+        yield "\n".join([*lines, _defused(variant)]).rstrip() + "\n"

@@ -1,0 +1,142 @@
+"""Hugo: its static folder, its robots.txt template, and the parameters that the template reads."""
+
+import re
+from functools import partial
+from urllib.parse import urlsplit
+
+from robots_lint.sources.frameworks.detection import DATA_ENDINGS, HUGO, Site, hugo_config
+from robots_lint.sources.frameworks.folder import Folder, as_table
+from robots_lint.sources.frameworks.placement import Placement, beaten, not_served, served, under_base_path
+from robots_lint.sources.source import Serving
+from robots_lint.sources.templates.facts import Address, CompleteTable, Facts
+from robots_lint.text import encode
+
+_TEMPLATES = ("layouts/robots.txt", "layouts/_default/robots.txt")
+_STATIC = "static/robots.txt"
+
+
+def place(site: Site, name: str, data: bytes) -> Placement:
+    folder = site.folder
+    names = hugo_config(folder)
+    config = {key: value for each in names for key, value in _lower(folder.data(each)).items()}
+    # Another environment, another language or a theme may set what the main config does not.
+    others = "\n".join(map(folder.text, _other_configs(folder, names))).lower()
+    is_firm = (
+        bool(config)
+        and not folder.has("theme.toml")
+        and not re.search("robots", others + str(config.get("outputs")).lower())
+    )
+    serving = _serving(site, name, config, others, names[0]) if is_firm else served(site)
+    if name == _STATIC:
+        return Placement(serving, HUGO)
+    is_template = re.match(r"(?:themes/[^/]+/)?layouts/", name)
+    return (
+        Placement(serving, engine="hugo", facts=partial(_facts, folder, config, others))
+        if is_template
+        else Placement(serving)
+    )
+
+
+def _lower(table: object, depth: int = 0) -> dict[str, object]:
+    items = as_table(table).items()
+    return {
+        key.lower(): _lower(value, depth + 1) if isinstance(value, dict) and depth < 3 else value
+        for key, value in items
+    }
+
+
+def _other_configs(folder: Folder, main: list[str]) -> list[str]:
+    names = [name for name in folder.names() if re.match(r"(?:hugo|config)\W", name)]
+    names += (
+        f"config/{each}/{name}" for each in folder.names("config") for name in folder.names(f"config/{each}")
+    )
+    return [name for name in names if name.endswith(DATA_ENDINGS) and name not in main][:200]
+
+
+def _serving(site: Site, name: str, config: dict[str, object], others: str, config_name: str) -> Serving:
+    folder = site.folder
+    is_enabled = (
+        config.get("enablerobotstxt") in (True, "true")
+        and "robots" not in str(config.get("disablekinds")).lower()
+    )
+    own, in_theme = (
+        folder.first(_TEMPLATES),
+        re.fullmatch(r"themes/[^/]+/layouts/(?:_default/)?robots\.txt", name),
+    )
+    is_moved = any(key.startswith(("staticdir", "layoutdir")) for key in config) or "mounts" in as_table(
+        config.get("module")
+    )
+    if is_moved or not (name in (*_TEMPLATES, _STATIC, "robots.txt") or in_theme):
+        return served(site)
+    if in_theme and (own or not is_enabled or name.split("/")[1] not in str(config.get("theme"))):
+        # A theme's template is there to be replaced or left unused, so that is no fault.
+        return Serving(folder.path, "the site does not use this theme's template", is_made=False)
+    if name == "robots.txt":
+        is_output = str(config.get("publishdir", "")).strip("./") == "" and "publishdir" in config
+        return (
+            served(site)
+            if is_output or folder.has("index.html")
+            else not_served(site, "Hugo serves only the files in static/", f"move it to {_STATIC}")
+        )
+    if name in _TEMPLATES and not is_enabled:
+        return not_served(
+            site,
+            f"Hugo ignores it, as {config_name} does not enable it",
+            "set enableRobotsTXT = true, above any [table]",
+        )
+    if name == _STATIC and is_enabled:
+        themes = [
+            f"themes/{theme}/layouts/robots.txt"
+            for theme in re.findall(r"[\w.-]+", str(config.get("theme", "")))
+        ]
+        if template := own or folder.first(tuple(themes)):
+            return beaten(site, template, "Hugo builds {} over it")
+        advice = "remove enableRobotsTXT, or move this file to layouts/robots.txt"
+        return not_served(
+            site, f"with enableRobotsTXT in {config_name}, Hugo writes its own or the theme's over it", advice
+        )
+    base = re.sub(r"^(?:https?:)?//[^/]*", "", str(config.get("baseurl", ""))).strip("/")
+    is_overridden = "baseurl" in others or "baseurl" in _builds(site).lower()
+    return (
+        under_base_path(site, base, config_name)
+        if re.fullmatch(r"[\w/-]+", base) and not is_overridden
+        else served(site)
+    )
+
+
+def _builds(site: Site) -> str:
+    """Where a build command may stand."""
+    workflows = (f".github/workflows/{name}" for name in site.folder.names(".github/workflows")[:50])
+    return "\n".join([site.scripts, *map(site.folder.text, ["netlify.toml", "Makefile", *workflows])])
+
+
+def _facts(folder: Folder, config: dict[str, object], others: str) -> Facts:
+    own_file = folder.first(("config/_default/params",), DATA_ENDINGS)
+    params = _lower(folder.data(own_file)) if own_file else as_table(config.get("params"))
+    rest = others.replace(folder.text(own_file).lower(), "", 1)
+    params = {
+        key: value
+        for key, value in params.items()
+        if key not in rest and key not in str(config.get("languages"))
+    }
+    is_complete = (
+        bool(config)
+        and not rest.strip()
+        and not {"theme", "module", "languages"} & set(config)
+        and not folder.has("theme.toml")
+    )
+    address = str(config.get("baseurl", "")).rstrip("/")
+    site: dict[str, object] = {"params": CompleteTable(params) if is_complete else params}
+    site["data"] = {
+        name.rpartition(".")[0].lower(): partial(_data, folder, name)
+        for name in folder.names("data")
+        if name.endswith(DATA_ENDINGS)
+    }
+    is_whole = address.startswith("http") and "[" not in address and bool(urlsplit(address).netloc)
+    site |= {"baseurl": Address(address + "/")} if is_whole else {}
+    return Facts({"site": site}, encode(address) * is_whole, ignores_case=True)
+
+
+def _data(folder: Folder, name: str) -> object:
+    data = folder.data(f"data/{name}")
+    return _lower(data) if isinstance(data, dict) else {} if data is None else data

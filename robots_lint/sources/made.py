@@ -1,0 +1,106 @@
+"""Sources that a template or a program makes, or that stand in a framework's site. Each reader loads on first use."""
+
+import os
+import re
+
+from robots_lint.files.snapshot import Snapshot
+from robots_lint.protocol.lines import Positions
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.sources.environments import PRODUCTION
+from robots_lint.sources.frameworks.detection import ASTRO, Site
+from robots_lint.sources.frameworks.placement import Placement
+from robots_lint.sources.frameworks.serving import place
+from robots_lint.sources.names import SCRIPT_ENDINGS, may_have_tags
+from robots_lint.sources.source import (
+    CHECK_THE_BUILD,
+    NEXT_SITEMAP,
+    Doubt,
+    Flaw,
+    Reading,
+    Serving,
+    Setup,
+    Variant,
+    plain_reading,
+    undecided,
+)
+from robots_lint.text import encode
+
+
+def read_made(
+    snapshot: Snapshot,
+    path: str,
+    data: bytes,
+    kind: str | None,
+    site: Site | None,
+    setup: Setup,
+    is_served_text: bool,
+) -> Reading:
+    """`kind` is that of a program. Tags in text that is already served, such as built output, are never rendered."""
+    placement = place(site, path, kind, data) if site else Placement()
+    is_placed = bool(site and (kind or placement.copier or placement.engine))
+    serving = placement.serving._replace(is_live=is_placed and not placement.serving.lost)
+    if kind:
+        return _program(snapshot, path, data, kind, site, setup, serving)
+    if not setup.templates:
+        return plain_reading(RobotsFile(data))._replace(serving=serving)
+    renders = placement.engine or not is_served_text
+    return read_text(os.path.basename(path), data, placement, setup if renders else None)._replace(
+        serving=serving
+    )
+
+
+def read_text(name: str, data: bytes, placement: Placement | None, setup: Setup | None) -> Reading:
+    if may_have_tags(name, data):
+        from robots_lint.sources.templates.reader import read_template
+
+        if reading := read_template(name, data, placement or Placement(), setup and setup.environments):
+            return reading
+    return plain_reading(RobotsFile(data))
+
+
+def _program(
+    snapshot: Snapshot, path: str, data: bytes, kind: str, site: Site | None, setup: Setup, serving: Serving
+) -> Reading:
+    from robots_lint.sources.programs.modules import Modules
+    from robots_lint.sources.programs.reader import read_program
+
+    reading = read_program(
+        kind, path, data, Modules(snapshot, setup.root), setup.environments, _samples(site)
+    )
+    if not reading.variants and kind == NEXT_SITEMAP:
+        reason = "next-sitemap writes no robots.txt without generateRobotsTxt"
+        flaw = Flaw(
+            "file-not-served",
+            (0, 0),
+            f"crawlers never get these policies: {reason}",
+            "add generateRobotsTxt: true",
+        )
+        is_slip = b"policies" in data and b"generateRobotsTxt" not in data
+        serving = Serving(serving.site, reason, flaw if is_slip else None, is_made=False)
+        return Reading((Variant(RobotsFile(b""), Positions(data)),), (), kind, serving)
+    if not reading.variants:
+        reading = undecided(Positions(data), Doubt((0, 0), "it always ends with an error", CHECK_THE_BUILD))
+    doubts = dict.fromkeys(
+        variant.doubt for variant in reading.variants if variant.doubt and not reading.flaws
+    )
+    notices = (
+        Flaw(
+            "source-undecided",
+            doubt.span,
+            f"its rules cannot all be checked: {doubt.reason}",
+            f"to prove expectations, {doubt.advice_for(PRODUCTION)}",
+        )
+        for doubt in doubts
+    )
+    return reading._replace(kind=kind, serving=serving, flaws=(*reading.flaws, *notices))
+
+
+def _samples(site: Site | None) -> dict[str, bytes]:
+    """The address that Astro gives an endpoint."""
+    config = (
+        site.folder.text(site.folder.first(("astro.config",), SCRIPT_ENDINGS))
+        if site and ASTRO in site.frameworks
+        else ""
+    )
+    found = re.search(r"""(?m)(?:^|[{,])\s*site\s*:\s*["'](https?://[\w.:-]+)/?["']""", config)
+    return {"context.site": encode(found[1] + "/"), "import.meta.env.SITE": encode(found[1])} if found else {}

@@ -1,0 +1,1 @@
+"""What templates and programs share: values that may be unknown, conditions, and a variant for each outcome."""

@@ -1,0 +1,154 @@
+"""Templates with `<% %>`: ERB and EJS."""
+
+import re
+
+from robots_lint.sources.symbolic.values import Span
+from robots_lint.sources.templates.dialects import EJS, RUBY
+from robots_lint.sources.templates.expressions import parse_expression
+from robots_lint.sources.templates.nodes import (
+    Assign,
+    Builder,
+    Expr,
+    For,
+    Node,
+    Opaque,
+    Output,
+    Scoped,
+    negate,
+)
+from robots_lint.sources.templates.scanning import LINE_SPACE, back_over, on_over, past_line_end, tag_end
+from robots_lint.text import decode
+
+_INCLUDES = rb"\s*(?:render|yield|partial|include|content_for|capture|concat)\b"
+
+
+def parse_erb(data: bytes, start: int, *, as_rails: bool) -> list[Node]:
+    """Rails drops a line that holds only a statement. Plain ERB trims only where a tag has a dash."""
+    tree = Builder(start)
+    while match := re.compile(rb"<%(==?|[-#%]?)").search(data, tree.position):
+        begin, mark = match.start(), match[1]
+        close = tag_end(data, match.span(), b"%>")
+        dash = close > match.end() and data[close - 1 : close] == b"-"
+        indent, blanks = (
+            back_over(data, begin, tree.position, LINE_SPACE),
+            on_over(data, close + 2, LINE_SPACE),
+        )
+        starts_line, ends_line = (
+            data[max(indent - 1, 0) : indent] in (b"", b"\n"),
+            past_line_end(data, blanks) > blanks,
+        )
+        before, after = begin, close + 2
+        if mark == b"%":
+            tree.text(begin + 2, match.end())
+            continue
+        if as_rails and ends_line and (dash if mark[:1] == b"=" else starts_line):
+            before, after = begin if mark[:1] == b"=" else indent, past_line_end(data, blanks)
+        elif not as_rails:
+            before, after = (
+                indent if mark == b"-" and starts_line else begin,
+                past_line_end(data, after) if dash else after,
+            )
+        tree.text(before, after)
+        span, code = (begin, close + 2), (match.end(), close - dash)
+        if mark[:1] == b"=":
+            is_opaque = re.compile(_INCLUDES + rb"|(?s:.*\sdo\b)").match(data, *code)
+            tree.add(Opaque(span) if is_opaque else Output(parse_expression(data, code, RUBY), span))
+            _open_unknown_block(tree, data, span, code)
+        elif mark != b"#":
+            _ruby_statement(tree, data, span, code)
+    return tree.finish(len(data))
+
+
+def _shape(data: bytes, code: Span, pattern: bytes) -> re.Match[bytes] | None:
+    """A statement is short. That bounds the work of these patterns."""
+    start = on_over(data, code[0], b" \t\r\n")
+    end = back_over(data, code[1], start, b" \t\r\n;")
+    return re.compile(pattern, re.DOTALL).fullmatch(data, start, end) if end - start < 20_000 else None
+
+
+def _ruby_statement(tree: Builder, data: bytes, span: Span, code: Span) -> None:
+    def expr(match: re.Match[bytes], group: int) -> Expr:
+        return parse_expression(data, match.span(group), RUBY)
+
+    if _shape(data, code, rb"(?:#[^\n]*)?"):
+        return
+    if found := _shape(data, code, rb"(if|unless|elsif|case|when)\b([^;\n]*?)(?:\sthen)?"):
+        word, value = decode(found[1]), expr(found, 2)
+        if word == "elsif":
+            tree.branch(span, value)
+        elif word == "case":
+            tree.open_case(word, span, value)
+        elif word == "when":
+            parts = re.compile(rb"[^,]+").finditer(data, *found.span(2))
+            tree.when(span, [parse_expression(data, part.span(), RUBY) for part in parts])
+        else:
+            tree.open_if(word, span, value if word == "if" else negate(value))
+    elif _shape(data, code, rb"else"):
+        tree.branch(span)
+    elif _shape(data, code, rb"end|\}"):
+        tree.close(span)
+    elif found := _shape(data, code, rb"([^;]+)\.(?:find_)?each\s*(?:do|\{)\s*\|([\w, ]+)\|"):
+        names, items = tuple(decode(found[2]).replace(",", " ").split()), expr(found, 1)
+        tree.open("do", span, lambda body: For(names, items, body, []))
+    elif found := _shape(data, code, rb"(@?\w+)\s*=(?![=~])\s*([^;\n]+|(?:%w)?\[[^;\]]*\])"):
+        tree.add(Assign(decode(found[1]), expr(found, 2), declares=False))
+    else:
+        tree.add(Opaque(span))
+        _open_unknown_block(tree, data, span, code)
+
+
+def _open_unknown_block(tree: Builder, data: bytes, span: Span, code: Span) -> None:
+    if _shape(data, code, rb".*(?:\sdo|\{)(?:\s*\|[\w, ]*\|)?|(?:for|while|until|begin)\b.*"):
+        tree.open("do", span, Scoped)
+
+
+def parse_ejs(data: bytes, start: int) -> list[Node]:
+    tree = Builder(start)
+    while match := re.compile(rb"<%([-=_#%]?)").search(data, tree.position):
+        begin, mark = match.start(), match[1]
+        if mark == b"%":
+            tree.text(begin + 2, match.end())
+            continue
+        close = tag_end(data, match.span(), b"%>")
+        trim = data[max(close - 1, match.end()) : close]
+        after = on_over(data, close + 2, LINE_SPACE) if trim == b"_" else close + 2
+        before = back_over(data, begin, tree.position, LINE_SPACE) if mark == b"_" else begin
+        trims = trim in (b"-", b"_")
+        tree.text(before, past_line_end(data, after) if trims else after)
+        span, code = (begin, close + 2), (match.end(), close - trims)
+        if mark in (b"=", b"-"):
+            is_opaque = re.compile(_INCLUDES).match(data, *code)
+            tree.add(
+                Opaque(span) if is_opaque else Output(parse_expression(data, code, EJS), span, mark == b"=")
+            )
+        elif mark != b"#":
+            _script_statement(tree, data, span, code)
+    return tree.finish(len(data))
+
+
+def _script_statement(tree: Builder, data: bytes, span: Span, code: Span) -> None:
+    def expr(match: re.Match[bytes], group: int | str) -> Expr:
+        return parse_expression(data, match.span(group), EJS)
+
+    loops = (
+        rb"for\s*\((?:const|let|var)\s+(?P<name>\w+)\s+of\s(?P<items>[^;]+)\)\s*\{",
+        rb"(?P<items>[^;]+)\.forEach\(\s*(?:function\s*)?\(?\s*(?P<name>\w+)\s*\)?\s*(?:=>\s*)?\{",
+    )
+    if found := _shape(data, code, rb"(\}\s*else\s+)?if\s*\(([^;{}]*)\)\s*\{"):
+        if found[1]:
+            tree.branch(span, expr(found, 2))
+        else:
+            tree.open_if("{", span, expr(found, 2))
+    elif _shape(data, code, rb"\}\s*else\s*\{"):
+        tree.branch(span)
+    elif _shape(data, code, rb"\}\s*\)?"):
+        tree.close(span)
+    elif found := _shape(data, code, loops[0]) or _shape(data, code, loops[1]):
+        name, items = decode(found["name"]), expr(found, "items")
+        tree.open("{", span, lambda body: For((name,), items, body, []))
+    elif found := _shape(data, code, rb"(?:(const|let|var)\s+)?(\w+)\s*=(?!=)\s*([^;\n]+|\[[^;\]]*\])"):
+        tree.add(Assign(decode(found[2]), expr(found, 3), declares=found[1] in (b"const", b"let")))
+    elif not _shape(data, code, rb"(?://[^\n]*)?"):
+        tree.add(Opaque(span))
+        if _shape(data, code, rb"[^}].*\{"):
+            tree.open("{", span, Scoped)

@@ -1,0 +1,57 @@
+"""What the site's own config and data files say of the variables that a template reads."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from robots_lint.sources.symbolic.values import Span, Unknown, literal, unknown
+from robots_lint.text import encode
+
+_LONGEST_LIST = 5000
+
+
+class Address(NamedTuple):
+    """A setting that a build often overrides, as with the site's URL."""
+
+    text: str
+
+
+class Facts(NamedTuple):
+    # Nested tables, with keys in lower case where the engine ignores case. A function is called on first use.
+    variables: Mapping[str, object] = {}
+    address: bytes = b""  # the site's, without a closing slash
+    ignores_case: bool = False
+
+    def variable(self, name: str, span: Span) -> object:
+        root = unknown("", span)._replace(committed=self.variables)
+        # In Hugo, `.Site` and `$.Site` are `site`.
+        return root if name in (".", "$") else self.member(root, name, name, span)
+
+    def member(self, owner: Unknown, name: str, label: str, span: Span) -> object:
+        key = name.lower() if self.ignores_case else name
+        found = owner.derive(label, span, f".{key}")
+        table = owner.committed
+        if not isinstance(table, dict) or key not in table:
+            return found._replace(committed=None) if isinstance(table, CompleteTable) else found
+        if isinstance(table[key], Callable):  # type: ignore[arg-type]
+            table[key] = table[key]()
+        data = table[key]
+        if isinstance(data, Address):
+            return found._replace(sample=encode(data.text))
+        value = data if isinstance(data, dict) else _to_value(data, found, 0)
+        return value if isinstance(value, list) or value is found else found._replace(committed=value)
+
+
+class CompleteTable(dict[str, object]):
+    """A table to which nothing else adds, so that a key which it lacks is nil."""
+
+
+def _to_value(data: object, otherwise: Unknown, depth: int) -> object:
+    if isinstance(data, str):
+        return literal(data, otherwise.span)
+    if isinstance(data, list) and depth < 3 and len(data) <= (_LONGEST_LIST if depth == 0 else 20):
+        return [_to_value(item, otherwise._replace(volatile=True), depth + 1) for item in data]
+    if isinstance(data, dict) and len(data) <= 20 and depth < 3:
+        return {
+            key: _to_value(item, otherwise._replace(volatile=True), depth + 1) for key, item in data.items()
+        }
+    return data if data is None or isinstance(data, int) else otherwise

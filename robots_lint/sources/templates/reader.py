@@ -1,0 +1,158 @@
+"""The variants of a template."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from robots_lint.files.snapshot import MIB
+from robots_lint.protocol.lines import Positions
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.sources.environments import Environment
+from robots_lint.sources.frameworks.front_matter import front_matter
+from robots_lint.sources.frameworks.placement import Placement
+from robots_lint.sources.source import CHECK_THE_BUILD, IF_SERVED_AS_IS, PLAIN, Doubt, Flaw, Reading, Variant
+from robots_lint.sources.symbolic.exploring import TooMuch, explore
+from robots_lint.sources.symbolic.run import TRUTHY, Run
+from robots_lint.sources.symbolic.values import Piece, Text, unknown
+from robots_lint.sources.symbolic.wording import WORDS
+from robots_lint.sources.templates.engines import ENGINES, Choice, Engine, choose_engines
+from robots_lint.sources.templates.facts import Facts
+from robots_lint.sources.templates.masking import mask_template
+from robots_lint.sources.templates.nodes import Malformed, Node
+from robots_lint.sources.templates.renderer import Renderer
+
+LIMIT = MIB
+
+
+def read_template(
+    name: str, data: bytes, placement: Placement, environments: Mapping[str, Environment] | None
+) -> Reading | None:
+    """None for a file without tags. Without `environments`, tags are only blanked out, as in built output."""
+    template = mask_template(data, name)
+    is_blade = name.endswith(".blade.php")
+    if template is None and not is_blade and not (placement.engine and b"{{" in data):
+        return None
+    robots = RobotsFile(data, template)
+    if (
+        placement.copier
+        and template
+        and any(data.startswith((b"{{", b"{%", b"<%", b"---"), tag.start) for tag in template.tags)
+    ):
+        return _copied(robots, placement.copier)
+    span = template.first_printing_tag.span if template else (0, 0)
+    doubt = Doubt(span, "template tags compute the answer", CHECK_THE_BUILD + IF_SERVED_AS_IS)
+    masked = Variant(
+        robots, robots.positions, doubt if robots.computed or is_blade or template is None else None
+    )
+    choice = choose_engines(name, data, placement.engine)
+    notice = () if choice.is_sure or placement.engine else (_notice(masked),)
+    if environments is None or not choice.names or len(data) > LIMIT:
+        return Reading((masked,), (_notice(masked),))
+    try:
+        variants = _render(data, choice, placement, environments)
+    except Malformed as error:
+        if not choice.is_sure:
+            return Reading((masked,), (_notice(masked),))
+        flaw = Flaw(
+            "syntax-error",
+            error.span,
+            f"the template cannot be parsed, so it is not built: {error.reason}",
+            "mend the tag",
+        )
+        return Reading(
+            (
+                masked._replace(
+                    doubt=masked.doubt and Doubt(error.span, "it has a syntax error", flaw.advice)
+                ),
+            ),
+            (flaw,),
+        )
+    except (TooMuch, RecursionError) as limit:
+        reason = (
+            str(limit) if isinstance(limit, TooMuch) else "it is nested more deeply than the reader allows"
+        )
+        variants = (masked._replace(doubt=Doubt(span, reason, CHECK_THE_BUILD)),)
+    if masked.doubt is None and any(variant.doubt for variant in variants) and not placement.layouts:
+        return Reading((masked,), notice)  # however its tags fall, they stand apart from its rules
+    doubted = next((variant for variant in variants if variant.doubt), None)
+    return Reading(
+        variants,
+        (_notice(doubted),)
+        if doubted
+        else notice and (_notice(masked._replace(doubt=None), is_rendered=masked.doubt is not None),),
+    )
+
+
+def _notice(variant: Variant, *, is_rendered: bool = False) -> Flaw:
+    advice = "make sure that the build renders it; crawlers would read the tags as plain text"
+    if doubt := variant.doubt:
+        message = f"this template is undecided, so only its literal lines are checked: {doubt.reason}"
+        return Flaw(
+            "template-syntax", doubt.span, message, f"to prove expectations, {doubt.advice_for('production')}"
+        )
+    effect = (
+        "is checked branch by branch" if is_rendered else "changes no verdict, so everything else is checked"
+    )
+    span = variant.robots.template.tags[0].span if variant.robots.template else (0, 0)
+    return Flaw("template-syntax", span, f"this file has template syntax that {effect}", advice)
+
+
+def _copied(masked: RobotsFile, framework: str) -> Reading:
+    """Crawlers get the tags. The lines that hold them have that one fault, and get no other finding."""
+    assert masked.template
+    cure = "start it with two lines of `---`" if framework == "Jekyll" else "write the values out"
+    message = f"{framework} copies this file as it stands, so crawlers read its template tags as plain text"
+    flaw = Flaw(
+        "unrendered-template",
+        masked.template.first_printing_tag.span,
+        message,
+        f"{cure}, unless another step of the build renders it",
+    )
+    robots = RobotsFile(masked.data)
+    lines = {
+        number
+        for tag in masked.template.tags
+        for number in range(robots.positions.line_of(tag.start), robots.positions.line_of(tag.end - 1) + 1)
+    }
+    return Reading((Variant(robots, robots.positions, tag_lines=frozenset(lines)),), (flaw,), PLAIN)
+
+
+def _parse(engine: Engine, data: bytes) -> list[Node]:
+    matter = (
+        front_matter(data, takes_blank_lines=engine is ENGINES["jekyll"]) if engine.has_front_matter else None
+    )
+    return engine.parse(data, matter.end if matter else 0)
+
+
+def _render(
+    data: bytes, choice: Choice, placement: Placement, environments: Mapping[str, Environment]
+) -> tuple[Variant, ...]:
+    trees = [(ENGINES[name], _parse(ENGINES[name], data)) for name in choice.names]
+    facts = placement.facts()
+    which = unknown("the engine's setting for white space", (0, 0), volatile=True)
+
+    def evaluate(run: Run) -> Text:
+        engine, tree = next((each for each in trees[:-1] if run.ask(which, TRUTHY)), trees[-1])
+        text = _text(run, engine, data, tree, facts, {})
+        for layout in placement.layouts:
+            with suppress(Malformed):
+                text = _wrap(run, engine, layout, text, facts)
+        return text
+
+    return explore(evaluate, Positions(data), environments, WORDS)
+
+
+def _text(
+    run: Run, engine: Engine, data: bytes, tree: list[Node], facts: Facts, variables: dict[str, object]
+) -> Text:
+    renderer = Renderer(run, data, engine.dialect, facts)
+    renderer.escapes_all = engine.escapes
+    renderer.scope.update(variables)
+    return renderer.render(tree)
+
+
+def _wrap(run: Run, engine: Engine, layout: bytes, content: Text, facts: Facts) -> Text:
+    """The layout's own text stands at the top of the source. Its conditions are no variants of robots.txt."""
+    own = run.apart()
+    text = _text(own, engine, layout, _parse(engine, layout), facts, {"content": content})
+    kept = set(content.pieces)
+    return Text(piece if piece in kept else Piece(piece.data, (0, 0)) for piece in text.pieces)
