@@ -1,6 +1,6 @@
 """Coverage-guided fuzzing with atheris, which is installed by hand. It is no part of CI.
 
-    python benchmarks/fuzz.py parser|templates|config|lists CORPUS_FOLDER -max_total_time=300 -timeout=5
+    python benchmarks/fuzz.py parser|templates|programs|config|lists CORPUS_FOLDER -max_total_time=300 -timeout=5
 
 Turn each crash or slow input into a test.
 """
@@ -13,7 +13,8 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["robots_lint"]):
-    import robots_lint.sources.templates.masking  # noqa: F401 - loaded lazily, and so unseen, otherwise
+    import robots_lint.sources.programs.reader
+    import robots_lint.sources.templates.reader  # noqa: F401 - loaded lazily, and so unseen, otherwise
     from robots_lint.errors import InputError
     from robots_lint.evidence.url_lists import read_urls
     from robots_lint.files.disk import Disk
@@ -22,7 +23,11 @@ with atheris.instrument_imports(include=["robots_lint"]):
     from robots_lint.rules import RULES
     from robots_lint.rules.fixer import Fixer
     from robots_lint.rules.linter import Lint, Settings
+    from robots_lint.sources.frameworks.placement import Placement
+    from robots_lint.sources.made import read_made, read_text
     from robots_lint.sources.reading import text_source
+    from robots_lint.sources.source import NEXT, NEXT_SITEMAP, ROUTE, Setup
+    from robots_lint.sources.templates.engines import ENGINES
 
 EVERY_RULE = Settings(dict.fromkeys(RULES, "error"), site="https://example.com")
 
@@ -36,7 +41,21 @@ def parser(data):
 
 
 def templates(data):
-    lint(data, templates=True)
+    """The first byte picks the engine."""
+    engine = sorted(ENGINES)[data[0] % len(ENGINES)] if data else ""
+    name = "robots.blade.php" if engine == "blade" else "robots.txt"
+    lint_reading(read_text(name, data[1:], Placement(engine=engine), Setup("")), data[1:])
+    lint(data[1:], templates=True)
+
+
+def programs(data):
+    kind = (NEXT, NEXT_SITEMAP, ROUTE)[data[0] % 3] if data else NEXT
+    lint_reading(read_made(Disk(), "/none/robots.ts", data[1:], kind, None, Setup("/none"), False), data[1:])
+
+
+def lint_reading(reading, data):
+    source = text_source(data, "robots.txt", templates=False)
+    Lint(source._replace(kind=reading.kind, variants=reading.variants, flaws=reading.flaws), EVERY_RULE).run()
 
 
 def config(data):
@@ -53,6 +72,8 @@ def lists(data):
 
 
 if __name__ == "__main__":
-    target = {function.__name__: function for function in (parser, templates, config, lists)}[sys.argv.pop(1)]
+    target = {function.__name__: function for function in (parser, templates, programs, config, lists)}[
+        sys.argv.pop(1)
+    ]
     atheris.Setup(sys.argv, target)
     atheris.Fuzz()

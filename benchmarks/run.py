@@ -8,6 +8,7 @@ Needs a POSIX system and the `bench` extra, installed normally: an editable inst
 import os
 import platform
 import random
+import shutil
 import statistics
 import subprocess
 import sys
@@ -24,6 +25,17 @@ import robots_lint
 COMMAND = str(Path(sys.executable).with_name("robots-lint"))
 WORDS = """account admin api archive blog cart category checkout docs download feed forum help image item login
     media news order page print product profile search session share shop sort tag user video wiki""".split()
+ROBOTS_TS = """import type { MetadataRoute } from "next";
+
+const site = process.env.SITE_URL ?? "https://example.com";
+
+export default function robots(): MetadataRoute.Robots {
+  if (process.env.VERCEL_ENV !== "production") {
+    return { rules: { userAgent: "*", disallow: "/" } };
+  }
+  return { rules: { userAgent: "*", disallow: ["/admin", "/api/"] }, sitemap: `${site}/sitemap.xml` };
+}
+"""
 
 
 def make_rules(size, rng):
@@ -96,6 +108,39 @@ def start_up(folder, rng):
         100,
     )
     at_most("whole process / python -c pass", times, 4.5)
+
+
+def next_app(folder):
+    root = folder / "next"
+    (root / "app").mkdir(parents=True)
+    (root / "package.json").write_text('{"dependencies": {"next": "16"}}')
+    (root / "app/robots.ts").write_text(ROBOTS_TS)
+    sentences = ["/blog/* must be allowed for @search", "/* must be blocked for * in staging"]
+    (root / "robots-lint.toml").write_text(f"expect = {sentences}")
+    subprocess.run("git init -q && git add -A", shell=True, check=True, cwd=root)
+    check = partial(run, COMMAND, cwd=root, codes=(0,))
+    bare = partial(run, sys.executable, "-c", "pass", cwd=root)
+    at_most("app/robots.ts / python -c pass", side_by_side(check, bare, 60), 8)
+
+    crowded = shutil.copytree(root, folder / "crowded")
+    for number in range(50_000):
+        path = crowded / f"src/{number // 100}/part{number}.ts"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    subprocess.run(["git", "add", "-A"], check=True, cwd=crowded)
+    large, small = side_by_side(partial(run, COMMAND, cwd=crowded, codes=(0,)), check, 15)
+    listing = partial(run, "git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=crowded)
+    at_most(
+        "50,000 more files: time added / git ls-files", (large - small, side_by_side(listing, bare, 15)[0]), 3
+    )
+    shutil.rmtree(crowded)
+    shutil.rmtree(root)
+
+
+def modules_loaded(folder):
+    command = [sys.executable, "-X", "importtime", COMMAND, "robots.txt"]
+    found = subprocess.run(command, cwd=folder, capture_output=True, text=True).stderr.count("tree_sitter")
+    row("plain file: tree-sitter modules loaded", found, "0", not found, "")
 
 
 def many_urls(folder, rng):
@@ -221,6 +266,8 @@ def main():
         folder = Path(name)
         # First, while this process is small: a child's peak memory starts from its parent's.
         start_up(folder, rng)
+        modules_loaded(folder)
+        next_app(folder)
         many_urls(folder, rng)
         (folder / "robots-lint.toml").unlink()
         faulty_lines(folder)

@@ -43,5 +43,6 @@ def test_imports_stand_at_the_top_but_for_the_lazy_seams():
         *("files.git", "files.tracked"),  # git
         *("check.base", "check.hook", "check.comparing"),  # a second snapshot
         *("check.fixing", "reporters.patch", "commands.report_files"),  # writing
-        *("evidence.url_lists", "sources.templates.masking"),  # readers
+        *("evidence.url_lists", "sources.made", "sources.templates.reader"),  # readers
+        *("sources.programs.modules", "sources.programs.reader"),  # tree-sitter
     }

@@ -38,10 +38,14 @@ puts JSON.generate(job['texts'].map { |text| job['inputs'].map { |values| %s } }
 PHP = """
 $job = json_decode(stream_get_contents(STDIN), true);
 %s
-echo json_encode(array_map(fn($text) => array_map(fn($values) => render($text, $values), $job['inputs']), $job['texts']));
+$all = fn($text) => array_map(fn($values) => render($text, $values), $job['inputs']);
+echo json_encode(array_map($all, $job['texts']));
 """
 TWIG = """require 'Twig/autoload.php';
-function render($text, $values) { return (new Twig\\Environment(new Twig\\Loader\\ArrayLoader(["$text.txt" => $text])))->render("$text.txt", $values); }"""
+function render($text, $values) {
+  $loader = new Twig\\Loader\\ArrayLoader(["$text.txt" => $text]);
+  return (new Twig\\Environment($loader))->render("$text.txt", $values);
+}"""
 BLADE = """require 'Illuminate/View/autoload.php';
 function render($text, $values) {
   $files = new Illuminate\\Filesystem\\Filesystem; $folder = getcwd(); $name = md5($text);
@@ -50,7 +54,8 @@ function render($text, $values) {
   $engines->register('blade', fn() => new Illuminate\\View\\Engines\\CompilerEngine($compiler));
   $finder = new Illuminate\\View\\FileViewFinder($files, [$folder]);
   file_put_contents("$folder/$name.blade.php", $text);
-  return (new Illuminate\\View\\Factory($engines, $finder, new Illuminate\\Events\\Dispatcher))->make($name, $values)->render();
+  $views = new Illuminate\\View\\Factory($engines, $finder, new Illuminate\\Events\\Dispatcher);
+  return $views->make($name, $values)->render();
 }"""
 HUGO = """disableKinds = ["home", "section", "taxonomy", "term", "sitemap", "rss", "404"]
 outputs.page = ["text"]
@@ -61,7 +66,9 @@ outputFormats.text = { mediaType = "text/plain", isPlainText = true }
 def script(command, texts, inputs):
     job = json.dumps({"texts": texts, "inputs": inputs})
     with tempfile.TemporaryDirectory() as folder:
-        return json.loads(subprocess.run(command, input=job, cwd=folder, capture_output=True, text=True, check=True).stdout)
+        return json.loads(
+            subprocess.run(command, input=job, cwd=folder, capture_output=True, text=True, check=True).stdout
+        )
 
 
 def node(render):
@@ -84,7 +91,10 @@ def django(texts, inputs):
     from django.template import Context, Engine
 
     settings.configure(USE_I18N=False)
-    return [[template.render(Context(values)) for values in inputs] for template in map(Engine().from_string, texts)]
+    return [
+        [template.render(Context(values)) for values in inputs]
+        for template in map(Engine().from_string, texts)
+    ]
 
 
 def hugo(texts, inputs):
@@ -98,8 +108,12 @@ def hugo(texts, inputs):
             (site / f"layouts/_default/t{number}.txt").write_text(text)
         for values in inputs:
             env = {f"HUGO_{key.upper()}": str(value) for key, value in values.items() if value}
-            subprocess.run(["hugo"], cwd=site, env=os.environ | env, capture_output=True, text=True, check=True)
-            outputs.append([(site / f"public/p{number}/index.txt").read_text() for number in range(len(texts))])
+            subprocess.run(
+                ["hugo"], cwd=site, env=os.environ | env, capture_output=True, text=True, check=True
+            )
+            outputs.append(
+                [(site / f"public/p{number}/index.txt").read_text() for number in range(len(texts))]
+            )
     return list(zip(*outputs, strict=True))
 
 

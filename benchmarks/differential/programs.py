@@ -56,7 +56,7 @@ STATEMENTS = [
     "for (const p of [...{l}]) {{ if (p === '') continue; own += p; }}",
     "[...{l}].forEach(p => paths.push(p));",
     "switch (process.env.colour) {{ case 'red': {x} case 'blue': {x} break; default: {x} }}",
-    "{{ const own = {t}; const {{ path = '/d', other = '/e' }} = TABLE; paths.push(own ? path : other); }}",
+    "{{ const {{ path = '/d', own = '/e' }} = TABLE; paths.push({t} ? path : own); }}",
 ]
 HEAD = """const TABLE = { path: "/p", red: "/r" };
 function helper(x = "/default") { if (!x) return "/none"; return `${x}!` }
@@ -73,7 +73,13 @@ class Writer:
         rng, inner = self.rng, Writer(self.kind, self.rng, self.depth + 1)
         if letter == "r":
             return inner.result()
-        leaves = {"s": WORDS, "l": ['["/a", "", "/b"]', "paths"], "t": TESTS[:5], "x": ["own += '/x';"], "n": ["null", "undefined", '""']}
+        leaves = {
+            "s": WORDS,
+            "l": ['["/a", "", "/b"]', "paths"],
+            "t": TESTS[:5],
+            "x": ["own += '/x';"],
+            "n": ["null", "undefined", '""'],
+        }
         forms = {"s": STRINGS, "l": LISTS, "t": TESTS, "x": STATEMENTS}.get(letter)
         if forms is None or self.depth > 2 or (letter == "s" and rng.random() < 0.4):
             return rng.choice(leaves[letter])
@@ -82,11 +88,17 @@ class Writer:
 
     def entry(self):
         rng = self.rng
-        options = {key: rng.choice([self["s"], self["l"], "undefined"]) for key in ("userAgent", "allow", "disallow")}
+        options = {
+            key: rng.choice([self["s"], self["l"], "undefined"]) for key in ("userAgent", "allow", "disallow")
+        }
         options["crawlDelay"] = rng.choice(["0", "5", "0.5"])
         options["other"] = rng.choice(["{ A: 'b', 'C-D': [1, 'e'], F: null }", "undefined"])
         chosen = [f"{key}: {options[key]}" for key in rng.sample(list(options), rng.randint(0, 4))]
-        return "{ " + ", ".join(chosen + [f"...({self['t']} && {{ disallow: '/' }})"] * (rng.random() < 0.2)) + " }"
+        return (
+            "{ "
+            + ", ".join(chosen + [f"...({self['t']} && {{ disallow: '/' }})"] * (rng.random() < 0.2))
+            + " }"
+        )
 
     def result(self):
         rng = self.rng
@@ -94,9 +106,13 @@ class Writer:
         if self.kind == "route":
             return f"new Response([{self['s']}, ...{self['l']}].join('\\n'))"
         if self.kind == "next":
-            extra = rng.sample([f"host: {self['s']}", f"sitemap: {self['s']}", f"sitemap: {self['l']}"], rng.randint(0, 2))
+            extra = rng.sample(
+                [f"host: {self['s']}", f"sitemap: {self['s']}", f"sitemap: {self['l']}"], rng.randint(0, 2)
+            )
             return "{ " + ", ".join([f"rules: {rng.choice([entries, self.entry()])}", *extra]) + " }"
-        options = rng.sample([f"policies: {entries}", f"additionalSitemaps: {self['l']}", "includeNonIndexSitemaps: true"], 2)
+        options = rng.sample(
+            [f"policies: {entries}", f"additionalSitemaps: {self['l']}", "includeNonIndexSitemaps: true"], 2
+        )
         more = rng.choice(["", "sitemapBaseFileName: 'map',", "generateIndexSitemap: false,"])
         site = rng.choice(["https://a.com", "https://a.com/"])
         return f"{{ siteUrl: '{site}', generateRobotsTxt: true, {more} robotsTxtOptions: {{ {', '.join(options)} }} }}"
@@ -106,5 +122,9 @@ def random_program(kind, rng):
     writer = Writer(kind, rng)
     statements = "\n".join(writer["x"] for _ in range(rng.randint(0, 3)))
     body = f"function make() {{\nlet own = '/own'; const paths = ['/one'];\n{statements}\nreturn {writer['r']};\n}}\n"
-    exports = {"route": "exports.GET = make;", "next": "module.exports = make;", "next-sitemap": "module.exports = make();"}
+    exports = {
+        "route": "exports.GET = make;",
+        "next": "module.exports = make;",
+        "next-sitemap": "module.exports = make();",
+    }
     return HEAD + body + exports[kind]

@@ -34,7 +34,9 @@ INPUTS = [
 ]
 ENVIRONMENTS = with_defaults(
     {
-        f"e{number}": Environment(f"e{number}", values | {f"hugo_{key}": value for key, value in values.items()})
+        f"e{number}": Environment(
+            f"e{number}", values | {f"hugo_{key}": value for key, value in values.items()}
+        )
         for number, values in enumerate(INPUTS)
     }
 )
@@ -42,7 +44,9 @@ ENVIRONMENTS = with_defaults(
 
 def read(engine, text, environments):
     if engine in PROGRAMS:
-        return read_program(engine, "/robots.js", text.encode(), Modules(Disk(), "/none"), environments, {}).variants
+        return read_program(
+            engine, "/robots.js", text.encode(), Modules(Disk(), "/none"), environments, {}
+        ).variants
     name = "robots.blade.php" if engine == "blade" else "robots.txt"
     return read_template(name, text.encode(), Placement(engine=engine), environments).variants
 
@@ -61,7 +65,9 @@ def compare(engine, text, outputs):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("engines", nargs="*", default=list(BUILDERS))
     parser.add_argument("--cases", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
@@ -69,7 +75,10 @@ def main():
     failed = False
     for engine in args.engines:
         rng = random.Random(f"{args.seed} {engine}")
-        texts = [(random_program if engine in PROGRAMS else random_template)(engine, rng) for _ in range(args.cases)]
+        texts = [
+            (random_program if engine in PROGRAMS else random_template)(engine, rng)
+            for _ in range(args.cases)
+        ]
         try:
             built = BUILDERS[engine](texts, INPUTS)
         except (ImportError, OSError, subprocess.CalledProcessError) as error:
@@ -77,7 +86,10 @@ def main():
             continue
         results = [compare(engine, text, outputs) for text, outputs in zip(texts, built, strict=True)]
         wrong = [result for result in results if result not in (None, "undecided")]
-        print(f"{engine:15} {results.count(None)} same, {results.count('undecided')} undecided, {len(wrong)} differ", flush=True)
+        print(
+            f"{engine:15} {results.count(None)} same, {results.count('undecided')} undecided, {len(wrong)} differ",
+            flush=True,
+        )
         if wrong:
             failed = True
             print(min(wrong, key=len))

@@ -2,7 +2,19 @@
 
 from typing import NamedTuple
 
-TEXTS = ["User-agent: *\n", "Disallow: /a\n", "Allow: /b", "Disallow: ", "\n", "\n\n", "  ", " \n ", "\t", "# note\n", "/c \n"]
+TEXTS = [
+    "User-agent: *\n",
+    "Disallow: /a\n",
+    "Allow: /b",
+    "Disallow: ",
+    "\n",
+    "\n\n",
+    "  ",
+    " \n ",
+    "\t",
+    "# note\n",
+    "/c \n",
+]
 WORDS = ["red", "blue", "/x/", "Yeti", "a b", ""]
 
 
@@ -15,37 +27,135 @@ class Language(NamedTuple):
     filters: list
 
 
-JINJA = {"if": "if {}", "elif": "elif {}", "else": "else", "endif": "endif", "for": "for {} in {}", "endfor": "endfor"}
-JINJA |= {"set": "set {} = {}", "not": "not {}", "and": "{} and {}", "or": "{} or {}", "==": "{} == {}", "!=": "{} != {}"}
-JINJA |= {"list": "[{}]", "in": "{} in {}", "?": "({1} if {0} else {2})", "var": "{}", "input": "{}", "group": "({})"}
-RUBY = JINJA | {"elif": "elsif {}", "endif": "end", "for": "{1}.each do |{0}|", "endfor": "end", "set": "{} = {}"}
-RUBY |= {"not": "!({})", "and": "{} && {}", "or": "{} || {}", "in": "{1}.include?({0})", "?": "({} ? {} : {})", "unless": "unless {}"}
-SCRIPT = RUBY | {"if": "if ({}) {{", "elif": "}} else if ({}) {{", "else": "}} else {{", "endif": "}}", "unless": None}
+JINJA = {
+    "if": "if {}",
+    "elif": "elif {}",
+    "else": "else",
+    "endif": "endif",
+    "for": "for {} in {}",
+    "endfor": "endfor",
+}
+JINJA |= {
+    "set": "set {} = {}",
+    "not": "not {}",
+    "and": "{} and {}",
+    "or": "{} or {}",
+    "==": "{} == {}",
+    "!=": "{} != {}",
+}
+JINJA |= {
+    "list": "[{}]",
+    "in": "{} in {}",
+    "?": "({1} if {0} else {2})",
+    "var": "{}",
+    "input": "{}",
+    "group": "({})",
+}
+RUBY = JINJA | {
+    "elif": "elsif {}",
+    "endif": "end",
+    "for": "{1}.each do |{0}|",
+    "endfor": "end",
+    "set": "{} = {}",
+}
+RUBY |= {
+    "not": "!({})",
+    "and": "{} && {}",
+    "or": "{} || {}",
+    "in": "{1}.include?({0})",
+    "?": "({} ? {} : {})",
+    "unless": "unless {}",
+}
+SCRIPT = RUBY | {
+    "if": "if ({}) {{",
+    "elif": "}} else if ({}) {{",
+    "else": "}} else {{",
+    "endif": "}}",
+    "unless": None,
+}
 SCRIPT |= {"for": "for (const {} of {}) {{", "endfor": "}}", "set": "var {} = {}", "in": "{1}.includes({0})"}
-BLADE = RUBY | {"if": "if ({})", "elif": "elseif({})", "endif": "endif", "for": "foreach ({1} as {0})", "endfor": "endforeach"}
+BLADE = RUBY | {
+    "if": "if ({})",
+    "elif": "elseif({})",
+    "endif": "endif",
+    "for": "foreach ({1} as {0})",
+    "endfor": "endforeach",
+}
 BLADE |= {"set": "php({} = {})", "in": "in_array({}, {})", "var": "${}", "input": "${}", "unless": None}
-GO = JINJA | {"elif": "else if {}", "endif": "end", "for": "range {} := {}", "endfor": "end", "set": "{} = {}", "group": "{}"}
-GO |= {"not": "(not {})", "and": "(and {} {})", "or": "({} | or {})", "==": "(eq {} {})", "!=": "(ne {} {})", "list": "(slice {})"}
-GO |= {"in": "(in {1} {0})", "?": "(cond {} {} {})", "var": "${}", "input": '(getenv "HUGO_{}")', "declare": "{} := {}"}
-LIQUID = JINJA | {"elif": "elsif {}", "set": "assign {} = {}", "not": None, "in": None, "?": None, "group": "{}", "list": None}
+GO = JINJA | {
+    "elif": "else if {}",
+    "endif": "end",
+    "for": "range {} := {}",
+    "endfor": "end",
+    "set": "{} = {}",
+    "group": "{}",
+}
+GO |= {
+    "not": "(not {})",
+    "and": "(and {} {})",
+    "or": "({} | or {})",
+    "==": "(eq {} {})",
+    "!=": "(ne {} {})",
+    "list": "(slice {})",
+}
+GO |= {
+    "in": "(in {1} {0})",
+    "?": "(cond {} {} {})",
+    "var": "${}",
+    "input": '(getenv "HUGO_{}")',
+    "declare": "{} := {}",
+}
+LIQUID = JINJA | {
+    "elif": "elsif {}",
+    "set": "assign {} = {}",
+    "not": None,
+    "in": None,
+    "?": None,
+    "group": "{}",
+    "list": None,
+}
 DJANGO = JINJA | {"set": None, "?": None, "group": "{}", "list": None, "in": None, "for": None}
 DASHES = [("", ""), ("", ""), ("-", ""), ("", "-"), ("-", "-")]
 BRACES = ("{{%{} {} {}%}}", "{{{{{} {} {}}}}}", "{{#{} {} {}#}}")
 PERCENT = ("<%{} {} {}%>", "<%={1} {2}%>", "<%# {1} {2}%>")
 FILTERS = ["({} | lower)", "({} | upper)", "({} | trim)", '({} ~ "z")']
 LANGUAGES = {
-    **dict.fromkeys(("jinja", "ansible", "jinja-stripped"), Language(*BRACES, [*DASHES, ("+", "")], JINJA, FILTERS)),
+    **dict.fromkeys(
+        ("jinja", "ansible", "jinja-stripped"), Language(*BRACES, [*DASHES, ("+", "")], JINJA, FILTERS)
+    ),
     "nunjucks": Language(*BRACES, DASHES, JINJA, FILTERS),
-    "twig": Language(*BRACES, [*DASHES, ("~", "~")], JINJA | {"elif": "elseif {}", "?": RUBY["?"], "not": "not ({})"}, FILTERS),
+    "twig": Language(
+        *BRACES,
+        [*DASHES, ("~", "~")],
+        JINJA | {"elif": "elseif {}", "?": RUBY["?"], "not": "not ({})"},
+        FILTERS,
+    ),
     "django": Language(*BRACES, [("", "")], DJANGO, ["{}|lower", "{}|upper"]),
     **dict.fromkeys(
         ("shopify", "liquidjs"),
-        Language(*BRACES[:2], "{{%{} comment %}}{}{{% endcomment {}%}}", DASHES, LIQUID, ["{} | upcase", '{} | append: "z"', "{} | strip"]),
+        Language(
+            *BRACES[:2],
+            "{{%{} comment %}}{}{{% endcomment {}%}}",
+            DASHES,
+            LIQUID,
+            ["{} | upcase", '{} | append: "z"', "{} | strip"],
+        ),
     ),
-    "hugo": Language(BRACES[1], BRACES[1], "{{{{/* {1} */}}}}", DASHES, GO, ["(lower {})", '(printf "%sz" {})', '({} | default "d")']),
+    "hugo": Language(
+        BRACES[1],
+        BRACES[1],
+        "{{{{/* {1} */}}}}",
+        DASHES,
+        GO,
+        ["(lower {})", '(printf "%sz" {})', '({} | default "d")'],
+    ),
     **dict.fromkeys(("rails", "erb"), Language(*PERCENT, DASHES, RUBY, ["{}.upcase", '({} + "z")'])),
-    "ejs": Language(*PERCENT, [("", ""), ("", "-"), ("_", "_"), ("_", "")], SCRIPT, ["{}.toUpperCase()", '({} + "z")']),
-    "blade": Language(" @{1} ", "{{{{ {1} }}}}", "{{{{-- {1} --}}}}", [("", "")], BLADE, ["strtoupper({})", '({} . "z")']),
+    "ejs": Language(
+        *PERCENT, [("", ""), ("", "-"), ("_", "_"), ("_", "")], SCRIPT, ["{}.toUpperCase()", '({} + "z")']
+    ),
+    "blade": Language(
+        " @{1} ", "{{{{ {1} }}}}", "{{{{-- {1} --}}}}", [("", "")], BLADE, ["strtoupper({})", '({} . "z")']
+    ),
 }
 
 
@@ -69,11 +179,19 @@ class Writer:
         return self.say("input", name.upper() if self.engine == "hugo" else name)
 
     def string(self, names):
-        return self.say("var", self.rng.choice(names)) if names and self.rng.random() < 0.6 else f'"{self.rng.choice(WORDS)}"'
+        return (
+            self.say("var", self.rng.choice(names))
+            if names and self.rng.random() < 0.6
+            else f'"{self.rng.choice(WORDS)}"'
+        )
 
     def list(self):
         items = [f'"{word}"' for word in self.rng.sample(WORDS, self.rng.randint(1, 3))]
-        return self.say("list", (" " if self.engine == "hugo" else ", ").join(items)) if self.words["list"] else "items"
+        return (
+            self.say("list", (" " if self.engine == "hugo" else ", ").join(items))
+            if self.words["list"]
+            else "items"
+        )
 
     def value(self, names):
         value, roll = self.string(names), self.rng.random()
@@ -82,30 +200,44 @@ class Writer:
         return self.rng.choice(self.language.filters).format(value) if roll < 0.5 else value
 
     def test(self, names, depth=0):
-        word = self.rng.choice(["input", "input", "==", "!=", "in", "own", *["not", "and", "or"] * (depth < 2)])
+        word = self.rng.choice(
+            ["input", "input", "==", "!=", "in", "own", *["not", "and", "or"] * (depth < 2)]
+        )
         if word == "own":
             return self.say("==", self.string(names), self.string([]))
         if word == "input" or not self.words[word]:
             return self.input(self.rng.choice(["alpha", "beta"]))
         if word in ("==", "!=", "in"):
-            return self.say(word, self.input("colour"), self.list() if word == "in" else f'"{self.rng.choice(WORDS[:2])}"')
+            return self.say(
+                word, self.input("colour"), self.list() if word == "in" else f'"{self.rng.choice(WORDS[:2])}"'
+            )
         parts = [self.test(names, depth + 1) for _ in range(1 if word == "not" else 2)]
-        return self.say(word, *(self.say("group", part) if self.rng.random() < 0.5 else part for part in parts))
+        return self.say(
+            word, *(self.say("group", part) if self.rng.random() < 0.5 else part for part in parts)
+        )
 
     def body(self, names, depth):
         return "".join(self.part(names, depth) for _ in range(self.rng.randint(1, 4)))
 
     def part(self, names, depth):
-        kind = self.rng.choice(["text"] * 5 + ["output", "comment", "set"] + ["if", "if", "for"] * (depth < 2))
+        kind = self.rng.choice(
+            ["text"] * 5 + ["output", "comment", "set"] + ["if", "if", "for"] * (depth < 2)
+        )
         if kind == "output":
-            return self.wrap(self.language.output, self.value(names)).replace("+ ", " ", self.engine.startswith(("j", "a")))
+            return self.wrap(self.language.output, self.value(names)).replace(
+                "+ ", " ", self.engine.startswith(("j", "a"))
+            )
         if kind == "comment":
             return self.wrap(self.language.comment, "a comment")
         if kind == "set" and names:
             return self.tag("set", self.say("var", "own"), self.value(names))
         if kind == "for" and self.words["for"]:
             item = f"item{depth}"
-            return self.tag("for", self.say("var", item), self.list()) + self.body([*names, item], depth + 1) + self.tag("endfor")
+            return (
+                self.tag("for", self.say("var", item), self.list())
+                + self.body([*names, item], depth + 1)
+                + self.tag("endfor")
+            )
         if kind != "if":
             return self.rng.choice(TEXTS)
         arms = [self.tag("if", self.test(names))]

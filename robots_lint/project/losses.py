@@ -36,7 +36,8 @@ def _lost_files(before: Project, after: Project) -> Iterator[Remark]:
         covering = [
             each for each in after.coverage.covering(path) if (each.config.path, each.number) not in heirs
         ]
-        message = f"this change moves, removes or switches off {label}, which an expectation covers"
+        verb = "switches off" if after.snapshot.has(path) else "moves or removes"
+        message = f"this change {verb} {label}, which an expectation covers"
         advice = after.snapshot.why_absent(path) if os.path.isfile(path) else ""
         advice = (
             advice

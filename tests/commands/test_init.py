@@ -44,9 +44,10 @@ def test_shared_areas_are_kept_when_googlebot_has_its_own_group(project):
     assert 'agent = ["*", "!Googlebot"]\nblocked = ["/admin*"]' in project.read("robots-lint.toml")
 
 
-def test_another_source_of_robots_txt_is_pointed_out(project):
+def test_no_robots_txt_is_put_beside_an_undecided_source(project):
     project.write("app/robots.ts", "")
-    assert "app/robots.ts may be the site's real robots.txt" in project.run("init").out
+    assert "app/robots.ts is a program that is undecided" in project.run("init").out
+    assert sorted(os.listdir()) == ["app", "robots-lint.toml"]
 
 
 def test_nothing_is_overwritten_without_force(project):

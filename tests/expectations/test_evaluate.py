@@ -129,6 +129,7 @@ def test_crawlers_that_fail_for_one_reason_share_a_finding(project):
         "expected": "allowed",
         "status": "failed",
         "counterexample": "/admin",
+        "environment": None,
     }
 
 

@@ -29,13 +29,17 @@ def test_the_bad_example_fires_and_the_good_one_is_clean(repo, rule):
     repo.write("robots-lint.toml", rule.config)
     if rule.names[1].endswith(".toml"):
         repo.write("robots.txt", CLOSED_ADMIN)
+    repo.lay(rule.beside)
     options = [f"--rule={rule.name}=error"]
     good = repo.write(rule.names[1], expand(rule.good))
     repo.commit()
     if rule.name in ("crawl-change", "expectation-removed"):
         options.append("--base=HEAD")
-    assert repo.findings(*options) == []
+    assert [
+        name for _, _, name in repo.findings(*options) if name != "template-syntax" or not rule.beside
+    ] == []
     good.unlink()
+    repo.lay(rule.beside)
     repo.write(rule.names[0], expand(rule.bad))
     if rule.name == "expectation-removed":
         repo.write("robots-lint.toml", "")

@@ -77,7 +77,7 @@ UNTOUCHED = [
     STAR + "Disallow: *ab\nAllow: /a*\n",
     STAR + "Disallow: https://other.com/\n",
     STAR + "Dissallow: /a # robots-lint: ignore[misspelled-directive]\n",
-    STAR + "{% if a %}\nDissallow: /a\n{% endif %}\n",
+    STAR + "{% for a in b %}\nDissallow: /a\n{% endfor %}\nAllow: {{ c }}\n",
     STAR + "Disallow: /app#a\nDisallow: /app#b\n",
 ]
 

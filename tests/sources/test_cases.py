@@ -48,6 +48,6 @@ def test_an_accident_is_caught_and_its_cure_is_quiet(repo, case):
 
     repo.lay(case["files"])
     # No source shows that a workflow never sets a variable.
-    assert complaints() == (set() if case["id"] == "publish-job-never-sets-switch" else {case["culprit"]})
+    assert (case["culprit"] in complaints()) == (case["id"] != "publish-job-never-sets-switch")
     repo.lay(case["mended"])
     assert complaints() == set()

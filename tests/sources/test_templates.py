@@ -1,5 +1,6 @@
 import pytest
 
+from robots_lint.sources.reading import text_source
 from tests.support import CLOSED_ADMIN as RULES
 from tests.support import parsed, rule_names, source
 
@@ -69,8 +70,8 @@ def test_tags_that_change_no_verdict(text):
 
 
 @pytest.mark.parametrize("text", COMPUTED)
-def test_tags_that_compute_rules(text):
-    assert parsed(text, templates=True).computed
+def test_tags_that_compute_rules_are_undecided_in_served_text(text):
+    assert text_source(text.encode(), "robots.txt", templates=True, is_served_text=True).variants[0].doubt
     assert rule_names(text) == ["template-syntax"]
 
 

@@ -67,4 +67,4 @@ def _facts(folder: Folder, name: str, page: dict[str, object]) -> Facts:
         for stem, each in zip(stems, names, strict=True)
         if each == f"{stem}.json" and stems.count(stem) == 1
     }
-    return Facts(tables | ({} if "eleventyComputed" in page else page))
+    return Facts(tables | ({} if "eleventyComputed" in page else page), path_function="url")

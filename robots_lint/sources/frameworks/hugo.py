@@ -134,7 +134,7 @@ def _facts(folder: Folder, config: dict[str, object], others: str) -> Facts:
     }
     is_whole = address.startswith("http") and "[" not in address and bool(urlsplit(address).netloc)
     site |= {"baseurl": Address(address + "/")} if is_whole else {}
-    return Facts({"site": site}, encode(address) * is_whole, ignores_case=True)
+    return Facts({"site": site}, encode(address) * is_whole, ignores_case=True, path_function="relURL")
 
 
 def _data(folder: Folder, name: str) -> object:

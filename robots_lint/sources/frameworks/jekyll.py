@@ -105,4 +105,8 @@ def _facts(folder: Folder, config: dict[str, object], others: str, page: dict[st
     )
     names = (name for name in folder.names("_data") if name.endswith((".yml", ".yaml", ".json")))
     site["data"] = {name.rpartition(".")[0]: partial(folder.data, f"_data/{name}") for name in names}
-    return Facts({"site": site, "page": page}, encode((url + base).rstrip("/")) * url.startswith("http"))
+    return Facts(
+        {"site": site, "page": page},
+        encode((url + base).rstrip("/")) * url.startswith("http"),
+        path_function="" if base.strip("/") else "relative_url",
+    )

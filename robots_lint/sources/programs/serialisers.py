@@ -108,7 +108,10 @@ def print_next_sitemap(run: Run, config: Record, options: Record, span: Span) ->
     out.line("Host: ", config.read("siteUrl"), config)
     out.blank()
     out.line("# Sitemaps", Text(), config)
+    distinct: dict[object, object] = {}
     for sitemap in _sitemaps(out, config, options):
+        distinct.setdefault(sitemap.data if isinstance(sitemap, Text) else id(sitemap), sitemap)
+    for sitemap in distinct.values():
         out.line("Sitemap: ", sitemap, config)
     return out.text
 

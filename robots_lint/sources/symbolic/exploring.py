@@ -1,6 +1,7 @@
 """Every way through a source, and the variants that they come to."""
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from robots_lint.analysis.budget import Budget, Undecided
@@ -73,15 +74,21 @@ class _Explorer:
 
 def _merge_inner(runs: list[tuple[list[Condition], Variant]]) -> Variant:
     """Runs that no environment can tell apart are one variant, which is decided only if they agree."""
-    conditions, first = runs[0]
     variants = [variant for _, variant in runs]
-    if len({variant.rules for variant in variants}) > 1 or any(variant.doubt for variant in variants):
-        fullest = max(variants, key=lambda variant: len(variant.robots.data))
-        doubts = (variant.doubt for variant in (fullest, *variants) if variant.doubt)
-        cause = next((each.subject for each in conditions if each.inner), None)
-        return fullest._replace(doubt=doubt_about(cause._replace(volatile=True)) if cause else next(doubts))
+    fullest = max(variants, key=lambda variant: len(variant.robots.data))
+    if doubt := next(filter(None, (variant.doubt for variant in (fullest, *variants))), None):
+        return fullest._replace(doubt=doubt)
+    # A run parts from the one before it at the last condition that held there.
+    partings = [
+        max((number, each) for number, each in enumerate(conditions) if each.outcome)
+        for (conditions, variant), (_, following) in pairwise(runs)
+        if variant.rules != following.rules
+    ]
+    if partings:
+        _, cause = max(partings, key=lambda parting: (parting[1].inner, parting[0]))
+        return fullest._replace(doubt=doubt_about(cause.subject._replace(volatile=True)))
     sitemaps = {tuple(line.value for line in each.robots.lines if line.kind == SITEMAP) for each in variants}
-    return first._replace(sitemaps_vary=len(sitemaps) > 1)
+    return variants[0]._replace(sitemaps_vary=len(sitemaps) > 1)
 
 
 def explore(

@@ -212,6 +212,8 @@ class Run:
             return None
         if name := _tested_name(subject, test, operand):
             return name == environment.name if self._outlook.is_named_staging else environment.is_called(name)
+        if test == NULLISH and (flag := flagged_environment(subject.name)) and environment.is_called(flag):
+            return False
         is_set = environment.is_called("production") or self._outlook.is_named_staging
         return test == TRUTHY if test != EQUALS and is_set and names_environment(subject.name) else None
 

@@ -58,11 +58,25 @@ def _telling(path: Path) -> Path:
     ]
 
 
+def _shortened(paths: list[Path]) -> list[Path]:
+    """`a or not a and b` is `a or b`."""
+    shorter: list[Path] = []
+    for path in paths:
+        for earlier in shorter:
+            facts = {(each.question, each.outcome) for each in path}
+            apart = [each for each in earlier if (each.question, each.outcome) not in facts]
+            if len(apart) == 1 and (apart[0].question, not apart[0].outcome) in facts:
+                path = _without(path, apart[0].question)
+        shorter.append(path)
+    return shorter
+
+
 def describe_paths(paths: list[Path], notation: Notation) -> str:
     parts = [
-        notation.conjunction.join(_describe(each, notation) for each in _telling(path)) for path in paths
+        notation.conjunction.join(_describe(each, notation) for each in _telling(path))
+        for path in _shortened(sorted(paths, key=len)[:_MOST_PATHS_SHOWN])
     ]
-    shown = parts[:_MOST_PATHS_SHOWN] + ["..."] * (len(parts) > _MOST_PATHS_SHOWN)
+    shown = parts + ["..."] * (len(paths) > _MOST_PATHS_SHOWN)
     return notation.disjunction.join(shown) if all(parts) else ""
 
 

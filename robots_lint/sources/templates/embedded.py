@@ -1,6 +1,7 @@
 """Templates with `<% %>`: ERB and EJS."""
 
 import re
+from collections.abc import Iterator
 
 from robots_lint.sources.symbolic.values import Span
 from robots_lint.sources.templates.dialects import EJS, RUBY
@@ -45,7 +46,7 @@ def parse_erb(data: bytes, start: int, *, as_rails: bool) -> list[Node]:
             before, after = begin if mark[:1] == b"=" else indent, past_line_end(data, blanks)
         elif not as_rails:
             before, after = (
-                indent if mark == b"-" and starts_line else begin,
+                indent if mark == b"-" and (starts_line or indent == tree.position) else begin,
                 past_line_end(data, after) if dash else after,
             )
         tree.text(before, after)
@@ -55,8 +56,25 @@ def parse_erb(data: bytes, start: int, *, as_rails: bool) -> list[Node]:
             tree.add(Opaque(span) if is_opaque else Output(parse_expression(data, code, RUBY), span))
             _open_unknown_block(tree, data, span, code)
         elif mark != b"#":
-            _ruby_statement(tree, data, span, code)
+            for statement in _statements(data, code, b"#"):
+                _ruby_statement(tree, data, span, statement)
     return tree.finish(len(data))
+
+
+def _statements(data: bytes, code: Span, comment: bytes) -> Iterator[Span]:
+    """A statement ends at a comment, a semicolon or a line's end, unless a bracket or an operator holds it open."""
+    tokens = re.compile(
+        rb"(?s)(?P<end>%s[^\n]*|;|\sthen\b|\n(?![ \t]*[-+.?:&|,\[(`]))" % comment
+        + rb"|(?P<open>[\[(])|(?P<close>[\])])|(?:&&|\|\||[-+.:,=\\])\s*"
+        + rb"""|"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|`[^`]*`?"""
+    )
+    start, depth = code[0], 0
+    for token in tokens.finditer(data, *code):
+        depth += bool(token["open"]) - bool(token["close"])
+        if token["end"] and depth <= 0:
+            yield start, token.start()
+            start = token.end()
+    yield start, code[1]
 
 
 def _shape(data: bytes, code: Span, pattern: bytes) -> re.Match[bytes] | None:
@@ -70,9 +88,9 @@ def _ruby_statement(tree: Builder, data: bytes, span: Span, code: Span) -> None:
     def expr(match: re.Match[bytes], group: int) -> Expr:
         return parse_expression(data, match.span(group), RUBY)
 
-    if _shape(data, code, rb"(?:#[^\n]*)?"):
+    if _shape(data, code, b""):
         return
-    if found := _shape(data, code, rb"(if|unless|elsif|case|when)\b([^;\n]*?)(?:\sthen)?"):
+    if found := _shape(data, code, rb"(if|unless|elsif|case|when)\b([^;\n]*)"):
         word, value = decode(found[1]), expr(found, 2)
         if word == "elsif":
             tree.branch(span, value)
@@ -90,7 +108,11 @@ def _ruby_statement(tree: Builder, data: bytes, span: Span, code: Span) -> None:
     elif found := _shape(data, code, rb"([^;]+)\.(?:find_)?each\s*(?:do|\{)\s*\|([\w, ]+)\|"):
         names, items = tuple(decode(found[2]).replace(",", " ").split()), expr(found, 1)
         tree.open("do", span, lambda body: For(names, items, body, []))
-    elif found := _shape(data, code, rb"(@?\w+)\s*=(?![=~])\s*([^;\n]+|(?:%w)?\[[^;\]]*\])"):
+    elif found := _shape(
+        data,
+        code,
+        rb"(@?\w+)\s*=(?![=~]|.*\b(?:end|do|if|case|begin)\b(?![\"'/]))\s*([^;\n]+|(?:%w)?\[[^;\]]*\])",
+    ):
         tree.add(Assign(decode(found[1]), expr(found, 2), declares=False))
     else:
         tree.add(Opaque(span))
@@ -122,7 +144,8 @@ def parse_ejs(data: bytes, start: int) -> list[Node]:
                 Opaque(span) if is_opaque else Output(parse_expression(data, code, EJS), span, mark == b"=")
             )
         elif mark != b"#":
-            _script_statement(tree, data, span, code)
+            for statement in _statements(data, code, b"//"):
+                _script_statement(tree, data, span, statement)
     return tree.finish(len(data))
 
 
@@ -146,9 +169,9 @@ def _script_statement(tree: Builder, data: bytes, span: Span, code: Span) -> Non
     elif found := _shape(data, code, loops[0]) or _shape(data, code, loops[1]):
         name, items = decode(found["name"]), expr(found, "items")
         tree.open("{", span, lambda body: For((name,), items, body, []))
-    elif found := _shape(data, code, rb"(?:(const|let|var)\s+)?(\w+)\s*=(?!=)\s*([^;\n]+|\[[^;\]]*\])"):
+    elif found := _shape(data, code, rb"(?:(const|let|var)\s+)?(\w+)\s*=(?!=)\s*([^;\n{}]+|\[[^;\]]*\])"):
         tree.add(Assign(decode(found[2]), expr(found, 3), declares=found[1] in (b"const", b"let")))
-    elif not _shape(data, code, rb"(?://[^\n]*)?"):
+    elif not _shape(data, code, b""):
         tree.add(Opaque(span))
         if _shape(data, code, rb"[^}].*\{"):
             tree.open("{", span, Scoped)

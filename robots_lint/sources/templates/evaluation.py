@@ -29,6 +29,7 @@ from robots_lint.text import decode, shorten
 
 _READS_A_VARIABLE = ("getenv", "os.Getenv", "env", "config", "get", "fetch")
 _MAKES_AN_ADDRESS = ("absURL", "absLangURL", "absolute_url")
+_ROOTED = r"(?a)/(?:[\w-]+(?:\.\w+)?(?:/|$))*"
 _CONTAINS = ("include?", "includes", "str_contains", "strings.Contains")
 
 
@@ -294,6 +295,8 @@ class Evaluator:
             and isinstance(value := self.value(expr.args[0]), bool | Unknown)
         ):
             return value
+        if name == "ternary" and len(expr.args) == 3:
+            return self._choose(expr)
         if name in _READS_A_VARIABLE and (variable := self._read_variable(expr)):
             return variable
         if name in _CONTAINS and len(expr.args) == 2:
@@ -346,6 +349,12 @@ class Evaluator:
         ):
             with suppress(NotModelled):
                 return functions.apply(name, args)
+        if (
+            name == self._facts.path_function
+            and len(args) == 1
+            and re.fullmatch(_ROOTED, plain(args[0]) or "")
+        ):
+            return args[0]
         result = self._result(expr, args)
         if (
             name in ("safe", "raw", "safeHTML", "safeURL", "to_s", "string")

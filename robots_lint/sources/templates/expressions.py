@@ -94,15 +94,18 @@ class Parser(Tokens):
     def _and(self) -> Expr:
         return self._chain(self._not, self._words("&&", "and"))
 
-    def _not(self) -> Expr:
+    def _not(self, *, is_negated: bool = False) -> Expr:
         start = self.peek().span[0]
         if self.dialect is not TWIG and self.accept("not"):
-            inner = self._not()
+            inner = self._not(is_negated=True)
             return Expr("not", self.since(start), None, (inner,))
-        return self._comparison()
+        return self._comparison(is_negated=is_negated)
 
-    def _comparison(self) -> Expr:
+    def _comparison(self, *, is_negated: bool = False) -> Expr:
         left = self._concatenation()
+        if is_negated and self.dialect is NUNJUCKS and self.peek().text in _COMPARISONS[:-2]:
+            # Nunjucks compiles `not a == b` to JavaScript's `!a == b`. The caller's `not` is undone.
+            return negate(self._compare(self.take().text, negate(left)))
         if self.accept("not", "in"):
             return negate(self._compare("in", left))
         if self.peek().text in _COMPARISONS:
@@ -187,6 +190,8 @@ class Parser(Tokens):
 
     def _primary(self) -> Expr:
         start = self.peek().span[0]
+        if self.dialect in (RUBY, TWIG) and self.peek().text[:1] == '"' and "#{" in self.peek().text:
+            return self._interpolated()
         if self.peek().kind in (STRING, NUMBER):
             return self.constant()
         if self.accept("[") or self.accept("array", "("):
@@ -209,6 +214,20 @@ class Parser(Tokens):
             args = self._list(")")
             return Expr("function", self.since(start), word.text, tuple(args))
         return Expr("variable", word.span, word.text)
+
+    def _interpolated(self) -> Expr:
+        """A string such as `"#{root_url}sitemap.xml"`."""
+        whole = self.take(STRING).span
+        start, end, parts = whole[0] + 1, whole[1] - 1, list[Expr]()
+        for found in re.compile(rb"#\{([^{}#]*)\}").finditer(self.data, start, end):
+            parts += [
+                self.string((start, found.start()), '"'),
+                Parser(self.data, found.span(1), self.dialect).whole(),
+            ]
+            if self.data[found.start() - 1 : found.start()] == b"\\":
+                raise NotUnderstood
+            start = found.end()
+        return Expr("join_texts", whole, None, (*parts, self.string((start, end), '"')))
 
     def _ruby_words(self, start: int) -> Expr:
         """A symbol, or a list such as `%w[a b]`."""

@@ -20,6 +20,8 @@ class Facts(NamedTuple):
     variables: Mapping[str, object] = {}
     address: bytes = b""  # the site's, without a closing slash
     ignores_case: bool = False
+    # The function that puts the site's base path before a path. A site that serves /robots.txt has none.
+    path_function: str = ""
 
     def variable(self, name: str, span: Span) -> object:
         root = unknown("", span)._replace(committed=self.variables)

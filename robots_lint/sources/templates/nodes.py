@@ -9,8 +9,9 @@ from robots_lint.sources.symbolic.values import Span
 class Malformed(Exception):
     """The template has a syntax error."""
 
-    def __init__(self, span: Span, reason: str) -> None:
-        self.span, self.reason = span, reason
+    def __init__(self, span: Span, reason: str, unread: Span | None = None) -> None:
+        """`unread` is code that was not understood, and that may have opened or ended a block."""
+        self.span, self.reason, self.unread = span, reason, unread
 
 
 class Expr(NamedTuple):
@@ -89,9 +90,12 @@ class Builder:
     def __init__(self, start: int) -> None:
         self._body: list[Node] = []
         self._open: list[_Open] = []
+        self._unread: Span | None = None
         self.position = start
 
     def add(self, node: Node) -> None:
+        if isinstance(node, Opaque):
+            self._unread = self._unread or node.span
         self._body.append(node)
 
     def text(self, end: int, resume: int) -> None:
@@ -128,24 +132,26 @@ class Builder:
         elif isinstance(node, For) and test is None:
             self._body = node.otherwise
         else:
-            raise Malformed(span, "this branch belongs to no open condition")
+            raise Malformed(span, "this branch belongs to no open condition", self._unread)
 
     def when(self, span: Span, values: list[Expr]) -> None:
         subject = self._open[-1].subject if self._open else None
         if subject is None:
-            raise Malformed(span, "this branch belongs to no open case")
+            raise Malformed(span, "this branch belongs to no open case", self._unread)
         self.branch(span, Expr("contains", span, None, (Expr("list", span, None, tuple(values)), subject)))
 
     def close(self, span: Span, word: str | None = None) -> None:
         if not self._open or word not in (None, self.inside):
             raise Malformed(
-                span, f'this does not end the open "{self.inside}"' if self._open else "this ends no block"
+                span,
+                f'this does not end the open "{self.inside}"' if self._open else "this ends no block",
+                self._unread,
             )
         self._body = self._open.pop().outer
 
     def finish(self, end: int) -> list[Node]:
         if self._open:
-            raise Malformed(self._open[-1].span, f'this "{self.inside}" is never ended')
+            raise Malformed(self._open[-1].span, f'this "{self.inside}" is never ended', self._unread)
         self.text(end, end)
         return self._body
 

@@ -50,7 +50,11 @@ def read_template(
     try:
         variants = _render(data, choice, placement, environments)
     except Malformed as error:
-        if not choice.is_sure:
+        if error.unread and masked.doubt:
+            masked = masked._replace(
+                doubt=Doubt(error.unread, "it has code that the reader does not follow", CHECK_THE_BUILD)
+            )
+        if error.unread or not choice.is_sure:
             return Reading((masked,), (_notice(masked),))
         flaw = Flaw(
             "syntax-error",

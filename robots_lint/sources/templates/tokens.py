@@ -89,15 +89,20 @@ class Tokens:
         token = self.take()
         if token.kind == NUMBER:
             return Expr("constant", token.span, int(token.text))
-        mark, dialect = token.text[0], self.dialect
+        if token.kind != STRING:
+            raise NotUnderstood
+        return self.string((token.span[0] + 1, token.span[1] - 1), token.text[0])._replace(span=token.span)
+
+    def string(self, span: Span, mark: str) -> Expr:
+        """The text between two quotation marks."""
+        (start, end), dialect = span, self.dialect
         interpolation = (
             {RUBY: "#{", TWIG: "#{", BLADE: "$"}.get(dialect)
             if mark == '"'
             else "${" * (mark == "`" and dialect is not GO)
         )
-        if token.kind != STRING or (interpolation and interpolation in token.text):
+        if interpolation and interpolation.encode() in self.data[start:end]:
             raise NotUnderstood
-        start, end = token.span[0] + 1, token.span[1] - 1
         is_raw = dialect is LIQUID or (dialect is GO and mark == "`")
         keeps_backslash = dialect is DJANGO or (dialect in (RUBY, BLADE) and mark == "'")
         pieces = []
@@ -108,7 +113,7 @@ class Tokens:
                 raise NotUnderstood
             pieces += [self._exact(start, escape.start()), Piece(_ESCAPES[escape[1]], escape.span())]
             start = escape.end()
-        return Expr("constant", token.span, Text([*pieces, self._exact(start, end)]))
+        return Expr("constant", span, Text([*pieces, self._exact(start, end)]))
 
     def _exact(self, start: int, end: int) -> Piece:
         return Piece(self.data[start:end], (start, end), exact=True)
