@@ -44,7 +44,7 @@ def test_links_lead_somewhere_and_configs_are_valid(project, name):
         assert path.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [re.sub(r"[.?]", "", heading.lower()).replace(" ", "-") for heading in headings]
     project.write("public/robots.txt", CLOSED_ADMIN)
     project.write("public/sitemap.xml", "/")
     for text in blocks(page(name), "toml"):
@@ -64,9 +64,32 @@ def test_sessions(project):
     project.cd(ROOT)
     assert project.run("example").out == "no problems in 1 file; 4 of 4 expectations hold\n"
     for session in blocks(page("commands.md"), "console"):
-        command, _, output = session.partition("\n")
-        assert project.run(*shlex.split(command)[2:]).out == output
+        run_session(project, session)
     assert doctest.testfile(str(PAGES["commands.md"]), module_relative=False, encoding="utf-8").failed == 0
+
+
+def run_session(project, session):
+    for command, output in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE):
+        assert project.run(*shlex.split(command)[1:]).out == output
+
+
+def test_the_next_js_example(project):
+    text = page("sources.md")
+    project.write("robots-lint.toml", blocks(text, "toml")[0])
+    project.write("app/robots.ts", blocks(text, "ts")[0])
+    run_session(project, blocks(text, "console")[0])
+    project.write("app/robots.ts", blocks(text, "ts")[0].replace("!==", "==="))
+    assert blocks(text, "text")[0] in project.run().out
+
+
+def test_the_hugo_example(project):
+    text = page("sources.md")
+    project.write("hugo.toml", 'enableRobotsTXT = true\nbaseURL = "https://example.com/"')
+    project.write("robots-lint.toml", blocks(text, "toml")[0])
+    project.write("layouts/robots.txt", blocks(text, "go-template")[0])
+    assert blocks(text, "text")[1] in project.run().out
+    project.write("robots-lint.toml", "".join(blocks(text, "toml")[:2]))
+    run_session(project, blocks(text, "console")[1])
 
 
 def test_every_option_and_input_is_documented():
