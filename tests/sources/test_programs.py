@@ -1,0 +1,221 @@
+"""What Next.js, next-sitemap and route handlers make of a program, and the files that it imports."""
+
+import pytest
+
+from tests.support import CLOSED_ADMIN
+
+SITEMAP_END = "# Host\nHost: https://a.com\n\n# Sitemaps\nSitemap: https://a.com/sitemap.xml\n"
+
+
+def next_app(result, head=""):
+    return {"app/robots.ts": f"{head}export default function robots() {{\n  return {result}\n}}\n"}
+
+
+def next_sitemap(options, more=""):
+    config = f"siteUrl: 'https://a.com', generateRobotsTxt: true, {more}\nrobotsTxtOptions: {options}"
+    return {"next-sitemap.config.js": f"module.exports = {{ {config} }}\n"}
+
+
+def texts(project):
+    return [None if each["undecided"] else each["text"] for each in project.variants()]
+
+
+@pytest.mark.parametrize(
+    ("files", "text"),
+    [
+        (
+            next_app(
+                "{ sitemap: ['s', 't'], host: 'h', rules: { crawlDelay: 2, disallow: '/b', allow: ['/a'] } }"
+            ),
+            "User-Agent: *\nAllow: /a\nDisallow: /b\nCrawl-delay: 2\n\nHost: h\nSitemap: s\nSitemap: t\n",
+        ),
+        (
+            next_app("{ rules: [{ userAgent: ['A', 'B'], allow: [], disallow: '', crawlDelay: 0 }] }"),
+            "User-Agent: A\nUser-Agent: B\n\n",
+        ),
+        (next_app("{ rules: { userAgent: [], disallow: [''] } }"), "Disallow: \n\n"),
+        (
+            next_app("{ rules: { other: { A: ['a', 'b'], B: 1, C: null } } }"),
+            "User-Agent: *\nA: a\nA: b\nB: 1\n\n",
+        ),
+        (next_app("{ rules: {}, host: process.env.HOST }"), "User-Agent: *\n\nHost: ${process.env.HOST}\n"),
+        (
+            next_app("{ rules: {}, sitemap: new URL('/s.xml', 'https://a.com/b').href }"),
+            "User-Agent: *\n\nSitemap: https://a.com/s.xml\n",
+        ),
+        (next_app("{ rules: [...more] }"), None),
+        (next_app("{ rules: { other: { ...more } } }"), None),
+        (next_app("rules()"), None),
+        (next_app("'text'"), None),
+        (next_sitemap("{}", "exclude: ['/a'],"), "# *\nUser-agent: *\nAllow: /\n\n" + SITEMAP_END),
+        (
+            next_sitemap(
+                "{ policies: [{ userAgent: ['A', 'B'], disallow: '', crawlDelay: 1 }, { allow: '/' }] }"
+            ),
+            "# A,B\nUser-agent: A,B\nDisallow: \nCrawl-delay: 1\n\n# undefined\nUser-agent: undefined\nAllow: /\n\n"
+            + SITEMAP_END,
+        ),
+        (
+            next_sitemap("{ policies: [], includeNonIndexSitemaps: true, additionalSitemaps: ['s'] }"),
+            SITEMAP_END + "Sitemap: https://a.com/sitemap-0.xml\nSitemap: s\n",
+        ),
+        (
+            next_sitemap(
+                "{ policies: [], transformRobotsTxt: async (_, text) => text.replace('# Host\\n', '') }"
+            ),
+            SITEMAP_END.removeprefix("# Host\n"),
+        ),
+        (next_sitemap("{ policies: [...more] }"), None),
+        (next_sitemap("options()"), None),
+    ],
+)
+def test_the_serialisers(project, files, text):
+    assert texts(project.lay(files)) == [text]
+
+
+@pytest.mark.parametrize(
+    ("files", "advice"),
+    [
+        (
+            next_app(
+                "{ rules: [\n{ userAgent: '*', disallow: '' },\n{ userAgent: 'GPTBot', disallow: '/' }] }"
+            ),
+            'allow: "/", as Next.js prints nothing for disallow: ""',
+        ),
+        (next_app("{ rules: {\nuserAgent: 'GPTBot, CCBot',\ndisallow: '/' } }"), "give userAgent a list"),
+        (
+            next_sitemap("{ policies: [\n{ userAgent: ['GPTBot', 'CCBot'],\ndisallow: '/' }] }"),
+            "give each crawler a policy of its own",
+        ),
+    ],
+)
+def test_a_quirk_is_found_on_the_source_line_with_advice_in_its_language(project, files, advice):
+    findings = project.lay(files).run("--format=json").json["findings"]
+    assert [each["line"] for each in findings if advice in each["help"]][:1] == [3]
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("src/pages/robots.txt.ts", "export const GET = () => new Response(TEXT, { status: 200 })"),
+        ("src/pages/robots.txt.js", "export async function get() { return { body: TEXT } }"),
+        (
+            "src/routes/robots.txt/+server.ts",
+            "import { text } from '@sveltejs/kit'\nexport const GET = () => text(TEXT)",
+        ),
+        ("app/routes/[robots.txt].tsx", "export const loader = () => new Response(TEXT, { headers: {} })"),
+        (
+            "app/routes/robots[.]txt.ts",
+            "function load() { return new Response(TEXT) }\nexport { load as loader }",
+        ),
+        ("app/robots.txt/route.ts", "export function GET() { return new NextResponse(TEXT) }"),
+        (
+            "server/routes/robots.txt.get.ts",
+            "export default defineEventHandler(event => { setHeader(event, 'a', 'b'); return TEXT })",
+        ),
+    ],
+)
+def test_route_handlers(project, name, code):
+    project.write(name, f"const TEXT = `{CLOSED_ADMIN}`\n{code}\n")
+    (source,) = project.run("show", "--format=json").json["sources"]
+    assert (source["path"], source["kind"], texts(project)) == (name, "route", [CLOSED_ADMIN])
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        ("export const GET = () => new Response('a', { status: 404 })", "another status than 200"),
+        ("export const GET = () => { throw redirect('/') }", "another status than 200"),
+        ("export const GET = () => { notFound(); return new Response('a') }", "`notFound()`"),
+        ("export const GET = () => { throw new Error('no') }", "always ends with an error"),
+        ("export const GET = () => 1", "something else than text"),
+        ("export const POST = () => new Response('a')", "exports no function"),
+        ("export { GET } from 'library'", "`GET`"),
+    ],
+)
+def test_a_handler_that_gives_no_known_text(project, code, reason):
+    project.write("app/robots.txt/route.ts", code)
+    (variant,) = project.variants()
+    assert reason in variant["undecided"]
+    assert project.findings() == [("app/robots.txt/route.ts", 1, "source-undecided")]
+
+
+@pytest.mark.parametrize("result", ["{ rules: f(1 }", "{ rules: @@ }"])
+def test_a_syntax_error(project, result):
+    assert project.lay(next_app(result)).findings() == [("app/robots.ts", 2, "syntax-error")]
+    assert project.run("--expect=/ must be allowed for *").code == 1
+
+
+PATH = "export const path = '/a'"
+NAMED = "import { path } from '../lib/a'"
+ALIAS = "import { path } from '@/a'"
+PATHS = '{"compilerOptions": {\n// a comment\n"paths": {"*": ["no/*"], "@/*": ["no/*", "./lib/*"],},},}'
+
+
+def imported(project, head, files):
+    project.lay(next_app("{ rules: { disallow: path } }", head + "\n") | files)
+    return texts(project)
+
+
+@pytest.mark.parametrize(
+    ("head", "files"),
+    [
+        (NAMED, {"lib/a.ts": PATH}),
+        (NAMED, {"lib/a/index.js": "exports.path = '/a'"}),
+        (NAMED, {"lib/a.ts": "export * from './b'\nexport * from './c'", "lib/b.ts": "", "lib/c.ts": PATH}),
+        (NAMED, {"lib/a.ts": "export { b as path } from './b'", "lib/b.ts": "export const b = '/a'"}),
+        ("import { path } from '../lib/a.js'", {"lib/a.ts": PATH}),
+        ("import path from '../lib/a'", {"lib/a.ts": "let a = '/'\na += 'a'\nexport default a"}),
+        ("import * as a from '../lib/a'\nconst { path } = a", {"lib/a.ts": PATH}),
+        ("import { f } from '../lib/a'\nconst path = f('a')", {"lib/a.ts": "export const f = x => `/${x}`"}),
+        ("import { path } from '../a.json'", {"a.json": '{"path": "/a"}'}),
+        ("const { path } = require('../a')", {"a.js": "module.exports = { path: '/a' }"}),
+        ("const { path } = await import('../a')", {"a.js": PATH}),
+        (ALIAS, {"lib/a.ts": PATH, "tsconfig.json": PATHS}),
+        (ALIAS, {"lib/a.ts": PATH, "jsconfig.json": '{"extends": "./base"}', "base.json": PATHS}),
+        (
+            "import { path } from 'a'",
+            {"lib/a.ts": PATH, "tsconfig.json": '{"compilerOptions": {"baseUrl": "lib"}}'},
+        ),
+        ("import { path } from '$lib/a'", {"src/lib/a.ts": PATH}),
+    ],
+)
+def test_imports(project, head, files):
+    assert imported(project, head, files) == ["User-Agent: *\nDisallow: /a\n\n"]
+    findings = project.findings("--expect=/a must be allowed for *")
+    assert [(path, rule) for path, _, rule in findings] == [("app/robots.ts", "expectation-failed")]
+
+
+@pytest.mark.parametrize(
+    ("head", "files"),
+    [
+        (NAMED, {}),
+        (NAMED, {"lib/a.ts": "export const other = 1"}),
+        (NAMED, {"lib/a.ts": PATH + "\nconst = ("}),
+        (NAMED, {"lib/a.ts": PATH + "\nwhile (more()) {}"}),
+        (NAMED, {"lib/a.ts": "export * from './a'"}),
+        (NAMED, {"lib/a.ts": "export const path = other, other = path"}),
+        (
+            NAMED,
+            {f"lib/{'a' * n}.ts": f"export * from './{'a' * n}a'" if n < 51 else PATH for n in range(1, 52)},
+        ),
+        (ALIAS, {"lib/a.ts": PATH, "tsconfig.json": "{ not json"}),
+        ("const { path } = require('library')", {}),
+        ("import { path } from '../node_modules/a'", {"node_modules/a.js": PATH}),
+        ("import { path } from '../../a'", {"../a.ts": PATH}),
+    ],
+)
+def test_imports_that_are_not_followed(repo, head, files):
+    assert imported(repo, head, files) == [None]
+
+
+def test_a_link_leads_no_import_out_of_the_project(repo):
+    (repo.path / "a.ts").symlink_to(repo.write("../outside.ts", PATH))
+    assert imported(repo, "import { path } from '../a'", {}) == [None]
+
+
+def test_an_address_with_many_conditions_of_its_own_leaves_the_rules_decided(project):
+    address = " + ".join(f"(process.env.X{n} ? '{n}' : '')" for n in range(7))
+    project.lay(next_app("{ rules: { disallow: '/a' }, host }", "import { host } from '../a'\n"))
+    project.write("a.ts", f"export const host = {address}")
+    assert texts(project) == ["User-Agent: *\nDisallow: /a\n\nHost: ${host}\n"]
