@@ -58,6 +58,7 @@ def run(plan: Plan, options: Options) -> Report:
         for result in results
         for rule, number in result.lint.not_kept.items()
     )
+    notes += _by_build_mode(outcomes)
     notes += (f"the fixes are not in this commit yet; run `git add {label}`" for label in unstaged)
     if plan.caveat and findings:
         caveats.append(plan.caveat)
@@ -68,7 +69,7 @@ def run(plan: Plan, options: Options) -> Report:
         suppressed=sum(result.lint.suppressed for result in results),
         fail_on=fail_on,
         notes=list(dict.fromkeys(notes)),
-        caveats=[*caveats, *_disobedient(outcomes), *_by_build_mode(outcomes)],
+        caveats=[*caveats, *_disobedient(outcomes)],
         base=plan.base.ref if plan.base else None,
         diffs=diffs,
         fixed=fixed,

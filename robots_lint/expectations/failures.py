@@ -72,14 +72,20 @@ def _about_the_environment(outcome: Outcome) -> str:
     """Where the environment takes the wrong branch, or has none of its own, the rule is not what to mend."""
     source, environment = outcome.source, outcome.expectation.environment or PRODUCTION
     if outcome.variant.switch and source.has_switch:
-        line = source.positions.line_of(outcome.variant.switch[0])
-        return f"{environment} takes this branch; mend the condition on line {line}, or else these rules"
+        start = outcome.variant.switch[0]
+        where = (
+            f"on line {source.positions.line_of(start)}" if start >= 0 else "in the file that it comes from"
+        )
+        return f"{environment} takes this branch; mend the condition {where}, or else these rules"
     if (
         environment != PRODUCTION
         and not source.has_switch
         and not says_not_live(source.label.rpartition("/")[2])
     ):
-        return f"this source is the same in every environment; give it a switch, or add a robots.{environment}.txt"
+        return (
+            f"this source is the same in every environment; give it a switch, or add a robots.{environment}.txt "
+            'and end the other expectations with "in production"'
+        )
     return ""
 
 

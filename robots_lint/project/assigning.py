@@ -18,7 +18,10 @@ from robots_lint.sources.names import (
 from robots_lint.sources.source import PLAIN, TEMPLATE, Source
 
 
-def assign(targets: dict[str, Target]) -> dict[str, Target]:
+def assign(targets: dict[str, Target], earlier: dict[str, Target]) -> dict[str, Target]:
+    """`earlier` has the targets before a change, if there is one."""
+    gone = (target.source for path, target in earlier.items() if path not in targets)
+    replaced = {source.serving.site: source for source in gone if source.serving.is_live}
     covered: dict[object, dict[str, Ask]] = {}
     for path, target in targets.items():
         winner = target.source.serving.winner
@@ -31,11 +34,21 @@ def assign(targets: dict[str, Target]) -> dict[str, Target]:
             list(_reaching_crawlers([targets[path].source for path in by_path])), environment
         )
         has_text = len(sources) > 1 and any(_is_text_that_answers(source) for source in sources)
+        built = {source.serving.site for source in sources if _is_built(source)} if earlier else set()
         for source in sources:
-            asks[source.path].append(
-                by_path[source.path]._replace(is_answered=has_text and not _is_text(source))
+            old = earlier[source.path].source if source.path in earlier else replaced.get(source.serving.site)
+            # A change must not take a source out of sight, unless the site's built output is checked.
+            is_obscured = old and _is_decided(old, environment) and not _is_decided(source, environment)
+            is_answered = (
+                has_text and not _is_text(source) and (not is_obscured or source.serving.site in built)
             )
+            asks[source.path].append(by_path[source.path]._replace(is_answered=is_answered))
     return {path: target._replace(asks=asks[path]) for path, target in targets.items()}
+
+
+def _is_decided(source: Source, environment: str | None) -> bool:
+    variants = source.candidates(environment or PRODUCTION)
+    return not any(each.doubt for each in variants) and len({each.rules for each in variants}) == 1
 
 
 def _name(source: Source) -> str:
@@ -62,7 +75,13 @@ def _in_environment(sources: list[Source], environment: str | None) -> list[Sour
     if environment == PRODUCTION:
         dropped = [source for source in fixed if says_not_live(_name(source))]
     elif named := {source.path for source in fixed if _is_named_for(source, environment)}:
+        sites = {source.serving.site for source in fixed if source.path in named}
         dropped = [source for source in fixed if source.path not in named]
+        dropped += (
+            source
+            for source in sources
+            if source.serving.site in sites and source.kind not in (PLAIN, TEMPLATE) and not source.has_switch
+        )
     else:
         dropped = [source for source in fixed if _is_built(source)]
     paths = {source.path for source in dropped}

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Collection
 from contextlib import suppress
 
 from robots_lint.errors import InputError, NotInClone, Position
@@ -35,18 +34,18 @@ _RESTORE = "restore or build the file, or check the paths under `files` and `exc
 
 def discover(snapshot: Snapshot, request: Request, earlier: Project | None = None) -> Project:
     """A file of the `earlier` project stays a target, even if it no longer looks like a robots.txt."""
-    return _Search(Configs(snapshot, request.config), earlier.targets if earlier else (), ()).run(request)
+    return _Search(Configs(snapshot, request.config), earlier.targets if earlier else {}, ()).run(request)
 
 
 def discover_earlier(snapshot: Snapshot, request: Request) -> Project:
     """The project before a change. What was broken then is left out, as the change may mend it."""
     paths = [(request.stdin_name or STDIN_NAME) if path == STDIN else path for path in _paths(request)]
     configs = Configs(snapshot, request.config, forgiving=True)
-    return _Search(configs, (), (InputError,)).run(request._replace(paths=paths, stdin_name=None))
+    return _Search(configs, {}, (InputError,)).run(request._replace(paths=paths, stdin_name=None))
 
 
 def discover_with(configs: Configs, request: Request) -> Project:
-    return _Search(configs, (), ()).run(request)
+    return _Search(configs, {}, ()).run(request)
 
 
 def _paths(request: Request) -> list[str]:
@@ -59,7 +58,7 @@ def _paths(request: Request) -> list[str]:
 
 class _Search:
     def __init__(
-        self, configs: Configs, known: Collection[str], forgiven: tuple[type[Exception], ...]
+        self, configs: Configs, known: dict[str, Target], forgiven: tuple[type[Exception], ...]
     ) -> None:
         self._snapshot, self._configs, self._coverage = configs.snapshot, configs, Coverage(configs)
         self._known, self._forgiven = known, forgiven
@@ -82,8 +81,11 @@ class _Search:
                 self._add_path(path, request.stdin_name)
         targets = self._targets(request)
         self._require_files()
+        uncovered = {
+            each.config: each for each in targets.values() if each.source.serving.is_live and not each.asks
+        }
         remarks = [
-            *self._remarks.values(),
+            *(_with_successor(remark, uncovered) for remark in self._remarks.values()),
             *(each for config in self._coverage.in_play for each in config.remarks),
         ]
         return Project(
@@ -257,7 +259,7 @@ class _Search:
                     and serving.winner not in pending[len(self._found) :]
                 ):
                     pending.append(serving.winner)
-        return assign(dict(sorted(targets.items())))
+        return assign(dict(sorted(targets.items())), self._known)
 
     def _target(self, path: str, request: Request) -> Target | None:
         config = self._coverage.config_for(path)
@@ -286,6 +288,13 @@ class _Search:
             Ask(stated.expectation, stated.config, stated.number) for stated in self._coverage.covering(path)
         ]
         return Target(source, config, setup, [*asks, *extra], ignored)
+
+
+def _with_successor(remark: Remark, uncovered: dict[Config | None, Target]) -> Remark:
+    if remark.help != _RESTORE or remark.config not in uncovered:
+        return remark
+    label = uncovered[remark.config].source.label
+    return remark._replace(help=f"if {label} takes its place, name that under `files`; else {_RESTORE}")
 
 
 def _parse_sentences(request: Request, config: Config | None, setup: Setup) -> list[Ask]:

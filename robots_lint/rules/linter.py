@@ -102,6 +102,8 @@ class Lint:
         for rule in RULES.values():
             if rule.check is None or self.settings.level(rule.name) == OFF:
                 continue
+            if rule.name == "obsolete-directive" and self.source.kind == NEXT_SITEMAP:
+                continue  # it always prints Host
             if rule.compares and (variant.doubt or not context.comparable):
                 continue
             self._ran.add(rule.name)

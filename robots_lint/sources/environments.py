@@ -16,6 +16,12 @@ Setting = bool | int | str | tuple[str, ...]
 STAGING_NAMES = ("staging", "stage", "stg", "preview", "deploy-preview", "branch-deploy")
 _PRODUCTION_NAMES = ("production", "prod", "live", "prd")
 _OTHER_NAMES = "development develop dev local test testing qa uat demo sandbox preprod ci beta server".split()
+# Where a platform says what production is called. The first kind allows no other name, and the second is a default.
+_FIXED_NAMES = r"(?:\w+_)?(?:VERCEL_ENV|NODE_ENV|CONTEXT)"
+_USUAL_NAMES = {
+    r"(?i).*\b(?:(?:hugo|jekyll|rails)[._]env(?:ironment)?|meta\.env\.mode)\b.*": "production",
+    r"app\.environment": "prod",  # Symfony
+}
 # A build sets these to production for a preview too.
 _BUILD_MODES = ("node_env", "mode", "prod", "dev")
 
@@ -40,7 +46,7 @@ def _words(name: str) -> list[str]:
 
 def names_environment(expression: str) -> bool:
     """Whether the expression's value is the environment's name."""
-    name = bare_name(expression)
+    name = "" if expression in ("process.env", "import.meta.env") else bare_name(expression)
     is_netlify = name.isupper() and _words(name)[-1] == "context"
     return (
         _words(name)[-1] in ("env", "environment", "stage")
@@ -91,9 +97,16 @@ class Environment(NamedTuple):
         found = self.settings.get(setting_key(expression))
         return self.settings.get(bare_name(expression).lower()) if found is None and self.settings else found
 
-    def is_called(self, name: str) -> bool | None:
-        """The answer to a test of the environment's name; None where it may go either way."""
+    def is_called(self, name: str, expression: str = "") -> bool | None:
+        """The answer to a test of the environment's name, held by `expression`; None where it may go either way."""
         live, asked = is_production(self.name), is_production(name)
+        if live and asked:
+            if re.fullmatch(_FIXED_NAMES, bare_name(expression)):
+                return name == PRODUCTION
+            usual = (
+                each for pattern, each in _USUAL_NAMES.items() if re.fullmatch(pattern, expression[:200])
+            )
+            return name == next(usual, name) or None
         if self.name != STAGING and name.lower() == self.name:
             return True
         if live is None or asked is None:

@@ -6,7 +6,13 @@ import re
 from robots_lint.files.snapshot import Snapshot
 from robots_lint.protocol.lines import Positions
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.sources.environments import PRODUCTION
+from robots_lint.sources.environments import (
+    PRODUCTION,
+    Setting,
+    is_build_mode,
+    is_production,
+    names_environment,
+)
 from robots_lint.sources.frameworks.detection import ASTRO, Site
 from robots_lint.sources.frameworks.placement import Placement
 from robots_lint.sources.frameworks.serving import place
@@ -64,9 +70,10 @@ def _program(
     from robots_lint.sources.programs.modules import Modules
     from robots_lint.sources.programs.reader import read_program
 
-    reading = read_program(
-        kind, path, data, Modules(snapshot, setup.root), setup.environments, _samples(site)
-    )
+    environments = dict(setup.environments)
+    live = environments[PRODUCTION]
+    environments[PRODUCTION] = live._replace(settings=_other_names(site) | dict(live.settings))
+    reading = read_program(kind, path, data, Modules(snapshot, setup.root), environments, _samples(site))
     if not reading.variants and kind == NEXT_SITEMAP:
         reason = "next-sitemap writes no robots.txt without generateRobotsTxt"
         flaw = Flaw(
@@ -80,19 +87,36 @@ def _program(
         return Reading((Variant(RobotsFile(b""), Positions(data)),), (), kind, serving)
     if not reading.variants:
         reading = undecided(Positions(data), Doubt((0, 0), "it always ends with an error", CHECK_THE_BUILD))
-    doubts = dict.fromkeys(
-        variant.doubt for variant in reading.variants if variant.doubt and not reading.flaws
-    )
+    # Each doubt, with the first environment that meets it.
+    doubts = {
+        variant.doubt: name
+        for name in reversed(environments)
+        for variant in reading.variants
+        if variant.doubt and variant.can_be(name) and not reading.flaws
+    }
     notices = (
         Flaw(
             "source-undecided",
             doubt.span,
             f"its rules cannot all be checked: {doubt.reason}",
-            f"to prove expectations, {doubt.advice_for(PRODUCTION)}",
+            f"to prove expectations, {doubt.advice_for(name)}",
         )
-        for doubt in doubts
+        for doubt, name in doubts.items()
     )
     return reading._replace(kind=kind, serving=serving, flaws=(*reading.flaws, *notices))
+
+
+def _other_names(site: Site | None) -> dict[str, Setting]:
+    """Where the site's .env.production says that the environment is called something other than production."""
+    found = re.findall(
+        r"""(?m)^(?:export )?(\w+) ?= ?["']?([\w-]+)["']?\s*$""",
+        site.folder.text(".env.production") if site else "",
+    )
+    return {
+        name.lower(): value
+        for name, value in found
+        if names_environment(name) and not is_build_mode(name) and is_production(value) is False
+    }
 
 
 def _samples(site: Site | None) -> dict[str, bytes]:

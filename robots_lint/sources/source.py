@@ -45,10 +45,12 @@ class Doubt(NamedTuple):
     settable: str = ""  # the expression, if a config could give its value
 
     def advice_for(self, environment: str) -> str:
-        setting = (
-            f'add {toml_key(self.settable)} = "..." under [environments.{environment}] in the config, or '
+        if not self.settable:
+            return self.advice
+        table = f"[environments.{environment}]"
+        return (
+            f'add {toml_key(self.settable)} = "..." (or a list) under {table} in the config, or {self.advice}'
         )
-        return setting * bool(self.settable) + self.advice
 
 
 class Flaw(NamedTuple):

@@ -28,7 +28,7 @@ UNDECIDED = {
         ("{{ '\\x41' }}", "'\\x41'"),
         ("{% set l = ['a'] %}{% if l.append('b') %}{% endif %}{{ l | join('') }}", "l.append('b')"),
         ("{% set l = ['a'] %}{{ l[1:] }}", "l[1:]"),
-        ("{% for x in ['a'] if x %}{{ x }}{% endfor %}", "`x`"),
+        ("{% for x in ['a'] if x %}{{ x }}{% endfor %}", "x in ['a'] if x"),
         ("{% for (x, y) in l %}a{% endfor %}", "for (x, y) in l"),
         ("\n{% block rules %}{% endblock %}", "block rules"),
     ],

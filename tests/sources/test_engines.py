@@ -35,6 +35,7 @@ PRINTS = {
         ('a \n {{- /* }} */ -}} \n b{{ "}}" | len }}', "ab2"),
     ],
     "jekyll": [
+        ("{% case 'a' %}{% when 'b', 'a' %}1{% when 'a' %}2{% else %}3{% endcase %}", "12"),
         ("{% if false %}a{% elsif '' %}b{% else %}c{% endif %}", "b"),
         ("{% unless nil %}a{% else %}b{% endunless %}", "a"),
         ("{% case 'b' %}{% when 'a' %}1{% when 'c', 'b' %}2{% else %}3{% endcase %}", "2"),
@@ -69,6 +70,7 @@ PRINTS = {
         ("{% if True %}\n#{% endif %}{% verbatim %}{{a}}{% endverbatim %}", "\n#{{a}}"),
     ],
     "twig": [
+        ("{{ '1' == '01' ? 'a' : 'b' }}{{ 'c' ?? 'd' }}", "ac"),
         ("{% if '0' %}a{% elseif not false %}b{% endif %}\nc", "bc"),
         ("{% for x in ['a']|merge(['b']) %}{{ loop.index0 ~ x }}{% endfor %}c", "0a1bc"),
         ("{% set x = 'a' %}{{ \"#{x}b\" }}{{ null ?? 'c' }}{{ '' ?: 'd' }}", "abcd"),
@@ -80,6 +82,7 @@ PRINTS = {
         ("{% set x = 'a' %}{% if true %}{% set x = 'b' %}{% endif %}{{ x }}", "b"),
     ],
     "rails": [
+        ("<%= [nil].any? ? :a : :b %>", "b"),
         ("<% if nil %>a<% elsif 0 %>b<% else %>c<% end %><% unless false %>d<% end %>", "bd"),
         ("<% case 'b' %><% when 'a' %>1<% when 'c', 'b' %>2<% end %>", "2"),
         ('<% l = %w[a b] %><% l.each do |x| %><%= "#{x.upcase}-" %><% end %>', "A-B-"),

@@ -43,6 +43,7 @@ EXPRESSIONS = [
     ("[String(1), Array.isArray([]), Array.isArray('a'), await Promise.resolve('a')]", "1,true,false,a"),
 ]
 STATEMENTS = [
+    ("var x = 'a'; var x; return x", "a"),
     ("let s = 'a'; s += 'b'; { let s = 'c' } return s", "ab"),
     ("let s = ''; s ||= 'a'; s ??= 'b'; if (s) { var t = 'c' } return s + t", "ac"),
     ("if (0) return 'a'; else if ('') return 'b'; else return f(); function f() { return 'c' }", "c"),

@@ -4,6 +4,7 @@ import re
 from functools import partial
 from urllib.parse import urlsplit
 
+from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.detection import DATA_ENDINGS, HUGO, Site, hugo_config
 from robots_lint.sources.frameworks.folder import Folder, as_table
 from robots_lint.sources.frameworks.placement import Placement, beaten, not_served, served, under_base_path
@@ -12,29 +13,48 @@ from robots_lint.sources.templates.facts import Address, CompleteTable, Facts
 from robots_lint.text import encode
 
 _TEMPLATES = ("layouts/robots.txt", "layouts/_default/robots.txt")
+_SWITCHES = ("enablerobotstxt", "disablekinds")
+_BUILT_IN = r"(?:.*\.)?(?:[Hh]ugo\.(?:IsProduction|IsDevelopment|Environment)|IsServer)"
 _STATIC = "static/robots.txt"
 
 
 def place(site: Site, name: str, data: bytes) -> Placement:
     folder = site.folder
     names = hugo_config(folder)
-    config = {key: value for each in names for key, value in _lower(folder.data(each)).items()}
+    config = main = _read_config(folder, names)
     # Another environment, another language or a theme may set what the main config does not.
-    others = "\n".join(map(folder.text, _other_configs(folder, names))).lower()
+    other_names = _other_configs(folder, names)
+    live = [each for each in other_names if re.fullmatch(r"config/production/(?:hugo|config)\.\w+", each)]
+    others = _texts(folder, other_names)
     is_firm = (
         bool(config)
         and not folder.has("theme.toml")
-        and not re.search("robots", others + str(config.get("outputs")).lower())
+        and "robotstxt" not in _texts(folder, [each for each in other_names if each not in live])
+        and "robots" not in str(config.get("outputs")).lower()
+        and not ("outputs" in others and "robots" in others)
     )
+    if "robotstxt" in _texts(folder, live):
+        config, names = (
+            config | {key: value for key, value in _read_config(folder, live).items() if key in _SWITCHES},
+            live,
+        )
     serving = _serving(site, name, config, others, names[0]) if is_firm else served(site)
     if name == _STATIC:
         return Placement(serving, HUGO)
     is_template = re.match(r"(?:themes/[^/]+/)?layouts/", name)
     return (
-        Placement(serving, engine="hugo", facts=partial(_facts, folder, config, others))
+        Placement(serving, engine="hugo", facts=partial(_facts, folder, main, other_names))
         if is_template
         else Placement(serving)
     )
+
+
+def _read_config(folder: Folder, names: list[str]) -> dict[str, object]:
+    return {key: value for each in names for key, value in _lower(folder.data(each)).items()}
+
+
+def _texts(folder: Folder, names: list[str]) -> str:
+    return "\n".join(map(folder.text, names)).lower()
 
 
 def _lower(table: object, depth: int = 0) -> dict[str, object]:
@@ -78,6 +98,8 @@ def _serving(site: Site, name: str, config: dict[str, object], others: str, conf
             if is_output or folder.has("index.html")
             else not_served(site, "Hugo serves only the files in static/", f"move it to {_STATIC}")
         )
+    if name in _TEMPLATES and "robots" in str(config.get("disablekinds")).lower():
+        return not_served(site, f"disableKinds in {config_name} lists robotsTXT", "take it off that list")
     if name in _TEMPLATES and not is_enabled:
         return not_served(
             site,
@@ -110,10 +132,48 @@ def _builds(site: Site) -> str:
     return "\n".join([site.scripts, *map(site.folder.text, ["netlify.toml", "Makefile", *workflows])])
 
 
-def _facts(folder: Folder, config: dict[str, object], others: str) -> Facts:
-    own_file = folder.first(("config/_default/params",), DATA_ENDINGS)
-    params = _lower(folder.data(own_file)) if own_file else as_table(config.get("params"))
-    rest = others.replace(folder.text(own_file).lower(), "", 1)
+def _facts(folder: Folder, config: dict[str, object], other_names: list[str]) -> Facts:
+    address = str(config.get("baseurl", "")).rstrip("/")
+    is_whole = address.startswith("http") and "[" not in address and bool(urlsplit(address).netloc)
+    site: dict[str, object] = {"baseurl": Address(address + "/")} if is_whole else {}
+    site["data"] = {
+        name.rpartition(".")[0].lower(): partial(_data, folder, name)
+        for name in folder.names("data")
+        if name.endswith(DATA_ENDINGS)
+    }
+
+    def variables(environment: str) -> dict[str, object]:
+        return {"site": site | {"params": _params(folder, config, other_names, environment)}}
+
+    environments = {PRODUCTION, *folder.names("config")[:20]}
+    return Facts(
+        variables(""),
+        encode(address) * is_whole,
+        ignores_case=True,
+        path_function="relURL",
+        built_in=_BUILT_IN,
+        by_environment={name: variables(name) for name in environments},
+    )
+
+
+def _params(folder: Folder, config: dict[str, object], other_names: list[str], environment: str) -> object:
+    """Those that are known. A config that may or may not apply makes each one that it mentions unknown."""
+    params, unread = as_table(config.get("params")), list(other_names)
+    if environment:
+        unread = [
+            name for name in unread if not re.match(rf"config/(?!_default/|{re.escape(environment)}/)", name)
+        ]
+    for part in ("_default", environment):
+        for name in [
+            name
+            for name in unread
+            if re.fullmatch(rf"config/{re.escape(part)}/(?:hugo|config|params)\.\w+", name)
+        ]:
+            table = _lower(folder.data(name))
+            if table and {"theme", "module", "languages"}.isdisjoint(table):
+                params = _merged(params, table if "/params." in name else as_table(table.get("params")))
+                unread.remove(name)
+    rest = _texts(folder, unread)
     params = {
         key: value
         for key, value in params.items()
@@ -125,16 +185,16 @@ def _facts(folder: Folder, config: dict[str, object], others: str) -> Facts:
         and not {"theme", "module", "languages"} & set(config)
         and not folder.has("theme.toml")
     )
-    address = str(config.get("baseurl", "")).rstrip("/")
-    site: dict[str, object] = {"params": CompleteTable(params) if is_complete else params}
-    site["data"] = {
-        name.rpartition(".")[0].lower(): partial(_data, folder, name)
-        for name in folder.names("data")
-        if name.endswith(DATA_ENDINGS)
+    return CompleteTable(params) if is_complete else params
+
+
+def _merged(table: dict[str, object], over: dict[str, object], depth: int = 0) -> dict[str, object]:
+    inner = {
+        key: _merged(as_table(table[key]), value, depth + 1)
+        for key, value in over.items()
+        if isinstance(value, dict) and key in table and depth < 3
     }
-    is_whole = address.startswith("http") and "[" not in address and bool(urlsplit(address).netloc)
-    site |= {"baseurl": Address(address + "/")} if is_whole else {}
-    return Facts({"site": site}, encode(address) * is_whole, ignores_case=True, path_function="relURL")
+    return table | over | inner
 
 
 def _data(folder: Folder, name: str) -> object:

@@ -1,6 +1,7 @@
 """Jekyll: which files it copies, renders or wraps in a layout, and the settings that a page reads."""
 
 import re
+from fnmatch import fnmatchcase
 from functools import partial
 
 from robots_lint.sources.frameworks.detection import JEKYLL, Site
@@ -28,7 +29,9 @@ def place(site: Site, name: str, data: bytes) -> Placement:
     matter = front_matter(data)
     page = matter.table if matter else {}
     if str(page.get("permalink", name)).lstrip("/") != ROBOTS_TXT:
-        return Placement(served(site), engine="jekyll" if matter else "")
+        is_sent_away = name == ROBOTS_TXT and re.fullmatch(r"[\w/.-]+", str(page["permalink"]))
+        moved = not_served(site, "its permalink sends it elsewhere", "set `permalink: /robots.txt`")
+        return Placement(moved if is_sent_away else served(site), engine="jekyll" if matter else "")
     page = _defaults(config, name) | page
     layouts = _layouts(folder, page.get("layout")) if matter else ()
     serving = served(site)
@@ -36,7 +39,7 @@ def place(site: Site, name: str, data: bytes) -> Placement:
     if matter and page.get("published") is False:
         serving = not_served(site, "Jekyll skips a page with published: false", "remove that line")
     elif (
-        name in _listed(config.get("exclude"))
+        any(fnmatchcase(name, str(pattern)) for pattern in _listed(config.get("exclude")))
         and name not in _listed(config.get("include"))
         and "exclude" not in others
     ):
@@ -109,4 +112,5 @@ def _facts(folder: Folder, config: dict[str, object], others: str, page: dict[st
         {"site": site, "page": page},
         encode((url + base).rstrip("/")) * url.startswith("http"),
         path_function="" if base.strip("/") else "relative_url",
+        built_in=r"jekyll\.environment",
     )

@@ -18,7 +18,7 @@ from robots_lint.sources.frameworks.detection import (
 from robots_lint.sources.frameworks.placement import Placement, beaten, not_served, served, under_base_path
 from robots_lint.sources.frameworks.table import FRAMEWORKS, Framework
 from robots_lint.sources.names import ROBOTS_TXT, SCRIPT_ENDINGS
-from robots_lint.sources.source import NEXT, NEXT_SITEMAP, Flaw, Serving
+from robots_lint.sources.source import NEXT, NEXT_SITEMAP, ROUTE, Flaw, Serving
 
 _OWN_RULES = {HUGO: hugo.place, JEKYLL: jekyll.place, ELEVENTY: eleventy.place}
 _ENGINES = {DJANGO: "django", RAILS: "rails", "Middleman": "rails", ANSIBLE: "ansible", SHOPIFY: "shopify"}
@@ -108,6 +108,15 @@ class _Judge:
             home = "app" if folder.has_folder("app") else "src/app"
             if name.rpartition("/")[0] != home:
                 return not_served(site, f"Next.js looks for it only in {home}/ itself", f"move it to {home}/")
+            endings = re.search(
+                r"""\bpageExtensions\s*:\s*\[((?:\s*["'][\w.]+["']\s*,?)+)\s*\]""", self._config
+            )
+            if endings and (own := name.rpartition(".")[2]) not in re.findall(r"[\w.]+", endings[1]):
+                return not_served(
+                    site, f'pageExtensions in {self._config_name} lacks "{own}"', "add it to that list"
+                )
+        if kind == ROUTE:
+            return self._other_route(name)
         if name not in [f"{wrong}/{ROBOTS_TXT}".lstrip("/") for wrong in self._rules.misplaced]:
             return None
         # A script or a plugin may copy it, and a host may serve the repository's root.
@@ -125,6 +134,24 @@ class _Judge:
             site,
             f"{self._framework} serves only the files in {self._rules.static}/",
             f"move it to {self._static}",
+        )
+
+    def _other_route(self, name: str) -> Serving | None:
+        """A handler's path is its URL, unless a rewrite or a middleware sends /robots.txt there."""
+        rules, folder = self._rules, self._folder
+        pattern = rules.routes or rules.beats or rules.loses_to
+        if not pattern or re.fullmatch(pattern, name) or (not rules.routes and "[" in name):
+            return None
+        hosts = "".join(map(folder.text, ("vercel.json", "netlify.toml", f"{rules.static}/_redirects")))
+        middleware = folder.first(
+            ("middleware", "src/middleware", "proxy", "src/proxy", "src/hooks", "app/routes"), SCRIPT_ENDINGS
+        )
+        if middleware or re.search(r"robots|rewrites|\broutes\b|\bappDir", self._config + hosts):
+            return None
+        return not_served(
+            self._site,
+            f"{self._framework} gives a handler in this place another URL",
+            "move or rename it, so that its route is /robots.txt",
         )
 
     def _contest(self, name: str, kind: str | None, data: bytes) -> Serving | None:

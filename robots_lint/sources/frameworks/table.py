@@ -14,6 +14,7 @@ class Framework(NamedTuple):
     # Patterns for the names of programs and views. The static file beats one, or loses to the other.
     beats: str = ""
     loses_to: str = ""
+    routes: str = ""  # a pattern for the handlers that answer /robots.txt, where it is not one of those two
     rivals: tuple[str, ...] = ()  # the names to look for, without their endings
 
 
@@ -40,6 +41,7 @@ FRAMEWORKS = {
         "files",
         "base",
         beats=r"src/routes/(\([^/]+\)/)*robots\.txt/\+server\.\w+",
+        routes=r"src/routes/(\([^/]+\)/|\[.+\]/)*robots\.txt(/\+server|/index)?\.\w+",  # also before version 1
     ),
     "Nuxt": Framework(
         "public",
@@ -54,7 +56,9 @@ FRAMEWORKS = {
         "static", "docusaurus.config", ("", "src", "public", "docs"), "staticDirectories", "baseUrl"
     ),
     VITE: Framework("public", "vite.config", moves_static="publicDir|root|targets"),
-    "Remix": Framework("public", "vite.config", ("", "app"), "publicDir"),
+    "Remix": Framework(
+        "public", "vite.config", ("", "app"), "publicDir", routes=r"(?!app/routes/robots\.txt\.\w+$).+"
+    ),
     "React Router": Framework("public", "vite.config", ("", "app"), "publicDir"),
     "Create React App": Framework("public", "craco.config"),
     "MkDocs": Framework("docs", "mkdocs", ("",), "docs_dir|site_dir|hooks"),

@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 
 from tree_sitter import Node
 
-from robots_lint.sources.programs.expressions import Expressions, distinct
+from robots_lint.sources.programs.expressions import distinct
 from robots_lint.sources.programs.methods import NOT_MODELLED, list_method, string_method
 from robots_lint.sources.programs.modules import MUTATORS, children, code, descendants, field, mutates
 from robots_lint.sources.programs.objects import (
@@ -22,6 +22,7 @@ from robots_lint.sources.programs.objects import (
     let_escape,
     to_text,
 )
+from robots_lint.sources.programs.operators import Operators
 from robots_lint.sources.symbolic.values import Text, Unknown, Unsupported, literal, plain, sample_of
 from robots_lint.text import decode, encode
 
@@ -34,7 +35,7 @@ _READS_ONLY = r"console\.\w+|JSON\.stringify|set(?:Response)?Headers?"
 _ENDS_A_REQUEST = r"(?i)error|redirect|notfound|status|exit|throw|abort|\bsend|\.end$|\.write"
 
 
-class Calls(Expressions):
+class Calls(Operators):
     @abstractmethod
     def run_function(self, function: Function, args: list[object]) -> object: ...
 
@@ -152,6 +153,8 @@ class Calls(Expressions):
                 span = self.span(node, scope) if unsupported.span[0] < 0 else unsupported.span
                 raise Unsupported(span, unsupported.reason) from None
             return self._unknown_call(function, "()", args, node, scope)._replace(volatile=True)
+        if function.node.children[0].type == "async" and not _is_awaited(node):
+            return self.result(node, scope, "promise", [value])._replace(volatile=True, opaque=True)
         return (
             anchored(self.run, value, node.byte_range)
             if scope.module is self.main and home is not self.main
@@ -189,6 +192,14 @@ class Calls(Expressions):
             for arg in args:
                 let_escape(arg, result._replace(volatile=True))
         return result._replace(volatile=True) if callbacks else result
+
+
+def _is_awaited(call: Node) -> bool:
+    """Or handed to the caller, which in the end is the framework."""
+    user = call.parent
+    while user and user.type in ("parenthesized_expression", "as_expression", "satisfies_expression"):
+        user = user.parent
+    return user is not None and user.type in ("await_expression", "return_statement", "arrow_function")
 
 
 def _may_change_things(function: Function) -> bool:

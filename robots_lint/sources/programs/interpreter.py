@@ -127,6 +127,10 @@ class Interpreter(Statements):
 
     def _bind_imports(self, node: Node, scope: Scope) -> None:
         source = node.child_by_field_name("source")
+        # A file that is imported for no name is there for what it does.
+        module = source and len(children(node)) == 1 and self._find(code(source)[1:-1], scope.module)
+        if module and module.mutates and not self._instance(module):
+            raise self.unsupported(node, scope)
         for clause in (each for each in children(node) if source and each.type == "import_clause"):
             for part in children(clause):
                 names = [

@@ -84,6 +84,12 @@ class Statements(Calls):
     def declare(self, declarator: Node, scope: Scope, target: Scope) -> None:
         pattern, initial = field(declarator, "name"), declarator.child_by_field_name("value")
         name = code(pattern)
+        if (
+            initial is None
+            and name in target.variables
+            and (declarator.parent or declarator).type == "variable_declaration"
+        ):
+            return  # `var` again
         value = self.run.named(
             name, self.span(pattern, scope), lambda: self.value(initial, scope) if initial else UNDEFINED
         )

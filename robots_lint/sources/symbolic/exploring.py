@@ -76,17 +76,19 @@ def _merge_inner(runs: list[tuple[list[Condition], Variant]]) -> Variant:
     """Runs that no environment can tell apart are one variant, which is decided only if they agree."""
     variants = [variant for _, variant in runs]
     fullest = max(variants, key=lambda variant: len(variant.robots.data))
-    if doubt := next(filter(None, (variant.doubt for variant in (fullest, *variants))), None):
-        return fullest._replace(doubt=doubt)
+    if all(variant.doubt for variant in variants):
+        return fullest
     # A run parts from the one before it at the last condition that held there.
     partings = [
-        max((number, each) for number, each in enumerate(conditions) if each.outcome)
+        max((number, each.subject) for number, each in enumerate(conditions) if each.outcome)
         for (conditions, variant), (_, following) in pairwise(runs)
-        if variant.rules != following.rules
+        if variant.rules != following.rules or bool(variant.doubt) != bool(following.doubt)
     ]
     if partings:
-        _, cause = max(partings, key=lambda parting: (parting[1].inner, parting[0]))
-        return fullest._replace(doubt=doubt_about(cause.subject._replace(volatile=True)))
+        # The outermost is to blame, but one that stands in the source comes before the choice of an engine.
+        _, cause = min(partings, key=lambda parting: (parting[1].span == (0, 0), parting[0]))
+        doubts = [variant.doubt for variant in variants if variant.doubt and cause.span == (0, 0)]
+        return fullest._replace(doubt=doubts[0] if doubts else doubt_about(cause._replace(volatile=True)))
     sitemaps = {tuple(line.value for line in each.robots.lines if line.kind == SITEMAP) for each in variants}
     return variants[0]._replace(sitemaps_vary=len(sitemaps) > 1)
 
@@ -125,7 +127,9 @@ def _variants(
         paths = general[key].paths if key in general else []
         is_staging = len(called_staging) == 1 and key in called_staging
         certain = {
-            name for name, ending in own.items() if _is_certain(ending, PRODUCTION not in own or is_staging)
+            name
+            for name, ending in own.items()
+            if _is_certain(ending, name != PRODUCTION and (PRODUCTION not in own or is_staging))
         }
         variants.append(
             (next(iter(own.values())) if own else general[key]).variant._replace(

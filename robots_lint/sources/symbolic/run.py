@@ -8,6 +8,7 @@ from robots_lint.files.snapshot import MIB
 from robots_lint.sources.environments import (
     Environment,
     Setting,
+    bare_name,
     flagged_environment,
     is_build_mode,
     names_environment,
@@ -58,7 +59,8 @@ def _tested_name(subject: Unknown, test: str, operand: Operand) -> str | None:
         return None
     if test == TRUTHY or operand is True or (isinstance(operand, str) and operand in _TRUE_WORDS):
         return flagged_environment(subject.name)
-    is_name = names_environment(subject.name) or operand in ("production", "prod")
+    is_variable = bare_name(subject.name) not in ("", "env", "toUpperCase", "upper", "upcase")
+    is_name = names_environment(subject.name) or (is_variable and operand in ("production", "prod"))
     return operand if test == EQUALS and isinstance(operand, str) and is_name else None
 
 
@@ -74,6 +76,7 @@ class Run:
     def __init__(self, outlook: Outlook, script: Sequence[bool], budget: Budget) -> None:
         self._outlook, self._environment, self._script = outlook, outlook.environment, script
         self.budget = budget
+        self.environment_name = outlook.environment.name if outlook.environment else ""
         self.has_settings = bool(outlook.environment and outlook.environment.settings)
         self.conditions: list[Condition] = []
         self.guesses = 0  # how often an answer rested on the script
@@ -208,10 +211,18 @@ class Run:
                     else None
                 )
             return setting == (test == TRUTHY)
+        answer = self._by_name(environment, subject, test, operand)
+        return None if subject.may_be_unset and answer == (test != NULLISH) else answer
+
+    def _by_name(
+        self, environment: Environment, subject: Unknown, test: str, operand: Operand
+    ) -> bool | None:
         if is_build_mode(subject.name) and not self._outlook.trusts_build_mode:
             return None
         if name := _tested_name(subject, test, operand):
-            return name == environment.name if self._outlook.is_named_staging else environment.is_called(name)
+            if self._outlook.is_named_staging:
+                return name == environment.name
+            return environment.is_called(name, subject.name if name == operand else "")
         if test == NULLISH and (flag := flagged_environment(subject.name)) and environment.is_called(flag):
             return False
         is_set = environment.is_called("production") or self._outlook.is_named_staging

@@ -64,7 +64,7 @@ class _Parser:
         while match := opener.search(data, self._tree.position):
             span, code = self._tag(match.start())
             if match[0] == b"{{":
-                self._tree.add(Output(parse_expression(data, code, dialect), span, dialect is not LIQUID))
+                self._tree.add(Output(self._value(code), span, dialect is not LIQUID))
             elif match[0] == b"{%":
                 self._statement(span, code)
         dropped = re.search(rb"\r?\n\Z", data[-2:]) if self._trimming.last_line_end else None
@@ -122,7 +122,7 @@ class _Parser:
         elif word.startswith("end") and word[3:] in _BLOCKS:
             tree.close(span, word[3:])
         elif word == "echo":
-            tree.add(Output(self._expr(rest), span))
+            tree.add(Output(self._value(rest), span))
         elif word not in (*_SILENT, "#"):
             self._other(word, span, Parser(self._data, rest, self._dialect))
 
@@ -130,7 +130,16 @@ class _Parser:
         return parse_expression(self._data, span, self._dialect)
 
     def _rest(self, tokens: Parser) -> Expr:
-        return self._expr((tokens.peek().span[0], tokens.span[1]))
+        return self._value((tokens.peek().span[0], tokens.span[1]))
+
+    def _value(self, span: Span) -> Expr:
+        """Outside a condition, Ruby's Liquid skips what follows the first operand, and LiquidJS does not."""
+        expr = first = self._expr(span)
+        while first.op == "call" and str(first.value).isidentifier():
+            first = first.args[0]
+        if self._dialect is LIQUID and first.op in ("and", "or", "not", "equals", "contains", "call"):
+            return Parser(self._data, span, LIQUID).unknown()
+        return expr
 
     def _other(self, word: str, span: Span, tokens: Parser) -> None:
         tree = self._tree

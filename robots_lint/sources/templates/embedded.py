@@ -79,7 +79,7 @@ def _statements(data: bytes, code: Span, comment: bytes) -> Iterator[Span]:
 
 def _shape(data: bytes, code: Span, pattern: bytes) -> re.Match[bytes] | None:
     """A statement is short. That bounds the work of these patterns."""
-    start = on_over(data, code[0], b" \t\r\n")
+    start = min(on_over(data, code[0], b" \t\r\n"), code[1])
     end = back_over(data, code[1], start, b" \t\r\n;")
     return re.compile(pattern, re.DOTALL).fullmatch(data, start, end) if end - start < 20_000 else None
 

@@ -1,12 +1,12 @@
-"""The value of an expression in a template."""
+"""The value of an expression in a template, but for calls."""
 
 import re
+from abc import ABC, abstractmethod
 from collections import ChainMap
-from contextlib import suppress
 from typing import cast
 
 from robots_lint.sources.environments import is_production, names_environment
-from robots_lint.sources.symbolic.run import EQUALS, NULLISH, TRUTHY, Run
+from robots_lint.sources.symbolic.run import NULLISH, TRUTHY, Run
 from robots_lint.sources.symbolic.values import (
     ABSENT,
     Span,
@@ -16,29 +16,28 @@ from robots_lint.sources.symbolic.values import (
     literal,
     plain,
     result_of,
-    sample_of,
     unknown,
 )
 from robots_lint.sources.templates import dialects
 from robots_lint.sources.templates.blade import ENVIRONMENT
 from robots_lint.sources.templates.dialects import Dialect
 from robots_lint.sources.templates.facts import Facts
-from robots_lint.sources.templates.functions import Functions, NotModelled
 from robots_lint.sources.templates.nodes import Expr
 from robots_lint.text import decode, shorten
 
-_READS_A_VARIABLE = ("getenv", "os.Getenv", "env", "config", "get", "fetch")
-_MAKES_AN_ADDRESS = ("absURL", "absLangURL", "absolute_url")
-_ROOTED = r"(?a)/(?:[\w-]+(?:\.\w+)?(?:/|$))*"
-_CONTAINS = ("include?", "includes", "str_contains", "strings.Contains")
+_NUMBER = rb"\s*[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?\s*"
+_RUBY_STRINGS = r"Rails\.env|ENV\W.*[\])]"  # which never equal a symbol
 
 
-class Evaluator:
+class Evaluator(ABC):
     """An `Expr.op` names one of its methods, with `_` in front."""
 
     def __init__(self, run: Run, data: bytes, dialect: Dialect, facts: Facts) -> None:
         self.run, self.data, self.dialect, self._facts = run, data, dialect, facts
         self.scope: ChainMap[str, object] = ChainMap({})
+
+    @abstractmethod
+    def _apply(self, expr: Expr, name: str, args: list[object]) -> object: ...
 
     def source(self, span: Span) -> str:
         return " ".join(decode(self.data[span[0] : span[1]]).split())
@@ -130,10 +129,16 @@ class Evaluator:
             )
             label = f"{owner.name}.{name}" if is_local else self.source(expr.span)
             return self._facts.member(owner, name, label, expr.span)
+        if (
+            self.dialect in (dialects.EJS, dialects.NUNJUCKS) and name != "length"
+        ):  # JavaScript's only such property
+            return self._result(expr, [owner])
         return self._apply(expr, name, [owner])
 
     def _ask_ruby(self, expr: Expr, owner: object, word: str) -> object:
         subject = self.run.settled(owner)
+        if word == "any" and isinstance(subject, list):
+            return any(map(self.holds, subject))
         if word in ("present", "any", "blank", "empty", "nil"):
             is_missing = self._is(
                 expr,
@@ -166,8 +171,12 @@ class Evaluator:
         text = plain(value)
         if test in ("none", "null") or (test in ("defined", "undefined") and value is not None):
             return value is None if test[0] == "n" else test == "defined"
-        if test in ("empty", "blank") and (
-            isinstance(value, list) or (text is not None and (text.strip() or not text))
+        # Whether Liquid takes "" for blank depends on its version, and on Jekyll's plugins.
+        is_disputed = test == "blank" and self.dialect is dialects.LIQUID and (text == "" or value == [])
+        if (
+            test in ("empty", "blank")
+            and not is_disputed
+            and (isinstance(value, list) or (text is not None and (text.strip() or not text)))
         ):
             return not (value if isinstance(value, list) else text)
         return self._result(expr, [value])
@@ -197,9 +206,13 @@ class Evaluator:
 
     def _fallback(self, expr: Expr, left: object, test: str) -> object:
         def is_kept(value: object) -> bool:
-            return self.holds(value) if test == TRUTHY else not self._equal(expr, value, None)
+            return self.holds(value) if test == TRUTHY else not self._is_nothing(value)
 
         return self.run.fallback(left, self.value(expr.args[1]), is_kept, self.source(expr.span), expr.span)
+
+    def _is_nothing(self, value: object) -> bool:
+        value = self.run.settled(value)
+        return self.run.ask(value, NULLISH) if isinstance(value, Unknown) else value is None
 
     def _choose(self, expr: Expr) -> object:
         return self.value(expr.args[1 if self.holds(self.value(expr.args[0])) else 2])
@@ -207,13 +220,25 @@ class Evaluator:
     def _equals(self, expr: Expr) -> object:
         return self._equal(expr, self.value(expr.args[0]), self.value(expr.args[1]))
 
+    def _is_symbol(self, value: object) -> bool:
+        return isinstance(value, Text) and self.data[slice(*value.span)] == b":" + value.data
+
     def _equal(self, expr: Expr, a: object, b: object) -> bool:
+        is_string = any(
+            isinstance(side, Unknown) and re.fullmatch(_RUBY_STRINGS, side.name) for side in (a, b)
+        )
+        if is_string and any(map(self._is_symbol, (a, b))):
+            return False
         answer = self.run.equal(a, b, self.source(expr.span), expr.span)
         if answer is not None:
             return answer
         a, b = self.run.settled(a), self.run.settled(b)
         if isinstance(a, Text) and isinstance(b, Text):
-            return a.data == b.data
+            # PHP compares "1" and "01" as numbers.
+            are_numbers = self.dialect.false == dialects.PHP and all(
+                re.fullmatch(_NUMBER, side.data) for side in (a, b)
+            )
+            return a.data == b.data or (are_numbers and float(a.data) == float(b.data))
         is_alike = type(a) is type(b) and not isinstance(a, list | dict)
         if is_alike or (
             not self.dialect.is_loose and any(side is None or isinstance(side, Text) for side in (a, b))
@@ -254,118 +279,3 @@ class Evaluator:
         ):
             return self.run.join([self.to_text(side, expr.span) for side in args], expr.span)
         return self._result(expr, args)
-
-    def _function(self, expr: Expr) -> object:
-        if expr.value in ("isset", "empty") and len(expr.args) == 1:
-            value = self.value(expr.args[0])
-            return not (self._equal(expr, value, None) if expr.value == "isset" else self.holds(value))
-        if expr.value == "in_array" and len(expr.args) == 2:
-            return self._contains(expr._replace(args=expr.args[::-1]))
-        return self._call(expr)
-
-    def _method(self, expr: Expr) -> object:
-        name, owner = str(expr.value), expr.args[0]
-        is_app = self.dialect is dialects.BLADE and self.source(owner.span).lower().lstrip("\\") in (
-            "app()",
-            "app",
-        )
-        if is_app and name in ("environment", "isProduction", "isLocal"):
-            asked = Expr("constant", expr.span, literal(name[2:].lower(), expr.span))
-            return self._environment(expr._replace(args=expr.args[1:] if name == "environment" else (asked,)))
-        result = self._call(expr)
-        if (
-            isinstance(result, Unknown)
-            and isinstance(self.value(owner), list | Text)
-            and not name.endswith("?")
-        ):
-            self.run.pass_over(
-                expr.span, f"`{shorten(result.name, 80)}` is code that the reader does not follow"
-            )
-        return result
-
-    def _call(self, expr: Expr) -> object:
-        name = str(expr.value)
-        if name.startswith("is "):
-            return self._is(expr, self.run.settled(self.value(expr.args[0])), name[3:])
-        if name in ("default", "d") and len(expr.args) == 2:
-            return self._default(expr)
-        if (
-            name == "bool"
-            and len(expr.args) == 1
-            and isinstance(value := self.value(expr.args[0]), bool | Unknown)
-        ):
-            return value
-        if name == "ternary" and len(expr.args) == 3:
-            return self._choose(expr)
-        if name in _READS_A_VARIABLE and (variable := self._read_variable(expr)):
-            return variable
-        if name in _CONTAINS and len(expr.args) == 2:
-            return self._contains(expr)
-        return self._apply(expr, name, [self.operand(arg) for arg in expr.args])
-
-    def _default(self, expr: Expr) -> object:
-        """Jinja's and Nunjucks' replaces only what is undefined, and Hugo's keeps false."""
-
-        def is_kept(value: object) -> bool:
-            if self.dialect in (dialects.JINJA, dialects.NUNJUCKS):
-                return not (isinstance(value, Unknown) and self.run.ask(value, NULLISH))
-            if isinstance(value, Unknown):
-                # Hugo keeps false, which only a second question tells from nothing.
-                return self.holds(value) or (
-                    self.dialect is dialects.GO and self.run.ask(value, EQUALS, False)
-                )
-            if value is False:
-                return self.dialect is dialects.GO
-            if type(value) is int and self.dialect in (dialects.LIQUID, dialects.TWIG):
-                return True
-            return bool(value.data if isinstance(value, Text) else value)
-
-        left, right = map(self.value, expr.args)
-        return self.run.fallback(left, right, is_kept, self.source(expr.span), expr.span)
-
-    def _read_variable(self, expr: Expr) -> object:
-        """`getenv "X"`, `env('X', 'default')`, `ENV.fetch("X")` and the like."""
-        args = expr.args[1:] if expr.op == "method" else expr.args
-        name = plain(args[0].value) if 0 < len(args) < 3 else None
-        if name is None or (expr.op == "method" and not isinstance(self.value(expr.args[0]), Unknown)):
-            return None
-        label = re.sub(r",.*\)$", ")", self.source(expr.span)) if len(args) == 2 else self.source(expr.span)
-        variable = unknown(label, expr.span)
-        return (
-            variable
-            if len(args) == 1
-            else self._fallback(expr._replace(args=(args[0], args[1])), variable, NULLISH)
-        )
-
-    def _apply(self, expr: Expr, name: str, args: list[object]) -> object:
-        functions = Functions(self.run, expr.span, self.dialect.name)
-        if name in ("append", "prepend", "print", "printf") and not any(
-            isinstance(arg, list) for arg in args
-        ):
-            args = [self.to_text(arg, expr.span) if isinstance(arg, Unknown) else arg for arg in args]
-        # On a method, these mean something else, such as a change in place.
-        if args and not (
-            expr.op in ("method", "attribute") and name in ("append", "prepend", "concat", "replace", "merge")
-        ):
-            with suppress(NotModelled):
-                return functions.apply(name, args)
-        if (
-            name == self._facts.path_function
-            and len(args) == 1
-            and re.fullmatch(_ROOTED, plain(args[0]) or "")
-        ):
-            return args[0]
-        result = self._result(expr, args)
-        if (
-            name in ("safe", "raw", "safeHTML", "safeURL", "to_s", "string")
-            and len(args) == 1
-            and isinstance(args[0], Unknown)
-        ):
-            return args[0]
-        sample = sample_of(args[0]) if args else None
-        if name in _MAKES_AN_ADDRESS and sample is not None and self._facts.address:
-            is_whole = sample.startswith((b"http://", b"https://"))
-            return result._replace(
-                sample=sample if is_whole else self._facts.address + b"/" + sample.lstrip(b"/")
-            )
-        return result

@@ -67,7 +67,7 @@ class Parser(Tokens):
                 else Expr("constant", test.span, literal("", test.span))
             )
             return Expr("choose", self.since(expr.span[0]), None, (test, expr, other))
-        if self.accept("?", ":"):
+        if self.dialect is not RUBY and self.accept("?", ":"):
             return self._make("either", expr, self.expression())
         if self.accept("?"):
             then = self.expression()
@@ -233,7 +233,7 @@ class Parser(Tokens):
         """A symbol, or a list such as `%w[a b]`."""
         if self.accept(":"):
             word = self.take(WORD)
-            return Expr("constant", word.span, literal(word.text, word.span))
+            return Expr("constant", word.span, literal(word.text, self.since(start)))
         words = re.compile(rb"""%w(?:\[([^][\\"'`]*)\]|\(([^()\\"'`]*)\))""").match(
             self.data, start, self.span[1]
         )

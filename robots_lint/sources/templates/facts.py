@@ -1,5 +1,6 @@
 """What the site's own config and data files say of the variables that a template reads."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -22,6 +23,12 @@ class Facts(NamedTuple):
     ignores_case: bool = False
     # The function that puts the site's base path before a path. A site that serves /robots.txt has none.
     path_function: str = ""
+    built_in: str = ".*"  # a pattern for the variables that a build sets without a word in the config
+    # Where an environment has a config of its own: its variables, in place of the above.
+    by_environment: Mapping[str, Mapping[str, object]] = {}
+
+    def in_environment(self, name: str) -> "Facts":
+        return self._replace(variables=self.by_environment.get(name, self.variables))
 
     def variable(self, name: str, span: Span) -> object:
         root = unknown("", span)._replace(committed=self.variables)
@@ -30,7 +37,9 @@ class Facts(NamedTuple):
 
     def member(self, owner: Unknown, name: str, label: str, span: Span) -> object:
         key = name.lower() if self.ignores_case else name
-        found = owner.derive(label, span, f".{key}")
+        found = owner.derive(label, span, f".{key}")._replace(
+            may_be_unset=not re.fullmatch(self.built_in, label[:200])
+        )
         table = owner.committed
         if not isinstance(table, dict) or key not in table:
             return found._replace(committed=None) if isinstance(table, CompleteTable) else found

@@ -54,6 +54,7 @@ class Arm(NamedTuple):
 
 class If(NamedTuple):
     arms: list[Arm]
+    is_case: bool = False
 
 
 class For(NamedTuple):
@@ -122,7 +123,7 @@ class Builder:
         self.open(word, span, lambda body: If([Arm(test, body, binds)]))
 
     def open_case(self, word: str, span: Span, subject: Expr) -> None:
-        self.open(word, span, lambda body: If([]), subject)
+        self.open(word, span, lambda body: If([], is_case=True), subject)
 
     def branch(self, span: Span, test: Expr | None = None, binds: str = "") -> None:
         node = self._open[-1].node if self._open else None

@@ -148,7 +148,7 @@ def _render(
 def _text(
     run: Run, engine: Engine, data: bytes, tree: list[Node], facts: Facts, variables: dict[str, object]
 ) -> Text:
-    renderer = Renderer(run, data, engine.dialect, facts)
+    renderer = Renderer(run, data, engine.dialect, facts.in_environment(run.environment_name))
     renderer.escapes_all = engine.escapes
     renderer.scope.update(variables)
     return renderer.render(tree)

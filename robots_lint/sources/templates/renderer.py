@@ -9,7 +9,7 @@ from robots_lint.sources.symbolic.run import TRUTHY
 from robots_lint.sources.symbolic.strings import replace
 from robots_lint.sources.symbolic.values import Piece, Text, Unknown, hole, literal, result_of, unknown
 from robots_lint.sources.templates import dialects
-from robots_lint.sources.templates.evaluation import Evaluator
+from robots_lint.sources.templates.calls import Calls
 from robots_lint.sources.templates.nodes import (
     Assign,
     Capture,
@@ -34,7 +34,7 @@ _LOOP_VARIABLES = {
 _UNESCAPED = ("safe", "raw")
 
 
-class Renderer(Evaluator):
+class Renderer(Calls):
     escapes_all = True  # False where the engine is known not to escape what it prints
 
     def render(self, nodes: list[Node]) -> Text:
@@ -91,6 +91,12 @@ class Renderer(Evaluator):
         return text
 
     def _if(self, node: If) -> Text:
+        if node.is_case and self.dialect is dialects.LIQUID:  # it runs each arm that matches
+            texts = [
+                self.render(arm.body) for arm in node.arms if arm.test and self.holds(self.value(arm.test))
+            ]
+            rest = (self.render(arm.body) for arm in node.arms if not arm.test)
+            return self.run.join(texts or list(rest), (0, 0))
         for arm in node.arms:
             value = self.value(arm.test) if arm.test else True
             if self.holds(value):
@@ -107,10 +113,13 @@ class Renderer(Evaluator):
         if not isinstance(items, list):
             return self._unknown_loop(node, items)
         if not items:
-            return self.render(node.otherwise)
+            return self._otherwise_of(node)
         return self.run.join(
             [self._turn(node, item, number, len(items)) for number, item in enumerate(items)], node.items.span
         )
+
+    def _otherwise_of(self, node: For) -> Text:
+        return self._scoped(node.otherwise, {}) if self.dialect.scopes_loops else self.render(node.otherwise)
 
     def _turn(self, node: For, item: object, number: int, size: int) -> Text:
         variables = dict.fromkeys(node.names, item)
@@ -152,7 +161,7 @@ class Renderer(Evaluator):
             volatile=True
         )
         if not self.run.ask(subject, TRUTHY):
-            return self.render(node.otherwise)
+            return self._otherwise_of(node)
         self._forget(node)
         self.run.unknown_loops += 1
         text = self._turn(node, self._changing(node.names[-1] if node.names else "item", node), 0, 0)
