@@ -1,7 +1,6 @@
 """Helpers for the sentences that people read."""
 
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 from json import detect_encoding
 
 # Words from robots.txt itself, which are spelled most like their opposites.
@@ -78,6 +77,8 @@ def within_edits(a: str, b: str, edits: int) -> bool:
 
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
     """The tail of an error message about an unknown name."""
+    from difflib import get_close_matches
+
     by_lower = {choice.lower(): choice for choice in choices}
     close = get_close_matches(_SYNONYMS.get(word.lower(), word[:100].lower()), by_lower, n=1)
     if close:

@@ -40,6 +40,7 @@ def test_imports_stand_at_the_top_but_for_the_lazy_seams():
         if isinstance(node, ast.Import | ast.ImportFrom)
     }
     assert {name.removeprefix("robots_lint.") for name in inside_functions} == {
+        *("commands.check_options", "difflib", "ipaddress"),  # options, and rare messages
         *("files.git", "files.tracked"),  # git
         *("check.base", "check.hook", "check.comparing"),  # a second snapshot
         *("check.fixing", "reporters.patch", "commands.report_files"),  # writing

@@ -1,7 +1,6 @@
 """`robots-lint check`."""
 
 import os
-from argparse import Namespace
 
 from robots_lint import reporters
 from robots_lint.check.plan import Plan, current, plan_run
@@ -9,7 +8,7 @@ from robots_lint.check.report import Report
 from robots_lint.check.results import Options
 from robots_lint.check.run import run
 from robots_lint.commands import COMMANDS
-from robots_lint.commands.check_options import parse
+from robots_lint.commands.check_arguments import Arguments
 from robots_lint.errors import InputError
 from robots_lint.files.disk import Disk
 from robots_lint.files.paths import STDIN
@@ -21,10 +20,20 @@ from robots_lint.text import did_you_mean, join, quote
 
 
 def main(argv: list[str]) -> int:
-    return int(execute(parse(argv)).failed)
+    return int(execute(_parse(argv)).failed)
 
 
-def execute(args: Namespace) -> Report:
+def _parse(argv: list[str]) -> Arguments:
+    """Setting argparse up is a tenth of a run, which the hook and a plain check can do without."""
+    paths = [arg for arg in argv if arg != "--pre-commit"]
+    if not any(path.startswith("-") for path in paths):
+        return Arguments(paths, pre_commit=paths != argv)
+    from robots_lint.commands.check_options import parse
+
+    return parse(argv)
+
+
+def execute(args: Arguments) -> Report:
     levels = dict(_pair(setting, "--rule", "NAME=LEVEL") for setting in args.rule)
     for name, level in levels.items():
         check_level(name, level)
@@ -61,7 +70,7 @@ def _pair(setting: str, option: str, form: str) -> tuple[str, str]:
     return key.strip(), value.strip()
 
 
-def _plans(args: Namespace, levels: dict[str, str]) -> list[Plan]:
+def _plans(args: Arguments, levels: dict[str, str]) -> list[Plan]:
     request = Request(args.paths, args.config, args.expect, args.stdin_filename, levels=levels)
     if args.pre_commit:
         from robots_lint.check.hook import plan_hook
@@ -79,7 +88,7 @@ def _plans(args: Namespace, levels: dict[str, str]) -> list[Plan]:
     return [plan_since(request, args.base)]
 
 
-def _refuse_nothing(args: Namespace) -> None:
+def _refuse_nothing(args: Arguments) -> None:
     """A run that finds no file must not look like a pass. The hook may well find none, unless it makes claims."""
     if args.pre_commit and args.expect:
         raise InputError("no robots.txt found for --expect")
@@ -104,7 +113,7 @@ def _print_patches(report: Report) -> Report:
     return report._replace(notes=notes)
 
 
-def _print(report: Report, args: Namespace, *, aside: bool) -> None:
+def _print(report: Report, args: Arguments, *, aside: bool) -> None:
     format_name = args.format
     if format_name == "auto":
         format_name = "github" if os.environ.get("GITHUB_ACTIONS") == "true" else "text"

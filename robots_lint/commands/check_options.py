@@ -1,10 +1,10 @@
 """The command line of `check`."""
 
 import os
-from argparse import Namespace
 
 from robots_lint import __version__
 from robots_lint.commands import COMMANDS
+from robots_lint.commands.check_arguments import Arguments
 from robots_lint.commands.parser import Parser
 from robots_lint.reporters import FORMATS
 from robots_lint.rules.findings import FAIL_ON
@@ -68,7 +68,7 @@ def build_parser() -> Parser:
     return parser
 
 
-def parse(argv: list[str]) -> Namespace:
+def parse(argv: list[str]) -> Arguments:
     if "--pre-commit" in argv:
         # pre-commit puts no "--" before the file names, and a name may start with "-".
         argv = [
@@ -76,5 +76,4 @@ def parse(argv: list[str]) -> Namespace:
         ]
     cut = argv.index("--") if "--" in argv else len(argv)
     args = build_parser().parse_intermixed_args(argv[:cut])
-    args.paths = [*args.paths, *argv[cut + 1 :]]
-    return args
+    return Arguments(**vars(args))._replace(paths=[*args.paths, *argv[cut + 1 :]])

@@ -62,20 +62,6 @@ class Scoped(NamedTuple):
     origin: Origin
 
 
-class Remark(NamedTuple):
-    """A finding on a config rather than on a robots.txt. `config` is the one that sets its level."""
-
-    rule: str
-    origin: Origin
-    message: str
-    help: str
-    config: "Config | None"
-
-    @property
-    def key(self) -> tuple[str, str, str]:
-        return self.rule, self.origin.path, self.message
-
-
 class Config:
     def __init__(self, snapshot: Snapshot, path: str, root: Value) -> None:
         self._snapshot = snapshot
@@ -116,7 +102,7 @@ class Config:
         """The rules that [per-file-ignores] suppresses for a file."""
         return [name for glob, names in self._ignored if glob.matches(path) for name in names]
 
-    def off_site(self, url: str, origin: Origin) -> Remark:
+    def off_site(self, url: str, origin: Origin) -> "Remark":
         message = (
             f"{quote(url)} has another scheme or port than the site {self.site}, and so another robots.txt"
         )
@@ -225,6 +211,20 @@ class Config:
                 raise InputError(f"{quote(key)} takes no globs; list each file, or name a sitemap index")
             path = self._snapshot.locate(os.path.join(self.folder, text.replace("\\", "/")))
             return Claim(text, expected, item.origin, url_list=path)
+
+
+class Remark(NamedTuple):
+    """A finding on a config rather than on a robots.txt. `config` is the one that sets its level."""
+
+    rule: str
+    origin: Origin
+    message: str
+    help: str
+    config: Config | None
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.rule, self.origin.path, self.message
 
 
 def _items(value: Value | None) -> list[Value]:

@@ -89,7 +89,7 @@ class Value(NamedTuple):
 
 def load(name: str, data: bytes) -> Value:
     text = to_text(data, name)
-    if invalid := re.search("[\udc80-\udcff]", text):
+    if not text.isascii() and (invalid := re.search("[\udc80-\udcff]", text)):
         position = Position(name, text.count("\n", 0, invalid.start()) + 1)
         raise InputError("this line is not valid UTF-8; save the file as UTF-8", position)
     try:

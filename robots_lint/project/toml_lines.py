@@ -6,10 +6,9 @@ import tomli
 
 KeyPath = tuple["str | int", ...]
 
-_TOKEN = re.compile(
+_TOKEN = (
     r'''"""[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"{3,5}'''
-    r"""|'''.*?'{3,5}|"[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|\#[^\n]*|[][{}=,.\n]|[^][{}=,.\s"'\#]+""",
-    re.DOTALL,
+    r"""|'''.*?'{3,5}|"[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|\#[^\n]*|[][{}=,.\n]|[^][{}=,.\s"'\#]+"""
 )
 
 
@@ -22,7 +21,7 @@ def key_lines(text: str) -> dict[KeyPath, int]:
     key: list[str] = []
     value: KeyPath = ()
     state, line, brackets = "key", 1, 0
-    for match in _TOKEN.finditer(text):
+    for match in re.finditer(_TOKEN, text, re.DOTALL):
         token = match[0]
         if token[0] == "#" or token == ".":
             continue

@@ -63,6 +63,8 @@ def _products(header: str) -> list[str]:
 
 def names_several(agent: str) -> bool:
     """Whether what looks like one header is rather a list, as in `Googlebot/2.1 Bingbot/2.0`."""
+    if is_token(agent):
+        return False
     header = _without_remarks(agent)
     outside = _products(re.sub(r"\([^()]*\)", " ", header))
     crawlers = {word.lower() for word in _products(header) if word.lower() in KNOWN}

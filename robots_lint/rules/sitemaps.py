@@ -1,7 +1,6 @@
 """Rules about Sitemap lines."""
 
 from collections.abc import Iterator
-from ipaddress import ip_address
 
 from robots_lint.protocol.lines import SITEMAP
 from robots_lint.protocol.urls import is_off_site, origin_of, web_host
@@ -75,6 +74,8 @@ def _is_local(host: str) -> bool:
     last = host.rpartition(".")[2]
     if not (last.isdigit() or host.startswith("[")):
         return last in ("localhost", "local", "test", "internal", "localdomain")
+    from ipaddress import ip_address
+
     try:
         return ip_address(host.strip("[]")).is_private
     except ValueError:

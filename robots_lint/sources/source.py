@@ -148,7 +148,7 @@ class Source(NamedTuple):
     data: bytes
     positions: Positions
     variants: tuple[Variant, ...]
-    reread: "Callable[[bytes], Source]"
+    reread: Callable[[bytes], "Source"]
     flaws: tuple[Flaw, ...] = ()
     serving: Serving = Serving()
     real_path: str = ""  # the same for links to one file
