@@ -42,7 +42,7 @@ def test_imports_stand_at_the_top_but_for_the_lazy_seams():
     assert {name.removeprefix("robots_lint.") for name in inside_functions} == {
         *("commands.check_options", "difflib", "ipaddress"),  # options, and rare messages
         *("files.git", "files.tracked"),  # git
-        *("check.base", "check.hook", "check.comparing"),  # a second snapshot
+        *("check.base", "check.hook", "check.comparing", "reporters.diffs"),  # a second snapshot
         *("check.fixing", "reporters.patch", "commands.report_files"),  # writing
         *("evidence.url_lists", "sources.made", "sources.templates.reader"),  # readers
         *("sources.programs.modules", "sources.programs.reader"),  # tree-sitter

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from robots_lint.analysis.diff import diff_files
+from robots_lint.check.effects import FileDiff
 from robots_lint.check.plan import Base, Task
-from robots_lint.check.report import FileDiff
 from robots_lint.check.results import Judgement, Options, Result, lint_task
 from robots_lint.errors import InputError
 from robots_lint.project.changes import Versions, changed

@@ -1,7 +1,7 @@
 """Fixing the files of a run, and writing them."""
 
 from robots_lint.analysis.diff import diff_files
-from robots_lint.check.report import FixedFile
+from robots_lint.check.effects import FixedFile
 from robots_lint.check.results import Options, Result, judge, lint_task
 from robots_lint.errors import InputError
 from robots_lint.expectations.evaluate import PASSED, Outcome

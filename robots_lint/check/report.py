@@ -2,36 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from robots_lint.analysis.diff import Diff
 from robots_lint.expectations.evaluate import Outcome
-from robots_lint.rules.findings import ERROR, NOTICE, WARNING, Edit, Finding, reaches
-from robots_lint.sources.source import Source, Variant
+from robots_lint.rules.findings import ERROR, NOTICE, WARNING, Finding, reaches
+from robots_lint.sources.source import Source
 from robots_lint.text import count, join
 
+if TYPE_CHECKING:
+    from robots_lint.check.effects import FileDiff, FixedFile
+
 FIX_FLAGS = {"safe": "--fix", "unsafe": "--unsafe-fixes"}
-
-
-class FileDiff(NamedTuple):
-    path: str
-    diff: Diff
-    status: str = ""  # "added", "deleted" or "moved from ..."
-    environment: str = ""  # set where the source has a switch
-    when: str = ""  # set where the environment can be several variants
-    variant: Variant | None = None  # of the new version
-
-    @property
-    def where(self) -> str:
-        return f" in {self.environment}" * bool(self.environment) + f" when {self.when}" * bool(self.when)
-
-
-class FixedFile(NamedTuple):
-    source: Source  # as it was
-    new: bytes
-    applied: list[Finding]
-    rounds: list[list[Edit]]
-    effect: Diff | None  # what unsafe fixes change for crawlers
 
 
 class Report(NamedTuple):
@@ -43,8 +24,8 @@ class Report(NamedTuple):
     notes: Sequence[str] = ()  # what the run could not do
     caveats: Sequence[str] = ()  # limits of a result, which are no reason to break --quiet
     base: str | None = None  # set once the comparison has been made
-    diffs: Sequence[FileDiff] = ()
-    fixed: Sequence[FixedFile] = ()
+    diffs: Sequence["FileDiff"] = ()
+    fixed: Sequence["FixedFile"] = ()
     written: bool = True  # False where the fixes were only tried
     unstaged: bool = False  # the hook fixed a fault that the commit still has
     root: str | None = None  # of the git work tree

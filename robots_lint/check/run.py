@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from robots_lint.check.plan import Plan
-from robots_lint.check.report import FileDiff, FixedFile, Report
+from robots_lint.check.report import Report
 from robots_lint.check.results import MOST_KEPT, Options, Result, run_task
 from robots_lint.errors import InputError
 from robots_lint.expectations.claims import BLOCKED
@@ -16,6 +17,9 @@ from robots_lint.project.project import Project, Target
 from robots_lint.protocol import crawlers
 from robots_lint.rules.findings import OFF, Finding, by_position, reaches
 from robots_lint.sources.environments import PRODUCTION
+
+if TYPE_CHECKING:
+    from robots_lint.check.effects import FileDiff, FixedFile
 
 
 def run(plan: Plan, options: Options) -> Report:

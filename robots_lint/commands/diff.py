@@ -3,7 +3,7 @@
 from robots_lint.analysis.diff import diff_files
 from robots_lint.check.base import since
 from robots_lint.check.comparing import compare, environments_of, not_compared
-from robots_lint.check.report import FileDiff
+from robots_lint.check.effects import FileDiff
 from robots_lint.commands.inputs import read_robots
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError

@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from robots_lint.check.report import FixedFile, Report
+from robots_lint.check.report import Report
 from robots_lint.reporters.common import describe_fix, describe_related, fold, left_out
-from robots_lint.reporters.diffs import diff_lines
 from robots_lint.reporters.escaping import plain
 from robots_lint.reporters.snippet import snippet
 from robots_lint.reporters.style import NO_COLOUR, Style
 from robots_lint.rules.findings import Finding
 from robots_lint.text import count
+
+if TYPE_CHECKING:
+    from robots_lint.check.effects import FixedFile
 
 
 def render(report: Report, style: Style = NO_COLOUR) -> str:
@@ -53,7 +56,7 @@ def _finding(report: Report, finding: Finding, more: int, style: Style) -> Itera
     yield from (style("frame", f"{margin} =") + plain(f" {note}") for note in notes)
 
 
-def _fixed(fixed: FixedFile, written: bool, style: Style) -> Iterator[str]:
+def _fixed(fixed: "FixedFile", written: bool, style: Style) -> Iterator[str]:
     rules = Counter(finding.rule for finding in fixed.applied)
     listed = ", ".join(rule if number == 1 else f"{rule} ({number:,})" for rule, number in rules.items())
     verb = "fixed" if written else "would fix"
@@ -62,4 +65,6 @@ def _fixed(fixed: FixedFile, written: bool, style: Style) -> Iterator[str]:
     )
     if fixed.effect is not None:
         yield f"what the unsafe fixes {'change' if written else 'would change'} for crawlers:"
+        from robots_lint.reporters.diffs import diff_lines
+
         yield from (f"  {line}" for line in diff_lines(fixed.effect, style))

@@ -1,0 +1,28 @@
+"""What a change or a fix does to one file."""
+
+from typing import NamedTuple
+
+from robots_lint.analysis.diff import Diff
+from robots_lint.rules.findings import Edit, Finding
+from robots_lint.sources.source import Source, Variant
+
+
+class FileDiff(NamedTuple):
+    path: str
+    diff: Diff
+    status: str = ""  # "added", "deleted" or "moved from ..."
+    environment: str = ""  # set where the source has a switch
+    when: str = ""  # set where the environment can be several variants
+    variant: Variant | None = None  # of the new version
+
+    @property
+    def where(self) -> str:
+        return f" in {self.environment}" * bool(self.environment) + f" when {self.when}" * bool(self.when)
+
+
+class FixedFile(NamedTuple):
+    source: Source  # as it was
+    new: bytes
+    applied: list[Finding]
+    rounds: list[list[Edit]]
+    effect: Diff | None  # what unsafe fixes change for crawlers
