@@ -1,6 +1,6 @@
 """Random JavaScript within what the reader models."""
 
-WORDS = ['"/a"', "'/b/'", '""', '" /c "', '"red"', '"Yeti"', '"x\\ny"', "`/t`", '"/\\u00e9"']
+WORDS = ['"/a"', "'/b/'", '""', '" /c "', '"red"', '"Yeti"', '"x\\ny"', "`/t`", '"/\\u0041"']
 STRINGS = [
     "`/${{{s}}}/${{{s}}}`",
     "({s} + {s})",
@@ -104,7 +104,7 @@ class Writer:
         rng = self.rng
         entries = "[" + ", ".join(self.entry() for _ in range(rng.randint(1, 2))) + "]"
         if self.kind == "route":
-            return f"new Response([{self['s']}, ...{self['l']}].join('\\n'))"
+            return f"new Response(['/\\u00e9', {self['s']}, ...{self['l']}].join('\\n'))"
         if self.kind == "next":
             extra = rng.sample(
                 [f"host: {self['s']}", f"sitemap: {self['s']}", f"sitemap: {self['l']}"], rng.randint(0, 2)

@@ -100,6 +100,10 @@ class Snapshot(ABC):
         """Whether anything stands at a path, even a link that leads nowhere."""
         return self.kind(self.locate(path)) is not None
 
+    def is_own_folder(self, path: str) -> bool:
+        """Whether the folder belongs to this snapshot, and is not merely on disk."""
+        return self.is_folder(path)
+
     def is_folder(self, path: str) -> bool:
         return self.kind(self.resolve(path)) == FOLDER
 

@@ -112,6 +112,12 @@ class Tracked(Snapshot):
             return kind
         return kind if self.is_built(path) else None
 
+    def is_own_folder(self, path: str) -> bool:
+        real = self.resolve(path)
+        return self.is_folder(real) and (
+            bool(self._below(real)) or self._is_foreign(real) or self.is_built(real)
+        )
+
     def is_built(self, path: str) -> bool:
         if not path.startswith(self._inside) or self._name(path) in self.entries:
             return False

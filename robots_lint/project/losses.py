@@ -111,7 +111,7 @@ def _lost_expectations(before: Project, after: Project) -> Iterator[Remark]:
     removed: dict[Config, dict[str, None]] = {}
     for path in _covered_paths(before):
         old, new = before.coverage.covering(path), after.coverage.covering(moved.get(path, path))
-        kept = {(stated.config.text, stated.number) for stated in new}
+        kept = {(stated.config.text, stated.number) for stated in (*new, *after.coverage.covering(path))}
         dropped = [stated for stated in old if (stated.config.text, stated.number) not in kept]
         promised = _Promised([stated.expectation for stated in new] if dropped else [])
         for stated in dropped:

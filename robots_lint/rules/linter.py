@@ -104,6 +104,8 @@ class Lint:
                 continue
             if rule.name == "obsolete-directive" and self.source.kind == NEXT_SITEMAP:
                 continue  # it always prints Host
+            if rule.production_only and self.source.serving.lost:
+                continue
             if rule.compares and (variant.doubt or not context.comparable):
                 continue
             self._ran.add(rule.name)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from robots_lint.errors import InputError
-from robots_lint.text import did_you_mean, join, quote
+from robots_lint.text import did_you_mean, join, quote, within_edits
 
 PRODUCTION = "production"
 STAGING = "staging"  # any build that is not production
@@ -55,6 +55,18 @@ def names_environment(expression: str) -> bool:
     )
 
 
+def is_slip(expression: str) -> bool:
+    """Whether it is nearly a variable that a platform sets, and so most likely unset."""
+    name = expression.removeprefix("process.env.")
+    if name == expression:
+        return re.fullmatch(r"process\.[A-Z_]+", name) is not None
+    name = name.removeprefix("NEXT_PUBLIC_")
+    return any(
+        name != known and within_edits(name.upper(), known, 1)
+        for known in ("VERCEL_ENV", "NODE_ENV", "CONTEXT")
+    )
+
+
 def flagged_environment(expression: str) -> str | None:
     """The environment that a flag such as `hugo.IsProduction` or `import.meta.env.DEV` stands for."""
     fillers = (
@@ -100,6 +112,8 @@ class Environment(NamedTuple):
     def is_called(self, name: str, expression: str = "") -> bool | None:
         """The answer to a test of the environment's name, held by `expression`; None where it may go either way."""
         live, asked = is_production(self.name), is_production(name)
+        if self.name == STAGING and bare_name(expression).endswith("VERCEL_ENV"):
+            return name == "preview"  # as every deployment but production's is
         if live and asked:
             if re.fullmatch(_FIXED_NAMES, bare_name(expression)):
                 return name == PRODUCTION

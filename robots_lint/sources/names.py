@@ -72,7 +72,7 @@ def program_kind(path: str, data: bytes, *, named: bool) -> str | None:
     kind = _kind_by_path(path, named=named) if path.endswith(SCRIPT_ENDINGS) else None
     # Angular has an app/ too, and a page about robots may be a route.
     if kind == NEXT and (
-        (data.strip() and not re.search(rb"\bdefault\b", data))
+        (data.strip() and not re.search(rb"\bdefault\b|\bMetadataRoute\b|\buserAgent\b|\0", data))
         or re.search(rb"@angular|default\s+class", data)
     ):
         return None
@@ -82,7 +82,11 @@ def program_kind(path: str, data: bytes, *, named: bool) -> str | None:
         and ".txt" not in os.path.basename(path)
     ):
         return kind if re.search(rb"(?i)user-agent|robotstxt", data) else None
-    return None if kind == NEXT_SITEMAP and not named and b"robots" not in data.lower() else kind
+    return (
+        None
+        if kind == NEXT_SITEMAP and not named and b"robots" not in data.replace(b"\0", b"").lower()
+        else kind
+    )
 
 
 def is_in_built_folder(name: str) -> bool:

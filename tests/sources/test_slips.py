@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import CLOSED_ADMIN
+from tests.support import CLOSED_ADMIN, EXPECT_ADMIN
 
 OPEN_BLOG = "--expect=/blog/* must be allowed for Googlebot"
 NEXT = {"package.json": '{"dependencies": {"next": "16"}}'}
@@ -72,6 +72,15 @@ def status(project, files, *argv):
         (erb("Rails.env == :production"), "failed"),
         (erb("environment == :production"), "passed"),
         (erb("Rails.env.prod?"), "undecided"),
+        (program("process.env.VERCEL_EVN === 'production'"), "undecided"),
+        (program("process.VERCEL_ENV === 'production'"), "undecided"),
+        (program("isProduction"), "undecided"),
+        (
+            program("isProd", "import { isProd } from './site'") | {"app/site.ts": "export const live = 1"},
+            "undecided",
+        ),
+        (program("a && b", "const a = 1\rconst b = 2\r"), "passed"),
+        (jekyll('jekyll.env == "production"'), "failed"),
     ],
 )
 def test_a_condition_is_read_as_the_engine_reads_it(project, files, expected):
@@ -116,6 +125,7 @@ def test_hugo_takes_each_environments_own_parameters(project):
             "disableKinds",
         ),
         (JEKYLL | {"robots.txt": "---\npermalink: /robots/\n---\n" + CLOSED_ADMIN}, "permalink"),
+        (hugo("true") | {"config/production/hugo.toml": "baseURL = 'https://a.com/docs/'"}, "under /docs/"),
         (jekyll("true") | {"_config.yml": "exclude: ['*.txt']"}, "`exclude`"),
     ],
 )
@@ -131,6 +141,46 @@ def test_a_change_cannot_hide_behind_another_file(repo, argv):
     assert "expectation-undecided" in repo.run(argv, OPEN_BLOG).out
     repo.commit()
     assert repo.run(argv, OPEN_BLOG).code == 0
+
+
+def test_hugo_must_enable_the_template_in_staging_too(project):
+    project.lay(hugo("hugo.IsProduction") | {"config/staging/hugo.toml": "enableRobotsTXT = false"})
+    assert project.run(OPEN_BLOG).code == 0
+    assert "does not enable it in staging" in project.run("--expect=/ must be blocked for * in staging").out
+
+
+def test_on_vercel_staging_is_preview(project):
+    project.lay(program("process.env.VERCEL_ENV !== 'preview'"))
+    assert project.run(OPEN_BLOG, "--expect=/* must be blocked for * in staging").code == 0
+
+
+def test_a_themes_expectations_pass_to_the_template_that_overrides_it(repo):
+    theme = "themes/a/layouts/robots.txt"
+    config = f"expect = [{{files = '{theme}', agent = '*', blocked = '/admin'}}]"
+    repo.lay(HUGO | {theme: CLOSED_ADMIN, "robots-lint.toml": config}).commit()
+    repo.lay({"layouts/robots.txt": CLOSED_ADMIN})
+    assert repo.findings("--base=HEAD") == []
+    repo.write("layouts/robots.txt", "User-agent: *\nAllow: /\n")
+    assert repo.findings() == [("layouts/robots.txt", 2, "expectation-failed")]
+
+
+def test_the_hook_sees_a_folder_that_takes_the_sources_place(repo):
+    repo.lay(
+        NEXT | {"src/app/robots.ts": program("true")["app/robots.ts"], "robots-lint.toml": EXPECT_ADMIN}
+    ).commit()
+    repo.lay({"app/page.tsx": ""}).git("add", "-A")
+    assert "only in app/ itself" in repo.run("--pre-commit").out
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("export const robots = () => ({ rules: { userAgent: '*' } })", "exports no function"),
+        (ROUTE.encode("utf-16"), "cannot be parsed"),
+    ],
+)
+def test_a_program_that_cannot_be_built_is_still_found(project, content, cause):
+    assert cause in project.lay(NEXT | {"app/robots.ts": content}).run().out
 
 
 def test_a_staging_file_answers_for_a_program_without_a_switch(project):

@@ -27,7 +27,7 @@ class Folder(NamedTuple):
         return self.snapshot.is_file(self.locate(name))
 
     def has_folder(self, name: str) -> bool:
-        return self.snapshot.is_folder(self.locate(name))
+        return self.snapshot.is_own_folder(self.locate(name))
 
     def names(self, folder: str = "") -> list[str]:
         return sorted(self.snapshot.names(self.snapshot.resolve(self.locate(folder))))

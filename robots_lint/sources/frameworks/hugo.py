@@ -4,7 +4,7 @@ import re
 from functools import partial
 from urllib.parse import urlsplit
 
-from robots_lint.sources.environments import PRODUCTION
+from robots_lint.sources.environments import PRODUCTION, STAGING
 from robots_lint.sources.frameworks.detection import DATA_ENDINGS, HUGO, Site, hugo_config
 from robots_lint.sources.frameworks.folder import Folder, as_table
 from robots_lint.sources.frameworks.placement import Placement, beaten, not_served, served, under_base_path
@@ -13,7 +13,7 @@ from robots_lint.sources.templates.facts import Address, CompleteTable, Facts
 from robots_lint.text import encode
 
 _TEMPLATES = ("layouts/robots.txt", "layouts/_default/robots.txt")
-_SWITCHES = ("enablerobotstxt", "disablekinds")
+_SWITCHES = ("enablerobotstxt", "disablekinds", "theme", "baseurl", "outputs")
 _BUILT_IN = r"(?:.*\.)?(?:[Hh]ugo\.(?:IsProduction|IsDevelopment|Environment)|IsServer)"
 _STATIC = "static/robots.txt"
 
@@ -21,29 +21,26 @@ _STATIC = "static/robots.txt"
 def place(site: Site, name: str, data: bytes) -> Placement:
     folder = site.folder
     names = hugo_config(folder)
-    config = main = _read_config(folder, names)
-    # Another environment, another language or a theme may set what the main config does not.
-    other_names = _other_configs(folder, names)
-    live = [each for each in other_names if re.fullmatch(r"config/production/(?:hugo|config)\.\w+", each)]
-    others = _texts(folder, other_names)
+    main, other_names = _read_config(folder, names), _other_configs(folder, names)
+    live = _own_config(other_names, PRODUCTION)
+    own = {key: value for key, value in _read_config(folder, live).items() if key in _SWITCHES}
+    config = main | own
+    # Another environment, another language or a theme may set what production's config does not.
+    others = _texts(folder, [each for each in other_names if each not in live])
     is_firm = (
-        bool(config)
+        bool(main)
         and not folder.has("theme.toml")
-        and "robotstxt" not in _texts(folder, [each for each in other_names if each not in live])
+        and "robotstxt" not in others
         and "robots" not in str(config.get("outputs")).lower()
         and not ("outputs" in others and "robots" in others)
     )
-    if "robotstxt" in _texts(folder, live):
-        config, names = (
-            config | {key: value for key, value in _read_config(folder, live).items() if key in _SWITCHES},
-            live,
-        )
-    serving = _serving(site, name, config, others, names[0]) if is_firm else served(site)
+    shared = _texts(folder, [each for each in other_names if not re.match("config/(?!_default/)", each)])
+    serving = _serving(site, name, config, shared, (live if own else names)[0]) if is_firm else served(site)
     if name == _STATIC:
         return Placement(serving, HUGO)
     is_template = re.match(r"(?:themes/[^/]+/)?layouts/", name)
     return (
-        Placement(serving, engine="hugo", facts=partial(_facts, folder, main, other_names))
+        Placement(serving, engine="hugo", facts=partial(_facts, folder, main, config, other_names))
         if is_template
         else Placement(serving)
     )
@@ -51,6 +48,17 @@ def place(site: Site, name: str, data: bytes) -> Placement:
 
 def _read_config(folder: Folder, names: list[str]) -> dict[str, object]:
     return {key: value for each in names for key, value in _lower(folder.data(each)).items()}
+
+
+def _own_config(names: list[str], environment: str) -> list[str]:
+    return [name for name in names if re.fullmatch(rf"config/{environment}/(?:hugo|config)\.\w+", name)]
+
+
+def _is_enabled(config: dict[str, object]) -> bool:
+    return (
+        config.get("enablerobotstxt") in (True, "true")
+        and "robots" not in str(config.get("disablekinds")).lower()
+    )
 
 
 def _texts(folder: Folder, names: list[str]) -> str:
@@ -75,10 +83,7 @@ def _other_configs(folder: Folder, main: list[str]) -> list[str]:
 
 def _serving(site: Site, name: str, config: dict[str, object], others: str, config_name: str) -> Serving:
     folder = site.folder
-    is_enabled = (
-        config.get("enablerobotstxt") in (True, "true")
-        and "robots" not in str(config.get("disablekinds")).lower()
-    )
+    is_enabled = _is_enabled(config)
     own, in_theme = (
         folder.first(_TEMPLATES),
         re.fullmatch(r"themes/[^/]+/layouts/(?:_default/)?robots\.txt", name),
@@ -90,7 +95,14 @@ def _serving(site: Site, name: str, config: dict[str, object], others: str, conf
         return served(site)
     if in_theme and (own or not is_enabled or name.split("/")[1] not in str(config.get("theme"))):
         # A theme's template is there to be replaced or left unused, so that is no fault.
-        return Serving(folder.path, "the site does not use this theme's template", is_made=False)
+        reason = (
+            "the site does not use this theme's template"
+            if is_enabled
+            else f"{config_name} does not enable it"
+        )
+        return Serving(
+            folder.path, reason, winner=folder.locate(own) if own and is_enabled else "", is_made=False
+        )
     if name == "robots.txt":
         is_output = str(config.get("publishdir", "")).strip("./") == "" and "publishdir" in config
         return (
@@ -132,7 +144,11 @@ def _builds(site: Site) -> str:
     return "\n".join([site.scripts, *map(site.folder.text, ["netlify.toml", "Makefile", *workflows])])
 
 
-def _facts(folder: Folder, config: dict[str, object], other_names: list[str]) -> Facts:
+def _facts(
+    folder: Folder, main: dict[str, object], config: dict[str, object], other_names: list[str]
+) -> Facts:
+    """`config` is production's, which is `main` with a few of its own values."""
+    staging = main | _read_config(folder, _own_config(other_names, STAGING))
     address = str(config.get("baseurl", "")).rstrip("/")
     is_whole = address.startswith("http") and "[" not in address and bool(urlsplit(address).netloc)
     site: dict[str, object] = {"baseurl": Address(address + "/")} if is_whole else {}
@@ -143,7 +159,7 @@ def _facts(folder: Folder, config: dict[str, object], other_names: list[str]) ->
     }
 
     def variables(environment: str) -> dict[str, object]:
-        return {"site": site | {"params": _params(folder, config, other_names, environment)}}
+        return {"site": site | {"params": _params(folder, main, other_names, environment)}}
 
     environments = {PRODUCTION, *folder.names("config")[:20]}
     return Facts(
@@ -152,6 +168,7 @@ def _facts(folder: Folder, config: dict[str, object], other_names: list[str]) ->
         ignores_case=True,
         path_function="relURL",
         built_in=_BUILT_IN,
+        switched_off=(STAGING,) if _is_enabled(config) and not _is_enabled(staging) else (),
         by_environment={name: variables(name) for name in environments},
     )
 

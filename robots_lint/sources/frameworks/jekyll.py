@@ -10,7 +10,7 @@ from robots_lint.sources.frameworks.front_matter import front_matter
 from robots_lint.sources.frameworks.placement import Placement, beaten, not_served, served, under_base_path
 from robots_lint.sources.names import ROBOTS_TXT
 from robots_lint.sources.source import Serving
-from robots_lint.sources.templates.facts import Address, Facts
+from robots_lint.sources.templates.facts import UNKNOWN, Address, CompleteTable, Facts
 from robots_lint.text import encode
 
 _DEEPEST_LAYOUT = 5
@@ -109,7 +109,7 @@ def _facts(folder: Folder, config: dict[str, object], others: str, page: dict[st
     names = (name for name in folder.names("_data") if name.endswith((".yml", ".yaml", ".json")))
     site["data"] = {name.rpartition(".")[0]: partial(folder.data, f"_data/{name}") for name in names}
     return Facts(
-        {"site": site, "page": page},
+        {"site": site, "page": page, "jekyll": CompleteTable(environment=UNKNOWN, version=UNKNOWN)},
         encode((url + base).rstrip("/")) * url.startswith("http"),
         path_function="" if base.strip("/") else "relative_url",
         built_in=r"jekyll\.environment",

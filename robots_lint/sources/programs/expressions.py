@@ -117,7 +117,7 @@ class Expressions(ABC):
         name = code(node)
         owner = scope.owner(name)
         if owner is None:
-            return unknown(name, self.span(node, scope))
+            return unknown(name, self.span(node, scope))._replace(may_be_unset=True)
         value = owner.variables[name]
         if not isinstance(value, Lazy):
             return value

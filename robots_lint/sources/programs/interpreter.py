@@ -81,13 +81,17 @@ class Interpreter(Statements):
     ) -> object:
         module = self._find(specifier, importer)
         if module is None:
-            return Unknown(local if name in ("default", "*") else name, NOWHERE, f"{specifier} {name}")
+            label, is_own = (
+                local if name in ("default", "*") else name,
+                specifier.startswith((".", "@/", "~/")),
+            )
+            return Unknown(label, NOWHERE, f"{specifier} {name}", may_be_unset=is_own)
         value = self.namespace(module) if name == "*" else self.exported(module, name, seen)
         # An import that finds nothing fails the build, unless the file that was found is not the one that is meant.
         is_missing = (
             value is UNDEFINED and local and name not in getattr(self._instances[module], "exports", ())
         )
-        return Unknown(local, NOWHERE, f"{module.path} {name}") if is_missing else value
+        return Unknown(local, NOWHERE, f"{module.path} {name}", may_be_unset=True) if is_missing else value
 
     def _instance(self, module: Module) -> _Instance | None:
         if module not in self._instances:

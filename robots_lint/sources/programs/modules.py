@@ -75,7 +75,8 @@ class Module:
     def __init__(self, path: str, data: bytes) -> None:
         self.path, self.data = path, data
         self.is_data = path.endswith(".json")
-        code = b"export default " + data if self.is_data else data
+        # The grammar does not take a lone CR for a line's end, as JavaScript does.
+        code = b"export default " * self.is_data + re.sub(rb"\r(?!\n)", b"\n", data)
         self.root = _parser(not path.endswith((".ts", ".mts", ".cts"))).parse(code).root_node
 
     @cached_property

@@ -47,7 +47,7 @@ class _Explorer:
             except Unsupported as unsupported:
                 text, run.doubt = Text(), unsupported
             if text is not None:
-                self._budget.spend(text.data.count(b"\n"))
+                self._budget.spend(3 * text.data.count(b"\n"))
                 yield run.conditions, to_variant(text, run.doubt, self._positions)
             script = [condition.outcome for condition in run.conditions]
             if True not in script:

@@ -11,6 +11,7 @@ from robots_lint.sources.environments import (
     bare_name,
     flagged_environment,
     is_build_mode,
+    is_slip,
     names_environment,
 )
 from robots_lint.sources.symbolic.values import (
@@ -192,6 +193,7 @@ class Run:
         answer = None if subject.volatile else answers.get(question, _implied(question, answers))
         if answer is None:
             number = len(self.conditions)
+            self.budget.spend(number)  # each is later compared with those before it
             answer = answers[question] = self._script[number] if number < len(self._script) else True
             inner = subject.volatile or self.unknown_loops > 0
             self.conditions.append(Condition(question, answer, subject, inner))
@@ -212,7 +214,8 @@ class Run:
                 )
             return setting == (test == TRUTHY)
         answer = self._by_name(environment, subject, test, operand)
-        return None if subject.may_be_unset and answer == (test != NULLISH) else answer
+        may_be_unset = subject.may_be_unset or is_slip(subject.name)
+        return None if may_be_unset and answer == (test != NULLISH) else answer
 
     def _by_name(
         self, environment: Environment, subject: Unknown, test: str, operand: Operand

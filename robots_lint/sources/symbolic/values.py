@@ -32,7 +32,7 @@ class Unknown(NamedTuple):
     committed: object = ABSENT  # what the site's own config or data says
     volatile: bool = False  # it differs each time, so no environment can settle it
     opaque: bool = False  # it may print whole lines
-    may_be_unset: bool = False  # only the site's own config would set it, so its name proves nothing
+    may_be_unset: bool = False  # nothing in sight sets it, so its name proves nothing
     is_false: bool = False  # this run has found it so
 
     def derive(self, name: str, span: Span, step: str) -> "Unknown":

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from robots_lint.sources.symbolic.values import Span, Unknown, literal, unknown
 from robots_lint.text import encode
 
+UNKNOWN = object()  # in a table, a key that is set, but not by the site
 _LONGEST_LIST = 5000
 
 
@@ -26,6 +27,7 @@ class Facts(NamedTuple):
     built_in: str = ".*"  # a pattern for the variables that a build sets without a word in the config
     # Where an environment has a config of its own: its variables, in place of the above.
     by_environment: Mapping[str, Mapping[str, object]] = {}
+    switched_off: tuple[str, ...] = ()  # the environments whose config makes no robots.txt
 
     def in_environment(self, name: str) -> "Facts":
         return self._replace(variables=self.by_environment.get(name, self.variables))

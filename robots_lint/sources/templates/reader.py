@@ -12,7 +12,7 @@ from robots_lint.sources.frameworks.placement import Placement
 from robots_lint.sources.source import CHECK_THE_BUILD, IF_SERVED_AS_IS, PLAIN, Doubt, Flaw, Reading, Variant
 from robots_lint.sources.symbolic.exploring import TooMuch, explore
 from robots_lint.sources.symbolic.run import TRUTHY, Run
-from robots_lint.sources.symbolic.values import Piece, Text, unknown
+from robots_lint.sources.symbolic.values import Piece, Text, Unsupported, unknown
 from robots_lint.sources.symbolic.wording import WORDS
 from robots_lint.sources.templates.engines import ENGINES, Choice, Engine, choose_engines
 from robots_lint.sources.templates.facts import Facts
@@ -135,6 +135,8 @@ def _render(
     which = unknown("the engine's setting for white space", (0, 0), volatile=True)
 
     def evaluate(run: Run) -> Text:
+        if run.environment_name in facts.switched_off:
+            raise Unsupported((0, 0), f"the site's config does not enable it in {run.environment_name}")
         engine, tree = next((each for each in trees[:-1] if run.ask(which, TRUTHY)), trees[-1])
         text = _text(run, engine, data, tree, facts, {})
         for layout in placement.layouts:
