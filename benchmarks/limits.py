@@ -42,6 +42,23 @@ def exploding(size):
     return [STAR, "Disallow: /\n", *(f"Allow: {A}{n}\nDisallow: {A}{n}***\n" for n in range(size))]
 
 
+def sources():
+    def program(parts, head=""):
+        return {"app/robots.ts": [head, "export default () => ({ rules: { disallow: ", *parts, " } })"]}
+
+    paths = ["[", *lines('"/section/@",\n', MIB - 99), "]"]
+    yield "source: a program of 1 MiB", program(paths), [], {0, 1}
+    chain = [*lines('process.env.A == "@" ? "/@" : ', 30_000), '"/"']
+    yield "source: 700 chained conditions", program(chain), [], {0}
+    switches = ["[", *lines('process.env.A@ ? "/@" : "/",', 2_000), "]"]
+    yield "source: 50 free conditions", program(switches), [], {0}
+    yield "source: endless calls", program(["f('/a')"], "const f = x => f(x) + f(x + x);"), [], {0}
+    tags = [STAR, *lines("Disallow: /{{ '@' }}\n", MIB - 99)]
+    yield "source: a template of 1 MiB", {"robots.txt.njk": tags}, [], {0, 1}
+    arms = [STAR, "{% if a %}", *lines("{% elif a == '@' %}Disallow: /@\n", 100_000), "{% endif %}"]
+    yield "source: 2,000 branches", {"robots.txt.j2": arms}, [], {0}
+
+
 def cases():
     """A name, the files, the arguments, and the exit codes that are right."""
     rules = "Disallow: /section/@/a-page-of-the-site\n"
@@ -69,6 +86,7 @@ def cases():
         {1},
     )
     yield "robots.txt past 10 MiB", {"robots.txt": ["#" * (10 * MIB + 1)]}, [], {2}
+    yield from sources()
     agents = [*lines("User-agent: a@\n", 100_000), *lines("Disallow: /@\n", 150_000)]
     merged = {"robots.txt": [*agents, *lines("User-agent: a@\nDisallow: /x\n", 200_000)]}
     yield "agents that all merge one group", merged, ["--expect=/0000001 must be blocked for *"], {1}
@@ -102,6 +120,7 @@ def cap():
 def write(folder, wanted):
     files = next(files for name, files, _, _ in cases() if name == wanted)
     for name, parts in files.items():
+        Path(folder, name).parent.mkdir(exist_ok=True)
         with (gzip.open if name.endswith(".gz") else open)(
             Path(folder, name.removesuffix(".gz")), "wt"
         ) as file:

@@ -77,6 +77,7 @@ PRINTS = {
         ("{{ 'ab' starts with 'a' and [] is empty ? 'a' : 'b' }} \t{{~ 'c' ~}} d", "acd"),
     ],
     "nunjucks": [
+        ("{{ 'a' if not 'x' == 'y' else 'b' }}{{ 'c' if not not 'x' == 'x' else 'd' }}", "bd"),
         ("{% if [] %}a{% else %}b{% endif %}\n#", "a\n#"),
         ("{{ 'a&b' }}{{ '&' | safe }}{{ \"'\" }}", "a&amp;b&&#39;"),
         ("{% set x = 'a' %}{% if true %}{% set x = 'b' %}{% endif %}{{ x }}", "b"),

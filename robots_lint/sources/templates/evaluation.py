@@ -239,12 +239,8 @@ class Evaluator(ABC):
                 re.fullmatch(_NUMBER, side.data) for side in (a, b)
             )
             return a.data == b.data or (are_numbers and float(a.data) == float(b.data))
-        words = (plain(side) or "" for side in (a, b))
-        if (
-            self.dialect.false == dialects.SCRIPT
-            and bool in (type(a), type(b))
-            and any(map(str.isalpha, words))
-        ):
+        words = (re.match(r"[A-Za-z/]", plain(side) or "") for side in (a, b))
+        if self.dialect.false == dialects.SCRIPT and bool in (type(a), type(b)) and any(words):
             return False  # in JavaScript, a word is no number
         is_alike = type(a) is type(b) and not isinstance(a, list | dict)
         if is_alike or (

@@ -94,18 +94,20 @@ class Parser(Tokens):
     def _and(self) -> Expr:
         return self._chain(self._not, self._words("&&", "and"))
 
-    def _not(self, *, is_negated: bool = False) -> Expr:
+    def _not(self, negations: int = 0) -> Expr:
         start = self.peek().span[0]
         if self.dialect is not TWIG and self.accept("not"):
-            inner = self._not(is_negated=True)
+            inner = self._not(negations + 1)
             return Expr("not", self.since(start), None, (inner,))
-        return self._comparison(is_negated=is_negated)
+        return self._comparison(negations)
 
-    def _comparison(self, *, is_negated: bool = False) -> Expr:
+    def _comparison(self, negations: int = 0) -> Expr:
         left = self._concatenation()
-        if is_negated and self.dialect is NUNJUCKS and self.peek().text in _COMPARISONS[:-2]:
+        if negations and self.dialect is NUNJUCKS and self.peek().text in _COMPARISONS[:-2]:
             # Nunjucks compiles `not a == b` to JavaScript's `!a == b`. The caller's `not` is undone.
-            return negate(self._compare(self.take().text, negate(left)))
+            is_odd = negations % 2
+            test = self._compare(self.take().text, negate(left if is_odd else negate(left)))
+            return negate(test) if is_odd else test
         if self.accept("not", "in"):
             return negate(self._compare("in", left))
         if self.peek().text in _COMPARISONS:
