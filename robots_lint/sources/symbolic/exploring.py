@@ -78,9 +78,9 @@ def _merge_inner(runs: list[tuple[list[Condition], Variant]]) -> Variant:
     fullest = max(variants, key=lambda variant: len(variant.robots.data))
     if all(variant.doubt for variant in variants):
         return fullest
-    # A run parts from the one before it at the last condition that held there.
+    # A run parts from the one before it at the last inner condition that held there.
     partings = [
-        max((number, each.subject) for number, each in enumerate(conditions) if each.outcome)
+        max((number, each.subject) for number, each in enumerate(conditions) if each.outcome and each.inner)
         for (conditions, variant), (_, following) in pairwise(runs)
         if variant.rules != following.rules or bool(variant.doubt) != bool(following.doubt)
     ]
