@@ -183,6 +183,13 @@ def test_a_program_that_cannot_be_built_is_still_found(project, content, cause):
     assert cause in project.lay(NEXT | {"app/robots.ts": content}).run().out
 
 
+def test_an_import_that_cannot_be_read_is_named(project):
+    project.write(
+        "app/robots.ts", "import { P } from './gone'\nexport default () => ({ rules: { disallow: P } })"
+    )
+    assert project.variants()[0]["undecided"] == '`P` comes from "./gone", which is missing or cannot be read'
+
+
 def test_a_staging_file_answers_for_a_program_without_a_switch(project):
     project.lay(program("true") | {"public/robots.staging.txt": "User-agent: *\nDisallow: /\n"})
     assert project.run(f"{OPEN_BLOG} in production", "--expect=/* must be blocked for * in staging").code == 0

@@ -11,6 +11,7 @@ from robots_lint.sources.programs.objects import UNDEFINED, Function, Lazy, Reco
 from robots_lint.sources.programs.statements import DECLARATIONS, Jump, Statements
 from robots_lint.sources.symbolic.run import Run
 from robots_lint.sources.symbolic.values import NOWHERE, Unknown, Unsupported, unknown
+from robots_lint.text import quote
 
 _BOUND_NAMES = ("identifier", "shorthand_property_identifier_pattern")
 
@@ -85,13 +86,15 @@ class Interpreter(Statements):
                 local if name in ("default", "*") else name,
                 specifier.startswith((".", "@/", "~/")),
             )
-            return Unknown(label, NOWHERE, f"{specifier} {name}", may_be_unset=is_own)
-        value = self.namespace(module) if name == "*" else self.exported(module, name, seen)
+            value = Unknown(label, NOWHERE, f"{specifier} {name}")
+            why = f"comes from {quote(specifier)}, which is missing or cannot be read"
+            return value._replace(may_be_unset=True, why=why) if is_own else value
+        found = self.namespace(module) if name == "*" else self.exported(module, name, seen)
         # An import that finds nothing fails the build, unless the file that was found is not the one that is meant.
         is_missing = (
-            value is UNDEFINED and local and name not in getattr(self._instances[module], "exports", ())
+            found is UNDEFINED and local and name not in getattr(self._instances[module], "exports", ())
         )
-        return Unknown(local, NOWHERE, f"{module.path} {name}", may_be_unset=True) if is_missing else value
+        return Unknown(local, NOWHERE, f"{module.path} {name}", may_be_unset=True) if is_missing else found
 
     def _instance(self, module: Module) -> _Instance | None:
         if module not in self._instances:

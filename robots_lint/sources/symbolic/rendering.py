@@ -58,7 +58,7 @@ def harmful_hole(text: Text) -> Unknown | None:
 
 
 def doubt_about(subject: Unknown) -> Doubt:
-    reason = f"`{shorten(subject.name, 80)}` is not known without running it"
+    reason = f"`{shorten(subject.name, 80)}` {subject.why}"
     settable = not subject.volatile and not subject.opaque
     return Doubt(subject.span, reason, CHECK_THE_BUILD, subject.name if settable else "")
 

@@ -33,10 +33,11 @@ class Unknown(NamedTuple):
     volatile: bool = False  # it differs each time, so no environment can settle it
     opaque: bool = False  # it may print whole lines
     may_be_unset: bool = False  # nothing in sight sets it, so its name proves nothing
+    why: str = "is not known without running it"
     is_false: bool = False  # this run has found it so
 
     def derive(self, name: str, span: Span, step: str) -> "Unknown":
-        return Unknown(name, span, self.key + step, volatile=self.volatile, opaque=self.opaque)
+        return Unknown(name, span, self.key + step, volatile=self.volatile, opaque=self.opaque, why=self.why)
 
 
 def unknown(name: str, span: Span, *, volatile: bool = False, opaque: bool = False) -> Unknown:
