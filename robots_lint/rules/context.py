@@ -10,6 +10,7 @@ from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.robots import Group, RobotsFile
 from robots_lint.rules.findings import Edit, Fix
 from robots_lint.rules.spelling import intended_field
+from robots_lint.sources.source import PLAIN
 from robots_lint.text import encode, quote
 
 QUESTION_STEPS = 30_000
@@ -23,10 +24,9 @@ class Context:
         name: str,
         site: str | None = None,
         closed: Collection[str] = (),
-        *,
-        is_serialised: bool = False,
+        kind: str = PLAIN,
     ) -> None:
-        self.is_serialised = is_serialised  # a program printed it from a list of groups
+        self.kind = kind  # of its source
         self.robots = robots
         self.name = name
         self.site = site  # the configured origin

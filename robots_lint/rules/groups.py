@@ -16,6 +16,7 @@ from robots_lint.protocol.tokens import DEVICE_TOKENS, near_miss
 from robots_lint.rules.context import QUESTION_STEPS, Context
 from robots_lint.rules.findings import ERROR, WARNING, Fix
 from robots_lint.rules.registry import Problem, rule
+from robots_lint.sources.source import NEXT, NEXT_SITEMAP
 from robots_lint.text import join, quote
 
 
@@ -96,7 +97,7 @@ def accidental_group_merge(file: Context) -> Iterator[Problem]:
 
 def _merged_entries(file: Context) -> Iterator[Problem]:
     """A serialiser ends each entry with a blank line, which ends no group."""
-    for group in file.robots.groups if file.is_serialised else ():
+    for group in file.robots.groups if file.kind in (NEXT, NEXT_SITEMAP) else ():
         blocking = [line for line in group.rule_lines if line.value and line.kind == DISALLOW]
         for line, following in pairwise(group.agents if blocking else ()):
             has_record = bisect_left(group.records, line) != bisect_left(group.records, following)

@@ -13,7 +13,7 @@ from robots_lint.rules.registry import LintRule, Problem
 from robots_lint.rules.suppression import Suppressions
 from robots_lint.rules.switches import staging_left_open
 from robots_lint.sources.environments import PRODUCTION
-from robots_lint.sources.source import NEXT, NEXT_SITEMAP, TEMPLATE, Flaw, Region, Source, Variant, region_of
+from robots_lint.sources.source import NEXT_SITEMAP, TEMPLATE, Flaw, Region, Source, Variant, region_of
 
 # What could end a string or start a tag, if a fix wrote it into the source.
 _SPECIAL = {TEMPLATE: rb"""[{}<>@"'\\]"""}
@@ -94,16 +94,12 @@ class Lint:
                 self.add(variant, name, problem._replace(message=problem.message + branch))
 
     def _problems(self, variant: Variant) -> Iterator[tuple[LintRule, Problem]]:
-        name, is_serialised = self.source.label.rpartition("/")[2], self.source.kind in (NEXT, NEXT_SITEMAP)
-        context = Context(
-            variant.robots, name, self.settings.site, self.settings.closed, is_serialised=is_serialised
-        )
+        name = self.source.label.rpartition("/")[2]
+        context = Context(variant.robots, name, self.settings.site, self.settings.closed, self.source.kind)
         hidden: dict[int, set[str]] = {number: {"*"} for number in variant.tag_lines}
         for rule in RULES.values():
             if rule.check is None or self.settings.level(rule.name) == OFF:
                 continue
-            if rule.name == "obsolete-directive" and self.source.kind == NEXT_SITEMAP:
-                continue  # it always prints Host
             if rule.production_only and self.source.serving.lost:
                 continue
             if rule.compares and (variant.doubt or not context.comparable):

@@ -10,6 +10,7 @@ from robots_lint.rules.context import Context
 from robots_lint.rules.findings import NOTICE, WARNING
 from robots_lint.rules.registry import Problem, rule
 from robots_lint.rules.spelling import INDEXING_FIELDS
+from robots_lint.sources.source import NEXT_SITEMAP
 from robots_lint.text import quote
 
 GOOD = "User-agent: *\nDisallow: /drafts/"
@@ -108,7 +109,8 @@ def obsolete_directive(file: Context) -> Iterator[Problem]:
     The large search engines do not read these fields.
     """
     for line in file.others:
-        if advice := _OBSOLETE.get(line.name.lower()):
+        is_unavoidable = file.kind == NEXT_SITEMAP and line.name.lower() == b"host"
+        if not is_unavoidable and (advice := _OBSOLETE.get(line.name.lower())):
             yield Problem(
                 line.name_span,
                 f"{quote(line.name)} is obsolete; the large search engines skip it",

@@ -190,6 +190,12 @@ def test_an_import_that_cannot_be_read_is_named(project):
     assert project.variants()[0]["undecided"] == '`P` comes from "./gone", which is missing or cannot be read'
 
 
+def test_next_sitemaps_own_lines_get_no_finding(project):
+    options = "robotsTxtOptions: { additionalSitemaps: ['https://a.com/sitemap.xml'] }"
+    config = f"module.exports = {{ siteUrl: 'https://a.com', generateRobotsTxt: true, {options} }}"
+    assert project.lay({"next-sitemap.config.js": config}).findings() == []
+
+
 def test_a_staging_file_answers_for_a_program_without_a_switch(project):
     project.lay(program("true") | {"public/robots.staging.txt": "User-agent: *\nDisallow: /\n"})
     assert project.run(f"{OPEN_BLOG} in production", "--expect=/* must be blocked for * in staging").code == 0
