@@ -24,7 +24,7 @@ from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.frameworks.serving import plugins, static_folder
 from robots_lint.sources.names import ROBOTS_TXT, is_misnamed, says_not_live
 from robots_lint.sources.reading import read_source
-from robots_lint.sources.source import TEMPLATE, Setup, Source
+from robots_lint.sources.source import TEMPLATE, Setup, Source, rules_differ
 from robots_lint.text import count
 
 _HEADER = """\
@@ -140,7 +140,7 @@ def _remarks(source: Source) -> Iterator[str]:
     elif doubt:
         what = "a template" if source.kind == TEMPLATE else "a program"
         yield f"note: {name} is {what} that is undecided, as {doubt.reason}; {doubt.advice_for(PRODUCTION)}"
-    elif len({variant.rules for variant in production}) > 1:
+    elif rules_differ(production):
         variant = next((each for each in production if not is_closed(each.robots)), production[0])
         yield (
             f"note: which branch of {name} production takes is not known; if it is the one for {variant.when}, "

@@ -15,7 +15,7 @@ from robots_lint.sources.names import (
     says_not_live,
     words,
 )
-from robots_lint.sources.source import PLAIN, TEMPLATE, Source
+from robots_lint.sources.source import PLAIN, TEMPLATE, Source, rules_differ
 
 
 def assign(targets: dict[str, Target], earlier: dict[str, Target]) -> dict[str, Target]:
@@ -34,21 +34,24 @@ def assign(targets: dict[str, Target], earlier: dict[str, Target]) -> dict[str, 
             list(_reaching_crawlers([targets[path].source for path in by_path])), environment
         )
         has_text = len(sources) > 1 and any(_is_text_that_answers(source) for source in sources)
-        built = {source.serving.site for source in sources if _is_built(source)} if earlier else set()
+        built = {source.serving.site for source in sources if _is_built(source)} if has_text else set()
         for source in sources:
-            old = earlier[source.path].source if source.path in earlier else replaced.get(source.serving.site)
+            is_answered = has_text and not _is_text(source)
             # A change must not take a source out of sight, unless the site's built output is checked.
-            is_obscured = old and _is_decided(old, environment) and not _is_decided(source, environment)
-            is_answered = (
-                has_text and not _is_text(source) and (not is_obscured or source.serving.site in built)
-            )
+            if is_answered and source.serving.site not in built:
+                old = (
+                    earlier[source.path].source
+                    if source.path in earlier
+                    else replaced.get(source.serving.site)
+                )
+                is_answered = not old or not _is_decided(old, environment) or _is_decided(source, environment)
             asks[source.path].append(by_path[source.path]._replace(is_answered=is_answered))
     return {path: target._replace(asks=asks[path]) for path, target in targets.items()}
 
 
 def _is_decided(source: Source, environment: str | None) -> bool:
     variants = source.candidates(environment or PRODUCTION)
-    return not any(each.doubt for each in variants) and len({each.rules for each in variants}) == 1
+    return not any(each.doubt for each in variants) and not rules_differ(variants)
 
 
 def _name(source: Source) -> str:

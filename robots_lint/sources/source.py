@@ -1,7 +1,7 @@
 """A source is a file that becomes /robots.txt. Its variants are the texts that it can become."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from robots_lint.errors import InputError
@@ -173,10 +173,7 @@ class Source(NamedTuple):
     @property
     def has_switch(self) -> bool:
         """Whether the environments differ."""
-        return (
-            any(each.settings is not None for each in self.variants)
-            and len({each.rules for each in self.variants}) > 1
-        )
+        return any(each.settings is not None for each in self.variants) and rules_differ(self.variants)
 
     def candidates(self, environment: str) -> list[Variant]:
         """The variants that an environment can be."""
@@ -186,18 +183,23 @@ class Source(NamedTuple):
 
     def decided(self, environment: str = PRODUCTION, at: str = "") -> Variant:
         """The variant whose verdicts a command asks for."""
-        first, *others = candidates = self.candidates(environment)
+        candidates = self.candidates(environment)
+        first = candidates[0]
         for doubt in filter(None, (variant.doubt for variant in candidates)):
             place = f"line {self.positions.line_of(doubt.span[0])}"
             raise InputError(
                 f"{self.label}{at} is undecided: {doubt.reason} ({place}); {doubt.advice_for(environment)}"
             )
-        if any(other.rules != first.rules for other in others):
+        if rules_differ(candidates):
             raise InputError(
                 f"{self.label}{at} is undecided: {environment} can be any of {len(candidates)} variants, "
                 f"which `robots-lint show` prints; if it is the one for {first.when}, {first.advice_for(environment)}"
             )
         return first
+
+
+def rules_differ(variants: Sequence[Variant]) -> bool:
+    return len(variants) > 1 and len({each.rules for each in variants}) > 1
 
 
 def region_of(positions: Positions, span: _Span) -> Region:

@@ -10,14 +10,6 @@ OPEN = "User-agent: *\nDisallow:\n"
 LISTED = 'expect = [{agent = "Googlebot", allowed-from = "sitemap.xml"}]'
 
 
-@pytest.fixture
-def site(repo):
-    repo.write("public/robots.txt", CLOSED_ADMIN)
-    repo.write("robots-lint.toml", EXPECT_ADMIN)
-    repo.commit()
-    return repo
-
-
 def verdict(site, *argv, add=True):
     """The exit status, and the rules that fire."""
     if add:

@@ -10,14 +10,6 @@ import pytest
 from tests.support import CLOSED_ADMIN, EXPECT_ADMIN
 
 
-@pytest.fixture
-def site(repo):
-    repo.write("public/robots.txt", CLOSED_ADMIN)
-    repo.write("robots-lint.toml", EXPECT_ADMIN)
-    repo.commit()
-    return repo
-
-
 def install(site, hook, tail=""):
     script = f"#!/bin/sh\nexec {shlex.quote(sys.executable)} -m robots_lint --pre-commit {tail}\n"
     site.write(f".git/hooks/{hook}", script).chmod(0o755)
