@@ -15,15 +15,14 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["robots_lint"]):
-    import robots_lint.sources.programs.reader
+    import robots_lint.sources.javascript.reader
     import robots_lint.sources.templates.reader  # noqa: F401 - loaded lazily, and so unseen, otherwise
     from robots_lint.check.logs.run import Inputs, survey
     from robots_lint.check.results import Options
     from robots_lint.errors import InputError
-    from robots_lint.evidence.lists.reading import read_urls
-    from robots_lint.evidence.logs.urls import crawled_urls, is_log
-    from robots_lint.evidence.response import read_response
     from robots_lint.files.disk import Disk
+    from robots_lint.live.response import read_response
+    from robots_lint.logs.urls import crawled_urls, is_log
     from robots_lint.project.config import read_config
     from robots_lint.project.toml_lines import key_lines
     from robots_lint.reporters import crawl_table
@@ -35,6 +34,7 @@ with atheris.instrument_imports(include=["robots_lint"]):
     from robots_lint.sources.reading import text_source
     from robots_lint.sources.source import NEXT, NEXT_SITEMAP, ROUTE, Setup
     from robots_lint.sources.templates.engines import ENGINES
+    from robots_lint.urls.reading import read_urls
 
 EVERY_RULE = Settings(dict.fromkeys(RULES, "error"), site="https://example.com")
 
@@ -62,7 +62,7 @@ def programs(data):
 
 def lint_reading(reading, data):
     source = text_source(data, "robots.txt", templates=False)
-    Lint(source._replace(kind=reading.kind, variants=reading.variants, flaws=reading.flaws), EVERY_RULE).run()
+    Lint(source._replace(**reading._asdict()), EVERY_RULE).run()
 
 
 def config(data):

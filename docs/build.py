@@ -11,9 +11,9 @@ import tempfile
 import textwrap
 from pathlib import Path
 
+from robots_lint.engine.findings import FAIL_ON, LEVELS
 from robots_lint.protocol.crawlers import CRAWLERS, SETS
 from robots_lint.rules import RULES
-from robots_lint.rules.findings import FAIL_ON, LEVELS
 from robots_lint.rules.registry import ALWAYS_ERRORS
 
 DOCS = Path(__file__).resolve().parent

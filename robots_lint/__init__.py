@@ -12,7 +12,7 @@ __all__ = ["Diff", "ExpectationError", "Explanation", "Finding", "Robots", "diff
 if TYPE_CHECKING:
     from robots_lint.analysis.diff import Diff
     from robots_lint.api import ExpectationError, Explanation, Robots, diff, lint, parse
-    from robots_lint.rules.findings import Finding
+    from robots_lint.engine.findings import Finding
 else:
     # Loaded on first use, so that the command does not pay for it.
     def __getattr__(name: str) -> object:

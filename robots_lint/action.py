@@ -8,12 +8,12 @@ from robots_lint import reporters
 from robots_lint.cli import guarded
 from robots_lint.commands import check
 from robots_lint.commands.check_options import parse
+from robots_lint.engine.findings import ERROR, WARNING
 from robots_lint.errors import InputError
 from robots_lint.files.paths import SKIPPED
 from robots_lint.reporters import console
 from robots_lint.reporters.escaping import markdown
 from robots_lint.reporters.github import command
-from robots_lint.rules.findings import ERROR, WARNING
 from robots_lint.text import quote
 
 

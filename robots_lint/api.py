@@ -8,17 +8,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from robots_lint.analysis.diff import Diff, diff_files
+from robots_lint.check.lint import lint_source, unmet
+from robots_lint.engine.findings import Finding
 from robots_lint.errors import InputError
 from robots_lint.expectations.claims import parse_sentence
-from robots_lint.expectations.evaluate import evaluate
-from robots_lint.expectations.failures import failures
 from robots_lint.protocol.crawlers import DEFAULT
 from robots_lint.protocol.matcher import RuleSet, Shortcut
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.tokens import to_token
 from robots_lint.protocol.urls import normalise, split_url
-from robots_lint.rules.findings import Finding
-from robots_lint.rules.linter import Lint, Settings
 from robots_lint.sources.names import ROBOTS_TXT, may_have_tags
 from robots_lint.sources.reading import source_of, text_source
 from robots_lint.sources.source import Source
@@ -79,8 +77,7 @@ class Robots:
     def expect(self, sentence: str) -> None:
         """Raise ExpectationError unless a sentence such as `/admin/* must be blocked for *` is proved."""
         __tracebackhide__ = True
-        outcomes = evaluate(self._checked, [parse_sentence(sentence, {})], lambda path, site: ())
-        problems = [finding for outcome in outcomes for finding in failures(outcome)]
+        problems = unmet(self._checked, parse_sentence(sentence, {}))
         if problems:
             raise ExpectationError(
                 "\n".join(f"{visible(f.message)}\nhelp: {visible(f.help)}" for f in problems)
@@ -114,7 +111,7 @@ def parse(data: bytes | str) -> Robots:
 def lint(data: bytes | str, *, path: str = ROBOTS_TXT, templates: bool = True) -> list[Finding]:
     """The findings of the default rules. `path` names the file, which some rules take into account."""
     with _without_collections():
-        return Lint(text_source(_to_bytes(data), path, templates=templates), Settings()).run().findings
+        return lint_source(text_source(_to_bytes(data), path, templates=templates))
 
 
 def diff(old: Robots | bytes | str, new: Robots | bytes | str) -> Diff:

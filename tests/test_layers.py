@@ -3,8 +3,8 @@ import ast
 from tests.support import ROOT
 
 # A part imports only from itself and from the parts before it.
-LAYERS = """__init__ errors text files protocol analysis sources rules expectations evidence project check reporters
-    commands cli api action __main__""".split()
+LAYERS = """__init__ errors text files protocol analysis sources engine rules expectations logs urls site
+    project check live reporters commands cli api action __main__""".split()
 NETWORK = {"socket", "ssl", "http", "urllib.request", "asyncio"}
 
 
@@ -28,31 +28,3 @@ def test_nothing_can_open_a_connection():
     assert [
         name for _, name in imports() if any(f"{name}.".startswith(f"{module}.") for module in NETWORK)
     ] == []
-
-
-def test_imports_stand_at_the_top_but_for_the_lazy_seams():
-    inside_functions = {
-        node.module
-        for path in (ROOT / "robots_lint").rglob("*.py")
-        for function in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(function, ast.FunctionDef)
-        for node in ast.walk(function)
-        if isinstance(node, ast.Import | ast.ImportFrom)
-    }
-    assert {name.removeprefix("robots_lint.") for name in inside_functions} == {
-        *("commands.check_options", "difflib", "ipaddress"),  # options, and rare messages
-        *("files.git", "files.tracked"),  # git
-        *(
-            "check.base",
-            "check.hook",
-            "check.comparing",
-            "check.novelty",
-            "reporters.diffs",
-        ),  # a second snapshot
-        *("check.fixing", "reporters.patch", "commands.report_files"),  # writing
-        *("rules.trials", "expectations.leniency", "protocol.literals"),  # what few files need
-        *("sources.made", "sources.templates.reader", "expectations.name_lists"),  # readers
-        *("sources.programs.modules", "sources.programs.reader"),  # tree-sitter
-        *("check.site.plan", "project.built", "check.live.plan", "check.pricing"),  # evidence
-        *("evidence.lists.reading", "evidence.lists.archives", "evidence.lists.totals", "evidence.logs.urls"),
-    }

@@ -23,8 +23,8 @@ from templates import random_template
 from robots_lint.files.disk import Disk
 from robots_lint.sources.environments import Environment, with_defaults
 from robots_lint.sources.frameworks.placement import Placement
-from robots_lint.sources.programs.modules import Modules
-from robots_lint.sources.programs.reader import read_program
+from robots_lint.sources.javascript.modules import Modules
+from robots_lint.sources.javascript.reader import read_program
 from robots_lint.sources.templates.reader import read_template
 
 PROGRAMS = ("route", "next", "next-sitemap")

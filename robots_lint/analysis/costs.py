@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Protocol
 
-from robots_lint.analysis.flips import Flip, Flips, Sides
+from robots_lint.analysis.changed_urls import Flip, Flips, Sides
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import Group, RobotsFile

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from robots_lint.analysis.budget import Budget
+from robots_lint.analysis.changed_urls import Flip, Flips, Sides
 from robots_lint.analysis.costs import CLICKS, REQUESTS, Cost, Traffic, costs_of
-from robots_lint.analysis.flips import Flip, Flips, Sides
 from robots_lint.analysis.records import RecordChange, record_changes
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.lines import Line

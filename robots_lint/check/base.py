@@ -18,7 +18,7 @@ def plan_since(request: Request, ref: str) -> Plan:
     try:
         project, base = since(disk, request, ref)
     except GitError as error:
-        return without_base(plan_run(request, disk), error)
+        return without_base(plan_run(request), error)
     return with_base(plan_project(project), base)
 
 

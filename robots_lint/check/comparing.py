@@ -10,12 +10,12 @@ from robots_lint.analysis.diff import Change, by_cost, diff_files
 from robots_lint.check.effects import FileDiff
 from robots_lint.check.plan import Base, Task
 from robots_lint.check.results import Judgement, Options, Result, lint_task
+from robots_lint.engine.findings import OFF
 from robots_lint.errors import InputError
 from robots_lint.project.changes import Versions, changed
 from robots_lint.project.config import Config
 from robots_lint.project.project import Project, Target
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.rules.findings import OFF
 from robots_lint.rules.linter import Lint
 from robots_lint.rules.registry import Problem
 from robots_lint.sources.environments import PRODUCTION
@@ -25,7 +25,7 @@ from robots_lint.sources.source import Source, Variant
 from robots_lint.text import join
 
 if TYPE_CHECKING:
-    from robots_lint.evidence.lists.reading import Watch
+    from robots_lint.urls.reading import Watch
 
 _ADVICE = "nothing to do if this is meant; otherwise undo the edit that causes it"
 _MANY_NOTICES = 20  # past so many, reports show only those nearest the top of the file

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from robots_lint.analysis.diff import Diff
-from robots_lint.rules.findings import Edit, Finding
+from robots_lint.engine.findings import Edit, Finding
 from robots_lint.sources.source import Source, Variant
 
 

@@ -3,12 +3,12 @@
 from robots_lint.analysis.diff import diff_files
 from robots_lint.check.effects import FixedFile
 from robots_lint.check.results import Options, Result, judge, lint_task
+from robots_lint.engine.findings import Finding
 from robots_lint.errors import InputError
 from robots_lint.expectations.evaluate import PASSED, Outcome
 from robots_lint.files.paths import STDIN
 from robots_lint.files.writing import write
 from robots_lint.project.project import Project
-from robots_lint.rules.findings import Finding
 from robots_lint.rules.fixer import Fixed, Fixer
 from robots_lint.sources.source import Source
 from robots_lint.text import join

@@ -4,10 +4,9 @@ import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from robots_lint.errors import GitError, InputError
-from robots_lint.files.disk import Disk
-from robots_lint.files.paths import current_folder, git_root, is_sparse, shown
-from robots_lint.files.snapshot import Snapshot
+from robots_lint.errors import InputError
+from robots_lint.files.checkout import checkout
+from robots_lint.files.paths import shown
 from robots_lint.project.config import Remark
 from robots_lint.project.discovery import discover
 from robots_lint.project.project import Project, Request, Target
@@ -49,22 +48,8 @@ class Plan(NamedTuple):
     extent: Sequence[str] = ()  # how much evidence was read, which even a clean run says
 
 
-def plan_run(request: Request, disk: Disk) -> Plan:
-    return plan_project(discover(current(disk), request))
-
-
-def current(disk: Disk) -> Snapshot:
-    """The disk; in a sparse checkout, with the files that it leaves out."""
-    root = git_root(current_folder())
-    if root is None or not is_sparse(root):
-        return disk
-    from robots_lint.files.git import Git
-    from robots_lint.files.tracked import work_tree
-
-    try:
-        return work_tree(Git(root), disk)
-    except GitError:
-        return disk
+def plan_run(request: Request) -> Plan:
+    return plan_project(discover(checkout(), request))
 
 
 def plan_project(project: Project) -> Plan:

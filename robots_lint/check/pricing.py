@@ -6,14 +6,13 @@ from functools import partial
 from typing import NamedTuple
 
 from robots_lint.analysis.costs import Traffic, Visits
-from robots_lint.evidence.lists.reading import Note, Watch, read_visits
-from robots_lint.evidence.lists.traffic import Listed, ListedTraffic
-from robots_lint.evidence.site.urls import page_paths
-from robots_lint.expectations.claims import UrlList
 from robots_lint.files.disk import Disk
 from robots_lint.files.paths import STDIN, shown
 from robots_lint.project.config import Config
 from robots_lint.project.configs import Configs
+from robots_lint.site.urls import page_paths
+from robots_lint.urls.reading import Note, Watch, read_visits
+from robots_lint.urls.traffic import Listed, ListedTraffic
 
 
 class Asked(NamedTuple):
@@ -66,14 +65,15 @@ class Pricing:
         # A list that is named twice would double its clicks.
         distinct = {path if path == STDIN else os.path.realpath(path): path for path in paths}
         return [
-            Listed(shown(path), partial(self._visits, UrlList(path, column), site, root))
-            for path in distinct.values()
+            Listed(shown(path), partial(self._visits, path, column, site, root)) for path in distinct.values()
         ]
 
-    def _visits(self, path: UrlList, site: str | None, root: str | None, units: set[str]) -> Iterator[Visits]:
+    def _visits(
+        self, path: str, column: str | None, site: str | None, root: str | None, units: set[str]
+    ) -> Iterator[Visits]:
         # Traffic decides nothing, so it need not be in git.
         snapshot = self._configs.snapshot if root and self._configs.snapshot.has(path) else self._disk
-        return read_visits(snapshot, path, site, root, self._note, units)
+        return read_visits(snapshot, path, site, root, self._note, units, column)
 
     def _pages(self, folder: str, _: set[str]) -> Iterator[Visits]:
         paths = list(page_paths(self._disk, folder))

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from robots_lint.engine.findings import ERROR, NOTICE, WARNING, Finding, reaches
 from robots_lint.expectations.evaluate import Outcome
-from robots_lint.rules.findings import ERROR, NOTICE, WARNING, Finding, reaches
 from robots_lint.sources.source import Source
 from robots_lint.text import count, join
 

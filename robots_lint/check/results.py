@@ -5,18 +5,19 @@ from functools import partial
 from typing import NamedTuple
 
 from robots_lint.check.plan import Task
+from robots_lint.engine.findings import ERROR, Finding, reaches
 from robots_lint.errors import NotInGit
-from robots_lint.expectations.claims import BLOCKED, Origin
+from robots_lint.expectations.claims import BLOCKED, Origin, UrlList
 from robots_lint.expectations.evaluate import UNDECIDED, Outcome, evaluate
 from robots_lint.files.paths import shown
 from robots_lint.project.config import Config, Remark
 from robots_lint.project.project import Project, Target
 from robots_lint.protocol.urls import is_off_site
-from robots_lint.rules.findings import ERROR, Finding, reaches
 from robots_lint.rules.linter import Lint, Settings
 from robots_lint.rules.registry import Problem
+from robots_lint.rules.switches import Flaw
 from robots_lint.sources.environments import PRODUCTION
-from robots_lint.sources.source import Flaw, Source, Variant
+from robots_lint.sources.source import Source, Variant
 
 # Findings of one rule in one file. Millions would exhaust the memory, and tell nobody more.
 MOST_KEPT = 25_000
@@ -118,10 +119,10 @@ def judge(project: Project, target: Target, source: Source, options: Options) ->
     remarks: list[Remark] = []
 
     def read_list(
-        config: Config | None, origin: Origin | None, path: str, site: str | None
+        config: Config | None, origin: Origin | None, url_list: UrlList, site: str | None
     ) -> Iterator[tuple[str, str]]:
         assert config and origin  # a sentence on the command line names no list
-        for entry in options.watch(shown(path), project.read_list(config, path)):
+        for entry in options.watch(shown(url_list.path), project.read_list(config, url_list)):
             if site and is_off_site(entry[0], site):
                 remarks.append(config.off_site(entry[0], origin))
                 site = None

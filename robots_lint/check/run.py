@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from robots_lint.check.plan import Plan
 from robots_lint.check.report import Report
 from robots_lint.check.results import MOST_KEPT, Options, Result, run_task
+from robots_lint.engine.findings import OFF, Finding, by_position, reaches
 from robots_lint.errors import InputError
 from robots_lint.expectations.claims import BLOCKED
 from robots_lint.expectations.evaluate import PASSED, Outcome
@@ -15,7 +16,6 @@ from robots_lint.files.paths import STDIN, STDIN_NAME, git_root
 from robots_lint.project.config import Remark
 from robots_lint.project.project import Project, Target
 from robots_lint.protocol import crawlers
-from robots_lint.rules.findings import OFF, Finding, by_position, reaches
 from robots_lint.sources.environments import PRODUCTION
 
 if TYPE_CHECKING:

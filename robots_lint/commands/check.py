@@ -1,19 +1,19 @@
 """`robots-lint check`."""
 
 from robots_lint import reporters
-from robots_lint.check.plan import Plan, current, plan_run
+from robots_lint.check.plan import Plan, plan_run
 from robots_lint.check.report import Report
 from robots_lint.check.results import Options
 from robots_lint.check.run import run
 from robots_lint.commands import COMMANDS
 from robots_lint.commands.check_arguments import Arguments
 from robots_lint.commands.reporting import chosen_format, pair, rule_levels
+from robots_lint.engine.findings import ERROR
 from robots_lint.errors import InputError
-from robots_lint.files.disk import Disk
+from robots_lint.files.checkout import checkout
 from robots_lint.files.paths import STDIN
 from robots_lint.project.project import Request
 from robots_lint.reporters import console, text
-from robots_lint.rules.findings import ERROR
 from robots_lint.text import did_you_mean, join, quote
 
 
@@ -69,12 +69,12 @@ def _plans(args: Arguments, levels: dict[str, str]) -> list[Plan]:
 
         return list(plan_hook(request._replace(stdin_name=None), args.base))
     for path in args.paths[:1]:
-        if path.isalpha() and not current(Disk()).has(path):
+        if path.isalpha() and not checkout().has(path):
             if path in COMMANDS:
                 raise InputError(f"the command goes first, before any option: robots-lint {path} ...")
             raise InputError(f"there is no file or command {quote(path)}{did_you_mean(path, COMMANDS)}")
     if args.response is not None:
-        from robots_lint.check.live.plan import plan_response
+        from robots_lint.live.plan import plan_response
 
         return [plan_response(request, args.response)]
     plan = _plan_files(request._replace(site_dir=args.site_dir, reads_sites=True), args.base)
@@ -99,7 +99,7 @@ def _refuse_clashes(args: Arguments) -> None:
 
 def _plan_files(request: Request, base: str | None) -> Plan:
     if base is None:
-        return plan_run(request, Disk())
+        return plan_run(request)
     from robots_lint.check.base import plan_since
 
     return plan_since(request, base)

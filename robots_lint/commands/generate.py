@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
 from robots_lint.analysis.proofs import extent
+from robots_lint.check.lint import lint_source
 from robots_lint.commands.parser import Parser
+from robots_lint.engine.findings import ERROR, WARNING
 from robots_lint.errors import InputError
-from robots_lint.evidence.lists.reading import read_urls
 from robots_lint.expectations.agents import Agents, parse_agents, split_agents
 from robots_lint.expectations.claims import Expectation
 from robots_lint.expectations.compose import compose
@@ -20,12 +21,11 @@ from robots_lint.project.configs import Configs
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.reporters import console
-from robots_lint.rules.findings import ERROR, WARNING
-from robots_lint.rules.linter import Lint, Settings
 from robots_lint.sources.environments import PRODUCTION, STAGING, find_environment
 from robots_lint.sources.names import ROBOTS_TXT, says_not_live
 from robots_lint.sources.reading import text_source
 from robots_lint.text import encode, join, quote
+from robots_lint.urls.reading import read_urls
 
 DEFAULT_FILE = "User-agent: *\nDisallow: /admin\n"
 
@@ -175,7 +175,9 @@ def _from_expectations(configs: Configs, args: argparse.Namespace) -> str:
         else [each for each in expectations if each.environment in (None, environment)]
     )
     text = compose(
-        expectations, lambda path, site: read_urls(configs.snapshot, path, site, root), reasons=args.reasons
+        expectations,
+        lambda urls, site: read_urls(configs.snapshot, urls.path, site, root, column=urls.column),
+        reasons=args.reasons,
     )
     robots = RobotsFile(encode(text))
     claimed = {token for each in expectations for token in each.agents.tokens}
@@ -205,10 +207,8 @@ def _for_one_file(config: Config, target: str | None, output: str | None) -> lis
 
 
 def _lint(text: str, name: str, quiet: tuple[str, ...]) -> None:
-    findings = (
-        Lint(text_source(encode(text), name, templates=False), Settings(ignored=(*quiet, "misnamed-file")))
-        .run()
-        .findings
+    findings = lint_source(
+        text_source(encode(text), name, templates=False), ignored=(*quiet, "misnamed-file")
     )
     for finding in findings:
         if finding.severity == ERROR:

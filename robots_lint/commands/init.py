@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from importlib import metadata
 from typing import NamedTuple
 
+from robots_lint.check.lint import lint_source
 from robots_lint.commands.generate import DEFAULT_FILE
 from robots_lint.commands.parser import Parser
+from robots_lint.engine.findings import ERROR
 from robots_lint.errors import InputError
 from robots_lint.expectations.suggest import Suggestion, is_closed, suggest_for
 from robots_lint.files.disk import Disk
@@ -20,13 +22,11 @@ from robots_lint.project.configs import CONFIG_NAMES, Configs
 from robots_lint.project.discovery import discover_with
 from robots_lint.project.project import Request
 from robots_lint.reporters import console
-from robots_lint.rules.findings import ERROR
-from robots_lint.rules.linter import Lint, Settings
 from robots_lint.sources.environments import PRODUCTION, STAGING
 from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.frameworks.serving import plugins, static_folder
+from robots_lint.sources.loading import read_source
 from robots_lint.sources.names import ROBOTS_TXT, is_misnamed, says_not_live
-from robots_lint.sources.reading import read_source
 from robots_lint.sources.source import TEMPLATE, Setup, Source, rules_differ
 from robots_lint.text import count, visible
 
@@ -153,7 +153,9 @@ def _remarks(source: Source) -> Iterator[str]:
     name, production = source.label, source.candidates(PRODUCTION)
     doubt = next((variant.doubt for variant in production if variant.doubt), None)
     if source.serving.lost:
-        yield from [f"warning: crawlers never get {name}: {source.serving.lost}"] * bool(source.serving.flaw)
+        yield from [f"warning: crawlers never get {name}: {source.serving.lost}"] * bool(
+            source.serving.advice
+        )
     elif doubt:
         what = "a template" if source.kind == TEMPLATE else "a program"
         yield f"note: {name} is {what} that is undecided, as {doubt.reason}; {doubt.advice_for(PRODUCTION)}"
@@ -165,7 +167,7 @@ def _remarks(source: Source) -> Iterator[str]:
         )
     elif is_closed(production[0].robots) and not says_not_live(os.path.basename(name)):
         yield f"warning: {name} blocks the whole site, and the config now expects that; is it meant?"
-    if errors := sum(finding.severity == ERROR for finding in Lint(source, Settings()).run().findings):
+    if errors := sum(finding.severity == ERROR for finding in lint_source(source)):
         yield f"warning: {name} has {count(errors, 'error')}; run `robots-lint` to see which"
 
 

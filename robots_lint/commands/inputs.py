@@ -7,7 +7,7 @@ from robots_lint.project.configs import Configs
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.reporters import console
 from robots_lint.sources.environments import PRODUCTION, find_environment
-from robots_lint.sources.reading import read_source
+from robots_lint.sources.loading import read_source
 
 
 def read_robots(configs: Configs, path: str, environment: str | None) -> RobotsFile:

@@ -4,9 +4,9 @@ import argparse
 from functools import partial
 from typing import NoReturn
 
+from robots_lint.engine.findings import FAIL_ON
 from robots_lint.errors import InputError
 from robots_lint.reporters import FORMATS
-from robots_lint.rules.findings import FAIL_ON
 from robots_lint.text import did_you_mean
 
 

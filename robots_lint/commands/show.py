@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from robots_lint.check.plan import current
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
-from robots_lint.files.disk import Disk
+from robots_lint.files.checkout import checkout
 from robots_lint.project.discovery import discover
 from robots_lint.project.project import Request, Target
 from robots_lint.reporters import console
@@ -30,7 +29,7 @@ def main(argv: list[str]) -> int:
     parser.add_config()
     parser.add_output()
     args = parser.parse_intermixed_args(argv)
-    project = discover(current(Disk()), Request(args.paths, args.config))
+    project = discover(checkout(), Request(args.paths, args.config))
     project.require_readable()
     targets = [target for path, target in project.targets.items() if path in project.found]
     if not targets:

@@ -7,9 +7,7 @@ from itertools import chain, islice
 from robots_lint.commands.inputs import read_robots
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
-from robots_lint.evidence.lists.reading import read_urls
 from robots_lint.expectations.agents import parse_agents
-from robots_lint.expectations.claims import UrlList
 from robots_lint.files.disk import Disk
 from robots_lint.files.paths import STDIN, shown
 from robots_lint.project.configs import Configs
@@ -23,6 +21,7 @@ from robots_lint.reporters.common import STILL_LISTED
 from robots_lint.reporters.escaping import plain, to_json
 from robots_lint.reporters.style import Style
 from robots_lint.text import count, join, quote
+from robots_lint.urls.reading import read_urls
 
 _EPILOG = """example:
   robots-lint test public/robots.txt /admin https://example.com/blog/ --agent @search
@@ -67,7 +66,7 @@ def main(argv: list[str]) -> int:
     config = configs.governing(args.file)
     agents = parse_agents(args.agent or ["Googlebot"], config.sets if config else {}).resolve(robots)
     site, column = config.site if config else None, args.column or (config.column if config else None)
-    lists = (_listed(configs, UrlList(path, column), site) for path in args.urls)
+    lists = (_listed(configs, path, column, site) for path in args.urls)
     urls = chain([(url, split_url(url)[1]) for url in args.url], *lists)
     answers = _Answers(robots, agents)
     lines = (
@@ -80,9 +79,11 @@ def main(argv: list[str]) -> int:
     return int(answers.blocked > 0)
 
 
-def _listed(configs: Configs, path: UrlList, site: str | None) -> Iterable[tuple[str, str]]:
+def _listed(configs: Configs, path: str, column: str | None, site: str | None) -> Iterable[tuple[str, str]]:
     configs.confine_named(path)
-    urls = read_urls(configs.snapshot, path, site, None, _note, watch=console.with_progress, any_host=True)
+    urls = read_urls(
+        configs.snapshot, path, site, None, _note, column=column, watch=console.with_progress, any_host=True
+    )
     # On a terminal the answers themselves show progress.
     return urls if console.is_terminal(sys.stdout) else console.with_progress(shown(path), urls)
 

@@ -33,15 +33,11 @@ class Origin(NamedTuple):
         return str(self.position)
 
 
-class UrlList(str):
-    """The path of a list, which takes the title of its URL column along to whoever reads it."""
+class UrlList(NamedTuple):
+    """A file of URLs."""
 
-    column: str | None
-
-    def __new__(cls, path: str, column: str | None = None) -> "UrlList":
-        self = super().__new__(cls, path)
-        self.column = column
-        return self
+    path: str
+    column: str | None = None  # the title of the URL column, where the file is a table
 
 
 class Claim(NamedTuple):
@@ -49,7 +45,7 @@ class Claim(NamedTuple):
     expected: str  # ALLOWED, BLOCKED or LISTED
     origin: Origin | None = None
     glob: str = ""  # set for a URL
-    url_list: str = ""  # set for a list: its path, as a UrlList
+    url_list: UrlList | None = None
 
     @property
     def allowed(self) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.proofs import PROOF_STEPS, counterexample, newly_blocked
 from robots_lint.errors import InputError
-from robots_lint.expectations.claims import LISTED, Claim, Expectation
+from robots_lint.expectations.claims import LISTED, Claim, Expectation, UrlList
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.sources.environments import PRODUCTION
@@ -22,8 +22,8 @@ _EXAMPLES = 3
 _MOST_OTHERS = 9
 _NAME_ANOTHER = "name the source that is served under `files`"
 
-# A list's path and the site's origin, to the list's URLs as (text, normalised path).
-ReadList = Callable[[str, "str | None"], Iterable[tuple[str, str]]]
+# A list and the site's origin, to the list's URLs as (text, normalised path).
+ReadList = Callable[[UrlList, "str | None"], Iterable[tuple[str, str]]]
 
 
 class Breach(NamedTuple):
@@ -93,13 +93,13 @@ def on_variant(blank: Outcome, read_list: ReadList) -> Outcome:
     agents = ["*"] if claim.expected == LISTED else expectation.agents.names(robots)
     if serving.lost:
         cause = Doubt(
-            serving.flaw.span if serving.flaw else (0, 0),
+            serving.span,
             f"crawlers never get this file: {serving.lost}",
-            serving.flaw.advice if serving.flaw else _NAME_ANOTHER,
+            serving.advice or _NAME_ANOTHER,
         )
         return blank._replace(verdicts=[Verdict(agent, FAILED) for agent in agents], cause=cause)
-    if variant.doubt:
-        return blank._replace(verdicts=[Verdict(agent, UNDECIDED) for agent in agents], cause=variant.doubt)
+    if doubt := variant.doubt or serving.doubt:
+        return blank._replace(verdicts=[Verdict(agent, UNDECIDED) for agent in agents], cause=doubt)
     if claim.expected == LISTED:
         return blank._replace(verdicts=[Verdict("*", _sitemap_status(variant, claim.text))])
     # Crawlers that obey the same groups get one answer between them.
@@ -197,6 +197,7 @@ def _check_list(
     tallies: dict[RuleSet, dict[PathRule | None, Breach]] = {case.rules: {} for case in cases}
     checked = 0
     wanted = claim.allowed
+    assert claim.url_list
     for _, url in read_list(claim.url_list, expectation.site):
         if expectation.exceptions and expectation.excepts(url):
             continue

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from robots_lint.analysis.proofs import blocks_site
+from robots_lint.engine.findings import ERROR, Finding, Related, place
 from robots_lint.expectations.claims import ALLOWED, BLOCKED, LISTED, written
 from robots_lint.expectations.evaluate import FAILED, PASSED, UNDECIDED, Breach, Outcome
 from robots_lint.protocol import crawlers
@@ -10,7 +11,6 @@ from robots_lint.protocol.lines import Line
 from robots_lint.protocol.patterns import PathRule, from_glob, matches
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import ROBOTS_PATH
-from robots_lint.rules.findings import ERROR, Finding, Related, place
 from robots_lint.rules.languages import reword
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.names import says_not_live

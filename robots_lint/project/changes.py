@@ -9,8 +9,8 @@ from robots_lint.files.paths import git_root, is_within
 from robots_lint.project.config import Config
 from robots_lint.project.discovery import discover_earlier
 from robots_lint.project.project import Project, Request, Target
+from robots_lint.sources.loading import read_source
 from robots_lint.sources.names import is_misnamed, is_program
-from robots_lint.sources.reading import read_source
 from robots_lint.sources.source import Source
 
 # Past so many edited files that may have moved, the rest count as deleted and added.

@@ -5,6 +5,7 @@ import sys
 from typing import NamedTuple
 
 from robots_lint.analysis.proofs import blocks_site
+from robots_lint.engine.findings import OFF
 from robots_lint.errors import InputError
 from robots_lint.expectations.agents import parse_agents
 from robots_lint.expectations.claims import (
@@ -30,7 +31,6 @@ from robots_lint.project.settings import environments_of, fail_on_of, flag_of, l
 from robots_lint.project.toml import Value
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import is_off_site, origin_of, split_url, web_host
-from robots_lint.rules.findings import OFF
 from robots_lint.rules.registry import check_level
 from robots_lint.sources.environments import (
     find_environment,

@@ -4,6 +4,7 @@ import os
 import re
 from contextlib import suppress
 
+from robots_lint.engine.findings import OFF
 from robots_lint.errors import InputError, NotInClone, Position
 from robots_lint.expectations.claims import parse_sentence
 from robots_lint.files.paths import STDIN, STDIN_NAME, is_within, shown, upwards
@@ -15,7 +16,7 @@ from robots_lint.project.coverage import Coverage
 from robots_lint.project.globs import PathGlob
 from robots_lint.project.project import Ask, Built, Project, Request, Target
 from robots_lint.protocol.content import has_agent_line
-from robots_lint.rules.findings import OFF
+from robots_lint.sources.loading import read_source, unseen_source
 from robots_lint.sources.names import (
     ROBOTS_TXT,
     is_backup,
@@ -24,8 +25,7 @@ from robots_lint.sources.names import (
     may_be_source,
     program_kind,
 )
-from robots_lint.sources.reading import read_source, unseen_source
-from robots_lint.sources.source import NEXT_SITEMAP, Serving, Setup
+from robots_lint.sources.source import NEXT_SITEMAP, Setup
 from robots_lint.text import quote
 
 _MAY_MATTER = re.compile(r"(?i)rob|pyproject|next-sitemap").search
@@ -270,7 +270,7 @@ class _Search:
                 if (
                     target.source.kind == NEXT_SITEMAP
                     and serving.lost
-                    and not serving.flaw
+                    and not serving.advice
                     and path not in self._by_name
                 ):
                     self._found.discard(path)  # it is there for the sitemap alone
@@ -305,13 +305,13 @@ class _Search:
         except InputError as error:
             self._unreadable[path] = error
             return None
-        flaw = source.serving.flaw
+        serving = source.serving
+        rule = "competing-sources" if serving.rival else "file-not-served"
+        levels = {**(config.levels if config else {}), **request.levels}
         # Turning the rule off says that the file is served after all, as by a rewrite or a script.
-        if flaw and (
-            flaw.rule in ignored
-            or {**(config.levels if config else {}), **request.levels}.get(flaw.rule) == OFF
-        ):
-            source = source._replace(serving=Serving(source.serving.site, flaw=flaw))
+        if (serving.advice or serving.doubt) and (rule in ignored or levels.get(rule) == OFF):
+            overruled = serving._replace(is_overruled=True, winner="", doubt=None, is_made=True)
+            source = source._replace(serving=overruled)
         asks = [
             Ask(stated.expectation, stated.config, stated.number) for stated in self._coverage.covering(path)
         ]

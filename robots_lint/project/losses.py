@@ -84,7 +84,7 @@ def _promises(expectation: Expectation, claim: Claim) -> Iterator[_Promise]:
         yield _Promise(
             agent,
             claim.expected,
-            claim.glob or claim.url_list or claim.text,
+            claim.url_list.path if claim.url_list else claim.glob or claim.text,
             frozenset([*expectation.exceptions, *_excused(expectation, agent)]),
             expectation.environment or PRODUCTION,
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from robots_lint.errors import InputError
-from robots_lint.expectations.claims import Expectation
+from robots_lint.expectations.claims import Expectation, UrlList
 from robots_lint.files.snapshot import Snapshot
 from robots_lint.project.config import Config, Remark
 from robots_lint.project.configs import Configs
@@ -86,21 +86,27 @@ class Project(NamedTuple):
     list_files: dict[str, frozenset[str]]  # for each URL list that was asked about, the files behind it
     built: Mapping[str, Built] = {}  # by the path of their robots.txt, whether or not it exists
 
-    def read_list(self, config: Config, path: str) -> Iterator[tuple[str, str]]:
-        from robots_lint.evidence.lists.reading import read_urls
+    def read_list(self, config: Config, url_list: UrlList) -> Iterator[tuple[str, str]]:
+        from robots_lint.urls.reading import read_urls
 
         root = self.configs.root_for(config.folder)
-        return read_urls(self.snapshot, path, config.site, root, self.snapshot.notes.append)
+        return read_urls(
+            self.snapshot,
+            url_list.path,
+            config.site,
+            root,
+            self.snapshot.notes.append,
+            column=url_list.column,
+        )
 
     def inputs_of(self, config: Config) -> set[str]:
         """The config itself, what it includes, its URL lists, and their child sitemaps."""
-        from robots_lint.evidence.lists.reading import files_of
+        from robots_lint.urls.reading import files_of
 
-        for path in config.url_lists.difference(self.list_files):
+        paths = {url_list.path for url_list in config.url_lists}
+        for path in paths.difference(self.list_files):
             self.list_files[path] = files_of(self.snapshot, path, self.configs.root_for(config.folder))
-        return {config.real_path, *config.included}.union(
-            *(self.list_files[path] for path in config.url_lists)
-        )
+        return {config.real_path, *config.included}.union(*(self.list_files[path] for path in paths))
 
     def in_production(self) -> list[Target]:
         """The targets that are neither for staging nor backups, unless the command line names them."""

@@ -5,6 +5,8 @@ import re
 from robots_lint.protocol.lines import bom_length
 from robots_lint.text import encoding_of
 
+STATUS_LINE = rb"HTTP/[0-9](?:\.[0-9])? ([0-9]{3})(?!\S)([^\r\n]*)"
+
 _MAGIC = (b"PK\x03\x04", b"%PDF-", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\xd0\xcf\x11\xe0")
 _CONTROLS = bytes([*range(9), *range(14, 26), *range(28, 32)])
 _PAGE = rb"(?im)\A<(?:\?xml|[a-z][a-z0-9]*[\s/>])|^[ \t]*<(?:!doctype|html|head|body)[\s>]"
@@ -29,6 +31,12 @@ def foreign_format(data: bytes) -> str | None:
     if b"<" in body and re.search(_PAGE, body):
         return "XML" if body.startswith(b"<?xml") and b"<html" not in head.lower() else "HTML"
     return None
+
+
+def is_http_response(data: bytes) -> bool:
+    """Whether it starts with a status line, as what `curl -i` prints does."""
+    start = data[:200].translate(None, b"\0\xff\xfe\xef\xbb\xbf").lstrip()
+    return start.startswith(b"HTTP/") and re.match(STATUS_LINE, start) is not None
 
 
 def has_agent_line(data: bytes) -> bool:

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from robots_lint.check.report import FIX_FLAGS, Report
+from robots_lint.engine.findings import LEVELS, Finding, Related
 from robots_lint.files.paths import is_within, shown
-from robots_lint.rules.findings import LEVELS, Finding, Related
 
 STILL_LISTED = (
     "a blocked URL can still be listed in search results; noindex, access control or removal take it out"

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from robots_lint import reporters
 from robots_lint.check.logs.run import Survey
-from robots_lint.evidence.logs.census import Visitor, by_weight
-from robots_lint.evidence.logs.spells import on_pages, on_robots
-from robots_lint.evidence.logs.tally import MOST_DAYS, Tally
-from robots_lint.evidence.logs.times import DAY, date_text
+from robots_lint.logs.census import Visitor, by_weight
+from robots_lint.logs.refusals import on_pages, on_robots
+from robots_lint.logs.tally import MOST_DAYS, Tally
+from robots_lint.logs.times import DAY, date_text
 from robots_lint.reporters import text
 from robots_lint.reporters.escaping import markdown, plain, to_json
 from robots_lint.reporters.style import NO_COLOUR, Style

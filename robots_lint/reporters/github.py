@@ -1,6 +1,7 @@
 """GitHub annotations, as workflow commands."""
 
 from robots_lint.check.report import Report
+from robots_lint.engine.findings import Finding
 from robots_lint.reporters.common import (
     by_urgency,
     describe_fix,
@@ -12,7 +13,6 @@ from robots_lint.reporters.common import (
 from robots_lint.reporters.escaping import plain, workflow_data, workflow_property
 from robots_lint.reporters.style import NO_COLOUR
 from robots_lint.reporters.text import closing, opening
-from robots_lint.rules.findings import Finding
 from robots_lint.text import shorten
 
 _LONGEST_MESSAGE = 4096

@@ -2,9 +2,9 @@
 
 from robots_lint.check.effects import FileDiff
 from robots_lint.check.report import Report
+from robots_lint.engine.findings import Finding
 from robots_lint.reporters.diffs import diff_fields
 from robots_lint.reporters.escaping import to_json
-from robots_lint.rules.findings import Finding
 
 
 def render(report: Report) -> str:

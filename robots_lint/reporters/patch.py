@@ -7,8 +7,8 @@ from difflib import Match, SequenceMatcher
 from itertools import accumulate
 
 from robots_lint.check.effects import FixedFile
+from robots_lint.engine.findings import Edit
 from robots_lint.reporters.escaping import defused
-from robots_lint.rules.findings import Edit
 from robots_lint.text import decode, encode
 
 

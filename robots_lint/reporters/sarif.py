@@ -4,10 +4,10 @@ from urllib.parse import quote
 
 from robots_lint import __version__
 from robots_lint.check.report import Report
+from robots_lint.engine.findings import Finding
 from robots_lint.reporters.common import by_urgency, repository_path
 from robots_lint.reporters.escaping import to_json
 from robots_lint.rules import RULES, LintRule
-from robots_lint.rules.findings import Finding
 from robots_lint.text import encode, visible
 
 _LEVELS = {"error": "error", "warning": "warning", "notice": "note", "off": "none"}

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.proofs import mean_the_same
+from robots_lint.engine.findings import ERROR, WARNING, Advice, Edit, Fix
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.intent import BRANDS, is_known, meant_by, spelling
 from robots_lint.protocol.lines import Line
 from robots_lint.protocol.robots import Group
 from robots_lint.protocol.tokens import DEVICE_TOKENS, is_token, named_by, near_miss
 from robots_lint.rules.context import QUESTION_STEPS, Context, rewrite
-from robots_lint.rules.findings import ERROR, WARNING, Advice, Edit, Fix
 from robots_lint.rules.registry import Problem, rule
 from robots_lint.text import decode, encode, join, quote
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 
 from robots_lint.analysis.proofs import blocks_site
+from robots_lint.engine.findings import WARNING, Advice, Fix
 from robots_lint.protocol.patterns import PathRule, matches
 from robots_lint.rules.context import Context
-from robots_lint.rules.findings import WARNING, Advice, Fix
 from robots_lint.rules.registry import Problem, rule
 from robots_lint.rules.rendering import blocked_assets, blocked_sitemaps
 from robots_lint.text import encode, join, quote

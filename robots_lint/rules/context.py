@@ -9,12 +9,12 @@ from itertools import pairwise
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.overlap import regions
 from robots_lint.analysis.search import find_witness
+from robots_lint.engine.findings import Edit, Fix
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.lines import AGENT, ALLOW, COMMENT, DISALLOW, OTHER, SITEMAP, UNREADABLE, Line
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import to_glob, to_pattern
 from robots_lint.protocol.robots import Group, RobotsFile
-from robots_lint.rules.findings import Edit, Fix
 from robots_lint.rules.spelling import intended_field
 from robots_lint.sources.source import PLAIN
 from robots_lint.text import encode, in_full
@@ -35,7 +35,7 @@ class Context:
     ) -> None:
         self.kind = kind  # of its source
         self.robots = robots
-        self.name = name
+        self.label, self.name = name, name.rpartition("/")[2]
         self.site = site  # the configured origin
         self.closed = closed  # the crawlers for which an expectation claims that every URL is blocked
         self.conflicts = [

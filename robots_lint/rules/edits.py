@@ -3,7 +3,7 @@
 from bisect import bisect_left, insort
 from collections.abc import Iterable
 
-from robots_lint.rules.findings import Edit, Fix
+from robots_lint.engine.findings import Edit, Fix
 
 
 def edits_of(fixes: Iterable[Fix]) -> list[Edit]:

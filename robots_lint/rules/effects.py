@@ -7,12 +7,12 @@ from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.overlap import regions
 from robots_lint.analysis.proofs import EVERY_URL, blocks_site, is_needed, is_overridden
 from robots_lint.analysis.search import decide, natural_url
+from robots_lint.engine.findings import OFF, WARNING
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.rules.context import QUESTION_STEPS, Context
-from robots_lint.rules.findings import OFF, WARNING
 from robots_lint.rules.registry import Problem, rule
 from robots_lint.sources.names import says_not_live
 from robots_lint.text import join, quote

@@ -1,6 +1,6 @@
 """The rules whose findings come from readers, expectations, configs, suppression comments and comparisons."""
 
-from robots_lint.rules.findings import ERROR, NOTICE, WARNING
+from robots_lint.engine.findings import ERROR, NOTICE, WARNING
 from robots_lint.rules.registry import RULES, LintRule
 
 _GOOD = "User-agent: *\nDisallow: /admin"

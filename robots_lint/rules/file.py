@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from robots_lint.protocol.content import foreign_format, wide_encoding
+from robots_lint.engine.findings import ERROR, NOTICE, Edit, Fix
+from robots_lint.protocol.content import foreign_format, is_http_response, wide_encoding
 from robots_lint.protocol.lines import FILE_LIMIT, LINE_LIMIT, UNREADABLE, bom_length
 from robots_lint.rules.context import Context
-from robots_lint.rules.findings import ERROR, NOTICE, Edit, Fix
 from robots_lint.rules.registry import EVERYTHING, Problem, rule
 from robots_lint.sources.names import is_misnamed
 from robots_lint.text import decode, quote
@@ -68,6 +68,9 @@ def not_robots_txt(file: Context) -> Iterator[Problem]:
     This is what a word processor saves, or what a server's error page leaves behind. Google obeys
     any line that it can still read and skips the rest, so most rules are lost.
     """
+    if is_http_response(file.robots.data):
+        advice = f"check it with `robots-lint --response {file.label}`, or keep only its body"
+        yield Problem(TOP, f"{file.label} is an HTTP response, with its headers", advice)
     kind = None if wide_encoding(file.robots.data) else foreign_format(file.robots.literal)
     if kind:
         yield Problem(

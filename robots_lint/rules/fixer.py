@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from robots_lint.analysis.diff import diff_files
+from robots_lint.engine.findings import Edit, Finding
 from robots_lint.protocol.lines import FILE_LIMIT
 from robots_lint.rules.edits import Claimed, apply, edits_of
-from robots_lint.rules.findings import Edit, Finding
 from robots_lint.rules.linter import Lint, Offer
 from robots_lint.sources.source import Source, Variant
 

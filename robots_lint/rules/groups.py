@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from robots_lint.analysis.proofs import blocks_site
+from robots_lint.engine.findings import ERROR, WARNING, Advice, Edit, Fix
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.lines import AGENT, ALLOW, DISALLOW, Line
 from robots_lint.protocol.robots import Group
 from robots_lint.protocol.tokens import named_by
 from robots_lint.rules.context import Context, no_change
-from robots_lint.rules.findings import ERROR, WARNING, Advice, Edit, Fix
 from robots_lint.rules.registry import Problem, rule
 from robots_lint.sources.source import NEXT, NEXT_SITEMAP
 from robots_lint.text import join, quote

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import groupby
 
+from robots_lint.engine.findings import Finding
 from robots_lint.protocol.lines import Positions
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.rules.findings import Finding
 from robots_lint.rules.registry import RULES, Problem
 from robots_lint.text import join, quote
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.proofs import blocks_everything, lost_url
+from robots_lint.engine.findings import WARNING
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.intent import BRANDS
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.tokens import DEVICE_TOKENS, near_miss
 from robots_lint.rules.context import QUESTION_STEPS, Context
-from robots_lint.rules.findings import WARNING
 from robots_lint.rules.registry import Problem, rule
 from robots_lint.rules.rendering import needed_by_google
 from robots_lint.rules.restoring import Loss, lines_to_copy, ways_to_restore

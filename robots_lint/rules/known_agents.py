@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from robots_lint.analysis.budget import Undecided
 from robots_lint.analysis.proofs import blocked_by_one
+from robots_lint.engine.findings import NOTICE, WARNING, Advice, Fix
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.crawlers import Crawler
 from robots_lint.protocol.lines import DISALLOW, Line
 from robots_lint.protocol.tokens import DEVICE_TOKENS
 from robots_lint.rules.agents import example, name_on
 from robots_lint.rules.context import QUESTION_STEPS, Context, rewrite
-from robots_lint.rules.findings import NOTICE, WARNING, Advice, Fix
 from robots_lint.rules.registry import HABIT, Problem, rule
 from robots_lint.text import quote
 

@@ -5,18 +5,18 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from robots_lint.engine.findings import ERROR, NOTICE, OFF, Edit, Finding, Fix, Related, place
 from robots_lint.rules import RULES
 from robots_lint.rules.context import Context
-from robots_lint.rules.findings import ERROR, NOTICE, OFF, Edit, Finding, Fix, Related, place
 from robots_lint.rules.identity import Fact, Known, facts_of, merged, without_places
 from robots_lint.rules.languages import reword
 from robots_lint.rules.registry import LintRule, Problem
 from robots_lint.rules.running import Run
 from robots_lint.rules.suppression import Suppressions
-from robots_lint.rules.switches import staging_left_open
+from robots_lint.rules.switches import Flaw, flaws_of
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.names import is_robots_template
-from robots_lint.sources.source import NEXT_SITEMAP, TEMPLATE, Flaw, Region, Source, Variant, region_of
+from robots_lint.sources.source import NEXT_SITEMAP, TEMPLATE, Region, Source, Variant, region_of
 
 # What could end a string or start a tag, if a fix wrote it into the source.
 _SPECIAL = {TEMPLATE: rb"""[{}<>@"'\\]"""}
@@ -68,7 +68,7 @@ class Lint:
 
     def run(self) -> "Lint":
         source = self.source
-        for flaw in filter(None, (source.serving.flaw, *source.flaws, staging_left_open(source))):
+        for flaw in flaws_of(source):
             self.add_flaw(flaw)
         # A layout's HTML around the text is the one mistake, and is reported as that.
         variants = [
@@ -111,7 +111,7 @@ class Lint:
         name = source.label.rpartition("/")[2]
         run = Run(
             variant,
-            lambda robots: Context(robots, name, settings.site, settings.closed, source.kind),
+            lambda robots: Context(robots, source.label, settings.site, settings.closed, source.kind),
             may_be_served=variant.source_map is None and not is_robots_template(name),
         )
         rules = [

@@ -1,6 +1,6 @@
 """The rules whose findings come from access logs."""
 
-from robots_lint.rules.findings import NOTICE, WARNING
+from robots_lint.engine.findings import NOTICE, WARNING
 from robots_lint.rules.registry import RULES, LintRule
 
 _LINE = '{} - - [01/Mar/2026:10:00:00 +0000] "GET {} HTTP/1.1" {} 512 "-" "Googlebot/2.1"'.format

@@ -1,6 +1,6 @@
 """The rules whose findings come from the live response."""
 
-from robots_lint.rules.findings import ERROR, WARNING
+from robots_lint.engine.findings import ERROR, WARNING
 from robots_lint.rules.registry import RULES, LintRule
 
 _FILE = "User-agent: *\nDisallow: /admin"

@@ -1,6 +1,6 @@
 """The rules whose findings come from the built site."""
 
-from robots_lint.rules.findings import WARNING
+from robots_lint.engine.findings import WARNING
 from robots_lint.rules.registry import RULES, LintRule
 
 _GOOD = "User-agent: *\nDisallow: /admin"

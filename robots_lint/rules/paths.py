@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.proofs import can_anchor
+from robots_lint.engine.findings import ERROR, NOTICE, OFF, WARNING, Edit, Fix
 from robots_lint.protocol.lines import ALLOW, DISALLOW, Line
 from robots_lint.protocol.patterns import path_rules
 from robots_lint.protocol.robots import Group
 from robots_lint.protocol.urls import web_host
 from robots_lint.rules.context import QUESTION_STEPS, Context, rewrite
-from robots_lint.rules.findings import ERROR, NOTICE, OFF, WARNING, Edit, Fix
 from robots_lint.rules.registry import EVERYTHING, HABIT, Problem, rule
 from robots_lint.text import decode, in_full, quote
 

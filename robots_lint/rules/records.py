@@ -5,13 +5,13 @@ from bisect import bisect
 from collections.abc import Iterator
 
 from robots_lint.analysis.proofs import blocks_site
+from robots_lint.engine.findings import NOTICE, WARNING
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.intent import spelling
 from robots_lint.protocol.lines import FIELDS, Line
 from robots_lint.protocol.robots import Group
 from robots_lint.protocol.tokens import named_by
 from robots_lint.rules.context import Context
-from robots_lint.rules.findings import NOTICE, WARNING
 from robots_lint.rules.registry import Problem, rule
 from robots_lint.rules.spelling import INDEXING_FIELDS
 from robots_lint.sources.source import NEXT_SITEMAP

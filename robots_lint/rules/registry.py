@@ -3,10 +3,10 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from robots_lint.engine.findings import LEVELS, Advice, Fix
 from robots_lint.errors import InputError
 from robots_lint.protocol.lines import Line
 from robots_lint.rules.context import Context
-from robots_lint.rules.findings import LEVELS, Advice, Fix
 from robots_lint.text import did_you_mean, join, quote
 
 Check = Callable[[Context], Iterable["Problem"]]

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from robots_lint.engine.findings import NOTICE, WARNING, Edit, Fix
 from robots_lint.protocol.lines import ALLOW, Line
 from robots_lint.protocol.patterns import to_pattern
 from robots_lint.protocol.robots import Group
 from robots_lint.rules.context import Context
-from robots_lint.rules.findings import NOTICE, WARNING, Edit, Fix
 from robots_lint.rules.registry import Problem, rule
 from robots_lint.text import join, quote
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.proofs import mean_the_same
 from robots_lint.analysis.search import find_witness
+from robots_lint.engine.findings import Advice, Fix
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.lines import Line
 from robots_lint.protocol.matcher import JoinedRuleSet, RuleSet
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import Group
 from robots_lint.rules.context import QUESTION_STEPS, Context
-from robots_lint.rules.findings import Advice, Fix
 from robots_lint.sources.source import NEXT, NEXT_SITEMAP
 from robots_lint.text import quote
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
+from robots_lint.engine.findings import WARNING, reaches
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.rules import RULES
 from robots_lint.rules.context import Context
-from robots_lint.rules.findings import WARNING, reaches
 from robots_lint.rules.registry import LintRule, Problem
 from robots_lint.sources.source import Variant
 

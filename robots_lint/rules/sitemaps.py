@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from robots_lint.engine.findings import ERROR, OFF, WARNING
 from robots_lint.protocol.lines import SITEMAP
 from robots_lint.protocol.urls import is_off_site, origin_of, web_host
 from robots_lint.rules.context import Context
-from robots_lint.rules.findings import ERROR, OFF, WARNING
 from robots_lint.rules.registry import EVERYTHING, HABIT, Problem, rule
 from robots_lint.rules.spelling import intended_field
 from robots_lint.text import decode, in_full, quote

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from robots_lint.engine.findings import ERROR, WARNING, Advice, Edit, Fix
 from robots_lint.protocol.lines import COMMENT, FIELDS, LINE_LIMIT, OTHER, SPELLINGS, UNREADABLE, Line
 from robots_lint.rules.characters import cleaned, describe, looks_blank, offenders
 from robots_lint.rules.context import Context, rewrite
-from robots_lint.rules.findings import ERROR, WARNING, Advice, Edit, Fix
 from robots_lint.rules.registry import EVERYTHING, HABIT, Problem, rule
 from robots_lint.rules.spelling import INDEXING_FIELDS, intended_field
 from robots_lint.text import decode, encode, in_full, quote

@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from robots_lint.analysis.diff import diff_files
+from robots_lint.engine.findings import Advice
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.rules.edits import Claimed, apply, edits_of
-from robots_lint.rules.findings import Advice
 from robots_lint.rules.identity import facts_of, without_places
 from robots_lint.rules.registry import LintRule, Problem
 

@@ -19,9 +19,10 @@ from robots_lint.sources.frameworks.serving import place
 from robots_lint.sources.names import SCRIPT_ENDINGS, may_have_tags
 from robots_lint.sources.source import (
     CHECK_THE_BUILD,
+    NEXT,
     NEXT_SITEMAP,
     Doubt,
-    Flaw,
+    Language,
     Reading,
     Serving,
     Setup,
@@ -30,6 +31,25 @@ from robots_lint.sources.source import (
     undecided,
 )
 from robots_lint.text import encode
+
+_NEXT = Language(
+    keys={"User-agent": "userAgent", "Allow": "allow", "Disallow": "disallow", "Sitemap": "sitemap"},
+    comment="//",
+    entry="item",
+    empty_rule='allow: "/", as Next.js prints nothing for disallow: ""',
+    one_agent_each="give userAgent a list, with one crawler an item",
+    one_path_each="give a list, with one path an item",
+)
+_LANGUAGES = {
+    NEXT: _NEXT,
+    NEXT_SITEMAP: _NEXT._replace(
+        keys={**_NEXT.keys, "Sitemap": "additionalSitemaps"},
+        empty_rule='disallow: ""',
+        one_agent_each="give each crawler a policy of its own, as next-sitemap joins a list into one name",
+        prints_host=True,
+        takes_fixes=False,  # its lists of paths often feed the sitemap too
+    ),
+}
 
 
 def read_made(
@@ -67,8 +87,8 @@ def read_text(name: str, data: bytes, placement: Placement | None, setup: Setup 
 def _program(
     snapshot: Snapshot, path: str, data: bytes, kind: str, site: Site | None, setup: Setup, serving: Serving
 ) -> Reading:
-    from robots_lint.sources.programs.modules import Modules
-    from robots_lint.sources.programs.reader import read_program
+    from robots_lint.sources.javascript.modules import Modules
+    from robots_lint.sources.javascript.reader import read_program
 
     environments = dict(setup.environments)
     live = environments[PRODUCTION]
@@ -76,34 +96,14 @@ def _program(
     reading = read_program(kind, path, data, Modules(snapshot, setup.root), environments, _samples(site))
     if not reading.variants and kind == NEXT_SITEMAP:
         reason = "next-sitemap writes no robots.txt without generateRobotsTxt"
-        flaw = Flaw(
-            "file-not-served",
-            (0, 0),
-            f"crawlers never get these policies: {reason}",
-            "add generateRobotsTxt: true",
+        is_mistake = b"policies" in data and b"generateRobotsTxt" not in data
+        serving = Serving(
+            serving.site, reason, "add generateRobotsTxt: true" if is_mistake else "", is_made=False
         )
-        is_slip = b"policies" in data and b"generateRobotsTxt" not in data
-        serving = Serving(serving.site, reason, flaw if is_slip else None, is_made=False)
-        return Reading((Variant(RobotsFile(b""), Positions(data)),), (), kind, serving)
+        return Reading((Variant(RobotsFile(b""), Positions(data)),), kind, serving)
     if not reading.variants:
         reading = undecided(Positions(data), Doubt((0, 0), "it always ends with an error", CHECK_THE_BUILD))
-    # Each doubt, with the first environment that meets it.
-    doubts = {
-        variant.doubt: name
-        for name in reversed(environments)
-        for variant in reading.variants
-        if variant.doubt and variant.can_be(name) and not reading.flaws
-    }
-    notices = (
-        Flaw(
-            "source-undecided",
-            doubt.span,
-            f"its rules cannot all be checked: {doubt.reason}",
-            f"to prove expectations, {doubt.advice_for(name)}",
-        )
-        for doubt, name in doubts.items()
-    )
-    return reading._replace(kind=kind, serving=serving, flaws=(*reading.flaws, *notices))
+    return reading._replace(kind=kind, serving=serving, language=_LANGUAGES.get(kind, Language()))
 
 
 def _other_names(site: Site | None) -> dict[str, Setting]:

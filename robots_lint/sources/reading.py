@@ -6,10 +6,10 @@ from collections.abc import Callable
 from itertools import islice
 
 from robots_lint.errors import InputError
-from robots_lint.files.disk import holds, why_unwritable
 from robots_lint.files.paths import STDIN, STDIN_NAME, shown
 from robots_lint.files.snapshot import MIB, Snapshot
-from robots_lint.protocol.lines import Positions, bom_length
+from robots_lint.protocol.content import is_http_response
+from robots_lint.protocol.lines import bom_length
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.names import (
@@ -20,20 +20,15 @@ from robots_lint.sources.names import (
     program_kind,
 )
 from robots_lint.sources.source import (
-    Doubt,
-    Flaw,
     Reading,
     Setup,
     Source,
     plain_reading,
-    undecided,
 )
 
 LIMIT = 10 * MIB
 # Google reads 512,000 bytes, which hold half as many lines at most.
 MOST_LINES = 400_000
-
-STATUS_LINE = rb"HTTP/[0-9](?:\.[0-9])? ([0-9]{3})(?!\S)([^\r\n]*)"
 
 _STARTS_WITH_DIRECTIVE = rb"(?i)\s*(?:#[^\r\n]*[\r\n]\s*)*(?:user-agent|sitemap|(?:dis)?allow)[ \t]*:"
 _CODE = rb"\A#!/|(?m:^(?:export (?:default|const|async|function)\b|module\.exports\b))"
@@ -41,21 +36,10 @@ _ASSIGNMENT = rb"""(?m)^[ \t]*[\w$][\w$. ]{0,80} = (?:[{\[(`]|\"\"\"|'''|@")"""
 _MARKUP = rb"\{[{%]|<[%?!a-z]"
 
 
-def read_source(snapshot: Snapshot, path: str, setup: Setup, *, piped: bool = False) -> Source:
-    """With `piped`, standard input stands in for the file, as the text that is served."""
-    with snapshot.recording() as inputs:
-        data = snapshot.read(STDIN if piped else path, LIMIT, "a robots.txt")
-        source = _read(snapshot, path, data, setup, piped)
-    real = STDIN if piped else snapshot.resolve(path)
-    return source._replace(
-        real_path=real, inputs=frozenset(inputs), unwritable="" if piped else _why_unwritable(path, data)
-    )
-
-
-def _read(snapshot: Snapshot, path: str, data: bytes, setup: Setup, piped: bool) -> Source:
+def parse_source(snapshot: Snapshot, path: str, data: bytes, setup: Setup, piped: bool) -> Source:
     label = shown(path)
     located = path if piped else snapshot.locate(path)
-    flaws = _as_response(label, data, piped)
+    _refuse_response(label, data, piped)
     kind = None if piped or _starts_like_robots(data) else program_kind(located, data, named=True)
     if kind is None:
         _refuse_unless_text(
@@ -69,17 +53,14 @@ def _read(snapshot: Snapshot, path: str, data: bytes, setup: Setup, piped: bool)
         reading = read_made(snapshot, located, data, kind, site, setup, is_served_text)
     else:
         reading = plain_reading(RobotsFile(data))
-    reading = reading._replace(flaws=(*flaws, *reading.flaws))
-    return _source(path, label, data, reading, lambda new: _read(snapshot, path, new, setup, piped))
+    return _source(path, label, data, reading, lambda new: parse_source(snapshot, path, new, setup, piped))
 
 
 def _source(
     path: str, label: str, data: bytes, reading: Reading, reread: Callable[[bytes], Source]
 ) -> Source:
     positions = reading.variants[0].positions
-    return Source(
-        path, label, reading.kind, data, positions, reading.variants, reread, reading.flaws, reading.serving
-    )
+    return Source(path=path, label=label, data=data, positions=positions, reread=reread, **reading._asdict())
 
 
 def text_source(data: bytes, label: str, *, templates: bool, is_served_text: bool = False) -> Source:
@@ -100,28 +81,18 @@ def source_of(robots: RobotsFile, label: str) -> Source:
     )
 
 
-def unseen_source(path: str, reason: str) -> Source:
-    """Stands for a file that git knows of, but whose content this clone lacks."""
-    reading = undecided(Positions(b""), Doubt((0, 0), reason, "add its folder to the sparse checkout"))
-    source = source_of(RobotsFile(b""), shown(path))
-    return source._replace(path=path, variants=reading.variants, real_path=path, inputs=frozenset([path]))
-
-
 def _starts_like_robots(data: bytes) -> bool:
     """`robots.pl` may be the Polish site's file, so the content has a say."""
     return re.match(_STARTS_WITH_DIRECTIVE, data[bom_length(data) : MIB]) is not None
 
 
-def _as_response(label: str, data: bytes, piped: bool) -> list[Flaw]:
-    """Refuse what `curl -i` prints. Under a robots.txt's name it may be served as it is, so it is only a flaw."""
-    start = data[:200].translate(None, b"\0\xff\xfe\xef\xbb\xbf").lstrip()
-    if not start.startswith(b"HTTP/") or not re.match(STATUS_LINE, start):
-        return []
-    message = f"{STDIN_NAME if piped else label} is an HTTP response, with its headers"
-    advice = f"check it with `robots-lint --response {STDIN if piped else label}`"
-    if piped or not may_be_robots(os.path.basename(label)):
-        raise InputError(f"{message}; {advice}")
-    return [Flaw("not-robots-txt", (0, 0), message, f"{advice}, or keep only its body")]
+def _refuse_response(label: str, data: bytes, piped: bool) -> None:
+    """Refuse what `curl -i` prints, unless it has a robots.txt's name and so may be served as it is."""
+    if is_http_response(data) and (piped or not may_be_robots(os.path.basename(label))):
+        raise InputError(
+            f"{STDIN_NAME if piped else label} is an HTTP response, with its headers; "
+            f"check it with `robots-lint --response {STDIN if piped else label}`"
+        )
 
 
 def _refuse_unless_text(label: str, data: bytes, names: list[str]) -> None:
@@ -146,7 +117,3 @@ def refuse_many_lines(label: str, data: bytes) -> None:
         raise InputError(
             f"{label} has more than {MOST_LINES:,} lines that are not blank, the limit for a robots.txt"
         )
-
-
-def _why_unwritable(path: str, data: bytes) -> str:
-    return why_unwritable(path) if holds(path, data) else "the file on disk is not the one that was checked"

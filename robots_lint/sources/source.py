@@ -53,24 +53,55 @@ class Doubt(NamedTuple):
         )
 
 
-class Flaw(NamedTuple):
-    """What is wrong with a source as a whole. The reader finds it, and the linter reports it."""
-
-    rule: str
-    span: _Span
-    message: str
-    advice: str
-
-
 class Serving(NamedTuple):
     """What a framework's own config says of a source."""
 
     site: str = ""  # the framework's folder; empty where none is known
-    lost: str = ""  # why crawlers never get this source's text; empty if they do, or may
-    flaw: Flaw | None = None
-    winner: str = ""  # the source that is served in its place
+    reason: str = ""  # why crawlers never get this source's text; empty if they do, or may
+    advice: str = ""  # how to have it served; empty where it is left unused on purpose
+    span: _Span = (0, 0)  # of the source, where it shows the reason
+    rival: str = ""  # the path of another source that makes /robots.txt too
+    winner: str = ""  # the path of the source that is served in its place
+    doubt: Doubt | None = None  # why it is not known whether crawlers get it
     is_made: bool = True  # False where the build makes no robots.txt of it at all
     is_live: bool = False  # the framework does make /robots.txt of it
+    is_overruled: bool = False  # the user's config says that it is served all the same
+
+    @property
+    def lost(self) -> str:
+        """The reason, unless it is overruled."""
+        return "" if self.is_overruled else self.reason
+
+
+class LooseTags(NamedTuple):
+    """Template tags that no engine is known to render."""
+
+    span: _Span  # of the first
+    copier: str = ""  # the framework that serves them as they are
+    cure: str = ""  # how to have that framework render them
+    print_rules: bool = False
+
+
+class DroppedKey(NamedTuple):
+    """A key of a program's result that the framework never prints."""
+
+    span: _Span
+    key: str
+    framework: str
+    meant: str = ""  # the known key that it is a typo of
+
+
+class Language(NamedTuple):
+    """How to write an edit in a source. The defaults are those of robots.txt itself."""
+
+    keys: Mapping[str, str] = {}  # for each field, the key of a program that takes its values
+    comment: str = "#"
+    entry: str = "line"  # what holds one value
+    empty_rule: str = 'an empty "Disallow:"'
+    one_agent_each: str = "give each crawler its own User-agent line"
+    one_path_each: str = "give each path a line of its own"
+    prints_host: bool = False  # a Host line that the author cannot turn off
+    takes_fixes: bool = True
 
 
 class Variant(NamedTuple):
@@ -128,9 +159,12 @@ class Reading(NamedTuple):
     """What a reader makes of a file."""
 
     variants: tuple[Variant, ...]
-    flaws: tuple[Flaw, ...] = ()
     kind: str = TEMPLATE
     serving: Serving = Serving()
+    syntax_error: Doubt | None = None  # the reason says what the parser met
+    loose_tags: LooseTags | None = None
+    dropped_keys: tuple[DroppedKey, ...] = ()
+    language: Language = Language()
 
 
 def plain_reading(robots: RobotsFile) -> Reading:
@@ -149,8 +183,11 @@ class Source(NamedTuple):
     positions: Positions
     variants: tuple[Variant, ...]
     reread: Callable[[bytes], "Source"]
-    flaws: tuple[Flaw, ...] = ()
     serving: Serving = Serving()
+    syntax_error: Doubt | None = None  # the reason says what the parser met
+    loose_tags: LooseTags | None = None
+    dropped_keys: tuple[DroppedKey, ...] = ()
+    language: Language = Language()
     real_path: str = ""  # the same for links to one file
     inputs: frozenset[str] = frozenset()  # the files that were read to make it
     unwritable: str = ""  # why a fix may not be written to it
@@ -158,8 +195,13 @@ class Source(NamedTuple):
     def with_content(self, data: bytes) -> "Source":
         """The source as it would be after an edit."""
         new = self.reread(data)
-        return self._replace(
-            kind=new.kind, data=data, positions=new.positions, variants=new.variants, flaws=new.flaws
+        return new._replace(
+            path=self.path,
+            label=self.label,
+            serving=self.serving,
+            real_path=self.real_path,
+            inputs=self.inputs,
+            unwritable=self.unwritable,
         )
 
     @property
@@ -168,7 +210,9 @@ class Source(NamedTuple):
         variants = [
             (each.robots.data, each.when, each.settings, each.doubt and self.data) for each in self.variants
         ]
-        return variants, self.serving.lost, [flaw.message for flaw in self.flaws]
+        error = self.syntax_error and self.syntax_error.reason
+        keys = [dropped.key for dropped in self.dropped_keys]
+        return variants, self.serving.lost, bool(self.loose_tags), error, keys
 
     @property
     def has_switch(self) -> bool:

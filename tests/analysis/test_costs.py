@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from robots_lint.analysis import diff, flips
+from robots_lint.analysis import changed_urls, diff
 from robots_lint.analysis.diff import diff_files
 from tests.support import SHORT_URLS, group, naive_patterns, naive_winner, parsed, random_rules
 
@@ -53,7 +53,7 @@ def verdicts(groups, agent, visits):
 def test_every_url_that_flips_is_counted_once_for_each_crawler(monkeypatch, steps, steps_per_rule):
     """With too few steps the search gives up, and the listed URLs are still all counted."""
     monkeypatch.setattr(diff, "_STEPS", steps)
-    monkeypatch.setattr(flips, "_STEPS_PER_RULE", steps_per_rule)
+    monkeypatch.setattr(changed_urls, "_STEPS_PER_RULE", steps_per_rule)
     rng, flipped_in_all = random.Random(12), 0
     for _ in range(150):
         # Each URL has a bit of its own, so a sum says exactly which URLs are in it.

@@ -4,8 +4,8 @@ import sqlite3
 
 import pytest
 
-from robots_lint.evidence.lists import totals
 from robots_lint.reporters import console
+from robots_lint.urls import totals
 from tests.support import CLOSED_ADMIN, group
 
 CLICKS = """Top pages,Clicks

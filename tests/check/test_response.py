@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from robots_lint.analysis import flips
+from robots_lint.analysis import changed_urls
 from robots_lint.reporters import FORMATS
 from tests.support import CLOSED_ADMIN, EXPECT_ADMIN, ROOT
 
@@ -141,7 +141,7 @@ def test_the_exact_difference(site):
 
 
 def test_a_comparison_that_runs_out_says_so(site, monkeypatch):
-    monkeypatch.setattr(flips, "_STEPS_PER_RULE", 0)
+    monkeypatch.setattr(changed_urls, "_STEPS_PER_RULE", 0)
     assert "may differ" in said(live(site, answer(CLOSED_ADMIN + "Disallow: /a*b")), "served-differs")[0][1]
 
 

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from robots_lint.evidence.site import reading
 from robots_lint.reporters import FORMATS, console
+from robots_lint.site import reading
 from tests.check.site_support import NOINDEX, ORIGIN, build, canonical, found, links, report
 from tests.support import CLOSED_ADMIN, runner_commands, sitemap
 

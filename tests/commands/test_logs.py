@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from robots_lint.reporters import FORMATS, console
-from tests.evidence.logs.samples import (
+from tests.logs.samples import (
     BINGBOT,
     BROWSER,
     FAKE,

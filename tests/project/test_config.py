@@ -4,10 +4,10 @@ import jsonschema
 import pytest
 import tomli
 
+from robots_lint.engine.findings import FAIL_ON
 from robots_lint.project import config
 from robots_lint.project.toml_lines import key_lines
 from robots_lint.rules import RULES
-from robots_lint.rules.findings import FAIL_ON
 from tests.support import CLOSED_ADMIN, EXPECT_ADMIN, ROOT
 
 FULL = """\

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from robots_lint.evidence.logs.census import Visitor, by_weight
-from robots_lint.evidence.logs.ranges import Verifier
-from robots_lint.evidence.logs.spells import Spell, on_pages, on_robots
-from robots_lint.evidence.logs.tally import Blocked, Place
-from robots_lint.evidence.logs.times import DAY, date_text, time_text
-from robots_lint.evidence.logs.traps import Trap, find_trap
+from robots_lint.logs.census import Visitor, by_weight
+from robots_lint.logs.ranges import Verifier
+from robots_lint.logs.refusals import Spell, on_pages, on_robots
+from robots_lint.logs.tally import Blocked, Place
+from robots_lint.logs.times import DAY, date_text, time_text
+from robots_lint.logs.traps import Trap, find_trap
 from robots_lint.protocol.crawlers import IGNORES, KNOWN, MAY_IGNORE
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.rules.registry import Problem

@@ -1,8 +1,8 @@
 """The Disallow that closes a crawl trap, and the proof that it breaks no expectation."""
 
 from robots_lint.check.results import Options, judge
-from robots_lint.evidence.logs.traps import Trap
 from robots_lint.expectations.evaluate import PASSED, Outcome
+from robots_lint.logs.traps import Trap
 from robots_lint.project.project import Project, Target
 from robots_lint.protocol.crawlers import chain
 from robots_lint.protocol.lines import DISALLOW

@@ -9,21 +9,22 @@ from typing import IO, NamedTuple
 from robots_lint.check.logs import findings as wording
 from robots_lint.check.logs import remedy as remedies
 from robots_lint.check.logs.findings import Spot
-from robots_lint.check.plan import Task, current
+from robots_lint.check.plan import Task
 from robots_lint.check.report import Report
 from robots_lint.check.results import Options, lint_task
+from robots_lint.engine.findings import OFF, Finding, by_position
 from robots_lint.errors import InputError
-from robots_lint.evidence.logs.census import Census, Visitor
-from robots_lint.evidence.logs.ranges import read_ranges, verifiers
-from robots_lint.evidence.logs.reader import Log
-from robots_lint.evidence.logs.tally import MOST_DAYS
+from robots_lint.files.checkout import checkout
 from robots_lint.files.disk import Disk
 from robots_lint.files.paths import STDIN, git_root, shown
+from robots_lint.logs.census import Census, Visitor
+from robots_lint.logs.ranges import read_ranges, verifiers
+from robots_lint.logs.reader import Log
+from robots_lint.logs.tally import MOST_DAYS
 from robots_lint.project.config import Config
 from robots_lint.project.discovery import discover
 from robots_lint.project.project import Project, Request, Target
 from robots_lint.protocol.urls import host_of, web_host
-from robots_lint.rules.findings import OFF, Finding, by_position
 from robots_lint.rules.suppression import Suppressions
 from robots_lint.text import count, join, quote
 
@@ -92,7 +93,7 @@ def survey(inputs: Inputs, options: Options, watch: Watch) -> Survey:
 def _find_site(disk: Disk, inputs: Inputs, options: Options) -> _Site:
     """Without --robots, a file that cannot be picked or decided costs only the checks that need it."""
     paths = [] if inputs.robots is None else [inputs.robots]
-    project = discover(current(disk), Request(paths, inputs.config, levels=options.levels))
+    project = discover(checkout(), Request(paths, inputs.config, levels=options.levels))
     config = project.configs.governing(STDIN)
     served = _in_production(project)
     try:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from robots_lint.check.site.advice import how_to_open
 from robots_lint.check.site.view import GOOGLEBOT, View, examples, shortest
-from robots_lint.evidence.site import pages
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.rules.registry import Problem
+from robots_lint.site import pages
 from robots_lint.text import count, join, shorten
 
 _IMAGES = "Googlebot-Image"

@@ -11,8 +11,6 @@ from robots_lint.check.site.source import Descent, absent, descent, differences
 from robots_lint.check.site.trials import Trials
 from robots_lint.check.site.twins import missed_twins
 from robots_lint.check.site.view import GOOGLEBOT, View
-from robots_lint.evidence.site.folder import Folder
-from robots_lint.evidence.site.reading import Site, Watch, read_site
 from robots_lint.expectations.claims import Origin
 from robots_lint.files.disk import Disk
 from robots_lint.files.paths import shown
@@ -21,6 +19,8 @@ from robots_lint.project.config import Remark
 from robots_lint.project.project import Built, Project, Target
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.rules.registry import Problem
+from robots_lint.site.folder import Folder
+from robots_lint.site.reading import Site, Watch, read_site
 from robots_lint.sources.source import Source, Variant
 from robots_lint.text import count
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from robots_lint.check.site.blocked import users_of
 from robots_lint.check.site.view import View, examples
-from robots_lint.evidence.site.pages import IMAGE, SCRIPT, STYLESHEET
-from robots_lint.evidence.site.reading import CUT, Oversize
 from robots_lint.expectations.claims import Origin
 from robots_lint.files.paths import shown
 from robots_lint.project.config import Config, Remark
+from robots_lint.site.pages import IMAGE, SCRIPT, STYLESHEET
+from robots_lint.site.reading import CUT, Oversize
 from robots_lint.text import count, join, shorten
 
 _RULE = "page-too-large"

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from robots_lint.check.site.advice import MOST_LINES, best, extra_rules, lines
 from robots_lint.check.site.view import View, examples
-from robots_lint.evidence.site.locales import find_locales, first_name
 from robots_lint.protocol.matcher import JoinedRuleSet, RuleSet
 from robots_lint.protocol.patterns import PathRule, make_rule
 from robots_lint.rules.registry import Problem
+from robots_lint.site.locales import find_locales, first_name
 from robots_lint.text import count, join
 
 _LOCALE = "a locale prefix"

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from robots_lint.evidence.site.headers import sends_noindex
-from robots_lint.evidence.site.pages import Page
-from robots_lint.evidence.site.reading import Site
-from robots_lint.evidence.site.urls import is_page
 from robots_lint.protocol.lines import Line
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import RobotsFile
+from robots_lint.site.headers import sends_noindex
+from robots_lint.site.pages import Page
+from robots_lint.site.reading import Site
+from robots_lint.site.urls import is_page
 from robots_lint.text import join, quote, shorten
 
 GOOGLEBOT = "Googlebot"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from robots_lint.files.paths import shown
 from robots_lint.sources.frameworks.detection import Site
-from robots_lint.sources.source import Flaw, Serving
+from robots_lint.sources.source import Serving
 from robots_lint.sources.templates.facts import Facts
 
 
@@ -22,8 +22,7 @@ def served(site: Site) -> Serving:
 
 
 def not_served(site: Site, reason: str, advice: str, *, is_made: bool = False) -> Serving:
-    flaw = Flaw("file-not-served", (0, 0), f"crawlers never get this file: {reason}", advice)
-    return Serving(site.folder.path, reason, flaw, is_made=is_made)
+    return Serving(site.folder.path, reason, advice, is_made=is_made)
 
 
 def under_base_path(site: Site, base: str, config: str) -> Serving:
@@ -40,10 +39,4 @@ def beaten(site: Site, winner: str, how: str) -> Serving:
     """`winner` is a name in the site. `how` has a `{}` for it."""
     path = site.folder.locate(winner)
     reason = how.format(shown(path))
-    flaw = Flaw(
-        "competing-sources",
-        (0, 0),
-        f"two sources make /robots.txt, and this one loses: {reason}",
-        "keep one of them, with all the rules",
-    )
-    return Serving(site.folder.path, reason, flaw, path)
+    return Serving(site.folder.path, reason, "keep one of them, with all the rules", rival=path, winner=path)

@@ -18,7 +18,7 @@ from robots_lint.sources.frameworks.detection import (
 from robots_lint.sources.frameworks.placement import Placement, beaten, not_served, served, under_base_path
 from robots_lint.sources.frameworks.table import FRAMEWORKS, Framework
 from robots_lint.sources.names import ROBOTS_TXT, SCRIPT_ENDINGS
-from robots_lint.sources.source import NEXT, NEXT_SITEMAP, ROUTE, Flaw, Serving
+from robots_lint.sources.source import NEXT, NEXT_SITEMAP, ROUTE, Serving
 
 _OWN_RULES = {HUGO: hugo.place, JEKYLL: jekyll.place, ELEVENTY: eleventy.place}
 _ENGINES = {DJANGO: "django", RAILS: "rails", "Middleman": "rails", ANSIBLE: "ansible", SHOPIFY: "shopify"}
@@ -207,8 +207,7 @@ class _Judge:
         if kind == NEXT and folder.has_file(f"{home}/{ROBOTS_TXT}"):
             return beaten(site, f"{home}/{ROBOTS_TXT}", "Next.js serves {} instead")
         if kind == NEXT and (route := folder.first((f"{home}/robots.txt/route",), SCRIPT_ENDINGS)):
-            message = f"two sources make /robots.txt, this one and {route}, so both are checked"
-            return served(site)._replace(flaw=Flaw("competing-sources", (0, 0), message, "keep one of them"))
+            return served(site)._replace(rival=folder.locate(route), advice="keep one of them")
         return None
 
     def _next_sitemap(self) -> str:

@@ -9,7 +9,15 @@ from robots_lint.protocol.robots import RobotsFile
 from robots_lint.sources.environments import Environment
 from robots_lint.sources.frameworks.front_matter import front_matter
 from robots_lint.sources.frameworks.placement import Placement
-from robots_lint.sources.source import CHECK_THE_BUILD, IF_SERVED_AS_IS, PLAIN, Doubt, Flaw, Reading, Variant
+from robots_lint.sources.source import (
+    CHECK_THE_BUILD,
+    IF_SERVED_AS_IS,
+    PLAIN,
+    Doubt,
+    LooseTags,
+    Reading,
+    Variant,
+)
 from robots_lint.sources.symbolic.exploring import TooMuch, explore
 from robots_lint.sources.symbolic.run import TRUTHY, Run
 from robots_lint.sources.symbolic.values import Piece, Text, Unsupported, unknown
@@ -44,9 +52,10 @@ def read_template(
         robots, robots.positions, doubt if robots.computed or is_blade or template is None else None
     )
     choice = choose_engines(name, data, placement.engine)
-    notice = () if choice.is_sure or placement.engine else (_notice(masked),)
+    tags = LooseTags(template.tags[0].span if template else (0, 0))
+    loose_tags = None if choice.is_sure or placement.engine else tags
     if environments is None or not choice.names or len(data) > LIMIT:
-        return Reading((masked,), (_notice(masked),))
+        return Reading((masked,), loose_tags=tags)
     try:
         variants = _render(data, choice, placement, environments)
     except Malformed as error:
@@ -55,20 +64,10 @@ def read_template(
                 doubt=Doubt(error.unread, "it has code that the reader does not follow", CHECK_THE_BUILD)
             )
         if error.unread or not choice.is_sure:
-            return Reading((masked,), (_notice(masked),))
-        flaw = Flaw(
-            "syntax-error",
-            error.span,
-            f"the template cannot be parsed, so it is not built: {error.reason}",
-            "mend the tag",
-        )
+            return Reading((masked,), loose_tags=tags)
+        doubt = Doubt(error.span, "it has a syntax error", "fix the tag")
         return Reading(
-            (
-                masked._replace(
-                    doubt=masked.doubt and Doubt(error.span, "it has a syntax error", flaw.advice)
-                ),
-            ),
-            (flaw,),
+            (masked._replace(doubt=masked.doubt and doubt),), syntax_error=doubt._replace(reason=error.reason)
         )
     except (TooMuch, RecursionError) as limit:
         reason = (
@@ -76,48 +75,26 @@ def read_template(
         )
         variants = (masked._replace(doubt=Doubt(span, reason, CHECK_THE_BUILD)),)
     if masked.doubt is None and any(variant.doubt for variant in variants) and not placement.layouts:
-        return Reading((masked,), notice)  # however its tags fall, they stand apart from its rules
-    doubted = next((variant for variant in variants if variant.doubt), None)
+        return Reading(
+            (masked,), loose_tags=loose_tags
+        )  # however its tags fall, they stand apart from its rules
     return Reading(
-        variants,
-        (_notice(doubted),)
-        if doubted
-        else notice and (_notice(masked._replace(doubt=None), is_rendered=masked.doubt is not None),),
+        variants, loose_tags=loose_tags and loose_tags._replace(print_rules=masked.doubt is not None)
     )
-
-
-def _notice(variant: Variant, *, is_rendered: bool = False) -> Flaw:
-    advice = "make sure that the build renders it; crawlers would read the tags as plain text"
-    if doubt := variant.doubt:
-        message = f"this template is undecided, so only its literal lines are checked: {doubt.reason}"
-        return Flaw(
-            "template-syntax", doubt.span, message, f"to prove expectations, {doubt.advice_for('production')}"
-        )
-    effect = (
-        "is checked branch by branch" if is_rendered else "changes no verdict, so everything else is checked"
-    )
-    span = variant.robots.template.tags[0].span if variant.robots.template else (0, 0)
-    return Flaw("template-syntax", span, f"this file has template syntax that {effect}", advice)
 
 
 def _copied(masked: RobotsFile, framework: str) -> Reading:
     """Crawlers get the tags. The lines that hold them have that one fault, and get no other finding."""
     assert masked.template
     cure = "start it with two lines of `---`" if framework == "Jekyll" else "write the values out"
-    message = f"{framework} copies this file as it stands, so crawlers read its template tags as plain text"
-    flaw = Flaw(
-        "unrendered-template",
-        masked.template.first_printing_tag.span,
-        message,
-        f"{cure}, unless another step of the build renders it",
-    )
     robots = RobotsFile(masked.data)
     lines = {
         number
         for tag in masked.template.tags
         for number in range(robots.positions.line_of(tag.start), robots.positions.line_of(tag.end - 1) + 1)
     }
-    return Reading((Variant(robots, robots.positions, tag_lines=frozenset(lines)),), (flaw,), PLAIN)
+    tags = LooseTags(masked.template.first_printing_tag.span, framework, cure)
+    return Reading((Variant(robots, robots.positions, tag_lines=frozenset(lines)),), PLAIN, loose_tags=tags)
 
 
 def _parse(engine: Engine, data: bytes) -> list[Node]:

@@ -1,1 +1,0 @@
-"""What the site itself says: URL lists, built pages, the live response and access logs."""

@@ -1,0 +1,74 @@
+"""What crawlers make of a response, as Google's specification has it."""
+
+from typing import NamedTuple
+
+from robots_lint.live.response import MOST_REDIRECTS, Response
+from robots_lint.protocol.content import foreign_format, has_agent_line, wide_encoding
+from robots_lint.protocol.lines import BOM
+from robots_lint.text import quote
+
+FILE = "file"  # the body's rules hold, as far as they can be read
+NO_FILE = "no file"  # everything is allowed
+OUTAGE = "outage"  # nothing may be fetched
+
+_SERVE_IT = "make /robots.txt answer 200 with the file as plain text"
+_LET_THROUGH = "let everyone fetch /robots.txt; if a firewall turns away only curl, let this check through"
+
+
+class Delivery(NamedTuple):
+    kind: str
+    span: tuple[int, int]  # the line of the response that settles it
+    cause: str = ""  # empty where crawlers get a robots.txt
+    effect: str = ""  # what crawlers do then
+    advice: str = ""
+    may_be_meant: bool = False  # a site that has no rules may answer so
+
+    @property
+    def reason(self) -> str:
+        return f"{self.cause}, so crawlers {self.effect}"
+
+
+def delivery_of(response: Response) -> Delivery:
+    last, hops = response.last, response.redirects
+    everything = "may fetch everything"
+    if len(hops) > MOST_REDIRECTS:
+        is_loop = last.is_redirect and len({hop.header("location") for hop in hops}) < len(hops)
+        how = "in a loop" if is_loop else f"{len(hops):,} times"
+        cause = f"/robots.txt redirects {how}, past the {MOST_REDIRECTS} hops that Google follows"
+        return Delivery(NO_FILE, hops[MOST_REDIRECTS].headers["location"].span, cause, everything, _SERVE_IT)
+    subject = "/robots.txt"
+    if hops:
+        subject += f" redirects to {quote(hops[-1].header('location'))}, which"
+    if last.is_success:
+        return _by_content(response, subject)
+    cause = f"{subject} answers {last.status}"
+    if last.status == 429 or not 300 <= last.status < 500:
+        advice = (
+            "make it answer 200, or 404 if there are no rules; Google pauses for 12 hours, "
+            "then goes by its last good copy for up to 30 days"
+        )
+        return Delivery(OUTAGE, last.span, cause, "stop fetching the site", advice)
+    if last.status < 400:
+        return Delivery(NO_FILE, last.span, f"{cause} with no Location", everything, _SERVE_IT)
+    advice = _LET_THROUGH if last.status in (401, 403) else _SERVE_IT
+    return Delivery(NO_FILE, last.span, cause, everything, advice, may_be_meant=True)
+
+
+def _by_content(response: Response, subject: str) -> Delivery:
+    last, body = response.last, response.body
+    # UTF-16 has a rule of its own.
+    form = None if wide_encoding(body) else foreign_format(body)
+    if "html" in last.header("content-type").lower() and body.removeprefix(BOM).lstrip().startswith(b"<"):
+        form = "HTML"
+    if form is None:
+        return Delivery(FILE, last.span)
+    cause = f"{subject} answers with {form} content"
+    if response.redirects:
+        span = response.redirects[-1].headers["location"].span
+        advice = "leave /robots.txt out of this redirect, or end it at a robots.txt"
+    else:
+        span = last.span
+        advice = f"{_SERVE_IT}, ahead of any catch-all route, login or bot check"
+    if has_agent_line(body):
+        return Delivery(FILE, span, cause, "obey only the lines that they can still read", advice)
+    return Delivery(NO_FILE, span, cause, "find no rules and may fetch everything", advice)

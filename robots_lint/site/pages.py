@@ -1,0 +1,160 @@
+"""What one page of HTML says to crawlers, and what it needs fetched."""
+
+import re
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser
+
+from robots_lint.site.headers import says_noindex
+from robots_lint.site.references import Base, Met, Url, srcset
+
+STYLESHEET = "stylesheet"
+SCRIPT = "script"
+PRELOAD = "preloaded file"
+IMAGE = "image"
+FAVICON = "favicon"
+OG_IMAGE = "og:image"
+TWITTER_IMAGE = "twitter:image"
+
+_BY_REL = {
+    "stylesheet": STYLESHEET,
+    "modulepreload": SCRIPT,
+    **dict.fromkeys(("icon", "apple-touch-icon", "apple-touch-icon-precomposed"), FAVICON),
+}
+_PRELOADED = {"style": STYLESHEET, "script": SCRIPT, "image": IMAGE}
+_PREVIEWS = {
+    **dict.fromkeys(("og:image", "og:image:url", "og:image:secure_url"), OG_IMAGE),
+    **dict.fromkeys(("twitter:image", "twitter:image:src"), TWITTER_IMAGE),
+}
+_IS_RUN = re.compile(r"\Z|module\Z|(?:text|application)/(?:x-)?(?:java|ecma)script").match
+_REDIRECTS = re.compile(r"0*(?:\.\d*)?\s*[;,]\s*\S").match
+_UNDECODED = "\ufffd"
+
+_Attributes = dict[str, str | None]
+
+
+class Page(NamedTuple):
+    needs: dict[str, tuple[Url, ...]]  # by kind
+    canonical: Url | None
+    alternates: tuple[tuple[str, Url], ...]  # each hreflang link's language and URL
+    language: str
+    noindex: bool
+    redirects: bool  # at once, by a meta refresh
+
+
+class Parsed(NamedTuple):
+    page: Page
+    links: set[Url]
+    data_blocks: int  # of JSON-LD
+    is_garbled: bool  # a URL had bytes that are not of the page's encoding, and is left out
+
+
+def parse_page(html: bytes, path: str, met: Met | None = None) -> Parsed:
+    """With `met`, which a site's pages share, links that an earlier page had may be left out."""
+    try:
+        tree = LexborHTMLParser(html, encoding=True)
+    except UnicodeError:
+        # Its <meta charset> names a codec of Python's, such as punycode, which browsers ignore.
+        tree = LexborHTMLParser(html)
+    return _Reader(tree, path).read({} if met is None else met)
+
+
+def _word(attributes: _Attributes, name: str) -> str:
+    return (attributes.get(name) or "").strip().lower()
+
+
+class _Reader:
+    def __init__(self, tree: LexborHTMLParser, path: str) -> None:
+        self._tree = tree
+        self._own = self._base = Base(Url("", path))
+        self._wanted: dict[tuple[str, Base], set[str]] = {}
+        self._canonicals: list[Url] = []
+        self._alternates: list[tuple[str, Url]] = []
+        self._noindex = self._redirects = self._is_garbled = False
+        self._data_blocks = 0
+
+    def read(self, met: Met) -> Parsed:
+        bases = (node.attributes for node in self._tree.tags("base"))
+        if url := self._resolve(next((base["href"] for base in bases if "href" in base), None), self._own):
+            self._base = Base(url)
+        handlers = {
+            "meta": self._meta,
+            "link": self._link,
+            "script": self._script,
+            "img": self._image,
+            "source": self._source,
+            "video": self._video,
+        }
+        for tag, handle in handlers.items():
+            for node in self._tree.tags(tag):
+                handle(node.attributes)
+        hrefs = {node.attributes.get("href") or "" for node in self._tree.tags("a")}
+        links = self._base.resolve_new(self._decoded(hrefs), met)
+        needs = {
+            kind: tuple(urls)
+            for (kind, base), references in self._wanted.items()
+            if (urls := set(filter(None, map(base.resolve, self._decoded(references)))))
+        }
+        # Twitter falls back on Open Graph.
+        if OG_IMAGE in needs:
+            needs.setdefault(TWITTER_IMAGE, needs[OG_IMAGE])
+        page = Page(
+            needs,
+            next(iter(self._canonicals), None),
+            tuple(self._alternates),
+            _word(self._tree.root.attributes if self._tree.root else {}, "lang"),
+            self._noindex,
+            self._redirects,
+        )
+        return Parsed(page, links, self._data_blocks, self._is_garbled)
+
+    def _decoded(self, references: set[str]) -> set[str]:
+        if _UNDECODED not in "".join(references):
+            return references
+        self._is_garbled = True
+        return {reference for reference in references if _UNDECODED not in reference}
+
+    def _resolve(self, reference: str | None, base: Base) -> Url | None:
+        return next(map(base.resolve, self._decoded({reference or ""})), None)
+
+    def _need(self, kind: str, *references: str | None, base: Base | None = None) -> None:
+        self._wanted.setdefault((kind, base or self._base), set()).update(filter(None, references))
+
+    def _meta(self, meta: _Attributes) -> None:
+        name, content = _word(meta, "name"), meta.get("content") or ""
+        if name in ("robots", "googlebot"):
+            self._noindex |= says_noindex(content)
+        elif kind := _PREVIEWS.get(_word(meta, "property")) or _PREVIEWS.get(name):
+            self._need(kind, content, base=self._own)  # Open Graph ignores <base>
+        elif _word(meta, "http-equiv") == "refresh":
+            self._redirects |= bool(_REDIRECTS(content.strip()))
+
+    def _link(self, link: _Attributes) -> None:
+        href = link.get("href")
+        for rel in _word(link, "rel").split():
+            if rel in _BY_REL:
+                self._need(_BY_REL[rel], href)
+            elif rel == "preload":
+                kind = _PRELOADED.get(_word(link, "as"), PRELOAD)
+                self._need(kind, href, *srcset(link.get("imagesrcset") or ""))
+            elif rel == "canonical" and (url := self._resolve(href, self._base)):
+                self._canonicals.append(url)
+            elif rel == "alternate" and link.get("hreflang") and (url := self._resolve(href, self._base)):
+                self._alternates.append((_word(link, "hreflang"), url))
+
+    def _script(self, script: _Attributes) -> None:
+        kind = _word(script, "type")
+        self._data_blocks += kind == "application/ld+json"
+        if _IS_RUN(kind) and "nomodule" not in script:
+            self._need(SCRIPT, script.get("src"))
+
+    def _image(self, image: _Attributes) -> None:
+        is_counter = image.get("width") in ("0", "1") and image.get("height") in ("0", "1")
+        if not is_counter:
+            self._need(IMAGE, image.get("src"), *srcset(image.get("srcset") or ""))
+
+    def _source(self, source: _Attributes) -> None:
+        self._need(IMAGE, *srcset(source.get("srcset") or ""))
+
+    def _video(self, video: _Attributes) -> None:
+        self._need(IMAGE, video.get("poster"))

@@ -1,0 +1,95 @@
+"""The rows of one file that lists URLs, whatever its format. The content tells which it is."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import IO, NamedTuple
+
+from robots_lint.analysis.costs import REQUESTS
+from robots_lint.errors import InputError
+from robots_lint.files.decoding import decoded, peek
+from robots_lint.files.snapshot import too_large
+from robots_lint.files.unpacking import unpacked, unpacked_head
+from robots_lint.text import encoding_of
+from robots_lint.urls.sitemap_xml import read_sitemap
+from robots_lint.urls.table_headers import find_header, starts_with_url
+from robots_lint.urls.tables import Row, read_table
+
+_HEAD = 1 << 16
+_FIRST_LINES = 20
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+class Listing(NamedTuple):
+    name: str
+    rows: Iterator[Row]
+    unit: str = ""  # what the rows count, if anything
+    is_index: bool = False  # its rows are child sitemaps
+    is_zipped: bool = False
+    is_log: bool = False
+
+
+@contextmanager
+def opened(file: IO[bytes], name: str, column: str | None, limit: int) -> Iterator[Listing]:
+    if peek(file, 4) not in _ZIP:
+        with _listing(file, name, column, limit, insist=True) as listing:
+            yield listing
+        return
+    from robots_lint.urls.archives import listed_in
+
+    # A config's one `column` may well be meant for another list than this.
+    with (
+        listed_in(file, name, column) as (member, label),
+        _listing(member, label, column, limit, insist=False) as listing,
+    ):
+        yield listing._replace(is_zipped=True)
+
+
+@contextmanager
+def _listing(
+    file: IO[bytes], name: str, column: str | None, limit: int, *, insist: bool
+) -> Iterator[Listing]:
+    start = unpacked_head(file, _HEAD)
+    if start.startswith(_OLD_OFFICE):
+        raise InputError(f"{name} is an old or an encrypted workbook; save the sheet as CSV")
+    if start.startswith(_ZIP):
+        raise InputError(f"{name} is an archive or a workbook inside another archive; unpack it first")
+    if not _is_list(start, name, column):
+        from robots_lint.logs.urls import crawled_urls, is_log
+
+        if is_log(start):
+            # A log may be of any length, but of a pipe only so much was kept.
+            if isinstance(file, io.BytesIO) and file.getbuffer().nbytes > limit:
+                raise too_large(name, limit, "a piped list; name the log's file instead")
+            yield Listing(
+                name, ((line, url, "1") for line, url in crawled_urls(file, name)), REQUESTS, is_log=True
+            )
+            return
+    with (
+        unpacked(file, name, limit, "a URL list or sitemap once unpacked") as content,
+        decoded(content, name) as text,
+    ):
+        head = text.read(_HEAD).lstrip()
+        text.seek(0)
+        if not head:
+            raise InputError(f"{name} is empty and holds no URL")
+        if head.startswith("<"):
+            entries = read_sitemap(name, text)
+            first = list(islice(entries, 1))
+            rows = ((line, url, "") for line, url, _ in chain(first, entries))
+            yield Listing(name, rows, is_index=any(is_child for _, _, is_child in first))
+        else:
+            yield Listing(name, *read_table(name, text, column, insist=insist))
+
+
+def _is_list(start: bytes, name: str, column: str | None) -> bool:
+    """Whether a file plainly is no log, even if a cell or a comment of it quotes one."""
+    text = start.decode(encoding_of(start[:4]), "replace")
+    lines = text.splitlines()[:_FIRST_LINES]
+    return (
+        text.lstrip().startswith("<")
+        or starts_with_url(lines)
+        or find_header(name, lines, column) is not None
+    )

@@ -1,0 +1,198 @@
+import itertools
+import json
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+import robots_lint
+from benchmarks import sample_log
+from tests.logs.samples import BINGBOT, FAKE, RANGES, found, line, pages, site, survey
+
+ACCIDENTS = [
+    json.loads(each) for each in Path(__file__).with_name("accidents.jsonl").read_text().splitlines()
+]
+FACETS = [f"size={size}&colour={colour}" for size in range(5) for colour in "abcde"]
+
+
+def crawl(urls, **fields):
+    return "".join(line(url, **fields) for url in urls)
+
+
+SHOP = crawl(f"/shop/?{query}" for query in FACETS)
+
+
+@pytest.mark.parametrize("case", ACCIDENTS, ids=lambda case: case["id"])
+def test_accidents_show_without_a_config(repo, case):
+    repo.lay({name: text for name, text in case["files"].items() if name != "robots-lint.toml"})
+    assert [(each["path"], each["severity"]) for each in survey(repo, *RANGES)["findings"]] == [
+        (case["culprit"], "warning")
+    ]
+    assert found(repo.lay(case["mended"]), *RANGES) == []
+
+
+@pytest.mark.parametrize(
+    "troubled, rules", [(False, []), (True, ["crawler-refused", "crawl-trap", "fake-crawler"])]
+)
+def test_a_large_log(project, troubled, rules):
+    options = sample_log.write_site(project.path)
+    project.write("access.log", "".join(sample_log.lines(20_000, 0.8, troubled=troubled)))
+    assert [rule for rule, *_ in found(project, *options)] == rules
+
+
+@pytest.mark.parametrize(
+    "log, said",
+    [
+        (pages(3, 403), ['got 403 on 3 of 3 requests for allowed URLs, such as "/blog/0"', "firewall"]),
+        (
+            pages(9, 503, day=2) + pages(9, 503, day=5) + pages(500, day=6),
+            [
+                "for 3 days from 2026-03-02 10:00 UTC",
+                "after this long, pages may leave",
+                "later days are fine",
+            ],
+        ),
+        (pages(99) + pages(30, 429, time="12:00") + pages(9, 429, time="17:00"), ["5 hours", "rate limit"]),
+        (pages(4, 502) + line("/", 503, time="10:20"), ["502 and other refusals", "for 20 minutes"]),
+        (pages(3, 500) + pages(3, day=2) + pages(4, 500, day=3), ["4 of 4", "it happened 1 more time"]),
+        (
+            line("/", 503, time="02:00") + pages(30, 503, time="14:00") + pages(30, 503, time="16:59"),
+            ["for 3 hours from 2026-03-01 14:00 UTC"],
+        ),
+        (line("/", 403) * 3, ["3 of 3"]),
+        (line("/robots.txt", 503), ["for /robots.txt at 2026-03-01 10:00", "stop fetching the whole site"]),
+        (line("/robots.txt", 403) * 3 + line("/robots.txt", day=2), ["a site with no rules"]),
+        (pages(5, 403, agent="GPTBot/1.2"), ["GPTBot (unverified) got 403", "--ranges shows"]),
+        (pages(5, 503) + pages(5, 503, agent=BINGBOT), ["Googlebot got", "so did Bingbot"]),
+    ],
+    ids=range(11),
+)
+def test_refusals(project, log, said):
+    [(rule, message, advice)] = found(site(project, log), *RANGES)
+    assert rule == "crawler-refused"
+    assert [words for words in said if words not in f"{message} {advice}"] == []
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        pages(500) + pages(10, 503),
+        pages(9, 404),
+        line("/members", 401) * 5,
+        pages(9, 403, method="POST"),
+        line() + pages(9, 403, address=FAKE),
+        pages(99, 403, agent="SomeBot/1.0"),
+        crawl((f"/{folder}/.env" for folder in range(9)), status=403, agent=BINGBOT),
+        line("/robots.txt", 503) + line("/robots.txt", day=2),
+        crawl(["/a", "/b", "/robots.txt"] * 3, status=403, agent="GPTBot/1.2"),
+    ],
+    ids="blips missing login posts impostors unknown probes once disallowed".split(),
+)
+def test_what_is_no_refusal(project, log):
+    site(project, log, "User-agent: GPTBot\nDisallow: /\n")
+    assert found(project, *RANGES, "--rule=crawler-disobeys=off") == []
+
+
+def test_different_faults_are_different_findings(project):
+    assert len(found(site(project, pages(5, 503) + pages(5, 403, agent=BINGBOT)), *RANGES)) == 2
+
+
+RNG = random.Random(0)
+TRAPS = {
+    "one page": ([f"/shop/?{query}" for query in FACETS], ["/shop/?*&"]),
+    "a section": ([f"/shop/{kind}?{query}" for kind in "ab" for query in FACETS], ["/shop/*?*&"]),
+    "lists": ([f"/shop?c={','.join(some)}" for some in itertools.combinations("abcdefg", 3)], ["/shop?*c="]),
+    "sessions": ([f"/topic?id={n % 7}&sid={n:x}" for n in range(30)], ["/topic?*sid="]),
+    "spread thin": (
+        [f"/c{n}/?{RNG.choice(FACETS)}&sort={RNG.choice('xy')}" for n in range(3000)],
+        ["/*?*colour="],
+    ),
+    "beside paging": (
+        [*(f"/shop/?{query}" for query in FACETS), "/shop/?page=2&colour=a"],
+        ["/shop/?*size="],
+    ),
+}
+
+
+@pytest.mark.parametrize("urls, patterns", TRAPS.values(), ids=TRAPS)
+def test_the_offered_disallow_closes_the_trap(project, urls, patterns):
+    [(rule, _, advice)] = found(site(project, crawl(urls)), *RANGES)
+    assert (rule, re.findall('"Disallow: (.*?)"', advice)) == ("crawl-trap", patterns)
+    project.write("robots.txt", "User-agent: *\n" + "".join(f"Disallow: {each}\n" for each in patterns))
+    assert [rule for rule, *_ in found(project, *RANGES)] == ["crawler-disobeys"]
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        crawl(f"/topic.php?f={n % 4}&t={n}" for n in range(200)),
+        crawl(f"/list?tag={tag}&page={page}&lang=en" for tag in range(9) for page in range(9)),
+        crawl(f"/?option=c{n % 3}&view=v{n % 4}&layout=l{n % 5}&id={n}&Itemid={n % 9}" for n in range(200)),
+        crawl(f"/_next/image?{query}" for query in FACETS),
+        crawl(f"/photo.jpg?{query}" for query in FACETS),
+        crawl(f"/item/{n}?{FACETS[n % 25]}" for n in range(200)),
+        SHOP + pages(200),
+        line("/shop/?size=1&colour=a") * 99,
+        SHOP.replace("Googlebot", "Twitterbot"),
+        line() + SHOP.replace("192.0.2.5", FAKE).replace(" 200 ", " 403 "),
+    ],
+    ids="forum paging ids resized images variants small repeated previews impostors".split(),
+)
+def test_what_is_no_trap(project, log):
+    assert found(site(project, log), *RANGES) == []
+
+
+@pytest.mark.parametrize(
+    "robots, expect, advice",
+    [
+        (None, [], 'add "Disallow: /shop/?*&" to robots.txt, and'),
+        ("", [], 'add "Disallow: /shop/?*&" to robots.txt, in a new group for "*"'),
+        ("User-agent: *\nAllow: /\n\nUser-agent: Googlebot\nDisallow:", [], "to the group at robots.txt:4"),
+        ("", ["/shop/ must be allowed for *"], "that is proved to break no expectation"),
+        ("", ["/shop/?a=1&b=2 must be allowed for Bingbot"], '"Disallow: /shop/?*colour="'),
+        ("", ["/shop/* must be allowed for @search"], 'break the expectation "/shop/* must be allowed'),
+        # A claim that fails already must not fail for more URLs.
+        ("User-agent: *\nDisallow: /shop/x", ["/shop/* must be allowed for *"], "stop linking"),
+        ("User-agent: *\nDisallow: /shop/x", ["/shop/x must be allowed for *"], "proved to break no"),
+        ("User-agent: *\nAllow: /shop/?size=*&colour=", [], "no simple Disallow"),
+    ],
+)
+def test_the_disallow_is_tried_against_the_file_and_the_expectations(project, robots, expect, advice):
+    project.write("robots-lint.toml", f"expect = {expect}")
+    assert advice in found(site(project, SHOP, robots), *RANGES)[0][2]
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_a_proved_disallow_breaks_nothing(project, seed):
+    rng = random.Random(seed)
+    globs = ["/shop/*", "/shop/", "/shop/?size=1", "/*colour=a", "/blog/*", "/shop/?size=*", "/shop/?a&b"]
+    expect = [f"{glob} must be allowed for Googlebot" for glob in rng.sample(globs, 2)]
+    robots = f"User-agent: *\nAllow: {rng.choice(globs)}\n"
+    site(project, SHOP, robots).write("robots-lint.toml", f"expect = {expect}")
+    advice = found(project, *RANGES)[0][2]
+    if "proved" in advice:
+        robots += "".join(f"{each}\n" for each in re.findall('"(Disallow: .*?)"', advice))
+        assert not robots_lint.parse(robots).allowed(f"/shop/?{FACETS[-1]}", "Googlebot")
+    project.write("robots.txt", robots)
+    assert [each for each in project.findings() if each[2].startswith("expectation")] == []
+
+
+def test_a_program_gets_advice_in_its_language(project):
+    source = 'export default () => ({ rules: { userAgent: "*", disallow: "/admin" } })'
+    site(project, SHOP + SHOP.replace("Googlebot", "bingbot"), None).write("app/robots.ts", source)
+    [(_, message, advice)] = found(project)
+    assert 'disallow: "/shop/?*&"' in advice and "; so did " in message
+
+
+def test_disobedience_stands_on_the_line(project):
+    log = crawl(["/admin/a", "/admin/b", "/admin/open"]) + line("/admin", agent=BINGBOT)
+    log += line("/admin", agent="ChatGPT-User/1.0") + line("/admin", address=FAKE, status=403)
+    site(project, log, "User-agent: *\nAllow: /admin/open\nDisallow: /admin\n")
+    [finding] = survey(project, *RANGES)["findings"]
+    assert (finding["path"], finding["line"], finding["severity"]) == ("robots.txt", 3, "notice")
+    assert finding["message"] == (
+        "Googlebot made 2 requests that this line blocks, the last on 2026-03-01, "
+        'for URLs such as "/admin/a" and "/admin/b"; so did Bingbot'
+    )
+    assert found(site(project, pages(500) + line("/admin"))) == []

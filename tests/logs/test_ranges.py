@@ -1,0 +1,127 @@
+import pytest
+
+from tests.logs.samples import BINGBOT, FAKE, RANGES, found, line, pages, ranges, site, survey
+
+
+def standings(project, *options):
+    crawlers = survey(project, *options)["crawlers"]
+    return {each["token"]: (each["verified"], each["impostors"], each["unverified"]) for each in crawlers}
+
+
+VERIFIED, IMPOSTOR, UNVERIFIED = (2, 0, 0), (1, 1, 0), (1, 0, 1)
+
+
+@pytest.mark.parametrize(
+    "address, standing",
+    [
+        *(
+            (each, VERIFIED)
+            for each in ("192.0.2.31", "2001:DB8:10:0::1", "::ffff:192.0.2.1", "192.0.2.1:80")
+        ),
+        ("[2001:db8:10::1]:443", VERIFIED),
+        *(
+            (each, IMPOSTOR)
+            for each in ("192.0.2.32", "2001:db8:10:1::1", "::ffff:203.0.113.1", "::c000:201")
+        ),
+        *((each, UNVERIFIED) for each in ("10.0.0.7", "::1", "crawl.example.com", "-")),
+    ],
+)
+def test_where_an_address_stands(project, address, standing):
+    assert standings(site(project, line() + line(address=address)), *RANGES) == {"Googlebot": standing}
+
+
+def test_an_anonymised_address_accuses_no_one(project):
+    site(project, line(address="192.0.2.70") + line(address="192.0.2.0"))
+    project.write("googlebot.json", ranges("192.0.2.64/27"))
+    assert standings(project, *RANGES) == {"Googlebot": UNVERIFIED}
+    assert "cannot settle 1 request" in survey(project, *RANGES)["notes"][0]
+
+
+def test_a_list_of_local_addresses_judges_local_ones(project):
+    site(project, line(address="127.0.0.1") + line(address="127.0.0.2"))
+    project.write("googlebot.json", ranges("127.0.0.1/32"))
+    assert standings(project, *RANGES) == {"Googlebot": IMPOSTOR}
+
+
+def test_behind_a_proxy_no_one_is_accused(project):
+    result = survey(site(project, pages(9, address=FAKE) + line("/admin", address=FAKE)), *RANGES)
+    assert [each["rule"] for each in result["findings"]] == ["crawler-disobeys"]
+    assert standings(project, *RANGES) == {"Googlebot": (0, 0, 10)}
+    assert "a proxy or a CDN may hide the addresses" in result["notes"][0]
+
+
+@pytest.mark.parametrize(
+    "argument, covered",
+    [
+        ("common-crawlers.json", {"Googlebot", "Googlebot-Image", "GoogleOther"}),
+        ("lists/Common-Crawlers (1).json", {"Googlebot", "Googlebot-Image", "GoogleOther"}),
+        ("special-crawlers.json", {"AdsBot-Google-Mobile"}),
+        ("bingbot-2026-03-01.json", {"Bingbot"}),
+        ("searchbot.json", {"OAI-SearchBot"}),
+        ("googlebot=a.json", {"Googlebot", "Googlebot-Image"}),
+        ("NewBot=a.json", {"NewBot"}),
+    ],
+)
+def test_whose_list_it_is(project, argument, covered):
+    tokens = "Googlebot Googlebot-Image GoogleOther AdsBot-Google-Mobile bingbot OAI-SearchBot NewBot".split()
+    site(project, "".join(line(agent=f"{token}/1.0") for token in tokens))
+    project.write(argument.rpartition("=")[2], ranges("192.0.2.0/24").encode("utf-16"))
+    assert {
+        token for token, (real, *_) in standings(project, "--ranges", argument).items() if real
+    } == covered
+
+
+def test_lists_add_up_and_half_of_a_pair_accuses_no_one(project):
+    site(project, line(agent="FeedFetcher-Google") + line(agent="FeedFetcher-Google", address=FAKE))
+    names = ["user-triggered-fetchers.json", "user-triggered-fetchers-google.json"]
+    project.lay(dict(zip(names, [ranges("192.0.2.0/24"), ranges("203.0.113.0/24")], strict=True)))
+    assert standings(project, "--ranges", names[0]) == {"FeedFetcher-Google": UNVERIFIED}
+    assert standings(project, *(f"--ranges={name}" for name in names)) == {"FeedFetcher-Google": VERIFIED}
+
+
+@pytest.mark.parametrize(
+    "argument, content, cause",
+    [
+        ("bingbot.json", '{"prefixes": []}', "has no prefixes"),
+        ("bingbot.json", "[]", "has no prefixes"),
+        ("bingbot.json", "<!doctype html>", "it is a web page"),
+        ("bingbot.json", '{"prefixes": [', "line 1 column 15"),
+        ("bingbot.json", ranges("192.0.2.0/99"), "is no IPv4 or IPv6 prefix"),
+        ("bingbot.json", " " * (5 << 20) + "{}", "larger than 5 MiB"),
+        ("ips.json", ranges("192.0.2.0/24"), "Googlebot=ips.json"),
+        ("Gooblebot=ips.json", ranges("192.0.2.0/24"), 'did you mean "Googlebot"'),
+        ("Googlebot=", None, "FILE or CRAWLER=FILE"),
+        ("https://example.com/bingbot.json", None, "nothing is fetched"),
+        ("none.json", None, "cannot read none.json"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_bad_list_is_refused(project, argument, content, cause):
+    if content:
+        project.write(argument.rpartition("=")[2], content)
+    assert cause in site(project, line()).error("logs", "access.log", "--ranges", argument)
+
+
+def test_impostors_are_named_by_network(project):
+    site(project, line() + pages(2, address=FAKE) + line(address="2001:db8:bad::1", agent="Googlebot-News"))
+    [(rule, message, _)] = found(project, *RANGES)
+    assert (rule, message) == (
+        "fake-crawler",
+        "3 of 4 requests in the name of Googlebot and Googlebot-News came from outside its ranges and were let in, "
+        "from 203.0.113.0/24 and 2001:db8:bad::/48",
+    )
+
+
+@pytest.mark.parametrize(
+    "log, fires",
+    [
+        (pages(5) + line(address=FAKE), True),
+        (pages(500) + pages(4, address=FAKE), False),
+        (pages(5) + pages(50, 403, address=FAKE), False),
+        (pages(5) + pages(50, address=FAKE, agent=BINGBOT), False),
+        (pages(5) + line(address=FAKE) + pages(200, agent=BINGBOT), False),
+    ],
+    ids=["small log", "background", "turned away", "no list", "one in a large log"],
+)
+def test_when_impostors_are_a_finding(project, log, fires):
+    assert [rule for rule, *_ in found(site(project, log), *RANGES)] == ["fake-crawler"] * fires
