@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from robots_lint.text import decode
 
+Span = tuple[int, int]  # byte offsets: the start, and one past the end
+
 BOM = b"\xef\xbb\xbf"
 FILE_LIMIT = 512_000
 LINE_LIMIT = 16_663
