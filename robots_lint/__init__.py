@@ -6,7 +6,7 @@ The names in `__all__` are the public API; every module is internal.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Diff", "ExpectationError", "Explanation", "Finding", "Robots", "diff", "lint", "parse"]
 
 if TYPE_CHECKING:

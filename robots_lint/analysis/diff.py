@@ -53,8 +53,8 @@ class Change(NamedTuple):
 
 def _prominence(agent: str) -> int:
     """Search crawlers, then social ones, then the rest. The unnamed take in search crawlers."""
-    job = "search" if crawlers.may_be_search(agent) else crawlers.job_of(agent)
-    return _PROMINENT.index(job) if job in _PROMINENT else len(_PROMINENT)
+    purpose = "search" if crawlers.may_be_search(agent) else crawlers.purpose_of(agent)
+    return _PROMINENT.index(purpose) if purpose in _PROMINENT else len(_PROMINENT)
 
 
 def name_agents(agents: Sequence[str], unnamed: str = "unnamed crawlers") -> str:

@@ -5,29 +5,19 @@ from typing import NamedTuple
 
 from robots_lint.errors import InputError
 from robots_lint.protocol import crawlers
+from robots_lint.protocol.intent import BRANDS
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.tokens import DEVICE_TOKENS, names_several, near_miss, to_token
 from robots_lint.text import did_you_mean, quote
 
-# Nobody's token, but what people write when they mean one.
-_BRANDS = {"google": "Googlebot", "bing": "Bingbot", "openai": "GPTBot", "chatgpt": "ChatGPT-User"}
-_BRANDS |= {
-    "claude": "ClaudeBot",
-    "anthropic": "ClaudeBot",
-    "perplexity": "PerplexityBot",
-    "apple": "Applebot",
-}
-_BRANDS |= {
-    "adsbot": "AdsBot-Google",
-    "google-adsbot": "AdsBot-Google",
-    "mediapartners": "Mediapartners-Google",
-}
 _EVERYONE = """all any anybody anyone every everybody everyone everything nobody none agents bots crawlers
     robots spiders all-bots all-crawlers any-bot any-crawler""".split()
-_BRANDS |= dict.fromkeys(_EVERYONE, "*") | dict.fromkeys(
-    ("default", "other", "others", "rest"), crawlers.DEFAULT
-)
-_BRANDS |= {name: f"@{name}" for name in crawlers.SETS}
+# What people write when they mean a set.
+_SET_WORDS = {
+    **dict.fromkeys(_EVERYONE, "*"),
+    **dict.fromkeys(("default", "other", "others", "rest"), crawlers.DEFAULT),
+    **{name: f"@{name}" for name in crawlers.SETS},
+}
 
 
 class Agents(NamedTuple):
@@ -35,20 +25,22 @@ class Agents(NamedTuple):
     tokens: tuple[str, ...]
     star: bool = False  # also every crawler that the file names, except those `left_out`
     left_out: tuple[str, ...] = ()
-    listed: frozenset[str] = frozenset()  # in lower case: the names that a file gave, which are no slips
+    listed: frozenset[str] = frozenset()  # in lower case: the names that a file gave, which are not typos
 
     def check(self, files: list[RobotsFile]) -> None:
         """Refuse a near miss that none of a source's variants names, and a set that stays empty."""
         for token in (*self.tokens, *self.left_out):
-            if token.lower() not in self.listed and not any(
-                token.lower() in robots.by_token for robots in files
-            ):
+            is_named = any(token.lower() in robots.by_token for robots in files)
+            if not is_named and token.lower() not in self.listed:
                 refuse_near_miss(token)
-        if not any(map(self.names, files)):
+        if not any(self.names(robots) for robots in files):
             raise InputError(f"{quote(self.text)} leaves no crawler, as the file names no other")
 
     def names(self, robots: RobotsFile) -> list[str]:
-        return list(unique([*self.tokens, *filter(self.takes_named, robots.named if self.star else ())]))
+        if not self.star:
+            return list(unique(self.tokens))
+        named = [token for token in robots.named if self.takes_named(token)]
+        return list(unique([*self.tokens, *named]))
 
     def resolve(self, robots: RobotsFile) -> list[str]:
         self.check([robots])
@@ -61,9 +53,10 @@ class Agents(NamedTuple):
 
 
 def refuse_near_miss(token: str) -> None:
-    meant = None if token == crawlers.DEFAULT else _BRANDS.get(token.lower()) or near_miss(token)
-    # A name that is close to a later crawler's was good before that one was known, and stays so.
-    if meant and not (meant.lower() in crawlers.KNOWN and crawlers.KNOWN[meant.lower()].job):
+    if token == crawlers.DEFAULT:
+        return
+    meant = _SET_WORDS.get(token.lower()) or BRANDS.get(token.lower()) or near_miss(token)
+    if meant:
         raise InputError(f"no known crawler is called {quote(token)}; did you mean {quote(meant)}?")
 
 
@@ -84,8 +77,8 @@ def split_agents(text: str) -> list[str]:
 
 def parse_agents(entries: Iterable[str], sets: Mapping[str, Agents]) -> Agents:
     words = [word for entry in entries for word in split_agents(entry)]
-    taken = [_one(word, sets) for word in words if not word.startswith("!")]
-    dropped = [_one(word[1:].strip(), sets) for word in words if word.startswith("!")]
+    taken = [_parse_agent(word, sets) for word in words if not word.startswith("!")]
+    dropped = [_parse_agent(word[1:].strip(), sets) for word in words if word.startswith("!")]
     if any(part.star for part in dropped):
         raise InputError('"*" cannot be left out; name the crawlers that you mean')
     left_out = unique(token for part in dropped for token in part.tokens)
@@ -95,14 +88,14 @@ def parse_agents(entries: Iterable[str], sets: Mapping[str, Agents]) -> Agents:
     if not tokens and not stars:
         hint = '; "!" only leaves crawlers out of a set, as in ["*", "!GPTBot"]' if dropped else ""
         raise InputError(f"the set of agents is empty{hint}")
-    inherited = (
-        name for part in stars for name in part.left_out if not any(s.takes_named(name) for s in stars)
-    )
+    # What one set with "*" leaves out stays out, unless another such set takes it in.
+    inherited = [name for part in stars for name in part.left_out]
+    inherited = [name for name in inherited if not any(part.takes_named(name) for part in stars)]
     listed = frozenset[str]().union(*(part.listed for part in (*taken, *dropped)))
     return Agents(", ".join(words), tokens, bool(stars), unique([*left_out, *inherited]), listed)
 
 
-def _one(word: str, sets: Mapping[str, Agents]) -> Agents:
+def _parse_agent(word: str, sets: Mapping[str, Agents]) -> Agents:
     if word == "*" or word.lower() == crawlers.DEFAULT:
         return Agents(word, (crawlers.DEFAULT,), star=word == "*")
     if word.startswith("@"):
@@ -115,7 +108,7 @@ def _one(word: str, sets: Mapping[str, Agents]) -> Agents:
         raise InputError(
             f"unknown set {quote(word)}{did_you_mean(word, known, 'there are ' + ', '.join(known))}"
         )
-    if any(word.lower() in each.listed for each in sets.values()):
+    if any(word.lower() in agents.listed for agents in sets.values()):
         return Agents(word, (crawlers.canonical(word),), listed=frozenset([word.lower()]))
     token = to_token(word)
     if names_several(word):

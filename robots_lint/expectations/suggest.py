@@ -30,7 +30,6 @@ _BASELINE_HEADER = """\
 # To block more on purpose, make the same change here, or copy the new robots.txt over this file.
 
 """
-_AI_SETS = ("ai-training", "ai-search", "ai-user")
 _MOST_GUARDS = 4
 _MOST_GUARD_ENTRIES = 30
 _MOST_AREAS = 6
@@ -220,7 +219,7 @@ class _Suggester:
 
     def ai(self) -> Iterator[Suggestion]:
         agents = []
-        for name in () if self._closed else _AI_SETS:
+        for name in () if self._closed else crawlers.AI_PURPOSES:
             agents += _describe(
                 name, [token for token in crawlers.SETS[name] if self._blocks(token, EVERY_URL, [])]
             )
@@ -242,8 +241,8 @@ class _Suggester:
 
 
 def _in_few_words(tokens: list[str]) -> list[str]:
-    whole = [name for name in _AI_SETS if set(crawlers.SETS[name]) <= set(tokens)]
-    rest = [token for token in tokens if crawlers.job_of(token) not in whole]
+    whole = [name for name in crawlers.AI_PURPOSES if set(crawlers.SETS[name]) <= set(tokens)]
+    rest = [token for token in tokens if crawlers.purpose_of(token) not in whole]
     return [*rest, *(f"all of @{name}" for name in whole)]
 
 

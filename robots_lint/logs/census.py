@@ -9,7 +9,7 @@ from robots_lint.logs.formats import Request
 from robots_lint.logs.memo import Memo
 from robots_lint.logs.ranges import UNVERIFIED, VERIFIED, Verifier
 from robots_lint.logs.tally import Place, Tally, trim
-from robots_lint.protocol.crawlers import KNOWN, REPORTED, job_of
+from robots_lint.protocol.crawlers import KNOWN, REPORTED, purpose_of
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import same_host
 
@@ -34,8 +34,9 @@ class Visitor:
 
     def __init__(self, token: str, verifier: Verifier | None, robots: RobotsFile | None) -> None:
         self.token, self.verifier = token, verifier
-        self.job = job_of(token)
-        is_wanted = self.job in _WANTED and KNOWN[token.lower()].caveat != REPORTED
+        self.purpose = purpose_of(token)
+        self.job = self.purpose  # old name
+        is_wanted = self.purpose in _WANTED and KNOWN[token.lower()].caveat != REPORTED
         self.rules = robots.rules_for(token) if robots and token != OTHERS else None
         self.verified = Tally(self.rules, in_depth=True)
         self.rest = Tally(self.rules, in_depth=is_wanted)
@@ -79,7 +80,7 @@ class Visitor:
 def by_weight(visitors: Iterable[Visitor]) -> list[Visitor]:
     """Search crawlers first, as they bring a site its readers; then those that are known to be real."""
     return sorted(
-        visitors, key=lambda each: (each.job != "search", -each.verified.requests, -each.real.requests)
+        visitors, key=lambda each: (each.purpose != "search", -each.verified.requests, -each.real.requests)
     )
 
 

@@ -52,7 +52,7 @@ def on_robots(visitor: Visitor) -> list[Spell]:
     """A crawler asks about once a day, so one refusal counts where it is the last word."""
     if visitor.rules and not visitor.rules.allows("/"):
         return []  # the file turns it away too
-    is_sure = visitor.verified.requests or visitor.job == "search"
+    is_sure = visitor.verified.requests or visitor.purpose == "search"
     return [
         each
         for each in _spells(visitor.real.robots, _ON_ROBOTS.share)

@@ -9,18 +9,29 @@ MAY_IGNORE = "may ignore robots.txt"
 REPORTED = "is reported not to obey robots.txt"
 RETIRED = "retired"
 
+AI_PURPOSES = ("ai-training", "ai-search", "ai-user")
+_SET_NAMES = ("search", *AI_PURPOSES, "social")
+# @search is the web crawler of each major engine, with the variants that carry its name (Googlebot-Image).
+# Other search crawlers stay out, because sites turn ones such as PetalBot away on purpose.
+_MAJOR_ENGINES = ("Googlebot", "Bingbot", "Applebot", "YandexBot", "DuckDuckBot", "Baiduspider", "Yeti")
+
 
 class Crawler(NamedTuple):
     token: str
-    purpose: str  # a set's name, "other" or "retired"
+    purpose: str  # a set's name, "ads", "seo", "other" or "retired"
     fallbacks: tuple[str, ...]  # the tokens it looks for after its own
     source: str  # the operator's documentation; empty where there is none
     caveat: str = ""
     control: bool = False  # a token that governs how content is used; nothing fetches under it
     note: str = ""
     checked: str = "2026-12"
-    # The purpose of a crawler that came after the sets were fixed. As a member, it could fail a config that passed.
-    job: str = ""
+
+    @property
+    def set_name(self) -> str:
+        """The set that it belongs to, without the `@`; empty if there is none."""
+        if self.purpose == "search" and self.token.partition("-")[0] not in _MAJOR_ENGINES:
+            return ""
+        return self.purpose if self.purpose in _SET_NAMES else ""
 
 
 _GOOGLE = "developers.google.com/crawling/docs/crawlers-fetchers/google-common-crawlers"
@@ -59,6 +70,13 @@ CRAWLERS = (
     Crawler("DuckDuckBot", "search", _STAR, _DUCK + "duckduckbot", note=_INFERRED),
     Crawler("Baiduspider", "search", _STAR, "www.baidu.com/search/robots_english.html", note=_INFERRED),
     Crawler("Yeti", "search", _STAR, "searchadvisor.naver.com/guide/seo-basic-robots", note=_INFERRED),
+    Crawler("YandexImages", "search", _YANDEX_STAR, _YANDEX),
+    Crawler("YandexVideo", "search", _YANDEX_STAR, _YANDEX),
+    Crawler("YandexMedia", "search", _YANDEX_STAR, _YANDEX),
+    Crawler("YandexBlogs", "search", _YANDEX_STAR, _YANDEX),
+    Crawler("SeznamBot", "search", _STAR, _SEZNAM),
+    Crawler("PetalBot", "search", _STAR, "aspiegel.com/petalbot", note=_INFERRED),
+    Crawler("Slurp", "search", _STAR, _YAHOO, note="Yahoo's; takes any name that contains its own"),
     Crawler("GPTBot", "ai-training", _STAR, _OPENAI),
     Crawler("ClaudeBot", "ai-training", _STAR, _ANTHROPIC),
     Crawler("CCBot", "ai-training", _STAR, "commoncrawl.org/ccbot"),
@@ -67,8 +85,15 @@ CRAWLERS = (
     Crawler("MistralAI-Training", "ai-training", _STAR, _MISTRAL),
     Crawler("AI2Bot", "ai-training", _STAR, "allenai.org/crawler"),
     Crawler("Bytespider", "ai-training", _STAR, "", REPORTED),
-    Crawler("Google-Extended", "ai-training", _STAR, _GOOGLE, "", True, f"Gemini, not Search; {_INFERRED}"),
-    Crawler("Applebot-Extended", "ai-training", _STAR, _APPLE, "", True, _INFERRED),
+    Crawler(
+        "Google-Extended",
+        "ai-training",
+        _STAR,
+        _GOOGLE,
+        control=True,
+        note=f"Gemini, not Search; {_INFERRED}",
+    ),
+    Crawler("Applebot-Extended", "ai-training", _STAR, _APPLE, control=True, note=_INFERRED),
     Crawler("OAI-SearchBot", "ai-search", _STAR, _OPENAI),
     Crawler("Claude-SearchBot", "ai-search", _STAR, _ANTHROPIC),
     Crawler("PerplexityBot", "ai-search", _STAR, _PERPLEXITY),
@@ -76,16 +101,24 @@ CRAWLERS = (
     Crawler("MistralAI-Index", "ai-search", _STAR, _MISTRAL),
     Crawler("DuckAssistBot", "ai-search", _STAR, _DUCK + "duckassistbot"),
     Crawler("YouBot", "ai-search", _STAR, "docs.you.com/youbot"),
+    Crawler("Amzn-SearchBot", "ai-search", _STAR, _AMAZON, note=_LIKE_SEARCH),
     Crawler("Claude-User", "ai-user", _STAR, _ANTHROPIC),
     Crawler("MistralAI-User", "ai-user", _STAR, _MISTRAL),
     Crawler("ChatGPT-User", "ai-user", _STAR, _OPENAI, MAY_IGNORE),
     Crawler("Perplexity-User", "ai-user", _STAR, _PERPLEXITY, MAY_IGNORE),
     Crawler("Meta-ExternalFetcher", "ai-user", _STAR, _META, MAY_IGNORE),
     Crawler("Amzn-User", "ai-user", _STAR, _AMAZON, MAY_IGNORE),
+    Crawler("Google-Agent", "ai-user", _STAR, _GOOGLE_USER, MAY_IGNORE),
+    Crawler("Google-GeminiNotebook", "ai-user", _STAR, _GOOGLE_USER, MAY_IGNORE),
     Crawler("Twitterbot", "social", _STAR, _TWITTER),
     Crawler("facebookexternalhit", "social", _STAR, _META, note="may bypass the file for security checks"),
     Crawler("LinkedInBot", "social", _STAR, ""),
     Crawler("Pinterestbot", "social", _STAR, "help.pinterest.com/en/business/article/pinterestbot"),
+    Crawler("Slackbot", "social", _STAR, "api.slack.com/robots", REPORTED),
+    Crawler("adidxbot", "ads", _STAR, _BING, note=_INFERRED),
+    Crawler("OAI-AdsBot", "ads", _STAR, _OPENAI, note=_INFERRED),
+    Crawler("AhrefsBot", "seo", _STAR, "ahrefs.com/robot", note=_INFERRED),
+    Crawler("SemrushBot", "seo", _STAR, "www.semrush.com/bot", note=_INFERRED),
     Crawler("Google-InspectionTool", "other", _GOOGLEBOT, _GOOGLE, note=_ORDER),
     Crawler("Google-CloudVertexBot", "other", _GOOGLEBOT, _GOOGLE, note=_ORDER),
     Crawler("GoogleOther", "other", _STAR, _GOOGLE),
@@ -98,27 +131,10 @@ CRAWLERS = (
     Crawler("Google-Safety", "other", _STAR, _GOOGLE_SPECIAL, IGNORES),
     Crawler("APIs-Google", "other", (), _GOOGLE_SPECIAL),
     Crawler("FeedFetcher-Google", "other", _STAR, _GOOGLE_USER, IGNORES),
-    Crawler("YandexImages", "other", _YANDEX_STAR, _YANDEX, job="search"),
-    Crawler("YandexVideo", "other", _YANDEX_STAR, _YANDEX, job="search"),
-    Crawler("YandexMedia", "other", _YANDEX_STAR, _YANDEX, job="search"),
-    Crawler("YandexBlogs", "other", _YANDEX_STAR, _YANDEX, job="search"),
-    Crawler("YandexImageResizer", "other", _YANDEX_STAR, _YANDEX, job="other"),
-    Crawler("YandexWebmaster", "other", _YANDEX_STAR, _YANDEX, job="other"),
-    Crawler("YandexMobileBot", "other", (), _YANDEX_ROBOTS, job="other"),
-    Crawler("SeznamBot", "other", _STAR, _SEZNAM, job="search"),
-    Crawler("PetalBot", "other", _STAR, "aspiegel.com/petalbot", note=_INFERRED, job="search"),
-    Crawler(
-        "Slurp", "other", _STAR, _YAHOO, note="Yahoo's; takes any name that contains its own", job="search"
-    ),
-    Crawler("Amzn-SearchBot", "other", _STAR, _AMAZON, note=_LIKE_SEARCH, job="ai-search"),
-    Crawler("Google-Agent", "other", _STAR, _GOOGLE_USER, MAY_IGNORE, job="ai-user"),
-    Crawler("Google-GeminiNotebook", "other", _STAR, _GOOGLE_USER, MAY_IGNORE, job="ai-user"),
-    Crawler("Slackbot", "other", _STAR, "api.slack.com/robots", REPORTED, job="social"),
-    Crawler("adidxbot", "other", _STAR, _BING, note=_INFERRED, job="ads"),
-    Crawler("OAI-AdsBot", "other", _STAR, _OPENAI, note=_INFERRED, job="ads"),
-    Crawler("AhrefsBot", "other", _STAR, "ahrefs.com/robot", note=_INFERRED, job="seo"),
-    Crawler("SemrushBot", "other", _STAR, "www.semrush.com/bot", note=_INFERRED, job="seo"),
-    Crawler("__usage_ai-training", "other", (), "", "", True, "an individual IETF draft of 2026-10"),
+    Crawler("YandexImageResizer", "other", _YANDEX_STAR, _YANDEX),
+    Crawler("YandexWebmaster", "other", _YANDEX_STAR, _YANDEX),
+    Crawler("YandexMobileBot", "other", (), _YANDEX_ROBOTS),
+    Crawler("__usage_ai-training", "other", (), "", control=True, note="an individual IETF draft of 2026-10"),
     Crawler("anthropic-ai", RETIRED, _STAR, _ANTHROPIC, note="replaced by ClaudeBot"),
     Crawler("Claude-Web", RETIRED, _STAR, _ANTHROPIC, note="replaced by ClaudeBot"),
     Crawler("AdsBot-Google-Mobile-Apps", RETIRED, (), _GOOGLE_SPECIAL, note="replaced by AdsBot-Google"),
@@ -127,16 +143,19 @@ CRAWLERS = (
 KNOWN = {crawler.token.lower(): crawler for crawler in CRAWLERS}
 
 
-def _members(*purposes: str) -> tuple[str, ...]:
-    return tuple(crawler.token for crawler in CRAWLERS if crawler.purpose in purposes)
+def _members(*set_names: str) -> tuple[str, ...]:
+    return tuple(crawler.token for crawler in CRAWLERS if crawler.set_name in set_names)
 
 
 # Names such as `Yandex`, which several crawlers answer to and none is called.
 FAMILIES = {
-    name.lower(): name for each in CRAWLERS for name in each.fallbacks if name.lower() not in ("*", *KNOWN)
+    name.lower(): name
+    for crawler in CRAWLERS
+    for name in crawler.fallbacks
+    if name.lower() not in ("*", *KNOWN)
 }
-SETS = {name: _members(name) for name in ("search", "ai-training", "ai-search", "ai-user", "social")}
-SETS["ai"] = _members("ai-training", "ai-search", "ai-user")
+SETS = {name: _members(name) for name in _SET_NAMES}
+SETS["ai"] = _members(*AI_PURPOSES)
 
 
 def chain(agent: str) -> tuple[str, ...]:
@@ -146,7 +165,8 @@ def chain(agent: str) -> tuple[str, ...]:
     token = agent.lower()
     if "/" in token[1:]:  # as lists have it, with a version
         return token, *chain(token.partition("/")[0])
-    return token, *(name.lower() for name in (KNOWN[token].fallbacks if token in KNOWN else _STAR))
+    fallbacks = KNOWN[token].fallbacks if token in KNOWN else _STAR
+    return token, *(name.lower() for name in fallbacks)
 
 
 def canonical(token: str) -> str:
@@ -155,14 +175,17 @@ def canonical(token: str) -> str:
     return crawler.token if crawler else token
 
 
-def job_of(token: str) -> str:
-    """A set's name, `ads`, `seo`, `other` or `retired`; empty for an unknown crawler."""
+def purpose_of(token: str) -> str:
+    """Empty for an unknown crawler."""
     crawler = KNOWN.get(token.lower())
-    return crawler.job or crawler.purpose if crawler else ""
+    return crawler.purpose if crawler else ""
+
+
+job_of = purpose_of  # old name
 
 
 def feeds_search_or_ai(token: str) -> bool:
-    return job_of(token) in ("search", "ai-training", "ai-search", "ai-user")
+    return purpose_of(token) in ("search", *AI_PURPOSES)
 
 
 def is_googles(token: str) -> bool:
@@ -186,5 +209,5 @@ def ignores_delays(token: str) -> bool:
 
 
 def may_be_search(agent: str) -> bool:
-    """The crawlers that a file does not name take in search engines."""
-    return agent == DEFAULT or agent.lower() in FAMILIES or job_of(agent) == "search"
+    """The crawlers that a file does not name include search engines."""
+    return agent == DEFAULT or agent.lower() in FAMILIES or purpose_of(agent) == "search"

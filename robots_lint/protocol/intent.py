@@ -45,11 +45,11 @@ def spelling(name: str) -> str:
 
 
 def meant_by(value: str) -> list[str]:
-    """The known tokens that a value speaks of, be it a header, a list, a pattern or a slip."""
+    """The known tokens that a value speaks of, be it a header, a list, a pattern or a typo."""
     value = value[:300]
     if "(" in value and ("/" in value or ";" in value):
         token = header_token(value) or ""
-        return [spelling(token)] * is_known(token)
+        return [spelling(token)] if is_known(token) else []
     items = (item.partition("/")[0].strip(" +:") for item in re.split(r"[,;|]", value))
     return list(dict.fromkeys(token for item in items if item for token in _meant_by_item(item)))
 
@@ -61,5 +61,5 @@ def _meant_by_item(item: str) -> list[str]:
     if meant := near_miss(name) or BRANDS.get(name.lower()):
         return [meant]
     if re.fullmatch(r"(?i)\*(?:bot|spider|crawler)\*?", item):
-        return [each.token for token, each in KNOWN.items() if fnmatchcase(token, item.lower())]
+        return [crawler.token for token, crawler in KNOWN.items() if fnmatchcase(token, item.lower())]
     return [spelling(word) for word in name.split() if is_known(word)]

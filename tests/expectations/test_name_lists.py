@@ -102,11 +102,6 @@ def test_a_table_without_a_file(site):
     assert 'from = "FILE"' in site.error()
 
 
-def test_a_name_near_a_later_crawlers_is_still_taken(project):
-    project.write("robots.txt", group(["Disallow: /a"]))
-    assert project.run("--expect=/a must be blocked for AhrefBot, Baidu, SeznamBots").code == 0
-
-
 @pytest.mark.parametrize(
     ("text", "claim", "reading"),
     [

@@ -1,7 +1,7 @@
 import pytest
 
 import robots_lint
-from robots_lint.protocol.crawlers import KNOWN, SETS
+from robots_lint.protocol.crawlers import CRAWLERS, KNOWN, SETS, purpose_of
 from robots_lint.protocol.tokens import near_miss, to_token
 from tests.support import group
 
@@ -104,6 +104,39 @@ def test_other_names_are_no_near_misses():
     assert [token for token in [*KNOWN, *others] if near_miss(token)] == []
 
 
-def test_the_released_sets_never_grow():
-    sizes = {"search": 10, "ai-training": 10, "ai-search": 7, "ai-user": 6, "social": 4, "ai": 23}
-    assert {name: len(members) for name, members in SETS.items()} == sizes
+@pytest.mark.parametrize("name", ["ai-training", "ai-search", "ai-user", "social"])
+def test_a_set_has_every_crawler_of_its_purpose(name):
+    assert list(SETS[name]) == [crawler.token for crawler in CRAWLERS if crawler.purpose == name]
+
+
+@pytest.mark.parametrize(
+    ("token", "agents"),
+    [("Amzn-SearchBot", "@ai"), ("Google-Agent", "@ai-user"), ("Slackbot", "@social")],
+)
+def test_blocking_one_member_fails_a_claim_about_its_set(token, agents):
+    robots = robots_lint.parse(group(["Disallow: /admin"]) + group(["Disallow: /"], token))
+    with pytest.raises(robots_lint.ExpectationError, match=token):
+        robots.expect(f"/ must be allowed for {agents}")
+
+
+def test_the_search_set_is_the_major_engines():
+    assert SETS["search"] == (
+        *("Googlebot", "Googlebot-Image", "Googlebot-Video", "Googlebot-News"),
+        *("Bingbot", "Applebot", "YandexBot", "DuckDuckBot", "Baiduspider", "Yeti"),
+    )
+    assert purpose_of("PetalBot") == "search"
+    robots_lint.parse(group(["Disallow: /"], "PetalBot")).expect("/ must be allowed for @search")
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("AhrefBot", "AhrefsBot"),
+        ("Petal-Bot", "PetalBot"),
+        ("semrush", "SemrushBot"),
+        ("baidu", "Baiduspider"),
+    ],
+)
+def test_an_expectation_about_a_typo_or_a_brand_is_refused(name, meant):
+    with pytest.raises(ValueError, match=f'did you mean "{meant}"'):
+        robots_lint.parse(FILE).expect(f"/ must be allowed for {name}")
