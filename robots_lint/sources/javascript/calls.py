@@ -13,6 +13,7 @@ from robots_lint.sources.javascript.objects import (
     UNDEFINED,
     Function,
     Members,
+    PackageResult,
     Record,
     Reply,
     Scope,
@@ -28,7 +29,7 @@ from robots_lint.text import decode, encode
 
 # They give back what they are given.
 _WRAPPERS = """Object.freeze Promise.resolve defineEventHandler eventHandler defineCachedEventHandler cachedEventHandler
-    defineConfig""".split()
+    defineConfig defineNuxtConfig""".split()
 _RESPONSES = ("Response", "NextResponse")
 _READS_ONLY = r"console\.\w+|JSON\.stringify|set(?:Response)?Headers?"
 # A call that may end the request in another way than with the text.
@@ -185,6 +186,17 @@ class Calls(Operators):
         self, callee: object, operation: str, args: list[object], node: Node, scope: Scope
     ) -> Unknown:
         result = self.result(node, scope, operation, [callee, *args])
+        if self.reads_config and isinstance(callee, Unknown) and callee.key in self.packages:
+            package = self.packages[result.key] = self.packages[callee.key]
+            configs = (
+                a
+                for a in args
+                if isinstance(a, Record | Function) or getattr(a, "key", "") in self.package_results
+            )
+            self.package_results[result.key] = PackageResult(
+                package, callee.name, args, next(configs, result)
+            )
+            return result
         callbacks = [arg for arg in args if isinstance(arg, Function)]
         if any(map(_may_change_things, callbacks)):
             raise self.unsupported(node, scope)

@@ -14,6 +14,7 @@ from robots_lint.sources.javascript.objects import (
     Function,
     Lazy,
     Members,
+    PackageResult,
     Pattern,
     Record,
     Scope,
@@ -52,6 +53,9 @@ class Expressions(ABC):
 
     def __init__(self, run: Run, main: Module, samples: Mapping[str, bytes]) -> None:
         self.run, self.main, self._samples = run, main, samples
+        self.reads_config = False
+        self.packages: dict[str, str] = {}  # by the key of an unknown value
+        self.package_results: dict[str, PackageResult] = {}
 
     @abstractmethod
     def equal(self, a: object, b: object, node: Node, scope: Scope) -> bool: ...
@@ -184,7 +188,9 @@ class Expressions(ABC):
             )
             if isinstance(key, Unknown):
                 record.forget(key._replace(opaque=False))
-            elif entry.type == "method_definition":
+                continue
+            record.key_spans[key] = self.span(entry.child_by_field_name("key") or entry, scope)
+            if entry.type == "method_definition":
                 is_getter = any(child.type in ("get", "set", "*") for child in entry.children)
                 record[key] = self._other(entry, scope) if is_getter else Function(entry, scope)
             else:
@@ -197,6 +203,7 @@ class Expressions(ABC):
             record.forget(value if isinstance(value, Unknown) else value.rest or unknown("", NOWHERE))
         if isinstance(value, Record):
             record.update(value)
+            record.key_spans.update(value.key_spans)
         elif isinstance(value, list) or (isinstance(value, Text) and value.data):
             raise self.unsupported(node, scope)
 

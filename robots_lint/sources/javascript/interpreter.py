@@ -9,8 +9,9 @@ from tree_sitter import Node
 from robots_lint.sources.javascript.modules import Module, Modules, children, code, descendants, field
 from robots_lint.sources.javascript.objects import UNDEFINED, Function, Lazy, Record, Scope, anchored
 from robots_lint.sources.javascript.statements import DECLARATIONS, Jump, Statements
+from robots_lint.sources.source import DroppedKey
 from robots_lint.sources.symbolic.run import Run
-from robots_lint.sources.symbolic.values import NOWHERE, Unknown, Unsupported, unknown
+from robots_lint.sources.symbolic.values import NOWHERE, Span, Unknown, Unsupported, unknown
 from robots_lint.text import quote
 
 _BOUND_NAMES = ("identifier", "shorthand_property_identifier_pattern")
@@ -29,6 +30,7 @@ class Interpreter(Statements):
     def __init__(self, run: Run, main: Module, modules: Modules | None, samples: Mapping[str, bytes]) -> None:
         super().__init__(run, main, samples)
         self._modules = modules
+        self.dropped_keys: list[DroppedKey] = []
         self._instances: dict[Module, _Instance | None] = {}
 
     def exported(self, module: Module, name: str, seen: tuple[Module, ...] = ()) -> object:
@@ -66,6 +68,8 @@ class Interpreter(Statements):
         module = self._find(specifier, scope.module)
         instance = module and self._instance(module)
         if not module or not instance:
+            if not specifier.startswith("."):
+                self.packages[code(node)] = specifier
             return unknown(code(node), self.span(node, scope))
         value = (
             self.namespace(module)
@@ -87,6 +91,8 @@ class Interpreter(Statements):
                 specifier.startswith((".", "@/", "~/")),
             )
             value = Unknown(label, NOWHERE, f"{specifier} {name}")
+            if not is_own:
+                self.packages[value.key] = specifier
             why = f"comes from {quote(specifier)}, which is missing or cannot be read"
             return value._replace(may_be_unset=True, why=why) if is_own else value
         found = self.namespace(module) if name == "*" else self.exported(module, name, seen)
@@ -172,7 +178,38 @@ class Interpreter(Statements):
         elif not source:
             raise self.unsupported(node, scope)
 
-    def call_entry(self, function: object, args: list[object]) -> object:
+    def export(self, name: str) -> object:
+        """An export of the source; UNDEFINED where it has none of that name."""
+        return self.exported(self.main, name)
+
+    def exported_object(self) -> tuple[object, Span]:
+        """The default export, or else all named exports, and where it stands."""
+        value, span = self.export("default"), self._head(None)
+        if value is UNDEFINED:
+            value = self.namespace(self.main)
+        return anchored(self.run, self.run.settled(value), span), span
+
+    def call_and_await(self, function: object, args: list[object]) -> tuple[object, Span]:
+        """What the framework gets from a function of the source, and where that function stands."""
+        span = self._head(function)
+        return anchored(self.run, self._call_entry(function, args), span), span
+
+    def drop_key(self, record: Record, key: str, framework: str, meant: str = "") -> None:
+        """Note that the framework never prints this key."""
+        span = record.key_spans.get(key, NOWHERE)
+        self.dropped_keys.append(
+            DroppedKey(self._head(None) if span == NOWHERE else span, key, framework, meant)
+        )
+
+    def _head(self, function: object) -> Span:
+        """Where text stands that comes from no place in the source."""
+        exports = [node for node in self.main.root.children if node.type == "export_statement"]
+        start = exports[-1].start_byte if exports else 0
+        if isinstance(function, Function) and function.scope.module is self.main:
+            start = function.node.start_byte
+        return start, start + len(self.main.data[start:].partition(b"\n")[0].rstrip())
+
+    def _call_entry(self, function: object, args: list[object]) -> object:
         """What the framework gets from a function that the module exports."""
         if isinstance(function, Function):
             return self.run_function(function, args)

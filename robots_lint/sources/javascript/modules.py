@@ -14,10 +14,12 @@ from robots_lint.errors import InputError
 from robots_lint.files.decoding import to_text
 from robots_lint.files.paths import SKIPPED, is_within, upwards
 from robots_lint.files.snapshot import MIB, Snapshot
-from robots_lint.text import decode
+from robots_lint.sources.source import CHECK_THE_BUILD, Doubt
+from robots_lint.text import decode, quote
 
 LIMIT = MIB
 MOST_IMPORTS = 50
+TOO_LARGE = Doubt((0, 0), "it is larger than 1 MiB, the limit for a program", CHECK_THE_BUILD)
 
 MUTATORS = frozenset(
     "push pop shift unshift splice sort reverse fill copyWithin add set delete clear assign defineProperty".split()
@@ -82,6 +84,16 @@ class Module:
     @cached_property
     def mutates(self) -> bool:
         return mutates(self.root)
+
+    @cached_property
+    def syntax_error(self) -> Doubt | None:
+        error = self.error
+        if error is None:
+            return None
+        if error.is_missing:
+            return Doubt(error.byte_range, f"{quote(error.type)} is missing", "fix the syntax")
+        first_line = code(error).partition("\n")[0]
+        return Doubt(error.byte_range, f"{quote(first_line)} is unexpected", "fix the syntax")
 
     @property
     def error(self) -> Node | None:

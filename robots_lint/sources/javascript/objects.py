@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -26,6 +27,11 @@ class Record(dict[str, object]):
 
     rest: Unknown | None = None
     span = NOWHERE
+
+    @cached_property
+    def key_spans(self) -> dict[str, Span]:
+        """Where each key is written in the source."""
+        return {}
 
     def read(self, key: str) -> object:
         if key not in self and self.rest:
@@ -51,6 +57,15 @@ class Reply(NamedTuple):
     """A Response with the status 200."""
 
     body: object
+
+
+class PackageResult(NamedTuple):
+    """What a config gets from calling a package."""
+
+    package: str
+    name: str
+    arguments: list[object]
+    config: object  # what it is taken to be where a config is expected
 
 
 class Pattern(NamedTuple):

@@ -6,13 +6,11 @@ from contextlib import suppress
 from robots_lint.protocol.lines import Positions
 from robots_lint.sources.environments import Environment
 from robots_lint.sources.javascript.interpreter import Interpreter
-from robots_lint.sources.javascript.modules import LIMIT, Module, Modules, code
+from robots_lint.sources.javascript.modules import LIMIT, TOO_LARGE, Module, Modules
 from robots_lint.sources.javascript.objects import (
     UNDEFINED,
-    Function,
     Record,
     Reply,
-    anchored,
     holds,
     is_nullish,
     to_text,
@@ -25,20 +23,23 @@ from robots_lint.sources.source import (
     NEXT_SITEMAP,
     ROUTE,
     Doubt,
+    DroppedKey,
     Reading,
     undecided,
 )
 from robots_lint.sources.symbolic.exploring import TooMuch, explore
 from robots_lint.sources.symbolic.run import Run
-from robots_lint.sources.symbolic.values import Span, Text, Unknown, Unsupported, unknown
+from robots_lint.sources.symbolic.values import Text, Unknown, Unsupported, unknown
 from robots_lint.sources.symbolic.wording import JAVASCRIPT
-from robots_lint.text import quote
+
+# What a framework makes of a program in one run; None where it makes no robots.txt.
+Entry = Callable[[Interpreter], Text | None]
 
 _HANDLERS = ("GET", "loader", "get", "ALL", "default")
 
 
 def read_program(
-    kind: str,
+    entry: Entry | str,
     path: str,
     data: bytes,
     modules: Modules,
@@ -47,29 +48,29 @@ def read_program(
 ) -> Reading:
     positions = Positions(data)
     if len(data) > LIMIT:
-        return undecided(
-            positions, Doubt((0, 0), "it is larger than 1 MiB, the limit for a program", CHECK_THE_BUILD)
-        )
+        return undecided(positions, TOO_LARGE)
     main = Module(path, data)
-    if error := main.error:
-        what = (
-            f"{quote(error.type)} is missing"
-            if error.is_missing
-            else f"{quote(code(error).partition(chr(10))[0])} is unexpected"
-        )
-        doubt = Doubt(error.byte_range, "it has a syntax error", "fix the syntax")
-        return undecided(positions, doubt)._replace(syntax_error=doubt._replace(reason=what))
+    if main.syntax_error:
+        doubt = main.syntax_error._replace(reason="it has a syntax error")
+        return undecided(positions, doubt)._replace(syntax_error=main.syntax_error)
+    make_text = _ENTRIES[entry] if isinstance(entry, str) else entry
 
     def reading(imports: Modules | None) -> Reading:
-        def evaluate(run: Run) -> Text | None:
-            with suppress(Thrown):
-                try:
-                    return _ENTRIES[kind](Interpreter(run, main, imports, samples))
-                except Jump:
-                    raise Unsupported((0, 0), "it leaves the module before its end") from None
-            return None
+        dropped_keys: set[DroppedKey] = set()
 
-        return Reading(explore(evaluate, positions, environments, JAVASCRIPT))
+        def evaluate(run: Run) -> Text | None:
+            interpreter = Interpreter(run, main, imports, samples)
+            try:
+                return make_text(interpreter)
+            except Thrown:
+                return None
+            except Jump:
+                raise Unsupported((0, 0), "it leaves the module before its end") from None
+            finally:
+                dropped_keys.update(interpreter.dropped_keys)
+
+        variants = explore(evaluate, positions, environments, JAVASCRIPT)
+        return Reading(variants, dropped_keys=tuple(sorted(dropped_keys)))
 
     # Imported files may have many conditions of their own, yet give no more than the site's address.
     with suppress(TooMuch):
@@ -80,35 +81,14 @@ def read_program(
         return undecided(positions, Doubt((0, 0), str(limit), CHECK_THE_BUILD))
 
 
-def _head(interpreter: Interpreter, function: object) -> Span:
-    """Where text stands that comes from no place in the source."""
-    is_own = isinstance(function, Function) and function.scope.module is interpreter.main
-    exports = [node for node in interpreter.main.root.children if node.type == "export_statement"]
-    start = (
-        function.node.start_byte
-        if isinstance(function, Function) and is_own
-        else exports[-1].start_byte
-        if exports
-        else 0
-    )
-    return start, start + len(interpreter.main.data[start:].partition(b"\n")[0].rstrip())
-
-
-def _result(interpreter: Interpreter, function: object, args: list[object]) -> tuple[object, Span]:
-    span = _head(interpreter, function)
-    return anchored(interpreter.run, interpreter.call_entry(function, args), span), span
-
-
 def _next(interpreter: Interpreter) -> Text:
-    return print_next(
-        interpreter.run, *_result(interpreter, interpreter.exported(interpreter.main, "default"), [])
-    )
+    return print_next(interpreter.run, *interpreter.call_and_await(interpreter.export("default"), []))
 
 
-def _route(interpreter: Interpreter) -> Text:
-    exports = (interpreter.exported(interpreter.main, name) for name in _HANDLERS)
+def route_handler(interpreter: Interpreter) -> Text:
+    exports = (interpreter.export(name) for name in _HANDLERS)
     handler = next((each for each in exports if each is not UNDEFINED), UNDEFINED)
-    result, span = _result(interpreter, handler, [unknown("context", (0, 0))])
+    result, span = interpreter.call_and_await(handler, [unknown("context", (0, 0))])
     # Astro's endpoints once returned `{ body }`.
     body = (
         result.body
@@ -125,9 +105,8 @@ def _route(interpreter: Interpreter) -> Text:
 
 
 def _next_sitemap(interpreter: Interpreter) -> Text | None:
-    run, main = interpreter.run, interpreter.main
-    config, span = interpreter.exported(main, "default"), _head(interpreter, None)
-    config = anchored(run, interpreter.namespace(main) if config is UNDEFINED else run.settled(config), span)
+    run = interpreter.run
+    config, span = interpreter.exported_object()
     options = run.settled(config.read("robotsTxtOptions")) if isinstance(config, Record) else config
     if isinstance(options, Unknown):
         return to_text(run, options, span)
@@ -141,12 +120,12 @@ def _next_sitemap(interpreter: Interpreter) -> Text | None:
     return (
         text
         if is_nullish(transform)
-        else to_text(run, _result(interpreter, transform, [config, text])[0], span)
+        else to_text(run, interpreter.call_and_await(transform, [config, text])[0], span)
     )
 
 
 _ENTRIES: dict[str, Callable[[Interpreter], Text | None]] = {
     NEXT: _next,
-    ROUTE: _route,
+    ROUTE: route_handler,
     NEXT_SITEMAP: _next_sitemap,
 }
