@@ -1,7 +1,7 @@
 """Environments: the builds of one site, such as production and staging."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from robots_lint.errors import InputError
@@ -22,8 +22,11 @@ _USUAL_NAMES = {
     r"(?i).*\b(?:(?:hugo|jekyll|rails)[._]env(?:ironment)?|meta\.env\.mode)\b.*": "production",
     r"app\.environment": "prod",  # Symfony
 }
-# A build sets these to production for a preview too.
-_BUILD_MODES = ("node_env", "mode", "prod", "dev")
+# The mode of a build, which is "production" for a preview too.
+_BUILD_MODES = r"(?i)(?:\w+_)?(?:node|babel)_env|_*(?:mode|prod|dev)_*"
+# Words that say nothing in the name of a flag such as `isProductionBuild`.
+_FILLERS = "is in env environment mode deploy deployment build next public site".split()
+_FLAGS = ("production", "prod", "development", "dev", "staging", "preview")
 
 
 def setting_key(expression: str) -> str:
@@ -46,16 +49,15 @@ def _words(name: str) -> list[str]:
 
 def names_environment(expression: str) -> bool:
     """Whether the expression's value is the environment's name."""
-    name = "" if expression in ("process.env", "import.meta.env") else bare_name(expression)
-    is_netlify = name.isupper() and _words(name)[-1] == "context"
-    return (
-        _words(name)[-1] in ("env", "environment", "stage")
-        or is_netlify
-        or expression == "import.meta.env.MODE"
-    )
+    if expression in ("process.env", "import.meta.env"):
+        return False
+    name = bare_name(expression)
+    last_word = _words(name)[-1]
+    is_netlify = name.isupper() and last_word == "context"
+    return last_word in ("env", "environment", "stage") or is_netlify or expression == "import.meta.env.MODE"
 
 
-def is_slip(expression: str) -> bool:
+def is_misspelled(expression: str) -> bool:
     """Whether it is nearly a variable that a platform sets, and so most likely unset."""
     name = expression.removeprefix("process.env.")
     if name == expression:
@@ -69,36 +71,48 @@ def is_slip(expression: str) -> bool:
 
 def flagged_environment(expression: str) -> str | None:
     """The environment that a flag such as `hugo.IsProduction` or `import.meta.env.DEV` stands for."""
-    fillers = (
-        "is",
-        "in",
-        "env",
-        "environment",
-        "mode",
-        "deploy",
-        "deployment",
-        "build",
-        "next",
-        "public",
-        "site",
-    )
-    words = [word for word in _words(bare_name(expression)) if word not in fillers]
-    known = ("production", "prod", "development", "dev", "staging", "preview")
-    if expression.lower().endswith(".isserver") and expression.lower().lstrip("$.").startswith(
-        ("hugo", "site")
-    ):
+    if re.fullmatch(r"(?i)[$.]*(?:hugo|site)\.IsServer", expression):
         return "server"
-    return words[0] if len(words) == 1 and words[0] in known else None
+    words = [word for word in _words(bare_name(expression)) if word not in _FILLERS]
+    return words[0] if len(words) == 1 and words[0] in _FLAGS else None
 
 
 def is_build_mode(expression: str) -> bool:
-    return bare_name(expression).lower() in _BUILD_MODES
+    return re.fullmatch(_BUILD_MODES, bare_name(expression)) is not None
+
+
+def explain_build_mode(environment: str, settings: Sequence[str]) -> tuple[str, str] | None:
+    """The reason and the advice, if these TOML lines are needed because the build's mode is not known."""
+    names = [line.partition(" = ")[0] for line in settings]
+    mode = next(filter(is_build_mode, names), None)
+    if mode is None or is_production(environment):
+        return None
+    reason = f"it uses {mode} to detect production, but previews are usually built in production mode too"
+    advice = (
+        "test a variable that your host sets for each deployment, such as VERCEL_ENV or CONTEXT; "
+        f"or, if {environment} is built in another mode, add {' and '.join(settings)} "
+        f"under [environments.{environment}] in the config"
+    )
+    return reason, advice
 
 
 def is_production(name: str) -> bool | None:
     """None for a name that does not say."""
-    name = name.lower()
-    return True if name in _PRODUCTION_NAMES else False if name in (*STAGING_NAMES, *_OTHER_NAMES) else None
+    if name.lower() in _PRODUCTION_NAMES:
+        return True
+    if name.lower() in (*STAGING_NAMES, *_OTHER_NAMES):
+        return False
+    return None
+
+
+def _is_production_called(name: str, expression: str) -> bool | None:
+    """Whether production has this one of its common names. None where the platform has another by default."""
+    if re.fullmatch(_FIXED_NAMES, bare_name(expression)):
+        return name == PRODUCTION
+    for pattern, usual_name in _USUAL_NAMES.items():
+        if re.fullmatch(pattern, expression[:200]):
+            return True if name == usual_name else None
+    return True
 
 
 class Environment(NamedTuple):
@@ -106,26 +120,25 @@ class Environment(NamedTuple):
     settings: Mapping[str, Setting] = {}  # by `setting_key`
 
     def setting(self, expression: str) -> Setting | None:
+        if not self.settings:
+            return None
         found = self.settings.get(setting_key(expression))
-        return self.settings.get(bare_name(expression).lower()) if found is None and self.settings else found
+        return self.settings.get(bare_name(expression).lower()) if found is None else found
 
     def is_called(self, name: str, expression: str = "") -> bool | None:
-        """The answer to a test of the environment's name, held by `expression`; None where it may go either way."""
-        live, asked = is_production(self.name), is_production(name)
+        """The answer to a test of the environment's name, held by `expression`; None where it can go either way."""
+        is_live, asks_live = is_production(self.name), is_production(name)
         if self.name == STAGING and bare_name(expression).endswith("VERCEL_ENV"):
             return name == "preview"  # as every deployment but production's is
-        if live and asked:
-            if re.fullmatch(_FIXED_NAMES, bare_name(expression)):
-                return name == PRODUCTION
-            usual = (
-                each for pattern, each in _USUAL_NAMES.items() if re.fullmatch(pattern, expression[:200])
-            )
-            return name == next(usual, name) or None
+        if is_live and asks_live:
+            return _is_production_called(name, expression)
         if self.name != STAGING and name.lower() == self.name:
             return True
-        if live is None or asked is None:
+        if is_live is None or asks_live is None:
             return None
-        return live == asked if live or asked else None if self.name == STAGING else False
+        if self.name == STAGING and not asks_live:
+            return None
+        return False
 
 
 def with_defaults(declared: Mapping[str, Environment]) -> dict[str, Environment]:

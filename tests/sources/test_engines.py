@@ -150,7 +150,7 @@ def test_what_is_printed(project, engine, code, text):
         ("nunjucks", "{% if site['env'] === 'production' %}a{% endif %}"),
         ("rails", "<% if Rails.env.production? %>a<% end %>"),
         ("rails", "<% if ENV.fetch('APP_ENV') == 'production' %>a<% end %>"),
-        ("ejs", "<% if (process.env.NODE_ENV === 'production') { %>a<% } %>"),
+        ("ejs", "<% if (process.env.APP_ENV === 'production') { %>a<% } %>"),
         ("blade", "@production{{ 'a' }}@endproduction"),
         ("blade", "@env(['production']){{ 'a' }}@endenv"),
         ("blade", "{{ app()->isProduction() ? 'a' : '' }}"),

@@ -192,3 +192,123 @@ def test_a_comment_in_the_source_suppresses_a_finding(project, name, text):
     project.write(name, text.replace("COMMENT", "robots-lint: ignore[blocks-everything]"))
     report = project.run("--format=json").json
     assert (report["findings"], report["suppressed"]) == ([], 1)
+
+
+STAGING_CLOSED = "--expect=/* must be blocked for * in staging"
+MODES = [
+    ("process.env.NODE_ENV === 'production'", 'NODE_ENV = "staging"', 'NODE_ENV = "production"'),
+    ("process.env.NODE_ENV !== 'development'", 'NODE_ENV = "development"', 'NODE_ENV = "production"'),
+    ("import.meta.env.MODE === 'production'", 'MODE = "staging"', 'MODE = "production"'),
+    ("import.meta.env.PROD", "PROD = false", "PROD = true"),
+    ("!import.meta.env.DEV", "DEV = true", "DEV = false"),
+]
+
+
+def statuses(project, *argv):
+    return [outcome["status"] for outcome in project.run("--format=json", *argv).json["expectations"]]
+
+
+@pytest.mark.parametrize(("test", "own_mode", "production_mode"), MODES)
+def test_the_builds_mode_does_not_tell_staging_until_the_config_gives_it(
+    project, test, own_mode, production_mode
+):
+    project.lay(switch(test) | {"robots-lint.toml": BOTH})
+    assert statuses(project) == ["passed", "undecided"]
+    assert f"add {own_mode} under [environments.staging]" in project.run().out
+    project.write("robots-lint.toml", f"{BOTH}[environments.staging]\n{own_mode}")
+    assert statuses(project) == ["passed", "passed"]
+    project.write("robots-lint.toml", f"{BOTH}[environments.staging]\n{production_mode}")
+    assert statuses(project) == ["passed", "failed"]
+
+
+@pytest.mark.parametrize(
+    ("test", "found"),
+    [
+        ("process.env.NODE_ENV === 'production'", []),
+        ("process.env.NODE_ENV !== 'development'", [(2, "staging-left-open")]),
+        ("!import.meta.env.DEV", [(2, "staging-left-open")]),
+    ],
+)
+def test_no_deployed_site_has_a_developers_mode(project, test, found):
+    assert rules(project.lay(switch(test))) == found
+
+
+def test_the_mode_beside_a_variable_of_the_host_is_harmless(project):
+    test = "process.env.NODE_ENV === 'production' && process.env.VERCEL_ENV === 'production'"
+    assert statuses(project.lay(switch(test) | {"robots-lint.toml": BOTH})) == ["passed", "passed"]
+
+
+def hugo_site(params, template="{{ if site.Params.closed }}Disallow: /{{ end }}"):
+    return {
+        "hugo.toml": f"enableRobotsTXT = true\n[params]\n{params}",
+        "layouts/robots.txt": f"User-agent: *\n{template}\n",
+    }
+
+
+JEKYLL_SITE = {
+    "_config.yml": "closed: true",
+    "robots.txt": "---\n---\nUser-agent: *\n{% if site.closed %}Disallow: /{% endif %}\n",
+}
+ELEVENTY_SITE = {
+    "package.json": '{"devDependencies": {"@11ty/eleventy": "3"}}',
+    "_data/site.json": '{"closed": true}',
+    "robots.njk": "---\npermalink: /robots.txt\n---\nUser-agent: *\n{% if site.closed %}Disallow: /{% endif %}\n",
+}
+HUGO_ALIAS = "{{ $shut := site.Params.closed }}{{ if $shut }}Disallow: /{{ end }}"
+HUGO_LOOP = "{{ range site.Params.paths }}Disallow: {{ . }}\n{{ end }}"
+
+
+@pytest.mark.parametrize(
+    ("files", "wrong", "committed", "right"),
+    [
+        (hugo_site("closed = true"), "closed = false", "true", "closed = true"),
+        (hugo_site('closed = "yes"'), 'closed = ""', '"yes"', "closed = true"),
+        (hugo_site("closed = true", HUGO_ALIAS), "shut = false", "true", "shut = true"),
+        (hugo_site('paths = ["/"]', HUGO_LOOP), 'paths = ["/a"]', '["/"]', 'paths = ["/"]'),
+        (JEKYLL_SITE, "closed = false", "true", 'closed = "true"'),
+        (ELEVENTY_SITE, "closed = false", "true", "closed = true"),
+    ],
+)
+def test_the_config_does_not_beat_the_sites_own(project, files, wrong, committed, right):
+    config = 'expect = ["/blog must be allowed for *"]\n[environments.production]\n'
+    project.lay(files | {"robots-lint.toml": config + wrong})
+    assert statuses(project) == ["undecided"]
+    assert f"says {wrong}, but the site's own config or data says {committed}" in project.run().out
+    project.write("robots-lint.toml", config + right)
+    assert statuses(project) == ["failed"]
+
+
+def test_the_config_gives_a_parameter_that_the_site_does_not(project):
+    project.lay(hugo_site("") | {"robots-lint.toml": "[environments.staging]\nclosed = true"})
+    assert statuses(project, STAGING_CLOSED) == ["passed"]
+
+
+def many_conditions(count, key="disallow"):
+    items = ", ".join(f"process.env.F{n} ? 'https://a.com/{n}' : 'https://a.com/no{n}'" for n in range(count))
+    if key == "disallow":
+        result = f"{{ rules: {{ disallow: [{items.replace('https://a.com', '')}] }} }}"
+    else:
+        result = f"{{ rules: {{ disallow: '/admin' }}, sitemap: [{items}] }}"
+    return {"app/robots.ts": f"export default () => ({result})"}
+
+
+def test_conditions_that_the_config_settles_are_no_limit(project):
+    expect = 'expect = ["/29 must be blocked for *", "/29 must be blocked for * in staging"]\n'
+    project.lay(many_conditions(30) | {"robots-lint.toml": expect})
+    assert statuses(project) == ["undecided", "undecided"]
+    settings = "".join(f"F{n} = true\n" for n in range(30))
+    project.write("robots-lint.toml", f"{expect}[environments.production]\n{settings}")
+    assert statuses(project) == ["passed", "undecided"]
+
+
+def test_conditions_that_only_touch_the_sitemap_are_one_variant(project):
+    project.lay(many_conditions(8, "sitemap"))
+    (variant,) = project.variants()
+    assert variant["text"].count("Sitemap: <varies>\n") == 8
+    assert rules(project, "--expect=/admin must be blocked for *") == []
+
+
+def test_a_long_chain_of_conditions_is_within_the_limit(project):
+    chain = "".join(f"process.env.F{n} ? '/a' : " for n in range(100))
+    project.write("app/robots.ts", f"export default () => ({{ rules: {{ disallow: {chain}'/' }} }})")
+    assert statuses(project, "--expect=/a must be blocked for *") == ["passed"]

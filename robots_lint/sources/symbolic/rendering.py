@@ -1,10 +1,20 @@
 """From the text that a run gives to a variant: its holes, its doubts, and the map back to the source."""
 
-from robots_lint.protocol.lines import AGENT, ALLOW, DISALLOW, FIELDS, SITEMAP, Line, Positions, parse_lines
+from robots_lint.protocol.lines import (
+    AGENT,
+    ALLOW,
+    DISALLOW,
+    FIELDS,
+    SITEMAP,
+    Line,
+    Positions,
+    Span,
+    parse_lines,
+)
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.template import OPAQUE, OUTPUT, Tag, Template
 from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, Variant
-from robots_lint.sources.symbolic.values import Piece, Span, Text, Unknown, Unsupported
+from robots_lint.sources.symbolic.values import Piece, Text, Unknown, Unsupported
 from robots_lint.text import shorten
 
 RULE_KINDS = (AGENT, ALLOW, DISALLOW)
@@ -29,10 +39,10 @@ class TextMap:
         if end == 0 or not self._text.pieces:
             return 0, 0
         first, last = self._part(start, end, start), self._part(start, end, max(end - 1, start))
-        is_one_place = first[0] <= last[0] and self._positions.line_of(first[0]) == self._positions.line_of(
-            last[0]
-        )
-        return (first[0], max(first[1], last[1])) if is_one_place else last
+        line_of = self._positions.line_of
+        if first[0] <= last[0] and line_of(first[0]) == line_of(last[0]):
+            return first[0], max(first[1], last[1])
+        return last
 
     def line_in_source(self, line: Line) -> int:
         return self._positions.line_of(self.to_source(line.span)[0])
@@ -45,14 +55,18 @@ class TextMap:
         return piece.cut(span[0] - shift, span[1] - shift).span if is_inside else None
 
 
+def is_other_record(line: Line) -> bool:
+    """Whether it is a record that no verdict depends on, such as Sitemap."""
+    return line.kind not in RULE_KINDS and (line.kind == SITEMAP or line.name.lower() in FIELDS)
+
+
 def harmful_hole(text: Text) -> Unknown | None:
     """An unknown value is harmless only in a comment, or as the value of a record that is no rule."""
     if not text.holes:
         return None
     marked = Text(Piece(_MARK, piece.span, hole=piece.hole) if piece.hole else piece for piece in text.pieces)
     for line in parse_lines(marked.data):
-        is_record = line.kind not in RULE_KINDS and (line.kind == SITEMAP or line.name.lower() in FIELDS)
-        if not is_record and (holes := marked.cut(*line.span).holes):
+        if not is_other_record(line) and (holes := marked.cut(*line.span).holes):
             return holes[0]
     return next((hole for hole in text.holes if hole.opaque), None)
 
@@ -67,7 +81,7 @@ def to_variant(text: Text, passed_over: Unsupported | None, positions: Positions
     harmful = harmful_hole(text)
     doubt = doubt_about(harmful) if harmful else None
     if passed_over:
-        doubt = Doubt(passed_over.span, passed_over.reason, CHECK_THE_BUILD)
+        doubt = Doubt(passed_over.span, passed_over.reason, passed_over.advice or CHECK_THE_BUILD)
     if doubt and doubt.span[0] < 0:
         doubt = doubt._replace(span=(0, 0))
     source_map = TextMap(text, positions)

@@ -1,5 +1,6 @@
-"""One way through a source. Each condition that cannot be known falls as a script says, and is noted."""
+"""One way through a source. A script gives the outcome of each condition that cannot be known."""
 
+import json
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -11,20 +12,24 @@ from robots_lint.sources.environments import (
     bare_name,
     flagged_environment,
     is_build_mode,
-    is_slip,
+    is_misspelled,
+    is_production,
     names_environment,
 )
+from robots_lint.sources.source import toml_key
 from robots_lint.sources.symbolic.values import (
     ABSENT,
     Span,
     Text,
     Unknown,
     Unsupported,
+    is_unknown,
     literal,
     plain,
     result_of,
     sample_of,
 )
+from robots_lint.text import shorten
 
 TRUTHY = "truthy"
 NULLISH = "nullish"
@@ -35,6 +40,10 @@ _TRUE_WORDS = ("true", "1", "yes", "on")
 _FALSE_WORDS = ("false", "0", "no", "off", "")
 
 Operand = str | bool | int | float | None
+
+
+class WouldGuess(Exception):
+    """The run met a new condition while `Run.may_guess` was off."""
 
 
 class Question(NamedTuple):
@@ -66,11 +75,57 @@ def _tested_name(subject: Unknown, test: str, operand: Operand) -> str | None:
 
 
 class Outlook(NamedTuple):
-    """What a run may take for granted."""
+    """What a run can take for granted."""
 
     environment: Environment | None = None
-    trusts_build_mode: bool = True  # False where a preview is told by another variable, as NODE_ENV cannot
     is_named_staging: bool = False  # it is the one environment called "staging", not any but production
+
+    def setting(self, subject: Unknown) -> Setting | None:
+        if self.environment is None or subject.volatile:
+            return None
+        return self.environment.setting(subject.name)
+
+    def answer(self, subject: Unknown, test: str, operand: Operand) -> bool | None:
+        """The environment's answer, if it has one."""
+        if self.environment is None or subject.volatile:
+            return None
+        setting = self.setting(subject)
+        if isinstance(setting, bool):
+            return _flag_answer(setting, test, operand)
+        answer = self._answer_by_name(self.environment, subject, test, operand)
+        says_it_is_set = answer == (test != NULLISH)
+        if says_it_is_set and (subject.may_be_unset or is_misspelled(subject.name)):
+            return None
+        return answer
+
+    def _answer_by_name(
+        self, environment: Environment, subject: Unknown, test: str, operand: Operand
+    ) -> bool | None:
+        name = _tested_name(subject, test, operand)
+        if is_build_mode(subject.name) and not is_production(environment.name):
+            # A deployed site can be built in production mode or in one of its own, but never in a developer's.
+            return False if self.is_named_staging and name in ("development", "dev", "test") else None
+        if name and self.is_named_staging:
+            return name == environment.name
+        if name:
+            return environment.is_called(name, subject.name if name == operand else "")
+        flag = flagged_environment(subject.name)
+        if test == NULLISH and flag and environment.is_called(flag):
+            return False
+        has_a_name = environment.is_called("production") or self.is_named_staging
+        if test != EQUALS and has_a_name and names_environment(subject.name):
+            return test == TRUTHY
+        return None
+
+
+def _flag_answer(flag: bool, test: str, operand: Operand) -> bool | None:
+    """In the config, `true` stands for any value that is set, and `false` for one that is off or unset."""
+    if test != EQUALS:
+        return flag == (test == TRUTHY)
+    word = str(operand).lower()
+    if word in _TRUE_WORDS + _FALSE_WORDS:
+        return flag == (word in _TRUE_WORDS)
+    return None if flag else False
 
 
 class Run:
@@ -80,17 +135,23 @@ class Run:
         self.environment_name = outlook.environment.name if outlook.environment else ""
         self.has_settings = bool(outlook.environment and outlook.environment.settings)
         self.conditions: list[Condition] = []
+        self.may_guess = True
         self.guesses = 0  # how often an answer rested on the script
         self.unknown_loops = 0  # how many the run is inside
         self.doubt: Unsupported | None = None  # the first thing that was passed over
+        # With these two, the explorer can tell that another environment would have run the same way.
+        self.consulted: list[tuple[Unknown, str, Operand]] = []  # the arguments of `given`
+        self.reads_site_config = False
         self._answers: dict[str, dict[Question, bool]] = {}
 
     def apart(self) -> "Run":
         """A run on the same budget whose conditions are not noted."""
-        return Run(self._outlook, (), self.budget)
+        run = Run(self._outlook, (), self.budget)
+        run.consulted = self.consulted
+        return run
 
-    def pass_over(self, span: Span, reason: str) -> None:
-        self.doubt = self.doubt or Unsupported(span, reason)
+    def pass_over(self, span: Span, reason: str, advice: str = "") -> None:
+        self.doubt = self.doubt or Unsupported(span, reason, advice)
 
     def join(self, texts: Sequence[Text], span: Span) -> Text:
         size = sum(len(text.data) for text in texts)
@@ -103,7 +164,7 @@ class Run:
         """The value, as far as the environment and the conditions so far tell it."""
         if not isinstance(value, Unknown):
             return value
-        setting = self._setting(value)
+        setting = self._outlook.setting(value)
         if setting is not None and not isinstance(setting, bool):
             return _to_value(setting, value.span)
         for question, outcome in self._answers.get(value.key, {}).items():
@@ -111,24 +172,41 @@ class Run:
                 self.guesses += 1
                 return literal(question.operand, value.span)
         is_scalar = value.committed is not ABSENT and not isinstance(value.committed, dict)
-        return value.committed if is_scalar and self._environment and setting is None else value
+        if is_scalar and self._environment and setting is None:
+            return value.committed
+        return value
 
     def settled(self, value: object) -> object:
         """The same, with conditions tested where that tells more."""
         value = self.known(value)
-        while isinstance(value, Unknown) and value.settle and self._setting(value) is None:
+        while isinstance(value, Unknown) and value.settle and self._outlook.setting(value) is None:
             value = self.known(value.settle())
         return value
 
+    def setting(self, name: str) -> Setting | None:
+        return self._environment.setting(name) if self._environment else None
+
     def named(self, name: str, span: Span, evaluate: Callable[[], object]) -> object:
-        """A value that the config may give by this name. What the source itself fixes is never overridden."""
+        """A value that the config can give by this name. What the source itself fixes is never overridden."""
         guesses, value = self.guesses, evaluate()
-        setting = self._environment.setting(name) if self._environment else None
+        setting = self.setting(name)
         if setting is None or (self.guesses == guesses and not isinstance(value, Unknown)):
             return value
         if isinstance(value, Unknown) and isinstance(setting, bool):
             return value._replace(name=name)
         return _to_value(setting, span)
+
+    def compare_with_setting(self, name: str, committed: object, span: Span) -> None:
+        """Where the config and the site's own files disagree about a value, neither is taken on trust."""
+        setting = self.setting(name)
+        if setting is None or _agrees(setting, committed):
+            return
+        table = f"[environments.{self.environment_name}]"
+        reason = (
+            f"{table} says {toml_key(name)} = {_written(setting)}, "
+            f"but the site's own config or data says {_written(committed)}"
+        )
+        self.pass_over(span, reason, f"correct the one that is wrong, or remove the line from {table}")
 
     def fallback(
         self, value: object, other: object, is_kept: Callable[[object], bool], name: str, span: Span
@@ -140,11 +218,9 @@ class Run:
             return settled if is_kept(settled) else other
 
         value = self.known(value)
-        if (
-            not isinstance(value, Unknown)
-            or value.committed is not ABSENT
-            or self.given(value, TRUTHY) is not None
-        ):
+        if not isinstance(value, Unknown):
+            return choose()
+        if value.committed is not ABSENT or self.given(value, TRUTHY) is not None:
             return choose()
         result = result_of(name, span, "or", [value, other])
         if result.opaque or not isinstance(other, Text | Unknown):
@@ -152,27 +228,23 @@ class Run:
         sample = sample_of(other) if value.sample is None else value.sample
         return result._replace(name=value.name, sample=sample, settle=choose)
 
-    def _setting(self, subject: Unknown) -> Setting | None:
-        return self._environment.setting(subject.name) if self._environment and not subject.volatile else None
-
     def truthy(self, value: object, when_known: Callable[[object], bool]) -> bool:
         value = self.settled(value)
         if isinstance(value, Text) and value.holes:
             if any(piece.data and not piece.hole for piece in value.pieces):
                 return True
-            value = (
-                value.holes[0]
-                if len(value.holes) == 1
-                else result_of("the text", value.span, "text", [value])
-            )
-        if isinstance(value, Unknown):
-            return bool(value.committed) if isinstance(value.committed, dict) else self.ask(value, TRUTHY)
-        return when_known(value)
+            whole = result_of("the text", value.span, "text", [value])
+            value = value.holes[0] if len(value.holes) == 1 else whole
+        if not isinstance(value, Unknown):
+            return when_known(value)
+        if isinstance(value.committed, dict):
+            return bool(value.committed)
+        return self.ask(value, TRUTHY)
 
     def equal(self, a: object, b: object, name: str, span: Span) -> bool | None:
         """None where both are known, and so the language's own rules apply."""
         a, b = self.settled(a), self.settled(b)
-        if not any(isinstance(side, Unknown) or (isinstance(side, Text) and side.holes) for side in (a, b)):
+        if not (is_unknown(a) or is_unknown(b)):
             return None
         for subject, other in ((a, b), (b, a)):
             if isinstance(subject, Unknown):
@@ -192,6 +264,8 @@ class Run:
         answers = self._answers.setdefault(subject.key, {})
         answer = None if subject.volatile else answers.get(question, _implied(question, answers))
         if answer is None:
+            if not self.may_guess:
+                raise WouldGuess
             number = len(self.conditions)
             self.budget.spend(number)  # each is later compared with those before it
             answer = answers[question] = self._script[number] if number < len(self._script) else True
@@ -201,35 +275,22 @@ class Run:
 
     def given(self, subject: Unknown, test: str, operand: Operand = None) -> bool | None:
         """The environment's answer, if it has one."""
-        environment, setting = self._environment, self._setting(subject)
-        if environment is None or subject.volatile:
-            return None
-        if isinstance(setting, bool):
-            words = _TRUE_WORDS if setting else _FALSE_WORDS
-            if test == EQUALS:
-                return (
-                    str(operand).lower() in words
-                    if not setting or str(operand).lower() in _TRUE_WORDS + _FALSE_WORDS
-                    else None
-                )
-            return setting == (test == TRUTHY)
-        answer = self._by_name(environment, subject, test, operand)
-        may_be_unset = subject.may_be_unset or is_slip(subject.name)
-        return None if may_be_unset and answer == (test != NULLISH) else answer
+        self.consulted.append((subject, test, operand))
+        return self._outlook.answer(subject, test, operand)
 
-    def _by_name(
-        self, environment: Environment, subject: Unknown, test: str, operand: Operand
-    ) -> bool | None:
-        if is_build_mode(subject.name) and not self._outlook.trusts_build_mode:
-            return None
-        if name := _tested_name(subject, test, operand):
-            if self._outlook.is_named_staging:
-                return name == environment.name
-            return environment.is_called(name, subject.name if name == operand else "")
-        if test == NULLISH and (flag := flagged_environment(subject.name)) and environment.is_called(flag):
-            return False
-        is_set = environment.is_called("production") or self._outlook.is_named_staging
-        return test == TRUTHY if test != EQUALS and is_set and names_environment(subject.name) else None
+    def is_set(self, subject: Unknown, word: str) -> bool:
+        """Whether a variable is "defined", or "set" and so not null either, in a language where false is both."""
+        if self._outlook.setting(subject) is not None or self.given(subject, NULLISH) is False:
+            return True
+        answers = self._answers.setdefault(subject.key, {})
+        nullish = Question(subject.key, NULLISH, None)
+        if not subject.volatile and answers.get(nullish, _implied(nullish, answers)) is False:
+            self.guesses += 1
+            return True
+        answer = self.ask(subject.derive(f"{subject.name} is {word}", subject.span, f" {word}"), TRUTHY)
+        if not answer or word == "set":
+            answers[nullish] = not answer
+        return answer
 
 
 def _implied(question: Question, answers: dict[Question, bool]) -> bool | None:
@@ -250,3 +311,27 @@ def _to_value(setting: Setting, span: Span) -> object:
     if isinstance(setting, tuple):
         return [literal(item, span) for item in setting]
     return literal(setting, span) if isinstance(setting, str) else setting
+
+
+def _as_data(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return [_as_data(item) for item in value]
+    if isinstance(value, str | int):
+        return value
+    text = plain(value)
+    return "..." if text is None else text
+
+
+def _written(value: object) -> str:
+    return shorten(json.dumps(_as_data(value), ensure_ascii=False), 80)
+
+
+def _agrees(setting: Setting, committed: object) -> bool:
+    data = _as_data(committed)
+    if isinstance(setting, bool):
+        return setting == (bool(data) and str(data).lower() not in _FALSE_WORDS)
+    if isinstance(data, bool):
+        return str(setting).lower() in (_TRUE_WORDS if data else _FALSE_WORDS)
+    if isinstance(setting, tuple) and isinstance(data, list):
+        return list(setting) == [str(item) for item in data]
+    return str(setting) == str(data)

@@ -17,4 +17,8 @@ def split(text: Text, separator: re.Pattern[bytes], run: Run, most: int | None =
 
 
 def replace(text: Text, pattern: re.Pattern[bytes], new: Text, run: Run, most: int | None = None) -> Text:
-    return run.join([each for part in split(text, pattern, run, most) for each in (new, part)][1:], text.span)
+    parts = split(text, pattern, run, most)
+    texts = parts[:1]
+    for part in parts[1:]:
+        texts += [new, part]
+    return run.join(texts, text.span)

@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
+from robots_lint.protocol.lines import Span as Span
 from robots_lint.text import decode, encode, shorten
-
-Span = tuple[int, int]
 
 NOWHERE = (-1, -1)  # of text from another file, until the source uses it
 ABSENT = object()
@@ -19,8 +18,8 @@ ABSENT = object()
 class Unsupported(Exception):
     """The source does something that the reader does not model."""
 
-    def __init__(self, span: Span, reason: str) -> None:
-        self.span, self.reason = span, reason
+    def __init__(self, span: Span, reason: str, advice: str = "") -> None:
+        self.span, self.reason, self.advice = span, reason, advice
 
 
 class Unknown(NamedTuple):
@@ -71,14 +70,12 @@ class Text:
 
     def cut(self, start: int, end: int) -> "Text":
         """An empty hole on the edge is kept, as it may belong to either side."""
-        first = max(self.piece_at(start - 1), 0)
-        numbers = range(first, self.piece_at(end) + 1)
-        pieces = (
-            self.pieces[n].cut(max(start - self.starts[n], 0), max(end - self.starts[n], 0))
-            for n in numbers
-            if (self.starts[n] < end and start < self.starts[n + 1])
-            or (not self.pieces[n].data and start <= self.starts[n] <= end)
-        )
+        pieces = []
+        for number in range(max(self.piece_at(start - 1), 0), self.piece_at(end) + 1):
+            piece, shift = self.pieces[number], self.starts[number]
+            overlaps = shift < end and start < shift + len(piece.data)
+            if overlaps or (not piece.data and start <= shift <= end):
+                pieces.append(piece.cut(max(start - shift, 0), max(end - shift, 0)))
         return Text(pieces)
 
     def stripped(self, *, left: bool = True, right: bool = True, characters: bytes | None = None) -> "Text":
@@ -96,11 +93,9 @@ def literal(data: bytes | str, span: Span) -> Text:
 
 def hole(value: Unknown, form: str) -> Text:
     """An unknown value as text. `form` is how the source's language would print it."""
-    shown = (
-        encode(form.format(shorten(value.name, 80)).replace("#", ""))
-        if value.sample is None
-        else value.sample
-    )
+    shown = value.sample
+    if shown is None:
+        shown = encode(form.format(shorten(value.name, 80)).replace("#", ""))
     return Text([Piece(b" ".join(shown.splitlines()), value.span, hole=value)])
 
 
@@ -108,32 +103,31 @@ def describe(value: object, depth: int = 0) -> str:
     """A key for a value, from which those of unknown results are made."""
     if isinstance(value, Unknown):
         return f"<{hash(value.key)}>"
+    if isinstance(value, Text) and value.holes:
+        return repr([describe(piece.hole) if piece.hole else piece.data for piece in value.pieces])
     if isinstance(value, Text):
-        return repr(
-            [describe(piece.hole) if piece.hole else piece.data for piece in value.pieces]
-            if value.holes
-            else value.data
-        )
-    if isinstance(value, list | dict):
+        return repr(value.data)
+    if isinstance(value, list | dict) and len(value) < 50 and depth < 2:
         items = value.items() if isinstance(value, dict) else enumerate(value)
-        is_small = len(value) < 50 and depth < 2
-        return str([(key, describe(item, depth + 1)) for key, item in items]) if is_small else f"#{id(value)}"
-    return repr(value) if value is None or isinstance(value, int | float | str) else f"#{id(value)}"
+        return str([(key, describe(item, depth + 1)) for key, item in items])
+    if value is None or isinstance(value, int | float | str):
+        return repr(value)
+    return f"#{id(value)}"
 
 
 def result_of(name: str, span: Span, operation: str, operands: Iterable[object]) -> Unknown:
     """What an operation gives that is not modelled, or whose operands are not known."""
     operands = list(operands)
     texts = [operand for operand in operands if isinstance(operand, Text)]
-    unknowns = [
-        each for each in (*operands, *(h for text in texts for h in text.holes)) if isinstance(each, Unknown)
-    ]
+    unknowns = [operand for operand in operands if isinstance(operand, Unknown)]
+    unknowns += [value for text in texts for value in text.holes]
+    has_lines = any(b"\n" in text.data.strip() for text in texts)
     return Unknown(
         " ".join(name.split()),
         span,
         f"{operation}({','.join(map(describe, operands))})",
-        volatile=any(each.volatile for each in unknowns),
-        opaque=any(each.opaque for each in unknowns) or any(b"\n" in text.data.strip() for text in texts),
+        volatile=any(value.volatile for value in unknowns),
+        opaque=has_lines or any(value.opaque for value in unknowns),
     )
 
 
@@ -141,8 +135,14 @@ def sample_of(value: object) -> bytes | None:
     """The likely text of a value, if each unknown part has one."""
     if isinstance(value, Unknown):
         return value.sample
-    is_sampled = isinstance(value, Text) and all(each.sample is not None for each in value.holes)
-    return value.data if isinstance(value, Text) and is_sampled else None
+    if isinstance(value, Text) and all(part.sample is not None for part in value.holes):
+        return value.data
+    return None
+
+
+def is_unknown(value: object) -> bool:
+    """Whether it is unknown, or a text with an unknown part."""
+    return isinstance(value, Unknown) or (isinstance(value, Text) and bool(value.holes))
 
 
 def plain(value: object) -> str | None:

@@ -3,13 +3,14 @@
 import json
 from typing import NamedTuple
 
+from robots_lint.sources.environments import PRODUCTION, STAGING, is_build_mode
 from robots_lint.sources.source import toml_key
 from robots_lint.sources.symbolic.run import EQUALS, NULLISH, Condition, Question
 from robots_lint.text import shorten
 
-Path = list[Condition]
+Branch = list[Condition]  # the conditions of one way through a source
 
-_MOST_PATHS_SHOWN = 4
+_MOST_BRANCHES_SHOWN = 4
 
 
 class Notation(NamedTuple):
@@ -27,13 +28,18 @@ JAVASCRIPT = Notation("===", "!==", "!", "'", " && ", " || ")
 WORDS = Notation("==", "!=", "not ", '"', " and ", " or ")
 
 
-def simplify(paths: list[Path]) -> list[Path]:
-    """Two paths that differ in one outcome do not depend on that condition."""
-    current = {frozenset((each.question, each.outcome) for each in path): path for path in paths}
+def simplify(branches: list[Branch]) -> list[Branch]:
+    """Two branches that differ in one outcome do not depend on that condition."""
+    current = {
+        frozenset((condition.question, condition.outcome) for condition in branch): branch
+        for branch in branches
+    }
     pending = list(current)
     while pending:
         facts = pending.pop()
-        for question, outcome in sorted(facts, key=str) if facts in current else ():
+        if facts not in current:
+            continue
+        for question, outcome in sorted(facts, key=str):
             shared = facts - {(question, outcome)}
             twin = shared | {(question, not outcome)}
             if twin in current:
@@ -44,40 +50,49 @@ def simplify(paths: list[Path]) -> list[Path]:
     return list(current.values())
 
 
-def _without(path: Path, question: Question) -> Path:
-    return [each for each in path if each.question != question]
+def _without(branch: Branch, question: Question) -> Branch:
+    return [condition for condition in branch if condition.question != question]
 
 
-def _telling(path: Path) -> Path:
-    """What a value is not goes without saying once the path says what it is."""
-    fixed = {each.question.key for each in path if each.question.test == EQUALS and each.outcome}
+def _needed(branch: Branch) -> Branch:
+    """What a value is not goes without saying once the branch says what it is."""
+    fixed = {
+        condition.question.key
+        for condition in branch
+        if condition.question.test == EQUALS and condition.outcome
+    }
     return [
-        each
-        for each in path
-        if each.question.key not in fixed or (each.question.test == EQUALS and each.outcome)
+        condition
+        for condition in branch
+        if condition.question.key not in fixed or (condition.question.test == EQUALS and condition.outcome)
     ]
 
 
-def _shortened(paths: list[Path]) -> list[Path]:
+def _shortened(branches: list[Branch]) -> list[Branch]:
     """`a or not a and b` is `a or b`."""
-    shorter: list[Path] = []
-    for path in paths:
+    shorter: list[Branch] = []
+    for branch in branches:
         for earlier in shorter:
-            facts = {(each.question, each.outcome) for each in path}
-            apart = [each for each in earlier if (each.question, each.outcome) not in facts]
+            facts = {(condition.question, condition.outcome) for condition in branch}
+            apart = [
+                condition for condition in earlier if (condition.question, condition.outcome) not in facts
+            ]
             if len(apart) == 1 and (apart[0].question, not apart[0].outcome) in facts:
-                path = _without(path, apart[0].question)
-        shorter.append(path)
+                branch = _without(branch, apart[0].question)
+        shorter.append(branch)
     return shorter
 
 
-def describe_paths(paths: list[Path], notation: Notation) -> str:
+def describe_paths(branches: list[Branch], notation: Notation) -> str:
     parts = [
-        notation.conjunction.join(_describe(each, notation) for each in _telling(path))
-        for path in _shortened(sorted(paths, key=len)[:_MOST_PATHS_SHOWN])
+        notation.conjunction.join(_describe(condition, notation) for condition in _needed(branch))
+        for branch in _shortened(sorted(branches, key=len)[:_MOST_BRANCHES_SHOWN])
     ]
-    shown = parts + ["..."] * (len(paths) > _MOST_PATHS_SHOWN)
-    return notation.disjunction.join(shown) if all(parts) else ""
+    if not all(parts):
+        return ""
+    if len(branches) > _MOST_BRANCHES_SHOWN:
+        parts.append("...")
+    return notation.disjunction.join(parts)
 
 
 def _describe(condition: Condition, notation: Notation) -> str:
@@ -86,22 +101,26 @@ def _describe(condition: Condition, notation: Notation) -> str:
         return f"{name} is {'unset' if condition.outcome else 'set'}"
     if question.test == EQUALS:
         operand = question.operand
-        written = (
-            notation.quote + operand + notation.quote if isinstance(operand, str) else json.dumps(operand)
-        )
+        written = json.dumps(operand)
+        if isinstance(operand, str):
+            written = notation.quote + operand + notation.quote
         return f"{name} {notation.equal if condition.outcome else notation.unequal} {written}"
-    return name if condition.outcome else notation.negation + (f"({name})" if " " in name else name)
+    if condition.outcome:
+        return name
+    return notation.negation + (f"({name})" if " " in name else name)
 
 
-def settings_for(path: Path) -> tuple[str, ...]:
-    """Lines for an [environments] table under which a run takes this path."""
+def settings_for(branch: Branch) -> tuple[str, ...]:
+    """Lines for an [environments] table under which a run takes this branch."""
     values: dict[str, object] = {}
-    for each in _telling(path):
-        question, key = each.question, toml_key(each.subject.name)
+    for condition in _needed(branch):
+        question, key = condition.question, toml_key(condition.subject.name)
         if question.test != EQUALS:
-            values.setdefault(key, each.outcome != (question.test == NULLISH))
-        elif each.outcome or isinstance(question.operand, bool):
-            values[key] = question.operand if each.outcome else not question.operand
+            values.setdefault(key, condition.outcome != (question.test == NULLISH))
+        elif condition.outcome or isinstance(question.operand, bool):
+            values[key] = question.operand if condition.outcome else not question.operand
+        elif is_build_mode(condition.subject.name) and question.operand == PRODUCTION:
+            values[key] = STAGING
         else:
             values[key] = "other"
     return tuple(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in values.items())

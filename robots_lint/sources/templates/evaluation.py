@@ -3,9 +3,10 @@
 import re
 from abc import ABC, abstractmethod
 from collections import ChainMap
+from collections.abc import Callable
 from typing import cast
 
-from robots_lint.sources.environments import is_production, names_environment
+from robots_lint.sources.environments import PRODUCTION, is_production, names_environment
 from robots_lint.sources.symbolic.run import NULLISH, TRUTHY, Run
 from robots_lint.sources.symbolic.values import (
     ABSENT,
@@ -47,7 +48,7 @@ class Evaluator(ABC):
         method = getattr(self, f"_{expr.op}")
         if not self.run.has_settings or expr.op == "constant":
             return method(expr)
-        return self.run.named(self.source(expr.span), expr.span, lambda: method(expr))
+        return self.named(self.source(expr.span), expr.span, lambda: method(expr))
 
     def holds(self, value: object) -> bool:
         return self.run.truthy(value, self._is_true)
@@ -102,7 +103,29 @@ class Evaluator(ABC):
         name = str(expr.value)
         if name in self.scope:
             return self.scope[name]
-        return self._facts.variable(name, expr.span)
+        return self._from_site(self._facts.variable(name, expr.span), name, expr.span)
+
+    def _from_site(self, value: object, name: str, span: Span) -> object:
+        """A value that the site's own config or data can give."""
+        if isinstance(value, list) and self.run.setting(name) is not None:
+            return unknown(name, span)._replace(committed=value)
+        return value
+
+    def named(self, name: str, span: Span, evaluate: Callable[[], object]) -> object:
+        """A value that `[environments]` can give by this name, unless the site's own files give it."""
+        is_site_known = self.run.environment_name == PRODUCTION or not self._facts.only_production
+
+        def compared() -> object:
+            value = evaluate()
+            if not (is_site_known and isinstance(value, Unknown)):
+                return value
+            for label in (name, value.name):
+                if isinstance(value.committed, Text | int | list) and self.run.setting(label) is not None:
+                    self.run.compare_with_setting(label, value.committed, span)
+                    return value.committed
+            return value
+
+        return self.run.named(name, span, compared)
 
     def _list(self, expr: Expr) -> object:
         return [self.value(arg) for arg in expr.args]
@@ -128,7 +151,7 @@ class Evaluator(ABC):
                 expr.args[0].op == "variable" and expr.args[0].value in self.scope and not owner.volatile
             )
             label = f"{owner.name}.{name}" if is_local else self.source(expr.span)
-            return self._facts.member(owner, name, label, expr.span)
+            return self._from_site(self._facts.member(owner, name, label, expr.span), label, expr.span)
         if (
             self.dialect in (dialects.EJS, dialects.NUNJUCKS) and name != "length"
         ):  # JavaScript's only such property

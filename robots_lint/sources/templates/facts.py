@@ -27,6 +27,9 @@ class Facts(NamedTuple):
     built_in: str = ".*"  # a pattern for the variables that a build sets without a word in the config
     # Where an environment has a config of its own: its variables, in place of the above.
     by_environment: Mapping[str, Mapping[str, object]] = {}
+    only_production: bool = (
+        False  # other builds often add a config of their own, as Jekyll's do with --config
+    )
     switched_off: tuple[str, ...] = ()  # the environments whose config makes no robots.txt
 
     def in_environment(self, name: str) -> "Facts":

@@ -112,6 +112,7 @@ def _render(
     which = unknown("the engine's setting for white space", (0, 0), volatile=True)
 
     def evaluate(run: Run) -> Text:
+        run.reads_site_config = bool(facts.variables or facts.by_environment or facts.switched_off)
         if run.environment_name in facts.switched_off:
             raise Unsupported((0, 0), f"the site's config does not enable it in {run.environment_name}")
         engine, tree = next((each for each in trees[:-1] if run.ask(which, TRUTHY)), trees[-1])

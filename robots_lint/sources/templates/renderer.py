@@ -61,7 +61,7 @@ class Renderer(Calls):
         if isinstance(node, For):
             return self._for(node)
         if isinstance(node, Assign):
-            value = self.run.named(node.name, node.expr.span, lambda: self.value(node.expr))
+            value = self.named(node.name, node.expr.span, lambda: self.value(node.expr))
             self._assign(node.name, value, declares=node.declares)
         elif isinstance(node, Capture):
             self._assign(node.name, self.render(node.body), declares=self.dialect is dialects.JINJA)
