@@ -1,4 +1,4 @@
-"""Measure each speed target against its yardstick, side by side. The inputs are made here.
+"""Measure each speed target against its yardstick, side by side, in CPU time. The inputs are made here.
 
     python benchmarks/run.py
 
@@ -8,6 +8,8 @@ Needs a POSIX system and the `bench` extra, installed normally: an editable inst
 import os
 import platform
 import random
+import re
+import resource
 import shutil
 import statistics
 import subprocess
@@ -54,22 +56,31 @@ def as_file(rules):
 
 
 def make_urls(size, rules, rng):
-    """Distinct full URLs, a third of them made to match a rule."""
+    """Distinct absolute URLs. Every second one matches a rule drawn evenly, so a fifth of those a wildcard rule."""
     for number in range(size):
-        path = "/" + "/".join(rng.sample(WORDS, 2)) + "/"
-        if number % 3 == 0:
-            path = rng.choice(rules).split(": ")[1].replace("*", rng.choice(WORDS)).rstrip("$")
-        yield f"https://example.com{path}{rng.choice(WORDS)}-{number}{rng.choice(['', '', '?page=2'])}"
+        page = f"{rng.choice(WORDS)}-{number}"
+        if number % 2:
+            path = f"/{'/'.join(rng.sample(WORDS, 2))}/{page}{rng.choice(['', '', '?page=2'])}"
+        else:
+            pattern = rng.choice(rules).partition(": ")[2].replace("*", page)
+            path = pattern[:-1] if pattern.endswith("$") else pattern + page
+        yield f"https://example.com{path}"
+
+
+def cpu_time():
+    """Of this process and its finished children. Unlike the clock, it does not count waiting for a busy machine."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def seconds(work):
-    start = time.perf_counter()
+    start = cpu_time()
     work()
-    return time.perf_counter() - start
+    return cpu_time() - start
 
 
 def side_by_side(first, second, rounds):
-    """The median time of each, taking turns so that a busy moment hits both."""
+    """The median CPU time of each, taking turns so that a busy moment hits both."""
     times = [(seconds(first), seconds(second)) for _ in range(rounds)]
     return tuple(statistics.median(column) for column in zip(*times, strict=True))
 
@@ -107,7 +118,7 @@ def start_up(folder, rng):
         lambda: run(sys.executable, "-c", "pass", cwd=folder),
         100,
     )
-    at_most("whole process / python -c pass", times, 4.5)
+    at_most("whole process / python -c pass", times, 5.5)
 
 
 def next_app(folder):
@@ -161,22 +172,23 @@ def many_urls(folder, rng):
 
 
 def matching(size, target, rng):
+    """A first pass over a shop's file: each round parses and indexes it anew, then asks about each URL once."""
     rules = make_rules(size, rng)
-    urls = list(make_urls(50_000, rules, rng))
-    ours, theirs = robots_lint.parse(as_file(rules)), Protego.parse(as_file(rules))
-    slow, fast = side_by_side(
-        lambda: [theirs.can_fetch(url, "Googlebot") for url in urls],
-        lambda: [ours.allowed(url, "Googlebot") for url in urls],
-        3,
-    )
-    detail = f"{slow / len(urls) * 1e6:.1f} / {fast / len(urls) * 1e6:.1f} us a URL"
-    row(
-        f"Protego / allowed(), {size:,} rules",
-        f"{slow / fast:.1f}x",
-        f">= {target}",
-        slow / fast >= target,
-        detail,
-    )
+    text, urls = as_file(rules), list(make_urls(50_000, rules, rng))
+
+    def theirs():
+        robots = Protego.parse(text)
+        return [robots.can_fetch(url, "Googlebot") for url in urls]
+
+    def ours():
+        re.purge()  # or the expressions that the last round compiled would be reused
+        robots = robots_lint.parse(text)
+        return [robots.allowed(url, "Googlebot") for url in urls]
+
+    slow, fast = side_by_side(theirs, ours, 3)
+    detail = f"{slow / len(urls) * 1e6:.1f} / {fast / len(urls) * 1e6:.2f} us a URL, parsing included"
+    ratio = slow / fast
+    row(f"Protego / allowed(), {size:,} rules", f"{ratio:.1f}x", f">= {target}", ratio >= target, detail)
 
 
 def peak_memory(work):

@@ -1,9 +1,5 @@
 """The Python API. Import it from `robots_lint`."""
 
-import gc
-from bisect import bisect_right
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,10 +9,10 @@ from robots_lint.engine.findings import Finding
 from robots_lint.errors import InputError
 from robots_lint.expectations.claims import parse_sentence
 from robots_lint.protocol.crawlers import DEFAULT
-from robots_lint.protocol.matcher import RuleSet, Shortcut
+from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.tokens import to_token
-from robots_lint.protocol.urls import normalise, split_url
+from robots_lint.protocol.urls import split_url
 from robots_lint.sources.names import ROBOTS_TXT, may_have_tags
 from robots_lint.sources.reading import source_of, text_source
 from robots_lint.sources.source import Source
@@ -43,29 +39,12 @@ class Robots:
     def __init__(self, data: bytes | str) -> None:
         self._file = RobotsFile(_to_bytes(data))
         self._by_agent: dict[str, RuleSet] = {}
-        self._shortcuts: dict[str, Shortcut | None] = {}
-        self._origin = ""
 
     def allowed(self, url: str, agent: str = "Googlebot") -> bool:
         """Whether a crawler, given by its token or its User-Agent header, may fetch a path or a full URL."""
-        shortcut = self._shortcuts.get(agent)
-        if shortcut:
-            needs_care, starts, verdicts = shortcut
-            # A robots.txt governs one origin, so a URL is likely to start as the last one did.
-            path = url.removeprefix(self._origin)
-            if path.isascii() and not needs_care(path):
-                verdict = verdicts[bisect_right(starts, path)]
-                if verdict is not None:
-                    return verdict
-            elif path[:1] == "/":
-                return self._by_agent[agent].allows(normalise(path))
         rules = self._by_agent.get(agent) or self._rules_for(agent)
-        authority, path = split_url(url)
-        if authority:
-            self._origin = f"{url.partition(':')[0]}://{authority}"
-        if not shortcut and agent in self._by_agent:
-            self._shortcuts[agent] = rules.shortcut_once_busy()
-        return rules.allows(path)
+        rule = rules.decide(split_url(url)[1])
+        return rule is None or rule.allow
 
     def explain(self, url: str, agent: str = "Googlebot") -> Explanation:
         """The verdict, with the rule that decides it."""
@@ -79,9 +58,8 @@ class Robots:
         __tracebackhide__ = True
         problems = unmet(self._checked, parse_sentence(sentence, {}))
         if problems:
-            raise ExpectationError(
-                "\n".join(f"{visible(f.message)}\nhelp: {visible(f.help)}" for f in problems)
-            )
+            lines = [f"{visible(problem.message)}\nhelp: {visible(problem.help)}" for problem in problems]
+            raise ExpectationError("\n".join(lines))
 
     @cached_property
     def _checked(self) -> Source:
@@ -110,31 +88,17 @@ def parse(data: bytes | str) -> Robots:
 
 def lint(data: bytes | str, *, path: str = ROBOTS_TXT, templates: bool = True) -> list[Finding]:
     """The findings of the default rules. `path` names the file, which some rules take into account."""
-    with _without_collections():
-        return lint_source(text_source(_to_bytes(data), path, templates=templates))
+    return lint_source(text_source(_to_bytes(data), path, templates=templates))
 
 
 def diff(old: Robots | bytes | str, new: Robots | bytes | str) -> Diff:
     """What changes for crawlers. The result is false where both versions mean the same."""
-    before, after = (
-        (robots if isinstance(robots, Robots) else Robots(robots))._checked for robots in (old, new)
-    )
-    return diff_files(
-        before._replace(label="the old version").decided().robots,
-        after._replace(label="the new version").decided().robots,
-    )
+    return diff_files(_decided(old, "the old version"), _decided(new, "the new version"))
 
 
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """Python would search a large file's lines for cycles again and again, and they have none."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+def _decided(version: Robots | bytes | str, label: str) -> RobotsFile:
+    robots = version if isinstance(version, Robots) else Robots(version)
+    return robots._checked._replace(label=label).decided().robots
 
 
 def _to_bytes(data: bytes | str) -> bytes:

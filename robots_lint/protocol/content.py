@@ -17,11 +17,13 @@ def wide_encoding(data: bytes) -> str | None:
     codec, head = encoding_of(data), data[:400]
     # A stray NUL among the first bytes does not make a file UTF-16.
     is_sure = codec in ("utf-16", "utf-32") or head.count(0) > max(len(head), 8) / 3
-    return codec if is_sure and not codec.startswith("utf-8") and head.strip(b"\0") else None
+    if is_sure and not codec.startswith("utf-8") and head.strip(b"\0"):
+        return codec
+    return None
 
 
 def foreign_format(data: bytes) -> str | None:
-    """`HTML`, `XML`, `RTF` or `binary` for content that is no text of directives."""
+    """`HTML`, `XML`, `RTF` or `binary` for content that is not a text of directives."""
     body = data[bom_length(data) :].lstrip()
     if body.startswith(b"{\\rtf"):
         return "RTF"
@@ -40,6 +42,6 @@ def is_http_response(data: bytes) -> bool:
 
 
 def has_agent_line(data: bytes) -> bool:
-    """Whether a User-agent line stands here, perhaps in UTF-16 or right after a template tag."""
+    """Whether a User-agent line is here, perhaps in UTF-16 or right after a template tag."""
     text = data.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
     return re.search(rb"(?i)(?:^|[\r\n}>])[ \t]*user[-_ ]?agent(?:[ \t]*:|[ \t]+\*)", text) is not None

@@ -58,11 +58,11 @@ class Line(NamedTuple):
     next_start: int
 
     @property
-    def name_span(self) -> tuple[int, int]:
+    def name_span(self) -> Span:
         return self.content_start, self.content_start + len(self.name)
 
     @property
-    def value_span(self) -> tuple[int, int]:
+    def value_span(self) -> Span:
         return self.content_end - len(self.value), self.content_end
 
     @property
@@ -72,11 +72,11 @@ class Line(NamedTuple):
 
     @property
     def speaks_of_site(self) -> bool:
-        """Whether this record counts for every crawler, whichever group it stands in."""
+        """Whether this record counts for every crawler, whichever group it is in."""
         return self.kind == SITEMAP or self.name.lower() in _SITE_FIELDS
 
     @property
-    def span(self) -> tuple[int, int]:
+    def span(self) -> Span:
         return self.content_start, self.content_end
 
 
@@ -131,7 +131,8 @@ def parse_line(raw: bytes, number: int, start: int) -> Line:
     if name:
         kind, value = _kind(name), value.lstrip()
     else:
-        kind, value = UNREADABLE if content else COMMENT, b""
+        kind = UNREADABLE if content else COMMENT
+        value = b""
     content_end = start + len(read)
     return Line(
         number,

@@ -37,7 +37,7 @@ class PathRule(NamedTuple):
 
     @property
     def key(self) -> tuple[bool, str]:
-        """What the rule means, wherever it stands."""
+        """What the rule means, wherever it is."""
         return self.allow, self.pattern
 
 
@@ -62,7 +62,9 @@ def make_rule(pattern: str, line: Line) -> PathRule:
 
 
 def to_pattern(value: bytes) -> str:
-    return value.decode() if value.isascii() and b"%" not in value else escape(value, blanks=False)
+    if value.isascii() and b"%" not in value:
+        return value.decode()
+    return escape(value, blanks=False)
 
 
 def to_glob(pattern: str) -> str:
@@ -71,7 +73,11 @@ def to_glob(pattern: str) -> str:
 
 def from_glob(glob: str) -> str:
     """The shortest pattern that matches what the glob matches."""
-    return glob[:-1] if glob.endswith("*") and not glob.endswith("$*") else glob + "$" * (glob[-1] != "*")
+    if not glob.endswith("*"):
+        return glob + "$"
+    if glob.endswith("$*"):  # without the star, this dollar sign would be an anchor
+        return glob
+    return glob[:-1]
 
 
 def squeeze(glob: str) -> str:

@@ -15,6 +15,7 @@ from robots_lint.protocol.lines import (
     SITEMAP,
     Line,
     Positions,
+    Span,
     parse_line,
     parse_lines,
 )
@@ -94,14 +95,15 @@ class RobotsFile:
         self.read_lines, self.read_groups = self.lines, self.groups
         if len(data) > FILE_LIMIT:
             self.read_lines = [line for line in self.lines if line.start < FILE_LIMIT]
-            for last in self.read_lines[-1:]:
+            if self.read_lines:
+                last = self.read_lines[-1]
                 cut = self.literal[last.start : min(last.end, FILE_LIMIT)]
                 self.read_lines[-1] = parse_line(cut, last.number, last.start)
             self.read_groups = build_groups(self.read_lines)
         self.by_token = index_groups(self.read_groups)
         self._rule_sets: dict[tuple[Group, ...], RuleSet] = {}
-        # How many rules may be indexed. Thousands of agents can each merge one large group with their own.
-        self._room = 3 * len(self.read_lines) + 5000
+        # Thousands of agents can each merge one large group with their own.
+        self._rules_left_to_index = 3 * len(self.read_lines) + 5000
 
     @property
     def computed(self) -> bool:
@@ -114,9 +116,8 @@ class RobotsFile:
         if self.template is None or any(tag.role != OUTPUT for tag in self.template.tags):
             return False
         paths = (line for group in self.groups for line in group.rule_lines if line.value[:1] == b"/")
-        return sum(len(self.template.tags_in(line.value_span[0], line.end)) for line in paths) == len(
-            self.template.tags
-        )
+        tags_in_paths = sum(len(self.template.tags_in(line.value_span[0], line.end)) for line in paths)
+        return tags_in_paths == len(self.template.tags)
 
     @property
     def why_unreadable(self) -> str:
@@ -134,16 +135,14 @@ class RobotsFile:
     @cached_property
     def is_read_generously(self) -> bool:
         """A quick test for lines that Google makes more of than RFC 9309 does."""
-        return any(
-            not line.is_exact
-            or (
-                b"index.htm" in line.value
-                if line.kind != AGENT
-                else named_by(line.value)[:1] != (decode(line.value),)
-            )
-            for line in self.read_lines
-            if line.kind in (AGENT, ALLOW, DISALLOW)
-        )
+        for line in self.read_lines:
+            if line.kind in (AGENT, ALLOW, DISALLOW) and not line.is_exact:
+                return True
+            if line.kind == AGENT and named_by(line.value)[:1] != (decode(line.value),):
+                return True
+            if line.kind in (ALLOW, DISALLOW) and b"index.htm" in line.value:
+                return True
+        return False
 
     @cached_property
     def _by_whole_name(self) -> dict[str, dict[Group, Line]]:
@@ -155,16 +154,21 @@ class RobotsFile:
         return found
 
     def _headings(self, token: str | None) -> dict[Group, Line]:
-        if token is None or token in self.by_token:
-            return {group: group.tokens[token] for group in self.by_token[token]} if token else {}
-        return {} if token == "*" or is_token(token) else self._by_whole_name.get(token, {})
+        """The groups for a token, each with the line that names it."""
+        if not token:
+            return {}
+        if token in self.by_token:
+            return {group: group.tokens[token] for group in self.by_token[token]}
+        if token == "*" or is_token(token):
+            return {}
+        return self._by_whole_name.get(token, {})
 
     def token_for(self, agent: str) -> str | None:
         """The token whose groups a crawler obeys."""
-        return next(
-            (token for token in crawlers.chain(agent) if token in self.by_token or self._headings(token)),
-            None,
-        )
+        for token in crawlers.chain(agent):
+            if token in self.by_token or self._headings(token):
+                return token
+        return None
 
     def groups_for(self, agent: str) -> tuple[Group, ...]:
         token = self.token_for(agent)
@@ -175,7 +179,9 @@ class RobotsFile:
         headings = list(self._headings(self.token_for(agent)).values())
         if not headings:
             return None
-        return max(line for line in headings if line < rule.line) if rule else headings[0]
+        if rule is None:
+            return headings[0]
+        return max(line for line in headings if line < rule.line)
 
     def rules_for(self, agent: str) -> RuleSet:
         """Crawlers that obey the same groups get the same object."""
@@ -183,8 +189,8 @@ class RobotsFile:
 
     def rules_of(self, groups: tuple[Group, ...]) -> RuleSet:
         if groups not in self._rule_sets:
-            self._room -= sum(len(group.rule_lines) for group in groups)
-            if self._room < 0 and len(groups) > 1:
+            self._rules_left_to_index -= sum(len(group.rule_lines) for group in groups)
+            if self._rules_left_to_index < 0 and len(groups) > 1:
                 self._rule_sets[groups] = JoinedRuleSet([self.rules_of((group,)) for group in groups])
             else:
                 self._rule_sets[groups] = RuleSet(rule for group in groups for rule in group.rules)
@@ -209,7 +215,7 @@ class RobotsFile:
     def positions(self) -> Positions:
         return Positions(self.data)
 
-    def text(self, span: tuple[int, int]) -> str:
+    def text(self, span: Span) -> str:
         return decode(self.data[span[0] : span[1]])
 
     def cite(self, line: Line) -> str:

@@ -1,10 +1,10 @@
-"""The parts of a text that are no robots.txt yet: template tags, and what they leave unknown."""
+"""The parts of a text that are not robots.txt yet: template tags, and what they leave unknown."""
 
 from bisect import bisect_left, bisect_right
 from operator import attrgetter
 from typing import NamedTuple
 
-from robots_lint.protocol.lines import Line
+from robots_lint.protocol.lines import Line, Span
 
 SILENT = "silent"  # front matter, comments and assignments: they print nothing
 OUTPUT = "output"  # prints a value
@@ -20,7 +20,7 @@ class Tag(NamedTuple):
     role: str
 
     @property
-    def span(self) -> tuple[int, int]:
+    def span(self) -> Span:
         return self.start, self.end
 
 

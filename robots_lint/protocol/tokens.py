@@ -19,6 +19,8 @@ _VARIANTS = {
 }
 _GENERIC = r"(?i)(?:web[-_]?)?(?:bot|robot|spider|crawler|crawl)s?"
 _PHONES = r"(?i)cubot"
+# The real header of Apple's link previews names all three.
+_APPLE_PREVIEWS = {"facebookexternalhit", "facebot", "twitterbot"}
 
 
 def _leading(text: str, alphabet: str) -> str:
@@ -50,9 +52,9 @@ def to_token(agent: str) -> str:
         return _VARIANTS[agent.lower()]
     if not agent:
         raise InputError("the agent is empty")
-    if ("/" not in agent and "(" not in agent) or (
-        agent.rpartition("/")[2].lower() in KNOWN and " " not in agent
-    ):
+    looks_like_header = "/" in agent or "(" in agent
+    is_list_with_slashes = agent.rpartition("/")[2].lower() in KNOWN and " " not in agent
+    if not looks_like_header or is_list_with_slashes:
         raise InputError(
             f"{quote(agent)} is no crawler token; write one name such as Googlebot, "
             "or a whole User-Agent header, and put commas between agents"
@@ -80,11 +82,7 @@ def names_several(agent: str) -> bool:
     outside = _products(re.sub(r"\([^()]*\)", " ", header))
     crawlers = {word.lower() for word in _products(header) if word.lower() in KNOWN}
     crawlers |= {word.lower() for word in outside if re.search(r"(?i)\w(?:bot|crawler|spider)", word)}
-    if crawlers == {
-        "facebookexternalhit",
-        "facebot",
-        "twitterbot",
-    }:  # the real header of Apple's link previews
+    if crawlers == _APPLE_PREVIEWS:
         return False
     return len(crawlers) > 1 or any(word.lower() in ("and", "or", "but") for word in outside[1:])
 
@@ -96,8 +94,9 @@ def header_token(header: str) -> str | None:
         *(word for word in words if word.lower() in KNOWN or word.lower() in DEVICE_TOKENS),
         *_self_named(header),
         *re.findall(r"compatible; *(?!MSIE)([A-Za-z][A-Za-z0-9._-]*)", header),
-        *(word for word in words[:1] if word.lower() != "mozilla"),
     ]
+    if words and words[0].lower() != "mozilla":
+        candidates.append(words[0])
     return canonical(candidates[0]) if candidates else None
 
 
@@ -107,7 +106,8 @@ def _self_named(header: str) -> Iterator[str]:
         words = [word for word in phrase.split() if is_token(word)]
         for word in words:
             if re.fullmatch(_GENERIC, word):
-                yield from (first for first in words[:1] if not re.fullmatch(_GENERIC, first))
+                if not re.fullmatch(_GENERIC, words[0]):
+                    yield words[0]
             elif re.search("(?i)bot|crawl|spider", word) and not re.match(_PHONES, word):
                 yield word
 
@@ -133,6 +133,7 @@ def near_miss(token: str) -> str | None:
         keeps_letters = sorted(bare) == sorted(name) or (
             len(bare) != len(name) > 5 and set(bare) == set(name)
         )
-        if keeps_letters or (bare[0] == name[0] and len(name) >= (7 if len(bare) < len(name) else 8)):
+        long_enough = 7 if len(bare) < len(name) else 8
+        if keeps_letters or (bare[0] == name[0] and len(name) >= long_enough):
             return known
     return None

@@ -6,8 +6,6 @@ from robots_lint.errors import InputError
 from robots_lint.text import encode, quote
 
 ROBOTS_PATH = "/robots.txt"
-# The only ASCII characters that make `normalise` change a path.
-SPECIAL = "#%\x7f" + bytes(range(33)).decode()
 _USUAL_PORTS = {"http": "80", "https": "443"}
 
 
@@ -58,7 +56,9 @@ def _not_a_url(url: str) -> str:
 def host_of(authority: str) -> str:
     """The host in lower case, without credentials or port."""
     host = authority.rpartition("@")[2].lower()
-    return host.partition("]")[0] + "]" if host.startswith("[") else host.partition(":")[0].rstrip(".")
+    if host.startswith("["):
+        return host.partition("]")[0] + "]"
+    return host.partition(":")[0].rstrip(".")
 
 
 def _port(authority: str) -> str:
@@ -77,7 +77,7 @@ def _ascii_host(host: str) -> str:
 
 
 def web_host(url: str) -> str | None:
-    """The host of a whole http or https URL; None for anything else."""
+    """The host of an absolute http or https URL; None for anything else."""
     if not url.lower().startswith(("http://", "https://")) or len(url.split()) != 1:
         return None
     try:
@@ -95,24 +95,26 @@ def web_host(url: str) -> str | None:
 
 
 def origin_of(url: str) -> str | None:
-    """The scheme, host and port of a whole http or https URL, in one spelling. A robots.txt governs one origin."""
+    """The scheme, host and port of an absolute http or https URL, in one spelling. A robots.txt governs one origin."""
     host = web_host(url)
     if host is None:
         return None
     scheme = url.partition(":")[0].lower()
     port = _port(split_url(url)[0]).lstrip("0")
-    return f"{scheme}://{host}" + ("" if port in ("", _USUAL_PORTS[scheme]) else f":{port}")
+    if port in ("", _USUAL_PORTS[scheme]):
+        return f"{scheme}://{host}"
+    return f"{scheme}://{host}:{port}"
 
 
 def same_origin(a: str, b: str) -> bool:
     (scheme_a, _, rest_a), (scheme_b, _, rest_b) = a.partition("://"), b.partition("://")
-    return (scheme_a, _port(rest_a)) == (scheme_b, _port(rest_b)) and same_host(
-        host_of(rest_a), host_of(rest_b)
-    )
+    if scheme_a != scheme_b or _port(rest_a) != _port(rest_b):
+        return False
+    return same_host(host_of(rest_a), host_of(rest_b))
 
 
 def is_off_site(url: str, site: str) -> bool:
-    """Whether this is a whole URL of another origin than `site`."""
+    """Whether this is an absolute URL of another origin than `site`."""
     if url.startswith(("/", site + "/")):
         return False
     origin = origin_of(url)

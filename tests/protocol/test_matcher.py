@@ -1,24 +1,16 @@
-"""A busy rule set compiles searches and shortcuts. They must change no verdict."""
+"""The indexes of a rule set must change no verdict."""
 
 import random
-import re
 
 import pytest
 
 import robots_lint
 from robots_lint.errors import InputError
-from robots_lint.protocol import matcher
-from robots_lint.protocol.literals import search_for
-from robots_lint.protocol.urls import SPECIAL, normalise, split_url
+from robots_lint.protocol.urls import split_url
 from tests.support import SHORT_URLS, group, naive_decide, parsed, random_rules
 
 PARTS = [*"ab/.=?-]^\\0~$", "/", "abc/", "/ba/", ".pdf", "%C3%A9", "%20", "robots.txt"]
 ORIGINS = ["", "", "https://a.com", "https://a.com", "https://a.com:8", "https://a.com.au", "HTTP://a.com"]
-
-
-@pytest.fixture(autouse=True)
-def _busy_at_once(monkeypatch):
-    monkeypatch.setattr(matcher, "_BUSY", 0)
 
 
 def text(rng, parts, most):
@@ -26,7 +18,7 @@ def text(rng, parts, most):
 
 
 @pytest.mark.parametrize("seed", range(45))
-def test_a_busy_file_agrees_with_trying_every_rule(seed):
+def test_an_indexed_file_agrees_with_trying_every_rule(seed):
     rng = random.Random(seed)
     parts = rng.sample(PARTS, rng.randint(3, 9))
     rules = [
@@ -45,7 +37,6 @@ def test_a_busy_file_agrees_with_trying_every_rule(seed):
         allowed, index = (True, None) if normal == "/robots.txt" else naive_decide(rules, normal)
         assert robots.allowed(url) == allowed, (rules, url)
         assert robots.explain(url).line == (None if index is None else index + 2)
-    assert robots._shortcuts["Googlebot"]
 
 
 def test_a_line_can_be_left_out():
@@ -59,7 +50,7 @@ def test_a_line_can_be_left_out():
             assert (rule is None or rule.allow) == naive_decide(rest, url)[0], (rules, index, url)
 
 
-def test_what_only_starts_like_the_last_url():
+def test_where_the_host_ends():
     robots = robots_lint.parse("User-agent: *\nDisallow: /\nAllow: /$\nAllow: /?q")
     verdicts = {
         "": True,
@@ -71,19 +62,29 @@ def test_what_only_starts_like_the_last_url():
         "/a": False,
     }
     for rest, allowed in verdicts.items():
-        assert not robots.allowed("https://a.com/b")
         assert robots.allowed("https://a.com" + rest) == allowed
     for url in ("", "a", "0", " /a", "https://", "https://a.com b/"):
         with pytest.raises(InputError):
             robots.allowed(url)
 
 
-def test_only_special_characters_are_normalised():
-    assert {char for char in map(chr, range(128)) if normalise(f"/{char}aa") != f"/{char}aa"} == set(SPECIAL)
-
-
-def test_no_search_can_backtrack():
-    pattern = search_for(["a" * 50 + "b", "a+", "{2}", "?"], SPECIAL).__self__.pattern
-    assert not re.search(r"[*+{]|(?<!\()\?", re.sub(r"\\.", "x", pattern, flags=re.DOTALL))
+def test_many_stars_do_not_backtrack():
     robots = robots_lint.parse(group([f"Disallow: /{'*a' * 200}*b{n}" for n in range(20)]))
     assert [robots.allowed("/" + "a" * 5000 + end) for end in ("", "", "b7")] == [True, True, False]
+
+
+def test_literals_that_overlap_or_end_alike_are_all_found():
+    ending = "x" * 100
+    rules = [f"Disallow: /*{'a' * size}b" for size in range(1, 300)]
+    rules += [
+        "Allow: /*cdef=",
+        "Disallow: /*d=",
+        "Disallow: /*bcde*f=1",
+        f"Allow: /*1{ending}",
+        f"Disallow: /*2{ending}",
+    ]
+    robots = robots_lint.parse(group(rules))
+    paths = ["/b", "/aab", "/" + "a" * 200 + "b", "/cdef=1", "/bcdef=1", "/cd=", f"/1{ending}", f"/2{ending}"]
+    for path in paths:
+        allowed, index = naive_decide(rules, path)
+        assert robots.explain(path)[::2] == (allowed, None if index is None else index + 2)

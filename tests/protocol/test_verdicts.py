@@ -3,7 +3,6 @@ import random
 import pytest
 
 import robots_lint
-from robots_lint.protocol import matcher
 from tests.support import SHORT_URLS, group, naive_decide, outside_cases, parsed, random_pattern, random_rules
 
 
@@ -83,9 +82,7 @@ def test_cuts_long_lines_where_google_does(google, length):
     assert robots_lint.parse(data).allowed(url) == google(data, "foo", url)
 
 
-@pytest.mark.parametrize("busy", [0, 10**6], ids=["compiled", "plain"])
-def test_the_index_agrees_with_trying_every_rule(monkeypatch, busy):
-    monkeypatch.setattr(matcher, "_BUSY", busy)
+def test_the_index_agrees_with_trying_every_rule():
     rng = random.Random(2)
     for size in (3, 30, 400):
         words = ["".join(rng.choices("abc", k=rng.randint(1, 6))) for _ in range(40)]
