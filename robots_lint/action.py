@@ -11,6 +11,7 @@ from robots_lint.commands.check_options import parse
 from robots_lint.engine.findings import ERROR, WARNING
 from robots_lint.errors import InputError
 from robots_lint.files.paths import SKIPPED
+from robots_lint.files.writing import RUNNER_FILE, OutputFile, write_files
 from robots_lint.reporters import console
 from robots_lint.reporters.escaping import markdown
 from robots_lint.reporters.github import command
@@ -47,12 +48,12 @@ def _glob(pattern: str) -> list[str]:
 
 def _append(variable: str, text: str) -> None:
     if path := os.environ.get(variable):
-        with open(path, "ab") as file:
-            file.write(text.encode())
+        write_files([OutputFile(path, text.encode(), RUNNER_FILE)])
 
 
 def _run() -> int:
-    for folder in _lines("WORKING_DIRECTORY")[:1]:
+    if folders := _lines("WORKING_DIRECTORY"):
+        folder = folders[0]
         if not os.path.isdir(folder):
             raise InputError(f"working-directory: there is no folder {quote(folder)}")
         os.chdir(folder)
@@ -64,7 +65,8 @@ def _run() -> int:
     argv += (f"--fail-on={value.lower()}" for value in _lines("FAIL_ON"))
     argv += (f"--base={value}" for value in _lines("BASE"))
     argv += (f"--site-dir={value}" for value in _lines("SITE_DIR"))
-    argv += ["--new-only"] * _flag("NEW_ONLY")
+    if _flag("NEW_ONLY"):
+        argv.append("--new-only")
     argv += (f"--report=sarif={value}" for value in _lines("SARIF_FILE"))
     report = check.execute(parse([*argv, "--", *(path for line in _lines("PATHS") for path in _paths(line))]))
     _append("GITHUB_OUTPUT", f"errors={report.total(ERROR)}\nwarnings={report.total(WARNING)}\n")

@@ -15,7 +15,7 @@ class Position(NamedTuple):
 
 
 class InputError(ValueError):
-    """Something the user can mend. The command prints it and exits with 2.
+    """Something the user can fix. The command prints it and exits with 2.
 
     `positions` lead from what the user asked for to the fault: a config's line, then the line of its list.
     """
@@ -39,7 +39,11 @@ class GitError(InputError):
 
 
 class NotInClone(GitError):
-    """A file lies outside a sparse checkout, and a partial clone never fetched it."""
+    """A file exists, but its content is unknown, as when a partial clone never fetched it."""
+
+
+class IgnoredByGit(NotInClone):
+    """A file that git ignores can hold secrets, so its values are not read."""
 
 
 class NotInGit(InputError):

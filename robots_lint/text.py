@@ -1,16 +1,30 @@
 """Helpers for the sentences that people read."""
 
+import re
 from collections.abc import Iterable, Sequence
-from json import detect_encoding
 
 # Words from robots.txt itself, which are spelled most like their opposites.
 _SYNONYMS = dict.fromkeys(("disallow", "disallowed", "deny", "denied"), "blocked")
 _LONGEST_COPIED = 2100  # more than the longest URL that sitemaps take
 
+# How text starts in each encoding: with a byte order mark, or else with an ASCII character.
+_STARTS = {
+    "utf-32": rb"\xff\xfe\0\0|\0\0\xfe\xff",
+    "utf-16": rb"\xff\xfe|\xfe\xff",
+    "utf-8-sig": rb"\xef\xbb\xbf",
+    "utf-32-le": rb"[^\0]\0\0\0",
+    "utf-32-be": rb"\0\0\0[^\0]",
+    "utf-16-le": rb"[^\0]\0",
+    "utf-16-be": rb"\0[^\0]",
+}
+
 
 def encoding_of(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a BOM. JSON's test suits any text that starts in ASCII."""
-    return detect_encoding(data)
+    """The codec of a file, from its first four bytes."""
+    head = data[:4]
+    if head.isascii() and b"\0" not in head:
+        return "utf-8"
+    return next((codec for codec, start in _STARTS.items() if re.match(start, head)), "utf-8")
 
 
 def decode(data: bytes) -> str:
@@ -26,13 +40,13 @@ def encode(text: str) -> bytes:
 
 
 def visible(text: str) -> str:
-    """Spell out control characters, invisible ones and invalid bytes."""
+    """Escape control characters, invisible ones and invalid bytes."""
     if text.isprintable():
         return text
-    return "".join(char if char.isprintable() else _spell(char) for char in text)
+    return "".join(char if char.isprintable() else _escape(char) for char in text)
 
 
-def _spell(char: str) -> str:
+def _escape(char: str) -> str:
     if "\udc80" <= char <= "\udcff":
         return f"\\x{ord(char) - 0xDC00:02x}"
     return ascii(char)[1:-1]

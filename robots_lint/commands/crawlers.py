@@ -8,7 +8,7 @@ from robots_lint.analysis.budget import Budget
 from robots_lint.analysis.proofs import PROOF_STEPS, extent
 from robots_lint.commands.inputs import read_robots
 from robots_lint.commands.parser import Parser
-from robots_lint.files.disk import Disk
+from robots_lint.files.checkout import checkout
 from robots_lint.project.configs import Configs
 from robots_lint.protocol.crawlers import CRAWLERS, DEFAULT, KNOWN, SETS, Crawler, may_be_search
 from robots_lint.protocol.lines import Line
@@ -50,15 +50,15 @@ def main(argv: list[str]) -> int:
     args = parser.parse_args(argv)
     rows = [_Row(crawler) for crawler in CRAWLERS]
     if args.file is not None:
-        robots = read_robots(Configs(Disk(), args.config), args.file, args.environment)
+        robots = read_robots(Configs(checkout(), args.config), args.file, args.environment)
         rows = list(_rows(robots))
     if args.format == "json":
         console.write(to_json({"version": 1, "crawlers": [_fields(row) for row in rows]}) + "\n")
         return 0
     style, lines = console.style(args.color), []
-    for purpose, same in groupby(rows, lambda row: row.crawler.purpose):
+    for purpose, members in groupby(rows, lambda row: row.crawler.purpose):
         lines.append(style("bold", f"@{purpose}" if purpose in SETS else purpose))
-        lines += (plain(_line(row)) for row in same)
+        lines += (plain(_line(row)) for row in members)
     if any(row.blocked in ("everything", "some") and may_be_search(row.crawler.token) for row in rows):
         lines.append(f"note: {STILL_LISTED}")
     console.write("\n".join(lines) + "\n")
@@ -81,7 +81,11 @@ def _rows(robots: RobotsFile) -> Iterator[_Row]:
 
 def _line(row: _Row) -> str:
     crawler, heading = row.crawler, row.heading
-    remarks = ["control token" * crawler.control, crawler.caveat * (row.blocked != "nothing")]
+    remarks = []
+    if crawler.control:
+        remarks.append("control token")
+    if row.blocked != "nothing":
+        remarks.append(crawler.caveat)
     if row.blocked:
         group = f"group {quote(heading.value)} (line {row.line})" if heading else "no group"
         columns = f"{_BLOCKED[row.blocked]:24} {group}"

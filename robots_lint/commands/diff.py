@@ -6,10 +6,11 @@ from robots_lint.analysis.diff import diff_files
 from robots_lint.check.base import since
 from robots_lint.check.comparing import compare, costliest_first, environments_of, is_live, not_compared
 from robots_lint.check.effects import FileDiff
-from robots_lint.check.pricing import Asked, Pricing
+from robots_lint.check.pricing import NamedLists, Pricing
 from robots_lint.commands.inputs import read_robots
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
+from robots_lint.files.checkout import checkout
 from robots_lint.files.disk import Disk
 from robots_lint.files.paths import STDIN, shown
 from robots_lint.project.changes import changed
@@ -51,42 +52,38 @@ def main(argv: list[str]) -> int:
     parser.add_config()
     parser.add_output()
     args = parser.parse_intermixed_args(argv)
-    asked = Asked(args.urls, args.site_dir, args.column)
+    named = NamedLists(args.urls, args.site_dir, args.column)
     if STDIN in args.urls and [*args.paths, *args.urls, args.config].count(STDIN) > 1:
         parser.error("standard input can be read only once")
     if args.column is not None and not args.urls and args.base is None:
         parser.error("--column is for a list; give one with --urls")
     undecided: list[InputError] = []
     if args.base is not None:
-        diffs, undecided = _since(args.base, Request(args.paths, args.config), args.environment, asked)
+        diffs, undecided = _since(args.base, Request(args.paths, args.config), args.environment, named)
     elif len(args.paths) != 2 or args.paths.count(STDIN) == 2:
         parser.error("give two files, OLD and NEW, or --base REF")
     else:
-        configs = Configs(Disk(), args.config)
+        configs = Configs(checkout(), args.config)
         old, new = (read_robots(configs, path, args.environment) for path in args.paths)
         config = configs.governing(args.paths[1])
-        traffic = _pricing(configs, asked).traffic_for(config) if asked.names_urls else None
+        traffic = _pricing(configs, named).traffic_for(config) if named.has_urls else None
         diffs = [FileDiff(shown(args.paths[1]), diff_files(old, new, traffic=traffic))]
     if args.format == "json":
         console.write(to_json({"version": 1, **diff_fields(diffs)}) + "\n")
     else:
-        console.write(
-            "\n".join(
-                _text(diffs, console.style(args.color), args.base is not None)
-                or [NO_CHANGE + " in the other sources" * bool(undecided)]
-            )
-            + "\n"
-        )
+        lines = _text(diffs, console.style(args.color), args.base is not None)
+        no_change = f"{NO_CHANGE} in the other sources" if undecided else NO_CHANGE
+        console.write("\n".join(lines or [no_change]) + "\n")
     return int(bool(undecided) or any(entry.diff for entry in diffs))
 
 
-def _pricing(configs: Configs, asked: Asked) -> Pricing:
+def _pricing(configs: Configs, named: NamedLists) -> Pricing:
     # Each config has the lists read anew, and may find the same to say.
-    return Pricing(configs, cache(lambda note: console.warn(f"note: {note}")), console.with_progress, asked)
+    return Pricing(configs, cache(lambda note: console.warn(f"note: {note}")), console.with_progress, named)
 
 
 def _since(
-    ref: str, request: Request, name: str | None, asked: Asked
+    ref: str, request: Request, name: str | None, named: NamedLists
 ) -> tuple[list[FileDiff], list[InputError]]:
     """The diffs, and why the other sources have none."""
     if STDIN in request.paths:
@@ -102,13 +99,14 @@ def _since(
         raise InputError(next(not_compared(project), f"no robots.txt found here or at {ref}"))
     console.say(*(f"note: {note}" for note in not_compared(project)), errors=True)
     diffs, undecided = [], []
-    pricing = _pricing(project.configs, asked)
+    pricing = _pricing(project.configs, named)
     for versions in found:
         known, path = environments_of(project, versions), versions.latest.path
         traffic = pricing.traffic_for(project.coverage.config_for(path))
-        for environment in [find_environment(name, {PRODUCTION, STAGING, *known})] if name else known:
+        environments = [find_environment(name, {PRODUCTION, STAGING, *known})] if name else known
+        for environment in environments:
             is_singled_out = name is not None or (path in project.named and environment == PRODUCTION)
-            is_priced = is_live(versions, environment) or (asked.names_urls and is_singled_out)
+            is_priced = is_live(versions, environment) or (named.has_urls and is_singled_out)
             try:
                 diffs += compare(versions, ref, environment, traffic if is_priced else None)
             except InputError as error:

@@ -13,9 +13,11 @@ from robots_lint.errors import InputError
 from robots_lint.expectations.agents import Agents, parse_agents, split_agents
 from robots_lint.expectations.claims import Expectation
 from robots_lint.expectations.compose import compose
+from robots_lint.files.checkout import checkout
 from robots_lint.files.disk import Disk
 from robots_lint.files.paths import STDIN
-from robots_lint.files.writing import refuse_overwrite, write
+from robots_lint.files.snapshot import Snapshot
+from robots_lint.files.writing import ROBOTS, OutputFile, refuse_target, write_files
 from robots_lint.project.config import Config
 from robots_lint.project.configs import Configs
 from robots_lint.protocol import crawlers
@@ -41,25 +43,23 @@ _AGENT, _SITEMAP = "User-agent", "Sitemap"
 def main(argv: list[str]) -> int:
     args = _parse(argv)
     if args.output is not None:
-        refuse_overwrite(args.output, args.force)
-    configs = Configs(Disk(), args.config)
+        refuse_target(Disk(), args.output, ROBOTS, force=args.force)
+    configs = Configs(checkout(), args.config)
     if args.from_expectations:
         text = _from_expectations(configs, args)
-    else:
+    elif args.lines:
         uses_sets = any(field == _AGENT and "@" in value for field, value in args.lines)
         config = configs.governing(args.output or ROBOTS_TXT) if uses_sets else None
-        text = (
-            "\n".join(_lines(args.lines, config.sets if config else {})) + "\n"
-            if args.lines
-            else DEFAULT_FILE
-        )
+        text = "\n".join(_lines(args.lines, config.sets if config else {})) + "\n"
+    else:
+        text = DEFAULT_FILE
     # Claims are proved, so there the file is meant to drop rules or to block everything.
     quiet = ("blocks-everything", "group-drops-rules") if args.from_expectations else ()
     _lint(text, os.path.basename(args.output or ROBOTS_TXT), quiet)
     if args.output is None:
         console.write(encode(text))
     else:
-        write(args.output, encode(text))
+        write_files([OutputFile(args.output, encode(text), ROBOTS, args.force)])
     return 0
 
 
@@ -100,7 +100,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     )
     parser.add_config()
     add("--output", "-o", metavar="FILE", help="write here instead of to standard output")
-    add("--force", action="store_true", help="replace the output file if it exists")
+    add("--force", action="store_true", help="replace the output file, if it is a plain robots.txt")
     args = parser.parse_args(argv)
     if args.from_expectations and args.lines:
         parser.error("--from-expectations takes no --agent, --allow, --disallow or --sitemap")
@@ -162,33 +162,37 @@ def _from_expectations(configs: Configs, args: argparse.Namespace) -> str:
             "there are no expectations to meet; write some in robots-lint.toml, or pass --config"
         )
     root = configs.root_for(config.folder)
-    expectations = _for_one_file(config, args.target, args.output)
+    expectations = _for_one_file(configs.snapshot, config, args.target, args.output)
     is_staging = says_not_live(os.path.basename(args.target or args.output or ""))
     environment = find_environment(
         args.environment or (STAGING if is_staging else PRODUCTION), config.environments
     )
     # One that names no environment covers every plain file, but is meant for production where others say otherwise.
-    named = [each for each in expectations if each.environment == environment]
-    expectations = (
-        named
-        if named and environment != PRODUCTION
-        else [each for each in expectations if each.environment in (None, environment)]
-    )
+    named = [expectation for expectation in expectations if expectation.environment == environment]
+    if named and environment != PRODUCTION:
+        expectations = named
+    else:
+        expectations = [
+            expectation for expectation in expectations if expectation.environment in (None, environment)
+        ]
     text = compose(
         expectations,
         lambda urls, site: read_urls(configs.snapshot, urls.path, site, root, column=urls.column),
         reasons=args.reasons,
     )
     robots = RobotsFile(encode(text))
-    claimed = {token for each in expectations for token in each.agents.tokens}
-    for token in dict.fromkeys(token for each in expectations for token in each.agents.left_out):
+    agents = [expectation.agents for expectation in expectations]
+    claimed = {token for agent in agents for token in agent.tokens}
+    for token in dict.fromkeys(token for agent in agents for token in agent.left_out):
         if token not in claimed and extent(robots.rules_for(token)) == "everything":
-            cure = f'to let it in, expect "/* must be allowed for {token}"'
-            console.warn(f'warning: {token} obeys "*" and is blocked too; {cure}')
+            advice = f'to let it in, expect "/* must be allowed for {token}"'
+            console.warn(f'warning: {token} obeys "*" and is blocked too; {advice}')
     return text
 
 
-def _for_one_file(config: Config, target: str | None, output: str | None) -> list[Expectation]:
+def _for_one_file(
+    snapshot: Snapshot, config: Config, target: str | None, output: str | None
+) -> list[Expectation]:
     scopes = {tuple(glob.text for glob in scoped.files) for scoped in config.expectations if scoped.files}
     path = target or output
     if not scopes or (path is None and len(scopes) == 1):
@@ -196,10 +200,13 @@ def _for_one_file(config: Config, target: str | None, output: str | None) -> lis
     if path is None:
         why = "the expectations cover different files"
     else:
-        own = [s for s in config.expectations if any(glob.matches(Disk().locate(path)) for glob in s.files)]
+        located = snapshot.locate(path)
+        own = [
+            scoped for scoped in config.expectations if any(glob.matches(located) for glob in scoped.files)
+        ]
         covering = [scoped.expectation for scoped in config.expectations if scoped in own or not scoped.files]
-        # A --for that names nothing and that no entry matches is a slip.
-        if own or (covering and (target is None or os.path.exists(target))):
+        # A --for that names nothing and that no entry matches is a typo.
+        if own or (covering and (target is None or snapshot.has(target))):
             return covering
         why = f"no `files` entry matches {path}"
     names = join(sorted({name for scope in scopes for name in scope}), last="or")
@@ -213,5 +220,6 @@ def _lint(text: str, name: str, quiet: tuple[str, ...]) -> None:
     for finding in findings:
         if finding.severity == ERROR:
             raise InputError(f"{finding.message} [{finding.rule}]; {finding.help}")
-    warnings = (finding for finding in findings if finding.severity == WARNING)
-    console.say(*(f"warning[{f.rule}]: line {f.line}: {f.message}; {f.help}" for f in warnings), errors=True)
+    for finding in findings:
+        if finding.severity == WARNING:
+            console.warn(f"warning[{finding.rule}]: line {finding.line}: {finding.message}; {finding.help}")

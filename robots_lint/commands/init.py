@@ -15,19 +15,21 @@ from robots_lint.commands.parser import Parser
 from robots_lint.engine.findings import ERROR
 from robots_lint.errors import InputError
 from robots_lint.expectations.suggest import Suggestion, is_closed, suggest_for
+from robots_lint.files.checkout import checkout
 from robots_lint.files.disk import Disk
 from robots_lint.files.paths import is_within, shown
-from robots_lint.files.writing import refuse_overwrite, write
+from robots_lint.files.writing import BASELINE, CONFIG, ROBOTS, OutputFile, refuse_target, write_files
 from robots_lint.project.configs import CONFIG_NAMES, Configs
 from robots_lint.project.discovery import discover_with
-from robots_lint.project.project import Request
+from robots_lint.project.project import Project, Request
 from robots_lint.reporters import console
 from robots_lint.sources.environments import PRODUCTION, STAGING
 from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.frameworks.serving import plugins, static_folder
 from robots_lint.sources.loading import read_source
 from robots_lint.sources.names import ROBOTS_TXT, is_misnamed, says_not_live
-from robots_lint.sources.source import TEMPLATE, Setup, Source, rules_differ
+from robots_lint.sources.reading import text_source
+from robots_lint.sources.source import TEMPLATE, Source, rules_differ
 from robots_lint.text import count, visible
 
 _HEADER = """\
@@ -55,6 +57,9 @@ jobs:
       - uses: actions/checkout@v7
       - uses: {action}@{commit}
 """
+_PLACEHOLDERS = (
+    "\nReplace the words in capitals with where robots-lint comes from: its repository and commit."
+)
 _MAY_MAKE_ONE = r"(?i)(?:^|/)robots(?:\.(?!md$|svg$|png$|jpe?g$)|_?(?:txt|controller|view))[^/]*(?:/[^/]+)?$"
 _GITHUB = "https://github.com/"
 
@@ -74,93 +79,90 @@ def main(argv: list[str]) -> int:
     )
     parser.add_argument("--force", action="store_true", help="replace an existing robots-lint.toml")
     force = parser.parse_args(argv).force
-    configs = Configs(Disk())
+    configs = Configs(checkout())
     config_path = os.path.join(configs.cwd, CONFIG_NAMES[0])
-    refuse_overwrite(config_path, force)
+    refuse_target(Disk(), config_path, CONFIG, force=force)
     configs.disregard(config_path)
     if other := configs.in_folder(configs.cwd):
         raise InputError(f"{shown(other.path)} already configures robots-lint; remove it to start again")
-    found = _own_files(configs)
-    tables = list(_tables(found))
-    baselines = {table.baseline: table.suggestion.baseline for table in tables if table.baseline}
-    for name in baselines:
-        refuse_overwrite(os.path.join(configs.cwd, name), force)
-    for name, rules in baselines.items():
-        write(os.path.join(configs.cwd, name), rules)
-        console.say(f"wrote {name}: today's rules for search engines; commit it with the config")
-    write(config_path, "\n".join([_HEADER, *map(_as_toml, tables)]).encode())
-    console.say(
-        f"wrote {CONFIG_NAMES[0]}: {count(len(tables), '[[expect]] table')} for {count(len(found), 'file')}"
-    )
-    left_out = (table for table in tables if table.suggestion.left_out)
-    console.say(*(f"note: {table.label}: {table.suggestion.left_out}" for table in left_out))
-    for source in found:
+    project = discover_with(configs, Request([configs.cwd]))
+    project.require_readable()
+    sources, outputs = _own_sources(project), []
+    if not project.targets and (path := _default_path(configs)):
+        if configs.snapshot.has(path):  # ignored by git, so the search did not find it
+            sources.append(read_source(configs.snapshot, path, configs.setup(None, path)))
+        else:
+            outputs.append(OutputFile(path, DEFAULT_FILE.encode(), ROBOTS, force))
+            sources.append(text_source(DEFAULT_FILE.encode(), shown(path), templates=False))
+    tables = list(_tables(sources))
+    for table in tables:
+        if table.baseline:
+            outputs.append(OutputFile(table.baseline, table.suggestion.baseline, BASELINE, force))
+    config = "\n".join([_HEADER, *map(_as_toml, tables)])
+    outputs.append(OutputFile(config_path, config.encode(), CONFIG, force))
+    write_files(outputs)
+    details = {
+        ROBOTS: "",
+        BASELINE: ": today's rules for search engines; commit it with the config",
+        CONFIG: f": {count(len(tables), '[[expect]] table')} for {count(len(sources), 'file')}",
+    }
+    for output in outputs:
+        console.say(f"wrote {shown(output.path)}{details[output.kind]}")
+    for table in tables:
+        if table.suggestion.left_out:
+            console.say(f"note: {table.label}: {table.suggestion.left_out}")
+    for source in sources:
         console.say(*_remarks(source))
     snippets = _SNIPPETS.format(**_origin())
     if "OWNER" in snippets:
-        snippets += (
-            "\nReplace the words in capitals with where robots-lint comes from: its repository and commit."
-        )
+        snippets += _PLACEHOLDERS
     console.say(*snippets.splitlines())
     return 0
 
 
-def _own_files(configs: Configs) -> list[Source]:
-    """The files that no config below this folder governs. If there is none at all, one is written."""
-    project = discover_with(configs, Request([configs.cwd]))
-    project.require_readable()
-    targets = project.targets.values()
-    for target in targets:
-        if is_misnamed(os.path.basename(target.source.path)):
-            console.say(f'warning: crawlers never ask for {target.source.label}; rename it to "robots.txt"')
-    if not targets:
-        return _first_file(configs)
-    return [
-        target.source
-        for target in targets
-        if not (target.config and is_within(target.config.folder, configs.cwd))
-        and not is_misnamed(os.path.basename(target.source.path))
-        and target.source.label.isprintable()
-    ]
+def _own_sources(project: Project) -> list[Source]:
+    """The files that no config below this folder governs."""
+    sources = []
+    for target in project.targets.values():
+        source = target.source
+        has_own_config = target.config and is_within(target.config.folder, project.configs.cwd)
+        if is_misnamed(os.path.basename(source.path)):
+            console.say(f'warning: crawlers never ask for {source.label}; rename it to "robots.txt"')
+        elif not has_own_config and source.label.isprintable():
+            sources.append(source)
+    return sources
 
 
-def _first_file(configs: Configs) -> list[Source]:
-    """The default robots.txt, unless something that is not read here may make one already."""
-    snapshot, root = configs.snapshot, configs.root_for(configs.cwd)
-    site = find_site(snapshot, os.path.join(configs.cwd, ROBOTS_TXT), configs.cwd)
+def _default_path(configs: Configs) -> str | None:
+    """Where the site's robots.txt belongs; None if something that is not read here may make one already."""
+    snapshot = configs.snapshot
+    site = find_site(snapshot.public, os.path.join(configs.cwd, ROBOTS_TXT), configs.cwd)
     folder = static_folder(site) if site else None
-    folder = (
-        next((name for name in ("public", "static") if os.path.isdir(name)), "") if folder is None else folder
-    )
+    if folder is None:
+        folder = next((name for name in ("public", "static") if snapshot.is_folder(name)), "")
     path = os.path.join(configs.cwd, folder, ROBOTS_TXT)
-    snapshot.confine(path, root)
-    if not os.path.lexists(path):  # it may be there, but ignored by git
-        makers = [shown(each) for each in snapshot.walk(configs.cwd) if re.search(_MAY_MAKE_ONE, shown(each))]
-        if makers := [*makers, *(plugins(site) if site else ())]:
-            console.say(
-                *(
-                    f"warning: {name} may be the site's real robots.txt, so none was written"
-                    for name in makers[:3]
-                )
-            )
-            return []
-        write(path, DEFAULT_FILE.encode())
-        console.say(f"wrote {shown(path)}")
-    return [read_source(Disk(), path, Setup(root))]
+    snapshot.confine(path, configs.root_for(configs.cwd))
+    if snapshot.has(path):
+        return path
+    makers = [name for name in map(shown, snapshot.walk(configs.cwd)) if re.search(_MAY_MAKE_ONE, name)]
+    if site:
+        makers += plugins(site)
+    for name in makers[:3]:
+        console.say(f"warning: {name} may be the site's real robots.txt, so none was written")
+    return None if makers else path
 
 
 def _remarks(source: Source) -> Iterator[str]:
     name, production = source.label, source.candidates(PRODUCTION)
     doubt = next((variant.doubt for variant in production if variant.doubt), None)
     if source.serving.lost:
-        yield from [f"warning: crawlers never get {name}: {source.serving.lost}"] * bool(
-            source.serving.advice
-        )
+        if source.serving.advice:
+            yield f"warning: crawlers never get {name}: {source.serving.lost}"
     elif doubt:
         what = "a template" if source.kind == TEMPLATE else "a program"
         yield f"note: {name} is {what} that is undecided, as {doubt.reason}; {doubt.advice_for(PRODUCTION)}"
     elif rules_differ(production):
-        variant = next((each for each in production if not is_closed(each.robots)), production[0])
+        variant = next((branch for branch in production if not is_closed(branch.robots)), production[0])
         yield (
             f"note: which branch of {name} production takes is not known; if it is the one for {variant.when}, "
             f"{variant.advice_for(PRODUCTION)}, and expect what it must do"
@@ -172,13 +174,14 @@ def _remarks(source: Source) -> Iterator[str]:
 
 
 def _tables(sources: list[Source]) -> Iterator[_Table]:
-    names = (f"robots-lint{f'-{number}' * (number > 1)}.baseline" for number in itertools.count(1))
+    numbered = (f"robots-lint-{number}.baseline" for number in itertools.count(2))
+    baseline_names = itertools.chain(["robots-lint.baseline"], numbered)
     for source in sources:
-        for environment in (PRODUCTION, STAGING) if source.has_switch else (PRODUCTION,):
+        environments = [PRODUCTION, STAGING] if source.has_switch else [PRODUCTION]
+        for environment in environments:
             for suggestion in suggest_for(source, environment):
-                yield _Table(
-                    source.label, environment, suggestion, next(names) if suggestion.baseline else ""
-                )
+                baseline = next(baseline_names) if suggestion.baseline else ""
+                yield _Table(source.label, environment, suggestion, baseline)
 
 
 def _as_toml(table: _Table) -> str:
@@ -201,7 +204,9 @@ def _as_toml(table: _Table) -> str:
 def _toml(values: list[str]) -> str:
     strings = [json.dumps(value, ensure_ascii=False) for value in values]
     one_line = f"[{', '.join(strings)}]"
-    return one_line if len(one_line) < 90 else "[\n" + "".join(f"  {string},\n" for string in strings) + "]"
+    if len(one_line) < 90:
+        return one_line
+    return "[\n" + "".join(f"  {string},\n" for string in strings) + "]"
 
 
 def _origin() -> dict[str, str]:

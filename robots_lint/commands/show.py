@@ -36,26 +36,27 @@ def main(argv: list[str]) -> int:
         raise InputError("no robots.txt found, nor a template or a program that makes one")
     shown = [(target.source, _variants(target, args.environment)) for target in targets]
     if args.format == "json":
-        console.write(to_json({"version": 1, "sources": [_fields(*each) for each in shown]}) + "\n")
+        sources = [_fields(source, variants) for source, variants in shown]
+        console.write(to_json({"version": 1, "sources": sources}) + "\n")
     elif len(shown) == 1 and len(shown[0][1]) == 1:
         source, (variant,) = shown[0]
         console.write(_defused(variant))
         console.say(*(f"note: {source.label}: {remark}" for remark in _remarks(source, variant)), errors=True)
     else:
-        console.write("\n".join(part for each in shown for part in _text(*each, console.style(args.color))))
+        style = console.style(args.color)
+        console.write(
+            "\n".join(part for source, variants in shown for part in _text(source, variants, style))
+        )
+    console.say(*(f"note: {note}" for note in dict.fromkeys(project.snapshot.notes)), errors=True)
     return 0
 
 
 def _variants(target: Target, name: str | None) -> list[Variant]:
     source = target.source
     environment = name and find_environment(name, target.setup.environments)
-    return (
-        []
-        if not source.serving.is_made
-        else source.candidates(environment)
-        if environment
-        else list(source.variants)
-    )
+    if not source.serving.is_made:
+        return []
+    return source.candidates(environment) if environment else list(source.variants)
 
 
 def _environment(source: Source, variant: Variant) -> str | None:
@@ -103,11 +104,11 @@ def _text(source: Source, variants: list[Variant], style: Style) -> Iterator[str
         )
     for variant in variants:
         environment = _environment(source, variant)
-        title = (
-            f"# {source.label}"
-            + f" {variant.branch}" * bool(variant.when)
-            + f" ({environment})" * bool(environment)
-        )
+        title = f"# {source.label}"
+        if variant.when:
+            title += f" {variant.branch}"
+        if environment:
+            title += f" ({environment})"
         lines = [
             style("bold", title),
             *(style("warning", f"# {remark}") for remark in _remarks(source, variant)),

@@ -8,7 +8,7 @@ from robots_lint.commands.inputs import read_robots
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
 from robots_lint.expectations.agents import parse_agents
-from robots_lint.files.disk import Disk
+from robots_lint.files.checkout import checkout
 from robots_lint.files.paths import STDIN, shown
 from robots_lint.project.configs import Configs
 from robots_lint.protocol import crawlers
@@ -28,6 +28,7 @@ _EPILOG = """example:
 
 Exit status: 0 all allowed, 1 some blocked, 2 bad usage or input."""
 _BATCH = 2000
+_ALWAYS_ALLOWED = ": robots.txt itself is always allowed"
 
 
 def main(argv: list[str]) -> int:
@@ -60,8 +61,8 @@ def main(argv: list[str]) -> int:
         parser.error("standard input can be read only once")
     for url in args.url:
         if url.lower() in crawlers.KNOWN or url.startswith("@"):
-            raise InputError(f"{quote(url)} is no URL; write --agent {url}")
-    configs = Configs(Disk(), args.config)
+            raise InputError(f"{quote(url)} is not a URL; write --agent {url}")
+    configs = Configs(checkout(), args.config)
     robots = read_robots(configs, args.file, args.environment)
     config = configs.governing(args.file)
     agents = parse_agents(args.agent or ["Googlebot"], config.sets if config else {}).resolve(robots)
@@ -69,9 +70,8 @@ def main(argv: list[str]) -> int:
     lists = (_listed(configs, path, column, site) for path in args.urls)
     urls = chain([(url, split_url(url)[1]) for url in args.url], *lists)
     answers = _Answers(robots, agents)
-    lines = (
-        answers.as_json(urls) if args.format == "json" else answers.as_text(urls, console.style(args.color))
-    )
+    style = console.style(args.color)
+    lines = answers.as_json(urls) if args.format == "json" else answers.as_text(urls, style)
     while batch := list(islice(lines, _BATCH)):
         console.write("".join(batch))
     if args.urls and args.format == "text":
@@ -81,6 +81,7 @@ def main(argv: list[str]) -> int:
 
 def _listed(configs: Configs, path: str, column: str | None, site: str | None) -> Iterable[tuple[str, str]]:
     configs.confine_named(path)
+    configs.snapshot.trust_file(path)
     urls = read_urls(
         configs.snapshot, path, site, None, _note, column=column, watch=console.with_progress, any_host=True
     )
@@ -137,11 +138,7 @@ class _Answers:
             alike: dict[tuple[str, str], list[str]] = {}
             for agent, rule in self._decide(path):
                 verdict = "allowed" if rule is None or rule.allow else "blocked"
-                reason = (
-                    ": robots.txt itself is always allowed"
-                    if path == ROBOTS_PATH
-                    else self._reason(rule, agent)
-                )
+                reason = _ALWAYS_ALLOWED if path == ROBOTS_PATH else self._reason(rule, agent)
                 alike.setdefault((verdict, reason), []).append(agent)
             for (verdict, reason), agents in alike.items():
                 yield style(verdict, verdict) + plain(f"  {url}  for {join(agents, most=12)}{reason}") + "\n"
@@ -152,14 +149,14 @@ class _Answers:
     def _reason(self, rule: PathRule | None, agent: str) -> str:
         if (rule, agent) not in self._reasons:
             heading = self._robots.heading_for(agent, rule)
-            group = (
-                f"the group for {quote(heading.value)} (line {self._robots.place(heading)})"
-                if heading
-                else ""
-            )
+            group = ""
+            if heading:
+                group = f"the group for {quote(heading.value)} (line {self._robots.place(heading)})"
             if rule:
                 reason = f"{self._robots.cite(rule.line)} in {group}"
+            elif group:
+                reason = f"no rule matches in {group}"
             else:
-                reason = f"no rule matches in {group}" if group else "no rule matches, as no group applies"
+                reason = "no rule matches, as no group applies"
             self._reasons[rule, agent] = f": {reason}"
         return self._reasons[rule, agent]

@@ -2,15 +2,18 @@
 
 import os
 import subprocess
-from typing import IO
+import sys
+from functools import cached_property
+from typing import IO, NamedTuple
 
 from robots_lint.errors import GitError
-from robots_lint.files.paths import shown
+from robots_lint.files.paths import current_folder, git_root, is_within, shown
 from robots_lint.text import quote
 
 # For each name, its line of `git ls-tree`: mode, type and object id. A large tree is not worth splitting further.
 Entries = dict[str, str]
 
+ON_DISK = ""  # in place of an entry: the disk has the content
 LINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
 _DELETED = "000000"
@@ -18,6 +21,40 @@ _DELETED = "000000"
 
 def _entry(mode: str, object_id: str) -> str:
     return f"{mode} {'commit' if mode == SUBMODULE_MODE else 'blob'} {object_id}"
+
+
+class IndexEntry(NamedTuple):
+    mode: str
+    object_id: str
+    is_skipped: bool  # by a sparse checkout
+
+    @property
+    def is_link(self) -> bool:
+        return self.mode == LINK_MODE
+
+    @classmethod
+    def parse(cls, line: str) -> "IndexEntry":
+        tag, mode, object_id, _ = line.split()
+        return cls(mode, object_id, tag == "S")
+
+
+class WorkFiles(NamedTuple):
+    """What the index holds below a folder, and what git would add there."""
+
+    git: "Git"
+    lines: dict[str, str]  # for each name, its line of `git ls-files --stage -t`; empty if it is untracked
+
+    def has(self, path: str) -> bool:
+        return shown(path, self.git.root) in self.lines
+
+    def index_entry(self, path: str) -> IndexEntry | None:
+        line = self.lines.get(shown(path, self.git.root))
+        return IndexEntry.parse(line) if line else None
+
+    def skipped(self) -> Entries:
+        """What a sparse checkout leaves out."""
+        parsed = {name: IndexEntry.parse(line) for name, line in self.lines.items() if line.startswith("S")}
+        return {name: _entry(entry.mode, entry.object_id) for name, entry in parsed.items()}
 
 
 class Git:
@@ -30,12 +67,28 @@ class Git:
         # A partial clone would otherwise fetch what it lacks.
         self._env |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"}
 
+    @cached_property
+    def _program(self) -> str:
+        """Git's full path. Windows would look in the current folder first, where a repository can have its own."""
+        name = "git.exe" if sys.platform == "win32" else "git"
+        here = current_folder()
+        # A repository of dotfiles, or one at the top of a container, does hold the real git.
+        shared = (os.path.realpath(os.path.expanduser("~")), os.path.abspath(os.sep))
+        projects = [folder for folder in (self.root, git_root(here) or here) if folder not in shared]
+        for folder in filter(os.path.isabs, os.get_exec_path()):
+            program = os.path.join(folder, name)
+            if os.path.isfile(program) and os.access(program, os.X_OK):
+                places = (os.path.realpath(folder), os.path.realpath(program))
+                if not any(is_within(place, project) for place in places for project in projects):
+                    return program
+        raise GitError("git cannot be run: it is not on PATH, outside the project")
+
     def _run(
         self, *args: str, stdin: str = "", fine: tuple[int, ...] = (0,), output: IO[bytes] | None = None
     ) -> str:
         try:
             done = subprocess.run(
-                ["git", *args],
+                [self._program, *args],
                 cwd=self.root,
                 env=self._env,
                 input=os.fsencode(stdin),
@@ -55,17 +108,24 @@ class Git:
     def path(self, name: str) -> str:
         return os.path.join(self.root, name.rstrip("/").replace("/", os.sep))
 
-    def candidates(self, folder: str) -> list[str]:
-        """What the index holds below a folder, and what git would add there."""
+    def work_files(self, folder: str) -> WorkFiles:
         below = f":(literal){shown(folder, self.root)}"
-        return self._records("ls-files", "--cached", "--others", "--exclude-standard", "--", below)
+        lines = {}
+        for record in self._records(
+            "ls-files", "--stage", "-t", "--others", "--exclude-standard", "--", below
+        ):
+            if record.startswith("? "):
+                lines[record[2:].rstrip("/")] = ""
+            else:
+                line, _, name = record.partition("\t")
+                lines[name] = line
+        return WorkFiles(self, lines)
 
-    def untracked(self) -> list[str]:
-        return self._records("ls-files", "--others", "--exclude-standard")
-
-    def ignored(self) -> list[str]:
-        """What stands on disk and is ignored; a folder stands for all that is in it."""
-        return self._records("ls-files", "--others", "--ignored", "--exclude-standard", "--directory")
+    @cached_property
+    def ignored(self) -> set[str]:
+        """The paths that are on disk and ignored; a folder covers all that is in it."""
+        names = self._records("ls-files", "--others", "--ignored", "--exclude-standard", "--directory")
+        return {self.path(name) for name in names}
 
     def ignores(self, path: str) -> bool:
         name = f"./{shown(path, self.root)}\0"
@@ -87,17 +147,13 @@ class Git:
         changes: dict[str, str | None] = {}
         for header, name in zip(records[::2], records[1::2], strict=True):
             _, mode, _, object_id, status = header.split()
-            # A file with a conflict has no entry yet, so the disk speaks for it.
-            changes[name] = "" if status == "U" else None if mode == _DELETED else _entry(mode, object_id)
+            if status == "U":
+                changes[name] = ON_DISK  # a file with a conflict has no entry yet
+            elif mode == _DELETED:
+                changes[name] = None
+            else:
+                changes[name] = _entry(mode, object_id)
         return changes
-
-    def tracked(self) -> Entries:
-        """The index, with an entry for what a sparse checkout leaves out, and "" for the rest."""
-        entries = {}
-        for record in self._records("ls-files", "--stage", "-t"):
-            header, _, name = record.partition("\t")
-            entries[name] = _entry(*header.split()[1:3]) if header[0] == "S" else ""
-        return entries
 
     def find_commit(self, ref: str) -> str | None:
         args = ("--quiet", "--verify", "--end-of-options", f"{ref}^{{commit}}")

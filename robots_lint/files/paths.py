@@ -1,11 +1,14 @@
 """Paths. Inside the program they are absolute; people see them from the current folder."""
 
 import os
+import re
 from collections.abc import Iterator
 
 STDIN = "-"
 STDIN_NAME = "<stdin>"
 SKIPPED = ("node_modules", ".git", ".hg", ".svn", ".jj", ".venv", "venv", ".tox", ".nox", "__pycache__")
+
+_IGNORED_BY_MACOS = "[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]"  # in file names
 
 
 def shown(path: str, start: str = os.curdir) -> str:
@@ -38,10 +41,12 @@ def git_root(folder: str) -> str | None:
     return next((above for above in upwards(folder) if os.path.exists(os.path.join(above, ".git"))), None)
 
 
-def is_sparse(root: str) -> bool:
-    """Whether a work tree is a sparse checkout; this too is told without running git."""
-    folder = os.path.join(root, ".git")
-    if os.path.isfile(folder):
-        with open(folder, "rb") as pointer:
-            folder = os.path.join(root, os.fsdecode(pointer.read(4096)).removeprefix("gitdir:").strip())
-    return os.path.isfile(os.path.join(folder, "info", "sparse-checkout"))
+def is_in_git_folder(path: str, project: str) -> bool:
+    """Whether a path is in .git, by any name that macOS or Windows takes for it."""
+    if is_within(path, project):
+        path = path[len(project) :]
+    if not path.isascii():
+        path = re.sub(_IGNORED_BY_MACOS, "", path)
+    # Windows drops dots and spaces at the end of a name, and what follows a colon names a stream.
+    names = path.lower().replace("\\", "/").split("/")
+    return any(name.partition(":")[0].rstrip(". ") in (".git", "git~1") for name in names)

@@ -1,14 +1,17 @@
 """A snapshot: the files as the disk, git's index or a commit has them."""
 
+import copy
 import errno
 import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import IO
 
-from robots_lint.errors import InputError, NotInGit
-from robots_lint.files.paths import SKIPPED, is_within, shown
+from robots_lint.errors import IgnoredByGit, InputError, NotInClone, NotInGit
+from robots_lint.files.paths import SKIPPED, STDIN, is_in_git_folder, is_within, shown, upwards
 
 MIB = 1 << 20
 LARGEST_FILE = 200 * MIB
@@ -18,7 +21,9 @@ FOLDER = "folder"
 LINK = "link"
 SPECIAL = "special"  # a pipe or a device
 
-_MOST_LINKS = 40
+MOST_LINKS = 40
+_QUOTES_ONLY_URLS = r"""(?:[^"']|(?<=\w)'|"https?://[^"\s]*")*"""
+_FIRST_QUOTE_TO_LAST = r"""(?s)(?:"|(?<!\w)').*["']"""
 
 # A quick test of a path's tail, so that a listing builds no path for the files that cannot matter.
 Wanted = Callable[[str], object]
@@ -30,6 +35,8 @@ class Snapshot(ABC):
     def __init__(self) -> None:
         self.notes: list[str] = []  # how the snapshot falls short of what was asked for
         self._recordings: list[set[str]] = []
+        self._trusted: set[str] = set()  # the files and ignored folders that the user has named
+        self._opens_private = True
 
     @abstractmethod
     def kind(self, path: str) -> str | None:
@@ -50,6 +57,10 @@ class Snapshot(ABC):
     def stream(self, path: str) -> IO[bytes]:
         """A file's content, seekable. Raises OSError."""
 
+    @abstractmethod
+    def is_ignored(self, path: str) -> bool:
+        """Whether git ignores the file at a path that has no link in it."""
+
     def version(self, path: str) -> str | None:
         """Equal in two snapshots if git holds the same file for both; None where git holds none."""
         return None
@@ -61,6 +72,48 @@ class Snapshot(ABC):
     def why_absent(self, path: str) -> str:
         """Advice about a path that the snapshot lacks, where git is the reason."""
         return ""
+
+    def is_private(self, path: str) -> bool:
+        """Whether a file's text must stay out of the output.
+
+        A git-ignored file can hold secrets, and a pull request can lead to it by a link, a config or an import.
+        """
+        if path == STDIN:
+            return False
+        real = self.resolve(path)
+        return self._trusted.isdisjoint(upwards(real)) and self.kind(real) == FILE and self.is_ignored(real)
+
+    def trust_file(self, path: str) -> None:
+        """A file on the command line is the user's own choice, unless a link leads on from it."""
+        absolute = os.path.abspath(path)
+        if self.resolve(absolute) == absolute and self.kind(absolute) == FILE:
+            self._trusted.add(absolute)
+
+    def trust_folder(self, folder: str) -> None:
+        """Whoever runs a search in an ignored folder means to check what is in it."""
+        self._trusted.add(folder)
+
+    @cached_property
+    def public(self) -> "Snapshot":
+        """This snapshot, but opening a private file raises IgnoredByGit. The two share their notes and recordings."""
+        view = copy.copy(self)
+        view._opens_private = False
+        return view
+
+    @contextmanager
+    def quoting(self, path: str) -> Iterator[None]:
+        """Wraps the parsing of a file. If it is private, an error keeps its place and loses what it quotes."""
+        try:
+            yield
+        except InputError as error:
+            if re.fullmatch(_QUOTES_ONLY_URLS, error.message) or not self.is_private(path):
+                raise
+            # The quoted text can hold quotes too, so all goes from the first to the last.
+            message = re.sub(_FIRST_QUOTE_TO_LAST, '"..."', error.message)
+            ignored = shown(self.resolve(path))
+            raise InputError(
+                f"{message} (git ignores {ignored}, so its text is not shown)", *error.positions
+            ) from None
 
     @contextmanager
     def recording(self) -> Iterator[set[str]]:
@@ -81,7 +134,7 @@ class Snapshot(ABC):
         resolved, pending, links = drive + os.sep, rest.split(os.sep)[::-1], 0
         while pending:
             step = os.path.normpath(os.path.join(resolved, pending.pop()))
-            if links < _MOST_LINKS and self.kind(step) == LINK:
+            if links < MOST_LINKS and self.kind(step) == LINK:
                 target = self.link_target(step).replace("/", os.sep)
                 step = drive + os.sep if target.startswith(os.sep) else resolved
                 pending += target.split(os.sep)[::-1]
@@ -116,14 +169,20 @@ class Snapshot(ABC):
     def confine(self, path: str, root: str) -> None:
         """Refuse a path that leaves the project, since its text could land in a public CI log."""
         real = self.resolve(path)
-        if not is_within(real, root) or ".git" in real[len(root) :].split(os.sep):
+        if not is_within(real, root) or is_in_git_folder(real, root):
             raise InputError(f"{shown(path)} leads outside the project, so it is not read")
         if self.kind(real) == SPECIAL:
             raise InputError(f"{shown(path)} is not a regular file")
 
     def open(self, path: str) -> IO[bytes]:
+        if not self._opens_private and self.is_private(path):
+            self._record(path)
+            raise IgnoredByGit(f"{shown(path)} is ignored by git and can hold secrets, so it is not read")
         try:
             stream = self.stream(path)
+        except NotInClone:
+            self._record(path)
+            raise
         except OSError as error:
             raise self._cannot_read(path, error) from None
         self._record(path)

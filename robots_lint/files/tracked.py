@@ -14,11 +14,9 @@ from typing import IO, NamedTuple
 
 from robots_lint.errors import GitError, NotInClone
 from robots_lint.files.disk import Disk
-from robots_lint.files.git import LINK_MODE, SUBMODULE_MODE, Entries, Git
-from robots_lint.files.paths import STDIN, is_within, shown, upwards
+from robots_lint.files.git import LINK_MODE, ON_DISK, SUBMODULE_MODE, Entries, Git
+from robots_lint.files.paths import STDIN, git_root, is_within, shown, upwards
 from robots_lint.files.snapshot import FILE, FOLDER, LARGEST_FILE, LINK, MIB, Snapshot, Wanted, too_large
-
-_ON_DISK = ""  # in place of an entry: the disk has the content
 
 
 class _Entry(NamedTuple):
@@ -36,7 +34,7 @@ class Tracked(Snapshot):
     def __init__(self, git: Git, disk: Disk, entries: Entries, dropped: Collection[str] = ()) -> None:
         super().__init__()
         self.git, self.disk, self.entries, self._dropped = git, disk, entries, dropped
-        self.notes = disk.notes
+        self.notes, self._trusted = disk.notes, disk._trusted
         self._inside = os.path.join(git.root, "")
         self._kinds: dict[str, str | None] = {}
         self._targets: dict[str, str] = {}
@@ -48,7 +46,7 @@ class Tracked(Snapshot):
     def with_disk(self, paths: Iterable[str]) -> Tracked:
         """This snapshot, but with these files as the disk has them."""
         names = (self._name(path) for path in paths if is_within(path, self._inside))
-        return Tracked(self.git, self.disk, self.entries | dict.fromkeys(names, _ON_DISK), self._dropped)
+        return Tracked(self.git, self.disk, self.entries | dict.fromkeys(names, ON_DISK), self._dropped)
 
     def _name(self, path: str) -> str:
         return path[len(self._inside) :].replace(os.sep, "/")
@@ -68,17 +66,9 @@ class Tracked(Snapshot):
             return range(len(self._sorted))
         return range(bisect_left(self._sorted, name + "/"), bisect_left(self._sorted, name + "0"))
 
-    @cached_property
-    def _ignored(self) -> set[str]:
-        return set(map(self.git.path, self.git.ignored()))
-
     def _is_foreign(self, path: str) -> bool:
         """Whether a path lies outside the repository, or in another one inside it."""
-        return not path.startswith(self._inside) or any(
-            os.path.exists(os.path.join(above, ".git"))
-            for above in upwards(path)
-            if above.startswith(self._inside)
-        )
+        return not path.startswith(self._inside) or git_root(path) != self.git.root
 
     def _submodule_of(self, path: str) -> Snapshot | None:
         """The commit that this snapshot names for a submodule above the path; its checkout, if that lacks it."""
@@ -122,7 +112,14 @@ class Tracked(Snapshot):
         if not path.startswith(self._inside) or self._name(path) in self.entries:
             return False
         was_tracked = any(self._name(above) in self._dropped for above in upwards(path))
-        return not was_tracked and not self._ignored.isdisjoint(upwards(path))
+        return not was_tracked and not self.git.ignored.isdisjoint(upwards(path))
+
+    def is_ignored(self, path: str) -> bool:
+        if path.startswith(self._inside) and self._name(path) in self.entries:
+            return False
+        if inner := self._submodule_of(path):
+            return inner.is_ignored(path)
+        return self.is_built(path) or self.disk.is_ignored(path)
 
     def why_absent(self, path: str) -> str:
         if not path.startswith(self._inside) or self.kind(path):
@@ -165,6 +162,7 @@ class Tracked(Snapshot):
             return self.disk.listing(folder, wanted)
         below = self._below(folder)
         if not below and self.is_built(folder):
+            self.trust_folder(folder)
             return [path for path in self.walk(folder) if wanted(path)]
         return [self.git.path(name) for name in self._sorted[below.start : below.stop] if wanted(name)]
 
@@ -177,11 +175,9 @@ class Tracked(Snapshot):
         if self.kind(real) != FILE:
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
         entry = self._entry(real)
-        return (
-            self.disk.stream(real)
-            if entry is None or self._is_checked_out(real, entry)
-            else self._blob(real, entry)
-        )
+        if entry is None or self._is_checked_out(real, entry):
+            return self.disk.stream(real)
+        return self._blob(real, entry)
 
     def _is_checked_out(self, path: str, entry: _Entry) -> bool:
         """The checked-out copy is the better one: it is at hand, and has Git LFS and other filters applied."""
@@ -221,10 +217,11 @@ def index(head: Tracked) -> Tracked:
 
 def work_tree(git: Git, disk: Disk, before: Tracked | None = None) -> Tracked:
     """The disk, with what a sparse checkout leaves out, and without what git has stopped tracking since `before`."""
-    entries = git.tracked()
-    for name, entry in entries.items():
-        if entry and disk.kind(git.path(name)):
-            entries[name] = _ON_DISK
-    dropped = before.entries.keys() - entries.keys() if before else set()
-    added = (name.rstrip("/") for name in git.untracked() if name not in dropped)
-    return Tracked(git, disk, entries | dict.fromkeys(added, _ON_DISK), dropped)
+    files = disk.work_files(git.root, git.root)
+    tracked = {name for name, line in files.lines.items() if line}
+    dropped = before.entries.keys() - tracked if before else set()
+    entries = {name: ON_DISK for name in files.lines if name not in dropped}
+    for name, entry in files.skipped().items():
+        if not disk.kind(git.path(name)):
+            entries[name] = entry
+    return Tracked(git, disk, entries, dropped)

@@ -58,7 +58,8 @@ def _members(archive: zipfile.ZipFile, name: str, packed: int) -> list[zipfile.Z
     if any(part in archive.namelist() for part in _OFFICE_PARTS):
         raise InputError(f"{name} is a workbook; export as CSV instead, or save the sheet as CSV")
     # macOS adds a hidden twin of each file.
-    members = [each for each in archive.infolist() if posixpath.basename(each.filename)[:1] not in "."]
+    files = [member for member in archive.infolist() if not member.filename.endswith("/")]
+    members = [member for member in files if not posixpath.basename(member.filename).startswith(".")]
     if not members:
         raise InputError(f"{name} is an empty zip archive, and holds no URL")
     if any(member.flag_bits & _ENCRYPTED for member in members):

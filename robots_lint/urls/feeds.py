@@ -10,8 +10,12 @@ ROOTS = ("rss", "RDF", "feed")
 _ATOM_PAGE = ("alternate", "http://www.iana.org/assignments/relation/alternate")
 
 
+def _is_absolute(url: str) -> bool:
+    return url.lower().startswith(("http://", "https://"))
+
+
 class Feed:
-    """Follows the elements below the root. The feed's own link, enclosures and comments are no pages."""
+    """Follows the elements below the root. The feed's own link, enclosures and comments are not pages."""
 
     def __init__(self, root: str, attributes: Mapping[str, str]) -> None:
         prefix, colon, kind = root.rpartition(":")
@@ -43,9 +47,11 @@ class Feed:
             self._add(text)
         elif text is not None:
             # Many feeds leave out isPermaLink="false" on an id that is no URL.
-            self._guid = text if text.lower().startswith(("http://", "https://")) else ""
+            self._guid = text if _is_absolute(text) else ""
         elif self._open == self._item:
-            found = self._links or [self._guid] * bool(self._guid)
+            if self._guid and not self._links:
+                self._links.append(self._guid)
+            found = self._links
             self._links, self._guid = [], ""
         self._open.pop()
         self._bases.pop()
@@ -56,9 +62,9 @@ class Feed:
             self._links.append(self._resolve(link.strip()))
 
     def _resolve(self, link: str) -> str:
+        if _is_absolute(link):
+            return link
         try:
-            return (
-                link if link.lower().startswith(("http://", "https://")) else urljoin(self._bases[-1], link)
-            )
+            return urljoin(self._bases[-1], link)
         except ValueError:
             raise InputError(f"{quote(link)} or the xml:base above it is no valid URL") from None

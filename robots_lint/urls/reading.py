@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
 from typing import Generic, Protocol, TypeVar
 from urllib.parse import unquote
 
@@ -11,17 +10,19 @@ from robots_lint.analysis.costs import CLICKS, Visits
 from robots_lint.errors import InputError, NotInGit, Position
 from robots_lint.files.paths import STDIN, shown
 from robots_lint.files.snapshot import LARGEST_FILE, Snapshot
-from robots_lint.protocol.urls import site_path, split_url
-from robots_lint.text import count, quote
+from robots_lint.protocol.urls import host_of, same_host, site_path, split_url
+from robots_lint.text import count, join, quote
 from robots_lint.urls.formats import Listing, opened
-from robots_lint.urls.hosts import Hosts, name_hosts
 from robots_lint.urls.weights import read_count
 
 LIMIT = LARGEST_FILE
 DEEPEST_INDEX = 3
 _ROWS_OF_AN_EXPORT = 1000
+_MOST_REMEMBERED_HOSTS = 1000
+_MOST_FOLDERS = 20  # of a child sitemap's URL
 
 Note = Callable[[str], None]
+_OwnRow = tuple[int, str, str, str]  # a line's number, its URL, that URL's path, and its count as written
 _Item = TypeVar("_Item")
 
 
@@ -31,7 +32,7 @@ class Watch(Protocol):
     def __call__(self, name: str, urls: Iterable[_Item], /) -> Iterable[_Item]: ...
 
 
-def unwatched(name: str, urls: Iterable[_Item], /) -> Iterable[_Item]:
+def _unwatched(name: str, urls: Iterable[_Item], /) -> Iterable[_Item]:
     return urls
 
 
@@ -43,7 +44,7 @@ def read_urls(
     note: Note = lambda text: None,
     *,
     column: str | None = None,
-    watch: Watch = unwatched,
+    watch: Watch = _unwatched,
     any_host: bool = False,
 ) -> Iterator[tuple[str, str]]:
     """Each URL as written and as a normalised path. Files must lie within `root`, if it is given.
@@ -51,12 +52,39 @@ def read_urls(
     An export or a log may hold other hosts than `site`, which are left out with a note. In other lists they
     are an error, unless `any_host`. `watch` sees a log's requests, before they are made distinct.
     """
-    reader = _Urls(snapshot, path, site, note, watch, any_host)
-    reader.column = column
-    yield from reader.read(path, root, ())
-    if reader.is_empty:
-        raise InputError(reader.off_site() or f"{shown(path)} holds no URL, so it claims nothing")
-    reader.note_hosts()
+    hosts = _Hosts(shown(path), site)
+    required_site = None if any_host else site
+
+    def urls_in(listing: Listing) -> Iterator[tuple[str, str]]:
+        if listing.is_log:
+            return _distinct(watch(listing.name, hosts.own_rows(listing)))
+        if listing.is_zipped or (listing.unit and required_site):
+            return ((url, url_path) for _, url, url_path, _ in hosts.own_rows(listing))
+        return _all_on_site(listing, required_site)
+
+    urls = _ListReader(snapshot, column, urls_in).read(path, root)
+    first = next(urls, None)
+    if first is None:
+        raise InputError(hosts.describe_left_out() or f"{shown(path)} holds no URL, so it claims nothing")
+    yield first
+    yield from urls
+    if hosts.left_out:
+        note(hosts.describe_left_out())
+
+
+def _all_on_site(listing: Listing, site: str | None) -> Iterator[tuple[str, str]]:
+    for line, url, _ in listing.rows:
+        try:
+            yield url, site_path(url, site)
+        except InputError as error:
+            raise error.at(Position(listing.name, line)) from None
+
+
+def _distinct(requests: Iterable[_OwnRow]) -> Iterator[tuple[str, str]]:
+    from robots_lint.urls.totals import Totals
+
+    totals = Totals((path, 0, 0) for _, _, path, _ in requests)
+    return ((path, path) for path, _, _ in totals)
 
 
 def read_visits(
@@ -69,164 +97,165 @@ def read_visits(
     column: str | None,
 ) -> Iterator[Visits]:
     """Each row on the site's host with its weight. What the list counts is added to `units`."""
-    reader = _Weighed(snapshot, path, site, note)
-    reader.column = column
-    yield from reader.read(path, root, ())
-    units.update(reader.units)
-    if reader.is_empty and not reader.hosts.left_out:
+    hosts = _Hosts(shown(path), site)
+
+    def visits_in(listing: Listing) -> Iterator[Visits]:
+        if listing.unit:
+            units.add(listing.unit)
+        return _visits(listing, hosts, note)
+
+    yield from _ListReader(snapshot, column, visits_in).read(path, root)
+    if hosts.left_out:
+        note(hosts.describe_left_out())
+    elif not hosts.kept:
         raise InputError(f"{shown(path)} holds no URL")
-    reader.note_hosts()
-    if not site and len(hosts := reader.hosts.seen(own=True)) > 1:
-        note(f"{shown(path)} has URLs on {name_hosts(hosts)}, and all count; set `site` to keep to one host")
+    if not site and len(seen := hosts.seen(own=True)) > 1:
+        note(f"{shown(path)} has URLs on {_name_hosts(seen)}, and all count; set `site` to keep to one host")
+
+
+def _visits(listing: Listing, hosts: "_Hosts", note: Note) -> Iterator[Visits]:
+    unit = listing.unit
+    for line, _, path, cell in hosts.own_rows(listing):
+        try:
+            weight = read_count(cell, unit) if unit else 0
+        except InputError as error:
+            raise error.at(Position(listing.name, line)) from None
+        yield (path, weight, 0) if unit == CLICKS else (path, 0, weight)
+    rows = hosts.kept + hosts.left_out
+    if unit == CLICKS and rows == _ROWS_OF_AN_EXPORT:
+        note(f"{listing.name} has {rows:,} rows, the most that Search Console exports; a change may hit more")
 
 
 def files_of(snapshot: Snapshot, path: str, root: str) -> frozenset[str]:
-    """The files that reading a list would open, up to its first fault."""
+    """The files that reading a list would open, up to its first error."""
+    reader: _ListReader[None] = _ListReader(snapshot, None, lambda listing: ())
     with snapshot.recording() as files, suppress(InputError):
-        list(_Reader(snapshot, path, None, lambda text: None).read(path, root, ()))
+        list(reader.read(path, root))
     return frozenset(files)
 
 
-class _Reader(Generic[_Item]):
-    """Follows sitemap indexes. Only its subclasses read the entries of other files."""
+class _Hosts:
+    """Tells the site's rows from those of other hosts. Without a site, every host counts as its own."""
 
-    def __init__(self, snapshot: Snapshot, path: str, site: str | None, note: Note) -> None:
-        self._snapshot, self._name, self._site, self._note = snapshot, shown(path), site, note
-        self.column: str | None = None
-        self._seen: set[str] = set()
-        self.hosts, self.is_empty = Hosts(site), True
+    def __init__(self, list_name: str, site: str | None) -> None:
+        self._list_name = list_name
+        self._site_host = host_of(site.partition("://")[2]) if site else ""
+        self._is_own: dict[str, bool] = {"": True}  # by authority
+        self.kept = self.left_out = 0
 
-    def read(self, path: str, root: str | None, indexes: tuple[str, ...]) -> Iterator[_Item]:
-        if root and path != STDIN:
-            self._snapshot.confine(path, root)
-        indexes += (self._snapshot.resolve(path),)
-        self._seen.add(indexes[-1])
-        children: dict[str, str] = {}  # each file, with the path of its URL
-        with self._snapshot.open(path) as file, opened(file, shown(path), self.column, LIMIT) as listing:
-            if listing.is_index:
-                for line, url, _ in listing.rows:
-                    try:
-                        self._add_child(children, url, path, indexes)
-                    except InputError as error:
-                        raise error.at(Position(listing.name, line)) from None
-            else:
-                entries = self._entries(listing)
-                for first in islice(entries, 1):
-                    self.is_empty = False
-                    yield first
-                yield from entries
-        beside = root or os.path.dirname(self._snapshot.locate(path))
-        for child in children:
-            if self._snapshot.resolve(child) not in self._seen:
-                yield from self.read(child, beside, indexes)
-
-    def _entries(self, listing: Listing) -> Iterator[_Item]:
-        return iter(())
-
-    def _on_site(self, listing: Listing) -> Iterator[tuple[int, str, str, str]]:
-        """The rows of the site's own host, each with its path after its URL."""
+    def own_rows(self, listing: Listing) -> Iterator[_OwnRow]:
         line = 0
-        for line, url, weight in listing.rows:
+        for line, url, cell in listing.rows:
             try:
-                if path := self.hosts.own_path(url):
-                    yield line, url, path, weight
+                authority, path = split_url(url)
             except InputError as error:
-                # Anyone can send a request with a nonsensical host.
-                if not listing.is_log:
-                    raise error.at(Position(listing.name, line)) from None
+                if listing.is_log:  # anyone can send a request with a nonsensical host
+                    continue
+                raise error.at(Position(listing.name, line)) from None
+            if self._is_site(authority):
+                self.kept += 1
+                yield line, url, path, cell
+            else:
+                self.left_out += 1
         if listing.is_log and not line:
             raise InputError(f"{listing.name} is a log in which no crawler fetched a URL with success")
 
-    def off_site(self) -> str:
-        """What was left out for its host; empty if nothing was."""
-        if not self.hosts.left_out:
+    def _is_site(self, authority: str) -> bool:
+        is_own = self._is_own.get(authority)
+        if is_own is None:
+            is_own = not self._site_host or same_host(host_of(authority), self._site_host)
+            if len(self._is_own) < _MOST_REMEMBERED_HOSTS:
+                self._is_own[authority] = is_own
+        return is_own
+
+    def seen(self, *, own: bool) -> list[str]:
+        authorities = [authority for authority, is_own in self._is_own.items() if authority and is_own == own]
+        return list(dict.fromkeys(map(host_of, authorities)))
+
+    def describe_left_out(self) -> str:
+        """Empty if no row was left out."""
+        if not self.left_out:
             return ""
-        site, others = quote(self.hosts.site or ""), name_hosts(self.hosts.seen(own=False))
-        if self.is_empty:
-            return f"{self._name} has no URL on the site {site}, only on {others}"
-        rows = count(self.hosts.left_out, "row")
-        return f"{self._name}: left out {rows} for {others}, as the site is {site}"
-
-    def note_hosts(self) -> None:
-        if self.hosts.left_out:
-            self._note(self.off_site())
-
-    def _add_child(self, children: dict[str, str], url: str, index: str, indexes: tuple[str, ...]) -> None:
-        if len(indexes) > DEEPEST_INDEX:
-            raise InputError(f"sitemap indexes are nested more than {DEEPEST_INDEX} deep, the limit")
-        missing, address = f"the child sitemap {quote(url)} is missing", split_url(url)[1]
-        candidates = _candidates(address, os.path.dirname(os.path.abspath(index)))
-        snapshot = self._snapshot
-        child = next(
-            (path for path in candidates if snapshot.has(path) and not snapshot.is_folder(path)), None
+        site, others = quote(self._site_host), _name_hosts(self.seen(own=False))
+        if not self.kept:
+            return f"{self._list_name} has no URL on the site {site}, only on {others}"
+        return (
+            f"{self._list_name}: left out {count(self.left_out, 'row')} for {others}, as the site is {site}"
         )
-        if child is None:
-            for path in filter(os.path.isfile, candidates):
-                raise NotInGit(shown(path), snapshot.why_absent(snapshot.resolve(path)))
-            raise InputError(f"{missing}; it was looked for beside the index, as {shown(candidates[-3])}")
-        if snapshot.resolve(child) in indexes:
-            raise InputError(f"{missing}, or leads back to an index above it")
-        if children.setdefault(child, address).removesuffix(".gz") != address.removesuffix(".gz"):
-            raise InputError(f"{missing}; {shown(child)} is another one")
 
 
-class _Urls(_Reader[tuple[str, str]]):
+def _name_hosts(hosts: list[str]) -> str:
+    return join([quote(host) for host in hosts], most=3)
+
+
+class _ListReader(Generic[_Item]):
+    """Follows sitemap indexes, and has `entries` read every other file."""
+
     def __init__(
-        self, snapshot: Snapshot, path: str, site: str | None, note: Note, watch: Watch, any_host: bool
+        self, snapshot: Snapshot, column: str | None, entries: Callable[[Listing], Iterable[_Item]]
     ) -> None:
-        super().__init__(snapshot, path, site, note)
-        self._watch, self._any_host = watch, any_host
+        self._snapshot, self._column, self._entries = snapshot, column, entries
+        self._opened: set[str] = set()
 
-    def _entries(self, listing: Listing) -> Iterator[tuple[str, str]]:
-        if not listing.is_log:
-            return self._rows(listing)
-        from robots_lint.urls.totals import Totals
+    def read(self, path: str, root: str | None, parents: tuple[str, ...] = ()) -> Iterator[_Item]:
+        """`parents` are the indexes that lead to this file."""
+        snapshot = self._snapshot
+        if root and path != STDIN:
+            snapshot.confine(path, root)
+        real = snapshot.resolve(path)
+        self._opened.add(real)
+        with (
+            snapshot.quoting(path),
+            snapshot.open(path) as file,
+            opened(file, shown(path), self._column, LIMIT) as listing,
+        ):
+            if not listing.is_index:
+                yield from self._entries(listing)
+                return
+            children = self._children(listing, path, (*parents, real))
+        for child in children:
+            if snapshot.resolve(child) not in self._opened:
+                yield from self.read(child, root or os.path.dirname(snapshot.locate(path)), (*parents, real))
 
-        requests = self._watch(listing.name, self._rows(listing))
-        return ((path, path) for path, _, _ in Totals((path, 0, 0) for _, path in requests))
-
-    def _rows(self, listing: Listing) -> Iterator[tuple[str, str]]:
-        site = None if self._any_host else self._site
-        if listing.is_log or listing.is_zipped or (listing.unit and site):
-            yield from ((url, path) for _, url, path, _ in self._on_site(listing))
-            return
-        for line, url, _ in listing.rows:
+    def _children(self, index: Listing, path: str, parents: tuple[str, ...]) -> list[str]:
+        addresses: dict[str, str] = {}  # for each file, the path of its URL
+        for line, url, _ in index.rows:
             try:
-                yield url, site_path(url, site)
+                child = self._find_child(url, os.path.dirname(os.path.abspath(path)), parents)
+                address = split_url(url)[1].removesuffix(".gz")
+                if addresses.setdefault(child, address) != address:
+                    raise _missing_child(url, f"; {shown(child)} is another one")
             except InputError as error:
-                raise error.at(Position(listing.name, line)) from None
+                raise error.at(Position(index.name, line)) from None
+        return list(addresses)
+
+    def _find_child(self, url: str, folder: str, parents: tuple[str, ...]) -> str:
+        if len(parents) > DEEPEST_INDEX:
+            raise InputError(f"sitemap indexes are nested more than {DEEPEST_INDEX} deep, the limit")
+        snapshot, places = self._snapshot, _places_for(split_url(url)[1], folder)
+        candidates = [path for place in places for path in (place, place + ".gz", place.removesuffix(".gz"))]
+        for path in candidates:
+            if snapshot.has(path) and not snapshot.is_folder(path):
+                if snapshot.resolve(path) in parents:
+                    raise _missing_child(url, ", or leads back to an index above it")
+                return path
+        if only_on_disk := next(filter(os.path.isfile, candidates), None):
+            raise NotInGit(shown(only_on_disk), snapshot.why_absent(snapshot.resolve(only_on_disk)))
+        raise _missing_child(url, f"; it was looked for beside the index, as {shown(places[-1])}")
 
 
-class _Weighed(_Reader[Visits]):
-    def __init__(self, snapshot: Snapshot, path: str, site: str | None, note: Note) -> None:
-        super().__init__(snapshot, path, site, note)
-        self.units: set[str] = set()
-
-    def _entries(self, listing: Listing) -> Iterator[Visits]:
-        unit, rows = listing.unit, 0
-        self.units.update(filter(None, [unit]))
-        for line, _, path, cell in self._on_site(listing):
-            rows += 1
-            try:
-                weight = read_count(cell, unit) if unit else 0
-            except InputError as error:
-                raise error.at(Position(listing.name, line)) from None
-            yield (path, weight, 0) if unit == CLICKS else (path, 0, weight)
-        rows += self.hosts.left_out
-        if unit == CLICKS and rows == _ROWS_OF_AN_EXPORT:
-            self._note(
-                f"{listing.name} has {rows:,} rows, the most that Search Console exports; a change may hit more"
-            )
+def _missing_child(url: str, detail: str) -> InputError:
+    return InputError(f"the child sitemap {quote(url)} is missing{detail}")
 
 
-def _candidates(address: str, folder: str) -> list[str]:
-    """Where a child sitemap may stand: each tail of its path, the longest first, with and without `.gz`."""
+def _places_for(address: str, folder: str) -> list[str]:
+    """Where a child sitemap can be: at each tail of its URL's path, the longest first."""
     path, _, query = address.partition("?")
-    names = [
-        name for name in unquote(path).replace("\\", "/").split("/") if name.strip(".") and "\0" not in name
-    ]
-    if query and names:
+    parts = unquote(path).replace("\\", "/").split("/")
+    names = [name for name in parts if name.strip(".") and "\0" not in name][-_MOST_FOLDERS:]
+    if not names:
+        return [folder]
+    if query:
         # Children that differ in their query alone must not be taken for one file.
         names[-1] += "?" + query.replace("/", "%2F")
-    tails = [os.path.join(folder, *names[start:]) for start in range(max(len(names) - 20, 0), len(names))]
-    return [path for tail in tails or [folder] for path in (tail, tail + ".gz", tail.removesuffix(".gz"))]
+    return [os.path.join(folder, *names[start:]) for start in range(len(names))]

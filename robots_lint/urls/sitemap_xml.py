@@ -14,11 +14,12 @@ _ENTRIES = {"urlset": "url", "sitemapindex": "sitemap"}
 _DEEPEST = 100
 _TOO_DEEP = f"elements are nested more than {_DEEPEST} deep"
 _CHUNK = 1 << 16
+_INVALID_TOKEN_HINT = '; save it as UTF-8, and write "&" in a URL as "&amp;"'
 # Only these declarations are heeded, as editors leave "UTF-16" behind when they convert a file.
 _DECLARES_ONE_BYTE = r"(?i)<\?xml[^>]*encoding=.(?:iso-8859-(?:[1-9]|1[013-6])|windows-125[0-8])\W"
 
 
-class _Reader:
+class _SitemapReader:
     def __init__(self, encoding: str | None, alternate: Callable[[str], object]) -> None:
         self._alternate = alternate
         self.found: list[tuple[int, str, bool]] = []
@@ -40,18 +41,7 @@ class _Reader:
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         self._depth += 1
         if self._depth == 1:
-            prefix, colon, root = tag.rpartition(":")
-            if root in feeds.ROOTS:
-                _FeedReader(self, feeds.Feed(tag, attributes)).take_over()
-                return
-            if root not in _ENTRIES:
-                raise InputError(
-                    f"the root element is {quote(tag)}, but a sitemap's is urlset or sitemapindex, "
-                    "and a feed's is rss or feed"
-                )
-            # An image's or a video's <loc> has another prefix, and lies deeper.
-            self._entry, self._loc = prefix + colon + _ENTRIES[root], prefix + colon + "loc"
-            self._is_index = root == "sitemapindex"
+            self._start_root(tag, attributes)
         elif self._depth == 2:
             self._in_entry, self._has_loc = tag == self._entry, False
             if not self._in_entry and tag.rpartition(":")[2].lower() in ("url", "sitemap", "loc"):
@@ -62,6 +52,20 @@ class _Reader:
             self._alternate(attributes["href"])
         elif self._depth > _DEEPEST:
             raise InputError(_TOO_DEEP)
+
+    def _start_root(self, tag: str, attributes: dict[str, str]) -> None:
+        prefix, colon, root = tag.rpartition(":")
+        if root in feeds.ROOTS:
+            _FeedReader(self, feeds.Feed(tag, attributes)).take_over()
+            return
+        if root not in _ENTRIES:
+            raise InputError(
+                f"the root element is {quote(tag)}, but a sitemap's is urlset or sitemapindex, "
+                "and a feed's is rss or feed"
+            )
+        # An image's or a video's <loc> has another prefix, and lies deeper.
+        self._entry, self._loc = prefix + colon + _ENTRIES[root], prefix + colon + "loc"
+        self._is_index = root == "sitemapindex"
 
     def _end(self, tag: str) -> None:
         if self._in_entry and self._depth == 3 and tag == self._loc:
@@ -75,9 +79,9 @@ class _Reader:
 
 
 class _FeedReader:
-    """Handles all that stands below the root of a feed."""
+    """Handles all that is below the root of a feed."""
 
-    def __init__(self, reader: _Reader, feed: feeds.Feed) -> None:
+    def __init__(self, reader: _SitemapReader, feed: feeds.Feed) -> None:
         self._reader, self._parser, self._feed = reader, reader.parser, feed
         self._wanted: list[bool] = []  # for each open element, whether its text is
 
@@ -109,7 +113,7 @@ def read_sitemap(
     head = text.read(_CHUNK)
     chunk = head.lstrip()
     skipped, fed = head.count("\n") - chunk.count("\n"), 0
-    reader = _Reader(None if re.match(_DECLARES_ONE_BYTE, chunk) else "utf-8", alternate)
+    reader = _SitemapReader(None if re.match(_DECLARES_ONE_BYTE, chunk) else "utf-8", alternate)
     parser = reader.parser
     while True:
         data = encode(chunk)
@@ -119,11 +123,7 @@ def read_sitemap(
             if fed - parser.CurrentByteIndex > 2 * MIB or sum(map(len, reader.text)) > MIB:
                 raise InputError("a single tag or URL is longer than 1 MiB, the limit")
         except expat.ExpatError as error:
-            hint = (
-                '; save it as UTF-8, and write "&" in a URL as "&amp;"'
-                if "invalid token" in str(error)
-                else ""
-            )
+            hint = _INVALID_TOKEN_HINT if "invalid token" in str(error) else ""
             position = Position(name, error.lineno + skipped)
             raise InputError(f"invalid XML: {expat.ErrorString(error.code)}{hint}", position) from None
         except InputError as error:

@@ -15,22 +15,22 @@ _HEADERS = ("url", "address", "page", "top pages", "urls", "pages", "loc", "page
 _IsTitle = Callable[[str], bool]
 
 
-class Header(NamedTuple):
-    above: int  # how many lines stand above it
+class HeaderRow(NamedTuple):
+    above: int  # how many lines are above it
     delimiter: str
     titles: list[str]
     column: int  # of the URLs
-    rows: list[list[str]]  # those of the sample that stand below it and are not blank
+    rows: list[list[str]]  # those of the sample that are below it and are not blank
 
 
-def find_header(name: str, sample: list[str], column: str | None) -> Header | None:
+def find_header(name: str, sample: list[str], column: str | None) -> HeaderRow | None:
     """By the title that the user names; else by a usual one; else, in any language, by the URLs below it."""
     if column and (header := _titled(name, sample, [_plain_title(column)])):
         return header
     return _titled(name, sample, _HEADERS) or _above_urls(name, sample)
 
 
-def has_title(header: Header, title: str) -> bool:
+def has_title(header: HeaderRow, title: str) -> bool:
     return _plain_title(header.titles[header.column]) == _plain_title(title)
 
 
@@ -38,8 +38,20 @@ def is_url(cell: str) -> bool:
     return cell[:8].lower().startswith(("/", "http://", "https://"))
 
 
+def is_filled(line: str) -> bool:
+    """Whether a line is neither blank nor a comment."""
+    text = clean(line)
+    return bool(text) and not text.startswith("#")
+
+
 def starts_with_url(lines: list[str]) -> bool:
-    return is_url(next((clean(line) for line in lines if clean(line)[:1] not in "#"), "").lstrip('"'))
+    first = next(filter(is_filled, lines), "")
+    return is_url(clean(first).lstrip('"'))
+
+
+def cell_at(row: list[str], column: int | None) -> str:
+    """Empty where the row is too short."""
+    return row[column] if column is not None and column < len(row) else ""
 
 
 def clean(cell: str) -> str:
@@ -48,18 +60,17 @@ def clean(cell: str) -> str:
 
 def cells_of(line: str, delimiter: str) -> list[str]:
     try:
-        return [
-            clean(cell) for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-        ]
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
     except csv.Error:
         return []
+    return [clean(cell) for cell in cells]
 
 
 def _plain_title(cell: str) -> str:
     return " ".join(cell.lower().replace("_", " ").split())
 
 
-def _titled(name: str, sample: list[str], known: Collection[str]) -> Header | None:
+def _titled(name: str, sample: list[str], known: Collection[str]) -> HeaderRow | None:
     def is_title(cell: str) -> bool:
         return _plain_title(cell) in known
 
@@ -68,7 +79,8 @@ def _titled(name: str, sample: list[str], known: Collection[str]) -> Header | No
         return None
     header = _header_at(sample, *found)
     named = [index for index, title in enumerate(header.titles) if is_title(title)]
-    return header._replace(column=(_only_one(name, header, named) or named)[0])
+    column = _column_with_urls(name, header, named)
+    return header._replace(column=named[0] if column is None else column)
 
 
 def _row_with_title(sample: list[str], is_title: _IsTitle) -> tuple[int, str] | None:
@@ -79,16 +91,17 @@ def _row_with_title(sample: list[str], is_title: _IsTitle) -> tuple[int, str] | 
         splits = {delimiter: cells_of(line, delimiter) for delimiter in DELIMITERS}
         named = [delimiter for delimiter, cells in splits.items() if any(map(is_title, cells))]
         has_url = any(is_url(cell) for cells in splits.values() for cell in cells)
-        # A title may give the site's address, but what stands below a table's header is data.
+        # A title may give the site's address, but what is below a table's header is data.
         urls_above += has_url
         if urls_above > 1 or (has_url and found and len(cells_of(sample[found[0]], found[1])) > 1):
             break
         if line.startswith("#"):  # a comment, unless it is the title of a column of row numbers
-            below = next((other for other in sample[index + 1 :] if other.strip()[:1] not in "#"), "")
+            below = next(filter(is_filled, sample[index + 1 :]), "")
             named = [mark for mark in named if _heads_a_url(splits[mark], cells_of(below, mark), is_title)]
         if named and not has_url:
             width, delimiter = max((len(splits[delimiter]), delimiter) for delimiter in named)
-            found = (index, delimiter) if width > 1 or not urls_above else found
+            if width > 1 or not urls_above:
+                found = index, delimiter
     return found
 
 
@@ -96,9 +109,9 @@ def _heads_a_url(titles: list[str], cells: list[str], is_title: _IsTitle) -> boo
     return any(is_title(title) and is_url(cell) for title, cell in zip(titles, cells, strict=False))
 
 
-def _above_urls(name: str, sample: list[str]) -> Header | None:
-    """The row just above a column of whole URLs. It must not be data, or a listed URL would be lost unseen."""
-    filled = [index for index, line in enumerate(sample) if line.strip(DELIMITERS + " \n")[:1] not in "#"]
+def _above_urls(name: str, sample: list[str]) -> HeaderRow | None:
+    """The row just above a column of absolute URLs. It must not be data, or a listed URL would be lost unseen."""
+    filled = [index for index, line in enumerate(sample) if is_filled(line.strip(DELIMITERS + " \n"))]
     with_urls = [place for place, index in enumerate(filled) if _has_url(sample[index])]
     # The first may be a title that gives the site's address.
     for place in with_urls[:2]:
@@ -111,9 +124,11 @@ def _above_urls(name: str, sample: list[str]) -> Header | None:
         if _width(header.titles) <= max([1, *map(_width, above)]) or any(map(_is_number, header.titles)):
             continue
         first = cells_of(sample[filled[place]], delimiter)
-        for column in _only_one(name, header, range(len(header.titles))):
-            if "://" in "".join(first[column : column + 1]) and not {"/", "."} & set(header.titles[column]):
-                return header._replace(column=column)
+        column = _column_with_urls(name, header, range(len(header.titles)))
+        if column is None or "://" not in cell_at(first, column):
+            continue
+        if "/" not in header.titles[column] and "." not in header.titles[column]:
+            return header._replace(column=column)
     return None
 
 
@@ -129,20 +144,20 @@ def _width(cells: list[str]) -> int:
     return sum(map(bool, cells))
 
 
-def _header_at(sample: list[str], index: int, delimiter: str) -> Header:
+def _header_at(sample: list[str], index: int, delimiter: str) -> HeaderRow:
     rows = (cells_of(line, delimiter) for line in sample[index + 1 :])
-    return Header(index, delimiter, cells_of(sample[index], delimiter), 0, list(filter(any, rows)))
+    return HeaderRow(index, delimiter, cells_of(sample[index], delimiter), 0, list(filter(any, rows)))
 
 
-def _only_one(name: str, header: Header, columns: Collection[int]) -> list[int]:
+def _column_with_urls(name: str, header: HeaderRow, columns: Collection[int]) -> int | None:
     """Which of these columns holds URLs, if any does."""
     holding = {index for row in header.rows for index, cell in enumerate(row) if is_url(cell)}
     with_urls = [index for index in columns if index in holding]
     if len(with_urls) > 1:
         titles = [header.titles[index] for index in with_urls]
-        cure = NAME_THE_COLUMN if len(set(map(_plain_title, titles))) > 1 else "rename all but one"
+        advice = NAME_THE_COLUMN if len(set(map(_plain_title, titles))) > 1 else "rename all but one"
         raise InputError(
-            f"the columns {join([quote(title) for title in titles])} all hold URLs; {cure}",
+            f"the columns {join([quote(title) for title in titles])} all hold URLs; {advice}",
             Position(name, header.above + 1),
         )
-    return with_urls
+    return with_urls[0] if with_urls else None

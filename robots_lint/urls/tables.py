@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from typing import IO, NamedTuple
 
 from robots_lint.errors import InputError, Position
@@ -14,11 +14,13 @@ from robots_lint.text import join, quote
 from robots_lint.urls.table_headers import (
     DELIMITERS,
     NAME_THE_COLUMN,
-    Header,
+    HeaderRow,
+    cell_at,
     cells_of,
     clean,
     find_header,
     has_title,
+    is_filled,
     is_url,
     starts_with_url,
 )
@@ -26,6 +28,7 @@ from robots_lint.urls.weights import find_weights
 
 _NOT_PAGES = ("total", "totals", "grand total", "(not set)", "(other)")
 _SAMPLE = 100
+_COMPARED_LINES = 20
 _SECOND_URL = re.compile(r'[,;|]"?(?:/|[Hh][Tt][Tt][Pp][Ss]?://)')
 _ONE_A_LINE = 'a first line "URL" alone says that each line is one URL'
 _ADD_HEADER = (
@@ -34,34 +37,31 @@ _ADD_HEADER = (
 )
 
 # A line's number, its URL, and its clicks or requests as they are written.
-Row = tuple[int, str, str]
+ListRow = tuple[int, str, str]
 
 
-class Table(NamedTuple):
-    rows: Iterator[Row]
-    unit: str = ""  # what the rows count, if anything
+class UrlColumn(NamedTuple):
+    title: str | None  # as the user gives it; None leaves the choice to the header
+    is_required: bool  # whether a table of several columns must have that title
 
 
-def read_table(name: str, text: IO[str], column: str | None = None, *, insist: bool = True) -> Table:
-    """`column` is the title of the URL column. If we `insist`, a table of several columns must have it."""
+def read_table(name: str, text: IO[str], column: UrlColumn) -> tuple[Iterator[ListRow], str]:
+    """The rows, and what they count, if anything."""
     lines = _lines(name, text)
     sample = _sample(lines)
-    header = find_header(name, sample, column)
+    header = find_header(name, sample, column.title)
     if header is None:
-        return Table(_checked(name, _plain(name, sample, lines, column)))
-    rest = chain(sample[header.above + 1 :], lines)
+        return _checked(name, _plain_rows(name, sample, lines, column.title)), ""
+    body = chain(sample[header.above + 1 :], lines)
     if len(header.titles) == 1:
-        return Table(_checked(name, _one_column(enumerate(rest, header.above + 2), header.titles[0])))
-    if column and insist and not has_title(header, column):
+        return _checked(name, _one_column(enumerate(body, header.above + 2), header.titles[0])), ""
+    if column.title and column.is_required and not has_title(header, column.title):
         titles = join([quote(title) for title in header.titles if title], most=8)
-        raise InputError(
-            f"no column is called {quote(column)}; there are {titles}", Position(name, header.above + 1)
-        )
-    weights = find_weights(header.titles, header.column, header.rows)
-    rows = _column(
-        name, rest, header, weights.column if weights else None, _quoting(sample, header.delimiter)
-    )
-    return Table(_checked(name, rows), weights.unit if weights else "")
+        message = f"no column is called {quote(column.title)}; there are {titles}"
+        raise InputError(message, Position(name, header.above + 1))
+    count_column, unit = find_weights(header.titles, header.column, header.rows) or (None, "")
+    rows = _table_rows(name, body, header, count_column, _uses_quotes(sample, header.delimiter))
+    return _checked(name, rows), unit
 
 
 def lists_pages(name: str, text: IO[str], column: str | None) -> bool:
@@ -70,7 +70,7 @@ def lists_pages(name: str, text: IO[str], column: str | None) -> bool:
     header = find_header(name, sample, column)
     if header is None:
         return starts_with_url(sample)
-    urls = sum(is_url(cell) for row in header.rows for cell in row[header.column : header.column + 1])
+    urls = sum(is_url(cell_at(row, header.column)) for row in header.rows)
     return 2 * urls > len(header.rows) and (header.column == 0 or urls > 1)
 
 
@@ -83,7 +83,7 @@ def _sample(lines: Iterator[str]) -> list[str]:
     return sample
 
 
-def _checked(name: str, rows: Iterable[Row]) -> Iterator[Row]:
+def _checked(name: str, rows: Iterable[ListRow]) -> Iterator[ListRow]:
     for row in rows:
         number, url, _ = row
         if not url.isprintable() and any(char < " " or "\ud800" <= char <= "\udfff" for char in url):
@@ -103,14 +103,14 @@ def _lines(name: str, text: IO[str]) -> Iterator[str]:
         yield line
 
 
-def _quoting(sample: list[str], delimiter: str) -> bool:
+def _uses_quotes(sample: list[str], delimiter: str) -> bool:
     """Many programs write TSV without quoting, which shows in a cell such as `"Best" TVs`."""
     return delimiter != "\t" or not any(re.search(r'(?:^|\t)"[^"\t]*"[^"\t\r\n]', line) for line in sample)
 
 
-def _column(
-    name: str, lines: Iterable[str], header: Header, weights: int | None, quoting: bool
-) -> Iterator[Row]:
+def _table_rows(
+    name: str, lines: Iterable[str], header: HeaderRow, count_column: int | None, uses_quotes: bool
+) -> Iterator[ListRow]:
     before, delimiter, titles, column = header.above + 1, header.delimiter, header.titles, header.column
     # Strict, or one quote that is never closed would swallow the rest of the list unseen.
     reader = csv.reader(
@@ -118,7 +118,7 @@ def _column(
         delimiter=delimiter,
         skipinitialspace=True,
         strict=True,
-        quoting=csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE,
+        quoting=csv.QUOTE_MINIMAL if uses_quotes else csv.QUOTE_NONE,
     )
     last, is_first = 0, True
     try:
@@ -132,7 +132,7 @@ def _column(
                 if is_first:
                     _require_url(url, titles[column])
                     is_first = False
-                yield before + last, url, row[weights] if weights is not None and weights < len(row) else ""
+                yield before + last, url, cell_at(row, count_column)
     except csv.Error as error:
         raise InputError(f"invalid CSV: {error}", Position(name, before + reader.line_num)) from None
     except InputError as error:
@@ -147,14 +147,14 @@ def _require_url(url: str, title: str) -> None:
 
 
 def _swallows_a_row(cell: str, delimiter: str) -> bool:
-    """Two stray quotes make one cell of all that stands between them."""
+    """Two stray quotes make one cell of all that is between them."""
     rows = (line.split(delimiter) for line in cell.split("\n") if delimiter in line)
     return "\n" in cell and any(is_url(part.strip()) for row in rows for part in row)
 
 
 def _url_of(row: list[str], titles: list[str], column: int, delimiter: str) -> str:
     """Empty for a row that is no page: a blank one, a comment, a repeated header or a total."""
-    url = clean(row[column]) if column < len(row) else ""
+    url = clean(cell_at(row, column))
     if row and row[0].startswith("# ") and (column == 0 or "/" not in url):
         return ""
     if len(row) > len(titles) and any(cell.strip() for cell in row[len(titles) :]):
@@ -166,38 +166,39 @@ def _url_of(row: list[str], titles: list[str], column: int, delimiter: str) -> s
     return "" if url == titles[column] or url.lower() in _NOT_PAGES else url
 
 
-def _one_column(lines: Iterable[tuple[int, str]], title: str) -> Iterator[Row]:
+def _one_column(lines: Iterable[tuple[int, str]], title: str) -> Iterator[ListRow]:
     for number, line in lines:
         url = clean(line)
         if url[:1] == '"' and url[-1] == '"':
             url = clean(url[1:-1].replace('""', '"'))
-        if url.strip(",;") and url[0] != "#" and url != title and not (title and url.lower() in _NOT_PAGES):
+        is_total = bool(title) and url.lower() in _NOT_PAGES
+        if url.strip(",;") and url[0] != "#" and url != title and not is_total:
             yield number, url, ""
 
 
-def _plain(name: str, sample: list[str], rest: Iterator[str], column: str | None) -> Iterator[Row]:
+def _refuse_table(name: str, sample: list[str], column: str | None) -> None:
+    """A file without a header must have one URL a line."""
     advice = f"no header row has a column called {quote(column)}" if column else _ADD_HEADER
-    filled = list(
-        islice(((n, line.strip()) for n, line in enumerate(sample, 1) if line.strip()[:1] not in "#"), 20)
-    )
-    if filled and not is_url(clean(filled[0][1]).lstrip('"')):
-        number, line = filled[0]
-        if "/" not in line or any(delimiter in line for delimiter in DELIMITERS):
-            raise InputError(
-                f'{quote(line)} is no URL or path starting with "/"; {advice}', Position(name, number)
-            )
+    filled = [(number, line.strip()) for number, line in enumerate(sample, 1) if is_filled(line)]
+    if not filled:
+        return
+    number, first = filled[0]
+    has_delimiter = any(delimiter in first for delimiter in DELIMITERS)
+    if not starts_with_url([first]) and ("/" not in first or has_delimiter):
+        message = f'{quote(first)} is no URL or path starting with "/"; {advice}'
+        raise InputError(message, Position(name, number))
     for delimiter in DELIMITERS + " ":
-        widths = {len(cells_of(line, delimiter)) for _, line in filled}
-        if (
-            widths
-            and min(widths) > 1
-            and (len(filled) > 1 or delimiter == "\t" or cells_of(filled[0][1], delimiter)[-1].isdigit())
-        ):
+        rows = [cells_of(line, delimiter) for _, line in filled[:_COMPARED_LINES]]
+        if min(map(len, rows)) > 1 and (len(rows) > 1 or delimiter == "\t" or rows[0][-1].isdigit()):
             raise InputError(
                 f"every line has {quote(delimiter)}, which may end a cell or be part of "
                 f"the URL; {advice}; {_ONE_A_LINE}",
-                Position(name, filled[0][0]),
+                Position(name, number),
             )
+
+
+def _plain_rows(name: str, sample: list[str], rest: Iterator[str], column: str | None) -> Iterator[ListRow]:
+    _refuse_table(name, sample, column)
     for number, url, _ in _one_column(enumerate(chain(sample, rest), 1), ""):
         if _SECOND_URL.search(url):
             message = f"{quote(url)} looks like several URLs; give each its own line; {_ONE_A_LINE}"

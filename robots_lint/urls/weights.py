@@ -26,23 +26,28 @@ class Weights(NamedTuple):
 
 def find_weights(titles: list[str], urls: int, rows: list[list[str]]) -> Weights | None:
     """`urls` is the URL column, and `rows` a sample. A comparison has the later period first, and that counts."""
-    names = [title.lower().replace("_", " ").split() for title in titles]
-    for words in (name for name in names if len(name) == 1), names:
-        for name in words:
-            if name and name[-1] in _CLICKS:
-                return Weights(names.index(name), CLICKS)
+    words = [title.lower().replace("_", " ").split() for title in titles]
+    clicks = [column for column, title in enumerate(words) if title and title[-1] in _CLICKS]
+    if clicks:
+        # "Clicks" alone goes before a title such as "Last 28 days Clicks".
+        return Weights(min(clicks, key=lambda column: len(words[column]) > 1), CLICKS)
     if urls == 0 and _is_performance_report(titles, rows):
         return Weights(1, CLICKS)
-    requests = (index for index, name in enumerate(names) if " ".join(name) in _REQUESTS)
-    return next((Weights(index, REQUESTS) for index in requests), None)
+    for column, title in enumerate(words):
+        if " ".join(title) in _REQUESTS:
+            return Weights(column, REQUESTS)
+    return None
 
 
 def _is_performance_report(titles: list[str], rows: list[list[str]]) -> bool:
     """Search Console's layout in any language: for each period, two counts, a percentage and a position."""
     periods, rest = divmod(len(titles) - 1, _METRICS)
     full = [row for row in rows if len(row) == len(titles) and "://" in row[0]]
-    return bool(periods and full and not rest) and all(
-        _COUNT.fullmatch(row[1].translate(_DIRECTION_MARKS)) and re.search("[%\u066a]", row[1 + 2 * periods])
+    if not periods or rest or not full:
+        return False
+    click_rate = 1 + 2 * periods
+    return all(
+        _COUNT.fullmatch(row[1].translate(_DIRECTION_MARKS)) and re.search("[%\u066a]", row[click_rate])
         for row in full
     )
 

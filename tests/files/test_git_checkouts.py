@@ -1,5 +1,8 @@
 """Checkouts that lack files, and repositories that git will not read."""
 
+import os
+import subprocess
+
 import pytest
 
 from tests.support import CLOSED_ADMIN, EXPECT_ADMIN
@@ -48,3 +51,107 @@ def test_a_repository_that_git_distrusts(site, monkeypatch):
 def test_no_git_at_all(site, monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert "git cannot be run" in site.run().out
+
+
+@pytest.fixture
+def next_app(repo):
+    repo.write("a/x", "x")
+    repo.write("web/package.json", '{"dependencies": {"next": "15"}}')
+    repo.write("web/robots-lint.toml", '[agents]\nmine = ["GPTBot"]')
+    repo.write("lib/paths.ts", 'export const PATHS = ["/secret"]')
+    repo.write(
+        "web/app/robots.ts",
+        'import {PATHS} from "../../lib/paths"\nexport default () => ({rules: {userAgent: "*", disallow: PATHS}})',
+    )
+    repo.write("lists/urls.txt", "/secret\n/open\n")
+    repo.write("old/robots.txt", CLOSED_ADMIN)
+    repo.commit()
+    return repo
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "test web/app/robots.ts /secret --agent @mine",
+        "test web/app/robots.ts --urls lists/urls.txt",
+        "crawlers web/app/robots.ts",
+        "show",
+        "diff old/robots.txt web/app/robots.ts --urls lists/urls.txt",
+        "generate --config web/robots-lint.toml --agent @mine --disallow /",
+    ],
+)
+def test_every_command_sees_what_a_sparse_checkout_leaves_out(next_app, command):
+    full = next_app.run(*command.split())
+    next_app.git("sparse-checkout", "set", "a")
+    assert next_app.run(*command.split()) == full
+    assert full.code != 2
+
+
+def test_nothing_is_written_over_what_a_sparse_checkout_leaves_out(repo):
+    repo.lay({"a/x": "x", "package.json": '{"dependencies": {"next": "15"}}'})
+    repo.write("public/robots.txt", "User-agent: *\nDisallow: /secret\n")
+    repo.write("public/ads.txt", "example.com")
+    repo.commit()
+    repo.git("sparse-checkout", "set", "a")
+    assert repo.run("init").code == 0
+    assert "/secret" in repo.read("robots-lint.toml")
+    assert "leaves it out" in repo.error("generate", "--force", "-o", "public/robots.txt")
+    assert "leaves it out" in repo.error("--report=json=public/ads.txt")
+    assert repo.git("status", "--porcelain").stdout == "?? robots-lint.toml\n"
+
+
+def test_a_sparse_checkout_without_git_is_an_error(site, monkeypatch):
+    site.git("sparse-checkout", "set", "docs")
+    monkeypatch.setenv("PATH", "")
+    assert "this is a sparse checkout" in site.error()
+
+
+@pytest.mark.parametrize(
+    ("link", "target", "path"),
+    [("robots.txt", "rules/robots.txt", "robots.txt"), ("web", "rules", "web/robots.txt")],
+)
+def test_links_that_are_checked_out_as_text(repo, link, target, path):
+    repo.write("rules/robots.txt", CLOSED_ADMIN + "Disallow: /admin\n")
+    os.symlink(target, link)
+    repo.commit()
+    commands = [[], [path], ["test", path, "/admin"], ["--base=HEAD"], ["--pre-commit", path], ["show"]]
+    with_links = [repo.run(*argv) for argv in commands]
+    repo.git("config", "core.symlinks", "false")
+    os.remove(link)
+    repo.git("checkout", "-q", ".")
+    assert [repo.run(*argv) for argv in commands] == with_links
+    repo.run("--fix", path)
+    assert (repo.read(link), repo.read("rules/robots.txt")) == (target, CLOSED_ADMIN)
+    assert repo.run("generate", "--force", "--disallow=/new", "-o", path).code == 0
+    assert (repo.read(link), "/new" in repo.read("rules/robots.txt")) == (target, True)
+
+
+@pytest.mark.parametrize(("target", "error"), [("gone", "leads nowhere"), ("../robots.txt", "leads outside")])
+def test_a_bad_link_that_is_checked_out_as_text(repo, target, error):
+    repo.write("../robots.txt", CLOSED_ADMIN)
+    os.symlink(target, "robots.txt")
+    repo.commit()
+    repo.git("config", "core.symlinks", "false")
+    os.remove("robots.txt")
+    repo.git("checkout", "-q", ".")
+    assert error in repo.error("test", "robots.txt", "/")
+
+
+@pytest.mark.parametrize("entry", ["", ".", "bin", "{}", "{}/bin"])
+def test_the_repository_has_no_say_in_which_git_runs(site, monkeypatch, entry):
+    for name in ("git", "bin/git"):
+        site.write(name, "#!/bin/sh\necho > ran\n").chmod(0o755)
+    monkeypatch.setenv("PATH", entry.format(site.path) + os.pathsep + os.environ["PATH"])
+    assert site.run("--base=HEAD").code == 0
+    assert not os.path.exists("ran")
+
+
+def test_a_plain_run_starts_git_once(next_app, monkeypatch):
+    next_app.lay({".gitignore": "dist", "dist/robots.txt": "# built\n" + CLOSED_ADMIN})
+    next_app.write("robots-lint.toml", 'files = "dist/robots.txt"')
+    started, run = [], subprocess.run
+    monkeypatch.setattr(
+        subprocess, "run", lambda argv, **options: started.append(argv) or run(argv, **options)
+    )
+    assert next_app.run().code == 0
+    assert len(started) == 1
