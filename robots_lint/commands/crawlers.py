@@ -56,8 +56,8 @@ def main(argv: list[str]) -> int:
         console.write(to_json({"version": 1, "crawlers": [_fields(row) for row in rows]}) + "\n")
         return 0
     style, lines = console.style(args.color), []
-    for purpose, members in groupby(rows, lambda row: row.crawler.purpose):
-        lines.append(style("bold", f"@{purpose}" if purpose in SETS else purpose))
+    for title, members in groupby(rows, _title):
+        lines.append(style("bold", title))
         lines += (plain(_line(row)) for row in members)
     if any(row.blocked in ("everything", "some") and may_be_search(row.crawler.token) for row in rows):
         lines.append(f"note: {STILL_LISTED}")
@@ -79,6 +79,13 @@ def _rows(robots: RobotsFile) -> Iterator[_Row]:
         yield _Row(crawler, heading, robots.place(heading) if heading else None, extents[rules])
 
 
+def _title(row: _Row) -> str:
+    crawler = row.crawler
+    if crawler.set_name:
+        return f"@{crawler.set_name}"
+    return f"other {crawler.purpose}" if crawler.purpose in SETS else crawler.purpose
+
+
 def _line(row: _Row) -> str:
     crawler, heading = row.crawler, row.heading
     remarks = []
@@ -96,7 +103,7 @@ def _line(row: _Row) -> str:
 
 
 def _fields(row: _Row) -> dict[str, object]:
-    fields = row.crawler._asdict()
+    fields = row.crawler._asdict() | {"set": row.crawler.set_name, "job": row.crawler.purpose}
     if row.blocked:
         heading = row.heading
         fields |= {"group": heading and decode(heading.value), "line": row.line}

@@ -17,7 +17,8 @@ def test_options_count_in_order(project):
     )
     assert result.out == (
         "User-agent: *\nDisallow: /admin\nAllow: /admin/help\n\n"
-        "User-agent: Twitterbot\nUser-agent: facebookexternalhit\nUser-agent: Pinterestbot\nUser-agent: Foo\n"
+        "User-agent: Twitterbot\nUser-agent: facebookexternalhit\nUser-agent: Pinterestbot\n"
+        "User-agent: Slackbot\nUser-agent: Foo\n"
         "Disallow: /\n\nUser-agent: Yeti\nDisallow:\n\nSitemap: https://a.com/s.xml\n"
     )
     assert result.code == 0
