@@ -2,7 +2,7 @@
 
     python benchmarks/fuzz.py TARGET CORPUS_FOLDER -max_total_time=300 -timeout=5
 
-The targets are parser, templates, programs, config, lists, logs and response.
+The targets are parser, templates, programs, yaml, config, lists, logs and response.
 Turn each crash or slow input into a test.
 """
 
@@ -29,10 +29,12 @@ with atheris.instrument_imports(include=["robots_lint"]):
     from robots_lint.rules import RULES
     from robots_lint.rules.fixer import Fixer
     from robots_lint.rules.linter import Lint, Settings
+    from robots_lint.sources.frameworks.data_files import parse_data
+    from robots_lint.sources.frameworks.folder import CannotTell
     from robots_lint.sources.frameworks.placement import Placement
-    from robots_lint.sources.made import read_made, read_text
-    from robots_lint.sources.reading import text_source
-    from robots_lint.sources.source import NEXT, NEXT_SITEMAP, ROUTE, Setup
+    from robots_lint.sources.names import program_types
+    from robots_lint.sources.reading import read_program_file, read_text, text_source
+    from robots_lint.sources.source import Serving, Setup
     from robots_lint.sources.templates.engines import ENGINES
     from robots_lint.urls.reading import read_urls
 
@@ -56,8 +58,16 @@ def templates(data):
 
 
 def programs(data):
-    kind = (NEXT, NEXT_SITEMAP, ROUTE)[data[0] % 3] if data else NEXT
-    lint_reading(read_made(Disk(), "/none/robots.ts", data[1:], kind, None, Setup("/none"), False), data[1:])
+    """The first byte picks the kind."""
+    program = program_types()[data[0] % len(program_types()) if data else 0]
+    reading = read_program_file(Disk(), "/none/robots.ts", data[1:], program, Setup("/none"), None, Serving())
+    lint_reading(reading, data[1:])
+
+
+def yaml(data):
+    for reader in ("go-yaml", "js-yaml", "psych", "pyyaml"):
+        with suppress(CannotTell):
+            parse_data(data.decode("utf-8", "surrogateescape"), "yaml", reader, "data.yaml")
 
 
 def lint_reading(reading, data):
@@ -98,7 +108,7 @@ def response(data):
 
 
 if __name__ == "__main__":
-    targets = (parser, templates, programs, config, lists, logs, response)
+    targets = (parser, templates, programs, yaml, config, lists, logs, response)
     target = {function.__name__: function for function in targets}[sys.argv.pop(1)]
     atheris.Setup(sys.argv, target)
     atheris.Fuzz()

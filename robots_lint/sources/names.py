@@ -1,14 +1,17 @@
-"""File names: robots.txt, its variants, the templates and programs that make it, and slips for it."""
+"""File names: robots.txt, its variants, the templates and programs that make it, and typos of it."""
 
 import os
 import re
 
 from robots_lint.protocol.lines import bom_length
-from robots_lint.sources.source import NEXT, NEXT_SITEMAP, ROUTE, Source
+from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS
+from robots_lint.sources.frameworks.framework import ProgramType
+from robots_lint.sources.frameworks.registry import FRAMEWORKS
+from robots_lint.sources.source import Source
 
 ROBOTS_TXT = "robots.txt"
 
-_SLIPS = """robots.txt robot.txt robots.txt.txt robot.txt.txt robots.text robots.tx robots robotstxt
+_TYPOS = """robots.txt robot.txt robots.txt.txt robot.txt.txt robots.text robots.tx robots robotstxt
     robots.txt.rtf robots.rtf robots..txt robots,txt robots_txt robots.txt. .robots.txt
     robtos.txt robost.txt robos.txt robts.txt roboots.txt robotos.txt robbots.txt""".split()
 _TEMPLATES = "liquid njk nunjucks j2 jinja jinja2 erb twig tmpl tpl gotmpl template ejs hbs mustache".split()
@@ -16,15 +19,15 @@ _PROGRAMS = """astro bash c cc cjs coffee cpp cs cshtml cts dart ex exs go h hs 
     mdx mjs mts pl ps1 py pyc rb rs scala sh svelte swift tf toml ts tsx vue yaml yml""".split()
 # These only talk about robots.txt. PHP is read as a template where it is named.
 _NOT_ROBOTS = [*_PROGRAMS, *"diff md patch php rst snap swp".split()]
-_BLADE = ("robots.blade.php", "robots.txt.blade.php", "robots-txt.blade.php", "robots_txt.blade.php")
-SCRIPT_ENDINGS = (".ts", ".js", ".mjs", ".cjs", ".tsx", ".jsx", ".mts")
-_ROUTE = r"(?:[\w()+.]*[._+])?(?:robots\.txt|\[robots\.txt\]|robots\[\.\]txt|robots\[\.txt\])"
-_ROUTE += r"(?:\.get|/(?:route|\+server|index))?"
-_BUILT_FOLDERS = frozenset("dist build out output _site .output .next .svelte-kit .vercel".split())
+_OUTPUT_FOLDERS = frozenset("dist out _site .output .next .svelte-kit .vercel".split())
+# The last two may hold the build's own scripts and templates instead.
+_BUILT_FOLDERS = _OUTPUT_FOLDERS | {"build", "output"}
+_NOT_LIVE_WORDS = ("staging", "stage", "stg", "dev", "development", "test", "testing", "preview")
+_BACKUP_WORDS = ("bak", "backup", "old", "orig", "copy", "disabled", "off")
 
 
 def is_misnamed(name: str) -> bool:
-    return name != ROBOTS_TXT and name.strip().lower() in _SLIPS
+    return name != ROBOTS_TXT and name.strip().lower() in _TYPOS
 
 
 def may_be_robots(name: str) -> bool:
@@ -32,9 +35,9 @@ def may_be_robots(name: str) -> bool:
     lower = name.lower()
     if "rob" not in lower:
         return False
-    parts = words(lower)
-    if lower.strip() in _SLIPS:
+    if lower.strip() in _TYPOS:
         return True
+    parts = words(lower)
     if "robots" not in parts or parts[-1] in _NOT_ROBOTS:
         return False
     return "txt" in parts[parts.index("robots") :] or parts[-1] in _TEMPLATES
@@ -42,56 +45,59 @@ def may_be_robots(name: str) -> bool:
 
 def is_robots_template(name: str) -> bool:
     """Whether the name alone says so, as a template may print all of its User-agent lines."""
-    stem, _, ending = name.rpartition(".")
-    return (stem in ("robots.txt", "robots.text") and ending in _TEMPLATES) or name in _BLADE
+    stem, _, extension = name.rpartition(".")
+    if stem in ("robots.txt", "robots.text") and extension in _TEMPLATES:
+        return True
+    return any(name in framework.template_names for framework in FRAMEWORKS)
 
 
 def may_be_source(path: str) -> bool:
+    """Whether a file at this path may be a source. The path may be relative."""
     name = os.path.basename(path)
-    return (
-        may_be_robots(name)
-        or name in _BLADE
-        or (name.endswith(SCRIPT_ENDINGS) and _kind_by_path(path, named=False) is not None)
-    )
+    return may_be_robots(name) or is_robots_template(name) or _program_at(path, named=False) is not None
 
 
-def _kind_by_path(path: str, *, named: bool) -> str | None:
-    stem = os.path.splitext(path)[0].replace(os.sep, "/")[-300:]
-    if re.search(r"/next-sitemap(?:\.[\w-]+)?(?:\.config)?$", stem) and ".test" not in stem[-20:]:
-        return NEXT_SITEMAP
-    anywhere = "|/" * named
-    if re.search(rf"(?:/(?:pages|routes|app|api)/(?:.*/)?{anywhere}){_ROUTE}$", stem):
-        return ROUTE
-    if re.search(r"/routes/(?:.*/)?robots$", stem):
-        return ROUTE
-    return NEXT if re.search(rf"(?:/app/(?:[(\[][^/]+/)*{anywhere})robots$", stem) else None
+def source_words() -> set[str]:
+    """Every path that `may_be_source` has one of these, in some letter case: a quick test for a long listing."""
+    return {"rob", *(program.word for program in program_types())}
 
 
-def program_kind(path: str, data: bytes, *, named: bool) -> str | None:
-    """The kind of a program that makes robots.txt. One that the user has `named` may stand in any folder."""
-    kind = _kind_by_path(path, named=named) if path.endswith(SCRIPT_ENDINGS) else None
-    # Angular has an app/ too, and a page about robots may be a route.
-    if kind == NEXT and (
-        (data.strip() and not re.search(rb"\bdefault\b|\bMetadataRoute\b|\buserAgent\b|\0", data))
-        or re.search(rb"@angular|default\s+class", data)
-    ):
+def program_types() -> list[ProgramType]:
+    by_kind = {program.kind: program for framework in FRAMEWORKS for program in framework.programs}
+    return list(by_kind.values())
+
+
+def _program_at(path: str, *, named: bool) -> ProgramType | None:
+    if not path.endswith(SCRIPT_EXTENSIONS):
         return None
-    if (
-        kind == ROUTE
-        and os.path.basename(path).startswith("robots.")
-        and ".txt" not in os.path.basename(path)
-    ):
-        return kind if re.search(rb"(?i)user-agent|robotstxt", data) else None
-    return (
-        None
-        if kind == NEXT_SITEMAP and not named and b"robots" not in data.replace(b"\0", b"").lower()
-        else kind
-    )
+    stem = "/" + os.path.splitext(path)[0].replace(os.sep, "/")[-300:]
+    programs = [program for program in program_types() if program.word in stem]
+    for program in programs:
+        if re.search(f"(?:{program.path})$", stem):
+            return program
+    for program in programs:
+        if named and program.named_path and re.search(f"(?:{program.named_path})$", stem):
+            return program
+    return None
+
+
+def program_kind(path: str, data: bytes, *, named: bool) -> ProgramType | None:
+    """The kind of a program that makes robots.txt. One that the user has `named` may be in any folder."""
+    program = _program_at(path, named=named)
+    if program and program.confirm and not program.confirm(os.path.basename(path), data, named):
+        return None
+    return program
 
 
 def is_in_built_folder(name: str) -> bool:
     """`name` is relative to the project, with `/`."""
     return not _BUILT_FOLDERS.isdisjoint(name.split("/")[:-1])
+
+
+def is_built_robots_txt(name: str) -> bool:
+    """Whether a build surely wrote it, so that it is deployed as it is."""
+    *folders, own_name = name.split("/")
+    return own_name == ROBOTS_TXT and not _OUTPUT_FOLDERS.isdisjoint(folders)
 
 
 def may_have_tags(name: str, data: bytes) -> bool:
@@ -111,9 +117,7 @@ def is_program(name: str) -> bool:
 
 def says_not_live(name: str) -> bool:
     """Whether the name marks the file as one for a site that should stay out of search."""
-    parts = words(name.lower())
-    closed = ("staging", "stage", "stg", "dev", "development", "test", "testing", "preview")
-    return any(word in parts for word in closed)
+    return any(word in _NOT_LIVE_WORDS for word in words(name.lower()))
 
 
 def is_for_staging(source: Source) -> bool:
@@ -123,8 +127,7 @@ def is_for_staging(source: Source) -> bool:
 
 def is_backup(name: str) -> bool:
     """Whether the name marks a copy that no build would serve."""
-    marks = ("bak", "backup", "old", "orig", "copy", "disabled", "off")
-    return name.endswith("~") or any(word in marks for word in words(name.lower()))
+    return name.endswith("~") or any(word in _BACKUP_WORDS for word in words(name.lower()))
 
 
 def words(name: str) -> list[str]:

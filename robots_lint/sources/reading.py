@@ -1,4 +1,4 @@
-"""From a file to its source: the choice of a reader."""
+"""From a file to its source: the choice of a reader. Those of templates and programs load on first use."""
 
 import os
 import re
@@ -9,10 +9,23 @@ from robots_lint.errors import InputError
 from robots_lint.files.paths import STDIN, STDIN_NAME, shown
 from robots_lint.files.snapshot import MIB, Snapshot
 from robots_lint.protocol.content import is_http_response
-from robots_lint.protocol.lines import bom_length
+from robots_lint.protocol.lines import Positions, bom_length
 from robots_lint.protocol.robots import RobotsFile
+from robots_lint.sources.environments import (
+    PRODUCTION,
+    Environment,
+    Setting,
+    is_build_mode,
+    is_production,
+    names_environment,
+)
 from robots_lint.sources.frameworks.detection import find_site
+from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
+from robots_lint.sources.frameworks.framework import ProgramType, SiteFile
+from robots_lint.sources.frameworks.placement import Placement
+from robots_lint.sources.frameworks.serving import place, samples
 from robots_lint.sources.names import (
+    is_built_robots_txt,
     is_in_built_folder,
     is_program,
     may_be_robots,
@@ -20,10 +33,14 @@ from robots_lint.sources.names import (
     program_kind,
 )
 from robots_lint.sources.source import (
+    CHECK_THE_BUILD,
+    Doubt,
     Reading,
+    Serving,
     Setup,
     Source,
     plain_reading,
+    undecided,
 )
 
 LIMIT = 10 * MIB
@@ -34,26 +51,88 @@ _STARTS_WITH_DIRECTIVE = rb"(?i)\s*(?:#[^\r\n]*[\r\n]\s*)*(?:user-agent|sitemap|
 _CODE = rb"\A#!/|(?m:^(?:export (?:default|const|async|function)\b|module\.exports\b))"
 _ASSIGNMENT = rb"""(?m)^[ \t]*[\w$][\w$. ]{0,80} = (?:[{\[(`]|\"\"\"|'''|@")"""
 _MARKUP = rb"\{[{%]|<[%?!a-z]"
+_ENV_FILE_LINE = r"""(?m)^(?:export )?(\w+) ?= ?["']?([\w-]+)["']?[ \t]*$"""
 
 
 def parse_source(snapshot: Snapshot, path: str, data: bytes, setup: Setup, piped: bool) -> Source:
     label = shown(path)
-    located = path if piped else snapshot.locate(path)
     _refuse_response(label, data, piped)
-    kind = None if piped or _starts_like_robots(data) else program_kind(located, data, named=True)
-    if kind is None:
-        _refuse_unless_text(
-            label, data, [] if piped else [os.path.basename(path), os.path.basename(snapshot.resolve(path))]
-        )
-    site = None if piped else find_site(snapshot, located, setup.root)
-    if site or kind or may_have_tags(label, data):
-        from robots_lint.sources.made import read_made
-
-        is_served_text = piped or is_in_built_folder(shown(located, site.folder.path if site else setup.root))
-        reading = read_made(snapshot, located, data, kind, site, setup, is_served_text)
+    if piped:
+        _refuse_unless_text(label, data, [])
+        reading = read_text(os.path.basename(path), data, Placement(), setup, is_built=True)
     else:
-        reading = plain_reading(RobotsFile(data))
+        reading = _read_file(snapshot, snapshot.locate(path), label, data, setup)
     return _source(path, label, data, reading, lambda new: parse_source(snapshot, path, new, setup, piped))
+
+
+def _read_file(snapshot: Snapshot, path: str, label: str, data: bytes, setup: Setup) -> Reading:
+    program = None if _starts_like_robots(data) else program_kind(path, data, named=True)
+    if program is None:
+        _refuse_unless_text(label, data, [os.path.basename(path), os.path.basename(snapshot.resolve(path))])
+    site = find_site(snapshot, path, setup.root, setup.environments[PRODUCTION])
+    name = shown(path, site.folder.path if site else setup.root)
+    is_built = is_in_built_folder(name)
+    placement = place(site, SiteFile(name, data, program, is_built)) if site else Placement()
+    is_placed = bool(site and (program or placement.copier or placement.engine))
+    serving = placement.serving._replace(is_live=is_placed and not placement.serving.lost)
+    if program:
+        return read_program_file(snapshot, path, data, program, setup, site, serving)
+    if is_built_robots_txt(name) and not is_placed:
+        placement = placement._replace(copier="the deploy", cure="have the build render it")
+    reading = read_text(os.path.basename(path), data, placement, setup, is_built=is_built)
+    return reading._replace(serving=serving)
+
+
+def read_text(
+    name: str, data: bytes, placement: Placement, setup: Setup, *, is_built: bool = False
+) -> Reading:
+    """Tags in text that is already built are never rendered, unless a framework says that it renders the file."""
+    if setup.templates and may_have_tags(name, data):
+        from robots_lint.sources.templates.reader import read_template
+
+        environments = None if is_built and not placement.engine else setup.environments
+        if reading := read_template(name, data, placement, environments):
+            return reading
+    return plain_reading(RobotsFile(data))
+
+
+def read_program_file(
+    snapshot: Snapshot,
+    path: str,
+    data: bytes,
+    program: ProgramType,
+    setup: Setup,
+    site: FrameworkSite | None,
+    serving: Serving,
+) -> Reading:
+    from robots_lint.sources.javascript.modules import Modules
+    from robots_lint.sources.javascript.reader import read_program
+
+    environments = dict(setup.environments)
+    if site:
+        try:
+            environments[PRODUCTION] = _with_env_file(environments[PRODUCTION], site)
+        except CannotTell as unknown:
+            serving = serving._replace(doubt=serving.doubt or Doubt((0, 0), unknown.reason, unknown.advice))
+    modules = Modules(snapshot, setup.root)
+    reading = read_program(program.entry, path, data, modules, environments, samples(site) if site else {})
+    reading = reading._replace(kind=program.kind, serving=serving, language=program.language)
+    if reading.variants:
+        return reading
+    if program.without_text:
+        return program.without_text(reading, data)
+    failure = undecided(Positions(data), Doubt((0, 0), "it always ends with an error", CHECK_THE_BUILD))
+    return reading._replace(variants=failure.variants)
+
+
+def _with_env_file(production: Environment, site: FrameworkSite) -> Environment:
+    """The site's .env.production may say that the environment is called something other than production."""
+    other_names: dict[str, Setting] = {
+        name.lower(): value
+        for name, value in re.findall(_ENV_FILE_LINE, site.folder.text(".env.production"))
+        if names_environment(name) and not is_build_mode(name) and is_production(value) is False
+    }
+    return production._replace(settings=other_names | dict(production.settings))
 
 
 def _source(
@@ -65,12 +144,7 @@ def _source(
 
 def text_source(data: bytes, label: str, *, templates: bool, is_served_text: bool = False) -> Source:
     """A source that is known by its name and content alone."""
-    if templates and may_have_tags(label, data):
-        from robots_lint.sources.made import read_text
-
-        reading = read_text(label, data, None, None if is_served_text else Setup(""))
-    else:
-        reading = plain_reading(RobotsFile(data))
+    reading = read_text(label, data, Placement(), Setup("", templates), is_built=is_served_text)
     return _source(label, label, data, reading, lambda new: text_source(new, label, templates=templates))
 
 
@@ -95,16 +169,17 @@ def _refuse_response(label: str, data: bytes, piped: bool) -> None:
         )
 
 
+def _looks_like_code(data: bytes, names: list[str]) -> bool:
+    """`names` are the file's own and, last, that of the file that it links to."""
+    if any(is_program(name) for name in names) or re.search(_CODE, data):
+        return True
+    if names and may_be_robots(names[-1]):
+        return False
+    return not re.search(_MARKUP, data) and re.search(_ASSIGNMENT, data) is not None
+
+
 def _refuse_unless_text(label: str, data: bytes, names: list[str]) -> None:
-    if not _starts_like_robots(data) and (
-        any(map(is_program, names))
-        or re.search(_CODE, data)
-        or (
-            not any(map(may_be_robots, names[-1:]))
-            and not re.search(_MARKUP, data)
-            and re.search(_ASSIGNMENT, data)
-        )
-    ):
+    if not _starts_like_robots(data) and _looks_like_code(data, names):
         raise InputError(
             f"{label} is a program or its data, and of no kind that is read; "
             "nothing is run, so check the file that it builds or serves"

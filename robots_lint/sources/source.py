@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from robots_lint.errors import InputError
-from robots_lint.protocol.lines import AGENT, ALLOW, DISALLOW, Positions
+from robots_lint.protocol.lines import AGENT, ALLOW, DISALLOW, Positions, Span
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.sources.environments import PRODUCTION, Environment, bare_name, with_defaults
 
@@ -18,8 +18,6 @@ ROUTE = "route"
 CHECK_THE_BUILD = "check the built file instead"
 IF_SERVED_AS_IS = "; if this text is served as it stands, set templates = false in the config"
 
-_Span = tuple[int, int]
-
 
 class Region(NamedTuple):
     """Lines and columns count from 1, columns in characters; `end_column` is one past the end."""
@@ -31,15 +29,15 @@ class Region(NamedTuple):
 
 
 class SourceMap(Protocol):
-    def to_source(self, span: _Span) -> _Span: ...
+    def to_source(self, span: Span) -> Span: ...
 
-    def literal_span(self, span: _Span) -> _Span | None: ...
+    def literal_span(self, span: Span) -> Span | None: ...
 
 
 class Doubt(NamedTuple):
     """Why a variant's rules are not known."""
 
-    span: _Span  # in the source
+    span: Span  # in the source
     reason: str
     advice: str
     settable: str = ""  # the expression, if a config could give its value
@@ -59,13 +57,14 @@ class Serving(NamedTuple):
     site: str = ""  # the framework's folder; empty where none is known
     reason: str = ""  # why crawlers never get this source's text; empty if they do, or may
     advice: str = ""  # how to have it served; empty where it is left unused on purpose
-    span: _Span = (0, 0)  # of the source, where it shows the reason
+    span: Span = (0, 0)  # of the source, where it shows the reason
     rival: str = ""  # the path of another source that makes /robots.txt too
     winner: str = ""  # the path of the source that is served in its place
     doubt: Doubt | None = None  # why it is not known whether crawlers get it
     is_made: bool = True  # False where the build makes no robots.txt of it at all
     is_live: bool = False  # the framework does make /robots.txt of it
     is_overruled: bool = False  # the user's config says that it is served all the same
+    is_unrelated: bool = False  # it is no source at all, as with a config that is there for the sitemap alone
 
     @property
     def lost(self) -> str:
@@ -76,7 +75,7 @@ class Serving(NamedTuple):
 class LooseTags(NamedTuple):
     """Template tags that no engine is known to render."""
 
-    span: _Span  # of the first
+    span: Span  # of the first
     copier: str = ""  # the framework that serves them as they are
     cure: str = ""  # how to have that framework render them
     print_rules: bool = False
@@ -85,7 +84,7 @@ class LooseTags(NamedTuple):
 class DroppedKey(NamedTuple):
     """A key of a program's result that the framework never prints."""
 
-    span: _Span
+    span: Span
     key: str
     framework: str
     meant: str = ""  # the known key that it is a typo of
@@ -113,8 +112,8 @@ class Variant(NamedTuple):
     # The environments that can be it, each with the TOML lines that would say so. None stands for all.
     settings: Mapping[str, tuple[str, ...]] | None = None
     certain: frozenset[str] = frozenset()  # the environments that are known to be it
-    fork: _Span | None = None  # the first condition on the way to it
-    switch: _Span | None = None  # the test of the environment's name that leads to it
+    fork: Span | None = None  # the first condition on the way to it
+    switch: Span | None = None  # the test of the environment's name that leads to it
     takes_staging: bool = False  # the source never names staging, and a build of that name comes here
     by_build_mode: bool = False  # only NODE_ENV or the like tells the environments apart
     sitemaps_vary: bool = False
@@ -142,7 +141,7 @@ class Variant(NamedTuple):
         lines = (self.settings or {}).get(environment, ())
         return f"add {' and '.join(lines)} under [environments.{environment}] in the config"
 
-    def region(self, span: _Span) -> Region:
+    def region(self, span: Span) -> Region:
         """Where bytes of this variant's text stand in the source."""
         return region_of(self.positions, self.source_map.to_source(span) if self.source_map else span)
 
@@ -208,16 +207,17 @@ class Source(NamedTuple):
     def meaning(self) -> object:
         """Equal for two versions of a source that crawlers cannot tell apart, in any environment."""
         variants = [
-            (each.robots.data, each.when, each.settings, each.doubt and self.data) for each in self.variants
+            (variant.robots.data, variant.when, variant.settings, variant.doubt and self.data)
+            for variant in self.variants
         ]
         error = self.syntax_error and self.syntax_error.reason
         keys = [dropped.key for dropped in self.dropped_keys]
-        return variants, self.serving.lost, bool(self.loose_tags), error, keys
+        return variants, self.serving.lost, bool(self.serving.doubt), bool(self.loose_tags), error, keys
 
     @property
     def has_switch(self) -> bool:
         """Whether the environments differ."""
-        return any(each.settings is not None for each in self.variants) and rules_differ(self.variants)
+        return any(variant.settings is not None for variant in self.variants) and rules_differ(self.variants)
 
     def candidates(self, environment: str) -> list[Variant]:
         """The variants that an environment can be."""
@@ -229,7 +229,7 @@ class Source(NamedTuple):
         """The variant whose verdicts a command asks for."""
         candidates = self.candidates(environment)
         first = candidates[0]
-        for doubt in filter(None, (variant.doubt for variant in candidates)):
+        if doubt := next((variant.doubt for variant in candidates if variant.doubt), None):
             place = f"line {self.positions.line_of(doubt.span[0])}"
             raise InputError(
                 f"{self.label}{at} is undecided: {doubt.reason} ({place}); {doubt.advice_for(environment)}"
@@ -243,10 +243,10 @@ class Source(NamedTuple):
 
 
 def rules_differ(variants: Sequence[Variant]) -> bool:
-    return len(variants) > 1 and len({each.rules for each in variants}) > 1
+    return len(variants) > 1 and len({variant.rules for variant in variants}) > 1
 
 
-def region_of(positions: Positions, span: _Span) -> Region:
+def region_of(positions: Positions, span: Span) -> Region:
     return Region(*positions.place_of(max(span[0], 0)), *positions.place_of(max(span[1], 0)))
 
 

@@ -38,6 +38,9 @@ def test_a_source_comes_out_as_it_was_built(project, case):
     for output in case["outputs"]:
         (variant,) = [each for each in variants if re.fullmatch(as_pattern(each["text"]), output["robots"])]
         wanted = {True: "production", False: "staging", None: None}[output["production"]]
+        # Previews are built in production mode too, so NODE_ENV does not tell staging.
+        if wanted == "staging" and "NODE_ENV" in variant["when"]:
+            wanted = None
         assert variant["environment"] == (wanted if len(variants) > 1 else None)
 
 

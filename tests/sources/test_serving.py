@@ -20,6 +20,12 @@ def package(*names, version="3", **scripts):
     return {"package.json": json.dumps({"dependencies": dict.fromkeys(names, version), "scripts": scripts})}
 
 
+def angular(listed, **production):
+    build = {"options": {"assets": listed}, "configurations": {"production": production}}
+    workspace = json.dumps({"projects": {"a": {"architect": {"build": build}}}})
+    return package("@angular/core") | {"angular.json": f"// Angular takes comments here\n{workspace}"}
+
+
 NEXT = package("next")
 ELEVENTY = package("@11ty/eleventy")
 HUGO = {"hugo.toml": "title = 'A'\n"}
@@ -30,7 +36,7 @@ DEFAULT_LAYOUT = {"_config.yml": "defaults:\n- scope: {path: ''}\n  values: {lay
 
 def found(project, rule):
     findings = project.run("--format=json").json["findings"]
-    return [(each["path"], each["message"]) for each in findings if each["rule"] == rule]
+    return [(finding["path"], finding["message"]) for finding in findings if finding["rule"] == rule]
 
 
 @pytest.mark.parametrize(
@@ -54,6 +60,15 @@ def found(project, rule):
         (package("@docusaurus/core"), "docs/robots.txt", CLOSED_ADMIN, "static/"),
         (package("vite") | {"index.html": ""}, "robots.txt", CLOSED_ADMIN, "public/"),
         (package("@angular/core") | {"angular.json": "{}"}, "src/robots.txt", CLOSED_ADMIN, "`assets`"),
+        (angular(["src/robots.txt"], assets=["src/a.ico"]), "src/robots.txt", CLOSED_ADMIN, "`assets`"),
+        (
+            angular([{"glob": "**/*", "input": "public", "output": "a"}]),
+            "public/robots.txt",
+            CLOSED_ADMIN,
+            "`assets`",
+        ),
+        ({"mkdocs.yml": "docs_dir: pages  # not docs_dir: docs"}, "docs/robots.txt", CLOSED_ADMIN, "pages/"),
+        (NEXT, "app/robots.mjs", PROGRAM, "ignores a .mjs file"),
         ({"mkdocs.yml": "site_name: A"}, "robots.txt", CLOSED_ADMIN, "docs/"),
         (
             {"composer.json": '{"require": {"laravel/framework": "11"}}'},
@@ -94,10 +109,14 @@ def test_a_file_that_is_not_served_meets_no_expectation(project, site, name, tex
         ),
         (package("nuxt", version="^2.15"), "static/robots.txt", CLOSED_ADMIN),
         (
-            package("@angular/core") | {"angular.json": '{"assets": ["src/robots.txt"]}'},
+            angular(["src/robots.txt"]),
             "src/robots.txt",
             CLOSED_ADMIN,
         ),
+        (angular([{"glob": "**/*", "input": "public"}]), "public/robots.txt", CLOSED_ADMIN),
+        ({"mkdocs.yml": "a: !!python/name:b.c\nd: !ENV [E, f]"}, "docs/robots.txt", CLOSED_ADMIN),
+        ({"mkdocs.yml": "INHERIT: a.yml", "a.yml": "docs_dir: ."}, "robots.txt", CLOSED_ADMIN),
+        ({"composer.json": '{"suggest": {"laravel/framework": "11"}}'}, "robots.txt", CLOSED_ADMIN),
         ({"config/_default/hugo.yaml": "enablerobotstxt: true"}, "layouts/robots.txt", CLOSED_ADMIN),
         (
             HUGO | {"config/production/hugo.toml": "enableRobotsTXT = true"},
@@ -105,9 +124,7 @@ def test_a_file_that_is_not_served_meets_no_expectation(project, site, name, tex
             CLOSED_ADMIN,
         ),
         ({"hugo.toml": "staticDir = '.'"}, "robots.txt", CLOSED_ADMIN),
-        ({"hugo.toml": "not toml ["}, "layouts/robots.txt", CLOSED_ADMIN),
         ({"hugo.toml": "enableRobotsTXT = true\ntheme = 't'"}, "themes/t/layouts/robots.txt", CLOSED_ADMIN),
-        ({"_config.yml": "a: ["}, "robots.txt", CLOSED_ADMIN),
         (DEFAULT_LAYOUT | HTML, "robots.txt", PAGE.format("layout: null")),
         (DEFAULT_LAYOUT | HTML, "robots.txt", CLOSED_ADMIN),
         (ELEVENTY | {".eleventy.js": "c.addPassthroughCopy('robots.txt')"}, "robots.txt", CLOSED_ADMIN),
@@ -131,6 +148,7 @@ def test_nothing_is_claimed_without_firm_evidence(project, site, name, text):
         (package("next", postbuild="next-sitemap"), "next-sitemap.config.js", "public/robots.txt"),
         (package("next", postbuild="next-sitemap"), "next-sitemap.config.js", "app/robots.ts"),
         (package("astro"), "src/pages/robots.txt.ts", "public/robots.txt"),
+        (package("astro", version="^6.0.0"), "public/robots.txt", "src/pages/robots.txt.ts"),
         (package("@sveltejs/kit"), "static/robots.txt", "src/routes/robots.txt/+server.ts"),
         (package("nuxt"), "public/robots.txt", "server/routes/robots.txt.ts"),
         ({"config/routes.rb": ""}, "public/robots.txt", "app/views/robots.text.erb"),
@@ -166,7 +184,10 @@ def test_an_expectation_is_judged_on_the_source_that_wins(project, site, winner,
         ),
         (
             package("gatsby")
-            | {"static/robots.txt": OPEN, "gatsby-config.js": "['gatsby-plugin-robots-txt']"},
+            | {
+                "static/robots.txt": OPEN,
+                "gatsby-config.js": "module.exports = { plugins: ['gatsby-plugin-robots-txt'] }",
+            },
             "gatsby-plugin-robots-txt in gatsby-config.js overwrites it",
         ),
         (NEXT | {"app/robots.ts": PROGRAM, "app/robots.txt/route.ts": ROUTE}, "both are checked"),

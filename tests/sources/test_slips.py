@@ -209,12 +209,6 @@ def test_a_source_that_takes_a_named_files_place_is_pointed_out(project):
     assert "if app/robots.ts takes its place" in project.run().out
 
 
-def test_the_hook_says_when_staging_rests_on_node_env(repo):
-    repo.lay(program("process.env.NODE_ENV === 'production'")).git("add", "-A")
-    result = repo.run("--pre-commit", "--expect=/* must be blocked for * in staging")
-    assert "a deployed preview has that mode too" in result.out
-
-
 @pytest.mark.parametrize(
     ("name", "text", "line"),
     [

@@ -1,1 +1,1 @@
-"""Which file each framework serves as /robots.txt, told from its own config."""
+"""What each framework serves as /robots.txt. A framework is one `Framework` value, listed in registry.py."""

@@ -2,69 +2,106 @@
 
 import posixpath
 import re
+from contextlib import suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
-from robots_lint.sources.frameworks.detection import Site
-from robots_lint.sources.frameworks.folder import Folder
+from robots_lint.files.paths import shown
+from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite, SiteFolder
+from robots_lint.sources.frameworks.framework import Framework, SiteFile
 from robots_lint.sources.frameworks.front_matter import front_matter
-from robots_lint.sources.frameworks.placement import Placement, not_served, served
-from robots_lint.sources.names import ROBOTS_TXT, SCRIPT_ENDINGS
-from robots_lint.sources.templates.facts import Facts
+from robots_lint.sources.frameworks.js_config import JsConfig
+from robots_lint.sources.frameworks.placement import Placement, not_served, when_used
+from robots_lint.sources.source import Serving
 
+if TYPE_CHECKING:
+    from robots_lint.sources.templates.facts import Facts
+
+_CONFIG = JsConfig(".eleventy", "eleventy.config")
 _ENGINES = {"njk": "nunjucks", "liquid": "liquidjs", "ejs": "ejs"}
 
 
-def place(site: Site, name: str, data: bytes) -> Placement:
-    folder, serving = site.folder, served(site)
-    config = folder.text(folder.first(("eleventy.config", ".eleventy"), SCRIPT_ENDINGS))
-    parent, own = posixpath.split(name)
-    engine = _ENGINES.get(own.rpartition(".")[2], "")
-    if not engine:
-        is_copied = re.search(r"(?i)passthrough|txt|plugin|import|require", config) or re.search(
-            r"robots\.|txt|--config|cp ", site.scripts
-        )
-        if own == ROBOTS_TXT and parent in ("", "src") and not is_copied:
-            serving = not_served(
-                site,
-                "Eleventy copies no file unless told to",
-                f'add addPassthroughCopy("{name}") to its config',
-            )
-        return Placement(serving)
-    matter = front_matter(data)
-    # A data file beside the template, or above it, may set the permalink.
-    beside = [
-        each
-        for each in folder.names(parent)
-        if each != own and each.startswith(("robots.", f"{posixpath.basename(parent)}."))
-    ]
-    if (
-        not (matter and b"permalink" in matter.text)
-        and not beside
-        and "permalink" not in config
-        and "/_" not in f"/{name}"
-    ):
-        where = f"{own.rpartition('.')[0]}/index.html"
-        serving = not_served(
-            site,
-            f"without a permalink, Eleventy writes it to {where}",
-            "add `permalink: /robots.txt` to its front matter",
-        )
-    is_overridable = beside or re.search("addGlobalData|eleventyComputed", config)
-    page = matter.table if matter else {}
-    return Placement(
-        serving, engine=engine, facts=Facts if is_overridable else partial(_facts, folder, name, page)
-    )
+def _engine(name: str) -> str:
+    return _ENGINES.get(name.rpartition(".")[2], "")
 
 
-def _facts(folder: Folder, name: str, page: dict[str, object]) -> Facts:
-    parts = name.split("/")
-    above = ("/".join([*parts[:depth], "_data"]) for depth in range(len(parts) - 1, -1, -1))
-    data = next(filter(folder.has_folder, above), "_data")
-    names = folder.names(data)
-    stems = [each.partition(".")[0] for each in names]
-    tables: dict[str, object] = {
-        stem: partial(folder.data, f"{data}/{each}")
-        for stem, each in zip(stems, names, strict=True)
-        if each == f"{stem}.json" and stems.count(stem) == 1
+def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
+    if _engine(file.name):
+        return _judge_template(site, file)
+    if file.name not in ("robots.txt", "src/robots.txt") or _may_be_copied(site):
+        return None
+    advice = f'add addPassthroughCopy("{file.name}") to its config'
+    return not_served(site, "Eleventy copies no file unless told to", advice)
+
+
+def _may_be_copied(site: FrameworkSite) -> bool:
+    if re.search(r"robots\.|txt|--config|cp ", site.scripts):
+        return True
+    return any(re.search(r"(?i)passthrough|txt|plugin|^\.", word) for word in _CONFIG.words(site))
+
+
+def _judge_template(site: FrameworkSite, file: SiteFile) -> Serving | None:
+    page = _page(site.folder, file)
+    if "permalink" in page or "eleventyComputed" in page or _has_data_file(site.folder, file.name):
+        return None
+    # One in a folder such as _includes/ is no page.
+    if "/_" in f"/{file.name}" or "permalink" in _CONFIG.words(site):
+        return None
+    stem = posixpath.basename(file.name).rpartition(".")[0]
+    reason = f"without a permalink, Eleventy writes it to {stem}/index.html"
+    return not_served(site, reason, "add `permalink: /robots.txt` to its front matter")
+
+
+def _page(folder: SiteFolder, file: SiteFile) -> dict[str, object]:
+    matter, label = front_matter(file.data), shown(folder.locate(file.name))
+    if not matter or matter.opener != b"---":
+        return {}
+    if matter.closer != b"---":
+        raise CannotTell(f"Eleventy does not end the front matter of {label} at `...`", "end it with `---`")
+    return matter.table("js-yaml", label)
+
+
+def _has_data_file(folder: SiteFolder, name: str) -> bool:
+    """Whether one for this template or for its folder may set any variable, such as the permalink."""
+    parent, own_name = posixpath.split(name)
+    starts = ("robots.", f"{posixpath.basename(parent)}.") if parent else ("robots.",)
+    return any(other != own_name and other.startswith(starts) for other in folder.names(parent))
+
+
+def _render(site: FrameworkSite, file: SiteFile) -> Placement:
+    engine = _engine(file.name)
+    if engine and not _has_data_file(site.folder, file.name):
+        with suppress(CannotTell):  # with no facts, each variable is unknown
+            if _CONFIG.words(site).isdisjoint(("addGlobalData", "eleventyComputed")):
+                page = _page(site.folder, file)
+                return Placement(engine=engine, facts=partial(_facts, site.folder, file.name, page))
+    return Placement(engine=engine)
+
+
+def _facts(folder: SiteFolder, name: str, page: dict[str, object]) -> "Facts":
+    from robots_lint.sources.templates.facts import Facts
+
+    data_folder = _data_folder(folder, name)
+    names = folder.names(data_folder)
+    stems = [data_name.partition(".")[0] for data_name in names]
+    variables: dict[str, object] = {
+        stem: when_used(partial(folder.data, f"{data_folder}/{data_name}"))
+        for stem, data_name in zip(stems, names, strict=True)
+        # Files of one stem are merged, and only JSON is read.
+        if data_name == f"{stem}.json" and stems.count(stem) == 1
     }
-    return Facts(tables | ({} if "eleventyComputed" in page else page), path_function="url")
+    if "eleventyComputed" not in page:
+        variables |= page
+    return Facts(variables, path_function="url")
+
+
+def _data_folder(folder: SiteFolder, name: str) -> str:
+    """The nearest _data/ above a template."""
+    while name:
+        name = posixpath.dirname(name)
+        if folder.has_folder(posixpath.join(name, "_data")):
+            break
+    return posixpath.join(name, "_data")
+
+
+ELEVENTY = Framework("Eleventy", packages=("@11ty/eleventy",), judge=_judge, render=_render)

@@ -1,27 +1,64 @@
-"""Looking into a site's folder. What cannot be read is no evidence, and never an error."""
+"""A site's folder and its files. A file that is there but cannot be read is unknown, never absent."""
 
-import json
 import os
-from importlib import import_module
-from typing import NamedTuple
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from robots_lint.errors import InputError
+from robots_lint.errors import InputError, NotInClone
 from robots_lint.files.decoding import to_text
+from robots_lint.files.paths import shown
 from robots_lint.files.snapshot import MIB, Snapshot
+from robots_lint.sources.environments import Environment
+
+if TYPE_CHECKING:
+    from robots_lint.sources.frameworks.framework import Framework
+
+DATA_EXTENSIONS = (".toml", ".yaml", ".yml", ".json")
+SCRIPT_EXTENSIONS = (".ts", ".js", ".mjs", ".cjs", ".tsx", ".jsx", ".mts")
 
 
-class Folder(NamedTuple):
-    snapshot: Snapshot
-    root: str  # nothing outside it is read
-    path: str
+class CannotTell(Exception):
+    """A file or a setting that decides the answer is not known. The reason names it."""
+
+    def __init__(self, reason: str, advice: str) -> None:
+        super().__init__(reason)
+        self.reason, self.advice = reason, advice
+
+
+@contextmanager
+def _as_unknown(path: str) -> Iterator[None]:
+    try:
+        yield
+    except NotInClone as error:
+        raise CannotTell(str(error), f"add {shown(path)} to the checkout") from None
+    except InputError as error:
+        raise CannotTell(str(error), f"fix {shown(path)}") from None
+
+
+class SiteFolder:
+    """Names are relative to `path`, with `/`. Nothing outside `root` is read."""
+
+    def __init__(self, snapshot: Snapshot, root: str, path: str) -> None:
+        self.snapshot, self.root, self.path = snapshot, root, path
+        self._parsed: dict[tuple[str, str], object] = {}
 
     def locate(self, name: str) -> str:
-        return os.path.normpath(os.path.join(self.path, name))
+        return os.path.normpath(os.path.join(self.path, name.replace("\0", "")))
+
+    def name_of(self, path: str) -> str:
+        """The name of a path, which may be absolute; empty for the folder itself."""
+        name = shown(self.locate(path), self.path)
+        return "" if name == "." else name
+
+    def subfolder(self, name: str) -> "SiteFolder":
+        return SiteFolder(self.snapshot, self.root, self.locate(name))
 
     def has(self, name: str) -> bool:
-        return self.snapshot.kind(self.locate(name)) is not None and (
-            self.has_file(name) or self.has_folder(name)
-        )
+        if self.snapshot.kind(self.locate(name)) is None:
+            return False
+        return self.has_file(name) or self.has_folder(name)
 
     def has_file(self, name: str) -> bool:
         return self.snapshot.is_file(self.locate(name))
@@ -32,50 +69,80 @@ class Folder(NamedTuple):
     def names(self, folder: str = "") -> list[str]:
         return sorted(self.snapshot.names(self.snapshot.resolve(self.locate(folder))))
 
-    def first(self, stems: tuple[str, ...], endings: tuple[str, ...] = ("",)) -> str:
+    def first(self, stems: Sequence[str], extensions: Sequence[str] = ("",)) -> str:
         """The name of the first file that exists; empty for none."""
-        return next(
-            (
-                stem + ending
-                for stem in stems
-                for ending in endings
-                if self.has(stem + ending) and self.has_file(stem + ending)
-            ),
-            "",
-        )
+        for stem in stems:
+            for extension in extensions:
+                if self.has(stem + extension) and self.has_file(stem + extension):
+                    return stem + extension
+        return ""
+
+    def read(self, name: str) -> bytes:
+        """Empty for a file that does not exist."""
+        path = self.locate(name)
+        if not name or not self.has_file(name):
+            return b""
+        with _as_unknown(path):
+            self.snapshot.confine(path, self.root)
+            return self.snapshot.read(path, MIB, "a config or a data file")
 
     def text(self, name: str) -> str:
-        try:
-            self.snapshot.confine(self.locate(name), self.root)
-            return (
-                to_text(self.snapshot.read(self.locate(name), MIB, "a config"), name)
-                if name and self.has_file(name)
-                else ""
-            )
-        except InputError:
-            return ""
+        with _as_unknown(self.locate(name)):
+            return to_text(self.read(name), shown(self.locate(name)))
 
-    def data(self, name: str) -> object:
-        return parse_data(self.text(name), name.rpartition(".")[2])
+    def data(self, name: str, yaml_reader: str = "") -> object:
+        """A JSON, TOML or YAML file, as `parse_data` gives it."""
+        from robots_lint.sources.frameworks.data_files import parse_data
+
+        if (name, yaml_reader) not in self._parsed:
+            language, label = name.rpartition(".")[2], shown(self.locate(name))
+            self._parsed[name, yaml_reader] = parse_data(self.text(name), language, yaml_reader, label)
+        return self._parsed[name, yaml_reader]
 
 
-def parse_data(text: str, ending: str) -> object:
-    """JSON, TOML or YAML; None if it is none of them."""
-    if not text.strip():
-        return {}
-    try:
-        if ending == "json":
-            return json.loads(text)
-        if ending == "toml":
-            return import_module("tomli").loads(text)
-        yaml = import_module("yaml")
-        try:
-            return yaml.safe_load(text)
-        except yaml.YAMLError:
-            return None
-    except (ValueError, RecursionError):
-        return None
+class FrameworkSite:
+    """A folder that frameworks build a site from. `find_site` fills it in."""
+
+    def __init__(self, folder: SiteFolder, production: Environment) -> None:
+        self.folder, self.production = folder, production
+        self.frameworks: list[Framework] = []
+        self.packages: dict[str, object] = {}  # of package.json, with their versions
+        self.scripts = ""  # its commands, one a line
+        self.unknown: CannotTell | None = None  # why its frameworks are not known
+        self.memo: dict[object, object] = {}  # for `JsConfig`, which evaluates each key once
+
+    def major_version(self, package: str) -> int | None:
+        version = self.packages.get(package)
+        found = re.match(r"[\^~=v ]*(\d{1,9})\b", version) if isinstance(version, str) else None
+        return int(found[1]) if found else None
 
 
 def as_table(value: object) -> dict[str, object]:
-    return {str(key): item for key, item in value.items()} if isinstance(value, dict) else {}
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: object) -> list[object]:
+    return value if isinstance(value, list) else []
+
+
+def as_string(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def as_strings(value: object) -> list[str]:
+    """For a setting that takes a string or a list of them."""
+    return [item for item in as_list(value) or [value] if isinstance(item, str)]
+
+
+def words_in(data: object) -> set[str]:
+    """Every key and string at any depth, in lower case."""
+    words, pending = set(), [data]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, str):
+            words.add(value.lower())
+        elif isinstance(value, dict):
+            pending += [*value, *value.values()]
+        elif isinstance(value, list):
+            pending += value
+    return words

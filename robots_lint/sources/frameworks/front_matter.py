@@ -1,25 +1,41 @@
-"""The YAML between two lines of dashes at the top of a page."""
+"""The settings between two lines of dashes at the top of a page."""
 
 import re
 from typing import NamedTuple
 
 from robots_lint.protocol.lines import bom_length
-from robots_lint.sources.frameworks.folder import as_table, parse_data
+from robots_lint.sources.frameworks.folder import CannotTell, as_table
 from robots_lint.text import decode
+
+_OPENER = rb"(---|\+\+\+)([a-z]*)[ \t]*(?:\r\n?|\n)"
+_CLOSERS = {b"---": rb"---|\.\.\.", b"+++": rb"\+\+\+"}
 
 
 class FrontMatter(NamedTuple):
-    end: int
+    start: int  # after a byte order mark
+    end: int  # where the page's text starts
+    opener: bytes  # `---` or `+++`
+    language: str  # that the first line names, as in `---js`
+    closer: bytes
     text: bytes
 
-    @property
-    def table(self) -> dict[str, object]:
-        return as_table(parse_data(decode(self.text), "yaml"))
+    def table(self, yaml_reader: str, label: str) -> dict[str, object]:
+        from robots_lint.sources.frameworks.data_files import parse_data
+
+        label = f"the front matter of {label}"
+        if self.language not in ("", "yaml", "json"):
+            raise CannotTell(f"{label} is in {self.language}, which is not read", "write it in YAML")
+        return as_table(parse_data(decode(self.text), self.language, yaml_reader, label, first_line=2))
 
 
 def front_matter(data: bytes, *, takes_blank_lines: bool = False) -> FrontMatter | None:
-    """Jekyll takes the blank lines below it too."""
-    first = re.compile(rb"---\w*[ \t]*\r?\n").match(data, bom_length(data))
-    space = rb"\s*" if takes_blank_lines else rb"[ \t\r]*"
-    last = first and re.compile(rb"(?m)^(?:---|\.\.\.)" + space + rb"$\n?").search(data, first.end())
-    return FrontMatter(last.end(), data[first.end() : last.start()]) if first and last else None
+    """With `takes_blank_lines`, those below it are part of it."""
+    first = re.compile(_OPENER).match(data, bom_length(data))
+    if not first:
+        return None
+    line_end = rb"(?:\s*[\r\n]|\s*\Z)" if takes_blank_lines else rb"[ \t]*(?:\r\n?|\n|\Z)"
+    last = re.compile(rb"(?<=[\r\n])(%s)%s" % (_CLOSERS[first[1]], line_end)).search(data, first.end())
+    if not last:
+        return None
+    text = data[first.end() : last.start()]
+    return FrontMatter(first.start(), last.end(), first[1], decode(first[2]), last[1], text)

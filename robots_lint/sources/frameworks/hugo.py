@@ -1,219 +1,310 @@
 """Hugo: its static folder, its robots.txt template, and the parameters that the template reads."""
 
 import re
+from contextlib import suppress
 from functools import partial
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING
 
+from robots_lint.files.paths import shown
 from robots_lint.sources.environments import PRODUCTION, STAGING
-from robots_lint.sources.frameworks.detection import DATA_ENDINGS, HUGO, Site, hugo_config
-from robots_lint.sources.frameworks.folder import Folder, as_table
-from robots_lint.sources.frameworks.placement import Placement, beaten, not_served, served, under_base_path
+from robots_lint.sources.frameworks.folder import (
+    DATA_EXTENSIONS,
+    CannotTell,
+    FrameworkSite,
+    SiteFolder,
+    as_string,
+    as_strings,
+    as_table,
+    words_in,
+)
+from robots_lint.sources.frameworks.framework import Framework, SiteFile, StaticFolder
+from robots_lint.sources.frameworks.placement import (
+    Placement,
+    base_path,
+    beaten,
+    no_facts,
+    not_served,
+    under_base_path,
+    when_used,
+)
 from robots_lint.sources.source import Serving
-from robots_lint.sources.templates.facts import Address, CompleteTable, Facts
 from robots_lint.text import encode
 
+if TYPE_CHECKING:
+    from robots_lint.sources.templates.facts import Facts
+
+_Table = dict[str, object]
+
+_NAME = "Hugo"
+_YAML = "go-yaml"
+_STATIC_FILE = "static/robots.txt"
 _TEMPLATES = ("layouts/robots.txt", "layouts/_default/robots.txt")
-_SWITCHES = ("enablerobotstxt", "disablekinds", "theme", "baseurl", "outputs")
+_THEME_TEMPLATE = r"themes/([^/]+)/layouts/(?:_default/)?robots\.txt"
+_SERVING_KEYS = ("enablerobotstxt", "disablekinds", "theme", "baseurl", "outputs")
+_ADDS_PARAMS = {"theme", "module", "languages"}
 _BUILT_IN = r"(?:.*\.)?(?:[Hh]ugo\.(?:IsProduction|IsDevelopment|Environment)|IsServer)"
-_STATIC = "static/robots.txt"
+_DEEPEST_KEY = 3
 
 
-def place(site: Site, name: str, data: bytes) -> Placement:
-    folder = site.folder
-    names = hugo_config(folder)
-    main, other_names = _read_config(folder, names), _other_configs(folder, names)
-    live = _own_config(other_names, PRODUCTION)
-    own = {key: value for key, value in _read_config(folder, live).items() if key in _SWITCHES}
-    config = main | own
-    # Another environment, another language or a theme may set what production's config does not.
-    others = _texts(folder, [each for each in other_names if each not in live])
-    is_firm = (
-        bool(main)
-        and not folder.has("theme.toml")
-        and "robotstxt" not in others
-        and "robots" not in str(config.get("outputs")).lower()
-        and not ("outputs" in others and "robots" in others)
-    )
-    shared = _texts(folder, [each for each in other_names if not re.match("config/(?!_default/)", each)])
-    serving = _serving(site, name, config, shared, (live if own else names)[0]) if is_firm else served(site)
-    if name == _STATIC:
-        return Placement(serving, HUGO)
-    is_template = re.match(r"(?:themes/[^/]+/)?layouts/", name)
-    return (
-        Placement(serving, engine="hugo", facts=partial(_facts, folder, main, config, other_names))
-        if is_template
-        else Placement(serving)
-    )
+def _main_configs(folder: SiteFolder) -> list[str]:
+    """The files of the config that every environment shares."""
+    name = folder.first(("hugo", "config"), DATA_EXTENSIONS)
+    names = [name] if name.startswith("hugo") or (name and _looks_like_hugo(folder, name)) else []
+    if folder.has("config/_default"):
+        names.append(folder.first(("config/_default/hugo", "config/_default/config"), DATA_EXTENSIONS))
+    return [name for name in names if name]
 
 
-def _read_config(folder: Folder, names: list[str]) -> dict[str, object]:
-    return {key: value for each in names for key, value in _lower(folder.data(each)).items()}
+def _looks_like_hugo(folder: SiteFolder, name: str) -> bool:
+    """Any tool may have a file called config. This must also tell one that cannot be parsed, so it reads the text."""
+    if not any(folder.has(child) for child in ("layouts", "content", "themes", "archetypes")):
+        return False
+    return re.search(r"(?im)^[^\w\n]*baseurl\b", folder.text(name)) is not None
 
 
-def _own_config(names: list[str], environment: str) -> list[str]:
-    return [name for name in names if re.fullmatch(rf"config/{environment}/(?:hugo|config)\.\w+", name)]
+def _detect(folder: SiteFolder) -> bool:
+    return bool(_main_configs(folder))
 
 
-def _is_enabled(config: dict[str, object]) -> bool:
-    return (
-        config.get("enablerobotstxt") in (True, "true")
-        and "robots" not in str(config.get("disablekinds")).lower()
-    )
+class _Configs:
+    """A site's config files. Keys are in lower case, as Hugo ignores their case."""
+
+    def __init__(self, folder: SiteFolder) -> None:
+        self.folder = folder
+        self.main_names = _main_configs(folder)
+        names = [name for name in folder.names() if re.match(r"(?:hugo|config)\W", name)]
+        for environment in folder.names("config"):
+            names += [f"config/{environment}/{name}" for name in folder.names(f"config/{environment}")]
+        self.other_names = [
+            name for name in names if name.endswith(DATA_EXTENSIONS) and name not in self.main_names
+        ][:200]
+        self.main = self.read(self.main_names)
+        own = self.read(self.own_names(PRODUCTION))
+        own = {key: value for key, value in own.items() if key in _SERVING_KEYS}
+        self.production = self.main | own
+        # The file that messages point at.
+        self.name = [*(self.own_names(PRODUCTION) if own else self.main_names), ""][0]
+
+    def own_names(self, environment: str) -> list[str]:
+        pattern = rf"config/{environment}/(?:hugo|config)\.\w+"
+        return [name for name in self.other_names if re.fullmatch(pattern, name)]
+
+    def read(self, names: list[str]) -> _Table:
+        merged: _Table = {}
+        for name in names:
+            merged |= _lower_keys(self.folder.data(name, _YAML))
+        return merged
+
+    def words(self, names: list[str]) -> set[str]:
+        """Of files that may or may not apply. A file in config/ is named after its key."""
+        return words_in([[*re.split(r"[/.]", name), self.folder.data(name, _YAML)] for name in names])
+
+    def is_enabled(self, config: _Table) -> bool:
+        value = config.get("enablerobotstxt")
+        if isinstance(value, str):
+            if value not in "1 t T true True TRUE 0 f F false False FALSE".split() and value:
+                label = shown(self.folder.locate(self.name))
+                reason = f"enableRobotsTXT in {label} is neither true nor false, which fails Hugo's build"
+                raise CannotTell(reason, "set it to true or false")
+            value = value[:1] in ("1", "t", "T")
+        return bool(value) and not _is_kind_disabled(config)
 
 
-def _texts(folder: Folder, names: list[str]) -> str:
-    return "\n".join(map(folder.text, names)).lower()
+def _is_kind_disabled(config: _Table) -> bool:
+    return "robotstxt" in words_in(config.get("disablekinds"))
 
 
-def _lower(table: object, depth: int = 0) -> dict[str, object]:
-    items = as_table(table).items()
-    return {
-        key.lower(): _lower(value, depth + 1) if isinstance(value, dict) and depth < 3 else value
-        for key, value in items
-    }
+def _lower_keys(table: object, depth: int = 0) -> _Table:
+    lowered: _Table = {}
+    for key, value in as_table(table).items():
+        is_nested = isinstance(value, dict) and depth < _DEEPEST_KEY
+        lowered[key.lower()] = _lower_keys(value, depth + 1) if is_nested else value
+    return lowered
 
 
-def _other_configs(folder: Folder, main: list[str]) -> list[str]:
-    names = [name for name in folder.names() if re.match(r"(?:hugo|config)\W", name)]
-    names += (
-        f"config/{each}/{name}" for each in folder.names("config") for name in folder.names(f"config/{each}")
-    )
-    return [name for name in names if name.endswith(DATA_ENDINGS) and name not in main][:200]
+def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
+    is_source = file.name in (*_TEMPLATES, _STATIC_FILE, "robots.txt")
+    if not is_source and not re.fullmatch(_THEME_TEMPLATE, file.name):
+        return None
+    configs = _Configs(site.folder)
+    config = configs.production
+    # A theme's own repository is no site, and mounts or other folders may serve any file.
+    if not configs.main or site.folder.has("theme.toml") or "mounts" in as_table(config.get("module")):
+        return None
+    if any(key.startswith(("staticdir", "layoutdir")) for key in config):
+        return None
+    verdict = _judge_file(site, configs, file.name)
+    if not verdict and file.name != "robots.txt":
+        verdict = _judge_base_path(site, configs)
+    if verdict and _may_be_overridden(configs):
+        return None
+    return verdict
 
 
-def _serving(site: Site, name: str, config: dict[str, object], others: str, config_name: str) -> Serving:
-    folder = site.folder
-    is_enabled = _is_enabled(config)
-    own, in_theme = (
-        folder.first(_TEMPLATES),
-        re.fullmatch(r"themes/[^/]+/layouts/(?:_default/)?robots\.txt", name),
-    )
-    is_moved = any(key.startswith(("staticdir", "layoutdir")) for key in config) or "mounts" in as_table(
-        config.get("module")
-    )
-    if is_moved or not (name in (*_TEMPLATES, _STATIC, "robots.txt") or in_theme):
-        return served(site)
-    if in_theme and (own or not is_enabled or name.split("/")[1] not in str(config.get("theme"))):
-        # A theme's template is there to be replaced or left unused, so that is no fault.
-        reason = (
-            "the site does not use this theme's template"
-            if is_enabled
-            else f"{config_name} does not enable it"
-        )
-        return Serving(
-            folder.path, reason, winner=folder.locate(own) if own and is_enabled else "", is_made=False
-        )
+def _may_be_overridden(configs: _Configs) -> bool:
+    """Whether an output format, or a config that the build may choose, has a say in robots.txt."""
+    if any("robots" in word for word in words_in(configs.production.get("outputs"))):
+        return True
+    own_names = configs.own_names(PRODUCTION)
+    words = configs.words([name for name in configs.other_names if name not in own_names])
+    return bool({"enablerobotstxt", "robotstxt"} & words) or {"outputs", "robots"} <= words
+
+
+def _judge_file(site: FrameworkSite, configs: _Configs, name: str) -> Serving | None:
+    folder, config = site.folder, configs.production
     if name == "robots.txt":
-        is_output = str(config.get("publishdir", "")).strip("./") == "" and "publishdir" in config
-        return (
-            served(site)
-            if is_output or folder.has("index.html")
-            else not_served(site, "Hugo serves only the files in static/", f"move it to {_STATIC}")
-        )
-    if name in _TEMPLATES and "robots" in str(config.get("disablekinds")).lower():
-        return not_served(site, f"disableKinds in {config_name} lists robotsTXT", "take it off that list")
-    if name in _TEMPLATES and not is_enabled:
-        return not_served(
-            site,
-            f"Hugo ignores it, as {config_name} does not enable it",
-            "set enableRobotsTXT = true, above any [table]",
-        )
-    if name == _STATIC and is_enabled:
-        themes = [
-            f"themes/{theme}/layouts/robots.txt"
-            for theme in re.findall(r"[\w.-]+", str(config.get("theme", "")))
-        ]
-        if template := own or folder.first(tuple(themes)):
-            return beaten(site, template, "Hugo builds {} over it")
-        advice = "remove enableRobotsTXT, or move this file to layouts/robots.txt"
-        return not_served(
-            site, f"with enableRobotsTXT in {config_name}, Hugo writes its own or the theme's over it", advice
-        )
-    base = re.sub(r"^(?:https?:)?//[^/]*", "", str(config.get("baseurl", ""))).strip("/")
-    is_overridden = "baseurl" in others or "baseurl" in _builds(site).lower()
-    return (
-        under_base_path(site, base, config_name)
-        if re.fullmatch(r"[\w/-]+", base) and not is_overridden
-        else served(site)
-    )
+        is_output = "publishdir" in config and as_string(config["publishdir"]).strip("./") == ""
+        if is_output or folder.has("index.html"):
+            return None
+        return not_served(site, "Hugo serves only the files in static/", f"move it to {_STATIC_FILE}")
+    if name == _STATIC_FILE:
+        return _judge_static_file(site, configs) if configs.is_enabled(config) else None
+    if in_theme := re.fullmatch(_THEME_TEMPLATE, name):
+        return _judge_theme_template(site, configs, in_theme[1])
+    if _is_kind_disabled(config):
+        return not_served(site, f"disableKinds in {configs.name} lists robotsTXT", "take it off that list")
+    if not configs.is_enabled(config):
+        reason = f"Hugo ignores it, as {configs.name} does not enable it"
+        return not_served(site, reason, "set enableRobotsTXT = true, above any [table]")
+    return None
 
 
-def _builds(site: Site) -> str:
-    """Where a build command may stand."""
-    workflows = (f".github/workflows/{name}" for name in site.folder.names(".github/workflows")[:50])
-    return "\n".join([site.scripts, *map(site.folder.text, ["netlify.toml", "Makefile", *workflows])])
+def _judge_static_file(site: FrameworkSite, configs: _Configs) -> Serving:
+    themes = as_strings(configs.production.get("theme"))
+    template = site.folder.first([*_TEMPLATES, *(f"themes/{theme}/layouts/robots.txt" for theme in themes)])
+    if template:
+        return beaten(site, template, "Hugo builds {} over it")
+    reason = f"with enableRobotsTXT in {configs.name}, Hugo writes its own or the theme's over it"
+    return not_served(site, reason, "remove enableRobotsTXT, or move this file to layouts/robots.txt")
 
 
-def _facts(
-    folder: Folder, main: dict[str, object], config: dict[str, object], other_names: list[str]
-) -> Facts:
-    """`config` is production's, which is `main` with a few of its own values."""
-    staging = main | _read_config(folder, _own_config(other_names, STAGING))
-    address = str(config.get("baseurl", "")).rstrip("/")
-    is_whole = address.startswith("http") and "[" not in address and bool(urlsplit(address).netloc)
-    site: dict[str, object] = {"baseurl": Address(address + "/")} if is_whole else {}
+def _judge_theme_template(site: FrameworkSite, configs: _Configs, theme: str) -> Serving | None:
+    """A theme's template is there to be replaced or left unused, so that gets no advice."""
+    folder = site.folder
+    if not configs.is_enabled(configs.production):
+        return not_served(site, f"{configs.name} does not enable it", "")
+    own = folder.first(_TEMPLATES)
+    if not own and any(theme in name for name in as_strings(configs.production.get("theme"))):
+        return None
+    unused = not_served(site, "the site does not use this theme's template", "")
+    return unused._replace(winner=folder.locate(own)) if own else unused
+
+
+def _judge_base_path(site: FrameworkSite, configs: _Configs) -> Serving | None:
+    base = base_path(configs.production.get("baseurl"))
+    if not re.fullmatch(r"[\w/-]+", base):
+        return None
+    shared = [name for name in configs.other_names if not re.match("config/(?!_default/)", name)]
+    if "baseurl" in configs.words(shared) or "baseurl" in _build_commands(site).lower():
+        return None
+    return under_base_path(site, base, configs.name)
+
+
+def _build_commands(site: FrameworkSite) -> str:
+    workflows = [f".github/workflows/{name}" for name in site.folder.names(".github/workflows")[:50]]
+    texts = [site.folder.text(name) for name in ("netlify.toml", "Makefile", *workflows)]
+    return "\n".join([site.scripts, *texts])
+
+
+def _render(site: FrameworkSite, file: SiteFile) -> Placement:
+    if file.name == _STATIC_FILE:
+        return Placement(copier=_NAME)
+    if re.match(r"(?:themes/[^/]+/)?layouts/", file.name):
+        return Placement(engine="hugo", facts=partial(_facts, site.folder))
+    return Placement()
+
+
+def _facts(folder: SiteFolder) -> "Facts":
+    from robots_lint.sources.templates.facts import Address, Facts
+
+    try:
+        configs = _Configs(folder)
+    except CannotTell:
+        return no_facts()._replace(built_in=_BUILT_IN)  # `_judge` reports it
+    url = as_string(configs.production.get("baseurl")).rstrip("/")
+    if not re.match(r"https?://[^/\[]+(?:/|$)", url):
+        url = ""
+    site: _Table = {"baseurl": Address(url + "/")} if url else {}
     site["data"] = {
-        name.rpartition(".")[0].lower(): partial(_data, folder, name)
+        name.rpartition(".")[0].lower(): when_used(partial(_data, folder, name))
         for name in folder.names("data")
-        if name.endswith(DATA_ENDINGS)
+        if name.endswith(DATA_EXTENSIONS)
     }
 
-    def variables(environment: str) -> dict[str, object]:
-        return {"site": site | {"params": _params(folder, main, other_names, environment)}}
+    def variables(environment: str) -> _Table:
+        return {"site": site | {"params": when_used(partial(_params, configs, environment))}}
 
     environments = {PRODUCTION, *folder.names("config")[:20]}
     return Facts(
         variables(""),
-        encode(address) * is_whole,
+        encode(url),
         ignores_case=True,
         path_function="relURL",
         built_in=_BUILT_IN,
-        switched_off=(STAGING,) if _is_enabled(config) and not _is_enabled(staging) else (),
+        switched_off=(STAGING,) if _is_off_in_staging(configs) else (),
         by_environment={name: variables(name) for name in environments},
     )
 
 
-def _params(folder: Folder, config: dict[str, object], other_names: list[str], environment: str) -> object:
+def _is_off_in_staging(configs: _Configs) -> bool:
+    """It counts as off where staging's config cannot be read, which leaves staging undecided."""
+    with suppress(CannotTell):
+        if not configs.is_enabled(configs.production):
+            return False
+        return not configs.is_enabled(configs.main | configs.read(configs.own_names(STAGING)))
+    return True
+
+
+def _params(configs: _Configs, environment: str) -> _Table:
     """Those that are known. A config that may or may not apply makes each one that it mentions unknown."""
-    params, unread = as_table(config.get("params")), list(other_names)
+    from robots_lint.sources.templates.facts import CompleteTable
+
+    params, unapplied = as_table(configs.main.get("params")), list(configs.other_names)
     if environment:
-        unread = [
-            name for name in unread if not re.match(rf"config/(?!_default/|{re.escape(environment)}/)", name)
-        ]
-    for part in ("_default", environment):
-        for name in [
-            name
-            for name in unread
-            if re.fullmatch(rf"config/{re.escape(part)}/(?:hugo|config|params)\.\w+", name)
-        ]:
-            table = _lower(folder.data(name))
-            if table and {"theme", "module", "languages"}.isdisjoint(table):
+        in_other_environment = rf"config/(?!_default/|{re.escape(environment)}/)"
+        unapplied = [name for name in unapplied if not re.match(in_other_environment, name)]
+    for level in ("_default", environment):
+        pattern = rf"config/{re.escape(level)}/(?:hugo|config|params)\.\w+"
+        for name in [name for name in unapplied if re.fullmatch(pattern, name)]:
+            table = configs.read([name])
+            if _ADDS_PARAMS.isdisjoint(table):
                 params = _merged(params, table if "/params." in name else as_table(table.get("params")))
-                unread.remove(name)
-    rest = _texts(folder, unread)
-    params = {
-        key: value
-        for key, value in params.items()
-        if key not in rest and key not in str(config.get("languages"))
-    }
+                unapplied.remove(name)
+    mentioned = configs.words(unapplied) | words_in(configs.main.get("languages"))
+    params = {key: value for key, value in params.items() if key not in mentioned}
     is_complete = (
-        bool(config)
-        and not rest.strip()
-        and not {"theme", "module", "languages"} & set(config)
-        and not folder.has("theme.toml")
+        bool(configs.main)
+        and not unapplied
+        and _ADDS_PARAMS.isdisjoint(configs.main)
+        and not configs.folder.has("theme.toml")
     )
     return CompleteTable(params) if is_complete else params
 
 
-def _merged(table: dict[str, object], over: dict[str, object], depth: int = 0) -> dict[str, object]:
-    inner = {
-        key: _merged(as_table(table[key]), value, depth + 1)
-        for key, value in over.items()
-        if isinstance(value, dict) and key in table and depth < 3
-    }
-    return table | over | inner
+def _merged(table: _Table, overrides: _Table, depth: int = 0) -> _Table:
+    merged = table | overrides
+    for key, value in overrides.items():
+        if isinstance(value, dict) and key in table and depth < _DEEPEST_KEY:
+            merged[key] = _merged(as_table(table[key]), value, depth + 1)
+    return merged
 
 
-def _data(folder: Folder, name: str) -> object:
-    data = folder.data(f"data/{name}")
-    return _lower(data) if isinstance(data, dict) else {} if data is None else data
+def _data(folder: SiteFolder, name: str) -> object:
+    data = folder.data(f"data/{name}", _YAML)
+    return _lower_keys(data) if isinstance(data, dict) or data is None else data
+
+
+def _generators(site: FrameworkSite) -> list[str]:
+    configs = _Configs(site.folder)
+    return ["enableRobotsTXT"] if configs.is_enabled(configs.production) else []
+
+
+HUGO = Framework(
+    _NAME,
+    files=("theme.toml",),
+    detect=_detect,
+    static=StaticFolder("static"),
+    judge=_judge,
+    render=_render,
+    generators=_generators,
+)

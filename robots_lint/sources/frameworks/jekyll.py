@@ -3,114 +3,239 @@
 import re
 from fnmatch import fnmatchcase
 from functools import partial
+from itertools import accumulate
+from typing import TYPE_CHECKING
 
-from robots_lint.sources.frameworks.detection import JEKYLL, Site
-from robots_lint.sources.frameworks.folder import Folder, as_table
+from robots_lint.files.paths import shown
+from robots_lint.protocol.lines import bom_length
+from robots_lint.sources.environments import is_production
+from robots_lint.sources.frameworks.folder import (
+    CannotTell,
+    FrameworkSite,
+    SiteFolder,
+    as_list,
+    as_string,
+    as_strings,
+    as_table,
+)
+from robots_lint.sources.frameworks.framework import Framework, SiteFile, StaticFolder
 from robots_lint.sources.frameworks.front_matter import front_matter
-from robots_lint.sources.frameworks.placement import Placement, beaten, not_served, served, under_base_path
-from robots_lint.sources.names import ROBOTS_TXT
+from robots_lint.sources.frameworks.placement import (
+    Placement,
+    base_path,
+    beaten,
+    not_served,
+    under_base_path,
+    when_used,
+)
 from robots_lint.sources.source import Serving
-from robots_lint.sources.templates.facts import UNKNOWN, Address, CompleteTable, Facts
 from robots_lint.text import encode
 
+if TYPE_CHECKING:
+    from robots_lint.sources.templates.facts import Facts
+
+_Table = dict[str, object]
+
+_NAME = "Jekyll"
+_YAML = "psych"
+_CONFIG_EXTENSIONS = (".yml", ".yaml", ".toml")
+_ROBOTS_TXT = "robots.txt"
 _DEEPEST_LAYOUT = 5
 
 
-def place(site: Site, name: str, data: bytes) -> Placement:
-    config_name = site.folder.first(("_config",), (".yml", ".yaml"))
-    config = as_table(site.folder.data(config_name))
-    others = "\n".join(
-        site.folder.text(each)
-        for each in site.folder.names()
-        if each.startswith("_config") and each != config_name
+def _detect(folder: SiteFolder) -> bool:
+    return bool(folder.first(["_config"], _CONFIG_EXTENSIONS)) and not folder.has(".nojekyll")
+
+
+class _JekyllSite:
+    def __init__(self, folder: SiteFolder) -> None:
+        self.folder = folder
+        self.config_name = folder.first(["_config"], _CONFIG_EXTENSIONS)
+        self.config = as_table(folder.data(self.config_name, _YAML))
+        self.source = folder.subfolder(as_string(self.config.get("source")))
+
+    def other_configs(self, *, for_production: bool = False) -> dict[str, _Table]:
+        """Those that a build may add with --config."""
+        names = [
+            name for name in self.folder.names() if name.startswith("_config") and name != self.config_name
+        ]
+        if for_production:
+            names = [name for name in names if any(is_production(word) for word in re.split(r"[\W_]", name))]
+        return {
+            name: as_table(self.folder.data(name, _YAML))
+            for name in names
+            if name.endswith(_CONFIG_EXTENSIONS)
+        }
+
+    def name_of(self, file: SiteFile) -> str:
+        """From the source folder."""
+        return self.source.name_of(self.folder.locate(file.name))
+
+    def page(self, file: SiteFile) -> _Table:
+        """A page's front matter, over the defaults that the config gives it."""
+        return _defaults(self.config, self.name_of(file)) | _own_settings(self.folder, file.name, file.data)
+
+    def layouts(self, page: _Table) -> tuple[bytes, ...]:
+        """Only the site's own layouts are evidence: a theme may well lack the name."""
+        layouts: list[bytes] = []
+        name = as_string(page.get("layout"))
+        while name and self.source.has(f"_layouts/{name}.html") and len(layouts) < _DEEPEST_LAYOUT:
+            layouts.append(encode(self.source.text(f"_layouts/{name}.html")))
+            name = as_string(_own_settings(self.source, f"_layouts/{name}.html", layouts[-1]).get("layout"))
+        return tuple(layouts) if any(b"<" in layout for layout in layouts) else ()
+
+
+def _is_page(data: bytes) -> bool:
+    """Jekyll copies any other file, even one that only has a byte order mark before the dashes."""
+    return re.match(rb"---[ \t\r]*\n", data) is not None
+
+
+def _own_settings(folder: SiteFolder, name: str, data: bytes) -> _Table:
+    matter = front_matter(data) if _is_page(data) else None
+    return matter.table(_YAML, shown(folder.locate(name))) if matter else {}
+
+
+def _defaults(config: _Table, name: str) -> _Table:
+    """The narrowest scope wins."""
+    matching = []
+    for entry in as_list(config.get("defaults")):
+        scope = as_table(as_table(entry).get("scope"))
+        path = as_string(scope.get("path")).lstrip("/")
+        if scope.get("type") in (None, "pages") and (name.startswith(path) or fnmatchcase(name, path)):
+            matching.append(((len(path), "type" in scope), as_table(as_table(entry).get("values"))))
+    merged: _Table = {}
+    for _, values in sorted(matching, key=lambda pair: pair[0]):
+        merged |= values
+    return merged
+
+
+def _is_excluded(config: _Table, name: str) -> bool:
+    """Jekyll tests each folder on the way, and then the file."""
+    include = as_strings(config.get("include"))
+    exclude = set(as_strings(config.get("exclude"))).difference(include)
+
+    def matches(patterns: set[str] | list[str], entry: str) -> bool:
+        relative = (pattern.removeprefix("/") for pattern in patterns)
+        return any(entry.startswith(pattern) or fnmatchcase(entry, pattern) for pattern in relative)
+
+    if name in [pattern.removeprefix("/") for pattern in include]:
+        return False
+    entries = accumulate(name.split("/"), lambda folder, child: f"{folder}/{child}")
+    return any(
+        matches(exclude, entry) and not matches(include, entry.rpartition("/")[2]) for entry in entries
     )
-    folder = site.folder._replace(path=site.folder.locate(str(config.get("source") or ".").replace("\0", "")))
-    name = site._replace(folder=folder).name_of(site.folder.locate(name))
-    matter = front_matter(data)
-    page = matter.table if matter else {}
-    if str(page.get("permalink", name)).lstrip("/") != ROBOTS_TXT:
-        is_sent_away = name == ROBOTS_TXT and re.fullmatch(r"[\w/.-]+", str(page["permalink"]))
-        moved = not_served(site, "its permalink sends it elsewhere", "set `permalink: /robots.txt`")
-        return Placement(moved if is_sent_away else served(site), engine="jekyll" if matter else "")
-    page = _defaults(config, name) | page
-    layouts = _layouts(folder, page.get("layout")) if matter else ()
-    serving = served(site)
-    base = str(config.get("baseurl") or "").strip("/")
-    if matter and page.get("published") is False:
-        serving = not_served(site, "Jekyll skips a page with published: false", "remove that line")
-    elif (
-        any(fnmatchcase(name, str(pattern)) for pattern in _listed(config.get("exclude")))
-        and name not in _listed(config.get("include"))
-        and "exclude" not in others
+
+
+def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
+    is_page = _is_page(file.data)
+    if file.program or file.is_built or (not is_page and not f"/{file.name}".endswith(f"/{_ROBOTS_TXT}")):
+        return None
+    jekyll = _JekyllSite(site.folder)
+    name = jekyll.name_of(file)
+    page = jekyll.page(file) if is_page else {}
+    url = as_string(page.get("permalink")) or name
+    if url.lstrip("/") != _ROBOTS_TXT:
+        if name == _ROBOTS_TXT and re.fullmatch(r"[\w/.-]+", url):
+            return not_served(site, "its permalink sends it elsewhere", "set `permalink: /robots.txt`")
+        return None
+    if page.get("published") is False:
+        return not_served(site, "Jekyll skips a page with published: false", "remove that line")
+    if verdict := _judge_exclusion(site, jekyll, name):
+        return verdict
+    static_file = site.folder.name_of(jekyll.source.locate(_ROBOTS_TXT))
+    has_rival = name != _ROBOTS_TXT and site.folder.has_file(static_file)
+    if (
+        has_rival
+        and not _is_excluded(jekyll.config, _ROBOTS_TXT)
+        and not _is_page(site.folder.read(static_file))
     ):
-        serving = not_served(site, f"`exclude` in {config_name} lists it", "take it off that list")
-    elif name != ROBOTS_TXT and folder.has_file(ROBOTS_TXT) and not folder.text(ROBOTS_TXT).startswith("---"):
-        serving = beaten(site, site.name_of(folder.locate(ROBOTS_TXT)), "Jekyll copies {} over it")
-    elif layouts:
-        serving = _wrapped(site, str(page["layout"]))
-    elif re.fullmatch(r"[\w/-]+", base) and "baseurl" not in others and not site.folder.has("CNAME"):
-        serving = under_base_path(site, base, config_name)
-    if not matter:
-        return Placement(serving, JEKYLL)
-    return Placement(serving, "", "jekyll", partial(_facts, folder, config, others, page), layouts)
+        return beaten(site, static_file, "Jekyll copies {} over it")
+    if jekyll.layouts(page):
+        reason = f'Jekyll wraps it in the HTML of the layout "{as_string(page["layout"])}"'
+        return not_served(site, reason, "add `layout: null` to the front matter", is_made=True)
+    return _judge_base_path(site, jekyll)
 
 
-def _wrapped(site: Site, layout: str) -> Serving:
-    reason = f'Jekyll wraps it in the HTML of the layout "{layout}"'
-    return not_served(site, reason, "add `layout: null` to the front matter", is_made=True)
+def _judge_exclusion(site: FrameworkSite, jekyll: _JekyllSite, name: str) -> Serving | None:
+    is_excluded = _is_excluded(jekyll.config, name)
+    for other_name, other in jekyll.other_configs(for_production=True).items():
+        if _is_excluded(jekyll.config | other, name) != is_excluded:
+            reason = f"{jekyll.config_name} and {other_name} disagree on whether `exclude` lists it"
+            raise CannotTell(reason, "make them agree")
+    if not is_excluded:
+        return None
+    reason = f"`exclude` in {jekyll.config_name} lists it, or the start of its name"
+    return not_served(site, reason, "take it off that list, or add it to `include`")
 
 
-def _listed(value: object) -> list[object]:
-    return value if isinstance(value, list) else []
+def _judge_base_path(site: FrameworkSite, jekyll: _JekyllSite) -> Serving | None:
+    base = base_path(jekyll.config.get("baseurl"))
+    if not re.fullmatch(r"[\w/-]+", base) or site.folder.has("CNAME"):
+        return None
+    if any("baseurl" in other for other in jekyll.other_configs().values()):
+        return None
+    return under_base_path(site, base, jekyll.config_name)
 
 
-def _defaults(config: dict[str, object], name: str) -> dict[str, object]:
-    """The front matter that the config gives a page. The narrowest scope wins."""
-    found = []
-    for entry in map(as_table, _listed(config.get("defaults"))):
-        scope = as_table(entry.get("scope"))
-        path = str(scope.get("path") or "").strip("/")
-        if scope.get("type") in (None, "pages") and (not path or f"{name}/".startswith(f"{path}/")):
-            found.append((len(path), "type" in scope, as_table(entry.get("values"))))
-    return {
-        key: value
-        for *_, values in sorted(found, key=lambda each: (each[0], each[1]))
-        for key, value in values.items()
+def _render(site: FrameworkSite, file: SiteFile) -> Placement:
+    if file.is_built:
+        return Placement()
+    try:
+        jekyll = _JekyllSite(site.folder)
+        if _is_page(file.data):
+            page = jekyll.page(file)
+            layouts = jekyll.layouts(page)
+            return Placement(engine="jekyll", facts=partial(_facts, jekyll, page), layouts=layouts)
+        name = jekyll.name_of(file)
+    except CannotTell:  # `_judge` reports it
+        if _is_page(file.data):
+            return Placement(engine="jekyll")
+        name = file.name
+    if name != _ROBOTS_TXT:
+        return Placement()
+    if bom_length(file.data) and _is_page(file.data[bom_length(file.data) :]):
+        return Placement(
+            copier=_NAME, cure="save it without the byte order mark, which hides its front matter"
+        )
+    return Placement(copier=_NAME, cure="start it with two lines of `---`")
+
+
+def _facts(jekyll: _JekyllSite, page: _Table) -> "Facts":
+    from robots_lint.sources.templates.facts import UNKNOWN, CompleteTable, Facts
+
+    url, base = (as_string(jekyll.config.get(key)) for key in ("url", "baseurl"))
+    variables = {
+        "site": when_used(partial(_site_variable, jekyll)),
+        "page": page,
+        "jekyll": CompleteTable(environment=UNKNOWN, version=UNKNOWN),
     }
-
-
-def _layouts(folder: Folder, name: object) -> tuple[bytes, ...]:
-    """Only those of the site's own are evidence: a theme may well lack the name."""
-    layouts: list[bytes] = []
-    while (
-        isinstance(name, str)
-        and name.isprintable()
-        and folder.has(f"_layouts/{name}.html")
-        and len(layouts) < _DEEPEST_LAYOUT
-    ):
-        layouts.append(encode(folder.text(f"_layouts/{name}.html")))
-        matter = front_matter(layouts[-1])
-        name = matter and matter.table.get("layout")
-    return tuple(layouts) if any(b"<" in layout for layout in layouts) else ()
-
-
-def _facts(folder: Folder, config: dict[str, object], others: str, page: dict[str, object]) -> Facts:
-    site = {
-        key: value
-        for key, value in config.items()
-        if key not in others and key not in ("collections", "time")
-    }
-    url, base = (str(config.get(key) or "") for key in ("url", "baseurl"))
-    site |= (
-        {"url": Address(url), "baseurl": Address(base)}
-        if url.startswith("http")
-        else {"url": {}, "baseurl": Address(base)}
-    )
-    names = (name for name in folder.names("_data") if name.endswith((".yml", ".yaml", ".json")))
-    site["data"] = {name.rpartition(".")[0]: partial(folder.data, f"_data/{name}") for name in names}
     return Facts(
-        {"site": site, "page": page, "jekyll": CompleteTable(environment=UNKNOWN, version=UNKNOWN)},
-        encode((url + base).rstrip("/")) * url.startswith("http"),
+        variables,
+        encode((url + base).rstrip("/")) if url.startswith("http") else b"",
         path_function="" if base.strip("/") else "relative_url",
         built_in=r"jekyll\.environment",
+        only_production=True,
     )
+
+
+def _site_variable(jekyll: _JekyllSite) -> _Table:
+    """A key that another config may override is not known."""
+    from robots_lint.sources.templates.facts import Address
+
+    unknown_keys = {"collections", "time"}.union(*jekyll.other_configs().values())
+    site = {key: value for key, value in jekyll.config.items() if key not in unknown_keys}
+    url = as_string(jekyll.config.get("url"))
+    site["url"] = Address(url) if url.startswith("http") else {}
+    site["baseurl"] = Address(as_string(jekyll.config.get("baseurl")))
+    data_folder = as_string(jekyll.config.get("data_dir")) or "_data"
+    site["data"] = {
+        name.rpartition(".")[0]: when_used(partial(jekyll.source.data, f"{data_folder}/{name}", _YAML))
+        for name in jekyll.source.names(data_folder)
+        if name.endswith((".yml", ".yaml", ".json"))
+    }
+    return site
+
+
+JEKYLL = Framework(
+    _NAME, detect=_detect, is_fallback=True, static=StaticFolder(""), judge=_judge, render=_render
+)

@@ -1,42 +1,79 @@
 """What a framework does with a file, and the words for one that it does not serve."""
 
+import re
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from robots_lint.files.paths import shown
-from robots_lint.sources.frameworks.detection import Site
-from robots_lint.sources.source import Serving
-from robots_lint.sources.templates.facts import Facts
+from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite, as_string
+from robots_lint.sources.source import Doubt, Serving
+
+if TYPE_CHECKING:
+    from robots_lint.sources.templates.facts import Facts
+
+_TURN_OFF = 'set file-not-served = "off" under [rules]'
+
+
+def no_facts() -> "Facts":
+    from robots_lint.sources.templates.facts import Facts
+
+    return Facts()
 
 
 class Placement(NamedTuple):
     serving: Serving = Serving()
-    copier: str = ""  # the framework, if it serves the file as it stands, tags and all
+    copier: str = ""  # the framework, if it serves the file as it is, tags and all
     engine: str = ""  # that renders it, if the framework says
-    facts: Callable[[], Facts] = Facts
+    facts: Callable[[], "Facts"] = no_facts
     layouts: tuple[bytes, ...] = ()  # that are wrapped around it, the innermost first
+    cure: str = "write the values out"  # what to do about tags that the copier does not render
 
 
-def served(site: Site) -> Serving:
+def when_used(read: Callable[[], object]) -> Callable[[], object]:
+    """For `Facts`: data that is read when a template uses it. If it cannot be, that variant is undecided."""
+
+    def value() -> object:
+        from robots_lint.sources.symbolic.values import Unsupported
+
+        try:
+            return read()
+        except CannotTell as unknown:
+            raise Unsupported((0, 0), unknown.reason) from None
+
+    return value
+
+
+def served(site: FrameworkSite) -> Serving:
     return Serving(site.folder.path)
 
 
-def not_served(site: Site, reason: str, advice: str, *, is_made: bool = False) -> Serving:
+def not_served(site: FrameworkSite, reason: str, advice: str, *, is_made: bool = False) -> Serving:
     return Serving(site.folder.path, reason, advice, is_made=is_made)
 
 
-def under_base_path(site: Site, base: str, config: str) -> Serving:
-    base = "/" + base.strip("/")
-    reason = f"{config} puts the site under {base}/, and crawlers ask only for /robots.txt"
-    advice = (
-        f'put the rules into the robots.txt at the root of the host, each starting with "{base}/"; '
-        'if a rewrite serves this one there, set file-not-served = "off" under [rules]'
-    )
-    return not_served(site, reason, advice, is_made=True)
+def in_doubt(site: FrameworkSite, unknown: CannotTell) -> Serving:
+    reason = f"it is not known whether crawlers get this file, as {unknown.reason}"
+    advice = f"{unknown.advice}; or if this file is served, {_TURN_OFF}"
+    return Serving(site.folder.path, doubt=Doubt((0, 0), reason, advice))
 
 
-def beaten(site: Site, winner: str, how: str) -> Serving:
+def beaten(site: FrameworkSite, winner: str, how: str) -> Serving:
     """`winner` is a name in the site. `how` has a `{}` for it."""
     path = site.folder.locate(winner)
     reason = how.format(shown(path))
     return Serving(site.folder.path, reason, "keep one of them, with all the rules", rival=path, winner=path)
+
+
+def base_path(setting: object) -> str:
+    """The path that a setting such as "docs/" or an absolute URL puts a site under; empty for the root."""
+    path = re.sub(r"^(?:https?:)?//[^/]*", "", as_string(setting)).strip("/")
+    return "" if path in ("", ".") else f"/{path}"
+
+
+def under_base_path(site: FrameworkSite, base: str, config_name: str) -> Serving:
+    reason = f"{config_name} puts the site under {base}/, and crawlers ask only for /robots.txt"
+    advice = (
+        f'put the rules into the robots.txt at the root of the host, each starting with "{base}/"; '
+        f"if a rewrite serves this one there, {_TURN_OFF}"
+    )
+    return not_served(site, reason, advice, is_made=True)

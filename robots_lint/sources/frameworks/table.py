@@ -1,67 +1,118 @@
-"""The frameworks that serve one folder as it stands, and what else in each can make /robots.txt."""
+"""The frameworks that need only a few fields."""
 
-from typing import NamedTuple
+from robots_lint.files.paths import shown
+from robots_lint.sources.frameworks.folder import (
+    CannotTell,
+    FrameworkSite,
+    SiteFolder,
+    as_string,
+    as_strings,
+    as_table,
+)
+from robots_lint.sources.frameworks.framework import Framework, SiteFile, StaticFolder
+from robots_lint.sources.frameworks.js_config import JsConfig
+from robots_lint.sources.frameworks.placement import beaten
+from robots_lint.sources.source import Serving
 
-from robots_lint.sources.frameworks.detection import ASTRO, NEXT_JS, RAILS, VITE
+_DOCUSAURUS_CONFIG = JsConfig("docusaurus.config", extensions=(".ts", ".mts", ".cts", ".js", ".mjs", ".cjs"))
+_GATSBY_CONFIG = JsConfig("gatsby-config")
+_GATSBY_PLUGIN = "gatsby-plugin-robots-txt"
 
 
-class Framework(NamedTuple):
-    static: str
-    config: str  # without its ending
-    misplaced: tuple[str, ...] = ("", "src", "static")  # folders where a robots.txt is a slip
-    moves_static: str = ""  # a pattern: in the config, it means that other folders may be served
-    base_path: str = ""  # the key that puts the site under a path
-    # Patterns for the names of programs and views. The static file beats one, or loses to the other.
-    beats: str = ""
-    loses_to: str = ""
-    routes: str = ""  # a pattern for the handlers that answer /robots.txt, where it is not one of those two
-    rivals: tuple[str, ...] = ()  # the names to look for, without their endings
+def _docusaurus_folders(site: FrameworkSite) -> list[str]:
+    def folders(value: object) -> list[str]:
+        names = as_strings(value)
+        # One that is not known may be any folder, but is seldom all there is.
+        if isinstance(value, list) and len(names) < len(value):
+            return []
+        return [site.folder.name_of(name) for name in names or ["static"]]
+
+    return _DOCUSAURUS_CONFIG.decide(site, "staticDirectories", folders)
 
 
-FRAMEWORKS = {
-    NEXT_JS: Framework(
-        "public",
-        "next.config",
-        base_path="basePath",
-        beats=r"(src/)?app/(robots\.\w+|(\([^/]+\)/)*robots\.txt/route\.\w+)",
-        rivals=("app/robots", "src/app/robots"),
+def _judge_docusaurus(site: FrameworkSite, file: SiteFile) -> Serving | None:
+    return _DOCUSAURUS_CONFIG.judge_base_path(site, "baseUrl") if file.is_static else None
+
+
+def _judge_gatsby(site: FrameworkSite, file: SiteFile) -> Serving | None:
+    def is_plugin(entry: object) -> bool:
+        return _GATSBY_PLUGIN in (entry, as_table(entry).get("resolve"))
+
+    # A plugin that is neither installed nor named cannot be among the entries that are not known.
+    if not file.is_static or _GATSBY_PLUGIN not in {*site.packages, *_GATSBY_CONFIG.words(site)}:
+        return None
+    if not _GATSBY_CONFIG.lists(site, "plugins", is_plugin):
+        return None
+    verdict = beaten(site, _GATSBY_CONFIG.name(site), f"{_GATSBY_PLUGIN} in {{}} overwrites it")
+    return verdict._replace(winner="")  # its options are not read, so there is no source to check instead
+
+
+def _mkdocs_folders(site: FrameworkSite) -> list[str]:
+    config = as_table(site.folder.data("mkdocs.yml", "pyyaml"))
+    config = as_table(site.folder.data(as_string(config.get("INHERIT")), "pyyaml")) | config
+    if "hooks" in config:
+        return []
+    docs = config.get("docs_dir") or "docs"
+    if not isinstance(docs, str):
+        label = shown(site.folder.locate("mkdocs.yml"))
+        raise CannotTell(f"`docs_dir` in {label} is computed", "write out the value of `docs_dir`")
+    # The theme's own folder is copied too, and the site may be built into a folder that is committed.
+    others = as_strings([as_table(config.get("theme")).get("custom_dir"), config.get("site_dir")])
+    return [site.folder.name_of(name) for name in (docs, *others)]
+
+
+def _requires_laravel(folder: SiteFolder) -> bool:
+    if not folder.has("composer.json"):
+        return False
+    return "laravel/framework" in as_table(as_table(folder.data("composer.json")).get("require"))
+
+
+def _judge_view(site: FrameworkSite, file: SiteFile, framework: str, views: str) -> Serving | None:
+    if file.name.startswith(views) and site.folder.has("public/robots.txt"):
+        return beaten(site, "public/robots.txt", f"{framework} serves {{}} instead")
+    return None
+
+
+ANSIBLE = Framework("Ansible", files=("ansible.cfg", "tasks/main.yml"), view_engine="ansible")
+CREATE_REACT_APP = Framework(
+    "Create React App",
+    packages=("react-scripts",),
+    config=JsConfig("craco.config"),
+    static=StaticFolder("public", ("", "src", "static")),
+)
+DJANGO = Framework("Django", files=("manage.py",), view_engine="django")
+DOCUSAURUS = Framework(
+    "Docusaurus",
+    packages=("@docusaurus/core",),
+    config=_DOCUSAURUS_CONFIG,
+    static=StaticFolder("static", ("", "src", "public", "docs"), _docusaurus_folders),
+    judge=_judge_docusaurus,
+)
+GATSBY = Framework(
+    "Gatsby",
+    packages=("gatsby",),
+    config=_GATSBY_CONFIG,
+    static=StaticFolder("static", ("", "src")),
+    judge=_judge_gatsby,
+)
+HEXO = Framework("Hexo", packages=("hexo",))
+LARAVEL = Framework(
+    "Laravel",
+    files=("artisan",),
+    detect=_requires_laravel,
+    template_names=tuple(
+        f"{stem}.blade.php" for stem in ("robots", "robots.txt", "robots-txt", "robots_txt")
     ),
-    ASTRO: Framework(
-        "public",
-        "astro.config",
-        moves_static="publicDir|srcDir|root",
-        base_path="base",
-        loses_to=r"src/pages/robots\.txt\.\w+",
-        rivals=("src/pages/robots.txt",),
-    ),
-    "SvelteKit": Framework(
-        "static",
-        "svelte.config",
-        ("", "src", "public"),
-        "files",
-        "base",
-        beats=r"src/routes/(\([^/]+\)/)*robots\.txt/\+server\.\w+",
-        routes=r"src/routes/(\([^/]+\)/|\[.+\]/)*robots\.txt(/\+server|/index)?\.\w+",  # also before version 1
-    ),
-    "Nuxt": Framework(
-        "public",
-        "nuxt.config",
-        ("", "src"),
-        "dir|srcDir|publicAssets",
-        "baseURL",
-        beats=r"server/routes/robots\.txt(\.get)?\.\w+",
-    ),
-    "Gatsby": Framework("static", "gatsby-config", ("", "src")),
-    "Docusaurus": Framework(
-        "static", "docusaurus.config", ("", "src", "public", "docs"), "staticDirectories", "baseUrl"
-    ),
-    VITE: Framework("public", "vite.config", moves_static="publicDir|root|targets"),
-    "Remix": Framework(
-        "public", "vite.config", ("", "app"), "publicDir", routes=r"(?!app/routes/robots\.txt\.\w+$).+"
-    ),
-    "React Router": Framework("public", "vite.config", ("", "app"), "publicDir"),
-    "Create React App": Framework("public", "craco.config"),
-    "MkDocs": Framework("docs", "mkdocs", ("",), "docs_dir|site_dir|hooks"),
-    RAILS: Framework("public", "", ("",), beats=r"app/views/.+"),
-    "Laravel": Framework("public", "", ("",), beats=r"resources/views/.+"),
-}
+    static=StaticFolder("public", ("",)),
+    judge=lambda site, file: _judge_view(site, file, "Laravel", "resources/views/"),
+)
+MIDDLEMAN = Framework("Middleman", files=("config.rb",), view_engine="rails")
+MKDOCS = Framework("MkDocs", files=("mkdocs.yml",), static=StaticFolder("docs", ("",), _mkdocs_folders))
+RAILS = Framework(
+    "Rails",
+    files=("config/routes.rb",),
+    view_engine="rails",
+    static=StaticFolder("public", ("",)),
+    judge=lambda site, file: _judge_view(site, file, "Rails", "app/views/"),
+)
+SHOPIFY = Framework("Shopify", files=("layout/theme.liquid",), view_engine="shopify")

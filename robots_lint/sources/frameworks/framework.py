@@ -1,0 +1,80 @@
+"""The value that describes a framework.
+
+Every run imports every framework's module. So a module imports the evaluator and the template reader
+inside the functions that need them, and their types only for the type checker.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from robots_lint.sources.frameworks.folder import FrameworkSite, SiteFolder
+from robots_lint.sources.frameworks.js_config import JsConfig
+from robots_lint.sources.frameworks.placement import Placement
+from robots_lint.sources.source import Language, Reading, Serving
+
+if TYPE_CHECKING:
+    from robots_lint.sources.javascript.interpreter import Interpreter
+    from robots_lint.sources.symbolic.values import Text
+
+
+class ProgramType(NamedTuple):
+    """A kind of JavaScript or TypeScript file that makes robots.txt."""
+
+    kind: str  # of its sources, as JSON output gives it
+    word: str  # that each such path has, which rules most paths out quickly
+    path: str  # a pattern for the end of its path, without the extension
+    entry: Callable[["Interpreter"], "Text | None"]  # prints its robots.txt; None where it makes none
+    # Given the file's name, its content and whether the user named it: is it really one?
+    confirm: Callable[[str, bytes, bool], bool] | None = None
+    named_path: str = ""  # a wider pattern, for a file that the user names
+    language: Language = Language()
+    # Completes the reading of a program that makes no robots.txt. By default that is taken for an error.
+    without_text: Callable[[Reading, bytes], Reading] | None = None
+
+
+class SiteFile(NamedTuple):
+    """The file that a framework is asked about."""
+
+    name: str  # from the site's folder, with `/`
+    data: bytes
+    program: ProgramType | None
+    is_built: bool  # it is in a folder such as dist/
+    is_static: bool = False  # it is the robots.txt of the framework's static folder
+
+
+class StaticFolder(NamedTuple):
+    """The folder that a framework serves as it is, at the site's root."""
+
+    default: str
+    mistaken_for: tuple[str, ...] = ()  # folders where a robots.txt is a mistake
+    # The folders that the site's config gives instead; none where the framework's rules for them are not known.
+    configured: Callable[[FrameworkSite], list[str]] | None = None
+
+
+class Framework(NamedTuple):
+    """A function here may raise `CannotTell`, which makes the source undecided."""
+
+    name: str
+
+    # A folder is a site of this framework if it has any of these marks.
+    packages: tuple[str, ...] = ()  # in package.json
+    files: tuple[str, ...] = ()
+    detect: Callable[[SiteFolder], bool] | None = None
+    is_fallback: bool = False  # other frameworks have its marks too, so it counts only where none is found
+    # A plugin needs no marks. It is asked in each site of the framework of this name, and before that one.
+    extends: str = ""
+
+    programs: tuple[ProgramType, ...] = ()
+    template_names: tuple[str, ...] = ()  # that are robots.txt templates, besides robots.txt.<engine>
+    config: JsConfig | None = None
+    static: StaticFolder | None = None
+
+    # Whether crawlers get the file. None leaves that to others, and in the end means that they do.
+    judge: Callable[[FrameworkSite, SiteFile], Serving | None] | None = None
+    view_engine: str = ""  # renders the files in a folder such as templates/
+    # What becomes of the tags in a file that is no program, where `static` and `view_engine` do not say.
+    render: Callable[[FrameworkSite, SiteFile], Placement] | None = None
+    # The likely text of expressions that a program gets from the framework.
+    samples: Callable[[FrameworkSite], Mapping[str, bytes]] | None = None
+    # The settings that make a robots.txt with no source to read.
+    generators: Callable[[FrameworkSite], list[str]] | None = None

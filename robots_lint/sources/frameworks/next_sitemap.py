@@ -1,0 +1,209 @@
+"""next-sitemap, which writes robots.txt from its config after a Next.js build."""
+
+import re
+from typing import TYPE_CHECKING
+
+from robots_lint.protocol.lines import Positions
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.sources.frameworks.folder import FrameworkSite
+from robots_lint.sources.frameworks.framework import Framework, ProgramType, SiteFile
+from robots_lint.sources.frameworks.js_config import JsConfig
+from robots_lint.sources.frameworks.next import (
+    LANGUAGE,
+    NEXT_JS,
+    PUBLIC_FILE,
+    is_at_robots_txt,
+    judge_base_path,
+)
+from robots_lint.sources.frameworks.placement import beaten, not_served, served
+from robots_lint.sources.source import Reading, Serving, Variant
+
+if TYPE_CHECKING:
+    from robots_lint.sources.frameworks.printer import Printer
+    from robots_lint.sources.javascript.interpreter import Interpreter
+    from robots_lint.sources.javascript.objects import Record
+    from robots_lint.sources.symbolic.values import Text
+
+_NAME = "next-sitemap"
+_SWITCH = "generateRobotsTxt"
+_OPTIONS = "robotsTxtOptions"
+_OPTION_KEYS = ("policies", "additionalSitemaps", "includeNonIndexSitemaps", "transformRobotsTxt")
+_POLICY_KEYS = ("userAgent", "allow", "disallow", "crawlDelay")
+
+
+def _print(interpreter: "Interpreter") -> "Text | None":
+    from robots_lint.sources.frameworks.printer import Printer
+    from robots_lint.sources.javascript.objects import UNDEFINED, Record, holds, is_nullish, to_text
+    from robots_lint.sources.symbolic.values import Unknown, Unsupported
+
+    run = interpreter.run
+    config, span = interpreter.exported_object()
+    if isinstance(config, Unknown):
+        return to_text(run, config, span)
+    if not isinstance(config, Record):
+        raise Unsupported(span, "it exports something other than an object")
+    out = Printer(interpreter, _NAME, span)
+    _drop_stray_keys(out, config)
+    options = run.settled(config.read(_OPTIONS))
+    if not holds(run, config.read(_SWITCH)):
+        if config.read(_SWITCH) is UNDEFINED and isinstance(options, Record) and "policies" in options:
+            out.drop_key(config, _OPTIONS)
+        return None
+    if isinstance(options, Unknown):
+        return to_text(run, options, span)
+    if not isinstance(options, Record):
+        options = Record()
+    out.drop_other_keys(options, _OPTION_KEYS)
+    _print_policies(out, config, options)
+    _print_sitemaps(out, config, options)
+    transform = options.read("transformRobotsTxt")
+    if is_nullish(transform):
+        return out.text
+    return to_text(run, interpreter.call_and_await(transform, [config, out.text])[0], span)
+
+
+def _drop_stray_keys(out: "Printer", config: "Record") -> None:
+    """Most keys at the top are the sitemap's, so only those that are plainly meant for robots.txt count."""
+    from robots_lint.sources.frameworks.printer import typo_of
+
+    for key in list(config):
+        meant = typo_of(key, (_SWITCH, _OPTIONS))
+        if meant not in ("", key) or key in (*_OPTION_KEYS, *_POLICY_KEYS):
+            out.drop_key(config, key, meant)
+
+
+def _print_policies(out: "Printer", config: "Record", options: "Record") -> None:
+    from robots_lint.sources.javascript.objects import Record
+
+    policies = out.run.settled(options.read("policies"))
+    if "policies" not in options and not options.rest:
+        policies = [Record(userAgent=out.string("*", config), allow=out.string("/", config))]
+    for item in out.items(policies):
+        policy = out.table(item)
+        if policy is None:
+            continue
+        out.drop_other_keys(policy, _POLICY_KEYS)
+        out.line("# ", policy.read("userAgent"), policy)
+        out.line("User-agent: ", policy.read("userAgent"), policy)
+        for field, key in (("Allow: ", "allow"), ("Disallow: ", "disallow")):
+            for path in out.items_if_set(policy.read(key)):
+                out.line(field, path, policy)
+        if out.is_truthy(policy.read("crawlDelay")):
+            out.line("Crawl-delay: ", policy.read("crawlDelay"), policy)
+        out.blank()
+
+
+def _print_sitemaps(out: "Printer", config: "Record", options: "Record") -> None:
+    from robots_lint.sources.symbolic.values import Text
+
+    out.line("# Host", Text(), config)
+    out.line("Host: ", config.read("siteUrl"), config)
+    out.blank()
+    out.line("# Sitemaps", Text(), config)
+    sitemaps: list[object] = [_own_sitemap(out, config, ".xml")]
+    has_index = "generateIndexSitemap" not in config or out.is_truthy(config.read("generateIndexSitemap"))
+    if has_index and out.is_truthy(options.read("includeNonIndexSitemaps")):
+        # How many numbered sitemaps there are depends on the site's size; this lists the first.
+        sitemaps.append(_own_sitemap(out, config, "-0.xml"))
+    sitemaps += out.items_if_truthy(options.read("additionalSitemaps"))
+    distinct: dict[object, object] = {}
+    for sitemap in sitemaps:
+        distinct.setdefault(sitemap.data if isinstance(sitemap, Text) else id(sitemap), sitemap)
+    for sitemap in distinct.values():
+        out.line("Sitemap: ", sitemap, config)
+
+
+def _own_sitemap(out: "Printer", config: "Record", suffix: str) -> "Text":
+    """Its whole URL stands in the source where siteUrl does."""
+    from robots_lint.sources.javascript.objects import UNDEFINED, to_text
+    from robots_lint.sources.symbolic.strings import replace
+    from robots_lint.sources.symbolic.values import Text, literal
+
+    run, config_span = out.run, out.place(config)
+    site = to_text(run, config.read("siteUrl"), config_span)
+    span = site.span if site.pieces else config_span
+    stem = config.read("sitemapBaseFileName")
+    name = literal("sitemap", span) if stem is UNDEFINED else to_text(run, stem, span)
+    name = Text(piece._replace(span=span, exact=False) for piece in name.pieces)
+    url = run.join([site, literal("/", span), name, literal(suffix, span)], config_span)
+    return replace(url, re.compile(rb"(?<=[^:])//+"), literal("/", span), run)
+
+
+def _without_text(reading: Reading, data: bytes) -> Reading:
+    """A config is usually there for the sitemap alone. It is a mistake only if it has keys for robots.txt."""
+    typos = tuple(dropped for dropped in reading.dropped_keys if dropped.meant == _SWITCH)
+    is_mistake = bool(typos) or any(dropped.key == _OPTIONS for dropped in reading.dropped_keys)
+    serving = Serving(
+        reading.serving.site,
+        f"next-sitemap writes no robots.txt without {_SWITCH}",
+        f"add {_SWITCH}: true" if is_mistake else "",
+        is_made=False,
+        is_unrelated=not is_mistake,
+    )
+    variant = Variant(RobotsFile(b""), Positions(data))
+    return reading._replace(variants=(variant,), serving=serving, dropped_keys=typos)
+
+
+def _confirm(name: str, data: bytes, is_named: bool) -> bool:
+    # Without its NULs, a config in UTF-16 is found too, and then reported as one that cannot be parsed.
+    return is_named or b"robot" in data.replace(b"\0", b"").lower()
+
+
+_CONFIG_FILE = ProgramType(
+    kind="next-sitemap",
+    word="next-sitemap",
+    path=r"/next-sitemap(?:\.(?!test)[\w-]+)?(?:\.config)?",
+    confirm=_confirm,
+    entry=_print,
+    without_text=_without_text,
+    language=LANGUAGE._replace(
+        keys={**LANGUAGE.keys, "Sitemap": "additionalSitemaps"},
+        empty_rule='disallow: ""',
+        one_agent_each="give each crawler a policy of its own, as next-sitemap joins a list into one name",
+        prints_host=True,
+        takes_fixes=False,  # its lists of paths often feed the sitemap too
+    ),
+)
+
+
+def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
+    if file.program is _CONFIG_FILE:
+        return _judge_config(site, file.name)
+    config = _config_in_use(site)
+    if not config or not is_at_robots_txt(site, file) or not _writes_robots_txt(site, config):
+        return None
+    if not file.is_static:
+        return beaten(site, config, f"next-sitemap writes {PUBLIC_FILE} from {{}}, and Next.js serves that")
+    # What next-sitemap wrote at the last build is often committed, and is no rival.
+    if re.search(rb"(?m)^# (?:Host|Sitemaps)\r?$", file.data):
+        return judge_base_path(site) or served(site)
+    return beaten(site, config, "next-sitemap overwrites it with the rules of {}")
+
+
+def _judge_config(site: FrameworkSite, name: str) -> Serving | None:
+    if name.endswith(".mjs") and _NAME in site.scripts and "--config" not in site.scripts:
+        return not_served(
+            site, "next-sitemap does not look for this name", f"run `next-sitemap --config {name}`"
+        )
+    return judge_base_path(site) if _writes_robots_txt(site, name) else None
+
+
+def _config_in_use(site: FrameworkSite) -> str:
+    """The name of the config, if a script runs next-sitemap."""
+    if _NAME not in site.scripts:
+        return ""
+    named = re.search(r"next-sitemap\S*\s+--config[ =](?:\./)?([\w./-]+)", site.scripts)
+    return site.folder.first([named[1] if named else "next-sitemap.config.js"])
+
+
+def _writes_robots_txt(site: FrameworkSite, name: str) -> bool:
+    """Whether it writes one into a folder that Next.js serves or exports."""
+    config = JsConfig(name, extensions=("",))
+
+    def is_served_folder(folder: object) -> bool:
+        return not isinstance(folder, str) or site.folder.name_of(folder) in ("public", "out")
+
+    return config.decide(site, _SWITCH, bool) and config.decide(site, "outDir", is_served_folder)
+
+
+NEXT_SITEMAP = Framework(_NAME, extends=NEXT_JS.name, programs=(_CONFIG_FILE,), judge=_judge)
