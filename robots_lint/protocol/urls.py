@@ -6,7 +6,7 @@ from robots_lint.errors import InputError
 from robots_lint.text import encode, quote
 
 ROBOTS_PATH = "/robots.txt"
-_USUAL_PORTS = {"http": "80", "https": "443"}
+_USUAL_PORTS = {"http": 80, "https": 443}
 
 
 def escape(data: bytes, *, blanks: bool) -> str:
@@ -65,6 +65,10 @@ def _port(authority: str) -> str:
     return authority.rpartition("@")[2].rpartition("]")[2].partition(":")[2]
 
 
+def _is_port(text: str) -> bool:
+    return re.fullmatch("0{0,20}[0-9]{1,5}", text) is not None and int(text) <= 65535
+
+
 def same_host(a: str, b: str) -> bool:
     return a == b or _ascii_host(a) == _ascii_host(b)
 
@@ -86,7 +90,7 @@ def web_host(url: str) -> str | None:
         return None
     host = host_of(authority)
     port = _port(authority)
-    if (port and not port.isdigit()) or host in ("http", "https"):
+    if (port and not _is_port(port)) or host in ("http", "https"):
         return None
     if host.startswith("["):
         return host if ":" in host else None
@@ -100,8 +104,8 @@ def origin_of(url: str) -> str | None:
     if host is None:
         return None
     scheme = url.partition(":")[0].lower()
-    port = _port(split_url(url)[0]).lstrip("0")
-    if port in ("", _USUAL_PORTS[scheme]):
+    port = int(_port(split_url(url)[0]) or _USUAL_PORTS[scheme])
+    if port == _USUAL_PORTS[scheme]:
         return f"{scheme}://{host}"
     return f"{scheme}://{host}:{port}"
 

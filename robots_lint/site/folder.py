@@ -1,15 +1,33 @@
-"""The folder of a built site, asked by URL."""
+"""The files of a built site, and the URLs at which static hosts serve them."""
 
 import io
+import os
+from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from robots_lint.files.paths import shown
-from robots_lint.files.snapshot import Snapshot
-from robots_lint.site.urls import list_site
+from robots_lint.errors import InputError
+from robots_lint.files.paths import is_within, shown
+from robots_lint.files.snapshot import FILE, FOLDER, LINK, Snapshot
+from robots_lint.protocol.urls import normalise
+from robots_lint.site.model import addresses, is_page
+
+MOST_FILES = 1_000_000
+
+_NEVER_DEPLOYED = (".git", "node_modules")
+# In a file's name these are ordinary characters.
+_RESERVED = str.maketrans({"%": "%25", "?": "%3F", "#": "%23", "\\": "%5C"})
 
 
-class Folder:
+class SiteFiles(NamedTuple):
+    files: dict[str, str]  # each file by the normalised path of its own name, such as /docs/index.html
+    outside: list[str]  # the links that leave the folder, which are not followed
+
+
+class SiteFolder:
+    """The folder of a built site, asked by URL."""
+
     def __init__(self, snapshot: Snapshot, path: str) -> None:
         self.snapshot, self.path, self.label = snapshot, path, shown(path)
         self.files, self.outside = list_site(snapshot, path)
@@ -31,3 +49,46 @@ class Folder:
     def size(self, file: str) -> int:
         with self.snapshot.open(file) as stream:
             return stream.seek(0, io.SEEK_END)
+
+
+Folder = SiteFolder  # old name
+
+
+def page_paths(snapshot: Snapshot, folder: str) -> Iterator[str]:
+    """The normalised path of each page. No page is read."""
+    return (addresses(name)[0] for name in list_site(snapshot, folder).files if is_page(name))
+
+
+def list_site(snapshot: Snapshot, folder: str) -> SiteFiles:
+    if not snapshot.is_folder(folder):
+        why = "it is a file" if snapshot.is_file(folder) else "there is no such folder; build the site first"
+        raise InputError(f"cannot read the site in {shown(folder)}: {why}")
+    root, listing = snapshot.resolve(folder), SiteFiles({}, [])
+    pending = [("", root, False)]
+    while pending:
+        above, parent, in_link = pending.pop()
+        if os.path.isdir(parent) and not os.access(parent, os.R_OK | os.X_OK):
+            raise InputError(f"cannot read the folder {shown(parent)}: permission denied")
+        for name in sorted(snapshot.names(parent)):
+            path, url = os.path.join(parent, name), f"{above}/{normalise(name.translate(_RESERVED))}"
+            kind = snapshot.kind(path)
+            is_link = kind == LINK
+            if is_link:
+                link, path = path, snapshot.resolve(path)
+                if not is_within(path, root) or ".git" in path[len(root) :].split(os.sep):
+                    listing.outside.append(link)
+                    continue
+                kind = snapshot.kind(path)
+            if kind == FILE:
+                listing.files[url] = path
+            # A link to a folder above it, or one inside another, could go on for ever.
+            is_endless = is_link and (in_link or is_within(parent, path))
+            if kind == FOLDER and not is_endless and _is_deployed(snapshot, name, path):
+                pending.append((url, path, in_link or is_link))
+        if len(listing.files) + len(pending) > MOST_FILES:
+            raise InputError(f"{shown(folder)} has more than {MOST_FILES:,} files, the limit for a site")
+    return SiteFiles(dict(sorted(listing.files.items())), sorted(set(listing.outside)))
+
+
+def _is_deployed(snapshot: Snapshot, name: str, folder: str) -> bool:
+    return name not in _NEVER_DEPLOYED and not snapshot.kind(os.path.join(folder, "pyvenv.cfg"))

@@ -24,7 +24,9 @@ _MOST_COPIES = 5_000_000
 
 
 def is_too_tangled(html: bytes) -> bool:
-    return _is_too_deep(html) or (len(html) > _SMALL and any(map(_is_crowded, _LONG_TAG(html))))
+    if _is_too_deep(html):
+        return True
+    return len(html) > _SMALL and any(_is_crowded(tag) for tag in _LONG_TAG(html))
 
 
 def _is_crowded(tag: re.Match[bytes]) -> bool:
@@ -45,10 +47,12 @@ def _is_too_deep(html: bytes) -> bool:
         # Only in SVG and MathML does "/>" close an element.
         is_closed = (unclosed[b"svg"] or unclosed[b"math"]) and name and tag[4].endswith(b"/")
         if name and name not in _NEVER_NESTED and not is_closed:
-            step = -min(unclosed[name], 1) if tag[2] else 1
+            is_end_tag = bool(tag[2])
+            step = -min(unclosed[name], 1) if is_end_tag else 1
             unclosed[name] += step
             depth += step
-            copied += step if name in _COPIED else 0
+            if name in _COPIED:
+                copied += step
         if depth > DEEPEST or copies > _MOST_COPIES:
             return True
     return False

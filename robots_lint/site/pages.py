@@ -1,20 +1,24 @@
 """What one page of HTML says to crawlers, and what it needs fetched."""
 
-import re
-from typing import NamedTuple
+from __future__ import annotations
 
-from selectolax.lexbor import LexborHTMLParser
+import re
+from typing import TYPE_CHECKING
 
 from robots_lint.site.headers import says_noindex
-from robots_lint.site.references import Base, Met, Url, srcset
+from robots_lint.site.model import FAVICON as FAVICON  # old name
+from robots_lint.site.model import IMAGE as IMAGE  # old name
+from robots_lint.site.model import OG_IMAGE as OG_IMAGE  # old name
+from robots_lint.site.model import PRELOAD as PRELOAD  # old name
+from robots_lint.site.model import SCRIPT as SCRIPT  # old name
+from robots_lint.site.model import STYLESHEET as STYLESHEET  # old name
+from robots_lint.site.model import TWITTER_IMAGE as TWITTER_IMAGE  # old name
+from robots_lint.site.model import Page as Page  # old name
+from robots_lint.site.model import ParsedPage, Url
+from robots_lint.site.references import BaseUrl, SeenLinks, srcset
 
-STYLESHEET = "stylesheet"
-SCRIPT = "script"
-PRELOAD = "preloaded file"
-IMAGE = "image"
-FAVICON = "favicon"
-OG_IMAGE = "og:image"
-TWITTER_IMAGE = "twitter:image"
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborHTMLParser
 
 _BY_REL = {
     "stylesheet": STYLESHEET,
@@ -33,50 +37,36 @@ _UNDECODED = "\ufffd"
 _Attributes = dict[str, str | None]
 
 
-class Page(NamedTuple):
-    needs: dict[str, tuple[Url, ...]]  # by kind
-    canonical: Url | None
-    alternates: tuple[tuple[str, Url], ...]  # each hreflang link's language and URL
-    language: str
-    noindex: bool
-    redirects: bool  # at once, by a meta refresh
+def parse_page(html: bytes, path: str, seen: SeenLinks | None = None) -> ParsedPage:
+    """With `seen`, which a site's pages share, links that an earlier page had may be left out."""
+    from selectolax.lexbor import LexborHTMLParser
 
-
-class Parsed(NamedTuple):
-    page: Page
-    links: set[Url]
-    data_blocks: int  # of JSON-LD
-    is_garbled: bool  # a URL had bytes that are not of the page's encoding, and is left out
-
-
-def parse_page(html: bytes, path: str, met: Met | None = None) -> Parsed:
-    """With `met`, which a site's pages share, links that an earlier page had may be left out."""
     try:
         tree = LexborHTMLParser(html, encoding=True)
     except UnicodeError:
         # Its <meta charset> names a codec of Python's, such as punycode, which browsers ignore.
         tree = LexborHTMLParser(html)
-    return _Reader(tree, path).read({} if met is None else met)
+    return _PageReader(tree, path).read({} if seen is None else seen)
 
 
 def _word(attributes: _Attributes, name: str) -> str:
     return (attributes.get(name) or "").strip().lower()
 
 
-class _Reader:
+class _PageReader:
     def __init__(self, tree: LexborHTMLParser, path: str) -> None:
         self._tree = tree
-        self._own = self._base = Base(Url("", path))
-        self._wanted: dict[tuple[str, Base], set[str]] = {}
+        self._own = self._base = BaseUrl(Url("", path))
+        self._wanted: dict[tuple[str, BaseUrl], set[str]] = {}
         self._canonicals: list[Url] = []
         self._alternates: list[tuple[str, Url]] = []
         self._noindex = self._redirects = self._is_garbled = False
         self._data_blocks = 0
 
-    def read(self, met: Met) -> Parsed:
-        bases = (node.attributes for node in self._tree.tags("base"))
-        if url := self._resolve(next((base["href"] for base in bases if "href" in base), None), self._own):
-            self._base = Base(url)
+    def read(self, seen: SeenLinks) -> ParsedPage:
+        bases = [node.attributes["href"] for node in self._tree.tags("base") if "href" in node.attributes]
+        if bases and (url := self._resolve(bases[0], self._own)):
+            self._base = BaseUrl(url)
         handlers = {
             "meta": self._meta,
             "link": self._link,
@@ -89,24 +79,24 @@ class _Reader:
             for node in self._tree.tags(tag):
                 handle(node.attributes)
         hrefs = {node.attributes.get("href") or "" for node in self._tree.tags("a")}
-        links = self._base.resolve_new(self._decoded(hrefs), met)
-        needs = {
-            kind: tuple(urls)
-            for (kind, base), references in self._wanted.items()
-            if (urls := set(filter(None, map(base.resolve, self._decoded(references)))))
-        }
+        links = self._base.resolve_new(self._decoded(hrefs), seen)
+        needs = {}
+        for (kind, base), references in self._wanted.items():
+            urls = {url for reference in self._decoded(references) if (url := base.resolve(reference))}
+            if urls:
+                needs[kind] = tuple(urls)
         # Twitter falls back on Open Graph.
         if OG_IMAGE in needs:
             needs.setdefault(TWITTER_IMAGE, needs[OG_IMAGE])
         page = Page(
             needs,
-            next(iter(self._canonicals), None),
+            self._canonicals[0] if self._canonicals else None,
             tuple(self._alternates),
             _word(self._tree.root.attributes if self._tree.root else {}, "lang"),
             self._noindex,
             self._redirects,
         )
-        return Parsed(page, links, self._data_blocks, self._is_garbled)
+        return ParsedPage(page, links, self._data_blocks, self._is_garbled)
 
     def _decoded(self, references: set[str]) -> set[str]:
         if _UNDECODED not in "".join(references):
@@ -114,10 +104,12 @@ class _Reader:
         self._is_garbled = True
         return {reference for reference in references if _UNDECODED not in reference}
 
-    def _resolve(self, reference: str | None, base: Base) -> Url | None:
-        return next(map(base.resolve, self._decoded({reference or ""})), None)
+    def _resolve(self, reference: str | None, base: BaseUrl) -> Url | None:
+        if reference and self._decoded({reference}):
+            return base.resolve(reference)
+        return None
 
-    def _need(self, kind: str, *references: str | None, base: Base | None = None) -> None:
+    def _need(self, kind: str, *references: str | None, base: BaseUrl | None = None) -> None:
         self._wanted.setdefault((kind, base or self._base), set()).update(filter(None, references))
 
     def _meta(self, meta: _Attributes) -> None:
@@ -144,7 +136,8 @@ class _Reader:
 
     def _script(self, script: _Attributes) -> None:
         kind = _word(script, "type")
-        self._data_blocks += kind == "application/ld+json"
+        if kind == "application/ld+json":
+            self._data_blocks += 1
         if _IS_RUN(kind) and "nomodule" not in script:
             self._need(SCRIPT, script.get("src"))
 

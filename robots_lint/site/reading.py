@@ -1,10 +1,8 @@
 """Reading a built site, once, into all that its rules look at."""
 
-from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
-from typing import NamedTuple
 
 from robots_lint.errors import InputError
 from robots_lint.files.decoding import to_text
@@ -13,82 +11,54 @@ from robots_lint.files.snapshot import MIB
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import web_host
 from robots_lint.site import sitemaps
-from robots_lint.site.folder import Folder
-from robots_lint.site.headers import Block, read_blocks
+from robots_lint.site.folder import SiteFolder
+from robots_lint.site.headers import HeaderBlock, read_blocks
+from robots_lint.site.model import CUT as CUT  # old name
+from robots_lint.site.model import Oversize as Oversize  # old name
+from robots_lint.site.model import Page, Url, addresses, is_on, is_page
+from robots_lint.site.model import Site as Site  # old name
 from robots_lint.site.nesting import DEEPEST, MOST_ATTRIBUTES, is_too_tangled
-from robots_lint.site.origin import (
-    choose_paths,
-    claimed_prefix,
-    commonest,
-    guess_origin,
-    is_on,
-    own_canonicals,
-)
-from robots_lint.site.pages import Page, Parsed, parse_page
-from robots_lint.site.references import ROOT, Met, Url
-from robots_lint.site.urls import addresses, is_page
+from robots_lint.site.origin import choose_paths, claimed_prefix, commonest, guess_origin, own_canonicals
+from robots_lint.site.pages import parse_page
+from robots_lint.site.references import ROOT, SeenLinks
 from robots_lint.text import decode, join, shorten
 
-# Google says 2 MB, and not which of the two. It counts the headers too, so this is the smaller.
-CUT = 2_000_000
 LARGEST_PAGE = 20 * MIB
 MOST_TAGS = 1_000_000
 LARGEST_HEADERS = MIB
 
+_USUAL_PAGE = MIB // 8
 _SAMPLE = 9  # pages, to tell whether the site is under a path
 
-Watch = Callable[[str, Iterable[Url]], Iterable[Url]]  # may show progress
+WatchPages = Callable[[str, Iterable[Url]], Iterable[Url]]  # may show progress
+Watch = WatchPages  # old name
 
 
-class Oversize(NamedTuple):
-    """A page that goes on past the cut."""
-
-    seen: Parsed
-    whole: Parsed | None  # None past the limit for a page
-    line: int  # of the cut
+def read_site(folder: SiteFolder, robots: RobotsFile, origin: str | None, watch: WatchPages) -> Site:
+    return _SiteReader(folder, robots).read(origin, watch)
 
 
-class Site(NamedTuple):
-    """All paths are normalised, and on the site's own origin."""
-
-    folder: Folder
-    origin: str | None
-    pages: dict[str, Page]  # by the path of their file
-    paths: dict[str, str]  # for each of those, the path that the site uses for it
-    links: dict[str, str]  # each path that a link leads to, with the first page that has the link
-    listed: dict[str, str]  # each path in a sitemap, with that sitemap's file
-    headers: list[Block]
-    oversize: dict[str, Oversize]
-    notes: list[str]  # on what could not be checked
-
-    def own(self, urls: Iterable[Url | None]) -> list[str]:
-        return [url.path for url in urls if url and is_on(url, self.origin)]
-
-
-def read_site(folder: Folder, robots: RobotsFile, origin: str | None, watch: Watch) -> Site:
-    return _Reader(folder, robots).read(origin, watch)
-
-
-class _Reader:
-    def __init__(self, folder: Folder, robots: RobotsFile) -> None:
+class _SiteReader:
+    def __init__(self, folder: SiteFolder, robots: RobotsFile) -> None:
         self._folder, self._rules = folder, robots.rules_for("Googlebot")
-        self._named = list(filter(None, (ROOT.resolve(decode(line.value)) for line in robots.sitemaps)))
+        self._named_sitemaps = [url for line in robots.sitemaps if (url := ROOT.resolve(decode(line.value)))]
         self._pages: dict[str, Page] = {}
         self._links: dict[Url, str] = {}
-        self._met: Met = {}
+        self._seen_links: SeenLinks = {}
         self._oversize: dict[str, Oversize] = {}
         self._sitemaps: dict[str, sitemaps.Sitemap] = {}
         self._left_out: dict[str, list[str]] = {}  # names, by what to say of them
         self._notes: list[str] = []
 
-    def read(self, configured: str | None, watch: Watch) -> Site:
+    def read(self, configured: str | None, watch: WatchPages) -> Site:
         folder = self._folder
         for link in folder.outside:
             self._leave_out(f"links that lead out of {folder.label} are not followed", shown(link))
         if prefix := self._find_prefix():
             folder.move_under(prefix)
         urls = (url for name in folder.files if is_page(name) for url in self._read_page(name))
-        deque(watch(folder.label, urls), maxlen=0)
+        for _ in watch(folder.label, urls):
+            pass  # the pages are read as their URLs are drawn
         if not self._pages:
             self._notes.append(f"{folder.label} has no HTML page; is it the folder that is published?")
         origin = self._find_origin(configured)
@@ -110,18 +80,23 @@ class _Reader:
         for name in names[:: len(names) // _SAMPLE + 1]:
             with suppress(InputError):
                 html = self._folder.snapshot.read_start(self._folder.files[name], CUT)
-                claims += [] if is_too_tangled(html) else [claimed_prefix(name, parse_page(html, name).page)]
-        votes = Counter(claim for claim in claims if claim is not None)
-        prefix = next(iter(votes)) if len(votes) == 1 and votes.total() > 1 else ""
-        return "" if any(name.startswith(prefix + "/") for name in self._folder.files) else prefix
+                if not is_too_tangled(html):
+                    claims.append(claimed_prefix(name, parse_page(html, name).page))
+        prefixes = [claim for claim in claims if claim is not None]
+        if len(prefixes) < 2 or len(set(prefixes)) > 1:
+            return ""
+        if any(name.startswith(prefixes[0] + "/") for name in self._folder.files):
+            return ""
+        return prefixes[0]
 
     def _read_page(self, name: str) -> Iterable[Url]:
         """Gives the URLs that the page adds, as a measure of progress."""
         file = self._folder.files[name]
         # Asking for the limit outright would allocate as much for every page.
         with self._folder.snapshot.open(file) as stream:
-            html = stream.read(MIB // 8)
-            html += stream.read(LARGEST_PAGE + 1 - len(html)) if len(html) == MIB // 8 else b""
+            html = stream.read(_USUAL_PAGE)
+            if len(html) == _USUAL_PAGE:
+                html += stream.read(LARGEST_PAGE + 1 - len(html))
         is_large = len(html) > CUT
         is_whole = not is_large or (len(html) <= LARGEST_PAGE and html.count(b"<") <= MOST_TAGS)
         if not is_whole:
@@ -136,7 +111,7 @@ class _Reader:
             )
             html = b""
         path = addresses(name)[0]
-        parsed = parse_page(html, path, None if is_large else self._met)
+        parsed = parse_page(html, path, None if is_large else self._seen_links)
         if is_large:
             seen = parse_page(html[:CUT], path) if is_whole else parsed
             line = html.count(b"\n", 0, CUT) + 1
@@ -150,22 +125,26 @@ class _Reader:
 
     def _find_origin(self, configured: str | None) -> str | None:
         folder, canonicals = self._folder, own_canonicals(self._pages)
-        origin = configured or guess_origin(folder, self._named, canonicals) or commonest(self._found_urls())
+        origin = (
+            configured
+            or guess_origin(folder, self._named_sitemaps, canonicals)
+            or commonest(self._found_urls())
+        )
         built_for = commonest(canonicals)
         if built_for and not is_on(Url(built_for, "/"), origin):
             self._notes.append(
                 f"the canonical links in {folder.label} lead to {built_for}, but the site is taken to be {origin}, "
                 "so they are not checked; build the site for that origin, or correct `site` in the config"
             )
-        if origin is None and self._has_whole_urls():
+        if origin is None and self._has_absolute_urls():
             self._notes.append(
-                f"nothing in {folder.label} tells the site's origin, so whole URLs in its pages are not checked; "
+                f"nothing in {folder.label} tells the site's origin, so absolute URLs in its pages are not checked; "
                 "set `site` in the config"
             )
         return origin
 
-    def _has_whole_urls(self) -> bool:
-        """Whether a page needs or points to a whole URL whose path is one of the site's."""
+    def _has_absolute_urls(self) -> bool:
+        """Whether a page needs or points to an absolute URL whose path is one of the site's."""
         urls: set[Url | None] = set()
         for page in self._pages.values():
             urls.update(*page.needs.values(), [page.canonical], (url for _, url in page.alternates))
@@ -184,7 +163,7 @@ class _Reader:
     def _listed(self, origin: str | None) -> dict[str, str]:
         # A sitemap that is blocked and that nothing names, as in an archived section, reaches no crawler.
         found = [url for url in sitemaps.by_name(self._folder) if self._rules.allows(url.path)]
-        pending = [*(url for url in self._named if is_on(url, origin)), *found]
+        pending = [*(url for url in self._named_sitemaps if is_on(url, origin)), *found]
         listed: dict[str, str] = {}
         seen: set[str] = set()
         for url in pending:
@@ -197,7 +176,8 @@ class _Reader:
                 self._leave_out(what, shorten(url.path))
                 continue
             sitemap = self._sitemap(file)
-            entries = [*sitemap.urls, *sitemap.children, *filter(None, map(ROOT.resolve, sitemap.alternates))]
+            alternates = [alternate for text in sitemap.alternates if (alternate := ROOT.resolve(text))]
+            entries = [*sitemap.urls, *sitemap.children, *alternates]
             own = [entry.path for entry in entries if is_on(entry, origin)]
             listed.update({path: sitemap.label for path in own if path not in listed})
             pending += (child for child in sitemap.children if is_on(child, origin))
@@ -209,7 +189,7 @@ class _Reader:
                 )
         return listed
 
-    def _headers(self, origin: str | None) -> list[Block]:
+    def _headers(self, origin: str | None) -> list[HeaderBlock]:
         file = self._folder.files.get(self._folder.prefix + "/_headers")
         if file is None:
             return []
