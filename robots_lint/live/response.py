@@ -7,9 +7,8 @@ from typing import NamedTuple
 from robots_lint.errors import InputError, Position
 from robots_lint.files.decoding import decoded
 from robots_lint.files.snapshot import MIB, too_large
-from robots_lint.files.unpacking import unpacked
 from robots_lint.protocol.content import STATUS_LINE, wide_encoding
-from robots_lint.protocol.lines import BOM, Positions
+from robots_lint.protocol.lines import BOM, Positions, Span
 from robots_lint.sources.reading import LIMIT, refuse_many_lines
 from robots_lint.text import count, decode, encode, encoding_of, quote
 
@@ -21,7 +20,7 @@ _STATUS = re.compile(STATUS_LINE)
 # A tool that writes CRLF for each LF doubles the CR of a header.
 _EMPTY_LINE = re.compile(rb"\n\r{0,2}\n")
 _HEADER = re.compile(rb"(?m)^([\w-]+):([^\r\n]*)")
-_NO_TEXT = re.compile("[\0-\x08\x0e-\x1f]|^.{0,3}[\udc80-\udcff]")
+_NO_TEXT = "[\0-\x08\x0e-\x1f]|^.{0,3}[\udc80-\udcff]"
 _MOST_TRAILERS = 20
 _NOT_THE_FILE = {
     206: "holds only a part of the file; run curl without --range",
@@ -29,12 +28,10 @@ _NOT_THE_FILE = {
     407: "holds the answer of a proxy that wants a password, and not the site's",
 }
 
-_Span = tuple[int, int]
 
-
-class Header(NamedTuple):
+class HttpHeader(NamedTuple):
     value: str
-    span: _Span
+    span: Span
 
 
 class Answer(NamedTuple):
@@ -42,8 +39,8 @@ class Answer(NamedTuple):
 
     status: int
     reason: bytes
-    span: _Span  # of the status line
-    headers: dict[str, Header]  # by name in lower case
+    span: Span  # of the status line
+    headers: dict[str, HttpHeader]  # by name in lower case
     end: int  # past the empty line
 
     def header(self, name: str) -> str:
@@ -69,7 +66,9 @@ class Answer(NamedTuple):
     @property
     def length(self) -> int | None:
         stated = re.match("[0-9]{1,18}", self.header("content-length"))
-        return int(stated[0]) if stated and not self.header("transfer-encoding") else None
+        if stated is None or self.header("transfer-encoding"):
+            return None
+        return int(stated[0])
 
 
 class Response(NamedTuple):
@@ -90,17 +89,17 @@ def read_response(data: bytes, name: str) -> Response:
             data = encode(text.read())
     data = data.removeprefix(BOM)
     answers = _answers(data, name)
-    last, redirects = answers[-1], tuple(answer for answer in answers if answer.is_redirect)
+    last = answers[-1]
+    redirects = tuple(answer for answer in answers if answer.is_redirect)
     head = data[: last.end]
+    if len(redirects) > MOST_REDIRECTS:
+        return Response(head, redirects, last, b"", is_recoded)
     try:
-        if len(redirects) > MOST_REDIRECTS:
-            return Response(head, redirects, last, b"", is_recoded)
         _refuse_unfinished(last)
         body = _body(last, data[last.end :], head) if last.is_success else b""
     except _Unusable as fault:
-        raise InputError(
-            f"the response {fault}", Position(name, Positions(head).line_of(last.span[0]))
-        ) from None
+        line = Positions(head).line_of(last.span[0])
+        raise InputError(f"the response {fault}", Position(name, line)) from None
     if last.is_compressed:
         body = _unpack(last, body, name)
     refuse_many_lines(name, body)
@@ -129,7 +128,7 @@ def _answers(data: bytes, name: str) -> list[Answer]:
                 raise too_large(f"the head of {name}", HEADERS_LIMIT, "a response's headers")
             raise InputError(f"{name} is cut short: no empty line ends its headers")
         headers = {
-            decode(line[1]).lower(): Header(decode(line[2].strip()), line.span())
+            decode(line[1]).lower(): HttpHeader(decode(line[2].strip()), line.span())
             for line in _HEADER.finditer(data, start, empty_line.start())
         }
         span = start, start + len(status[0].rstrip())
@@ -164,15 +163,14 @@ def _body(last: Answer, body: bytes, head: bytes) -> bytes:
         raise _Unusable("has no body, and does not say that the file is empty; run curl with -i, not -I")
     if last.header("transfer-encoding") and re.match(rb"[0-9a-fA-F]+\r?\n", body) and b"\n0\r\n" in body:
         raise _Unusable("still has its chunk sizes; run curl without --raw")
-    if length is None:
-        return _without_trailers(last, body)
     # Content-Length counts what was sent, which --compressed has unpacked.
-    if not last.is_compressed:
+    if length is not None and not last.is_compressed:
         # Where the headers have lost their CRs, so may the body.
-        if len(body) + (0 if head.endswith(b"\r\n") else body.count(b"\n")) < length:
+        lost = 0 if head.endswith(b"\r\n") else body.count(b"\n")
+        if len(body) + lost < length:
             raise _Unusable(
                 f"is cut short, with {len(body):,} of the {count(length, 'byte')} that Content-Length gives; "
-                "run curl again, with -S, and if this stays, mend the server"
+                "run curl again, with -S, and if this stays, fix the server"
             )
         if _STATUS.match(body, length):
             raise _Unusable("is followed by another; give curl one URL")
@@ -195,9 +193,11 @@ def _without_trailers(last: Answer, body: bytes) -> bytes:
 
 def _unpack(last: Answer, body: bytes, name: str) -> bytes:
     """With --compressed, curl unpacks the body and still prints the header."""
+    from robots_lint.files.unpacking import unpacked  # every run loads this module, and few need gzip
+
     with unpacked(io.BytesIO(body), f"the body of {name}", LIMIT, WHAT) as stream:
         body = stream.read()
-    if _NO_TEXT.search(decode(body[:1024] + body[-1:])) and not wide_encoding(body):
+    if re.search(_NO_TEXT, decode(body[:1024] + body[-1:])) and not wide_encoding(body):
         encoding = quote(last.header("content-encoding"))
         raise InputError(f"the body of {name} is still compressed as {encoding}; run curl with --compressed")
     return body

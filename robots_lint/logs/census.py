@@ -1,17 +1,19 @@
 """All the crawlers of a run's logs: who is real, who is fake, and on which host."""
 
+from __future__ import annotations
+
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import compress
-from operator import itemgetter
+from typing import TYPE_CHECKING
 
-from robots_lint.logs.formats import Request
-from robots_lint.logs.memo import Memo
-from robots_lint.logs.ranges import UNVERIFIED, VERIFIED, Verifier
-from robots_lint.logs.tally import Place, Tally, trim
-from robots_lint.protocol.crawlers import KNOWN, REPORTED, purpose_of
+from robots_lint.logs.requests import UNVERIFIED, VERIFIED, LogRequest, Memo
+from robots_lint.logs.tally import LogPlace, Tally, trim
+from robots_lint.protocol.crawlers import AI_PURPOSES, KNOWN, REPORTED, purpose_of
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import same_host
+
+if TYPE_CHECKING:
+    from robots_lint.logs.ranges import Verifier
 
 OTHERS = "(other crawlers)"
 
@@ -19,14 +21,21 @@ _MOST_UNKNOWN = 150
 _LONGEST_HOST = 253
 _TURNED_AWAY = ("401", "403", "429", "444")  # nginx logs 444 where it hangs up
 # Refusing other crawlers is ordinary, and costs a site no visitors.
-_WANTED = ("search", "ai-search", "ai-user", "ai-training", "social")
+_WANTED = ("search", *AI_PURPOSES, "social")
 
 
 class Impostors:
     def __init__(self) -> None:
         self.count = self.let_in = 0
         self.networks: Counter[str] = Counter()  # of those that were let in
-        self.first: Place | None = None
+        self.first: LogPlace | None = None
+
+    def add(self, log: str, request: LogRequest, network: str) -> None:
+        self.count += 1
+        if request.status not in _TURNED_AWAY:
+            self.let_in += 1
+            self.networks[network] += 1
+            self.first = self.first or LogPlace(log, request.line)
 
 
 class Visitor:
@@ -55,32 +64,29 @@ class Visitor:
         """The requests that are taken for the crawler's own."""
         return self.verified if self.verified.requests or self.impostors.count else self.rest
 
-    def add(self, log: str, requests: list[Request]) -> None:
+    def add(self, log: str, requests: list[LogRequest]) -> None:
         if self.verifier is None:
             self.rest.add(log, requests)
             return
-        standings = list(map(self.verifier.standings.__getitem__, map(itemgetter(3), requests)))
-        if verified := list(compress(requests, map(VERIFIED.__eq__, standings))):
-            self.verified.add(log, verified)
-        if rest := list(compress(requests, map(VERIFIED.__ne__, standings))):
-            self.rest.add(log, rest)
-            self._add_impostors(log, rest, [each for each in standings if each != VERIFIED])
-
-    def _add_impostors(self, log: str, requests: list[Request], standings: list[str]) -> None:
-        impostors = self.impostors
-        for (line, *_, status), network in zip(requests, standings, strict=True):
-            impostors.count += network != UNVERIFIED
-            if network != UNVERIFIED and status not in _TURNED_AWAY:
-                impostors.let_in += 1
-                impostors.networks[network] += 1
-                impostors.first = impostors.first or Place(log, line)
-        trim(impostors.networks)
+        verified, rest = [], []
+        for request in requests:
+            standing = self.verifier.standings[request.address]
+            if standing == VERIFIED:
+                verified.append(request)
+                continue
+            rest.append(request)
+            if standing != UNVERIFIED:
+                self.impostors.add(log, request, standing)
+        trim(self.impostors.networks)
+        self.verified.add(log, verified)
+        self.rest.add(log, rest)
 
 
 def by_weight(visitors: Iterable[Visitor]) -> list[Visitor]:
     """Search crawlers first, as they bring a site its readers; then those that are known to be real."""
     return sorted(
-        visitors, key=lambda each: (each.purpose != "search", -each.verified.requests, -each.real.requests)
+        visitors,
+        key=lambda visitor: (visitor.purpose != "search", -visitor.verified.requests, -visitor.real.requests),
     )
 
 
@@ -96,16 +102,18 @@ class Census:
         self.elsewhere = 0
         self.is_proxied = False
 
-    def add(self, log: str, requests: list[Request]) -> None:
-        hosts = list(map(itemgetter(2), requests))
-        self.hosts.update({host[:_LONGEST_HOST]: number for host, number in Counter(hosts).items() if host})
+    def add(self, log: str, requests: list[LogRequest]) -> None:
+        for host, number in Counter(request.host for request in requests).items():
+            if host:
+                self.hosts[host[:_LONGEST_HOST]] += number
         trim(self.hosts)
         if self.host:
-            requests = list(compress(requests, map(self._is_ours.__getitem__, hosts)))
-            self.elsewhere += len(hosts) - len(requests)
-        by_token: dict[str, list[Request]] = defaultdict(list)
+            ours = [request for request in requests if self._is_ours[request.host]]
+            self.elsewhere += len(requests) - len(ours)
+            requests = ours
+        by_token: dict[str, list[LogRequest]] = defaultdict(list)
         for request in requests:
-            by_token[request[1]].append(request)
+            by_token[request.crawler].append(request)
         for token, own in by_token.items():
             self._visitor(token).add(log, own)
 
@@ -113,19 +121,21 @@ class Census:
         name = token.lower()
         if name not in self._visitors and name not in KNOWN and name not in self._verifiers:
             is_named = self._robots is not None and name in self._robots.by_token
-            self._unknown += 1
-            if self._unknown > _MOST_UNKNOWN * (2 if is_named else 1):
+            most = 2 * _MOST_UNKNOWN if is_named else _MOST_UNKNOWN
+            if self._unknown < most:
+                self._unknown += 1
+            else:
                 token = name = OTHERS
-                self._unknown -= 1
         if name not in self._visitors:
             self._visitors[name] = Visitor(token, self._verifiers.get(name), self._robots)
         return self._visitors[name]
 
     def close(self) -> list[Visitor]:
         """The visitors, busiest first. Where none verifies, the addresses are likely a proxy's."""
-        visitors = sorted(self._visitors.values(), key=lambda each: (-each.requests, each.token))
-        covered = [each for each in visitors if each.verifier]
-        self.is_proxied = bool(covered) and not any(each.verified.requests for each in covered)
-        for each in covered if self.is_proxied else ():
-            each.impostors = Impostors()
+        visitors = sorted(self._visitors.values(), key=lambda visitor: (-visitor.requests, visitor.token))
+        covered = [visitor for visitor in visitors if visitor.verifier]
+        self.is_proxied = bool(covered) and not any(visitor.verified.requests for visitor in covered)
+        if self.is_proxied:
+            for visitor in covered:
+                visitor.impostors = Impostors()
         return visitors

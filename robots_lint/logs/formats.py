@@ -11,15 +11,10 @@ from typing import Any, NamedTuple, Protocol
 from urllib.parse import unquote
 
 from robots_lint.logs import times
-from robots_lint.logs.agents import crawler_named
-from robots_lint.logs.memo import Memo
+from robots_lint.logs.requests import LogRequest, Memo, crawler_named
 from robots_lint.protocol.urls import host_of, normalise
 
-Numbered = tuple[int, str]
-# Line, crawler, host, address, minute, method, URL, status. A named tuple would take a fifth of the run.
-Request = tuple[int, str, str, str, int, str, str, str]
-
-FETCHES = ("GET", "HEAD")
+NumberedLine = tuple[int, str]
 
 _NO_STATUS = "000"  # the client left before the answer
 _ESCAPE = re.compile(r"\\(?:x([0-9A-Fa-f]{2})|([btnvfr]))")
@@ -28,12 +23,12 @@ _CONTROLS = {"b": "08", "t": "09", "n": "0A", "v": "0B", "f": "0C", "r": "0D"}
 
 
 class Batch(NamedTuple):
-    requests: list[Request]
-    unread: list[Numbered]
+    requests: list[LogRequest]
+    unread: list[NumberedLine]
 
 
-class Format(Protocol):
-    def read(self, lines: Iterable[Numbered]) -> Batch: ...
+class LogFormat(Protocol):
+    def read(self, lines: Iterable[NumberedLine]) -> Batch: ...
 
 
 def _unescaped(target: str) -> str:
@@ -50,8 +45,9 @@ def _locate(host: str, target: str) -> tuple[str, str]:
     """The host and the normalised path. The path is empty where none was asked for, as by `OPTIONS *`."""
     if target[:1] == "/":
         return host, normalise(target)
-    whole = re.match(r"(?is)https?://([^/?]*)/?(.*)", target)
-    return (host_of(whole[1]), normalise("/" + whole[2])) if whole else (host, "")
+    if absolute := re.match(r"(?is)https?://([^/?]*)/?(.*)", target):
+        return host_of(absolute[1]), normalise("/" + absolute[2])
+    return host, ""
 
 
 def _request_line(host: str, request: str) -> tuple[str, str, str]:
@@ -60,16 +56,21 @@ def _request_line(host: str, request: str) -> tuple[str, str, str]:
         return plain[1], host, plain[2]
     method, _, rest = request.partition(" ")
     target = rest.rpartition(" HTTP/")[0] or rest
-    return method, *_locate(host, _unescaped(target) if "\\" in target else target)
+    if "\\" in target:
+        target = _unescaped(target)
+    return method, *_locate(host, target)
 
 
 def _client(head: str) -> tuple[str, str]:
     """The host and the address among the words before the time. Syslog and Docker put more words in front."""
     words = [word.rstrip(",") for word in head.split(None, 12)] or [""]
-    first = words.index("-", 1) - 1 if "-" in words[1:] and not head.split()[0].endswith(",") else 0
-    before = words[first - 1] if first > 0 else ""
-    is_host = re.fullmatch(r"[\w.-]+:\d+|[\w-]+\.[\w.-]+", before)
-    return host_of(before) if is_host else "", words[first]
+    # The address comes right before the first "-", unless the line starts with a list of forwarded addresses.
+    if "-" not in words[1:] or head.split()[0].endswith(","):
+        return "", words[0]
+    index = words.index("-", 1) - 1
+    if index > 0 and re.fullmatch(r"[\w.-]+:\d+|[\w-]+\.[\w.-]+", words[index - 1]):
+        return host_of(words[index - 1]), words[index]
+    return "", words[index]
 
 
 class Combined:
@@ -85,9 +86,10 @@ class Combined:
         self._crawlers, self._clients = Memo(crawler_named), Memo(_client)
         self._hours = Memo(times.from_clf)
 
-    def read(self, lines: Iterable[Numbered]) -> Batch:
+    def read(self, lines: Iterable[NumberedLine]) -> Batch:
         match, crawlers, clients, hours = self._match, self._crawlers, self._clients, self._hours
-        requests, unread = batch = Batch([], [])
+        requests: list[LogRequest] = []
+        unread: list[NumberedLine] = []
         for number, line in lines:
             # Apache's escapes become nginx's, so that every quote ends a field.
             found = match(line.replace("\\\\", "\\x5C").replace('\\"', "\\x22") if "\\" in line else line)
@@ -100,10 +102,9 @@ class Combined:
                 if (start := hours[hour + zone]) is None:
                     unread.append((number, line))
                 else:
-                    requests.append(
-                        (number, crawler, host, address, start + int(minute), method, url, status)
-                    )
-        return batch
+                    time = start + int(minute)
+                    requests.append(LogRequest(number, crawler, host, address, time, method, url, status))
+        return Batch(requests, unread)
 
 
 class Balancer:
@@ -118,8 +119,9 @@ class Balancer:
     def __init__(self) -> None:
         self._crawlers, self._minutes = Memo(crawler_named), Memo(times.from_iso)
 
-    def read(self, lines: Iterable[Numbered]) -> Batch:
-        requests, unread = batch = Batch([], [])
+    def read(self, lines: Iterable[NumberedLine]) -> Batch:
+        requests: list[LogRequest] = []
+        unread: list[NumberedLine] = []
         for number, line in lines:
             found = self._match(line)
             if found is None or (minute := self._minutes[found[1]]) is None:
@@ -127,8 +129,8 @@ class Balancer:
             elif crawler := self._crawlers[found[5]]:
                 method, host, url = _request_line("", found[4])
                 address, status = found[2].rpartition(":")[0], found[3].replace("-", _NO_STATUS)
-                requests.append((number, crawler, host, address, minute, method, url, status))
-        return batch
+                requests.append(LogRequest(number, crawler, host, address, minute, method, url, status))
+        return Batch(requests, unread)
 
 
 class W3C:
@@ -143,7 +145,7 @@ class W3C:
         self._crawlers = Memo(lambda agent: crawler_named(unquote(unquote(agent)).replace("+", " ")))
         self._minutes = Memo(times.from_iso)
 
-    def read(self, lines: Iterable[Numbered]) -> Batch:
+    def read(self, lines: Iterable[NumberedLine]) -> Batch:
         batch = Batch([], [])
         for number, line in lines:
             if line[:8].lower() == "#fields:":
@@ -157,7 +159,7 @@ class W3C:
         places = [fields.index(name) if name in fields else -1 for name in (*self.NEEDED, *self._OPTIONAL)]
         self._pick = itemgetter(*places) if set(self.NEEDED) <= set(fields) else None
 
-    def _add(self, number: int, line: str, requests: list[Request]) -> bool:
+    def _add(self, number: int, line: str, requests: list[LogRequest]) -> bool:
         is_encoded = "\t" in line
         values = line.split("\t") if is_encoded else line.split()
         if self._pick is None or len(values) != len(self.fields):
@@ -170,16 +172,15 @@ class W3C:
         if crawler := self._crawlers[agent]:
             target = path if query == "-" else f"{path}?{query}"
             host = other_host if host == "-" else host
-            host, url = _locate(
-                "" if host == "-" else host_of(host),
-                unquote(target, errors="surrogateescape") if is_encoded else target,
-            )
+            if is_encoded:
+                target = unquote(target, errors="surrogateescape")
+            host, url = _locate("" if host == "-" else host_of(host), target)
             method = "GET" if method == "-" else method
-            requests.append((number, crawler, host, address, minute, method, url, status.zfill(3)))
+            requests.append(LogRequest(number, crawler, host, address, minute, method, url, status.zfill(3)))
         return True
 
 
-class _Entry(NamedTuple):
+class _JsonRequest(NamedTuple):
     agent: str
     host: str
     address: str
@@ -193,7 +194,7 @@ class JsonLines:
     def __init__(self) -> None:
         self._crawlers = Memo(crawler_named)
 
-    def read(self, lines: Iterable[Numbered]) -> Batch:
+    def read(self, lines: Iterable[NumberedLine]) -> Batch:
         batch = Batch([], [])
         for number, line in lines:
             try:
@@ -204,7 +205,7 @@ class JsonLines:
                 batch.unread.append((number, line))
         return batch
 
-    def _add(self, number: int, record: dict[str, Any], requests: list[Request]) -> bool:
+    def _add(self, number: int, record: dict[str, Any], requests: list[LogRequest]) -> bool:
         if "request" in record:
             # Caddy's error log repeats the request.
             if record.get("logger", "").startswith("http.log.error"):
@@ -214,24 +215,23 @@ class JsonLines:
             entry, status = _cloudflare(record), record["EdgeResponseStatus"]
             time = record.get("EdgeStartTimestamp") or record["EdgeEndTimestamp"]
         minute = times.from_json(time)
-        if minute is None or set(map(type, entry)) != {str} or status not in range(1000):
+        if minute is None or not all(isinstance(field, str) for field in entry) or status not in range(1000):
             return False
         if crawler := self._crawlers[entry.agent]:
             host, url = _locate(host_of(entry.host), entry.target)
-            requests.append(
-                (number, crawler, host, entry.address, minute, entry.method, url, f"{status:03.0f}")
-            )
+            code = f"{status:03.0f}"
+            requests.append(LogRequest(number, crawler, host, entry.address, minute, entry.method, url, code))
         return True
 
 
-def _caddy(request: dict[str, Any]) -> _Entry:
+def _caddy(request: dict[str, Any]) -> _JsonRequest:
     address = request.get("client_ip") or request.get("remote_ip") or request.get("remote_addr", "")
     agent = request["headers"].get("User-Agent", [""])[0]
-    return _Entry(agent, request.get("host", ""), address, request["method"], request["uri"])
+    return _JsonRequest(agent, request.get("host", ""), address, request["method"], request["uri"])
 
 
-def _cloudflare(record: dict[str, Any]) -> _Entry:
-    return _Entry(
+def _cloudflare(record: dict[str, Any]) -> _JsonRequest:
+    return _JsonRequest(
         record["ClientRequestUserAgent"],
         record.get("ClientRequestHost", ""),
         record.get("ClientIP", ""),

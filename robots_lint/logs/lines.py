@@ -33,7 +33,8 @@ class _Peeked(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data, self._pending = self._pending or self._stream.read(len(buffer)), b""
+        data = self._pending or self._stream.read(len(buffer))
+        self._pending = b""
         buffer[: len(data)] = data
         return len(data)
 

@@ -1,11 +1,11 @@
-"""The address lists that crawlers' operators publish, and where a request's address stands in them."""
+"""The address lists that crawlers' operators publish, and whether a request's address is in them."""
 
 import json
 import os
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -13,16 +13,12 @@ from robots_lint.errors import InputError
 from robots_lint.files.decoding import to_text
 from robots_lint.files.paths import shown
 from robots_lint.files.snapshot import MIB, Snapshot
-from robots_lint.logs.memo import Memo
+from robots_lint.logs.requests import UNVERIFIED, VERIFIED, Memo
 from robots_lint.protocol.crawlers import KNOWN, is_control
 from robots_lint.protocol.tokens import is_token, near_miss
 from robots_lint.text import quote
 
 LIMIT = 5 * MIB
-
-# Where an address stands. An impostor's standing is its network, such as "203.0.113.0/24".
-VERIFIED = "verified"
-UNVERIFIED = ""
 
 # No crawler is named inside a list. Each name here takes along the known tokens that extend it.
 _GOOGLE = ("Googlebot", "Storebot-Google", "Google-InspectionTool", "GoogleOther", "Google-CloudVertexBot")
@@ -51,25 +47,29 @@ class RangeList(NamedTuple):
     stem: str  # its published name, if it has one
     tokens: frozenset[str]  # in lower case
     networks: list[Network]
-    made: str  # a date, or empty
+    created: str  # a date, or empty
+
+    @property
+    def made(self) -> str:  # old name
+        return self.created
 
 
-class _Spans:
+def _as_number(address: IPv4Address | IPv6Address) -> int:
+    return int(address) + _IPV4 if address.version == 4 else int(address)
+
+
+class _AddressSet:
     def __init__(self, networks: Iterable[Network]) -> None:
-        spans = sorted(
-            (int(each[0]) + shift, int(each[-1]) + shift)
-            for each in networks
-            for shift in [_IPV4 if each.version == 4 else 0]
-        )
-        self._starts = [start for start, _ in spans]
-        self._reach = [-1, *accumulate((end for _, end in spans), max)]
+        bounds = sorted((_as_number(network[0]), _as_number(network[-1])) for network in networks)
+        self._starts = [start for start, _ in bounds]
+        self._reach = [-1, *accumulate((end for _, end in bounds), max)]
 
-    def touch(self, first: int, last: int) -> bool:
+    def has_any(self, first: int, last: int) -> bool:
         return self._reach[bisect_right(self._starts, last)] >= first
 
 
 _LOCAL_NETWORKS = [ip_network(text) for text in _LOCAL.split()]
-_LOCAL_SPANS = _Spans(_LOCAL_NETWORKS)
+_LOCAL_ADDRESSES = _AddressSet(_LOCAL_NETWORKS)
 
 
 class Verifier:
@@ -77,44 +77,48 @@ class Verifier:
 
     def __init__(self, lists: Sequence[RangeList]) -> None:
         self.lists = lists
-        networks = [network for each in lists for network in each.networks]
-        self._spans = _Spans(networks)
-        self._is_whole = len(_HALVES.intersection(each.stem for each in lists)) != 1
-        self._lists_local = any(each.overlaps(local) for each in networks for local in _LOCAL_NETWORKS)
-        self.standings = Memo(self._standing, room=500_000)
+        networks = [network for ranges in lists for network in ranges.networks]
+        self._listed = _AddressSet(networks)
+        self._is_whole = len(_HALVES.intersection(ranges.stem for ranges in lists)) != 1
+        self._lists_local = any(network.overlaps(local) for network in networks for local in _LOCAL_NETWORKS)
+        self.standings = Memo(self._standing, most_bytes=500_000)
 
     def _standing(self, address: str) -> str:
-        number = _number(address)
+        """VERIFIED, UNVERIFIED, or the network of an impostor."""
+        number = _parse_address(address)
         if number is None:
             return UNVERIFIED
-        if self._spans.touch(number, number):
+        if self._listed.has_any(number, number):
             return VERIFIED
         is_ipv4 = number >> 32 == _IPV4 >> 32
         host_bits = (1 << (8 if is_ipv4 else 80)) - 1
         first = number & ~host_bits
-        is_proxy = not self._lists_local and _LOCAL_SPANS.touch(number, number)
+        is_proxy = not self._lists_local and _LOCAL_ADDRESSES.has_any(number, number)
         # Logs that are anonymised zero an address's tail.
-        is_cut_short = number == first and self._spans.touch(first, first | host_bits)
+        is_cut_short = number == first and self._listed.has_any(first, first | host_bits)
         if is_proxy or is_cut_short or not self._is_whole:
             return UNVERIFIED
-        return f"{IPv6Address(first).ipv4_mapped}/24" if is_ipv4 else f"{IPv6Address(first)}/48"
+        if is_ipv4:
+            return f"{IPv6Address(first).ipv4_mapped}/24"
+        return f"{IPv6Address(first)}/48"
 
 
-def _number(address: str) -> int | None:
+def _parse_address(address: str) -> int | None:
     with_port = re.fullmatch(r"\[(.*)\](?::\d+)?|([\d.]+):\d+", address)
+    if with_port:
+        address = with_port[1] or with_port[2] or ""
     try:
-        parsed = ip_address((with_port[1] or with_port[2] or "") if with_port else address)
+        return _as_number(ip_address(address))
     except ValueError:
         return None
-    return int(parsed) + (_IPV4 if parsed.version == 4 else 0)
 
 
 def verifiers(lists: Sequence[RangeList]) -> dict[str, Verifier]:
     """By token in lower case. Crawlers with the same lists share one."""
     shared: dict[tuple[int, ...], Verifier] = {}
     found = {}
-    for token in {token for each in lists for token in each.tokens}:
-        own = tuple(number for number, each in enumerate(lists) if token in each.tokens)
+    for token in {token for ranges in lists for token in ranges.tokens}:
+        own = tuple(number for number, ranges in enumerate(lists) if token in ranges.tokens)
         if own not in shared:
             shared[own] = Verifier([lists[number] for number in own])
         found[token] = shared[own]
@@ -131,10 +135,10 @@ def read_ranges(snapshot: Snapshot, argument: str) -> RangeList:
     if path.lower().startswith(("http://", "https://")):
         raise InputError(f"{path} is a URL, and nothing is fetched; download it first: curl -fsSLO URL")
     label = shown(path)
-    networks, made = _parse(to_text(snapshot.read(path, LIMIT, "a list of ranges"), label), label)
+    networks, created = _parse(to_text(snapshot.read(path, LIMIT, "a list of ranges"), label), label)
     # A browser numbers a second download, and people add the date.
     stem = "" if token else re.sub(r"(?:[\s\d()_.-]|json|txt)*$", "", os.path.basename(path)[-200:].lower())
-    return RangeList(label, stem, _tokens(token, stem, label), networks, made)
+    return RangeList(label, stem, _tokens(token, stem, label), networks, created)
 
 
 def _tokens(token: str, stem: str, label: str) -> frozenset[str]:
@@ -143,8 +147,9 @@ def _tokens(token: str, stem: str, label: str) -> frozenset[str]:
     if not (token or stem in _PUBLISHED or stem in KNOWN):
         raise InputError(f"the name of {label} does not say whose list it is; write, say, Googlebot={label}")
     names = [name.lower() for name in _PUBLISHED.get(stem, [token or stem])]
-    kin = (each for each in KNOWN if each.startswith(tuple(f"{name}-" for name in names)))
-    return frozenset([*names, *(each for each in kin if not is_control(each))])
+    prefixes = tuple(f"{name}-" for name in names)
+    variants = [known for known in KNOWN if known.startswith(prefixes) and not is_control(known)]
+    return frozenset([*names, *variants])
 
 
 def _parse(text: str, label: str) -> tuple[list[Network], str]:
@@ -156,12 +161,14 @@ def _parse(text: str, label: str) -> tuple[list[Network], str]:
     entries = document.get("prefixes") if isinstance(document, dict) else None
     if not entries or not isinstance(entries, list):
         raise InputError(f"{label} has no prefixes, so every request would look fake")
-    made = re.match(r"\d{4}-\d\d-\d\d", str(document.get("creationTime")))
-    return [_network(entry, label) for entry in entries], made[0] if made else ""
+    created = re.match(r"\d{4}-\d\d-\d\d", str(document.get("creationTime")))
+    return [_network(entry, label) for entry in entries], created[0] if created else ""
 
 
 def _network(entry: object, label: str) -> Network:
-    prefix = entry.get("ipv4Prefix") or entry.get("ipv6Prefix") if isinstance(entry, dict) else entry
+    prefix = entry
+    if isinstance(entry, dict):
+        prefix = entry.get("ipv4Prefix") or entry.get("ipv6Prefix")
     try:
         return ip_network(str(prefix).strip(), strict=False)
     except ValueError:

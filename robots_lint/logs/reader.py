@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import IO
 
 from robots_lint.errors import InputError
-from robots_lint.logs.formats import W3C, Balancer, Combined, Format, JsonLines, Numbered, Request
+from robots_lint.logs.formats import W3C, Balancer, Combined, JsonLines, LogFormat, NumberedLine
 from robots_lint.logs.lines import batches
-from robots_lint.text import join
+from robots_lint.logs.requests import FETCHES, LogRequest
+from robots_lint.text import encoding_of, join
 
 _FORMATS = "combined, vhost_combined, W3C (IIS, CloudFront), ALB, and the JSON lines of Caddy and Cloudflare"
 _LACKING = {
@@ -41,7 +42,7 @@ class Log:
         self.first_unreadable = 0
         self._cause = ""
         self._w3c = W3C()
-        self._formats: list[Format] = [Combined(), JsonLines(), Balancer(), self._w3c]
+        self._formats: list[LogFormat] = [Combined(), JsonLines(), Balancer(), self._w3c]
 
     @property
     def cause(self) -> str:
@@ -50,10 +51,10 @@ class Log:
 
     @property
     def lacks_fields(self) -> bool:
-        """Whether lines that cannot be read are an access log's all the same."""
+        """Whether lines that cannot be read are an access log's anyway."""
         return self._cause in _LACKING.values() or bool(self.unreadable and self._w3c.fields)
 
-    def read(self, stream: IO[bytes]) -> Iterator[list[Request]]:
+    def read(self, stream: IO[bytes]) -> Iterator[list[LogRequest]]:
         """The requests that claim to be crawlers', a batch at a time."""
         number = 1
         for lines in batches(stream, self.name):
@@ -65,21 +66,23 @@ class Log:
         if self.unreadable == self.lines:
             raise InputError(f"no line of {self.name} can be read: {self.cause}")
 
-    def read_lines(self, lines: list[str], first: int = 1) -> list[Request]:
-        requests: list[Request] = []
-        offered: Iterable[Numbered] = enumerate(lines, first)
-        left, taken = len(lines), {}
-        for each in self._formats:
-            found, unread = each.read(offered)
+    def read_lines(self, lines: list[str], first: int = 1) -> list[LogRequest]:
+        requests: list[LogRequest] = []
+        offered: Iterable[NumberedLine] = enumerate(lines, first)
+        left = len(lines)
+        taken = {}
+        for log_format in self._formats:
+            found, unread = log_format.read(offered)
             requests = sorted(requests + found) if requests else found
-            offered, left, taken[each] = unread, len(unread), left - len(unread)
+            taken[log_format] = left - len(unread)
+            offered, left = unread, len(unread)
         # The next batch is most likely in the same format.
-        self._formats.sort(key=taken.__getitem__, reverse=True)
+        self._formats.sort(key=lambda log_format: taken[log_format], reverse=True)
         self.lines += len(lines)
         self._count_unread(unread)
         return requests
 
-    def _count_unread(self, unread: list[Numbered]) -> None:
+    def _count_unread(self, unread: list[NumberedLine]) -> None:
         for number, line in unread:
             if line.lstrip()[:1] in ("", "#"):
                 self.lines -= 1
@@ -95,9 +98,27 @@ class Log:
             if not self._w3c.fields:
                 return "a W3C log needs its #Fields line"
             missing = [name for name in W3C.NEEDED if name not in self._w3c.fields]
-            return (
-                f"the #Fields line lacks {join(missing, 5)}"
-                if missing
-                else "it does not fit the #Fields line"
-            )
+            if missing:
+                return f"the #Fields line lacks {join(missing, 5)}"
+            return "it does not fit the #Fields line"
         return next((cause for pattern, cause in _CAUSES.items() if re.search(pattern, line)), "")
+
+
+def is_log(head: bytes) -> bool:
+    """Whether the start of an unpacked file has a line of an access log, even of one that lacks a field."""
+    log = Log("")
+    log.read_lines(head.decode(encoding_of(head[:4]), "replace").splitlines())
+    return log.lines > log.unreadable or log.lacks_fields
+
+
+def crawled_urls(stream: IO[bytes], name: str) -> Iterator[tuple[int, str]]:
+    """A log as a URL list: what crawlers fetched with success, after the number of its line.
+
+    Few logs say the scheme, so a URL with a host is given as https.
+    """
+    for requests in Log(name).read(stream):
+        for request in requests:
+            is_success = request.status[0] == "2" or request.status == "304"
+            if request.url and request.method in FETCHES and is_success:
+                origin = f"https://{request.host}" if request.host else ""
+                yield request.line, origin + request.url

@@ -5,12 +5,12 @@ from itertools import groupby
 from typing import NamedTuple
 
 from robots_lint.logs.census import Visitor
-from robots_lint.logs.tally import Answers, Place
+from robots_lint.logs.tally import DailyAnswers, LogPlace
 
 
 class Threshold(NamedTuple):
     share: float  # of each day's requests
-    least: int  # refusals in the whole spell
+    least: int  # refusals in the whole outage
 
 
 _VERIFIED = (Threshold(0.1, 20), Threshold(0.5, 3))
@@ -20,11 +20,11 @@ _ON_ROBOTS = Threshold(0.5, 3)
 _MANY_FOR_ONE_URL = 20
 
 
-class Spell(NamedTuple):
+class Outage(NamedTuple):
     days: list[int]
     asked: int
     refused: int
-    place: Place
+    place: LogPlace
     start: int  # a minute
     minutes: int
     status: str  # the main one of the worst day
@@ -34,53 +34,66 @@ class Spell(NamedTuple):
     is_ongoing: bool  # the log shows no better day after it
 
 
-def on_pages(visitor: Visitor) -> list[Spell]:
-    """One page behind a login is no outage, unless it is the home page."""
-    for threshold in _VERIFIED if visitor.verified.requests else _UNVERIFIED:
-        spells = [
-            each
-            for each in _spells(visitor.real.pages, threshold.share)
-            if each.refused >= threshold.least
-            and (not each.is_one_url or each.urls == ["/"] or each.refused >= _MANY_FOR_ONE_URL)
+Spell = Outage  # old name
+
+
+def on_pages(visitor: Visitor) -> list[Outage]:
+    thresholds = _VERIFIED if visitor.verified.requests else _UNVERIFIED
+    for threshold in thresholds:
+        outages = [
+            outage
+            for outage in _outages(visitor.real.pages, threshold.share)
+            if outage.refused >= threshold.least and not _is_one_closed_page(outage)
         ]
-        if spells:
-            return spells
+        if outages:
+            return outages
     return []
 
 
-def on_robots(visitor: Visitor) -> list[Spell]:
+def _is_one_closed_page(outage: Outage) -> bool:
+    """One page behind a login is no outage, unless it is the home page."""
+    return outage.is_one_url and outage.urls != ["/"] and outage.refused < _MANY_FOR_ONE_URL
+
+
+def on_robots(visitor: Visitor) -> list[Outage]:
     """A crawler asks about once a day, so one refusal counts where it is the last word."""
     if visitor.rules and not visitor.rules.allows("/"):
         return []  # the file turns it away too
     is_sure = visitor.verified.requests or visitor.purpose == "search"
-    return [
-        each
-        for each in _spells(visitor.real.robots, _ON_ROBOTS.share)
-        if each.refused >= _ON_ROBOTS.least or (is_sure and each.is_ongoing and each.refused == each.asked)
-    ]
+    found = []
+    for outage in _outages(visitor.real.robots, _ON_ROBOTS.share):
+        is_last_word = outage.is_ongoing and outage.refused == outage.asked
+        if outage.refused >= _ON_ROBOTS.least or (is_sure and is_last_word):
+            found.append(outage)
+    return found
 
 
-def _spells(answers: Answers, share: float) -> Iterator[Spell]:
-    """A day without a request does not end a spell."""
+def _outages(answers: DailyAnswers, share: float) -> Iterator[Outage]:
+    """A day without a request does not end an outage."""
     days = sorted(answers.asked)
 
     def is_bad(day: int) -> bool:
         return day in answers.refused and answers.refused[day].count >= share * answers.asked[day]
 
-    for run in (list(run) for bad, run in groupby(days, is_bad) if bad):
-        refusals = [answers.refused[day] for day in run]
-        urls = list(dict.fromkeys(each.first.url for each in refusals))
-        yield Spell(
-            days=run,
-            asked=sum(answers.asked[day] for day in run),
-            refused=sum(each.count for each in refusals),
-            place=refusals[0].first.place,
-            start=refusals[0].span[0],
-            minutes=refusals[-1].span[1] - refusals[0].span[0],
-            status=max(refusals, key=lambda each: each.count).status,
-            is_one_status=len({each.status for each in refusals}) == 1
-            and all(each.lead == each.count for each in refusals),
-            urls=urls,
-            is_one_url=len(urls) == 1 and all(each.is_one_url for each in refusals),
-            is_ongoing=run[-1] == days[-1],
-        )
+    for are_bad, stretch in groupby(days, is_bad):
+        if are_bad:
+            yield _outage(answers, list(stretch), days[-1])
+
+
+def _outage(answers: DailyAnswers, days: list[int], last_logged: int) -> Outage:
+    refusals = [answers.refused[day] for day in days]
+    urls = list(dict.fromkeys(day.first.url for day in refusals))
+    statuses = {day.status for day in refusals}
+    return Outage(
+        days=days,
+        asked=sum(answers.asked[day] for day in days),
+        refused=sum(day.count for day in refusals),
+        place=refusals[0].first.place,
+        start=refusals[0].bounds[0],
+        minutes=refusals[-1].bounds[1] - refusals[0].bounds[0],
+        status=max(refusals, key=lambda day: day.count).status,
+        is_one_status=len(statuses) == 1 and all(day.lead == day.count for day in refusals),
+        urls=urls,
+        is_one_url=len(urls) == 1 and all(day.is_one_url for day in refusals),
+        is_ongoing=days[-1] == last_logged,
+    )

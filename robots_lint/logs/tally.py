@@ -3,13 +3,9 @@
 import re
 from array import array
 from collections import Counter
-from collections.abc import Sequence
-from itertools import compress
-from operator import itemgetter
-from random import Random
 from typing import NamedTuple
 
-from robots_lint.logs.formats import FETCHES, Request
+from robots_lint.logs.requests import FETCHES, LogRequest
 from robots_lint.logs.times import DAY
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
@@ -24,61 +20,65 @@ _EXAMPLES = 3
 _SAMPLE = 1000
 _STRAY = 0.1  # of the worst hour's refusals
 _LONGEST_URL = 300
-_SECTION = re.compile(r"/(?:[a-z][a-z](?:[-_][A-Za-z][A-Za-z])?/)?(?:[^/?]{1,60}[/?])?|").match
+_SECTION = r"/(?:[a-z][a-z](?:[-_][A-Za-z][A-Za-z])?/)?(?:[^/?]{1,60}[/?])?|"
 # Scanners borrow crawlers' names to look for these, and a site does well to refuse them.
-_IS_PROBE = re.compile(r"/\.(?!well-known/)|/wp-(?:login|config|admin)|/xmlrpc\.php").search
+_PROBE = r"/\.(?!well-known/)|/wp-(?:login|config|admin)|/xmlrpc\.php"
 
 
-class Place(NamedTuple):
+class LogPlace(NamedTuple):
     log: str
     line: int
 
 
-class Sighting(NamedTuple):
+Place = LogPlace  # old name
+
+
+class Refusal(NamedTuple):
     minute: int
-    place: Place
+    place: LogPlace
     url: str
     status: str
 
 
-class Refusals:
-    """Those of one day."""
-
+class DayOfRefusals:
     __slots__ = ("count", "first", "hours", "is_one_url", "last", "lead", "status")
 
-    def __init__(self, first: Sighting) -> None:
-        self.count, self.first, self.last, self.is_one_url = 0, first, first.minute, True
+    def __init__(self, first: Refusal) -> None:
+        self.count = 0
+        self.first, self.last = first, first.minute
+        self.is_one_url = True
         self.status, self.lead = first.status, 0  # the majority's, by Boyer and Moore's vote
         self.hours = array("I", [0] * 24)
 
-    def add(self, seen: Sighting) -> None:
+    def add(self, refusal: Refusal) -> None:
         self.count += 1
-        self.hours[seen.minute % DAY // 60] += 1
-        self.status = self.status if self.lead else seen.status
-        self.lead += 1 if seen.status == self.status else -1
-        self.is_one_url = self.is_one_url and seen.url == self.first.url
-        self.first, self.last = min(self.first, seen), max(self.last, seen.minute)
+        self.hours[refusal.minute % DAY // 60] += 1
+        if self.lead == 0:
+            self.status = refusal.status
+        self.lead += 1 if refusal.status == self.status else -1
+        self.is_one_url = self.is_one_url and refusal.url == self.first.url
+        self.first, self.last = min(self.first, refusal), max(self.last, refusal.minute)
 
     @property
-    def span(self) -> tuple[int, int]:
+    def bounds(self) -> tuple[int, int]:
         """The first and the last minute. Stray errors, hours away from an outage, do not lengthen it."""
         midnight = self.last - self.last % DAY
         busy = [hour for hour, number in enumerate(self.hours) if number >= _STRAY * max(self.hours)]
         return max(self.first.minute, midnight + 60 * busy[0]), min(self.last, midnight + 60 * (busy[-1] + 1))
 
 
-class Answers:
+class DailyAnswers:
     """By day, how many requests of a kind were made, and which of them were refused."""
 
     def __init__(self) -> None:
         self.asked: Counter[int] = Counter()
-        self.refused: dict[int, Refusals] = {}
+        self.refused: dict[int, DayOfRefusals] = {}
 
-    def refuse(self, seen: Sighting) -> None:
-        day = seen.minute // DAY
+    def refuse(self, refusal: Refusal) -> None:
+        day = refusal.minute // DAY
         if day not in self.refused:
-            self.refused[day] = Refusals(seen)
-        self.refused[day].add(seen)
+            self.refused[day] = DayOfRefusals(refusal)
+        self.refused[day].add(refusal)
 
     def forget(self, day: int) -> None:
         del self.asked[day]
@@ -97,18 +97,19 @@ class Sample:
     """An even sample of the allowed URLs that have a query. It is seeded, so that a run can be repeated."""
 
     def __init__(self) -> None:
+        from random import Random  # every run loads this module, and few read a log
+
         self.total = 0
-        self.urls: list[tuple[str, Place]] = []
+        self.urls: list[tuple[str, LogPlace]] = []
         self._random = Random(0).random
 
-    def add(self, log: str, queries: Sequence[tuple[str, int]]) -> None:
-        urls, random = self.urls, self._random
-        for total, (url, line) in enumerate(queries, self.total + 1):
-            if total <= _SAMPLE:
-                urls.append((url[:_LONGEST_URL], Place(log, line)))
-            elif (slot := int(random() * total)) < _SAMPLE:
-                urls[slot] = url[:_LONGEST_URL], Place(log, line)
-        self.total += len(queries)
+    def add(self, log: str, requests: list[LogRequest]) -> None:
+        for request in requests:
+            self.total += 1
+            if self.total <= _SAMPLE:
+                self.urls.append((request.url[:_LONGEST_URL], LogPlace(log, request.line)))
+            elif (slot := int(self._random() * self.total)) < _SAMPLE:
+                self.urls[slot] = request.url[:_LONGEST_URL], LogPlace(log, request.line)
 
 
 def trim(counts: Counter[str]) -> None:
@@ -129,7 +130,7 @@ class Tally:
         self.sections: Counter[str] = Counter()
         self.with_query = self.refused = self.blocked = 0
         self.by_rule: dict[PathRule, Blocked] = {}
-        self.pages, self.robots = Answers(), Answers()
+        self.pages, self.robots = DailyAnswers(), DailyAnswers()
         self.sample = Sample()
         self.lost_days = False
 
@@ -137,59 +138,71 @@ class Tally:
     def requests(self) -> int:
         return self.statuses.total()
 
-    def add(self, log: str, requests: list[Request]) -> None:
-        """Whole columns are counted at once, which keeps the loops out of Python."""
-        *_, minutes, _, urls, statuses = zip(*requests, strict=True)
-        self.statuses.update(statuses)
-        self.days.update([minute // DAY for minute in minutes])
-        self.sections.update(map(itemgetter(0), map(_SECTION, urls)))  # type: ignore[arg-type]
-        self.with_query += len([url for url in urls if "?" in url])
-        self._add_allowed(log, self._allowed(requests, urls))
+    def add(self, log: str, requests: list[LogRequest]) -> None:
+        self.statuses.update([request.status for request in requests])
+        self.days.update([request.minute // DAY for request in requests])
+        section_of = re.compile(_SECTION).match
+        self.sections.update([found[0] for request in requests if (found := section_of(request.url))])
         trim(self.sections)
-        for day in sorted(self.days)[:-MOST_DAYS] if len(self.days) > MOST_DAYS else ():
+        self.with_query += len([request for request in requests if "?" in request.url])
+        self._add_allowed(log, self._without_blocked(requests))
+        if len(self.days) > MOST_DAYS:
+            self._forget_oldest_days()
+
+    def _forget_oldest_days(self) -> None:
+        self.lost_days = True
+        for day in sorted(self.days)[:-MOST_DAYS]:
             del self.days[day]
             self.pages.forget(day)
             self.robots.forget(day)
-            self.lost_days = True
 
-    def _allowed(self, requests: list[Request], urls: Sequence[str]) -> list[Request]:
+    def _without_blocked(self, requests: list[LogRequest]) -> list[LogRequest]:
+        """Counts the requests that robots.txt blocks, and gives the others."""
         if self._rules is None:
             return requests
-        decided = list(map(self._rules.decide, urls))
-        for request, rule in compress(zip(requests, decided, strict=True), decided):
-            if rule and not rule.allow:
+        allowed = []
+        for request in requests:
+            rule = self._rules.decide(request.url)
+            if rule is None or rule.allow:
+                allowed.append(request)
+            else:
                 self._add_blocked(rule, request)
-        return list(compress(requests, [rule is None or rule.allow for rule in decided]))
+        return allowed
 
-    def _add_blocked(self, rule: PathRule, request: Request) -> None:
-        *_, minute, _, url, _ = request
+    def _add_blocked(self, rule: PathRule, request: LogRequest) -> None:
         self.blocked += 1
         blocked = self.by_rule.get(rule)
         if blocked is None:
             if len(self.by_rule) == _MOST_RULES:
-                del self.by_rule[min(self.by_rule, key=lambda each: self.by_rule[each].count)]
+                del self.by_rule[min(self.by_rule, key=lambda other: self.by_rule[other].count)]
             blocked = self.by_rule[rule] = Blocked()
         blocked.count += 1
-        blocked.last = max(blocked.last, minute)
-        if len(blocked.examples) < _EXAMPLES and url[:_LONGEST_URL] not in blocked.examples:
-            blocked.examples.append(url[:_LONGEST_URL])
+        blocked.last = max(blocked.last, request.minute)
+        url = request.url[:_LONGEST_URL]
+        if len(blocked.examples) < _EXAMPLES and url not in blocked.examples:
+            blocked.examples.append(url)
 
-    def _add_allowed(self, log: str, requests: list[Request]) -> None:
-        pages, queries = [], []
-        for line, _, _, _, minute, method, url, status in requests:
-            if method not in FETCHES or not url:
+    def _add_allowed(self, log: str, requests: list[LogRequest]) -> None:
+        page_days, with_query = [], []
+        for request in requests:
+            url = request.url
+            if request.method not in FETCHES or not url:
                 continue
             if url == ROBOTS_PATH:
-                self.robots.asked[minute // DAY] += 1
+                self.robots.asked[request.minute // DAY] += 1
             else:
-                pages.append(minute // DAY)
-            if status in REFUSALS and not _IS_PROBE(url):
-                self.refused += 1
-                if self._in_depth:
-                    answers = self.robots if url == ROBOTS_PATH else self.pages
-                    answers.refuse(Sighting(minute, Place(log, line), url[:100], status))
+                page_days.append(request.minute // DAY)
+            if request.status in REFUSALS and not re.search(_PROBE, url):
+                self._add_refused(log, request)
             if "?" in url:
-                queries.append((url, line))
+                with_query.append(request)
         if self._in_depth:
-            self.pages.asked.update(pages)
-            self.sample.add(log, queries)
+            self.pages.asked.update(page_days)
+            self.sample.add(log, with_query)
+
+    def _add_refused(self, log: str, request: LogRequest) -> None:
+        self.refused += 1
+        if self._in_depth:
+            answers = self.robots if request.url == ROBOTS_PATH else self.pages
+            place = LogPlace(log, request.line)
+            answers.refuse(Refusal(request.minute, place, request.url[:100], request.status))

@@ -1,4 +1,4 @@
-"""Times as logs write them, to whole minutes since 1970 in UTC. Each reader gives None for what is no time."""
+"""Times as logs write them, to whole minutes since 1970 in UTC. Each reader gives None for what is not a time."""
 
 import re
 from datetime import datetime, timedelta
@@ -9,7 +9,7 @@ MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 _EPOCH = datetime(1970, 1, 1)
 _MINUTE = timedelta(minutes=1)
 _LAST_YEAR = 9000
-_ISO = re.compile(r"(\d{4})[-/](\d\d)[-/](\d\d)[T ](\d\d):(\d\d)[\d:.]*(?:Z|([+-]\d\d):?(\d\d))?").fullmatch
+_ISO = r"(\d{4})[-/](\d\d)[-/](\d\d)[T ](\d\d):(\d\d)[\d:.]*(?:Z|([+-]\d\d):?(\d\d))?"
 
 
 def from_clf(text: str) -> int | None:
@@ -21,13 +21,15 @@ def from_clf(text: str) -> int | None:
 
 
 def from_iso(text: str) -> int | None:
-    found = _ISO(text)
+    found = re.fullmatch(_ISO, text)
     if found is None:
         return None
     year, month, day, hour, minute, hours_ahead, minutes_ahead = map(int, found.groups("0"))
     if not _EPOCH.year <= year <= _LAST_YEAR:
         return None
-    ahead = (abs(hours_ahead) * 60 + minutes_ahead) * (-1 if (found[6] or "").startswith("-") else 1)
+    ahead = abs(hours_ahead) * 60 + minutes_ahead
+    if found[6] and found[6].startswith("-"):
+        ahead = -ahead
     try:
         return (datetime(year, month, day, hour, minute) - _EPOCH) // _MINUTE - ahead
     except ValueError:

@@ -9,10 +9,8 @@ from hypothesis import strategies as st
 
 from robots_lint.errors import InputError
 from robots_lint.logs import lines, times
-from robots_lint.logs.agents import crawler_named
-from robots_lint.logs.memo import Memo
-from robots_lint.logs.reader import Log
-from robots_lint.logs.urls import crawled_urls, is_log
+from robots_lint.logs.reader import Log, crawled_urls, is_log
+from robots_lint.logs.requests import Memo, crawler_named
 from tests.logs.samples import BROWSER, GOOGLEBOT, PERSON, REAL, line, pages, site, survey
 
 TEN = times.from_iso("2026-03-01T10:00")
@@ -211,7 +209,7 @@ def test_other_lists_are_no_logs():
 
 
 def test_a_cache_stays_small():
-    memo = Memo(len, room=10_000)
+    memo = Memo(len, most_bytes=10_000)
     assert [memo["x" * size] for size in range(2000)] == list(range(2000))
     assert sum(map(len, memo)) < 15_000
 
