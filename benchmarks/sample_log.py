@@ -38,7 +38,9 @@ def lines(size, crawler_share=0.25, days=14, troubled=False):
     rng = random.Random(0)
     for number in range(size):
         time = START + timedelta(days=days * number / size)
-        url = f"/{rng.choice(SECTIONS)}/item-{rng.randrange(10**7)}{'?page=2' * (rng.random() < 0.08)}"
+        url = f"/{rng.choice(SECTIONS)}/item-{rng.randrange(10**7)}"
+        if rng.random() < 0.08:
+            url += "?page=2"
         status = rng.choices((200, 304, 301, 404, 503), (870, 60, 40, 25, 5))[0]
         if rng.random() < crawler_share:
             agent = rng.choices(list(CRAWLERS), WEIGHTS)[0]

@@ -44,9 +44,11 @@ def make_page(locale, path, paths, rng):
         a, b, c, d = (" ".join(rng.choices(WORDS, k=length)) for length in (3, 45, 2, 45))
         image = f"figure-{len(parts)}"
         figure = f'<img src="{image}.png" srcset="{image}.png 1x, {image}@2x.png 2x" alt="{a}">'
+        if len(parts) % 6:
+            figure = ""
         parts.append(
             f'<section><h2 id="s{size}">{a}<a href="#s{size}">#</a></h2><p>{b} <code>{c}</code> &amp; '
-            f'<a href="/{locale}/{rng.choice(paths)}">{c}</a> {d}</p>{figure * (len(parts) % 6 == 0)}</section>\n'
+            f'<a href="/{locale}/{rng.choice(paths)}">{c}</a> {d}</p>{figure}</section>\n'
         )
         size += len(parts[-1])
     return "".join(parts) + "</main></body></html>\n"

@@ -1,9 +1,9 @@
-"""What a change costs: the listed URLs whose verdict it turns round, with their clicks and requests."""
+"""What a change costs: the listed URLs whose verdict it changes, with their clicks and requests."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Protocol
 
-from robots_lint.analysis.changed_urls import Flip, Flips, Sides
+from robots_lint.analysis.changed_urls import GroupPair, VerdictChange, VerdictChanges
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import Group, RobotsFile
@@ -30,11 +30,11 @@ class Cost(NamedTuple):
 
     @staticmethod
     def total(costs: Iterable["Cost"]) -> "Cost":
-        return Cost(*map(sum, zip(*costs, strict=True)))
+        return Cost(*(sum(column) for column in zip(*costs, strict=True)))
 
 
-class _Tally:
-    """The URLs that flip through one pair of rules."""
+class _Hits:
+    """The URLs whose verdict changes through one pair of rules."""
 
     __slots__ = ("clicks", "example", "requests", "urls")
 
@@ -43,7 +43,7 @@ class _Tally:
         self.urls = self.clicks = self.requests = 0
 
 
-class _Alike:
+class _SharedRuleSets:
     """One rule set for all groups that have the same rules, as a block list with a group a name does."""
 
     def __init__(self, robots: RobotsFile) -> None:
@@ -62,34 +62,37 @@ class _Alike:
 
 
 def costs_of(
-    old: RobotsFile, new: RobotsFile, flips: Mapping[Sides, Flips], traffic: Traffic
-) -> dict[Sides, dict[Flip, Cost]]:
-    """For each crawler's groups, every URL that flips is counted under exactly one flip."""
-    before, after = _Alike(old), _Alike(new)
-    pairs = {sides: (before.rules_of(sides.was), after.rules_of(sides.now)) for sides in flips}
-    tallies = _tally(pairs.values(), traffic.visits())
-    costs: dict[Sides, dict[Flip, Cost]] = {sides: {} for sides in flips}
-    for sides, found in costs.items():
-        for tally in tallies[pairs[sides]].values():
-            flip, cost = flips[sides].behind(tally.example), Cost(tally.urls, tally.clicks, tally.requests)
-            found[flip] = Cost.total([found.get(flip, Cost()), cost])
+    old: RobotsFile, new: RobotsFile, changes: Mapping[GroupPair, VerdictChanges], traffic: Traffic
+) -> dict[GroupPair, dict[VerdictChange, Cost]]:
+    """For each crawler's groups, every URL whose verdict changes is counted under exactly one change."""
+    before, after = _SharedRuleSets(old), _SharedRuleSets(new)
+    rule_sets = {groups: (before.rules_of(groups.was), after.rules_of(groups.now)) for groups in changes}
+    counted = _count_hits(rule_sets.values(), traffic.visits())
+    costs: dict[GroupPair, dict[VerdictChange, Cost]] = {groups: {} for groups in changes}
+    for groups, by_change in costs.items():
+        for hits in counted[rule_sets[groups]].values():
+            change = changes[groups].for_url(hits.example)
+            cost = Cost(hits.urls, hits.clicks, hits.requests)
+            by_change[change] = Cost.total([by_change.get(change, Cost()), cost])
     return costs
 
 
-_Pair = tuple[RuleSet, RuleSet]
-_Tallies = dict[tuple[PathRule | None, PathRule | None], _Tally]
+_RuleSetPair = tuple[RuleSet, RuleSet]
+_HitsByRules = dict[tuple[PathRule | None, PathRule | None], _Hits]
 
 
-def _tally(pairs: Iterable[_Pair], visits: Iterable[Visits]) -> dict[_Pair, _Tallies]:
-    tallies: dict[_Pair, _Tallies] = {pair: {} for pair in pairs}
-    rule_sets = {rules for pair in tallies for rules in pair}
+def _count_hits(pairs: Iterable[_RuleSetPair], visits: Iterable[Visits]) -> dict[_RuleSetPair, _HitsByRules]:
+    counted: dict[_RuleSetPair, _HitsByRules] = {pair: {} for pair in pairs}
+    rule_sets = {rules for pair in counted for rules in pair}
     for path, clicks, requests in visits:
         decided = {rules: rules.decide(path) for rules in rule_sets}
-        for (before, after), found in tallies.items():
-            old, new = rules = decided[before], decided[after]
+        for (before, after), by_rules in counted.items():
+            old, new = decided[before], decided[after]
             if (old is None or old.allow) != (new is None or new.allow):
-                tally = found.get(rules) or found.setdefault(rules, _Tally(path))
-                tally.urls += 1
-                tally.clicks += clicks
-                tally.requests += requests
-    return tallies
+                hits = by_rules.get((old, new))
+                if hits is None:
+                    hits = by_rules[old, new] = _Hits(path)
+                hits.urls += 1
+                hits.clicks += clicks
+                hits.requests += requests
+    return counted

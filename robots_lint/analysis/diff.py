@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from robots_lint.analysis.budget import Budget
-from robots_lint.analysis.changed_urls import Flip, Flips, Sides
+from robots_lint.analysis.changed_urls import GroupPair, VerdictChange, VerdictChanges
 from robots_lint.analysis.costs import CLICKS, REQUESTS, Cost, Traffic, costs_of
 from robots_lint.analysis.records import RecordChange, record_changes
 from robots_lint.protocol import crawlers
@@ -52,7 +52,7 @@ class Change(NamedTuple):
 
 
 def _prominence(agent: str) -> int:
-    """Search crawlers, then social ones, then the rest. The unnamed take in search crawlers."""
+    """Search crawlers, then social ones, then the rest. The unnamed include search crawlers."""
     purpose = "search" if crawlers.may_be_search(agent) else crawlers.purpose_of(agent)
     return _PROMINENT.index(purpose) if purpose in _PROMINENT else len(_PROMINENT)
 
@@ -60,13 +60,16 @@ def _prominence(agent: str) -> int:
 def name_agents(agents: Sequence[str], unnamed: str = "unnamed crawlers") -> str:
     """A short list that says the most: it leaves out no search or social operator, and repeats one last."""
     seen: Counter[str] = Counter()
-    repeats = {}
+    repeats = {}  # how many of its operator's crawlers come before each
     for agent in sorted(agents, key=_prominence):
-        repeats[agent] = seen[agent[:6].lower()]
-        seen[agent[:6].lower()] += 1
-    needed = sum(not repeats[agent] and _prominence(agent) < len(_PROMINENT) for agent in repeats)
-    ranked, room = sorted(repeats, key=repeats.__getitem__), max(needed, _FEWEST_NAMES)
-    room += len(ranked) == room + 1  # a name says more than "1 more"
+        operator = agent[:6].lower()
+        repeats[agent] = seen[operator]
+        seen[operator] += 1
+    needed = [agent for agent in repeats if not repeats[agent] and _prominence(agent) < len(_PROMINENT)]
+    ranked = sorted(repeats, key=lambda agent: repeats[agent])
+    room = max(len(needed), _FEWEST_NAMES)
+    if len(ranked) == room + 1:
+        room += 1  # a name says more than "1 more"
     names = [*sorted(ranked[:room], key=_prominence), *ranked[room:]]
     return join([unnamed if name == crawlers.DEFAULT else name for name in names], most=room + 1)
 
@@ -86,10 +89,10 @@ class Diff(NamedTuple):
         return bool(self.changes or self.other or self.undecided)
 
 
-class _Row(NamedTuple):
+class _AffectedAgents(NamedTuple):
     """The crawlers that one cause hits alike."""
 
-    flip: Flip
+    verdict: VerdictChange
     agents: list[str]
     costs: list[Cost]  # for each of the agents
 
@@ -99,33 +102,32 @@ def diff_files(
 ) -> Diff:
     agents = _agents(old, new, also)
     budget = Budget(_STEPS + 100 * (len(old.read_lines) + len(new.read_lines)))
-    sides = {agent: Sides(old.groups_for(agent), new.groups_for(agent)) for agent in agents}
-    flips = {each: Flips(old, new, each, budget) for each in dict.fromkeys(sides.values())}
+    groups = {agent: GroupPair(old.groups_for(agent), new.groups_for(agent)) for agent in agents}
+    found = {pair: VerdictChanges(old, new, pair, budget) for pair in dict.fromkeys(groups.values())}
     # Lists are read only where a verdict may have changed.
-    moving = {each: found for each, found in flips.items() if found or not found.is_complete}
-    units = traffic.units() if traffic and moving else None
-    costs = costs_of(old, new, moving, traffic) if traffic and units is not None else {}
-    rows: dict[tuple[Change, int, int], _Row] = {}
-    for agent in agents:
-        moved, heading = old.token_for(agent) != new.token_for(agent), new.heading_for(agent)
-        for flip, cost in _causes(flips[sides[agent]], costs.get(sides[agent], {}), moved):
+    changed = {pair: verdicts for pair, verdicts in found.items() if verdicts or not verdicts.is_complete}
+    units = traffic.units() if traffic and changed else None
+    costs = costs_of(old, new, changed, traffic) if traffic and units is not None else {}
+    rows: dict[tuple[Change, int, int], _AffectedAgents] = {}
+    for agent, pair in groups.items():
+        moved = old.token_for(agent) != new.token_for(agent)
+        heading = new.heading_for(agent)
+        for verdict, cost in _causes(found[pair], costs.get(pair, {}), moved):
             # Crawlers share a row only if its figures are true of each of them.
-            key = _describe(flip, old, new, heading, moved), cost.urls, cost.requests
-            row = rows.setdefault(key, _Row(flip, [], []))
+            key = _describe(verdict, old, new, heading, moved), cost.urls, cost.requests
+            row = rows.setdefault(key, _AffectedAgents(verdict, [], []))
             row.agents.append(agent)
             row.costs.append(cost)
-    # People read "unnamed" as obscure, so say when it takes in Googlebot.
+    # People read "unnamed" as obscure, so say when it includes Googlebot.
     google = _GOOGLEBOT if _GOOGLEBOT in agents else crawlers.DEFAULT
     unnamed = "unnamed crawlers" if google == _GOOGLEBOT else "unnamed crawlers like Googlebot"
     if not old.named and not new.named:
         unnamed = "all crawlers (*)"
-    changes = [
-        _priced(change, row, google, units)._replace(
-            agents=tuple(row.agents), who=name_agents(row.agents, unnamed)
-        )
-        for (change, _, _), row in sorted(rows.items(), key=lambda item: _by_reach(item[1]))
-    ]
-    undecided = [agent for agent in agents if not flips[sides[agent]].is_complete]
+    changes = []
+    for (change, _, _), row in sorted(rows.items(), key=lambda item: _by_reach(item[1])):
+        priced = _priced(change, row, google, units)
+        changes.append(priced._replace(agents=tuple(row.agents), who=name_agents(row.agents, unnamed)))
+    undecided = [agent for agent, pair in groups.items() if not found[pair].is_complete]
     return Diff(sorted(changes, key=by_cost), record_changes(old, new, agents), undecided)
 
 
@@ -143,20 +145,23 @@ def _agents(old: RobotsFile, new: RobotsFile, also: Iterable[str]) -> list[str]:
     return sorted(unique.values(), key=_prominence)
 
 
-def _causes(flips: Flips, costs: dict[Flip, Cost], moved: bool) -> Iterator[tuple[Flip, Cost]]:
-    found = flips.widest_first()
+def _causes(
+    verdicts: VerdictChanges, costs: dict[VerdictChange, Cost], moved: bool
+) -> Iterator[tuple[VerdictChange, Cost]]:
+    found = verdicts.widest_first()
     # A crawler's new group that blocks everything is one cause, however many Allows it had before.
     if moved and found and found[0].everything and not found[0].allowed:
         yield found[0], Cost.total(costs.values())
     else:
-        yield from ((flip, costs.get(flip, Cost())) for flip in found)
+        for verdict in found:
+            yield verdict, costs.get(verdict, Cost())
 
 
-def _by_reach(row: _Row) -> tuple[int, tuple[bool, bool, int], int]:
-    return _prominence(row.agents[0]), row.flip.narrowness, -len(row.agents)
+def _by_reach(row: _AffectedAgents) -> tuple[int, tuple[bool, bool, int], int]:
+    return _prominence(row.agents[0]), row.verdict.narrowness, -len(row.agents)
 
 
-def _priced(change: Change, row: _Row, google: str, units: frozenset[str] | None) -> Change:
+def _priced(change: Change, row: _AffectedAgents, google: str, units: frozenset[str] | None) -> Change:
     """Clicks are Google's, so only a change for Googlebot has any. `google` is the agent that stands for it."""
     if units is None:
         return change
@@ -168,11 +173,13 @@ def _priced(change: Change, row: _Row, google: str, units: frozenset[str] | None
     return change._replace(urls=cost.urls)
 
 
-def _describe(flip: Flip, old: RobotsFile, new: RobotsFile, heading: Line | None, moved: bool) -> Change:
-    parts = [new.cite(flip.new.line)] if flip.new else []
-    if flip.old:
-        parts.append(f"was {old.cite(flip.old.line)}")
-    if flip.new is None:
+def _describe(
+    verdict: VerdictChange, old: RobotsFile, new: RobotsFile, heading: Line | None, moved: bool
+) -> Change:
+    parts = [new.cite(verdict.new.line)] if verdict.new else []
+    if verdict.old:
+        parts.append(f"was {old.cite(verdict.old.line)}")
+    if verdict.new is None:
         if heading is None:
             parts.append("no group applies now")
         elif not moved:
@@ -181,14 +188,14 @@ def _describe(flip: Flip, old: RobotsFile, new: RobotsFile, heading: Line | None
             parts.append(f'the "*" group at line {new.place(heading)} applies now and has no rule for it')
         else:
             parts.append(f"the new group at line {new.place(heading)} has no rule for it")
-    place = flip.new.line if flip.new else heading
+    place = verdict.new.line if verdict.new else heading
     return Change(
         (),
-        "allowed" if flip.allowed else "blocked",
-        flip.example,
-        old.place(flip.old.line) if flip.old else None,
-        new.place(flip.new.line) if flip.new else None,
-        flip.everything,
+        "allowed" if verdict.allowed else "blocked",
+        verdict.example,
+        old.place(verdict.old.line) if verdict.old else None,
+        new.place(verdict.new.line) if verdict.new else None,
+        verdict.everything,
         "; ".join(parts),
         place.number if place else None,
     )

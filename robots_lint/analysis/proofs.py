@@ -1,6 +1,7 @@
-"""Claims about every URL of a glob, and rules that decide nothing."""
+"""Claims about every URL of a glob, rules that decide nothing, and what rules leave open."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.overlap import overlaps, regions
@@ -28,7 +29,9 @@ def counterexample(
     """A URL of `glob`, outside `exceptions`, whose verdict is not `allowed`. None proves the claim."""
     claimed, pieces = _outside(exceptions, budget), glob.split("*")
     witness = find_witness(glob, rules, not allowed, budget, accept=claimed)
-    return witness and natural_url(
+    if witness is None:
+        return None
+    return natural_url(
         witness, lambda url: matches(pieces, url) and claimed(url) and rules.allows(url) != allowed
     )
 
@@ -86,7 +89,9 @@ def can_anchor(rules: RuleSet, rule: PathRule, budget: Budget) -> bool:
     ):
         return False
     # And its star no longer matches the nothing before a URL's first slash.
-    return not rule.glob.startswith("*/") or not find_witness(
+    if not rule.glob.startswith("*/"):
+        return True
+    return not find_witness(
         rule.glob[1:],
         rules,
         not rule.allow,
@@ -105,7 +110,9 @@ def lost_url(shared: RuleSet, rule: PathRule, own: RuleSet, opened: RuleSet, bud
     witness = find_witness(
         rule.glob, own, True, budget, accept=unintended, worth_trying=lambda other: other.matches_everything
     )
-    return witness and natural_url(witness, lambda url: own.allows(url) and unintended(url))
+    if witness is None:
+        return None
+    return natural_url(witness, lambda url: own.allows(url) and unintended(url))
 
 
 def blocked_by_one(one: RuleSet, other: RuleSet, budget: Budget) -> str | None:
@@ -133,17 +140,17 @@ def newly_blocked(
 ) -> str | None:
     """A URL of `glob`, outside `exceptions`, that `earlier` allows and `rules` block. None proves there is none."""
     claimed, pieces = _outside(exceptions, budget), glob.split("*")
-    witnesses = (
-        _blocked_now(rules, earlier, opener, part, budget, claimed)
-        for opener in (None, *(rule for rule in earlier.rules if rule.allow))
-        for region in regions(glob)
-        for part in (overlaps(region, opener.glob, budget) if opener else [region])
-    )
-    witness = next(filter(None, witnesses), None)
-    return witness and natural_url(
-        witness,
-        lambda url: matches(pieces, url) and claimed(url) and earlier.allows(url) and not rules.allows(url),
-    )
+
+    def is_example(url: str) -> bool:
+        return matches(pieces, url) and claimed(url) and earlier.allows(url) and not rules.allows(url)
+
+    for opener in (None, *(rule for rule in earlier.rules if rule.allow)):
+        for region in regions(glob):
+            parts = overlaps(region, opener.glob, budget) if opener else [region]
+            for part in parts:
+                if witness := _blocked_now(rules, earlier, opener, part, budget, claimed):
+                    return natural_url(witness, is_example)
+    return None
 
 
 def _blocked_now(
@@ -165,3 +172,42 @@ def _blocked_now(
             not earlier.has(rule.key) or (opener is not None and len(rule.pattern) <= len(opener.pattern))
         ),
     )
+
+
+class Opening(NamedTuple):
+    """Something that rules leave open."""
+
+    glob: str
+    exceptions: tuple[str, ...]
+
+
+def openings(rules: RuleSet, budget: Budget) -> Iterator[Opening]:
+    """A URL is allowed if no Disallow matches it, or if an Allow does that no longer Disallow beats."""
+    blocking = [rule for rule in rules.rules if not rule.allow and regions(rule.glob)]
+    if opening := _opening(EVERY_URL, blocking):
+        yield opening
+    for allow in {rule.glob: rule for rule in sorted(rules.rules) if rule.allow}.values():
+        rivals = [
+            rule for rule in rules.near(allow.pieces[0]) if not rule.allow and _overlap(allow, rule, budget)
+        ]
+        if not any(rule.rank < allow.rank for rule in rivals):
+            continue
+        if opening := _opening(allow.glob, [rule for rule in rivals if rule.rank > allow.rank]):
+            yield opening
+
+
+def _overlap(a: PathRule, b: PathRule, budget: Budget) -> bool:
+    return any(True for x in regions(a.glob) for y in regions(b.glob) for _ in overlaps(x, y, budget))
+
+
+def _opening(glob: str, blocking: list[PathRule]) -> Opening | None:
+    unique = list({rule.glob: rule for rule in sorted(blocking, key=lambda rule: rule.line)}.values())
+    together = RuleSet(unique)
+    if not any(together.allows(region) for region in regions(glob)):
+        return None
+    return Opening(glob, tuple(rule.glob for rule in unique if not _is_inside_a_shorter(rule, together)))
+
+
+def _is_inside_a_shorter(rule: PathRule, rules: RuleSet) -> bool:
+    others = [rules.decide(region, ignoring=rule.line.number) for region in regions(rule.glob)]
+    return all(other and len(other.glob) < len(rule.glob) for other in others)

@@ -9,7 +9,7 @@ from robots_lint.protocol.robots import Group, RobotsFile
 from robots_lint.protocol.template import BRANCH, OPENS
 from robots_lint.text import decode
 
-_Records = dict[tuple[str, str], int]
+_Records = dict[tuple[str, str], int]  # the line of each field and value
 
 
 class RecordChange(NamedTuple):
@@ -33,12 +33,11 @@ def record_changes(old: RobotsFile, new: RobotsFile, agents: list[str]) -> list[
 
 
 def _between(old: _Records, new: _Records) -> list[RecordChange]:
-    return [
-        RecordChange(change, field, value, (), line)
-        for change, own, other in (("removed", old, new), ("added", new, old))
-        for (field, value), line in own.items()
-        if (field, value) not in other
+    removed = [
+        RecordChange("removed", *record, (), line) for record, line in old.items() if record not in new
     ]
+    added = [RecordChange("added", *record, (), line) for record, line in new.items() if record not in old]
+    return removed + added
 
 
 def _site_records(robots: RobotsFile) -> _Records:
@@ -46,19 +45,19 @@ def _site_records(robots: RobotsFile) -> _Records:
     lines = [line for line in robots.read_lines if line.kind in (SITEMAP, OTHER)]
     records = _records(robots, [line for line in lines if line.speaks_of_site or line.start < first_group])
     # A condition around a Sitemap line changes no verdict, but it does change the file.
-    for tag in robots.template.tags if robots.template else ():
-        if tag.role in (OPENS, BRANCH):
-            records.setdefault(
-                ("Template condition", robots.text(tag.span)), robots.positions.line_of(tag.start)
-            )
+    if robots.template:
+        for tag in robots.template.tags:
+            if tag.role in (OPENS, BRANCH):
+                record = "Template condition", robots.text(tag.span)
+                records.setdefault(record, robots.positions.line_of(tag.start))
     return records
 
 
 def _group_records(robots: RobotsFile, token: str | None) -> _Records:
-    groups = robots.by_token[token] if token else []
-    return _records(
-        robots, [line for group in groups for line in _meant_for(group, group.tokens[token or ""])]
-    )
+    if not token:
+        return {}
+    groups = robots.by_token[token]
+    return _records(robots, [line for group in groups for line in _meant_for(group, group.tokens[token])])
 
 
 def _meant_for(group: Group, heading: Line) -> Iterator[Line]:
@@ -66,10 +65,10 @@ def _meant_for(group: Group, heading: Line) -> Iterator[Line]:
     last_delay = None
     for line in group.records:
         if line.name.lower() == b"crawl-delay":
-            if line < heading or (
-                last_delay and bisect(group.agents, last_delay) != bisect(group.agents, line)
-            ):
+            if line < heading:
                 continue
+            if last_delay and bisect(group.agents, last_delay) != bisect(group.agents, line):
+                continue  # it follows a later name
             last_delay = line
         if not line.speaks_of_site:
             yield line

@@ -81,5 +81,7 @@ def _filler(before: str, after: str) -> str:
     if before.endswith("?") and after[:1] == "&":
         return "a=1"
     if "=" in after and "?" not in before + after:
-        return "?" if after[0].isalpha() else {"=": "?a", "&": "?a=1"}.get(after[0], "")
+        if after[0].isalpha():
+            return "?"
+        return {"=": "?a", "&": "?a=1"}.get(after[0], "")
     return ""

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from robots_lint.analysis.budget import Budget, Undecided
-from robots_lint.analysis.openings import openings
 from robots_lint.analysis.overlap import overlaps, regions
-from robots_lint.analysis.proofs import PROOF_STEPS
+from robots_lint.analysis.proofs import PROOF_STEPS, openings
 from robots_lint.errors import InputError
 from robots_lint.expectations.agents import Agents
 from robots_lint.expectations.claims import LISTED, Expectation
@@ -24,12 +23,13 @@ _NOT_FOUND = "found no robots.txt that meets the expectations"
 def compose(expectations: list[Expectation], read_list: ReadList, *, reasons: bool) -> str:
     """The text of a file that is proved to meet the expectations."""
     try:
-        groups = _Planner(
-            [plain for each in expectations for plain in _without_baseline(each)], read_list
-        ).groups()
+        spelled_out = [plain for expectation in expectations for plain in _without_baseline(expectation)]
+        groups = _Planner(spelled_out, read_list).groups()
     except Undecided:
         raise InputError(f"{_NOT_FOUND}: their patterns overlap in too many ways") from None
-    sitemaps = [claim.text for each in expectations for claim in each.claims if claim.expected == LISTED]
+    sitemaps = [
+        claim.text for expectation in expectations for claim in expectation.claims if claim.expected == LISTED
+    ]
     text = "\n".join([*_render(groups, reasons), *(f"Sitemap: {url}" for url in dict.fromkeys(sitemaps))])
     text = text.rstrip("\n") + "\n"
     if len(encode(text)) > FILE_LIMIT:
@@ -42,7 +42,7 @@ def compose(expectations: list[Expectation], read_list: ReadList, *, reasons: bo
 
 
 def _without_baseline(expectation: Expectation) -> Iterator[Expectation]:
-    """The same claims, with what the baseline leaves open to each crawler spelled out."""
+    """The same claims, with what the baseline leaves open to every crawler spelled out."""
     if expectation.baseline is None:
         yield expectation
         return
@@ -63,20 +63,22 @@ def _without_baseline(expectation: Expectation) -> Iterator[Expectation]:
 
 class _Planner:
     def __init__(self, expectations: list[Expectation], read_list: ReadList) -> None:
-        self._needs = [(each, list(_needs_of(each, read_list))) for each in expectations]
+        self._needs = [(expectation, list(_needs_of(expectation, read_list))) for expectation in expectations]
         self._budget = Budget(10 * PROOF_STEPS)
         self._rules: dict[str, list[Directive]] = {}  # by token in lower case
         self._solved: dict[tuple[int, ...], list[Directive]] = {}
 
     def groups(self) -> dict[tuple[Directive, ...], list[str]]:
-        tokens = {token.lower(): token for each, _ in self._needs for token in each.agents.tokens}
+        tokens = {
+            token.lower(): token for expectation, _ in self._needs for token in expectation.agents.tokens
+        }
         tokens.pop(crawlers.DEFAULT, None)
         self._rules["*"] = self._solve(crawlers.DEFAULT)
-        # A new group changes what the crawlers that fall back to it obey, so look again after each.
+        # A new group changes what the crawlers that fall back to it obey, so look again after every one.
         pending = sorted(tokens.values(), key=lambda token: len(crawlers.chain(token)))
-        while needy := next((token for token in pending if not self._is_served(token)), None):
-            self._rules[needy.lower()] = self._solve(needy)
-            pending.remove(needy)
+        while unserved := next((token for token in pending if not self._is_served(token)), None):
+            self._rules[unserved.lower()] = self._solve(unserved)
+            pending.remove(unserved)
         groups: dict[tuple[Directive, ...], list[str]] = {}
         for key, token in {"*": "*", **tokens}.items():
             if key in self._rules:
@@ -84,12 +86,14 @@ class _Planner:
         return groups
 
     def _claims_on(self, token: str, *, named: bool) -> tuple[int, ...]:
-        return tuple(
-            index
-            for index, (each, _) in enumerate(self._needs)
-            if token.lower() in map(str.lower, each.agents.tokens)
-            or (named and each.agents.takes_named(token))
-        )
+        """The indexes of the expectations about a crawler. With `named`, as if the file named it."""
+        indexes = []
+        for index, (expectation, _) in enumerate(self._needs):
+            agents = expectation.agents
+            is_listed = any(token.lower() == other.lower() for other in agents.tokens)
+            if is_listed or (named and agents.takes_named(token)):
+                indexes.append(index)
+        return tuple(indexes)
 
     def _needs_in(self, indexes: tuple[int, ...]) -> Needs:
         return Needs([need for index in indexes for need in self._needs[index][1]], self._budget)
@@ -103,13 +107,14 @@ class _Planner:
         if indexes not in self._solved:
             needs = self._needs_in(indexes)
             needs.refuse_contradictions(token)
-            # Groups do not inherit, so a named one repeats what other crawlers get, where it may.
+            # Groups do not inherit, so a named one repeats what other crawlers get, where it can.
             shared = [
                 index for index in self._claims_on(crawlers.DEFAULT, named=False) if index not in indexes
             ]
             wishful = needs.with_wishes(self._needs_in(tuple(shared)).needs)
             found = wishful.with_wishes(wishful.openings()).solve()
-            found = needs.solve() if found is None else found
+            if found is None:
+                found = needs.solve()
             if found is None:
                 raise InputError(
                     f"{_NOT_FOUND} for {token}; a pattern's length decides its rank, and none fits"

@@ -13,18 +13,7 @@ from robots_lint.text import decode, encode, quote
 
 MOST_NAMES = 10_000
 _FORMS = "a list is the robots.json of ai.robots.txt, a robots.txt, or a name a line"
-_HEADERS = (
-    "name",
-    "names",
-    "agent",
-    "agents",
-    "user-agent",
-    "user agent",
-    "user-agents",
-    "crawler",
-    "crawlers",
-    "bots",
-)
+_HEADERS = "name,names,agent,agents,user-agent,user agent,user-agents,crawler,crawlers,bots".split(",")
 _NO_NAME = r"[^ -~]|[<>{}#\"]|://|^\W|.{100}"
 
 
@@ -40,8 +29,8 @@ def read_names(data: bytes, label: str, set_name: str) -> Agents:
     for name, line in names.items():
         if re.search(_NO_NAME, name) and not has_agent_line(data):
             raise InputError(f"{quote(name)} is no crawler's name; {_FORMS}", Position(label, line))
-    tokens = unique(map(crawlers.canonical, names))
-    return Agents(f"@{set_name}", tokens, listed=frozenset(map(str.lower, tokens)))
+    tokens = unique(crawlers.canonical(name) for name in names)
+    return Agents(f"@{set_name}", tokens, listed=frozenset(token.lower() for token in tokens))
 
 
 def _from_json(text: str, label: str) -> list[tuple[int | None, str]]:
@@ -68,4 +57,6 @@ def _from_lines(text: str) -> list[tuple[int | None, str]]:
             raise InputError(
                 f"{quote(name)} is several names or a row of a table; give each name a line of its own"
             )
-    return [*names[bool(names) and names[0][1].lower() in _HEADERS :]]
+    if names and names[0][1].lower() in _HEADERS:
+        del names[0]
+    return list(names)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -64,16 +64,22 @@ class Needs:
         def both(url: str) -> bool:
             return is_url(url) and a.covers(url) and b.covers(url)
 
-        exact = [need.glob for need in (a, b) if "*" not in need.glob]
-        shared = exact[:1] or (
-            url for region in regions(a.glob) for url in overlaps(region, b.glob, self._budget)
-        )
-        witness = next(filter(both, shared), None)
-        return witness and natural_url(witness, both)
+        candidates: Iterable[str]
+        if "*" not in a.glob:
+            candidates = [a.glob]
+        elif "*" not in b.glob:
+            candidates = [b.glob]
+        else:
+            candidates = (url for region in regions(a.glob) for url in overlaps(region, b.glob, self._budget))
+        for url in candidates:
+            if both(url):
+                return natural_url(url, both)
+        return None
 
     def refuse_contradictions(self, agent: str) -> None:
         for need in self.needs:
-            for rival, url in self._opposition(need):
+            if conflict := next(self._opposition(need), None):
+                rival, url = conflict
                 raise InputError(
                     f"{need.claim.origin} and {rival.claim.origin} contradict each other: for {agent}, "
                     f"{url} must be {need.claim.expected} as one of {quote(need.claim.text)}, "
@@ -116,7 +122,7 @@ class Needs:
         return next(self.unmet(to_rule_set(directives)), None) is None
 
     def solve(self) -> list[Directive] | None:
-        """Mend each breach with a rule that outranks its cause, until none is left; then drop spare rules."""
+        """Fix each breach with a rule that outranks its cause, until none is left; then drop spare rules."""
         directives: dict[tuple[bool, str], Directive] = {}
         try:
             for _ in range(_PASSES):
@@ -144,7 +150,7 @@ class Needs:
         while not outranks(pattern) and "*" in pattern:
             pattern = pattern.replace("*", "**", 1)
         if not outranks(pattern) and culprit:
-            # A single URL has no star to repeat, so this also takes in the URLs that end like it.
+            # A single URL has no star to repeat, so this also matches the URLs that end like it.
             cut = witness.rfind("/", 0, -1) + 1 or 1
             pattern = f"{witness[:cut]}{'*' * (len(culprit.pattern) - len(witness))}{witness[cut:]}$"
         return Directive(need.allowed, pattern, need.expectation.reason)

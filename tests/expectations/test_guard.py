@@ -5,8 +5,7 @@ import random
 import pytest
 
 from robots_lint.analysis.budget import Budget
-from robots_lint.analysis.openings import openings
-from robots_lint.analysis.proofs import newly_blocked
+from robots_lint.analysis.proofs import newly_blocked, openings
 from tests.support import SHORT_URLS, group, naive_decide, naive_match, parsed, random_rules
 
 SMALL = ["Disallow: /admin/", "Allow: /admin/help", "Disallow: /*.pdf$"]
