@@ -11,7 +11,7 @@ from robots_lint.files.disk import Disk
 from robots_lint.files.paths import STDIN, shown
 from robots_lint.project.config import Config
 from robots_lint.project.configs import Configs
-from robots_lint.site.urls import page_paths
+from robots_lint.site.folder import page_paths
 from robots_lint.urls.reading import Note, Watch, read_visits
 from robots_lint.urls.totals import Totals
 

@@ -158,6 +158,8 @@ def _remarks(source: Source) -> Iterator[str]:
     if source.serving.lost:
         if source.serving.advice:
             yield f"warning: crawlers never get {name}: {source.serving.lost}"
+    elif unknown := source.serving.doubt:
+        yield f"note: it is not known whether crawlers get {name}: {unknown.reason}; {unknown.advice}"
     elif doubt:
         what = "a template" if source.kind == TEMPLATE else "a program"
         yield f"note: {name} is {what} that is undecided, as {doubt.reason}; {doubt.advice_for(PRODUCTION)}"

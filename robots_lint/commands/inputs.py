@@ -20,6 +20,10 @@ def read_robots(configs: Configs, path: str, environment: str | None) -> RobotsF
     robots = source.decided(find_environment(environment or PRODUCTION, setup.environments)).robots
     if source.serving.lost:
         console.warn(f"note: crawlers never get {source.label}: {source.serving.lost}")
+    elif source.serving.doubt:
+        console.warn(
+            f"note: it is not known whether crawlers get {source.label}: {source.serving.doubt.reason}"
+        )
     elif robots.why_unreadable:
         console.warn(f"note: {source.label}: {robots.why_unreadable}")
     return robots

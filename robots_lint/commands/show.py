@@ -93,6 +93,8 @@ def _defused(variant: Variant) -> str:
 def _remarks(source: Source, variant: Variant | None) -> Iterator[str]:
     if source.serving.lost:
         yield f"not served: {source.serving.lost}"
+    elif source.serving.doubt:
+        yield f"not known to be served: {source.serving.doubt.reason}"
     if variant and variant.doubt:
         yield f"undecided: {variant.doubt.reason} (line {source.positions.line_of(variant.doubt.span[0])})"
 

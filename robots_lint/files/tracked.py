@@ -18,6 +18,8 @@ from robots_lint.files.git import LINK_MODE, ON_DISK, SUBMODULE_MODE, Entries, G
 from robots_lint.files.paths import STDIN, git_root, is_within, shown, upwards
 from robots_lint.files.snapshot import FILE, FOLDER, LARGEST_FILE, LINK, MIB, Snapshot, Wanted, too_large
 
+_KINDS = {LINK_MODE: LINK, SUBMODULE_MODE: FOLDER}  # by mode
+
 
 class _Entry(NamedTuple):
     mode: str
@@ -38,6 +40,7 @@ class Tracked(Snapshot):
         self._inside = os.path.join(git.root, "")
         self._kinds: dict[str, str | None] = {}
         self._targets: dict[str, str] = {}
+        self._resolved: dict[str, str] = {}
         self._submodules: dict[str, Snapshot] = {}
 
     def after(self, before: Tracked) -> Tracked:
@@ -47,6 +50,10 @@ class Tracked(Snapshot):
         """This snapshot, but with these files as the disk has them."""
         names = (self._name(path) for path in paths if is_within(path, self._inside))
         return Tracked(self.git, self.disk, self.entries | dict.fromkeys(names, ON_DISK), self._dropped)
+
+    def differences(self, other: Tracked) -> set[str]:
+        """The paths at which two snapshots have different entries, or only one has any."""
+        return {self.git.path(name) for name, _ in self.entries.items() ^ other.entries.items()}
 
     def _name(self, path: str) -> str:
         return path[len(self._inside) :].replace(os.sep, "/")
@@ -60,7 +67,7 @@ class Tracked(Snapshot):
         return sorted(self.entries)
 
     def _below(self, folder: str) -> range:
-        """Where a folder's entries stand among the sorted names. "0" is the character after "/"."""
+        """Where a folder's entries are among the sorted names. "0" is the character after "/"."""
         name = self._name(folder)
         if not name:
             return range(len(self._sorted))
@@ -72,15 +79,45 @@ class Tracked(Snapshot):
 
     def _submodule_of(self, path: str) -> Snapshot | None:
         """The commit that this snapshot names for a submodule above the path; its checkout, if that lacks it."""
-        for folder in upwards(os.path.dirname(path)):
-            entry = self._entry(folder)
-            if entry and entry.mode == SUBMODULE_MODE and os.path.exists(os.path.join(folder, ".git")):
-                if folder not in self._submodules:
-                    git = Git(folder, is_submodule=True)
-                    commit = git.find_commit(entry.object_id)
-                    self._submodules[folder] = at_commit(git, self.disk, commit) if commit else self.disk
-                return self._submodules[folder]
-        return None
+        if not self._submodule_folders:
+            return None
+        folder = next(
+            (above for above in upwards(os.path.dirname(path)) if above in self._submodule_folders), None
+        )
+        if folder is None:
+            return None
+        if folder not in self._submodules:
+            git = Git(folder, is_submodule=True)
+            commit = git.find_commit(self._submodule_folders[folder])
+            self._submodules[folder] = at_commit(git, self.disk, commit) if commit else self.disk
+        return self._submodules[folder]
+
+    @cached_property
+    def _submodule_folders(self) -> dict[str, str]:
+        """Those that are checked out, each with its commit."""
+        commits = {
+            self.git.path(name): _Entry(*entry.split()).object_id
+            for name, entry in self.entries.items()
+            if entry.startswith(SUBMODULE_MODE)
+        }
+        return {folder: commit for folder, commit in commits.items() if git_root(folder) == folder}
+
+    def is_link_or_submodule(self, path: str) -> bool:
+        entry = self._entry(path)
+        return self.kind(path) == LINK or (entry is not None and entry.mode == SUBMODULE_MODE)
+
+    def links_below(self, folder: str) -> list[str]:
+        return self.listing(folder, lambda name: self.entries.get(name, "").startswith(LINK_MODE))
+
+    def resolve(self, path: str) -> str:
+        """Nothing in this snapshot changes, so each folder is resolved once."""
+        if path not in self._resolved:
+            folder, name = os.path.split(path)
+            if not os.path.isabs(path) or name in ("", os.curdir, os.pardir) or os.pardir in folder:
+                return super().resolve(path)
+            located = os.path.join(self.resolve(folder), name)
+            self._resolved[path] = super().resolve(located) if self.kind(located) == LINK else located
+        return self._resolved[path]
 
     def kind(self, path: str) -> str | None:
         if path not in self._kinds:
@@ -93,7 +130,7 @@ class Tracked(Snapshot):
         if inner := self._submodule_of(path):
             return inner.kind(path)
         if entry := self._entry(path):
-            return {LINK_MODE: LINK, SUBMODULE_MODE: FOLDER}.get(entry.mode, FILE)
+            return _KINDS.get(entry.mode, FILE)
         if self._below(path):
             return FOLDER
         kind = self.disk.kind(path)
@@ -138,29 +175,39 @@ class Tracked(Snapshot):
         return entry.object_id if entry else None
 
     def link_target(self, link: str) -> str:
+        entry = self._entry(link)
+        if entry is None:
+            return (self._submodule_of(link) or self.disk).link_target(link)
         if link not in self._targets:
-            entry = self._entry(link)
-            if entry is None:
-                return (self._submodule_of(link) or self.disk).link_target(link)
-            with self._blob(link, entry) as blob:
-                self._targets[link] = os.fsdecode(blob.read(4096)).replace("\0", "")
+            self._targets[link] = self._read_link(link, entry)
         return self._targets[link]
 
+    def _read_link(self, link: str, entry: _Entry) -> str:
+        if self.disk.kind(link) == LINK:
+            target = self.disk.link_target(link)
+            if _object_id(os.fsencode(target)) == entry.object_id:
+                return target
+        with self._blob(link, entry) as blob:
+            return os.fsdecode(blob.read(4096)).replace("\0", "")
+
     def names(self, folder: str) -> list[str]:
-        names = set(self.disk.names(folder))
-        if is_within(folder, self.git.root):
-            below, start = self._below(folder), len(self._name(os.path.join(folder, "")))
-            index = below.start
-            while index < below.stop:
-                name, slash, _ = self._sorted[index][start:].partition("/")
-                names.add(name)
-                index = self._below(os.path.join(folder, name)).stop if slash else index + 1
-        return list(names)
+        return list({*self.disk.names(folder), *self.tracked_names(folder)})
+
+    def tracked_names(self, folder: str) -> list[str]:
+        if not is_within(folder, self.git.root):
+            return []
+        names, below, start = [], self._below(folder), len(self._name(os.path.join(folder, "")))
+        index = below.start
+        while index < below.stop:
+            name, slash, _ = self._sorted[index][start:].partition("/")
+            names.append(name)
+            index = self._below(os.path.join(folder, name)).stop if slash else index + 1
+        return names
 
     def listing(self, folder: str, wanted: Wanted) -> list[str]:
-        if folder != self.git.root and self._is_foreign(folder):
+        below = self._below(folder) if is_within(folder, self.git.root) else range(0)
+        if not below and folder != self.git.root and self._is_foreign(folder):
             return self.disk.listing(folder, wanted)
-        below = self._below(folder)
         if not below and self.is_built(folder):
             self.trust_folder(folder)
             return [path for path in self.walk(folder) if wanted(path)]
@@ -175,21 +222,19 @@ class Tracked(Snapshot):
         if self.kind(real) != FILE:
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
         entry = self._entry(real)
-        if entry is None or self._is_checked_out(real, entry):
+        if entry is None:
             return self.disk.stream(real)
-        return self._blob(real, entry)
+        return self._checked_out(real, entry) or self._blob(real, entry)
 
-    def _is_checked_out(self, path: str, entry: _Entry) -> bool:
-        """The checked-out copy is the better one: it is at hand, and has Git LFS and other filters applied."""
+    def _checked_out(self, path: str, entry: _Entry) -> IO[bytes] | None:
+        """The disk's copy, if it is this entry. It is at hand, and has Git LFS and other filters applied."""
         if self.disk.kind(path) != FILE:
-            return False
-        size = os.path.getsize(path)
-        if size <= MIB:
-            with open(path, "rb") as file:
-                content = b"blob %d\0%s" % (size, file.read())
-            if hashlib.sha1(content, usedforsecurity=False).hexdigest() == entry.object_id:
-                return True
-        return self.git.id_of(path) == entry.object_id
+            return None
+        with open(path, "rb") as file:
+            start = file.read(MIB)
+        if _object_id(start) == entry.object_id:
+            return io.BytesIO(start)
+        return self.disk.stream(path) if self.git.id_of(path) == entry.object_id else None
 
     def _blob(self, path: str, entry: _Entry) -> IO[bytes]:
         try:
@@ -202,6 +247,10 @@ class Tracked(Snapshot):
         self.git.copy(entry.object_id, blob)
         blob.seek(0, io.SEEK_SET)
         return blob
+
+
+def _object_id(content: bytes) -> str:
+    return hashlib.sha1(b"blob %d\0%s" % (len(content), content), usedforsecurity=False).hexdigest()
 
 
 def at_commit(git: Git, disk: Disk, commit: str | None) -> Tracked:

@@ -79,13 +79,13 @@ def _is_log(start: bytes, name: str, column: str | None) -> bool:
     lines = text.splitlines()[:_FIRST_LINES]
     if text.lstrip().startswith("<") or starts_with_url(lines) or find_header(name, lines, column):
         return False
-    from robots_lint.logs.urls import is_log
+    from robots_lint.logs.reader import is_log
 
     return is_log(start)
 
 
 def _log_listing(file: IO[bytes], name: str, limit: int) -> Listing:
-    from robots_lint.logs.urls import crawled_urls
+    from robots_lint.logs.reader import crawled_urls
 
     # A log can be of any length, but only the start of a pipe was kept.
     if isinstance(file, io.BytesIO) and file.getbuffer().nbytes > limit:
