@@ -1,10 +1,13 @@
-"""The real engines. Each builder takes sources and sets of inputs, and gives each source's output for each set."""
+"""The real engines. Each builder takes sources and sets of inputs, and gives each source's output for each set.
+
+A template's output is None where the engine fails.
+"""
 
 import json
 import os
 import subprocess
 import tempfile
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 NODE = """
@@ -33,13 +36,25 @@ RUBY = """
 require 'json'; require 'erb'; require '%s'
 job = JSON.parse(STDIN.read)
 def scope(alpha, beta, colour) = binding
-puts JSON.generate(job['texts'].map { |text| job['inputs'].map { |values| %s } })
+puts "", JSON.generate(job['texts'].map { |text| job['inputs'].map { |values|
+  begin; %s; rescue StandardError, SyntaxError; nil; end } })
 """
 PHP = """
 $job = json_decode(stream_get_contents(STDIN), true);
 %s
-$all = fn($text) => array_map(fn($values) => render($text, $values), $job['inputs']);
-echo json_encode(array_map($all, $job['texts']));
+set_error_handler(fn($level, $message) => $level & (E_DEPRECATED | E_USER_DEPRECATED) or throw new Error($message));
+function attempt($text, $values) { try { return render($text, $values); } catch (Throwable) { return null; } }
+$outputs = [];
+foreach ($job['texts'] as $text) {  // each in a process of its own, as a compile error cannot be caught
+  file_put_contents('output.json', json_encode(array_map(fn() => null, $job['inputs'])));
+  if (pcntl_fork() === 0) {
+    file_put_contents('output.json', json_encode(array_map(fn($values) => attempt($text, $values), $job['inputs'])));
+    exit;
+  }
+  pcntl_wait($status);
+  $outputs[] = json_decode(file_get_contents('output.json'));
+}
+echo "\\n", json_encode($outputs);
 """
 TWIG = """require 'Twig/autoload.php';
 function render($text, $values) {
@@ -57,22 +72,40 @@ function render($text, $values) {
   $views = new Illuminate\\View\\Factory($engines, $finder, new Illuminate\\Events\\Dispatcher);
   return $views->make($name, $values)->render();
 }"""
-HUGO = """disableKinds = ["home", "section", "taxonomy", "term", "sitemap", "rss", "404"]
-outputs.page = ["text"]
-outputFormats.text = { mediaType = "text/plain", isPlainText = true }
+HUGO_CONFIG = """baseURL = "https://example.com/"
+enableRobotsTXT = true
+disableKinds = ["taxonomy", "term", "sitemap", "rss", "404"]
 """
+# One build renders every text as robots.txt's template, and goes on after one that fails.
+HUGO_LAYOUT = """{{ $outputs := slice }}
+{{- range $number, $text := resources.Get "texts.json" | transform.Unmarshal }}
+  {{- $source := resources.FromString (printf "in%d.txt" $number) $text }}
+  {{- $result := try (resources.ExecuteAsTemplate (printf "out%d.txt" $number) $ $source).Content }}
+  {{- $outputs = $outputs | append (dict "text" (cond $result.Err false $result.Value)) }}
+{{- end }}
+{{- jsonify $outputs }}"""
 
 
 def script(command, texts, inputs):
     job = json.dumps({"texts": texts, "inputs": inputs})
     with tempfile.TemporaryDirectory() as folder:
-        return json.loads(
-            subprocess.run(command, input=job, cwd=folder, capture_output=True, text=True, check=True).stdout
-        )
+        done = subprocess.run(command, input=job, cwd=folder, capture_output=True, text=True, check=True)
+    return json.loads(done.stdout.rstrip().rpartition("\n")[2])  # a template can print too
 
 
 def node(render):
     return partial(script, ["node", "-e", NODE % f"(text, values) => {render}"])
+
+
+def node_template(render):
+    return node(f"(async () => {render})().catch(() => null)")
+
+
+def attempt(render, text, values):
+    try:
+        return render(text, values)
+    except Exception:
+        return None
 
 
 def ruby(library, render):
@@ -82,38 +115,43 @@ def ruby(library, render):
 def jinja(texts, inputs, **options):
     import jinja2
 
-    templates = map(jinja2.Environment(**options).from_string, texts)
-    return [[template.render(values) for values in inputs] for template in templates]
+    compile_text = cache(jinja2.Environment(**options).from_string)
+
+    def render(text, values):
+        return compile_text(text).render(values)
+
+    return [[attempt(render, text, values) for values in inputs] for text in texts]
 
 
 def django(texts, inputs):
     from django.conf import settings
     from django.template import Context, Engine
 
-    settings.configure(USE_I18N=False)
-    return [
-        [template.render(Context(values)) for values in inputs]
-        for template in map(Engine().from_string, texts)
-    ]
+    if not settings.configured:
+        settings.configure(USE_I18N=False)
+    compile_text = cache(Engine().from_string)
+
+    def render(text, values):
+        return compile_text(text).render(Context(values))
+
+    return [[attempt(render, text, values) for values in inputs] for text in texts]
 
 
 def hugo(texts, inputs):
     with tempfile.TemporaryDirectory() as name:
         site, outputs = Path(name), []
-        for folder in ("content", "layouts/_default"):
-            (site / folder).mkdir(parents=True)
-        (site / "hugo.toml").write_text(HUGO)
-        for number, text in enumerate(texts):
-            (site / f"content/p{number}.md").write_text(f"---\nlayout: t{number}\n---\n")
-            (site / f"layouts/_default/t{number}.txt").write_text(text)
+        for folder in ("assets", "layouts"):
+            (site / folder).mkdir()
+        (site / "hugo.toml").write_text(HUGO_CONFIG)
+        (site / "layouts/robots.txt").write_text(HUGO_LAYOUT)
+        (site / "assets/texts.json").write_text(json.dumps(texts))
         for values in inputs:
             env = {f"HUGO_{key.upper()}": str(value) for key, value in values.items() if value}
             subprocess.run(
                 ["hugo"], cwd=site, env=os.environ | env, capture_output=True, text=True, check=True
             )
-            outputs.append(
-                [(site / f"public/p{number}/index.txt").read_text() for number in range(len(texts))]
-            )
+            built = json.loads((site / "public/robots.txt").read_text())
+            outputs.append([None if entry["text"] is False else entry["text"] for entry in built])
     return list(zip(*outputs, strict=True))
 
 
@@ -123,10 +161,13 @@ BUILDERS = {
     "jinja-stripped": partial(jinja, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True),
     "django": django,
     "hugo": hugo,
-    "nunjucks": node("require('nunjucks').renderString(text, values)"),
-    "ejs": node("require('ejs').render(text, {...values})"),
-    "liquidjs": node("new (require('liquidjs').Liquid)().parseAndRender(text, values)"),
+    "nunjucks": node_template("require('nunjucks').renderString(text, values)"),
+    "ejs": node_template("require('ejs').render(text, {...values})"),
+    "liquidjs": node_template(
+        "new (require('liquidjs').Liquid)({strictFilters: true}).parseAndRender(text, values)"
+    ),
     "shopify": ruby("liquid", "Liquid::Template.parse(text).render!(values.dup)"),
+    "jekyll": ruby("jekyll", "Liquid::Template.parse(text, error_mode: :warn).render!(values.dup)"),
     "rails": ruby("erubi", "scope(*values.values).eval(Erubi::Engine.new(text).src)"),
     "erb": ruby("erb", "ERB.new(text, trim_mode: '-').result(scope(*values.values))"),
     "twig": partial(script, ["php", "-r", PHP % TWIG]),

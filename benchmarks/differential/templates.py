@@ -1,6 +1,10 @@
-"""Random templates within what the reader models."""
+"""Random templates: within what the reader models, and with other languages' names, mutation and type errors."""
 
+from functools import cached_property
 from typing import NamedTuple
+
+from robots_lint.sources.templates.engines import ENGINES
+from robots_lint.sources.templates.vocabulary import ATTRIBUTE, FILTER, FUNCTION, METHOD, model_of
 
 TEXTS = [
     "User-agent: *\n",
@@ -132,7 +136,7 @@ LANGUAGES = {
     ),
     "django": Language(*BRACES, [("", "")], DJANGO, ["{}|lower", "{}|upper"]),
     **dict.fromkeys(
-        ("shopify", "liquidjs"),
+        ("shopify", "jekyll", "liquidjs"),
         Language(
             *BRACES[:2],
             "{{%{} comment %}}{}{{% endcomment {}%}}",
@@ -255,3 +259,126 @@ def random_template(engine, rng):
         head += writer.tag("set", "items", '"red,/x/,,Yeti" | split: ","')
     names = ["own"] if writer.words["set"] else []
     return head + writer.body(names, 0) + writer.body(names, 0)
+
+
+# What follows is drawn from all the languages at once, so most of it is wrong in any one of them.
+LITERALS = [
+    *"true false True False TRUE nil null none None undefined 0 1 2 010 1.5 :a".split(),
+    *['"a"', '"A b"', '" a "', '""', '"0"', '"1"', '"01"', '"a,b"', '"false"', "'a'", '"a&b"', '"a\\n"'],
+]
+NAMES = """length size count len first last lower upper downcase upcase toLowerCase toUpperCase trim strip join split
+replace append prepend concat merge push pop shift clear sort reverse default d safe raw string to_s toString bool
+startswith startsWith start_with? includes include? empty? nil? any? upcase! index index0 counter ternary nosuch
+strtoupper in_array str_contains isset empty print printf delimit hasPrefix strings.TrimPrefix strings.Contains
+lt gt safeHTML absURL""".split()
+GO_OPERATORS = "eq ne and or not in cond slice index".split()
+OPERATORS = [
+    *"== != === !== <> < >= and or && || in contains ~ + . ?? ?: <<".split(),
+    "not in",
+    "starts with",
+]
+TESTS = "defined undefined none None null empty blank nosuch".split()
+
+
+class WildWriter(Writer):
+    """Its variables are `text` and `items`, and in a loop `item`."""
+
+    @cached_property
+    def own_names(self):
+        dialect, forms = ENGINES[self.engine].dialect, (FILTER, FUNCTION, METHOD, ATTRIBUTE)
+        names = [name for name in NAMES if any(model_of(dialect, form, name) for form in forms)]
+        return names + GO_OPERATORS if self.engine == "hugo" else names
+
+    def atom(self):
+        roll = self.rng.random()
+        if roll < 0.45:
+            return self.say("var", self.rng.choice(["text", "items"]))
+        if roll < 0.55:
+            return self.input("colour")
+        if (
+            roll < 0.6 and self.words is LIQUID
+        ):  # elsewhere these are variables, which the reader takes to be given
+            return self.rng.choice(["empty", "blank"])
+        return self.rng.choice(LITERALS)
+
+    def expression(self, depth=0):
+        if depth > 1 or self.rng.random() < 0.1 + 0.6 * depth:
+            return self.atom()
+        a, b = self.expression(depth + 1), self.expression(depth + 1)
+        name = self.rng.choice(self.own_names if self.rng.random() < 0.7 else NAMES)
+        if self.words is LIQUID and self.rng.random() < 0.8:
+            forms = [
+                "{a} {o} {b}",
+                "{a} {o} {b}",
+                "{a}.{n}",
+                "{a} | {n}",
+                "{a} | {n}: {b}",
+                "{a} | {n}: {b}, {c}",
+            ]
+        elif self.engine == "hugo":
+            forms = [
+                "({n} {a})",
+                "({n} {a} {b})",
+                "({n} {a} {b})",
+                "({a} | {n} {b})",
+                "({n} {a} {b} {c})",
+                "{a}.{n}",
+            ]
+        else:
+            forms = ["{a} {o} {b}"] * 5 + [
+                "{a}.{n}",
+                "{a}.{n}()",
+                "{a}.{n}({b})",
+                "{n}({a})",
+                "{n}({a}, {b})",
+            ]
+            forms += [
+                "{a}|{n}",
+                "{a}|{n}({b})",
+                "{a}|{n}:{b}",
+                "{a} is {t}",
+                "not {a}",
+                "!{a}",
+                "({a})",
+                "{a}[{b}]",
+            ]
+            forms += ["{a} if {b} else {c}", "{a} if {b}", "{a} ? {b} : {c}", "[{a}, {b}]", "({a},)"]
+        operator, test = self.rng.choice(OPERATORS), self.rng.choice(TESTS)
+        return self.rng.choice(forms).format(a=a, b=b, c=self.atom(), n=name, o=operator, t=test)
+
+    def printed(self, code):
+        return self.wrap(self.language.output, code).replace("{{+", "{{")
+
+    def statement(self):
+        kind, code = self.rng.choice(["if", "if", "output", "comment", "set", "for"]), self.expression()
+        if kind == "if":
+            return f"{self.tag('if', code)}/yes{self.tag('else')}/no{self.tag('endif')}"
+        if kind == "set" and self.words["set"]:
+            return self.tag("set", self.say("var", "text"), code)
+        if kind == "for" and self.words["for"]:
+            item = self.say("var", "item")
+            counter = f"{self.rng.choice(['loop', 'forloop'])}.{self.rng.choice(NAMES)}"
+            body = self.printed(self.rng.choice([item, item, counter]))
+            return self.tag("for", item, code) + body + self.tag("endfor")
+        # An unknown value is harmless in a comment, but a failure is not.
+        return f"\n# {self.printed(code)}." if kind == "comment" else self.printed(code)
+
+
+def wild_template(engine, rng):
+    writer = WildWriter(engine, rng)
+    text, items = writer.say("var", "text"), writer.say("var", "items")
+    body = writer.statement() + "\nAllow: /" + writer.printed(text) + ".\n"
+    if engine == "django":
+        return "Disallow: /{% with text='a' %}{% with items='' %}" + body + "{% endwith %}{% endwith %}"
+    declare = "declare" if engine == "hugo" else "set"
+    values = writer.list() if writer.words["list"] else '"a,b" | split: ","'
+    head = "Disallow: /" + writer.tag(declare, text, '"a"') + writer.tag(declare, items, values)
+    item = writer.say("var", "item")
+    return (
+        head
+        + body
+        + "Allow: /"
+        + writer.tag("for", item, items)
+        + writer.printed(item)
+        + writer.tag("endfor")
+    )

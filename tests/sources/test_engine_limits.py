@@ -1,8 +1,14 @@
 """Templates with values from outside, code that is not modelled, and syntax errors."""
 
+import json
+
 import pytest
 
+from robots_lint.sources.environments import Environment, with_defaults
+from robots_lint.sources.frameworks.placement import Placement
+from robots_lint.sources.templates.reader import read_template
 from tests.sources.test_engines import START, by_engine, lay_template, printed
+from tests.support import ROOT
 
 UNDECIDED = {
     "hugo": [
@@ -158,3 +164,57 @@ def test_rules_that_depend_on_the_engines_trimming_are_undecided(project):
     assert printed(project) == [None]
     lay_template(project.lay({"robots.txt.j2": None}), "ansible", code)
     assert printed(project) == ["a"]
+
+
+ADVERSARIAL = [json.loads(line) for line in (ROOT / "tests/sources/engines.jsonl").read_text().splitlines()]
+INPUTS = {"alpha": True, "beta": False, "colour": "red", "hugo_beta": False}
+
+
+@pytest.mark.parametrize("case", ADVERSARIAL, ids=lambda case: f"{case['engine']}: {case['code']}")
+def test_no_decided_text_differs_from_the_real_engines(case):
+    """`output` is what the engine printed after START, or null where it failed."""
+    name = "robots.blade.php" if case["engine"] == "blade" else "robots.txt"
+    environments = with_defaults({"production": Environment("production", INPUTS)})
+    reading = read_template(
+        name, (START + case["code"]).encode(), Placement(engine=case["engine"]), environments
+    )
+    variants = [variant for variant in reading.variants if variant.can_be("production")]
+    assert any(variant.doubt for variant in variants) != case["decided"]
+    if case["decided"] and not variants[0].robots.template:
+        assert (START + case["output"]).encode() in [variant.robots.data for variant in variants]
+
+
+@pytest.mark.parametrize(
+    ("engine", "code", "message"),
+    [
+        ("hugo", '{{ if getenv "CONTEXT" }}{{ end }}', "use a name that starts with HUGO_"),
+        ("hugo", "{{ if .Site.IsServer }}{{ end }}", "write hugo.IsServer"),
+        ("jinja", "{% if null %}{% endif %}", "`null` is no literal in Jinja"),
+        ("django", "{% if true %}{% endif %}", "`true` is no literal in Django"),
+        (
+            "nunjucks",
+            "\nSitemap: {{ url | nosuch }}",
+            'a filter that the reader does not know in Nunjucks, "nosuch"',
+        ),
+    ],
+)
+def test_code_that_can_fail_the_build_is_undecided_though_it_prints_no_rule(project, engine, code, message):
+    lay_template(project, engine, code)
+    result = project.run("--expect=/ must be blocked for *")
+    assert result.code == 1
+    assert message in result.out
+
+
+def test_the_config_vouches_for_a_function_of_the_application(project):
+    lay_template(project, "rails", "<%= 'a' if flag(:b) %>")
+    assert set(printed(project, "--environment=production")) == {None}
+    project.write("robots-lint.toml", '[environments.production]\n"flag(:b)" = true')
+    assert printed(project, "--environment=production") == ["a"]
+
+
+def test_many_conditions_around_sitemaps_leave_a_templates_rules_decided(project):
+    blocks = "".join(f"{{% if x{n} %}}\nSitemap: https://a.com/{n}.xml\n{{% endif %}}\n" for n in range(30))
+    lay_template(project, "nunjucks", f"a\n{blocks}")
+    assert project.run("--expect=/a must be blocked for *").code == 0
+    lay_template(project, "nunjucks", f"a\n{blocks}{{% if y %}}Allow: /a{{% endif %}}")
+    assert project.run("--expect=/a must be blocked for *").code == 1

@@ -2,7 +2,8 @@
 
 import re
 
-from robots_lint.sources.symbolic.values import Span, literal
+from robots_lint.protocol.lines import Span
+from robots_lint.sources.symbolic.values import literal
 from robots_lint.sources.templates.dialects import BLADE
 from robots_lint.sources.templates.expressions import parse_expression
 from robots_lint.sources.templates.nodes import (
@@ -16,7 +17,8 @@ from robots_lint.sources.templates.nodes import (
     Output,
     negate,
 )
-from robots_lint.sources.templates.scanning import ALL_SPACE, LINE_SPACE, on_over, past_line_end, tag_end
+from robots_lint.sources.templates.tokens import ALL_SPACE, LINE_SPACE, on_over, past_line_end, tag_end
+from robots_lint.sources.templates.vocabulary import FUNCTION
 from robots_lint.text import decode
 
 ENVIRONMENT = "app()->environment()"
@@ -25,14 +27,16 @@ _CLOSERS = {b"{{--": b"--}}", b"{!!": b"!!}", b"{{": b"}}", b"<?": b"?>"}
 _CONDITIONS = ("if", "unless", "isset", "empty", "production", "env")
 _LOOPS = ("foreach", "forelse")
 _DIRECTIVES = (*_CONDITIONS, *_LOOPS, "else", "elseif", "php")
+# Those that take no arguments, and are not modelled.
+_BARE_DIRECTIVES = (
+    "auth endauth guest endguest elseauth elseguest break continue default verbatim endverbatim once endonce csrf"
+).split()
 
 
 def parse_blade(data: bytes, start: int) -> list[Node]:
     # Laravel trims the start of what a view prints.
-    tree, opener = (
-        Builder(on_over(data, start, ALL_SPACE)),
-        re.compile(rb"\{\{--|\{!!|\{\{|<\?(?=php|=)|@\{\{|\B@(@?\w+)"),
-    )
+    tree = Builder(on_over(data, start, ALL_SPACE))
+    opener = re.compile(rb"\{\{--|\{!!|\{\{|<\?(?=php|=)|@\{\{|\B@(@?\w+)")
     position = start
     while match := opener.search(data, max(position, tree.position)):
         begin, position = match.span()
@@ -44,9 +48,10 @@ def parse_blade(data: bytes, start: int) -> list[Node]:
             close = tag_end(data, match.span(), _CLOSERS[match[0]])
             span = begin, close + len(_CLOSERS[match[0]])
             tree.text(begin, span[1])
-            if match[0] != b"{{--":
-                value = Output(parse_expression(data, (position, close), BLADE), span, match[0] == b"{{")
-                tree.add(Opaque(span) if match[0] == b"<?" else value)
+            if match[0] == b"<?":
+                tree.add(Opaque(span))
+            elif match[0] != b"{{--":
+                tree.add(Output(parse_expression(data, (position, close), BLADE), span, match[0] == b"{{"))
     return tree.finish(len(data))
 
 
@@ -56,7 +61,7 @@ def _arguments(data: bytes, position: int) -> Span | None:
     if not data.startswith(b"(", start):
         return None
     for match in re.compile(rb""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[()]""").finditer(data, start):
-        depth += (match[0] == b"(") - (match[0] == b")")
+        depth += {b"(": 1, b")": -1}.get(match[0], 0)
         if depth == 0:
             return start + 1, match.start()
     raise Malformed((start, start + 1), "this bracket is never closed")
@@ -66,13 +71,9 @@ def _directive(tree: Builder, data: bytes, match: re.Match[bytes]) -> None:
     word = decode(match[1]).lower()
     code = _arguments(data, match.end())
     is_known = word.removeprefix("end") in _DIRECTIVES
-    # Any other word is printed as it stands, unless the application defines it.
-    if (
-        not is_known
-        and data[data.rfind(b"\n", 0, match.start()) + 1 : match.start()].strip()
-        and code is None
-    ):
-        return
+    follows_text = data[data.rfind(b"\n", 0, match.start()) + 1 : match.start()].strip()
+    if not is_known and follows_text and code is None and word not in _BARE_DIRECTIVES:
+        return  # it is printed as it stands, unless the application defines it
     span = match.start(), code[1] + 1 if code else match.end()
     if word == "php" and code is None:
         code = span[1], tag_end(data, span, b"@endphp")
@@ -86,7 +87,7 @@ def _directive(tree: Builder, data: bytes, match: re.Match[bytes]) -> None:
     elif word == "production":
         tree.open_if(word, span, _is_environment(span, Expr("constant", span, literal("production", span))))
     elif not is_known or code is None:
-        tree.add(Opaque(span))
+        tree.add(Opaque(span, is_whole=word.startswith("include")))
     elif word == "php":
         _assignments(tree, data, span, code)
     elif word in _LOOPS:
@@ -96,7 +97,7 @@ def _directive(tree: Builder, data: bytes, match: re.Match[bytes]) -> None:
     else:
         value = parse_expression(data, code, BLADE)
         tests = {"unless": negate(value), "env": _is_environment(span, value), "if": value}
-        tree.open_if(word, span, tests.get(word) or Expr("function", code, word, (value,)))
+        tree.open_if(word, span, tests.get(word) or Expr(FUNCTION, code, word, (value,)))
 
 
 def _is_environment(span: Span, names: Expr) -> Expr:
@@ -107,13 +108,19 @@ def _loop(tree: Builder, data: bytes, word: str, span: Span, code: Span) -> None
     found = re.compile(rb"\sas\s+(?:(\$\w+)\s*=>\s*)?(\$\w+)\s*$").search(data, *code)
     if found is None:
         tree.add(Opaque(span))
-    items = parse_expression(data, (code[0], found.start()) if found else code, BLADE)
-    names, index = ((decode(found[2]),), decode(found[1] or b"")) if found else ((), "")
+        tree.open(word, span, lambda body: For((), Expr("unknown", code), body, []))
+        return
+    items = parse_expression(data, (code[0], found.start()), BLADE)
+    names, index = (decode(found[2]),), decode(found[1] or b"")
     tree.open(word, span, lambda body: For(names, items, body, [], index))
 
 
 def _assignments(tree: Builder, data: bytes, span: Span, code: Span) -> None:
     for statement in re.compile(rb"[^;\s][^;]*").finditer(data, *code):
-        found = re.compile(rb"(\$\w+)\s*=(?!=)").match(data, *statement.span())
-        value = parse_expression(data, (found.end(), statement.end()), BLADE) if found else None
-        tree.add(Assign(decode(found[1]), value, declares=False) if found and value else Opaque(span))
+        # `and` and `or` bind less tightly than `=`.
+        found = re.compile(rb"(?s)(\$\w+)\s*=(?!=|.*\s(?:and|or)\s)").match(data, *statement.span())
+        if found is None:
+            tree.add(Opaque(span))
+            continue
+        value = parse_expression(data, (found.end(), statement.end()), BLADE)
+        tree.add(Assign(decode(found[1]), value, declares=False))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from robots_lint.sources.symbolic.values import Span
+from robots_lint.protocol.lines import Span
 from robots_lint.sources.templates.dialects import EJS, RUBY
 from robots_lint.sources.templates.expressions import parse_expression
 from robots_lint.sources.templates.nodes import (
@@ -17,7 +17,14 @@ from robots_lint.sources.templates.nodes import (
     Scoped,
     negate,
 )
-from robots_lint.sources.templates.scanning import LINE_SPACE, back_over, on_over, past_line_end, tag_end
+from robots_lint.sources.templates.tokens import (
+    LINE_SPACE,
+    back_over,
+    on_over,
+    past_line_end,
+    starts_line,
+    tag_end,
+)
 from robots_lint.text import decode
 
 _INCLUDES = rb"\s*(?:render|yield|partial|include|content_for|capture|concat)\b"
@@ -29,36 +36,46 @@ def parse_erb(data: bytes, start: int, *, as_rails: bool) -> list[Node]:
     while match := re.compile(rb"<%(==?|[-#%]?)").search(data, tree.position):
         begin, mark = match.start(), match[1]
         close = tag_end(data, match.span(), b"%>")
-        dash = close > match.end() and data[close - 1 : close] == b"-"
-        indent, blanks = (
-            back_over(data, begin, tree.position, LINE_SPACE),
-            on_over(data, close + 2, LINE_SPACE),
-        )
-        starts_line, ends_line = (
-            data[max(indent - 1, 0) : indent] in (b"", b"\n"),
-            past_line_end(data, blanks) > blanks,
-        )
-        before, after = begin, close + 2
         if mark == b"%":
             tree.text(begin + 2, match.end())
             continue
-        if as_rails and ends_line and (dash if mark[:1] == b"=" else starts_line):
-            before, after = begin if mark[:1] == b"=" else indent, past_line_end(data, blanks)
-        elif not as_rails:
-            before, after = (
-                indent if mark == b"-" and (starts_line or indent == tree.position) else begin,
-                past_line_end(data, after) if dash else after,
-            )
-        tree.text(before, after)
-        span, code = (begin, close + 2), (match.end(), close - dash)
+        span = begin, close + 2
+        has_dash = close > match.end() and data[close - 1 : close] == b"-"
+        trim = _trimmed_by_rails if as_rails else _trimmed_by_erb
+        tree.text(*trim(data, span, tree.position, mark, has_dash))
+        code = match.end(), close - 1 if has_dash else close
         if mark[:1] == b"=":
-            is_opaque = re.compile(_INCLUDES + rb"|(?s:.*\sdo\b)").match(data, *code)
-            tree.add(Opaque(span) if is_opaque else Output(parse_expression(data, code, RUBY), span))
+            if re.compile(rb"(?s).*\sdo\b").match(data, *code):
+                tree.add(Opaque(span))
+            elif re.compile(_INCLUDES).match(data, *code):
+                tree.add(Opaque(span, is_whole=True))
+            else:
+                tree.add(Output(parse_expression(data, code, RUBY), span))
             _open_unknown_block(tree, data, span, code)
         elif mark != b"#":
             for statement in _statements(data, code, b"#"):
                 _ruby_statement(tree, data, span, statement)
     return tree.finish(len(data))
+
+
+def _trimmed_by_rails(data: bytes, tag: Span, floor: int, mark: bytes, has_dash: bool) -> Span:
+    """A tag, with the white space that it swallows."""
+    blanks = on_over(data, tag[1], LINE_SPACE)
+    next_line = past_line_end(data, blanks)
+    if next_line == blanks:
+        return tag
+    if mark[:1] == b"=":
+        return (tag[0], next_line) if has_dash else tag
+    indent = back_over(data, tag[0], floor, LINE_SPACE)
+    return (indent, next_line) if starts_line(data, indent) else tag
+
+
+def _trimmed_by_erb(data: bytes, tag: Span, floor: int, mark: bytes, has_dash: bool) -> Span:
+    start, end = tag
+    indent = back_over(data, start, floor, LINE_SPACE)
+    if mark == b"-" and (starts_line(data, indent) or indent == floor):
+        start = indent
+    return start, past_line_end(data, end) if has_dash else end
 
 
 def _statements(data: bytes, code: Span, comment: bytes) -> Iterator[Span]:
@@ -70,8 +87,11 @@ def _statements(data: bytes, code: Span, comment: bytes) -> Iterator[Span]:
     )
     start, depth = code[0], 0
     for token in tokens.finditer(data, *code):
-        depth += bool(token["open"]) - bool(token["close"])
-        if token["end"] and depth <= 0:
+        if token["open"]:
+            depth += 1
+        elif token["close"]:
+            depth -= 1
+        elif token["end"] and depth <= 0:
             yield start, token.start()
             start = token.end()
     yield start, code[1]
@@ -111,7 +131,7 @@ def _ruby_statement(tree: Builder, data: bytes, span: Span, code: Span) -> None:
     elif found := _shape(
         data,
         code,
-        rb"(@?\w+)\s*=(?![=~]|.*\b(?:end|do|if|case|begin)\b(?![\"'/]))\s*([^;\n]+|(?:%w)?\[[^;\]]*\])",
+        rb"(@?\w+)\s*=(?![=~]|.*\b(?:end|do|if|unless|case|begin|and|or)\b(?![\"'/]))\s*([^;\n]+|(?:%w)?\[[^;\]]*\])",
     ):
         tree.add(Assign(decode(found[1]), expr(found, 2), declares=False))
     else:
@@ -137,12 +157,12 @@ def parse_ejs(data: bytes, start: int) -> list[Node]:
         before = back_over(data, begin, tree.position, LINE_SPACE) if mark == b"_" else begin
         trims = trim in (b"-", b"_")
         tree.text(before, past_line_end(data, after) if trims else after)
-        span, code = (begin, close + 2), (match.end(), close - trims)
+        span, code = (begin, close + 2), (match.end(), close - 1 if trims else close)
         if mark in (b"=", b"-"):
-            is_opaque = re.compile(_INCLUDES).match(data, *code)
-            tree.add(
-                Opaque(span) if is_opaque else Output(parse_expression(data, code, EJS), span, mark == b"=")
-            )
+            if re.compile(_INCLUDES).match(data, *code):
+                tree.add(Opaque(span, is_whole=True))
+            else:
+                tree.add(Output(parse_expression(data, code, EJS), span, mark == b"="))
         elif mark != b"#":
             for statement in _statements(data, code, b"//"):
                 _script_statement(tree, data, span, statement)
@@ -164,14 +184,19 @@ def _script_statement(tree: Builder, data: bytes, span: Span, code: Span) -> Non
             tree.open_if("{", span, expr(found, 2))
     elif _shape(data, code, rb"\}\s*else\s*\{"):
         tree.branch(span)
-    elif _shape(data, code, rb"\}\s*\)?"):
-        tree.close(span)
+    elif found := _shape(data, code, rb"\}\s*(\)?)"):
+        tree.close(span, "(" if found[1] else "{")
     elif found := _shape(data, code, loops[0]) or _shape(data, code, loops[1]):
         name, items = decode(found["name"]), expr(found, "items")
-        tree.open("{", span, lambda body: For((name,), items, body, []))
+        tree.open(
+            "{" if found.re.pattern == loops[0] else "(", span, lambda body: For((name,), items, body, [])
+        )
     elif found := _shape(data, code, rb"(?:(const|let|var)\s+)?(\w+)\s*=(?!=)\s*([^;\n{}]+|\[[^;\]]*\])"):
-        tree.add(Assign(decode(found[2]), expr(found, 3), declares=found[1] in (b"const", b"let")))
+        if found[1] == b"var" and tree.is_within("("):  # it belongs to the callback, which is not modelled
+            tree.add(Opaque(span))
+        declares = found[1] in (b"const", b"let")
+        tree.add(Assign(decode(found[2]), expr(found, 3), declares, is_constant=found[1] == b"const"))
     elif not _shape(data, code, b""):
         tree.add(Opaque(span))
         if _shape(data, code, rb"[^}].*\{"):
-            tree.open("{", span, Scoped)
+            tree.open("(" if _shape(data, code, rb".*(?:=>|function\b.*)\s*\{") else "{", span, Scoped)

@@ -1,19 +1,18 @@
-"""The value of an expression in a template, but for calls."""
+"""The value of an expression in a template, but for members and calls."""
 
 import re
-from abc import ABC, abstractmethod
 from collections import ChainMap
 from collections.abc import Callable
-from typing import cast
 
-from robots_lint.sources.environments import PRODUCTION, is_production, names_environment
+from robots_lint.protocol.lines import Span
+from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.symbolic.run import NULLISH, TRUTHY, Run
 from robots_lint.sources.symbolic.values import (
     ABSENT,
-    Span,
     Text,
     Unknown,
     hole,
+    is_unknown,
     literal,
     plain,
     result_of,
@@ -21,24 +20,27 @@ from robots_lint.sources.symbolic.values import (
 )
 from robots_lint.sources.templates import dialects
 from robots_lint.sources.templates.blade import ENVIRONMENT
-from robots_lint.sources.templates.dialects import Dialect
+from robots_lint.sources.templates.engines import Engine
 from robots_lint.sources.templates.facts import Facts
-from robots_lint.sources.templates.nodes import Expr
+from robots_lint.sources.templates.nodes import Expr, Symbol, Undefined
 from robots_lint.text import decode, shorten
 
 _NUMBER = rb"\s*[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?\s*"
 _RUBY_STRINGS = r"Rails\.env|ENV\W.*[\])]"  # which never equal a symbol
+_ENVIRONMENT_VARIABLE = r"ENV\W|(?:get)?env\(|process\.env\b"
 
 
-class Evaluator(ABC):
+def has_unknown(value: object) -> bool:
+    return any(map(is_unknown, value)) if isinstance(value, list) else is_unknown(value)
+
+
+class Evaluator:
     """An `Expr.op` names one of its methods, with `_` in front."""
 
-    def __init__(self, run: Run, data: bytes, dialect: Dialect, facts: Facts) -> None:
-        self.run, self.data, self.dialect, self._facts = run, data, dialect, facts
+    def __init__(self, run: Run, data: bytes, engine: Engine, facts: Facts) -> None:
+        self.run, self.data, self.engine, self.facts = run, data, engine, facts
+        self.dialect = engine.dialect
         self.scope: ChainMap[str, object] = ChainMap({})
-
-    @abstractmethod
-    def _apply(self, expr: Expr, name: str, args: list[object]) -> object: ...
 
     def source(self, span: Span) -> str:
         return " ".join(decode(self.data[span[0] : span[1]]).split())
@@ -50,70 +52,9 @@ class Evaluator(ABC):
             return method(expr)
         return self.named(self.source(expr.span), expr.span, lambda: method(expr))
 
-    def holds(self, value: object) -> bool:
-        return self.run.truthy(value, self._is_true)
-
-    def _is_true(self, value: object) -> bool:
-        false = self.dialect.false
-        if value is None or isinstance(value, bool) or false == dialects.NONE:
-            return value is not None and value is not False
-        if isinstance(value, Text):
-            return bool(value.data) and not (false == dialects.PHP and value.data == b"0")
-        return bool(value) or (false == dialects.SCRIPT and isinstance(value, list))
-
-    def operand(self, expr: Expr) -> object:
-        """A value to compute with or to print: there, what the site's config says is taken as it stands."""
-        value = self.run.known(self.value(expr))
-        is_committed = isinstance(value, Unknown) and value.committed is not ABSENT
-        return (
-            value.committed
-            if isinstance(value, Unknown) and is_committed and not isinstance(value.committed, dict)
-            else value
-        )
-
-    def to_text(self, value: object, span: Span) -> Text:
-        if isinstance(value, Text):
-            return value
-        if type(value) is int or (value is None and self.dialect.prints_nothing):
-            return literal("" if value is None else str(value), span)
-        if not isinstance(value, Unknown):
-            value = result_of(self.source(span), span, "print", value if isinstance(value, list) else [value])
-        return hole(value._replace(span=span), self.dialect.form)
-
-    def _result(self, expr: Expr, args: list[object]) -> Unknown:
-        return result_of(self.source(expr.span), expr.span, f"{expr.op} {expr.value}", args)
-
-    def _constant(self, expr: Expr) -> object:
-        return expr.value
-
-    def _unknown(self, expr: Expr) -> object:
-        words, has_lines = cast("tuple[tuple[str, ...], bool]", expr.value)
-        own = [self.scope[word] for word in words if word in self.scope]
-        text = self.source(expr.span)
-        if (
-            any(isinstance(value, list | Text) for value in own)
-            and self.dialect is not dialects.GO
-            and self.dialect is not dialects.LIQUID
-        ):
-            self.run.pass_over(expr.span, f"`{shorten(text, 80)}` is code that the reader does not follow")
-        result = result_of(text, expr.span, text, own)
-        return result._replace(opaque=result.opaque or has_lines)
-
-    def _variable(self, expr: Expr) -> object:
-        name = str(expr.value)
-        if name in self.scope:
-            return self.scope[name]
-        return self._from_site(self._facts.variable(name, expr.span), name, expr.span)
-
-    def _from_site(self, value: object, name: str, span: Span) -> object:
-        """A value that the site's own config or data can give."""
-        if isinstance(value, list) and self.run.setting(name) is not None:
-            return unknown(name, span)._replace(committed=value)
-        return value
-
     def named(self, name: str, span: Span, evaluate: Callable[[], object]) -> object:
         """A value that `[environments]` can give by this name, unless the site's own files give it."""
-        is_site_known = self.run.environment_name == PRODUCTION or not self._facts.only_production
+        is_site_known = self.run.environment_name == PRODUCTION or not self.facts.only_production
 
         def compared() -> object:
             value = evaluate()
@@ -127,82 +68,91 @@ class Evaluator(ABC):
 
         return self.run.named(name, span, compared)
 
+    def from_site(self, value: object, name: str, span: Span) -> object:
+        """A list from the site's own files is no constant of the source, so `[environments]` has a say."""
+        if isinstance(value, list) and self.run.setting(name) is not None:
+            return unknown(name, span)._replace(committed=value)
+        return value
+
+    def give_up(self, span: Span, why: str = "", advice: str = "") -> Unknown:
+        """Code that is not modelled can change any variable or fail the build, so the whole run is undecided."""
+        code = self.source(span)
+        why = why or f"is not something that the reader knows {self.dialect.name} to do with such values"
+        self.run.pass_over(span, f"`{shorten(code, 80)}` {why}", advice)
+        return unknown(code, span, volatile=True)
+
+    def result(self, expr: Expr, operands: list[object]) -> Unknown:
+        return result_of(self.source(expr.span), expr.span, f"{expr.op} {expr.value}", operands)
+
+    def not_modelled(self, expr: Expr, operands: list[object]) -> Unknown:
+        """The value of an operation that changes nothing. On operands that are all known, it can be a type error."""
+        if any(map(has_unknown, operands)):
+            return self.result(expr, operands)
+        return self.give_up(expr.span)
+
+    def holds(self, value: object) -> bool:
+        return self.run.truthy(value, self._is_true)
+
+    def _is_true(self, value: object) -> bool:
+        false = self.dialect.false
+        if value is None or isinstance(value, bool) or false == dialects.NONE:
+            return value is not None and value is not False
+        if isinstance(value, Text):
+            return bool(value.data) and not (false == dialects.PHP and value.data == b"0")
+        return bool(value) or (false == dialects.SCRIPT and isinstance(value, list | dict))
+
+    def is_nothing(self, value: object) -> bool:
+        value = self.run.settled(value)
+        if not isinstance(value, Unknown):
+            return value is None
+        if re.match(_ENVIRONMENT_VARIABLE, value.name):
+            return self.run.ask(value, NULLISH)
+        return not self.run.is_set(value, "set")
+
+    def operand(self, expr: Expr) -> object:
+        """A value to compute with or to print: there, what the site's config says is taken as it stands."""
+        value = self.run.known(self.value(expr))
+        if not isinstance(value, Unknown) or value.committed is ABSENT or isinstance(value.committed, dict):
+            return value
+        return value.committed
+
+    def to_text(self, value: object, span: Span) -> Text:
+        if isinstance(value, Text):
+            return value
+        if type(value) is int:
+            return literal(str(value), span)
+        if value is None and self.dialect.prints_nothing:
+            return literal("", span)
+        if isinstance(value, list) and self.dialect.false == dialects.PHP:
+            value = self.give_up(span, "is a list, which PHP cannot print")
+        if not isinstance(value, Unknown):
+            parts = value if isinstance(value, list) else [value]
+            value = result_of(self.source(span), span, "print", parts)
+        return hole(value._replace(span=span), self.dialect.form)
+
+    def _constant(self, expr: Expr) -> object:
+        return expr.value
+
+    def _unknown(self, expr: Expr) -> object:
+        """Code that was not understood, and so has made the template undecided already."""
+        return unknown(self.source(expr.span), expr.span, volatile=True)
+
+    def _outside(self, expr: Expr) -> object:
+        """What a tag such as `{% url "sitemap" %}` gives."""
+        return unknown(self.source(expr.span), expr.span)
+
+    def _table(self, expr: Expr) -> object:
+        """A table or a keyword argument, which is followed no further than its values."""
+        return self.result(expr, [self.value(arg) for arg in expr.args])._replace(volatile=True)
+
+    def _variable(self, expr: Expr) -> object:
+        name = str(expr.value)
+        if name in self.scope:
+            return self.scope[name]
+        return self.from_site(self.facts.variable(name, expr.span), name, expr.span)
+
     def _list(self, expr: Expr) -> object:
         return [self.value(arg) for arg in expr.args]
-
-    def _attribute(self, expr: Expr) -> object:
-        return self._member(expr, self.value(expr.args[0]), str(expr.value))
-
-    def _item(self, expr: Expr) -> object:
-        owner, key = self.value(expr.args[0]), self.operand(expr.args[1])
-        if isinstance(owner, list) and type(key) is int and key < len(owner):
-            return owner[key]
-        name = plain(key)
-        return self._result(expr, [owner, key]) if name is None else self._member(expr, owner, name)
-
-    def _member(self, expr: Expr, owner: object, name: str) -> object:
-        if isinstance(owner, dict) and name in owner:
-            return owner[name]
-        if name.endswith("?") and self.dialect is dialects.RUBY:
-            return self._ask_ruby(expr, owner, name[:-1])
-        if isinstance(owner, Unknown):
-            # A variable of the template's own hides the name that says what is read.
-            is_local = (
-                expr.args[0].op == "variable" and expr.args[0].value in self.scope and not owner.volatile
-            )
-            label = f"{owner.name}.{name}" if is_local else self.source(expr.span)
-            return self._from_site(self._facts.member(owner, name, label, expr.span), label, expr.span)
-        if (
-            self.dialect in (dialects.EJS, dialects.NUNJUCKS) and name != "length"
-        ):  # JavaScript's only such property
-            return self._result(expr, [owner])
-        return self._apply(expr, name, [owner])
-
-    def _ask_ruby(self, expr: Expr, owner: object, word: str) -> object:
-        subject = self.run.settled(owner)
-        if word == "any" and isinstance(subject, list):
-            return any(map(self.holds, subject))
-        if word in ("present", "any", "blank", "empty", "nil"):
-            is_missing = self._is(
-                expr,
-                subject,
-                "none" if word == "nil" else "blank" if word in ("present", "blank") else "empty",
-            )
-            return is_missing != (word in ("present", "any")) if isinstance(is_missing, bool) else is_missing
-        if (
-            isinstance(owner, Unknown)
-            and names_environment(owner.name)
-            and word != "local"
-            and is_production(word) is not None
-        ):
-            return self._equal(expr, owner, literal(word, expr.span))
-        return self._result(expr, [subject])
-
-    def _is(self, expr: Expr, value: object, test: str) -> object:
-        if isinstance(value, Unknown):
-            if test in ("none", "null", "defined", "undefined"):
-                return self.run.ask(value, NULLISH) != (test == "defined")
-            # Where "" is true, being empty is another question than being false.
-            subject = (
-                value._replace(key=value.key + " filled") if self.dialect.false == dialects.NONE else value
-            )
-            return (
-                not self.run.ask(subject, TRUTHY)
-                if test in ("empty", "blank")
-                else self._result(expr, [value])
-            )
-        text = plain(value)
-        if test in ("none", "null") or (test in ("defined", "undefined") and value is not None):
-            return value is None if test[0] == "n" else test == "defined"
-        # Whether Liquid takes "" for blank depends on its version, and on Jekyll's plugins.
-        is_disputed = test == "blank" and self.dialect is dialects.LIQUID and (text == "" or value == [])
-        if (
-            test in ("empty", "blank")
-            and not is_disputed
-            and (isinstance(value, list) or (text is not None and (text.strip() or not text)))
-        ):
-            return not (value if isinstance(value, list) else text)
-        return self._result(expr, [value])
 
     def _not(self, expr: Expr) -> object:
         return not self.holds(self.value(expr.args[0]))
@@ -218,90 +168,138 @@ class Evaluator(ABC):
         if not self.dialect.logic_gives_operands:
             return stops_at if self.holds(left) == stops_at else self.holds(self.value(expr.args[1]))
         if stops_at and expr.args[1].op == "constant":
-            return self._fallback(expr, left, TRUTHY)
+            return self.fallback(expr, left, self.holds)
         return left if self.holds(left) == stops_at else self.value(expr.args[1])
 
     def _either(self, expr: Expr) -> object:
-        return self._fallback(expr, self.value(expr.args[0]), TRUTHY)
+        return self.fallback(expr, self.value(expr.args[0]), self.holds)
 
     def _otherwise(self, expr: Expr) -> object:
-        return self._fallback(expr, self.value(expr.args[0]), NULLISH)
+        return self.fallback(expr, self.value(expr.args[0]), lambda value: not self.is_nothing(value))
 
-    def _fallback(self, expr: Expr, left: object, test: str) -> object:
-        def is_kept(value: object) -> bool:
-            return self.holds(value) if test == TRUTHY else not self._is_nothing(value)
-
+    def fallback(self, expr: Expr, left: object, is_kept: Callable[[object], bool]) -> object:
+        """`left`, or else the second operand."""
         return self.run.fallback(left, self.value(expr.args[1]), is_kept, self.source(expr.span), expr.span)
 
-    def _is_nothing(self, value: object) -> bool:
-        value = self.run.settled(value)
-        return self.run.ask(value, NULLISH) if isinstance(value, Unknown) else value is None
-
     def _choose(self, expr: Expr) -> object:
-        return self.value(expr.args[1 if self.holds(self.value(expr.args[0])) else 2])
+        test, then, otherwise = expr.args
+        if self.dialect is dialects.GO:  # `cond` is a function, so either operand can fail the build
+            values = [self.value(then), self.value(otherwise)]
+            return values[0] if self.holds(self.value(test)) else values[1]
+        return self.value(then if self.holds(self.value(test)) else otherwise)
 
     def _equals(self, expr: Expr) -> object:
-        return self._equal(expr, self.value(expr.args[0]), self.value(expr.args[1]))
+        a, b = self.value(expr.args[0]), self.value(expr.args[1])
+        return self.equal(expr, a, b, is_strict=expr.value in ("===", "!=="))
 
-    def _is_symbol(self, value: object) -> bool:
-        return isinstance(value, Text) and self.data[slice(*value.span)] == b":" + value.data
-
-    def _equal(self, expr: Expr, a: object, b: object) -> bool:
-        is_string = any(
-            isinstance(side, Unknown) and re.fullmatch(_RUBY_STRINGS, side.name) for side in (a, b)
-        )
-        if is_string and any(map(self._is_symbol, (a, b))):
-            return False
+    def equal(self, expr: Expr, a: object, b: object, *, is_strict: bool = False) -> bool:
+        is_loose = self.dialect.is_loose and not is_strict
+        for side, other in ((a, b), (b, a)):
+            if not isinstance(side, Unknown):
+                continue
+            if isinstance(other, Symbol) and re.fullmatch(_RUBY_STRINGS, side.name):
+                return False
+            if other is None and isinstance(self.run.settled(side), Unknown):
+                return self._equals_nothing(expr, side, is_loose=is_loose)
         answer = self.run.equal(a, b, self.source(expr.span), expr.span)
-        if answer is not None:
-            return answer
-        a, b = self.run.settled(a), self.run.settled(b)
+        if answer is None:
+            answer = self._known_equal(self.run.settled(a), self.run.settled(b), is_loose=is_loose)
+        if answer is None:
+            return self.run.ask(self.result(expr, [a, b])._replace(volatile=True), TRUTHY)
+        return answer
+
+    def _equals_nothing(self, expr: Expr, value: Unknown, *, is_loose: bool) -> bool:
+        if is_loose and self.dialect.false == dialects.PHP:
+            return not self.holds(value)
+        if self.dialect is dialects.JINJA or (self.dialect.false == dialects.SCRIPT and not is_loose):
+            # Here an undefined variable is not null.
+            is_defined = self.run.is_set(value, "defined")
+            if "undefined" in (self.source(arg.span) for arg in expr.args):
+                return not is_defined
+            return is_defined and self.is_nothing(value)
+        return self.is_nothing(value)
+
+    def _known_equal(self, a: object, b: object, *, is_loose: bool) -> bool | None:
+        """None where the language's rule for such operands is not modelled."""
         if isinstance(a, Text) and isinstance(b, Text):
-            # PHP compares "1" and "01" as numbers.
-            are_numbers = self.dialect.false == dialects.PHP and all(
-                re.fullmatch(_NUMBER, side.data) for side in (a, b)
-            )
-            return a.data == b.data or (are_numbers and float(a.data) == float(b.data))
-        words = (re.match(r"[A-Za-z/]", plain(side) or "") for side in (a, b))
-        if self.dialect.false == dialects.SCRIPT and bool in (type(a), type(b)) and any(words):
-            return False  # in JavaScript, a word is no number
-        is_alike = type(a) is type(b) and not isinstance(a, list | dict)
-        if is_alike or (
-            not self.dialect.is_loose and any(side is None or isinstance(side, Text) for side in (a, b))
-        ):
-            return a == b
-        return self.run.ask(self._result(expr, [a, b])._replace(volatile=True), TRUTHY)
+            if type(a) is not type(b):
+                return False
+            are_numbers = re.fullmatch(_NUMBER, a.data) and re.fullmatch(_NUMBER, b.data)
+            if are_numbers and is_loose and self.dialect.false == dialects.PHP:
+                return float(a.data) == float(b.data)
+            return a.data == b.data
+        is_script = self.dialect.false == dialects.SCRIPT
+        if a is None and b is None and is_script and not is_loose:
+            return None  # one can be null, and the other undefined
+        if type(a) is type(b):
+            return None if isinstance(a, list | dict) else a == b
+        has_word = any(re.match(r"[A-HJ-Za-z/]", plain(side) or "") for side in (a, b))
+        if is_script and has_word and bool in (type(a), type(b)):
+            return False  # in JavaScript, a word other than Infinity is no number
+        if not is_loose and any(side is None or isinstance(side, Text) for side in (a, b)):
+            return False
+        return None
+
+    def _compare(self, expr: Expr) -> object:
+        a, b = operands = [self.operand(arg) for arg in expr.args]
+        if not (type(a) is int and type(b) is int):
+            return self.not_modelled(expr, operands)
+        return {"<": a < b, ">": a > b, "<=": a <= b, ">=": a >= b}[str(expr.value)]
 
     def _contains(self, expr: Expr) -> object:
-        return self._has(expr, self.operand(expr.args[0]), self.value(expr.args[1]))
-
-    def _has(self, expr: Expr, whole: object, part: object) -> object:
+        whole, part = self.operand(expr.args[0]), self.value(expr.args[1])
         if isinstance(whole, list):
             self.run.budget.spend(len(whole))
-            return any(self._equal(expr, part, item) for item in whole)
+            is_strict = self.dialect.false == dialects.SCRIPT
+            return any(self.equal(expr, part, item, is_strict=is_strict) for item in whole)
+        if whole is None and self.dialect in (dialects.LIQUID, dialects.GO):
+            return False
         text, piece = plain(whole), plain(self.run.known(part))
-        return self._result(expr, [whole, part]) if text is None or piece is None else piece in text
+        if text is None or piece is None:
+            return self.not_modelled(expr, [whole, part])
+        return piece in text
 
     def _environment(self, expr: Expr) -> object:
-        names = [
-            each for arg in map(self.value, expr.args) for each in (arg if isinstance(arg, list) else [arg])
-        ]
+        """Laravel's name of the environment, or whether it is one of the operands."""
+        names: list[object] = []
+        for value in map(self.value, expr.args):
+            names += value if isinstance(value, list) else [value]
         subject = unknown(ENVIRONMENT, expr.span)
+        if not expr.args:
+            return subject
         if any("*" in (plain(name) or "*") for name in names):
-            return self._result(expr, names)
-        return any(self._equal(expr, subject, name) for name in names) if names else subject
+            return self.result(expr, names)
+        return any(self.equal(expr, subject, name) for name in names)
+
+    def _typeof(self, expr: Expr) -> object:
+        value = self.operand(expr.args[0])
+        if isinstance(value, Unknown) and not self.run.is_set(value, "defined"):
+            return literal("undefined", expr.span)
+        if isinstance(value, Text):
+            return literal("string", expr.span)
+        return self.result(expr, [value])
 
     def _join_texts(self, expr: Expr) -> object:
-        return self.run.join([self.to_text(self.operand(arg), arg.span) for arg in expr.args], expr.span)
+        return self._joined(expr, [self.operand(arg) for arg in expr.args])
+
+    def _joined(self, expr: Expr, operands: list[object]) -> object:
+        if self.dialect.false == dialects.SCRIPT and any(operand is None for operand in operands):
+            return self.give_up(expr.span)  # JavaScript writes "null" or "undefined"
+        texts = [self.to_text(operand, arg.span) for operand, arg in zip(operands, expr.args, strict=True)]
+        return self.run.join(texts, expr.span)
 
     def _plus(self, expr: Expr) -> object:
-        a, b = args = [self.operand(arg) for arg in expr.args]
+        a, b = operands = [self.operand(arg) for arg in expr.args]
+        is_script = self.dialect.false == dialects.SCRIPT
         if type(a) is int and type(b) is int:
             return a + b
-        if isinstance(a, list) and isinstance(b, list) and self.dialect in (dialects.JINJA, dialects.RUBY):
-            return self._apply(expr, "concat", args)
-        if all(isinstance(side, Text | Unknown) for side in args) and any(
-            isinstance(side, Text) for side in args
-        ):
-            return self.run.join([self.to_text(side, expr.span) for side in args], expr.span)
-        return self._result(expr, args)
+        if isinstance(a, list) and isinstance(b, list) and not is_script:
+            self.run.budget.spend(len(a) + len(b))
+            return [*a, *b]
+        if isinstance(a, Symbol | Undefined) or isinstance(b, Symbol | Undefined):
+            return self.give_up(expr.span)
+        if not (isinstance(a, Text) or isinstance(b, Text)):
+            return self.not_modelled(expr, operands)
+        if is_script or all(isinstance(operand, Text | Unknown) for operand in operands):
+            return self._joined(expr, operands)
+        return self.give_up(expr.span)

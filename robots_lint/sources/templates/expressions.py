@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 
-from robots_lint.sources.symbolic.values import Span, literal
+from robots_lint.protocol.lines import Span
+from robots_lint.sources.symbolic.values import Piece, literal
 from robots_lint.sources.templates.dialects import (
     BLADE,
     DJANGO,
@@ -15,219 +16,297 @@ from robots_lint.sources.templates.dialects import (
     TWIG,
     Dialect,
 )
-from robots_lint.sources.templates.nodes import Expr, negate
-from robots_lint.sources.templates.tokens import NUMBER, STRING, WORD, NotUnderstood, Tokens
+from robots_lint.sources.templates.nodes import LITERALS, Expr, Symbol, Undefined, negate
+from robots_lint.sources.templates.tokens import NUMBER, SIGN, STRING, WORD, NotUnderstood, Tokens
+from robots_lint.sources.templates.vocabulary import ATTRIBUTE, FILTER, FUNCTION, METHOD, TEST
 
-_CONSTANTS = {"true": True, "false": False, "nil": None, "null": None, "none": None, "undefined": None}
-_COMPARISONS = ("==", "===", "!=", "!==", "<>", "<", ">", "<=", ">=", "in", "contains")
-_HAS_FILTERS = (JINJA, DJANGO, TWIG, NUNJUCKS)
+_EQUALITIES = ("==", "===", "!=", "!==", "<>")
+_ORDERINGS = ("<", ">", "<=", ">=")
 
 
-def parse_expression(data: bytes, span: Span, dialect: Dialect) -> Expr:
+def parse_expression(data: bytes, span: Span, dialect: Dialect, *, is_condition: bool = False) -> Expr:
     """What is not understood becomes an unknown value."""
     parser = Parser(data, span, dialect)
     try:
-        return parser.whole()
+        return parser.whole(is_condition=is_condition)
     except NotUnderstood:
         return parser.unknown()
 
 
 class Parser(Tokens):
-    def whole(self) -> Expr:
-        expr = self._liquid_filters() if self.dialect is LIQUID else self.expression()
-        self.accept(";")
+    def whole(self, *, is_condition: bool) -> Expr:
+        """Liquid and Django have operators only in a condition, and Liquid has filters only outside one."""
+        self._refuse_unclear()
+        if self.dialect is LIQUID:
+            expr = self._liquid_logic() if is_condition else self._liquid_filters()
+        elif self.dialect is DJANGO and not is_condition:
+            expr = self._postfix()
+        elif self.dialect is JINJA and is_condition:
+            expr = self._or()
+        else:
+            expr = self._expression()
+        if self.dialect is RUBY and self.peek().text in ("if", "unless"):
+            expr = self._ruby_modifier(expr)
+        self._operator(";")
         self.end()
         return expr
+
+    def _refuse_unclear(self) -> None:
+        """Refuses another language's signs, and mixtures whose precedence is not modelled."""
+        texts = {token.text for token in self.tokens if token.kind != STRING}
+        signs = {token.text for token in self.tokens if token.kind == SIGN}
+        if not signs <= self.dialect.operators and not (self.dialect is RUBY and "%" in signs):
+            raise NotUnderstood
+        words = texts & {"and", "or", "not"}
+        if self.dialect in (RUBY, BLADE) and words and (texts & {"&&", "||", "?", "??"} or len(words) > 1):
+            raise NotUnderstood
+        if self.dialect is EJS and "??" in texts and texts & {"&&", "||"}:
+            raise NotUnderstood
+        if self.dialect is DJANGO:
+            code = re.sub(rb""""[^"]*"|'[^']*'""", b"x", self.data[slice(*self.span)])
+            if re.search(rb"\w[=!<>]|[=<>]\w|\s[.:]|[.:]\s", code):  # it splits a tag at spaces
+                raise NotUnderstood
+
+    def _operator(self, *texts: str) -> bool:
+        """Takes these tokens, if they come next and the language has them."""
+        return texts[0] in self.dialect.operators and self.accept(*texts)
 
     def _make(self, op: str, first: Expr, *rest: Expr, value: object = None) -> Expr:
         return Expr(op, self.since(first.span[0]), value, (first, *rest))
 
+    def _ruby_modifier(self, expr: Expr) -> Expr:
+        word, test = self.take().text, self._expression()
+        nothing = Expr("constant", test.span, None)
+        return Expr(
+            "choose", self.since(expr.span[0]), None, (test if word == "if" else negate(test), expr, nothing)
+        )
+
     def _liquid_filters(self) -> Expr:
-        expr = self._liquid_logic()
+        expr = self._postfix()
         while self.accept("|"):
             name, args = self.take(WORD).text, list[Expr]()
             while self.accept("," if args else ":"):
                 args.append(self._postfix())
-            expr = self._make("call", expr, *args, value=name)
+            expr = self._make(FILTER, expr, *args, value=name)
         return expr
 
     def _liquid_logic(self) -> Expr:
         """Liquid has no precedence: it groups from the right."""
         left = self._comparison()
-        op = next((word for word in ("and", "or") if self.accept(word)), None)
-        return self._make(op, left, self._liquid_logic()) if op else left
+        if self.peek().text not in ("and", "or"):
+            return left
+        return self._make(self.take().text, left, self._liquid_logic())
 
-    def expression(self) -> Expr:
+    def _expression(self) -> Expr:
         expr = self._chain(self._or, {"??": "otherwise"})
-        if self.dialect in (JINJA, NUNJUCKS) and self.accept("if"):
+        if self._operator("if"):
             test = self._or()
-            other = (
-                self.expression()
-                if self.accept("else")
-                else Expr("constant", test.span, literal("", test.span))
+            other = Expr(
+                "constant", test.span, Undefined() if self.dialect is JINJA else literal("", test.span)
             )
+            if self.accept("else"):
+                other = self._expression()
             return Expr("choose", self.since(expr.span[0]), None, (test, expr, other))
-        if self.dialect is not RUBY and self.accept("?", ":"):
-            return self._make("either", expr, self.expression())
-        if self.accept("?"):
-            then = self.expression()
-            self.expect(":")
-            return self._make("choose", expr, then, self.expression())
-        return expr
+        if self.dialect in (TWIG, BLADE) and self.accept("?", ":"):
+            return self._make("either", expr, self._expression())
+        if not self._operator("?"):
+            return expr
+        then = self._expression()
+        self.expect(":")
+        # PHP refuses a chain of them without brackets.
+        return self._make("choose", expr, then, self._or() if self.dialect is BLADE else self._expression())
 
-    def _chain(self, operand: Callable[[], Expr], operators: dict[str, str]) -> Expr:
+    def _chain(self, operand: Callable[[], Expr], ops: dict[str, str]) -> Expr:
         left = operand()
-        while self.peek().text in operators:
-            left = self._make(operators[self.take().text], left, operand())
+        while (text := self.peek().text) in ops and self._operator(text):
+            left = self._make(ops[text], left, operand())
         return left
 
-    def _words(self, sign: str, word: str) -> dict[str, str]:
-        # In Ruby and PHP the words bind less than the signs, so the two are not mixed.
-        uses_signs = self.dialect in (RUBY, BLADE, EJS) and re.search(
-            rb"&&|\|\||\?\s", self.data[slice(*self.span)]
-        )
-        return {sign if uses_signs else word: word}
-
     def _or(self) -> Expr:
-        return self._chain(self._and, self._words("||", "or"))
+        return self._chain(self._and, {"||": "or", "or": "or"})
 
     def _and(self) -> Expr:
-        return self._chain(self._not, self._words("&&", "and"))
+        return self._chain(self._not, {"&&": "and", "and": "and"})
 
     def _not(self, negations: int = 0) -> Expr:
         start = self.peek().span[0]
-        if self.dialect is not TWIG and self.accept("not"):
+        if self.dialect is not TWIG and self._operator("not"):
             inner = self._not(negations + 1)
             return Expr("not", self.since(start), None, (inner,))
         return self._comparison(negations)
 
     def _comparison(self, negations: int = 0) -> Expr:
-        left = self._concatenation()
-        if negations and self.dialect is NUNJUCKS and self.peek().text in _COMPARISONS[:-2]:
-            # Nunjucks compiles `not a == b` to JavaScript's `!a == b`. The caller's `not` is undone.
-            is_odd = negations % 2
-            test = self._compare(self.take().text, negate(left if is_odd else negate(left)))
-            return negate(test) if is_odd else test
-        if self.accept("not", "in"):
+        left, sign = self._concatenation(), self.peek().text
+        if negations and self.dialect is NUNJUCKS:
+            if left.op in ("join_texts", "plus"):
+                raise NotUnderstood
+            if sign in _EQUALITIES + _ORDERINGS:
+                # Nunjucks compiles `not a == b` to JavaScript's `!a == b`. The caller's `not` is undone.
+                is_odd = negations % 2
+                test = self._compare(self.take().text, negate(left if is_odd else negate(left)))
+                return negate(test) if is_odd else test
+        if "in" in self.dialect.operators and self.accept("not", "in"):
             return negate(self._compare("in", left))
-        if self.peek().text in _COMPARISONS:
-            return self._compare(self.take().text, left)
-        for word in ("starts", "ends"):
-            if self.accept(word, "with"):
-                return self._make("call", left, self._concatenation(), value=f"{word}with")
+        if sign in (*_EQUALITIES, *_ORDERINGS, "in", "contains") and self._operator(sign):
+            return self._compare(sign, left)
+        if sign in ("starts", "ends") and self._operator(sign, "with"):
+            return self._make(METHOD, left, self._concatenation(), value=f"{sign} with")
+        if self.dialect is NUNJUCKS:
+            return self._test(left)
         return left
 
     def _compare(self, sign: str, left: Expr) -> Expr:
         if self.dialect is LIQUID and self.peek().text in ("blank", "empty") and sign in ("==", "!="):
-            test = self._make("call", left, value=f"is {self.take().text}")
+            test = self._make(TEST, left, value=self.take().text)
             return test if sign == "==" else negate(test)
         right = self._concatenation()
-        if sign in ("in", "contains"):
-            return self._make("contains", left, right)._replace(
-                args=(right, left) if sign == "in" else (left, right)
-            )
-        if sign[0] in "<>" and sign != "<>":
-            return self._make("call", left, right, value=sign)
-        test = self._make("equals", left, right)
+        if sign == "in":
+            return Expr("contains", self.since(left.span[0]), None, (right, left))
+        if sign == "contains":
+            return self._make("contains", left, right)
+        if sign in _ORDERINGS:
+            return self._make("compare", left, right, value=sign)
+        test = self._make("equals", left, right, value=sign)
         return test if sign[0] == "=" else negate(test)
 
     def _concatenation(self) -> Expr:
-        signs = {"." if self.dialect is BLADE else "~": "join_texts"}
-        return self._chain(
-            self._unary, signs | ({"+": "plus"} if self.dialect in (JINJA, NUNJUCKS, RUBY, EJS) else {})
-        )
+        if self.dialect is BLADE:
+            return self._chain(self._unary, {".": "join_texts"})
+        if self.dialect is JINJA:
+            return self._chain(lambda: self._chain(self._unary, {"~": "join_texts"}), {"+": "plus"})
+        return self._chain(self._unary, {"~": "join_texts", "+": "plus"})
 
     def _unary(self) -> Expr:
         start = self.peek().span[0]
-        if self.accept("!") or (self.dialect is TWIG and self.accept("not")):
+        if self._operator("!") or (self.dialect is TWIG and self.accept("not")):
             inner = self._unary()
             return Expr("not", self.since(start), None, (inner,))
+        if self._operator("typeof"):
+            inner = self._unary()
+            return Expr("typeof", self.since(start), None, (inner,))
+        if self.dialect is TWIG:  # its `??` binds more tightly than any other operator
+            return self._test(self._chain(self._postfix, {"??": "otherwise"}))
         expr = self._postfix()
-        if self.dialect in _HAS_FILTERS and self.accept("is"):
-            negated = self.accept("not")
-            expr = self._make("call", expr, value=f"is {self.take(WORD).text.lower()}")
-            return negate(expr) if negated else expr
-        return expr
+        return expr if self.dialect is NUNJUCKS else self._test(expr)
+
+    def _test(self, expr: Expr) -> Expr:
+        if not self._operator("is"):
+            return expr
+        is_negated = self.accept("not")
+        test = self._make(TEST, expr, value=self.take(WORD).text)
+        return negate(test) if is_negated else test
 
     def _postfix(self) -> Expr:
         expr = self._primary()
+        dots = ("->", "::") if self.dialect is BLADE else (".", "?.", "&.", "::")
         while True:
-            if self.peek().text in (("->", "::") if self.dialect is BLADE else (".", "?.", "&.", "::")):
+            if self.peek().text in dots:
                 self.take()
-                expr = self._member(expr, self.take().text)
+                expr = self._member(expr)
             elif self.accept("["):
-                expr = self._make("item", expr, *self._list("]", 1))
-            elif self.dialect in _HAS_FILTERS and self.accept("|"):
+                key = self._postfix() if self.dialect is LIQUID else self._expression()
+                self.expect("]")
+                expr = self._make("item", expr, key)
+            elif self.dialect is not LIQUID and self._operator("|"):
                 name = self.take(WORD).text
-                args = (
-                    self._list(")")
-                    if self.accept("(")
-                    else [self._primary()]
-                    if self._django_argument()
-                    else []
-                )
-                expr = self._make("call", expr, *args, value=name)
+                expr = self._make(FILTER, expr, *self._filter_arguments(), value=name)
             else:
                 return expr
 
-    def _django_argument(self) -> bool:
-        return self.dialect in (DJANGO, JINJA) and self.accept(":")
-
-    def _member(self, owner: Expr, name: str) -> Expr:
+    def _filter_arguments(self) -> list[Expr]:
         if self.accept("("):
-            return self._make("method", owner, *self._list(")"), value=name)
-        if self.dialect is RUBY and self.peek().kind == STRING:
-            return self._make("method", owner, self._primary(), value=name)
-        return self._make("attribute", owner, value=name)
+            return self._list(")")
+        if self.dialect is not DJANGO or not self.accept(":"):
+            return []
+        argument = self._primary()
+        while self.accept("."):
+            argument = self._member(argument)
+        return [argument]
 
-    def _list(self, closer: str, size: int | None = None) -> list[Expr]:
+    def _member(self, owner: Expr) -> Expr:
+        name = self.take(NUMBER if self.peek().kind == NUMBER else WORD).text
+        if owner.op == "constant" and self.dialect in (NUNJUCKS, DJANGO, LIQUID):
+            raise NotUnderstood
+        if self.accept("("):
+            return self._make(METHOD, owner, *self._list(")"), value=name)
+        if self.dialect is RUBY and self.peek().kind == STRING:
+            return self._make(METHOD, owner, self._primary(), value=name)
+        return self._make(ATTRIBUTE, owner, value=name)
+
+    def _list(self, closer: str) -> list[Expr]:
         items = []
         while not self.accept(closer):
-            items.append(self.expression())
+            items.append(self._entry(closer))
             if self.peek().text != closer:
                 self.expect(",")
-        if size not in (None, len(items)):
-            raise NotUnderstood
         return items
 
+    def _entry(self, closer: str) -> Expr:
+        """An item of a list, an argument, or an entry of a table."""
+        start, sign = self.peek().span[0], self.peek(1).text
+        has_keyword = (
+            closer == ")" and self.peek().kind == WORD and sign == (":" if self.dialect is RUBY else "=")
+        )
+        if not has_keyword and not (closer == "}" and sign == ":"):
+            return self._expression()
+        key = self.take().text
+        self.take()
+        value = self._expression()
+        return Expr("table", self.since(start), key, (value,))
+
     def _primary(self) -> Expr:
-        start = self.peek().span[0]
-        if self.dialect in (RUBY, TWIG) and self.peek().text[:1] == '"' and "#{" in self.peek().text:
+        token = self.peek()
+        start = token.span[0]
+        if self.dialect in (RUBY, TWIG) and token.text[:1] == '"' and "#{" in token.text:
             return self._interpolated()
-        if self.peek().kind in (STRING, NUMBER):
+        if token.kind in (STRING, NUMBER):
             return self.constant()
-        if self.accept("[") or self.accept("array", "("):
-            items = self._list("]" if self.data[start : start + 1] == b"[" else ")")
-            return Expr("list", self.since(start), None, tuple(items))
+        if self.dialect is not LIQUID and self.accept("["):
+            return self._collection("list", start, "]")
+        if self.dialect is BLADE and self.accept("array", "("):
+            return self._collection("list", start, ")")
+        if self._operator("{"):
+            return self._collection("table", start, "}")
         if self.accept("("):
-            items = self._list(")")
-            return (
-                items[0]._replace(span=self.since(start))
-                if len(items) == 1
-                else Expr("list", self.since(start), None, tuple(items))
-            )
-        if self.dialect is RUBY and self.peek().text in (":", "%"):
+            return self._bracketed(start)
+        if self.dialect is RUBY and token.text in (":", "%"):
             return self._ruby_words(start)
-        self.accept("\\")
+        self._operator("\\")
         word = self.take(WORD)
-        if word.text.lower() in _CONSTANTS:
-            return Expr("constant", word.span, _CONSTANTS[word.text.lower()])
+        if word.text in self.dialect.literals:
+            return Expr("constant", word.span, LITERALS[word.text.lower()])
         if self.accept("("):
-            args = self._list(")")
-            return Expr("function", self.since(start), word.text, tuple(args))
+            return self._collection(FUNCTION, start, ")")._replace(value=word.text)
+        if self.dialect is BLADE and not word.text.startswith("$") and self.peek().text != "::":
+            raise NotUnderstood
+        if self.dialect is LIQUID and word.text in ("empty", "blank"):
+            raise NotUnderstood
         return Expr("variable", word.span, word.text)
+
+    def _collection(self, op: str, start: int, closer: str) -> Expr:
+        items = self._list(closer)
+        return Expr(op, self.since(start), None, tuple(items))
+
+    def _bracketed(self, start: int) -> Expr:
+        """An expression in brackets, or one of Jinja's tuples."""
+        first = self._expression()
+        if self.accept(")"):
+            return first._replace(span=self.since(start))
+        if self.dialect is not JINJA:
+            raise NotUnderstood
+        self.expect(",")
+        rest = self._list(")")
+        return Expr("list", self.since(start), None, (first, *rest))
 
     def _interpolated(self) -> Expr:
         """A string such as `"#{root_url}sitemap.xml"`."""
         whole = self.take(STRING).span
         start, end, parts = whole[0] + 1, whole[1] - 1, list[Expr]()
         for found in re.compile(rb"#\{([^{}#]*)\}").finditer(self.data, start, end):
-            parts += [
-                self.string((start, found.start()), '"'),
-                Parser(self.data, found.span(1), self.dialect).whole(),
-            ]
             if self.data[found.start() - 1 : found.start()] == b"\\":
                 raise NotUnderstood
+            parts.append(self.string((start, found.start()), '"'))
+            parts.append(Parser(self.data, found.span(1), self.dialect).whole(is_condition=False))
             start = found.end()
         return Expr("join_texts", whole, None, (*parts, self.string((start, end), '"')))
 
@@ -235,18 +314,13 @@ class Parser(Tokens):
         """A symbol, or a list such as `%w[a b]`."""
         if self.accept(":"):
             word = self.take(WORD)
-            return Expr("constant", word.span, literal(word.text, self.since(start)))
-        words = re.compile(rb"""%w(?:\[([^][\\"'`]*)\]|\(([^()\\"'`]*)\))""").match(
-            self.data, start, self.span[1]
-        )
+            return Expr("constant", word.span, Symbol([Piece(word.text.encode(), self.since(start))]))
+        pattern = re.compile(rb"""%w(?:\[([^][\\"'`]*)\]|\(([^()\\"'`]*)\))""")
+        words = pattern.match(self.data, start, self.span[1])
         if words is None:
             raise NotUnderstood
         while self and self.peek().span[0] < words.end():
             self.take()
         found = re.compile(rb"\S+").finditer(self.data, *words.span(words.lastindex or 0))
-        return Expr(
-            "list",
-            words.span(),
-            None,
-            tuple(Expr("constant", m.span(), literal(m[0], m.span())) for m in found),
-        )
+        items = tuple(Expr("constant", word.span(), literal(word[0], word.span())) for word in found)
+        return Expr("list", words.span(), None, items)

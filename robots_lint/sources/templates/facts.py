@@ -1,10 +1,11 @@
 """What the site's own config and data files say of the variables that a template reads."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from robots_lint.sources.symbolic.values import Span, Unknown, literal, unknown
+from robots_lint.protocol.lines import Span
+from robots_lint.sources.symbolic.values import Unknown, literal, unknown
 from robots_lint.text import encode
 
 UNKNOWN = object()  # in a table, a key that is set, but not by the site
@@ -31,6 +32,13 @@ class Facts(NamedTuple):
         False  # other builds often add a config of their own, as Jekyll's do with --config
     )
     switched_off: tuple[str, ...] = ()  # the environments whose config makes no robots.txt
+    getenv_patterns: tuple[str, ...] = ("^HUGO_", "^CI$")  # Hugo's security.funcs.getenv
+
+    def allows_getenv(self, name: str) -> bool:
+        """Only plain patterns are tried, as a user's own could take for ever."""
+        plain = r"\^?(?:[\w|$^]*|\([\w|]*\))(?:\.\*)?\$?"
+        patterns = [pattern for pattern in self.getenv_patterns if re.fullmatch(plain, pattern[:200])]
+        return any(re.search(pattern[:200], name[:200]) for pattern in patterns)
 
     def in_environment(self, name: str) -> "Facts":
         return self._replace(variables=self.by_environment.get(name, self.variables))
@@ -41,20 +49,23 @@ class Facts(NamedTuple):
         return root if name in (".", "$") else self.member(root, name, name, span)
 
     def member(self, owner: Unknown, name: str, label: str, span: Span) -> object:
-        key = name.lower() if self.ignores_case else name
+        is_data = owner.key.startswith(".site.data")  # Hugo keeps the case of a data file's keys
+        key = name.lower() if self.ignores_case and not is_data else name
         found = owner.derive(label, span, f".{key}")._replace(
             may_be_unset=not re.fullmatch(self.built_in, label[:200])
         )
         table = owner.committed
         if not isinstance(table, dict) or key not in table:
             return found._replace(committed=None) if isinstance(table, CompleteTable) else found
-        if isinstance(table[key], Callable):  # type: ignore[arg-type]
+        if callable(table[key]):
             table[key] = table[key]()
         data = table[key]
         if isinstance(data, Address):
             return found._replace(sample=encode(data.text))
         value = data if isinstance(data, dict) else _to_value(data, found, 0)
-        return value if isinstance(value, list) or value is found else found._replace(committed=value)
+        if isinstance(value, list) or value is found:
+            return value
+        return found._replace(committed=value)
 
 
 class CompleteTable(dict[str, object]):
@@ -67,7 +78,6 @@ def _to_value(data: object, otherwise: Unknown, depth: int) -> object:
     if isinstance(data, list) and depth < 3 and len(data) <= (_LONGEST_LIST if depth == 0 else 20):
         return [_to_value(item, otherwise._replace(volatile=True), depth + 1) for item in data]
     if isinstance(data, dict) and len(data) <= 20 and depth < 3:
-        return {
-            key: _to_value(item, otherwise._replace(volatile=True), depth + 1) for key, item in data.items()
-        }
+        changing = otherwise._replace(volatile=True)
+        return CompleteTable({key: _to_value(item, changing, depth + 1) for key, item in data.items()})
     return data if data is None or isinstance(data, int) else otherwise

@@ -2,25 +2,35 @@
 
 import re
 
-from robots_lint.sources.symbolic.values import Span
+from robots_lint.protocol.lines import Span
 from robots_lint.sources.templates.dialects import GO
 from robots_lint.sources.templates.nodes import (
+    DOT,
+    LITERALS,
     Assign,
     Builder,
     Expr,
     For,
+    Malformed,
     Node,
     Opaque,
     Output,
     Scoped,
     negate,
 )
-from robots_lint.sources.templates.scanning import ALL_SPACE, back_over, on_over, tag_end
-from robots_lint.sources.templates.tokens import NUMBER, STRING, WORD, NotUnderstood, Tokens
+from robots_lint.sources.templates.tokens import (
+    ALL_SPACE,
+    NUMBER,
+    STRING,
+    WORD,
+    NotUnderstood,
+    Tokens,
+    back_over,
+    on_over,
+    tag_end,
+)
+from robots_lint.sources.templates.vocabulary import ATTRIBUTE, FUNCTION, HUGO_OBJECTS, METHOD
 
-DOT = "."
-
-_CONSTANTS = {"true": True, "false": False, "nil": None}
 _INCLUDES = (
     "template",
     "partial",
@@ -34,21 +44,25 @@ _INCLUDES = (
 )
 # Go's functions take their main operand last, so that it can be piped in. Ours take it first.
 _TAKES_IT_LAST = ("default", "strings.TrimSuffix", "strings.TrimPrefix")
+_OPERATORS = {("not", 1): "not", ("in", 2): "contains", ("cond", 3): "choose", ("index", 2): "item"}
 
 
 def parse_go(data: bytes, start: int) -> list[Node]:
     tree = Builder(start)
     while (begin := data.find(b"{{", tree.position)) >= 0:
         trims = bool(re.match(rb"-\s", data[begin + 2 : begin + 4]))
-        code = begin + 2 + 2 * trims
+        code = begin + 4 if trims else begin + 2
         is_comment = data.startswith(b"/*", code)
         inner = tag_end(data, (begin, code), b"*/") if is_comment else code
         close = tag_end(data, (begin, inner), b"}}", quotes=not is_comment)
         trims_after = bool(re.match(rb"\s-", data[close - 2 : close]))
         before = back_over(data, begin, tree.position, ALL_SPACE) if trims else begin
         tree.text(before, on_over(data, close + 2, ALL_SPACE) if trims_after else close + 2)
+        end = close - 2 if trims_after else close
         if not is_comment:
-            _action(tree, (begin, close + 2), _Parser(data, (code, close - trims_after), GO))
+            _action(tree, (begin, close + 2), _Parser(data, (code, max(code, end)), GO))
+        elif end != inner + 2:
+            raise Malformed((begin, close + 2), 'a comment must end with "*/}}" or "*/ -}}"')
     return tree.finish(len(data))
 
 
@@ -59,7 +73,9 @@ def _action(tree: Builder, span: Span, tokens: "_Parser") -> None:
         tokens.take()
         names = tokens.declared()
         value = tokens.rest()
-        binds = names[-1] if names else DOT if word == "with" else ""
+        binds = DOT if word == "with" else ""
+        if names:
+            binds = names[-1]
         if word == "range":
             index = names[0] if len(names) == 2 else ""
             tree.open(word, span, lambda body: For((DOT, *names[-1:]), value, body, [], index))
@@ -69,15 +85,17 @@ def _action(tree: Builder, span: Span, tokens: "_Parser") -> None:
             tree.open_if(word, span, value, binds)
         if word == "with" and names:
             tree.add(Assign(DOT, Expr("variable", span, binds), declares=True))
+    elif (is_else and tokens) or (word == "end" and len(tokens.tokens) > 1):
+        raise Malformed(span, "this tag has more words than it takes")
     elif is_else:
         tree.branch(span)
     elif word == "end":
         tree.close(span)
     elif word in ("define", "block"):
-        tree.add(Opaque(span))
+        tree.add(Opaque(span, is_whole=True))
         tree.open(word, span, Scoped)
     elif any(name in _INCLUDES for name in tokens.words()):
-        tree.add(Opaque(span))
+        tree.add(Opaque(span, is_whole=True))
     elif word.startswith("$") and tokens.peek(1).text in (":=", "="):
         tokens.take()
         declares = tokens.take().text == ":="
@@ -88,11 +106,14 @@ def _action(tree: Builder, span: Span, tokens: "_Parser") -> None:
 
 class _Parser(Tokens):
     def words(self) -> list[str]:
-        return [token.text for token in self._tokens if token.kind == WORD]
+        return [token.text for token in self.tokens if token.kind == WORD]
 
     def declared(self) -> list[str]:
-        size = 1 if self.peek(1).text == ":=" else 2 if self.peek(3).text == ":=" else 0
-        return [self.take().text for _ in range(2 * size)][::2]
+        """Takes `$x :=` or `$i, $x :=`, and gives the names."""
+        names = [self.peek().text, self.peek(2).text]
+        if self.accept(names[0], ":="):
+            return names[:1]
+        return names if self.accept(names[0], ",", names[1], ":=") else []
 
     def rest(self) -> Expr:
         tokens = _Parser(self.data, (self.peek().span[0], self.span[1]), GO)
@@ -116,10 +137,12 @@ class _Parser(Tokens):
             args.append(self._operand())
         args += piped
         span = self.since(start)
-        if not args and name != "slice":
+        if name == "nil":
+            raise NotUnderstood
+        if not args:
             return head
-        if head.op == "attribute" and name[0] in "$.(":
-            return Expr("method", span, head.value, (*head.args, *args))
+        if head.op == ATTRIBUTE and (name[0] in "$.(" or name.partition(".")[0] in HUGO_OBJECTS):
+            return Expr(METHOD, span, head.value, (*head.args, *args))
         if not name[0].isalpha():
             raise NotUnderstood
         return _call(name, span, args)
@@ -136,25 +159,33 @@ class _Parser(Tokens):
             end = self.since(start)[1] - sum(len(field) + 1 for field in fields)
         else:
             word = self.take(WORD)
-            if word.text in _CONSTANTS:
-                return Expr("constant", word.span, _CONSTANTS[word.text])
+            if word.text in GO.literals:
+                return Expr("constant", word.span, LITERALS[word.text])
+            if word.text == "slice":
+                return Expr("list", word.span)
             root, *fields = word.text.split(".")
             end = start + len(root)
             expr = Expr("variable", (start, end), root or DOT)
         for field in filter(None, fields):
             end += len(field) + 1
-            expr = Expr("attribute", (start, end), field, (expr,))
+            expr = Expr(ATTRIBUTE, (start, end), field, (expr,))
         return expr
 
 
 def _call(name: str, span: Span, args: list[Expr]) -> Expr:
+    if name in ("and", "or") and len(args) == 1:
+        return args[0]
     if name in ("and", "or"):
-        return args[0] if len(args) == 1 else Expr(name, span, None, (args[0], _call(name, span, args[1:])))
+        return Expr(name, span, None, (args[0], _call(name, span, args[1:])))
     if name in ("eq", "ne") and len(args) > 1:
-        test = Expr("contains", span, None, (Expr("list", span, None, tuple(args[1:])), args[0]))
-        test = Expr("equals", span, None, tuple(args)) if len(args) == 2 else test
+        test = Expr("equals", span, None, tuple(args))
+        if len(args) > 2:
+            test = Expr("contains", span, None, (Expr("list", span, None, tuple(args[1:])), args[0]))
         return test if name == "eq" else negate(test)
-    shapes = {("not", 1): "not", ("in", 2): "contains", ("cond", 3): "choose", ("index", 2): "item"}
-    if op := "list" if name == "slice" else shapes.get((name, len(args))):
+    if name == "slice":
+        return Expr("list", span, None, tuple(args))
+    if op := _OPERATORS.get((name, len(args))):
         return Expr(op, span, None, tuple(args))
-    return Expr("call", span, name, (args[-1], *args[:-1]) if name in _TAKES_IT_LAST else tuple(args))
+    if name in _TAKES_IT_LAST:
+        args = [args[-1], *args[:-1]]
+    return Expr(FUNCTION, span, name, tuple(args))

@@ -3,7 +3,20 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from robots_lint.sources.symbolic.values import Span
+from robots_lint.protocol.lines import Span
+from robots_lint.sources.symbolic.values import Text
+
+DOT = "."  # Go's variable for the current value
+# The words that are literals in some language.
+LITERALS = {"true": True, "false": False, "nil": None, "null": None, "none": None, "undefined": None}
+
+
+class Symbol(Text):
+    """One of Ruby's, which prints as its name but equals no string."""
+
+
+class Undefined(Text):
+    """What Jinja's `a if b` gives where b is false. It prints as nothing."""
 
 
 class Malformed(Exception):
@@ -35,15 +48,19 @@ class Output(NamedTuple):
 
 
 class Opaque(NamedTuple):
-    """Code that may print or change anything."""
+    """Code that can print or change anything."""
 
     span: Span
+    is_whole: bool = (
+        False  # it is a valid statement, such as an include, and so harmless where it does not run
+    )
 
 
 class Assign(NamedTuple):
     name: str
     expr: Expr
     declares: bool  # the variable is new in the innermost scope
+    is_constant: bool = False
 
 
 class Arm(NamedTuple):
@@ -80,7 +97,7 @@ Node = Literal | Output | Opaque | Assign | If | For | Capture | Scoped
 class _Open(NamedTuple):
     word: str
     span: Span
-    node: Node | None
+    node: Node
     outer: list[Node]
     subject: Expr | None
 
@@ -109,13 +126,16 @@ class Builder:
     def inside(self) -> str:
         return self._open[-1].word if self._open else ""
 
+    def is_within(self, word: str) -> bool:
+        return any(block.word == word for block in self._open)
+
     def open(
-        self, word: str, span: Span, make: Callable[[list[Node]], Node] | None, subject: Expr | None = None
+        self, word: str, span: Span, make: Callable[[list[Node]], Node], subject: Expr | None = None
     ) -> None:
-        """`make` gets the block's body, still empty. Without it, the body is dropped."""
+        """`make` gets the block's body, still empty."""
         body: list[Node] = []
-        node = make(body) if make else None
-        self._body += [node] if node else []
+        node = make(body)
+        self._body.append(node)
         self._open.append(_Open(word, span, node, self._body, subject))
         self._body = body
 
@@ -142,12 +162,10 @@ class Builder:
         self.branch(span, Expr("contains", span, None, (Expr("list", span, None, tuple(values)), subject)))
 
     def close(self, span: Span, word: str | None = None) -> None:
-        if not self._open or word not in (None, self.inside):
-            raise Malformed(
-                span,
-                f'this does not end the open "{self.inside}"' if self._open else "this ends no block",
-                self._unread,
-            )
+        if not self._open:
+            raise Malformed(span, "this ends no block", self._unread)
+        if word not in (None, self.inside):
+            raise Malformed(span, f'this does not end the open "{self.inside}"', self._unread)
         self._body = self._open.pop().outer
 
     def finish(self, end: int) -> list[Node]:

@@ -2,81 +2,95 @@
 
 import re
 from collections.abc import Iterator
-from itertools import product
-from math import prod
+from typing import NamedTuple
 
-from robots_lint.protocol.lines import AGENT, ALLOW, DISALLOW, FIELDS, SITEMAP, Line, parse_lines
+from robots_lint.analysis.budget import Budget, Undecided
+from robots_lint.protocol.lines import Line, Span, parse_lines
 from robots_lint.protocol.template import BRANCH, CLOSES, OPAQUE, OPENS, OUTPUT, Tag
+from robots_lint.sources.symbolic.rendering import RULE_KINDS, is_other_record
 
 _VALUE = b"\x01"
-_MOST_SHAPES = 1024
 _MOST_BYTES = 4_000_000  # of all shapes together
-_RULES = (AGENT, ALLOW, DISALLOW)
+
+
+class _Differs(Exception):
+    """Some choice of arms gives other rules."""
+
+
+class _Shape(NamedTuple):
+    """The output so far. Choices of arms that come to the same are one, so that independent blocks do not multiply."""
+
+    rule_count: int
+    open_line: bytes
 
 
 def always_gives(lines: list[Line], data: bytes, tags: list[Tag], may_trim_blocks: bool) -> bool:
     """Whether every choice of arms gives these lines' groups and rules. In doubt, no."""
-    arms = _count_arms(tags)
-    if arms is None or any(tag.role == OPAQUE for tag in tags):
+    if any(tag.role == OPAQUE for tag in tags):
         return False
-    shapes = prod(count + 1 for count in arms[:_MOST_SHAPES])
-    if shapes > _MOST_SHAPES or (arms and shapes * len(data) > _MOST_BYTES):
+    checker = _Checker([(line.kind, line.value) for line in lines if line.kind in RULE_KINDS], len(data))
+    try:
+        for trim_blocks in {False, may_trim_blocks}:
+            checker.check(_parts(data, tags, trim_blocks))
+    except (_Differs, Undecided):
         return False
-    wanted = [(line.kind, line.value) for line in lines if line.kind in _RULES]
-    for trim_blocks, *choices in product({False, may_trim_blocks}, *(range(count + 1) for count in arms)):
-        text = b"".join(_shape(data, tags, choices, bool(trim_blocks)))
-        shape = parse_lines(text)
-        if [(line.kind, line.value) for line in shape if line.kind in _RULES] != wanted:
-            return False
-        if not all(
-            _is_harmless(line) for line in shape if _VALUE in text[line.content_start : line.content_end]
-        ):
-            return False
     return True
 
 
-def _is_harmless(line: Line) -> bool:
-    """Outside comments, a printed value is harmless only as the value of a record that is no rule."""
-    return line.kind not in _RULES and (line.kind == SITEMAP or line.name.lower() in FIELDS)
-
-
-def _count_arms(tags: list[Tag]) -> list[int] | None:
-    """The arms of each block, in the order in which they open; None if they do not nest."""
-    arms: list[int] = []
-    inside: list[int] = []
-    for tag in tags:
-        if tag.role == OPENS:
-            inside.append(len(arms))
-            arms.append(1)
-        elif tag.role in (BRANCH, CLOSES) and not inside:
-            return None
-        elif tag.role == BRANCH:
-            arms[inside[-1]] += 1
-        elif tag.role == CLOSES:
-            inside.pop()
-    return None if inside else arms
-
-
-def _shape(data: bytes, tags: list[Tag], choices: list[int], trim_blocks: bool) -> Iterator[bytes]:
-    """The output where each block takes its chosen arm, counted from 1, or with 0 none."""
-    chosen = iter(choices)
-    ahead: list[int] = []  # for each open block, how many arms ahead the chosen one is
-    position = 0
+def _parts(data: bytes, tags: list[Tag], trim_blocks: bool) -> Iterator[tuple[bytes, str]]:
+    """Each text between the tags of blocks, with the role of the tag after it."""
+    position, texts = 0, []
     for tag in tags:
         start, end = trimmed_span(data, tag, trim_blocks)
-        if not any(ahead):
-            yield data[position:start] + _VALUE * (tag.role == OUTPUT)
+        texts.append(data[position:start])
         position = end
-        if tag.role == OPENS:
-            ahead.append(next(chosen) - 1)
-        elif tag.role == BRANCH:
-            ahead[-1] -= 1
-        elif tag.role == CLOSES:
-            ahead.pop()
-    yield data[position:]
+        if tag.role == OUTPUT:
+            texts.append(_VALUE)
+        elif tag.role in (OPENS, BRANCH, CLOSES):
+            yield b"".join(texts), tag.role
+            texts = []
+    yield b"".join([*texts, data[position:], b"\n"]), ""
 
 
-def trimmed_span(data: bytes, tag: Tag, trim_blocks: bool = False) -> tuple[int, int]:
+class _Checker:
+    def __init__(self, rules: list[tuple[str, bytes]], size: int) -> None:
+        self._rules, self._budget = rules, Budget(_MOST_BYTES + 2 * size)
+
+    def check(self, parts: Iterator[tuple[bytes, str]]) -> None:
+        shapes = {_Shape(0, b"")}
+        blocks: list[
+            tuple[set[_Shape], set[_Shape]]
+        ] = []  # for each open one, the shapes before and after it
+        for text, role in parts:
+            shapes = {self._extend(shape, text) for shape in shapes}
+            if role == OPENS:
+                blocks.append((shapes, set(shapes)))  # no arm has to run
+            elif role and not blocks:
+                raise _Differs
+            elif role == BRANCH:
+                before, after = blocks[-1]
+                after |= shapes
+                shapes = before
+            elif role == CLOSES:
+                shapes = shapes | blocks.pop()[1]
+        if blocks or any(shape.rule_count != len(self._rules) for shape in shapes):
+            raise _Differs
+
+    def _extend(self, shape: _Shape, text: bytes) -> _Shape:
+        text, count = shape.open_line + text, shape.rule_count
+        self._budget.spend(20 + len(text))
+        end = max(text.rfind(b"\n"), text.rfind(b"\r")) + 1
+        for line in parse_lines(text[:end]):
+            if _VALUE in text[line.content_start : line.content_end] and not is_other_record(line):
+                raise _Differs
+            if line.kind in RULE_KINDS:
+                if self._rules[count : count + 1] != [(line.kind, line.value)]:
+                    raise _Differs
+                count += 1
+        return _Shape(count, text[end:].lstrip(b" \t"))
+
+
+def trimmed_span(data: bytes, tag: Tag, trim_blocks: bool = False) -> Span:
     """A tag, with the white space that it swallows on either side."""
     start, end = tag.start, tag.end
     if data[start : start + 1] == b"{" and data[start + 2 : start + 3] in (b"-", b"~"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import NamedTuple
 
 from robots_lint.files.snapshot import MIB
 from robots_lint.protocol.lines import Positions
@@ -17,16 +18,18 @@ from robots_lint.sources.source import (
     LooseTags,
     Reading,
     Variant,
+    toml_key,
 )
-from robots_lint.sources.symbolic.exploring import TooMuch, explore
+from robots_lint.sources.symbolic.exploring import TOO_DEEP, TooMuch, explore
 from robots_lint.sources.symbolic.run import TRUTHY, Run
 from robots_lint.sources.symbolic.values import Piece, Text, Unsupported, unknown
 from robots_lint.sources.symbolic.wording import WORDS
-from robots_lint.sources.templates.engines import ENGINES, Choice, Engine, choose_engines
+from robots_lint.sources.templates.engines import ENGINES, Engine, EngineChoice, choose_engines
 from robots_lint.sources.templates.facts import Facts
 from robots_lint.sources.templates.masking import mask_template
 from robots_lint.sources.templates.nodes import Malformed, Node
 from robots_lint.sources.templates.renderer import Renderer
+from robots_lint.sources.templates.unread import Unread, find_unread
 
 LIMIT = MIB
 
@@ -40,52 +43,59 @@ def read_template(
     if template is None and not is_blade and not (placement.engine and b"{{" in data):
         return None
     robots = RobotsFile(data, template)
-    if (
-        placement.copier
-        and template
-        and any(data.startswith((b"{{", b"{%", b"<%", b"---"), tag.start) for tag in template.tags)
-    ):
-        return _copied(robots, placement.copier)
+    tags = template.tags if template else []
+    if placement.copier and any(data.startswith((b"{{", b"{%", b"<%", b"---"), tag.start) for tag in tags):
+        return _copied(robots, placement)
     span = template.first_printing_tag.span if template else (0, 0)
-    doubt = Doubt(span, "template tags compute the answer", CHECK_THE_BUILD + IF_SERVED_AS_IS)
-    masked = Variant(
-        robots, robots.positions, doubt if robots.computed or is_blade or template is None else None
-    )
+    # The text with its tags blanked out, which is decided if they stand apart from its rules.
+    masked = Variant(robots, robots.positions)
+    if robots.computed or is_blade or template is None:
+        doubt = Doubt(span, "template tags compute the answer", CHECK_THE_BUILD + IF_SERVED_AS_IS)
+        masked = masked._replace(doubt=doubt)
     choice = choose_engines(name, data, placement.engine)
-    tags = LooseTags(template.tags[0].span if template else (0, 0))
-    loose_tags = None if choice.is_sure or placement.engine else tags
+    loose_tags = LooseTags(tags[0].span if tags else (0, 0))
     if environments is None or not choice.names or len(data) > LIMIT:
-        return Reading((masked,), loose_tags=tags)
+        return Reading((masked,), loose_tags=loose_tags)
+    is_engine_known = choice.is_sure or bool(placement.engine)
+    passed_over: list[Unsupported] = []
     try:
-        variants = _render(data, choice, placement, environments)
+        variants = _render(data, choice, placement, environments, passed_over)
     except Malformed as error:
-        if error.unread and masked.doubt:
-            masked = masked._replace(
-                doubt=Doubt(error.unread, "it has code that the reader does not follow", CHECK_THE_BUILD)
-            )
-        if error.unread or not choice.is_sure:
-            return Reading((masked,), loose_tags=tags)
-        doubt = Doubt(error.span, "it has a syntax error", "fix the tag")
-        return Reading(
-            (masked._replace(doubt=masked.doubt and doubt),), syntax_error=doubt._replace(reason=error.reason)
+        return _malformed(
+            error, masked, None if choice.is_sure and not error.unread else loose_tags, is_engine_known
         )
     except (TooMuch, RecursionError) as limit:
-        reason = (
-            str(limit) if isinstance(limit, TooMuch) else "it is nested more deeply than the reader allows"
-        )
+        reason = str(limit) if isinstance(limit, TooMuch) else TOO_DEEP
         variants = (masked._replace(doubt=Doubt(span, reason, CHECK_THE_BUILD)),)
-    if masked.doubt is None and any(variant.doubt for variant in variants) and not placement.layouts:
-        return Reading(
-            (masked,), loose_tags=loose_tags
-        )  # however its tags fall, they stand apart from its rules
-    return Reading(
-        variants, loose_tags=loose_tags and loose_tags._replace(print_rules=masked.doubt is not None)
-    )
+    # Code that a known engine can refuse is not harmless even where it prints no rule.
+    can_fail = is_engine_known and bool(passed_over)
+    is_masking_enough = masked.doubt is None and not placement.layouts and not can_fail
+    if is_masking_enough and any(variant.doubt for variant in variants):
+        variants = (masked,)
+    if is_engine_known:
+        return Reading(variants)
+    return Reading(variants, loose_tags=loose_tags._replace(print_rules=masked.doubt is not None))
 
 
-def _copied(masked: RobotsFile, framework: str) -> Reading:
+def _malformed(
+    error: Malformed, masked: Variant, loose_tags: LooseTags | None, is_engine_known: bool
+) -> Reading:
+    """With `loose_tags`, the mistake can be the reader's: it guessed the language, or passed over some code."""
+    doubt = Doubt(error.span, "it has a syntax error", "fix the tag")
+    if loose_tags is None:
+        return Reading((masked._replace(doubt=doubt),), syntax_error=doubt._replace(reason=error.reason))
+    if error.unread and (masked.doubt or is_engine_known):
+        doubt = Doubt(error.unread, "it has code that the reader does not follow", CHECK_THE_BUILD)
+        masked = masked._replace(doubt=doubt)
+    elif is_engine_known:
+        masked = masked._replace(doubt=doubt._replace(reason=error.reason))
+    return Reading((masked,), loose_tags=loose_tags)
+
+
+def _copied(masked: RobotsFile, placement: Placement) -> Reading:
     """Crawlers get the tags. The lines that hold them have that one fault, and get no other finding."""
     assert masked.template
+    framework = placement.copier
     cure = "start it with two lines of `---`" if framework == "Jekyll" else "write the values out"
     robots = RobotsFile(masked.data)
     lines = {
@@ -97,17 +107,31 @@ def _copied(masked: RobotsFile, framework: str) -> Reading:
     return Reading((Variant(robots, robots.positions, tag_lines=frozenset(lines)),), PLAIN, loose_tags=tags)
 
 
-def _parse(engine: Engine, data: bytes) -> list[Node]:
-    matter = (
-        front_matter(data, takes_blank_lines=engine is ENGINES["jekyll"]) if engine.has_front_matter else None
-    )
-    return engine.parse(data, matter.end if matter else 0)
+class _Parsed(NamedTuple):
+    engine: Engine
+    data: bytes
+    nodes: list[Node]
+    unread: list[Unread]
+
+
+def _parse(engine: Engine, data: bytes) -> _Parsed:
+    start = 0
+    if engine.has_front_matter:
+        matter = front_matter(data, takes_blank_lines=engine is ENGINES["jekyll"])
+        start = matter.end if matter else 0
+    nodes = engine.parse(data, start)
+    return _Parsed(engine, data, nodes, find_unread(nodes, engine.dialect))
 
 
 def _render(
-    data: bytes, choice: Choice, placement: Placement, environments: Mapping[str, Environment]
+    data: bytes,
+    choice: EngineChoice,
+    placement: Placement,
+    environments: Mapping[str, Environment],
+    passed_over: list[Unsupported],
 ) -> tuple[Variant, ...]:
-    trees = [(ENGINES[name], _parse(ENGINES[name], data)) for name in choice.names]
+    """Adds to `passed_over` the code that any run did not follow."""
+    candidates = [_parse(ENGINES[name], data) for name in choice.names]
     facts = placement.facts()
     which = unknown("the engine's setting for white space", (0, 0), volatile=True)
 
@@ -115,28 +139,37 @@ def _render(
         run.reads_site_config = bool(facts.variables or facts.by_environment or facts.switched_off)
         if run.environment_name in facts.switched_off:
             raise Unsupported((0, 0), f"the site's config does not enable it in {run.environment_name}")
-        engine, tree = next((each for each in trees[:-1] if run.ask(which, TRUTHY)), trees[-1])
-        text = _text(run, engine, data, tree, facts, {})
+        parsed = next((other for other in candidates[:-1] if run.ask(which, TRUTHY)), candidates[-1])
+        text = _text(run, parsed, facts, {})
+        if run.doubt:
+            passed_over.append(run.doubt)
         for layout in placement.layouts:
             with suppress(Malformed):
-                text = _wrap(run, engine, layout, text, facts)
+                text = _wrap(run, _parse(parsed.engine, layout), text, facts)
         return text
 
     return explore(evaluate, Positions(data), environments, WORDS)
 
 
-def _text(
-    run: Run, engine: Engine, data: bytes, tree: list[Node], facts: Facts, variables: dict[str, object]
-) -> Text:
-    renderer = Renderer(run, data, engine.dialect, facts.in_environment(run.environment_name))
-    renderer.escapes_all = engine.escapes
+def _text(run: Run, parsed: _Parsed, facts: Facts, variables: dict[str, object]) -> Text:
+    renderer = Renderer(run, parsed.data, parsed.engine, facts.in_environment(run.environment_name))
     renderer.scope.update(variables)
-    return renderer.render(tree)
+    for unread in parsed.unread:
+        code = renderer.source(unread.span)
+        if not unread.is_settable:
+            renderer.give_up(unread.span, unread.why)
+        elif run.setting(code) is None:
+            advice = (
+                f'if the application defines it, add {toml_key(code)} = "..." under [environments.production]'
+            )
+            renderer.give_up(unread.span, unread.why, f"{advice} in the config, or {CHECK_THE_BUILD}")
+        if run.doubt:
+            break
+    return renderer.render(parsed.nodes)
 
 
-def _wrap(run: Run, engine: Engine, layout: bytes, content: Text, facts: Facts) -> Text:
+def _wrap(run: Run, layout: _Parsed, content: Text, facts: Facts) -> Text:
     """The layout's own text stands at the top of the source. Its conditions are no variants of robots.txt."""
-    own = run.apart()
-    text = _text(own, engine, layout, _parse(engine, layout), facts, {"content": content})
+    text = _text(run.apart(), layout, facts, {"content": content})
     kept = set(content.pieces)
     return Text(piece if piece in kept else Piece(piece.data, (0, 0)) for piece in text.pieces)
