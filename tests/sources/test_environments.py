@@ -312,3 +312,16 @@ def test_a_long_chain_of_conditions_is_within_the_limit(project):
     chain = "".join(f"process.env.F{n} ? '/a' : " for n in range(100))
     project.write("app/robots.ts", f"export default () => ({{ rules: {{ disallow: {chain}'/' }} }})")
     assert statuses(project, "--expect=/a must be blocked for *") == ["passed"]
+
+
+def test_jekylls_staging_build_can_have_another_config(project):
+    project.lay(JEKYLL_SITE | {"_config.yml": "closed: false"})
+    project.write("robots-lint.toml", "[environments.staging]\nclosed = true")
+    assert statuses(project, STAGING_CLOSED) == ["passed"]
+
+
+def test_hugos_config_holds_in_staging_too(project):
+    project.lay(hugo_site("closed = false") | {"robots-lint.toml": "[environments.staging]\nclosed = true"})
+    assert statuses(project, STAGING_CLOSED) == ["undecided"]
+    project.write("config/staging/params.toml", "closed = true")
+    assert statuses(project, STAGING_CLOSED) == ["passed"]

@@ -6,6 +6,7 @@ from tests.support import parsed, rule_names, source
 
 HARMLESS = [
     "---\nlayout: null\nsitemap: false\n---\n" + RULES,
+    "---\nlayout: null\n...\n" + RULES,
     "\ufeff+++\r\ntitle = 'x'\r\n+++\r\n" + RULES,
     RULES + "Sitemap: {{ '/sitemap.xml' | absolute_url }}\n",
     RULES + "Sitemap: {{\n  site.url\n}}/sitemap.xml\n",
@@ -97,7 +98,7 @@ def test_a_comment_inside_an_agent_line():
     assert rule_names("User-agent: {# all #} *\nDisallow: /\n") == ["template-syntax", "blocks-everything"]
 
 
-def test_a_slip_before_a_tag_is_found():
+def test_a_mistake_before_a_tag_is_found():
     text = "User-agent: *\nDisallow: cart/{{ id }}\nDisalow: /{{ id }}\n"
     assert set(rule_names(text)) == {"template-syntax", "path-missing-slash", "misspelled-directive"}
 

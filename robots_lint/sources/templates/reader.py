@@ -95,15 +95,13 @@ def _malformed(
 def _copied(masked: RobotsFile, placement: Placement) -> Reading:
     """Crawlers get the tags. The lines that hold them have that one fault, and get no other finding."""
     assert masked.template
-    framework = placement.copier
-    cure = "start it with two lines of `---`" if framework == "Jekyll" else "write the values out"
     robots = RobotsFile(masked.data)
     lines = {
         number
         for tag in masked.template.tags
         for number in range(robots.positions.line_of(tag.start), robots.positions.line_of(tag.end - 1) + 1)
     }
-    tags = LooseTags(masked.template.first_printing_tag.span, framework, cure)
+    tags = LooseTags(masked.template.first_printing_tag.span, placement.copier, placement.cure)
     return Reading((Variant(robots, robots.positions, tag_lines=frozenset(lines)),), PLAIN, loose_tags=tags)
 
 
@@ -115,10 +113,10 @@ class _Parsed(NamedTuple):
 
 
 def _parse(engine: Engine, data: bytes) -> _Parsed:
+    matter = front_matter(data, takes_blank_lines=engine is ENGINES["jekyll"])
     start = 0
-    if engine.has_front_matter:
-        matter = front_matter(data, takes_blank_lines=engine is ENGINES["jekyll"])
-        start = matter.end if matter else 0
+    if engine.has_front_matter and matter and matter.opener == b"---":
+        start = matter.end
     nodes = engine.parse(data, start)
     return _Parsed(engine, data, nodes, find_unread(nodes, engine.dialect))
 
@@ -137,10 +135,14 @@ def _render(
 
     def evaluate(run: Run) -> Text:
         run.reads_site_config = bool(facts.variables or facts.by_environment or facts.switched_off)
-        if run.environment_name in facts.switched_off:
-            raise Unsupported((0, 0), f"the site's config does not enable it in {run.environment_name}")
-        parsed = next((other for other in candidates[:-1] if run.ask(which, TRUTHY)), candidates[-1])
-        text = _text(run, parsed, facts, {})
+        try:
+            if run.environment_name in facts.switched_off:
+                raise Unsupported((0, 0), f"the site's config does not enable it in {run.environment_name}")
+            parsed = next((other for other in candidates[:-1] if run.ask(which, TRUTHY)), candidates[-1])
+            text = _text(run, parsed, facts, {})
+        except Unsupported as unsupported:
+            passed_over.append(unsupported)
+            raise
         if run.doubt:
             passed_over.append(run.doubt)
         for layout in placement.layouts:

@@ -3,12 +3,12 @@
 import re
 
 from robots_lint.protocol.template import BRANCH, CLOSES, OPAQUE, OPENS, OUTPUT, SILENT, Tag
+from robots_lint.sources.frameworks.front_matter import front_matter
 
 _CLOSERS = {b"{{": b"}}", b"{%": b"%}", b"{#": b"#}", b"<%": b"%>", b"<?": b"?>", b"${": b"}", b"%{": b"}"}
 _OPENER = rb"\{[{%#]|<%|<\?(?:php|=|\s)|\$\{(?=[^}\r\n]{1,200}\})|%\{(?=~?\s*(?:if|else|for|end))"
-# Comments that may hold their language's ordinary closer.
+# Comments that can hold their language's ordinary closer.
 _LONG_COMMENTS = ((rb"\{\{-?\s?/\*", b"*/"), (rb"\{\{!?--", b"--"), (rb"<%--", b"--"))
-_FRONT_MATTER = rb"(---|\+\+\+)[a-z]*[ \t]*(?=[\r\n])"
 
 _OPENING = b"if unless for case range with each autoescape spaceless tablerow while foreach".split()
 _BRANCHING = b"else elif elsif elseif when empty".split()
@@ -19,20 +19,22 @@ _INCLUDING = (
 
 
 def find_tags(data: bytes, start: int) -> list[Tag]:
-    tags = _front_matter(data, start)
+    tags = _front_matter_tags(data)
     position = tags[0].end if tags else start
     absent: set[bytes] = set()  # so that many openers without a closer take linear time
 
     def after(closer: bytes, begin: int) -> int:
+        """Where the next such closer ends; 0 if there is none."""
         found = -1 if closer in absent else data.find(closer, begin)
         if found < 0:
             absent.add(closer)
-        return found + len(closer) if found >= 0 else 0
+            return 0
+        return found + len(closer)
 
     def block_end(word: bytes, begin: int) -> re.Match[bytes] | None:
-        found = (
-            None if word in absent else re.compile(rb"\{%-?\s*end" + word + rb"\s*-?%\}").search(data, begin)
-        )
+        if word in absent:
+            return None
+        found = re.compile(rb"\{%-?\s*end" + word + rb"\s*-?%\}").search(data, begin)
         if found is None:
             absent.add(word)
         return found
@@ -41,8 +43,10 @@ def find_tags(data: bytes, start: int) -> list[Tag]:
     while match := opener.search(data, position):
         begin, mark = match.start(), match[0][:2]
         head = data[begin : begin + 8]
-        inner = next((after(end, begin + 4) for rx, end in _LONG_COMMENTS if re.match(rx, head)), 0)
-        end = after(_CLOSERS[mark], inner or begin + 2) or (len(data) if head.startswith(b"<?php") else 0)
+        inner = next((after(end, begin + 4) for pattern, end in _LONG_COMMENTS if re.match(pattern, head)), 0)
+        end = after(_CLOSERS[mark], inner or begin + 2)
+        if not end and head.startswith(b"<?php"):
+            end = len(data)
         if not end:
             position = match.end()
             continue
@@ -63,22 +67,18 @@ def find_tags(data: bytes, start: int) -> list[Tag]:
 
 def _may_hide_rules(data: bytes, tag: Tag, floor: int) -> bool:
     """A stray `{{`, or a `{#` in a comment, may be no tag at all, and then the rules inside it count."""
-    if not re.compile(rb"(?i)[\r\n][ \t]*(?:user-agent|(?:dis)?allow)[ \t]*:").search(
-        data, tag.start, tag.end
-    ):
+    rule = re.compile(rb"(?i)[\r\n][ \t]*(?:user-agent|(?:dis)?allow)[ \t]*:")
+    if not rule.search(data, tag.start, tag.end):
         return False
     return tag.role != SILENT or b"#" in b"".join(data[floor : tag.start + 1].splitlines()[-1:])
 
 
-def _front_matter(data: bytes, start: int) -> list[Tag]:
-    first = re.compile(_FRONT_MATTER).match(data, start)
-    last = first and re.compile(rb"[\r\n]" + re.escape(first[1]) + rb"[ \t]*(?![^\r\n])").search(
-        data, first.end()
-    )
+def _front_matter_tags(data: bytes) -> list[Tag]:
+    matter = front_matter(data)
     # Rules between two decorative lines of dashes are still rules.
-    if not last or re.search(rb"(?i)[\r\n][ \t]*user-agent[ \t]*:", data[start : last.end()]):
+    if matter is None or re.search(rb"(?i)(?:^|[\r\n])[ \t]*user-agent[ \t]*:", matter.text):
         return []
-    return [Tag(start, last.end(), SILENT)]
+    return [Tag(matter.start, len(data[: matter.end].rstrip(b"\r\n")), SILENT)]
 
 
 def _first_word(code: bytes) -> bytes:
@@ -90,7 +90,8 @@ def _role(mark: bytes, code: bytes, word: bytes) -> str:
     body = code.strip(b"-~+ \t\r\n")
     if mark in (b"${", b"%{"):  # the second is Terraform's
         return OUTPUT if mark == b"${" else OPAQUE
-    if mark == b"{#" or (body.startswith(b"!") if mark == b"{{" else body.startswith(b"#")):
+    comment_sign = b"!" if mark == b"{{" else b"#"
+    if mark == b"{#" or body.startswith(comment_sign):
         return SILENT
     if mark == b"<?":
         # PHP can print from inside any statement, so only a lone echo is understood.
@@ -110,6 +111,8 @@ def _role(mark: bytes, code: bytes, word: bytes) -> str:
         return BRANCH
     if mark == b"<%":
         return OPENS if re.search(rb"\bdo(?: *\|[\w, ]*\|)?$", body[-200:]) else OPAQUE
+    if mark == b"{%" and word in (b"liquid", b"macro"):
+        return OPAQUE
     if mark == b"{%":
-        return SILENT if word in _QUIET else OPAQUE if word in (b"liquid", b"macro") else OUTPUT
+        return SILENT if word in _QUIET else OUTPUT
     return SILENT if re.match(rb"\$\w+\s*:?=", body) else OUTPUT
