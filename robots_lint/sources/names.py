@@ -19,9 +19,8 @@ _PROGRAMS = """astro bash c cc cjs coffee cpp cs cshtml cts dart ex exs go h hs 
     mdx mjs mts pl ps1 py pyc rb rs scala sh svelte swift tf toml ts tsx vue yaml yml""".split()
 # These only talk about robots.txt. PHP is read as a template where it is named.
 _NOT_ROBOTS = [*_PROGRAMS, *"diff md patch php rst snap swp".split()]
-_OUTPUT_FOLDERS = frozenset("dist out _site .output .next .svelte-kit .vercel".split())
-# The last two may hold the build's own scripts and templates instead.
-_BUILT_FOLDERS = _OUTPUT_FOLDERS | {"build", "output"}
+_OUTPUT_FOLDERS = ("dist", ".vercel")  # besides the frameworks' own
+_LIKELY_OUTPUT_FOLDERS = ("build", "output")  # they may hold the build's scripts and templates instead
 _NOT_LIVE_WORDS = ("staging", "stage", "stg", "dev", "development", "test", "testing", "preview")
 _BACKUP_WORDS = ("bak", "backup", "old", "orig", "copy", "disabled", "off")
 
@@ -91,13 +90,17 @@ def program_kind(path: str, data: bytes, *, named: bool) -> ProgramType | None:
 
 def is_in_built_folder(name: str) -> bool:
     """`name` is relative to the project, with `/`."""
-    return not _BUILT_FOLDERS.isdisjoint(name.split("/")[:-1])
+    return any(_is_output(folder) or folder in _LIKELY_OUTPUT_FOLDERS for folder in name.split("/")[:-1])
 
 
 def is_built_robots_txt(name: str) -> bool:
     """Whether a build surely wrote it, so that it is deployed as it is."""
     *folders, own_name = name.split("/")
-    return own_name == ROBOTS_TXT and not _OUTPUT_FOLDERS.isdisjoint(folders)
+    return own_name == ROBOTS_TXT and any(_is_output(folder) for folder in folders)
+
+
+def _is_output(folder: str) -> bool:
+    return folder in _OUTPUT_FOLDERS or any(folder in framework.output_folders for framework in FRAMEWORKS)
 
 
 def may_have_tags(name: str, data: bytes) -> bool:

@@ -127,6 +127,8 @@ def read_program_file(
 
 def _with_env_file(production: Environment, site: FrameworkSite) -> Environment:
     """The site's .env.production may say that the environment is called something other than production."""
+    if site.folder.is_local(".env.production"):
+        return production
     other_names: dict[str, Setting] = {
         name.lower(): value
         for name, value in re.findall(_ENV_FILE_LINE, site.folder.text(".env.production"))

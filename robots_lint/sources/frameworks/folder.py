@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from robots_lint.errors import InputError, NotInClone
+from robots_lint.errors import IgnoredByGit, InputError, NotInClone
 from robots_lint.files.decoding import to_text
 from robots_lint.files.paths import shown
 from robots_lint.files.snapshot import MIB, Snapshot
@@ -31,6 +31,8 @@ class CannotTell(Exception):
 def _as_unknown(path: str) -> Iterator[None]:
     try:
         yield
+    except IgnoredByGit as error:
+        raise CannotTell(str(error), f"commit {shown(path)}") from None
     except NotInClone as error:
         raise CannotTell(str(error), f"add {shown(path)} to the checkout") from None
     except InputError as error:
@@ -65,6 +67,10 @@ class SiteFolder:
 
     def has_folder(self, name: str) -> bool:
         return self.snapshot.is_own_folder(self.locate(name))
+
+    def is_local(self, name: str) -> bool:
+        """Whether git ignores the file, so that a build from a clone does without it."""
+        return self.has_file(name) and self.snapshot.is_private(self.locate(name))
 
     def names(self, folder: str = "") -> list[str]:
         return sorted(self.snapshot.names(self.snapshot.resolve(self.locate(folder))))

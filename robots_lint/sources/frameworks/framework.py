@@ -66,13 +66,14 @@ class Framework(NamedTuple):
 
     programs: tuple[ProgramType, ...] = ()
     template_names: tuple[str, ...] = ()  # that are robots.txt templates, besides robots.txt.<engine>
+    output_folders: tuple[str, ...] = ()  # the names of those that only its build writes to
     config: JsConfig | None = None
     static: StaticFolder | None = None
 
     # Whether crawlers get the file. None leaves that to others, and in the end means that they do.
     judge: Callable[[FrameworkSite, SiteFile], Serving | None] | None = None
-    view_engine: str = ""  # renders the files in a folder such as templates/
-    # What becomes of the tags in a file that is no program, where `static` and `view_engine` do not say.
+    view_engines: Mapping[str, str] = {}  # by a folder's name, the engine that renders the files below it
+    # What becomes of the tags in a file that is no program, where `static` and `view_engines` do not say.
     render: Callable[[FrameworkSite, SiteFile], Placement] | None = None
     # The likely text of expressions that a program gets from the framework.
     samples: Callable[[FrameworkSite], Mapping[str, bytes]] | None = None

@@ -1,7 +1,6 @@
 """Hugo: its static folder, its robots.txt template, and the parameters that the template reads."""
 
 import re
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -40,7 +39,7 @@ _YAML = "go-yaml"
 _STATIC_FILE = "static/robots.txt"
 _TEMPLATES = ("layouts/robots.txt", "layouts/_default/robots.txt")
 _THEME_TEMPLATE = r"themes/([^/]+)/layouts/(?:_default/)?robots\.txt"
-_SERVING_KEYS = ("enablerobotstxt", "disablekinds", "theme", "baseurl", "outputs")
+_PRODUCTION_KEYS = ("enablerobotstxt", "disablekinds", "theme", "baseurl", "outputs", "security")
 _ADDS_PARAMS = {"theme", "module", "languages"}
 _BUILT_IN = r"(?:.*\.)?(?:[Hh]ugo\.(?:IsProduction|IsDevelopment|Environment)|IsServer)"
 _DEEPEST_KEY = 3
@@ -75,12 +74,14 @@ class _Configs:
         names = [name for name in folder.names() if re.match(r"(?:hugo|config)\W", name)]
         for environment in folder.names("config"):
             names += [f"config/{environment}/{name}" for name in folder.names(f"config/{environment}")]
-        self.other_names = [
-            name for name in names if name.endswith(DATA_EXTENSIONS) and name not in self.main_names
-        ][:200]
+        names = [name for name in names if name.endswith(DATA_EXTENSIONS) and name not in self.main_names]
+        self.other_names = [name for name in names[:200] if not folder.is_local(name)]
         self.main = self.read(self.main_names)
+        security = folder.first(["config/production/security", "config/_default/security"], DATA_EXTENSIONS)
+        if security:
+            self.main["security"] = self.read([security])
         own = self.read(self.own_names(PRODUCTION))
-        own = {key: value for key, value in own.items() if key in _SERVING_KEYS}
+        own = {key: value for key, value in own.items() if key in _PRODUCTION_KEYS}
         self.production = self.main | own
         # The file that messages point at.
         self.name = [*(self.own_names(PRODUCTION) if own else self.main_names), ""][0]
@@ -226,7 +227,7 @@ def _facts(folder: SiteFolder) -> "Facts":
         url = ""
     site: _Table = {"baseurl": Address(url + "/")} if url else {}
     site["data"] = {
-        name.rpartition(".")[0].lower(): when_used(partial(_data, folder, name))
+        name.rpartition(".")[0]: when_used(partial(folder.data, f"data/{name}", _YAML))
         for name in folder.names("data")
         if name.endswith(DATA_EXTENSIONS)
     }
@@ -235,7 +236,7 @@ def _facts(folder: SiteFolder) -> "Facts":
         return {"site": site | {"params": when_used(partial(_params, configs, environment))}}
 
     environments = {PRODUCTION, *folder.names("config")[:20]}
-    return Facts(
+    facts = Facts(
         variables(""),
         encode(url),
         ignores_case=True,
@@ -244,15 +245,19 @@ def _facts(folder: SiteFolder) -> "Facts":
         switched_off=(STAGING,) if _is_off_in_staging(configs) else (),
         by_environment={name: variables(name) for name in environments},
     )
+    functions = as_table(as_table(configs.production.get("security")).get("funcs"))
+    if "getenv" in functions:
+        return facts._replace(getenv_patterns=tuple(as_strings(functions["getenv"])))
+    return facts
 
 
 def _is_off_in_staging(configs: _Configs) -> bool:
-    """It counts as off where staging's config cannot be read, which leaves staging undecided."""
-    with suppress(CannotTell):
+    try:
         if not configs.is_enabled(configs.production):
             return False
         return not configs.is_enabled(configs.main | configs.read(configs.own_names(STAGING)))
-    return True
+    except CannotTell:
+        return True  # which leaves staging undecided
 
 
 def _params(configs: _Configs, environment: str) -> _Table:
@@ -287,11 +292,6 @@ def _merged(table: _Table, overrides: _Table, depth: int = 0) -> _Table:
         if isinstance(value, dict) and key in table and depth < _DEEPEST_KEY:
             merged[key] = _merged(as_table(table[key]), value, depth + 1)
     return merged
-
-
-def _data(folder: SiteFolder, name: str) -> object:
-    data = folder.data(f"data/{name}", _YAML)
-    return _lower_keys(data) if isinstance(data, dict) or data is None else data
 
 
 def _generators(site: FrameworkSite) -> list[str]:

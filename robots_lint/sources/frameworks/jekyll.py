@@ -1,5 +1,6 @@
 """Jekyll: which files it copies, renders or wraps in a layout, and the settings that a page reads."""
 
+import posixpath
 import re
 from fnmatch import fnmatchcase
 from functools import partial
@@ -41,6 +42,7 @@ _YAML = "psych"
 _CONFIG_EXTENSIONS = (".yml", ".yaml", ".toml")
 _ROBOTS_TXT = "robots.txt"
 _DEEPEST_LAYOUT = 5
+_REMOVE_BOM = "save it without the byte order mark, which hides its front matter"
 
 
 def _detect(folder: SiteFolder) -> bool:
@@ -59,6 +61,7 @@ class _JekyllSite:
         names = [
             name for name in self.folder.names() if name.startswith("_config") and name != self.config_name
         ]
+        names = [name for name in names if not self.folder.is_local(name)]
         if for_production:
             names = [name for name in names if any(is_production(word) for word in re.split(r"[\W_]", name))]
         return {
@@ -88,6 +91,10 @@ class _JekyllSite:
 def _is_page(data: bytes) -> bool:
     """Jekyll copies any other file, even one that only has a byte order mark before the dashes."""
     return re.match(rb"---[ \t\r]*\n", data) is not None
+
+
+def _is_page_but_for_bom(data: bytes) -> bool:
+    return bom_length(data) > 0 and _is_page(data[bom_length(data) :])
 
 
 def _own_settings(folder: SiteFolder, name: str, data: bytes) -> _Table:
@@ -128,7 +135,11 @@ def _is_excluded(config: _Table, name: str) -> bool:
 
 def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
     is_page = _is_page(file.data)
-    if file.program or file.is_built or (not is_page and not f"/{file.name}".endswith(f"/{_ROBOTS_TXT}")):
+    if file.program or file.is_built:
+        return None
+    if not is_page and posixpath.basename(file.name) != _ROBOTS_TXT:
+        if _is_page_but_for_bom(file.data):
+            return not_served(site, "Jekyll copies it under its own name", _REMOVE_BOM)
         return None
     jekyll = _JekyllSite(site.folder)
     name = jekyll.name_of(file)
@@ -193,10 +204,8 @@ def _render(site: FrameworkSite, file: SiteFile) -> Placement:
         name = file.name
     if name != _ROBOTS_TXT:
         return Placement()
-    if bom_length(file.data) and _is_page(file.data[bom_length(file.data) :]):
-        return Placement(
-            copier=_NAME, cure="save it without the byte order mark, which hides its front matter"
-        )
+    if _is_page_but_for_bom(file.data):
+        return Placement(copier=_NAME, cure=_REMOVE_BOM)
     return Placement(copier=_NAME, cure="start it with two lines of `---`")
 
 
@@ -237,5 +246,11 @@ def _site_variable(jekyll: _JekyllSite) -> _Table:
 
 
 JEKYLL = Framework(
-    _NAME, detect=_detect, is_fallback=True, static=StaticFolder(""), judge=_judge, render=_render
+    _NAME,
+    detect=_detect,
+    is_fallback=True,
+    output_folders=("_site",),
+    static=StaticFolder(""),
+    judge=_judge,
+    render=_render,
 )

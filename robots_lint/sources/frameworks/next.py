@@ -171,6 +171,7 @@ NEXT_JS = Framework(
     _NAME,
     packages=("next",),
     programs=(_METADATA_FILE, ROUTE_HANDLER),
+    output_folders=(".next", "out"),
     config=_CONFIG,
     static=StaticFolder("public", ("", "src", "static")),
     judge=_judge,

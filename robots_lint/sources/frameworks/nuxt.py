@@ -56,6 +56,7 @@ NUXT = Framework(
     _NAME,
     packages=("nuxt",),
     programs=(ROUTE_HANDLER,),
+    output_folders=(".output",),
     config=_CONFIG,
     static=StaticFolder("public", ("", "src"), _static_folders),
     judge=_judge,

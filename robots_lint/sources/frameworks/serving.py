@@ -1,7 +1,6 @@
 """Whether a site's frameworks serve a file as /robots.txt. Without firm evidence, nothing is claimed."""
 
 import posixpath
-import re
 from contextlib import suppress
 
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
@@ -11,7 +10,6 @@ from robots_lint.sources.frameworks.registry import FRAMEWORKS
 from robots_lint.sources.names import ROBOTS_TXT
 from robots_lint.sources.source import Serving
 
-_IN_VIEWS = r"(?:^|/)(?:templates|views|source)/"
 # With one of these, a host serves the repository's root.
 _ROOT_IS_SERVED = (".htaccess", "index.php", "CNAME", ".nojekyll")
 
@@ -23,6 +21,8 @@ def place(site: FrameworkSite, file: SiteFile) -> Placement:
     # Otherwise the one that objects least does.
     placements.sort(key=lambda found: (bool(found.serving.lost), bool(found.serving.doubt)))
     placement = [*used, *placements, Placement()][0]
+    if file.is_built and not file.program:  # the build is done, so its config has no say
+        return placement._replace(serving=placement.serving._replace(doubt=None))
     if site.unknown:
         return placement._replace(serving=in_doubt(site, site.unknown))
     return placement
@@ -71,7 +71,8 @@ def _place(site: FrameworkSite, framework: Framework, file: SiteFile) -> Placeme
         return Placement(serving)
     if framework.render:
         return framework.render(site, file)._replace(serving=serving)
-    engine = framework.view_engine if re.search(_IN_VIEWS, file.name) else ""
+    folders = file.name.split("/")[:-1]
+    engine = next((engine for folder, engine in framework.view_engines.items() if folder in folders), "")
     return Placement(serving, framework.name if file.is_static else "", engine)
 
 

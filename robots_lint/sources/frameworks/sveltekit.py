@@ -47,6 +47,7 @@ SVELTEKIT = Framework(
     _NAME,
     packages=("@sveltejs/kit",),
     programs=(ROUTE_HANDLER,),
+    output_folders=(".svelte-kit",),
     config=_CONFIG,
     static=StaticFolder("static", ("", "src", "public"), _static_folders),
     judge=_judge,

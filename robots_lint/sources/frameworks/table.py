@@ -73,14 +73,14 @@ def _judge_view(site: FrameworkSite, file: SiteFile, framework: str, views: str)
     return None
 
 
-ANSIBLE = Framework("Ansible", files=("ansible.cfg", "tasks/main.yml"), view_engine="ansible")
+ANSIBLE = Framework("Ansible", files=("ansible.cfg", "tasks/main.yml"), view_engines={"templates": "ansible"})
 CREATE_REACT_APP = Framework(
     "Create React App",
     packages=("react-scripts",),
     config=JsConfig("craco.config"),
     static=StaticFolder("public", ("", "src", "static")),
 )
-DJANGO = Framework("Django", files=("manage.py",), view_engine="django")
+DJANGO = Framework("Django", files=("manage.py",), view_engines={"jinja2": "jinja", "templates": "django"})
 DOCUSAURUS = Framework(
     "Docusaurus",
     packages=("@docusaurus/core",),
@@ -106,13 +106,13 @@ LARAVEL = Framework(
     static=StaticFolder("public", ("",)),
     judge=lambda site, file: _judge_view(site, file, "Laravel", "resources/views/"),
 )
-MIDDLEMAN = Framework("Middleman", files=("config.rb",), view_engine="rails")
+MIDDLEMAN = Framework("Middleman", files=("config.rb",), view_engines={"source": "rails"})
 MKDOCS = Framework("MkDocs", files=("mkdocs.yml",), static=StaticFolder("docs", ("",), _mkdocs_folders))
 RAILS = Framework(
     "Rails",
     files=("config/routes.rb",),
-    view_engine="rails",
+    view_engines={"views": "rails"},
     static=StaticFolder("public", ("",)),
     judge=lambda site, file: _judge_view(site, file, "Rails", "app/views/"),
 )
-SHOPIFY = Framework("Shopify", files=("layout/theme.liquid",), view_engine="shopify")
+SHOPIFY = Framework("Shopify", files=("layout/theme.liquid",), view_engines={"templates": "shopify"})
