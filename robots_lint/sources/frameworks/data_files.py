@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from importlib import import_module
+from itertools import islice
 from typing import Any, NamedTuple
 
 from robots_lint.sources.frameworks.folder import CannotTell
@@ -49,8 +50,6 @@ _YAML_READERS = {
 
 def parse_data(text: str, language: str, yaml_reader: str, label: str, first_line: int = 1) -> object:
     """Tables with strings for keys, lists and scalars. `yaml_reader` is the library that the framework uses."""
-    if not text.strip():
-        return None
     try:
         if language == "json":
             return json.loads(text)
@@ -83,7 +82,12 @@ class _YamlDocument:
         try:
             self._events = yaml.parse(text, loader)
             first = next((event for event in self._events if isinstance(event, yaml.NodeEvent)), None)
-            return self._value(first, 0) if first else None
+            if first is None:
+                return None
+            value = self._value(first, 0)
+            # The parser meets text that cannot follow the value only when it looks for the next document.
+            list(islice(self._events, 2))
+            return value
         except yaml.MarkedYAMLError as error:
             raise self._error(error.problem, error.problem_mark) from None
         except (yaml.YAMLError, UnicodeError):

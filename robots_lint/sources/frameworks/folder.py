@@ -97,7 +97,9 @@ class SiteFolder:
             return to_text(self.read(name), shown(self.locate(name)))
 
     def data(self, name: str, yaml_reader: str = "") -> object:
-        """A JSON, TOML or YAML file, as `parse_data` gives it."""
+        """A JSON, TOML or YAML file, as `parse_data` gives it; None for one that does not exist."""
+        if not name or not self.has_file(name):
+            return None
         from robots_lint.sources.frameworks.data_files import parse_data
 
         if (name, yaml_reader) not in self._parsed:
