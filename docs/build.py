@@ -12,9 +12,8 @@ import textwrap
 from pathlib import Path
 
 from robots_lint.engine.findings import FAIL_ON, LEVELS
-from robots_lint.protocol.crawlers import CRAWLERS, SETS
-from robots_lint.rules import RULES
-from robots_lint.rules.registry import ALWAYS_ERRORS
+from robots_lint.engine.registry import ALWAYS_ERRORS, all_rules
+from robots_lint.protocol.crawlers import CRAWLERS
 
 DOCS = Path(__file__).resolve().parent
 MARK = "<!-- The rest of this page is written by docs/build.py. -->\n"
@@ -36,7 +35,7 @@ def below_mark(name, lines):
 
 
 def rules():
-    ordered = sorted(RULES.values())
+    ordered = all_rules().values()
     yield from ("| Rule | Default | When |", "| --- | --- | --- |")
     yield from (f"| [{rule.name}](#{rule.name}) | {rule.level} | {rule.summary} |" for rule in ordered)
     for rule in ordered:
@@ -48,7 +47,7 @@ def rules():
 def crawlers():
     yield from ("| Token | Set | Then obeys | Notes | Source | Checked |", "| --- " * 6 + "|")
     for crawler in CRAWLERS:
-        purpose = f"`@{crawler.purpose}`" if crawler.purpose in SETS else crawler.purpose
+        purpose = f"`@{crawler.set_name}`" if crawler.set_name else crawler.purpose
         fallbacks = ", ".join(f"`{token}`" for token in crawler.fallbacks) or "nothing"
         notes = "; ".join(filter(None, ["control token" * crawler.control, crawler.caveat, crawler.note]))
         source = f"[page](https://{crawler.source})" if crawler.source else ""
@@ -64,7 +63,7 @@ def schema():
             "description": rule.summary,
             "enum": ["error"] if rule.name in ALWAYS_ERRORS else list(LEVELS),
         }
-        for rule in sorted(RULES.values())
+        for rule in all_rules().values()
     }
     text = json.dumps(document, indent=2)
     return (

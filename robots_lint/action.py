@@ -7,7 +7,6 @@ import sys
 from robots_lint import reporters
 from robots_lint.cli import guarded
 from robots_lint.commands import check
-from robots_lint.commands.check_options import parse
 from robots_lint.engine.findings import ERROR, WARNING
 from robots_lint.errors import InputError
 from robots_lint.files.paths import SKIPPED
@@ -68,7 +67,9 @@ def _run() -> int:
     if _flag("NEW_ONLY"):
         argv.append("--new-only")
     argv += (f"--report=sarif={value}" for value in _lines("SARIF_FILE"))
-    report = check.execute(parse([*argv, "--", *(path for line in _lines("PATHS") for path in _paths(line))]))
+    report = check.execute(
+        check.parse([*argv, "--", *(path for line in _lines("PATHS") for path in _paths(line))])
+    )
     _append("GITHUB_OUTPUT", f"errors={report.total(ERROR)}\nwarnings={report.total(WARNING)}\n")
     _append("GITHUB_STEP_SUMMARY", reporters.render("markdown", report))
     return int(report.failed)

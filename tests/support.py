@@ -11,7 +11,9 @@ from pathlib import Path
 import pytest
 
 import robots_lint
-from robots_lint.rules.linter import Lint, Settings
+from robots_lint.engine.collector import Settings
+from robots_lint.engine.fixer import Fixer
+from robots_lint.engine.linter import Linter
 from robots_lint.sources.reading import text_source
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -51,7 +53,14 @@ def parsed(text, templates=False):
 
 
 def lint(text, name="robots.txt", **settings):
-    return Lint(source(text, name), Settings(**settings)).run()
+    return Linter(source(text, name), Settings(**settings)).lint().collector
+
+
+def fix(text, unsafe=False):
+    def linted(edited):
+        return Linter(edited, Settings()).lint()
+
+    return Fixer(linted, [], unsafe).run(linted(source(text)))
 
 
 def rule_names(text, **options):

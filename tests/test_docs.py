@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
-from robots_lint.commands import check_options, logs
+from robots_lint.commands import check, logs
 from tests.check.site_support import NOINDEX
 from tests.support import CLOSED_ADMIN, EXPECT_ADMIN, ROOT, group
 
@@ -112,7 +112,7 @@ def test_the_hugo_example(project):
 
 
 def test_every_option_and_input_is_documented():
-    for command, name in ((check_options, "commands.md"), (logs, "evidence.md")):
+    for command, name in ((check, "commands.md"), (logs, "evidence.md")):
         options = set(re.findall(r"--[a-z][\w-]+", command.build_parser().format_help()))
         assert {option for option in options - {"--version", "--help"} if option not in page(name)} == set()
     inputs = yaml.safe_load((ROOT / "action.yml").read_text())["inputs"]

@@ -1,1 +1,1 @@
-"""One run of `check`: lint, evaluate, fix and compare, and the report."""
+"""One run, from a snapshot to a report: what to check, checking it, fixing it and comparing it."""

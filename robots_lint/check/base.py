@@ -9,7 +9,6 @@ from robots_lint.files.git import Git
 from robots_lint.files.paths import STDIN, current_folder, git_root
 from robots_lint.files.tracked import at_commit, work_tree
 from robots_lint.project.discovery import discover, discover_earlier
-from robots_lint.project.losses import lost
 from robots_lint.project.project import Project, Request
 
 
@@ -23,12 +22,12 @@ def plan_since(request: Request, ref: str) -> Plan:
 
 
 def with_base(plan: Plan, base: Base) -> Plan:
-    return plan._replace(base=base, remarks=[*plan.remarks, *lost(base.project, plan.project)])
+    return plan._replace(base=base)
 
 
 def without_base(plan: Plan, error: GitError) -> Plan:
-    """A base that cannot be had gets a note, and fails nothing."""
-    note = f"the base cannot be had, so changes for crawlers are not shown: {error}"
+    """A base that cannot be found gets a note, and fails nothing."""
+    note = f"cannot find the base commit, so changes for crawlers are not shown: {error}"
     return plan._replace(notes=[*plan.notes, note])
 
 

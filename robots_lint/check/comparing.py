@@ -8,26 +8,25 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from robots_lint.analysis.costs import Traffic
 from robots_lint.analysis.diff import Change, by_cost, diff_files
 from robots_lint.check.effects import FileDiff
-from robots_lint.check.plan import Base, Task
-from robots_lint.check.results import Judgement, Options, Result, lint_task
-from robots_lint.engine.findings import OFF
+from robots_lint.check.plan import Base, Options, Plan, Task
+from robots_lint.check.tasks import Result, run_task
+from robots_lint.engine.findings import NOTICE, OFF
+from robots_lint.engine.problem import TOP, Problem
+from robots_lint.engine.registry import rule
 from robots_lint.errors import InputError
 from robots_lint.project.changes import Versions, changed
 from robots_lint.project.config import Config
 from robots_lint.project.project import Project, Target
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.rules.linter import Lint
-from robots_lint.rules.registry import Problem
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.names import says_not_live
 from robots_lint.sources.reading import source_of
-from robots_lint.sources.source import Source, Variant
+from robots_lint.sources.source import Source
 from robots_lint.text import join
 
 if TYPE_CHECKING:
     from robots_lint.urls.reading import Watch
 
-_ADVICE = "nothing to do if this is meant; otherwise undo the edit that causes it"
 _MANY_NOTICES = 20  # past so many, reports show only those nearest the top of the file
 _NO_FILE = source_of(RobotsFile(b""), "")
 
@@ -42,11 +41,9 @@ def environments_of(project: Project, versions: Versions) -> Collection[str]:
     """Production alone, unless a version has a switch."""
     path = versions.latest.path
     setup = project.configs.setup(project.coverage.config_for(path), path)
-    return (
-        setup.environments
-        if any(side.has_switch for side in (versions.old, versions.new) if side)
-        else [PRODUCTION]
-    )
+    if any(side and side.has_switch for side in (versions.old, versions.new)):
+        return setup.environments
+    return [PRODUCTION]
 
 
 def is_live(versions: Versions, environment: str) -> bool:
@@ -68,28 +65,30 @@ def traffic_of(
 def compare(versions: Versions, ref: str, environment: str, traffic: Traffic | None = None) -> list[FileDiff]:
     """One diff; or one for each branch, where the environment can be several and both versions have the same."""
     old, new = versions.old or _NO_FILE, versions.new or _NO_FILE
-    status = "added" if versions.old is None else "deleted" if versions.new is None else ""
-    if not status and old.path != new.path:
-        status = f"moved from {old.label}"
     named = environment if old.has_switch or new.has_switch else ""
     if old.meaning == new.meaning:
         old = new = _NO_FILE
     before, after = (
         {variant.when: variant for variant in side.candidates(environment)} for side in (old, new)
     )
-    pairs = (
-        [(before[when], after[when], when) for when in after]
-        if len(after) > 1 and before.keys() == after.keys()
-        else []
-    )
-    if not pairs or any(a.doubt or b.doubt for a, b, _ in pairs):
+    is_decided = not any(variant.doubt for variant in (*before.values(), *after.values()))
+    if len(after) > 1 and before.keys() == after.keys() and is_decided:
+        pairs = [(before[when], after[when], when) for when in after]
+    else:
         pairs = [(old.decided(environment, f" at {ref}"), new.decided(environment), "")]
+    label, status = versions.latest.label, _status(versions)
     return [
-        FileDiff(
-            versions.latest.label, diff_files(a.robots, b.robots, traffic=traffic), status, named, when, b
-        )
-        for a, b, when in pairs
+        FileDiff(label, diff_files(was.robots, now.robots, traffic=traffic), status, named, when, now)
+        for was, now, when in pairs
     ]
+
+
+def _status(versions: Versions) -> str:
+    if versions.old is None:
+        return "added"
+    if versions.new is None:
+        return "deleted"
+    return f"moved from {versions.old.label}" if versions.old.path != versions.new.path else ""
 
 
 def costliest_first(diffs: Iterable[FileDiff]) -> list[FileDiff]:
@@ -110,17 +109,19 @@ def not_compared(project: Project) -> Iterator[str]:
 
 def add_changes(project: Project, base: Base, results: list[Result], options: Options) -> Comparison:
     """Add `crawl-change` notices to the results. What cannot be compared gets a note, and fails nothing."""
-    lints = {result.lint.source.path: result.lint for result in results}
+    linters = {result.linter.source.path: result.linter for result in results}
     comparison, pairs = Comparison([], [], []), changed(base.project, project)
-    for gone in (pair.latest for pair in pairs if pair.new is None and pair.latest.path not in lints):
+    for gone in (pair.latest for pair in pairs if pair.new is None and pair.latest.path not in linters):
         comparison.deleted.append(_stand_in(project, gone, options))
-        lints[gone.path] = comparison.deleted[-1].lint
-    for path, each in _diffs(
+        linters[gone.path] = comparison.deleted[-1].linter
+    for path, diff in _diffs(
         project, base.ref, _as_checked(pairs, results), options, comparison.notes.append
     ):
-        comparison.diffs.append(each)
-        if _add_notices(lints[path], each, each.variant or _NO_FILE.variants[0]) > _MANY_NOTICES:
-            comparison.notes.append(_headline(each))
+        comparison.diffs.append(diff)
+        shown_before = len(linters[path].collector.admitted)
+        linters[path].check(diff)
+        if len(linters[path].collector.admitted) - shown_before > _MANY_NOTICES:
+            comparison.notes.append(_headline(diff))
     return comparison._replace(diffs=costliest_first(comparison.diffs))
 
 
@@ -129,16 +130,44 @@ def brief_changes(project: Project, base: Base, results: list[Result], options: 
     pairs = [
         pair
         for pair in _as_checked(changed(base.project, project), results)
-        if options.settings_for(project.coverage.config_for(pair.latest.path)).level("crawl-change") != OFF
+        if options.levels_for(project.coverage.config_for(pair.latest.path)).get(crawl_change.name) != OFF
     ]
     notes: list[str] = []
-    diffs = [each for _, each in _diffs(project, base.ref, pairs, options, notes.append) if each.diff]
+    diffs = [diff for _, diff in _diffs(project, base.ref, pairs, options, notes.append) if diff.diff]
     return Comparison(costliest_first(diffs), [], notes)
+
+
+def with_earlier_versions(plan: Plan, options: Options) -> Plan:
+    """For new-only. Without a base nothing is known to be old, so everything counts."""
+    base = plan.base or plan.before
+    if base is None:
+        # A config asks for it in every run, and a plain run is how one sees the older findings.
+        if options.new_only:
+            plan.notes.append(
+                "--new-only has no base to compare with, so every finding is shown; give one with --base"
+            )
+        return plan
+    earlier = {path: target.source for path, target in base.project.targets.items()}
+    earlier |= {
+        pair.new.path: pair.old for pair in changed(base.project, plan.project) if pair.old and pair.new
+    }
+    tasks = []
+    for task in plan.tasks:
+        old = earlier.get(task.target.source.path)
+        # Built output has no history: the base would read the very same file from the disk.
+        if (
+            old
+            and options.wants_new_only(task.target.config)
+            and not base.project.snapshot.is_built(old.path)
+        ):
+            task = task._replace(earlier=base.project.targets.get(old.path, task.target)._replace(source=old))
+        tasks.append(task)
+    return plan._replace(tasks=tasks)
 
 
 def _as_checked(pairs: list[Versions], results: list[Result]) -> list[Versions]:
     """Those that the run checks or that are gone, each as its fixes left it."""
-    checked = {result.lint.source.path: result.lint.source for result in results}
+    checked = {result.linter.source.path: result.linter.source for result in results}
     return [
         pair._replace(new=pair.new and checked[pair.new.path])
         for pair in pairs
@@ -153,29 +182,42 @@ def _diffs(
     for versions in pairs:
         path = versions.latest.path
         for environment in environments_of(project, versions):
-            traffic = (
-                traffic_for(project.coverage.config_for(path)) if is_live(versions, environment) else None
-            )
+            traffic = None
+            if is_live(versions, environment):
+                traffic = traffic_for(project.coverage.config_for(path))
             try:
                 diffs = compare(versions, ref, environment, traffic)
             except InputError as error:
                 note(f"changes for crawlers are not shown: {error}")
                 continue
-            for each in diffs:
-                yield path, each
-                if each.diff.undecided:
-                    agents = join(each.diff.undecided)
-                    note(f"{each.path}: more may have changed for {agents}; the comparison is undecided")
+            for compared in diffs:
+                yield path, compared
+                if compared.diff.undecided:
+                    agents = join(compared.diff.undecided)
+                    note(f"{compared.path}: more may have changed for {agents}; the comparison is undecided")
 
 
-def _add_notices(lint: Lint, compared: FileDiff, variant: Variant) -> int:
-    """How many were added."""
-    before = len(lint.findings)
-    spans = {line.number: line.span for line in variant.robots.lines}
+@rule(
+    "crawl-change",
+    NOTICE,
+    on=FileDiff,
+    bad="User-agent: *\nDisallow: /admin\nAllow: /*.json",
+    good="User-agent: *\nDisallow: /admin",
+    arguments="--base HEAD",
+)
+def crawl_change(compared: FileDiff) -> Iterator[Problem]:
+    """A line changes a verdict since the revision given with `--base`.
+
+    This is no mistake. It shows a reviewer what an edit does to crawlers, on the line that causes it.
+    In the examples, the base revision holds the good file.
+    """
+    assert compared.variant
+    spans = {line.number: line.span for line in compared.variant.robots.lines}
+    advice = "nothing to do if this is meant; otherwise undo the edit that causes it"
     for change in compared.diff.changes:
-        span = spans.get(change.place or 0, (0, 0))
-        lint.add(variant, "crawl-change", Problem(span, _sentence(change, compared), _ADVICE))
-    return len(lint.findings) - before
+        yield Problem(
+            spans.get(change.place or 0, TOP), _sentence(change, compared), advice, variant=compared.variant
+        )
 
 
 def _sentence(change: Change, compared: FileDiff) -> str:
@@ -194,12 +236,6 @@ def _headline(compared: FileDiff) -> str:
 def _stand_in(project: Project, old: Source, options: Options) -> Result:
     source = _NO_FILE._replace(path=old.path, label=old.label, real_path=old.real_path)
     config = project.coverage.config_for(old.path)
-    target = Target(
-        source,
-        config,
-        project.configs.setup(config, old.path),
-        [],
-        config.ignored(old.path) if config else [],
-    )
-    task = Task(target, lint=False)
-    return Result(task, lint_task(task, source, options), Judgement([], [], []))
+    ignored = config.ignored(old.path) if config else []
+    target = Target(source, config, project.configs.setup(config, old.path), [], ignored)
+    return run_task(project, Task(target, lint=False), options)

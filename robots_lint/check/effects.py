@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from robots_lint.analysis.diff import Diff
-from robots_lint.engine.findings import Edit, Finding
+from robots_lint.engine.advice import Edit
+from robots_lint.engine.findings import Finding
 from robots_lint.sources.source import Source, Variant
 
 
@@ -17,7 +18,8 @@ class FileDiff(NamedTuple):
 
     @property
     def where(self) -> str:
-        return f" in {self.environment}" * bool(self.environment) + f" when {self.when}" * bool(self.when)
+        environment = f" in {self.environment}" if self.environment else ""
+        return f"{environment} when {self.when}" if self.when else environment
 
 
 class FixedFile(NamedTuple):

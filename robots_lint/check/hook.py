@@ -12,7 +12,6 @@ from robots_lint.files.paths import STDIN, current_folder, git_root, is_within, 
 from robots_lint.files.tracked import at_commit
 from robots_lint.project.changes import touched
 from robots_lint.project.discovery import discover, discover_earlier
-from robots_lint.project.losses import lost
 from robots_lint.project.project import Request, Target
 from robots_lint.project.proposals import PASSED_NAMES, Proposal, proposals
 from robots_lint.sources.names import may_be_source
@@ -62,24 +61,13 @@ def _plan_proposal(proposal: Proposal, request: Request) -> Plan:
         for path, target in project.targets.items()
         if path in paths or (request.sentences and is_within(path, project.configs.cwd))
     ]
-    known = {remark.key for remark in before.remarks}
-    remarks = [
-        remark
-        for remark in project.remarks
-        if remark.key not in known or remark.config in configs or (tasks and remark.rule == "misnamed-config")
-    ]
-    notes = [
-        f"{shown(path)} is not in git, so the hook does not read it" for path in project.configs.left_out
-    ]
-    notes = notes if tasks and not proposal.caveat else []
-    plan = Plan(
-        project, tasks, [*remarks, *lost(before, project)], notes, is_hook=True, caveat=proposal.caveat
-    )
-    # Most commits touch no robots.txt, and need no comparison.
-    is_touched = tasks or before.targets.keys() != project.targets.keys()
-    return (
-        plan._replace(before=Base("the base" if proposal.caveat else "HEAD", before)) if is_touched else plan
-    )
+    notes = []
+    if tasks and not proposal.caveat:
+        notes = [
+            f"{shown(path)} is not in git, so the hook does not read it" for path in project.configs.left_out
+        ]
+    start = Base("the base" if proposal.caveat else "HEAD", before)
+    return Plan(project, tasks, notes, [], [], before=start, footnote=proposal.caveat, touched=configs)
 
 
 def _is_outside_git(proposal: Proposal, path: str) -> bool:
@@ -103,7 +91,8 @@ def _task(proposal: Proposal, new: Target, old: Target | None) -> Task:
         or old.source.meaning != new.source.meaning
     ):
         return Task(new)
-    return Task(new, unchanged=old)
+    source = new.source._replace(unwritable="this commit does not change the file")
+    return Task(new._replace(source=source), earlier=old)
 
 
 def _against(plan: Plan, proposal: Proposal, ref: str) -> Plan:

@@ -1,33 +1,58 @@
 """What a run checks, and the plan of a run on the work tree."""
 
 import os
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple, Protocol
 
+from robots_lint.engine.findings import ERROR
+from robots_lint.engine.suppression import Suppressions
 from robots_lint.errors import InputError
+from robots_lint.expectations.judgement import WatchList, unwatched
 from robots_lint.files.checkout import checkout
 from robots_lint.files.paths import shown
-from robots_lint.project.config import Remark
+from robots_lint.project.config import Config
 from robots_lint.project.discovery import discover
 from robots_lint.project.project import Project, Request, Target
-from robots_lint.rules.registry import Problem
 from robots_lint.sources.names import is_backup
-from robots_lint.sources.source import Source, Variant
+from robots_lint.sources.source import Source
 
-# What evidence from outside the file shows about a source: each problem with its variant and its rule.
-Inspect = Callable[[Source], Iterable[tuple[Variant, str, Problem]]]
+
+class Options(NamedTuple):
+    """How to check it."""
+
+    levels: Mapping[str, str] = {}
+    fail_on: str | None = None
+    fix: bool = False
+    unsafe: bool = False
+    write: bool = True  # False leaves the files, and the findings, as they are
+    watch: WatchList = unwatched
+    new_only: bool = False
+
+    def wants_new_only(self, config: Config | None) -> bool:
+        return self.new_only or (config is not None and config.new_only)
+
+    def fail_on_for(self, config: Config | None) -> str:
+        return self.fail_on or (config and config.fail_on) or ERROR
+
+    def levels_for(self, config: Config | None) -> Mapping[str, str]:
+        return {**config.levels, **self.levels} if config else self.levels
+
+
+class Evidence(Protocol):
+    """What is known of a source from outside its file, such as its site's pages."""
+
+    def inputs(self, source: Source, /) -> Iterable[object]:
+        """What the rules take. The source may have been fixed meanwhile."""
 
 
 class Task(NamedTuple):
-    """A target's expectations are always checked. `lint` says whether its rules run too."""
+    """A target's expectations are always checked. `lint` says whether the rules on its text run too."""
 
     target: Target
     lint: bool = True
-    unchanged: Target | None = (
-        None  # the same file under the earlier config: only what fails anew is reported
-    )
-    inspect: Inspect = lambda source: ()
-    known: Sequence[Hashable] = ()  # the facts of the base's problems, where only new ones are wanted
+    evidence: Evidence | None = None
+    earlier: Target | None = None  # the version whose findings are old
+    comments: Suppressions | None = None  # that count, if those are not the file's own
     copy_of: str | None = None  # the label of the source that a built file is a copy of
 
 
@@ -39,13 +64,13 @@ class Base(NamedTuple):
 class Plan(NamedTuple):
     project: Project
     tasks: list[Task]
-    remarks: list[Remark]
-    notes: list[str]
-    base: Base | None = None
-    is_hook: bool = False
-    caveat: str = ""  # to go with any finding
+    notes: list[str]  # what the run could not do
+    caveats: list[str]  # limits of the result, which are no reason to break --quiet
+    other_inputs: list[tuple[object, Config | None]]  # for rules, and with no source; each with its config
+    base: Base | None = None  # what --base names
     before: Base | None = None  # what the hook's commit or push starts from
-    extent: Sequence[str] = ()  # how much evidence was read, which even a clean run says
+    footnote: str = ""  # a caveat that is worth saying only beside a finding
+    touched: Collection[Config] = ()  # the configs that the hook's commit bears on
 
 
 def plan_run(request: Request) -> Plan:
@@ -55,15 +80,12 @@ def plan_run(request: Request) -> Plan:
 def plan_project(project: Project) -> Plan:
     project.require_readable()
     refuse_backups(project)
-    return Plan(project, [Task(target) for target in project.targets.values()], project.remarks, [])
+    return Plan(project, [Task(target) for target in project.targets.values()], [], [], [])
 
 
 def refuse_backups(project: Project) -> None:
     found = list(project.targets)
-    if (
-        project.request.sentences
-        and not project.named
-        and found
-        and all(is_backup(os.path.basename(path)) for path in found)
-    ):
+    if not project.request.sentences or project.named or not found:
+        return
+    if all(is_backup(os.path.basename(path)) for path in found):
         raise InputError(f"no robots.txt found for --expect; {shown(found[0])} looks like a backup")

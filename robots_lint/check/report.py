@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from robots_lint.engine.findings import ERROR, NOTICE, WARNING, Finding, reaches
-from robots_lint.expectations.evaluate import Outcome
+from robots_lint.expectations.evaluate import PASSED, Outcome
 from robots_lint.sources.source import Source
 from robots_lint.text import count, join
 
@@ -16,6 +16,7 @@ FIX_FLAGS = {"safe": "--fix", "unsafe": "--unsafe-fixes"}
 
 
 class Report(NamedTuple):
+    files: Sequence[str] = ()  # the labels of the sources and the logs
     sources: Mapping[str, Source] = {}  # by label
     findings: Sequence[Finding] = ()
     outcomes: Sequence[Outcome] = ()
@@ -30,10 +31,6 @@ class Report(NamedTuple):
     written: bool = True  # False where the fixes were only tried
     unstaged: bool = False  # the hook fixed a fault that the commit still has
     root: str | None = None  # of the git work tree
-
-    @property
-    def files(self) -> list[str]:
-        return list(self.sources)
 
     def total(self, severity: str) -> int:
         return sum(finding.severity == severity for finding in self.findings)
@@ -59,11 +56,12 @@ class Report(NamedTuple):
     def summary(self) -> str:
         totals = Counter(finding.severity for finding in self.findings)
         found = join([count(totals[level], level) for level in (ERROR, WARNING, NOTICE) if totals[level]])
-        where = f" in {count(len(self.files), 'file')}" if self.files else ""
-        parts = [(found or ("no new problems" if self.old else "no problems")) + where]
+        if not found:
+            found = "no new problems" if self.old else "no problems"
+        parts = [f"{found} in {count(len(self.files), 'file')}" if self.files else found]
         if self.outcomes:
-            held, all_ = sum(outcome.status == "passed" for outcome in self.outcomes), len(self.outcomes)
-            parts.append(f"{held:,} of {count(all_, 'expectation')} {'holds' if all_ == 1 else 'hold'}")
+            held, total = sum(outcome.status == PASSED for outcome in self.outcomes), len(self.outcomes)
+            parts.append(f"{held:,} of {count(total, 'expectation')} {'holds' if total == 1 else 'hold'}")
         if self.suppressed:
             parts.append(f"{self.suppressed:,} suppressed")
         if self.old:

@@ -1,93 +1,71 @@
 """From a plan to a report."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from robots_lint.check.plan import Plan
+from robots_lint.check.plan import Options, Plan
 from robots_lint.check.report import Report
-from robots_lint.check.results import MOST_KEPT, Options, Result, run_task
+from robots_lint.check.tasks import MOST_KEPT, Result, run_task, settings_for
+from robots_lint.engine.collector import Collector
 from robots_lint.engine.findings import OFF, Finding, by_position, reaches
+from robots_lint.engine.problem import Place
+from robots_lint.engine.registry import ALWAYS_ERRORS, problems_in
 from robots_lint.errors import InputError
 from robots_lint.expectations.claims import BLOCKED
 from robots_lint.expectations.evaluate import PASSED, Outcome
-from robots_lint.expectations.failures import failures
 from robots_lint.files.paths import STDIN, STDIN_NAME, git_root
-from robots_lint.project.config import Remark
+from robots_lint.project.config import Config
 from robots_lint.project.project import Project, Target
 from robots_lint.protocol import crawlers
-from robots_lint.sources.environments import PRODUCTION
 
 if TYPE_CHECKING:
     from robots_lint.check.effects import FileDiff, FixedFile
+
+_ByConfig = dict[Config | None, Collector]
 
 
 def run(plan: Plan, options: Options) -> Report:
     project = plan.project
     if any(options.wants_new_only(task.target.config) for task in plan.tasks):
-        from robots_lint.check.novelty import with_known
+        from robots_lint.check.comparing import with_earlier_versions
 
-        plan = with_known(plan, options)
+        plan = with_earlier_versions(plan, options)
     # Everything is read, and every claim understood, before anything is written.
     results = [run_task(project, task, options) for task in plan.tasks]
+    on_configs = _check_configs(plan, options)
     caveats = list(_uncovered(project, [task.target for task in plan.tasks if task.lint]))
     fixed: list[FixedFile] = []
     if options.fix:
         from robots_lint.check.fixing import fix_all
 
         results, fixed = fix_all(project, results, options)
-    diffs: list[FileDiff] = []
-    notes = [*(project.snapshot.notes if results or not plan.is_hook else ()), *plan.notes]
-    if plan.base:
-        from robots_lint.check.comparing import add_changes, not_compared
+    # The hook is silent on a commit that touches nothing.
+    notes = list(project.snapshot.notes) if results or not plan.before else []
+    notes += plan.notes
+    diffs = _compare(plan, results, options, notes, caveats)
 
-        comparison = add_changes(project, plan.base, results, options)
-        results += comparison.deleted
-        diffs += comparison.diffs
-        notes += comparison.notes
-        caveats += not_compared(project)
-    elif plan.before:
-        from robots_lint.check.comparing import brief_changes
-
-        comparison = brief_changes(project, plan.before, results, options)
-        diffs += comparison.diffs
-        caveats += comparison.notes
-
-    outcomes = [outcome for result in results for outcome in result.judgement.outcomes]
-    remarks = [*plan.remarks, *(remark for result in results for remark in result.judgement.remarks)]
-    findings = [
-        *_without_guesses(_findings(results), results),
-        *filter(None, (_on_config(remark, options) for remark in remarks)),
-    ]
-    fail_on = {remark.origin.path: options.fail_on_for(remark.config) for remark in remarks}
-    fail_on |= {config.label: options.fail_on_for(config) for config in project.coverage.in_play}
-    fail_on |= {
-        result.lint.source.label: options.fail_on_for(result.task.target.config) for result in results
-    }
-    # A fix reaches the disk, but the commit still has the fault.
-    unstaged = [
-        each.source.label
-        for each in (fixed if plan.is_hook and options.write else ())
-        if any(reaches(finding.severity, fail_on[each.source.label]) for finding in each.applied)
-    ]
-    notes += (
-        f"{result.lint.source.label} has {number:,} more {rule} findings than the {MOST_KEPT:,} that are counted"
-        for result in results
-        for rule, number in result.lint.not_kept.items()
-    )
-    notes += _by_build_mode(outcomes)
+    collectors = [*((result.task.target.config, result.collector) for result in results), *on_configs.items()]
+    findings = [*_without_guesses(_once_for_each_file(results), results)]
+    findings += (finding for collector in on_configs.values() for finding in collector.findings)
+    fail_on = _fail_on(project, collectors, options)
+    unstaged = _unstaged(fixed, fail_on) if plan.before and options.write else []
+    notes += _not_kept(results)
     notes += (f"the fixes are not in this commit yet; run `git add {label}`" for label in unstaged)
-    if plan.caveat and findings:
-        caveats.append(plan.caveat)
+    if plan.footnote and findings:
+        caveats.append(plan.footnote)
+    outcomes = [outcome for result in results for outcome in result.judgement.outcomes]
+    sources = {result.linter.source.label: result.linter.source for result in results}
     return Report(
-        sources={result.lint.source.label: result.lint.source for result in results},
+        files=list(sources),
+        sources=sources,
         findings=sorted(dict.fromkeys(findings), key=by_position),
         outcomes=outcomes,
-        suppressed=sum(result.lint.suppressed for result in results),
-        old=sum(result.lint.old for result in results),
+        suppressed=sum(collector.suppressed for _, collector in collectors),
+        old=sum(collector.old for _, collector in collectors),
         fail_on=fail_on,
         notes=list(dict.fromkeys(notes)),
-        caveats=[*caveats, *_disobedient(outcomes), *plan.extent],
+        caveats=[*caveats, *_disobedient(outcomes), *plan.caveats],
         base=plan.base.ref if plan.base else None,
         diffs=diffs,
         fixed=fixed,
@@ -97,76 +75,168 @@ def run(plan: Plan, options: Options) -> Report:
     )
 
 
-def _findings(results: list[Result]) -> Iterator[Finding]:
-    first: dict[str, Result] = {}
+def _compare(
+    plan: Plan, results: list[Result], options: Options, notes: list[str], caveats: list[str]
+) -> "list[FileDiff]":
+    """What changes for crawlers. With --base, the results gain a notice for each change."""
+    project = plan.project
+    if plan.base:
+        from robots_lint.check.comparing import add_changes, not_compared
+
+        comparison = add_changes(project, plan.base, results, options)
+        results += comparison.deleted
+        notes += comparison.notes
+        caveats += not_compared(project)
+        return comparison.diffs
+    # Most commits touch no robots.txt, and need no comparison.
+    if plan.before and (plan.tasks or plan.before.project.targets.keys() != project.targets.keys()):
+        from robots_lint.check.comparing import brief_changes
+
+        comparison = brief_changes(project, plan.before, results, options)
+        caveats += comparison.notes
+        return comparison.diffs
+    return []
+
+
+def _check_configs(plan: Plan, options: Options) -> _ByConfig:
+    """Run the rules that take no source: on the project, and on what a change takes away from it."""
+    project, collectors = plan.project, _ByConfig()
+    old_facts = _old_facts(plan, options)
+    _collect(project, [(project, None), *plan.other_inputs], options, collectors, old_facts)
+    for base in filter(None, (plan.before, plan.base)):
+        from robots_lint.project.losses import ProjectChange
+
+        # A change that deletes a config is judged by that config.
+        _collect(
+            project, [(ProjectChange(base.project, project), None)], options, collectors, [], base.project
+        )
+    return collectors
+
+
+def _collect(
+    project: Project,
+    inputs: Iterable[tuple[object, Config | None]],
+    options: Options,
+    collectors: _ByConfig,
+    old_facts: list[Hashable],
+    earlier: Project | None = None,
+) -> None:
+    """Each problem goes to the collector of the config that it is in, or else that governs its file."""
+    by_label = {config.label: config for config in (earlier or project).coverage.in_play}
+    for subject, own_config in inputs:
+        for rule, problem in problems_in(subject, lambda rule: True):
+            assert isinstance(problem.where, Place)
+            label = problem.where.path
+            config = by_label.get(label) or own_config or project.configs.governing(label)
+            if config not in collectors:
+                settings = settings_for(project, config, options)
+                collectors[config] = Collector(None, settings._replace(old_facts=old_facts))
+            collectors[config].add(rule, problem)
+
+
+def _old_facts(plan: Plan, options: Options) -> list[Hashable]:
+    """The hook leaves alone the old problems of a config that the commit does not touch, and new-only all lint."""
+    base = plan.base or plan.before
+    if base is None:
+        return []
+    collectors = _ByConfig()
+    _collect(base.project, [(base.project, None)], options, collectors, [])
+    touched = {config.label for config in plan.touched}
+    today = {config.label: config for config in plan.project.coverage.in_play}
+    facts: list[Hashable] = []
+    for config, collector in collectors.items():
+        label = config.label if config else ""
+        for old in collector.admitted:
+            # A config that is never read may be meant for any source.
+            is_touched = label in touched or (old.rule.name == "misnamed-config" and bool(plan.tasks))
+            is_lint = old.rule.name not in ALWAYS_ERRORS
+            if (plan.before and not is_touched) or (is_lint and options.wants_new_only(today.get(label))):
+                facts += old.facts
+    return facts
+
+
+def _fail_on(
+    project: Project, collectors: list[tuple[Config | None, Collector]], options: Options
+) -> dict[str, str]:
+    """For each file that has findings or states an expectation."""
+    levels = {
+        admitted.finding.path: options.fail_on_for(config)
+        for config, collector in collectors
+        for admitted in collector.admitted
+    }
+    levels |= {config.label: options.fail_on_for(config) for config in project.coverage.in_play}
+    return levels | {
+        collector.source.label: options.fail_on_for(config)
+        for config, collector in collectors
+        if collector.source
+    }
+
+
+def _unstaged(fixed: "list[FixedFile]", fail_on: dict[str, str]) -> list[str]:
+    """A fix reaches the disk, but the commit still has the mistake."""
+    return [
+        file.source.label
+        for file in fixed
+        if any(reaches(finding.severity, fail_on[file.source.label]) for finding in file.applied)
+    ]
+
+
+def _not_kept(results: list[Result]) -> Iterator[str]:
     for result in results:
-        # A link and its target would say everything twice.
-        twin = first.setdefault(result.lint.source.real_path, result)
-        said = (
-            set()
-            if twin is result
-            else {finding._replace(path="", related=()) for finding in twin.lint.findings}
-        )
-        yield from (
-            f for f in result.lint.findings if not said or f._replace(path="", related=()) not in said
-        )
-        for outcome in result.judgement.outcomes:
-            if outcome.status != PASSED:
-                yield from failures(outcome)
+        label = result.linter.source.label
+        for rule, number in result.collector.not_kept.items():
+            yield f"{label} has {number:,} more {rule} findings than the {MOST_KEPT:,} that are counted"
+
+
+def _once_for_each_file(results: list[Result]) -> Iterator[Finding]:
+    """A link and its target would say everything twice. Each has expectations of its own."""
+    said: dict[str, set[Finding]] = {}
+    for result in results:
+        own = said.setdefault(result.linter.source.real_path, set())
+        for finding in result.collector.findings:
+            anywhere = finding._replace(path="", related=())
+            if finding.rule in ALWAYS_ERRORS or anywhere not in own:
+                yield finding
+            own.add(anywhere)
 
 
 def _without_guesses(findings: Iterator[Finding], results: list[Result]) -> Iterator[Finding]:
     """Where a built site shows which files a line blocks, a guess from the folder's name adds nothing."""
     shown = {
-        (path, finding.line): finding.severity
+        (path, admitted.finding.line): admitted.finding.severity
         for result in results
-        for finding in result.lint.findings
-        if finding.rule == "blocked-resource"
-        for path in (finding.path, result.task.copy_of)
+        for admitted in result.collector.admitted
+        if admitted.rule.name == "blocked-resource"
+        for path in (admitted.finding.path, result.task.copy_of)
     }
-    return (
-        each
-        for each in findings
-        if each.rule != "blocks-assets" or not reaches(shown.get((each.path, each.line), OFF), each.severity)
-    )
-
-
-def _on_config(remark: Remark, options: Options) -> Finding | None:
-    level, line = options.settings_for(remark.config).level(remark.rule), remark.origin.find_line()
-    if level == OFF:
-        return None
-    return Finding(remark.origin.path, line, 1, line, 1, level, remark.rule, remark.message, remark.help)
+    for finding in findings:
+        is_shown = reaches(shown.get((finding.path, finding.line), OFF), finding.severity)
+        if finding.rule != "blocks-assets" or not is_shown:
+            yield finding
 
 
 def _disobedient(outcomes: list[Outcome]) -> list[str]:
     """It bears on claims that all hold, which might be taken for a promise that the crawler stays out."""
-    if any(each.status != PASSED for each in outcomes):
+    if any(outcome.status != PASSED for outcome in outcomes):
         return []
-    blocked = (verdict for each in outcomes if each.claim.expected == BLOCKED for verdict in each.verdicts)
-    caveats = (crawlers.caveat(verdict.agent) for verdict in blocked if verdict.status == PASSED)
+    blocked = (outcome for outcome in outcomes if outcome.claim.expected == BLOCKED)
+    caveats = (crawlers.caveat(verdict.agent) for outcome in blocked for verdict in outcome.verdicts)
     return [caveat for caveat in dict.fromkeys(caveats) if caveat]
 
 
-def _by_build_mode(outcomes: list[Outcome]) -> list[str]:
-    staged = (
-        each
-        for each in outcomes
-        if each.expectation.environment not in (None, PRODUCTION) and each.status == PASSED
-    )
-    return [
-        f"{path} tells production by the build's mode, such as NODE_ENV; a deployed preview has that mode too"
-        for path in dict.fromkeys(each.path for each in staged if each.variant.by_build_mode)
-    ]
-
-
 def _uncovered(project: Project, targets: list[Target]) -> Iterator[str]:
-    """A slip in a path, or a nested config, must not look like a pass."""
-    any_covered = any(target.asks for target in project.targets.values())
+    """A typo in a path, or a nested config, must not look like a pass."""
+    any_covered = any(target.assignments for target in project.targets.values())
     for target in targets:
         source = target.source
         above = project.configs.above(os.path.dirname(source.path))
         config = next((config for config in above if config.expectations), None)
-        if config is None or target.asks or source.serving.lost or project.coverage.covering(source.path):
+        if (
+            config is None
+            or target.assignments
+            or source.serving.lost
+            or project.coverage.covering(source.path)
+        ):
             continue
         note = f"no expectation in {config.label} covers {source.label}"
         if target.config and config is not target.config:

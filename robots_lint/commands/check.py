@@ -1,13 +1,14 @@
 """`robots-lint check`."""
 
-from robots_lint import reporters
-from robots_lint.check.plan import Plan, plan_run
+import os
+from argparse import Namespace
+
+from robots_lint import __version__, reporters
+from robots_lint.check.plan import Options, Plan, plan_run
 from robots_lint.check.report import Report
-from robots_lint.check.results import Options
 from robots_lint.check.run import run
 from robots_lint.commands import COMMANDS
-from robots_lint.commands.check_arguments import Arguments
-from robots_lint.commands.reporting import chosen_format, pair, rule_levels
+from robots_lint.commands.parser import Parser, chosen_format, pair, rule_levels
 from robots_lint.engine.findings import ERROR
 from robots_lint.errors import InputError
 from robots_lint.files.checkout import checkout
@@ -16,22 +17,72 @@ from robots_lint.project.project import Request
 from robots_lint.reporters import console, text
 from robots_lint.text import did_you_mean, join, quote
 
+_EPILOG = f"""commands:
+{chr(10).join(f"  {name:10}{job}" for name, job in COMMANDS.items())}
+
+example:
+  robots-lint public/robots.txt --expect "/admin/* must be blocked for Googlebot"
+
+Exit status: 0 passed, 1 findings at the --fail-on level or above, 2 bad usage or input."""
+
 
 def main(argv: list[str]) -> int:
-    return int(execute(_parse(argv)).failed)
+    return int(execute(parse(argv)).failed)
 
 
-def _parse(argv: list[str]) -> Arguments:
-    """Setting argparse up is a tenth of a run, which the hook and a plain check can do without."""
-    paths = [arg for arg in argv if arg != "--pre-commit"]
-    if not any(path.startswith("-") for path in paths):
-        return Arguments(paths, pre_commit=paths != argv)
-    from robots_lint.commands.check_options import parse
+def build_parser() -> Parser:
+    parser = Parser(
+        "",
+        "Lint robots.txt files and check the expectations in robots-lint.toml.",
+        _EPILOG,
+        "robots-lint [check] [OPTION...] [PATH...]\n       robots-lint COMMAND [--help] ...",
+    )
+    add = parser.add_argument
+    add(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="files, folders, configs, or - for standard input; default: here",
+    )
+    add("--version", action="version", version=f"robots-lint {__version__}")
+    parser.add_config()
+    add("--expect", action="append", default=[], metavar="SENTENCE", help="one more expectation; repeatable")
+    parser.add_levels()
+    add("--base", metavar="REF", help="also report what changed for crawlers since this commit")
+    add("--new-only", action="store_true", help="count, and do not show, the findings that the base has too")
+    add("--site-dir", metavar="DIR", help="check a built site's robots.txt against its pages")
+    add("--response", metavar="FILE", help="check what `curl -siL` got for /robots.txt; - for standard input")
+    add("--stdin-filename", metavar="PATH", help="treat standard input as this file")
+    add("--fix", action="store_true", help="apply the fixes that are proved to change no verdict")
+    add("--unsafe-fixes", action="store_true", help="apply those that change verdicts too, and show how")
+    add("--diff", action="store_true", help="print the fixes as a patch and write nothing")
+    parser.add_report_format()
+    add(
+        "--report",
+        action="append",
+        default=[],
+        metavar="FORMAT=FILE",
+        help="also write this format to a file; repeatable",
+    )
+    parser.add_colour()
+    add("--quiet", "-q", action="store_true", help="print nothing when there is nothing to report")
+    add("--pre-commit", action="store_true", help="for the hook: check what is being committed or pushed")
+    return parser
 
-    return parse(argv)
+
+def parse(argv: list[str]) -> Namespace:
+    if "--pre-commit" in argv:
+        # pre-commit puts no "--" before the file names, and a name may start with "-".
+        argv = [
+            os.path.join(".", arg) if arg.startswith("-") and os.path.lexists(arg) else arg for arg in argv
+        ]
+    cut = argv.index("--") if "--" in argv else len(argv)
+    args = build_parser().parse_intermixed_args(argv[:cut])
+    args.paths = [*args.paths, *argv[cut + 1 :]]
+    return args
 
 
-def execute(args: Arguments) -> Report:
+def execute(args: Namespace) -> Report:
     levels = rule_levels(args.rule)
     report_files = [pair(setting, "--report", "FORMAT=FILE") for setting in args.report]
     fixing = args.fix or args.unsafe_fixes or args.diff
@@ -61,31 +112,36 @@ def execute(args: Arguments) -> Report:
     return report
 
 
-def _plans(args: Arguments, levels: dict[str, str]) -> list[Plan]:
+def _plans(args: Namespace, levels: dict[str, str]) -> list[Plan]:
     request = Request(args.paths, args.config, args.expect, args.stdin_filename, levels=levels)
     _refuse_clashes(args)
     if args.pre_commit:
         from robots_lint.check.hook import plan_hook
 
         return list(plan_hook(request._replace(stdin_name=None), args.base))
-    for path in args.paths[:1]:
-        if path.isalpha() and not checkout().has(path):
-            if path in COMMANDS:
-                raise InputError(f"the command goes first, before any option: robots-lint {path} ...")
-            raise InputError(f"there is no file or command {quote(path)}{did_you_mean(path, COMMANDS)}")
+    if args.paths:
+        _refuse_stray_command(args.paths[0])
     if args.response is not None:
-        from robots_lint.live.plan import plan_response
+        from robots_lint.check.live import plan_response
 
         return [plan_response(request, args.response)]
     plan = _plan_files(request._replace(site_dir=args.site_dir, reads_sites=True), args.base)
     if not plan.project.built:
         return [plan]
-    from robots_lint.check.site.plan import with_sites
+    from robots_lint.check.site import with_sites
 
     return [with_sites(plan, console.with_progress)]
 
 
-def _refuse_clashes(args: Arguments) -> None:
+def _refuse_stray_command(path: str) -> None:
+    if not path.isalpha() or checkout().has(path):
+        return
+    if path in COMMANDS:
+        raise InputError(f"the command goes first, before any option: robots-lint {path} ...")
+    raise InputError(f"there is no file or command {quote(path)}{did_you_mean(path, COMMANDS)}")
+
+
+def _refuse_clashes(args: Namespace) -> None:
     if args.site_dir is not None and args.pre_commit:
         raise InputError(
             "--site-dir does not go with the hook, which checks what git holds; run it after the build"
@@ -105,7 +161,7 @@ def _plan_files(request: Request, base: str | None) -> Plan:
     return plan_since(request, base)
 
 
-def _refuse_nothing(args: Arguments) -> None:
+def _refuse_nothing(args: Namespace) -> None:
     """A run that finds no file must not look like a pass. The hook may well find none, unless it makes claims."""
     if args.pre_commit and args.expect:
         raise InputError("no robots.txt found for --expect")
@@ -130,7 +186,7 @@ def _print_patches(report: Report) -> Report:
     return report._replace(notes=notes)
 
 
-def _print(report: Report, args: Arguments, *, aside: bool) -> None:
+def _print(report: Report, args: Namespace, *, aside: bool) -> None:
     format_name = chosen_format(args.format)
     quiet = args.quiet or args.pre_commit
     if quiet and report.is_empty and format_name in ("text", "github", "markdown"):

@@ -1,9 +1,8 @@
 """`robots-lint logs`."""
 
-from robots_lint.check.logs.run import Inputs, survey
-from robots_lint.check.results import Options
-from robots_lint.commands.parser import Parser
-from robots_lint.commands.reporting import chosen_format, rule_levels
+from robots_lint.check.logs import LogInputs, survey
+from robots_lint.check.plan import Options
+from robots_lint.commands.parser import Parser, chosen_format, rule_levels
 from robots_lint.reporters import console, crawl_table
 
 _EPILOG = """formats, plain or gzipped:
@@ -41,7 +40,7 @@ def build_parser() -> Parser:
 def main(argv: list[str]) -> int:
     args = build_parser().parse_intermixed_args(argv)
     options = Options(rule_levels(args.rule), args.fail_on)
-    inputs = Inputs(args.logs, args.ranges, args.robots, args.config, args.host)
+    inputs = LogInputs(args.logs, args.ranges, args.robots, args.config, args.host)
     found = survey(inputs, options, console.with_line_count)
     console.write(crawl_table.render(chosen_format(args.format), found, console.style(args.color)))
     return int(found.report.failed)

@@ -1,13 +1,17 @@
-"""The argument parser that all commands share."""
+"""The argument parser, and the options that several commands share."""
 
 import argparse
+import os
+import re
+from collections.abc import Iterable
 from functools import partial
 from typing import NoReturn
 
 from robots_lint.engine.findings import FAIL_ON
+from robots_lint.engine.registry import check_level
 from robots_lint.errors import InputError
 from robots_lint.reporters import FORMATS
-from robots_lint.text import did_you_mean
+from robots_lint.text import did_you_mean, quote
 
 
 class Parser(argparse.ArgumentParser):
@@ -24,11 +28,9 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         option = message.removeprefix("unrecognized arguments: ").partition(" ")[0].partition("=")[0]
-        hint = (
-            did_you_mean(option, self._option_string_actions)
-            if option.startswith("--") and message.startswith("unrecognized")
-            else ""
-        )
+        hint = ""
+        if option.startswith("--") and message.startswith("unrecognized"):
+            hint = did_you_mean(option, re.findall(r"(?<= )--[\w-]+", self.format_help()))
         raise InputError(message + (hint or f"; see `{self.prog} --help`"))
 
     def add_config(self) -> None:
@@ -69,3 +71,23 @@ class Parser(argparse.ArgumentParser):
     def add_output(self) -> None:
         self.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
         self.add_colour()
+
+
+def pair(setting: str, option: str, form: str) -> tuple[str, str]:
+    key, _, value = map(str.strip, setting.partition("="))
+    if not key or not value:
+        raise InputError(f"{option} takes {form}, not {quote(setting)}")
+    return key, value
+
+
+def rule_levels(settings: Iterable[str]) -> dict[str, str]:
+    levels = dict(pair(setting, "--rule", "NAME=LEVEL") for setting in settings)
+    for name, level in levels.items():
+        check_level(name, level)
+    return levels
+
+
+def chosen_format(name: str) -> str:
+    if name != "auto":
+        return name
+    return "github" if os.environ.get("GITHUB_ACTIONS") == "true" else "text"

@@ -3,11 +3,10 @@
 import textwrap
 
 from robots_lint.commands.parser import Parser
+from robots_lint.engine.registry import Rule, all_rules, find_rule
 from robots_lint.reporters import console
 from robots_lint.reporters.escaping import to_json
 from robots_lint.reporters.style import Style
-from robots_lint.rules import RULES, LintRule
-from robots_lint.rules.registry import find_rule
 
 
 def main(argv: list[str]) -> int:
@@ -17,7 +16,7 @@ def main(argv: list[str]) -> int:
     parser.add_argument("name", nargs="?", metavar="NAME", help="the rule to explain")
     parser.add_output()
     args = parser.parse_args(argv)
-    rules = [RULES[name] for name in sorted(RULES)] if args.name is None else [find_rule(args.name)]
+    rules = list(all_rules().values()) if args.name is None else [find_rule(args.name)]
     if args.format == "json":
         keys = ("name", "level", "summary", "explanation", "bad", "good")
         text = to_json({"version": 1, "rules": [{key: getattr(rule, key) for key in keys} for rule in rules]})
@@ -29,7 +28,7 @@ def main(argv: list[str]) -> int:
     return 0
 
 
-def _explain(rule: LintRule, style: Style) -> str:
+def _explain(rule: Rule, style: Style) -> str:
     parts = [
         style("bold", f"{rule.name} (default: {rule.level})"),
         textwrap.fill(f"{rule.summary} {rule.explanation}", 88),

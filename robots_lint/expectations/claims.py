@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from robots_lint.analysis.overlap import regions
+from robots_lint.engine.problem import Place
 from robots_lint.errors import InputError, Position
 from robots_lint.expectations.agents import Agents, parse_agents
 from robots_lint.protocol.patterns import matches, squeeze
@@ -28,6 +29,10 @@ class Origin(NamedTuple):
     @property
     def position(self) -> Position:
         return Position(self.path, self.find_line())
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, self.find_line())
 
     def __str__(self) -> str:
         return str(self.position)
@@ -163,4 +168,4 @@ def _split_except(words: list[str]) -> tuple[str, list[str]]:
 
 def written(glob: str) -> str:
     """A glob as an expectation must spell it, where one closing `$` is read as an anchor."""
-    return glob + "$" * glob.endswith("$")
+    return glob + "$" if glob.endswith("$") else glob

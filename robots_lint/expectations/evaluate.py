@@ -11,7 +11,8 @@ from robots_lint.errors import InputError
 from robots_lint.expectations.claims import LISTED, Claim, Expectation, UrlList
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
-from robots_lint.sources.environments import PRODUCTION
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.sources.environments import PRODUCTION, explain_build_mode
 from robots_lint.sources.source import Doubt, Source, Variant
 from robots_lint.text import decode, quote
 
@@ -60,15 +61,26 @@ class Outcome(NamedTuple):
     def path(self) -> str:
         return self.source.label
 
-    def sentence(self, agents: str) -> str:
-        return self.expectation.sentence(self.claim, agents)
+    @property
+    def environment(self) -> str:
+        return self.expectation.environment or PRODUCTION
+
+    def sentence(self, agents: str = "") -> str:
+        """For some of its crawlers; by default for all, as the user named them."""
+        return self.expectation.sentence(self.claim, agents or self.expectation.agents.text)
+
+    def on_text(self, robots: RobotsFile, read_list: ReadList) -> "Outcome":
+        """The same claim, checked on another text."""
+        return _on_variant(
+            self.source, Variant(robots, robots.positions), self.expectation, self.claim, read_list
+        )
 
     @property
     def status(self) -> str:
         statuses = {verdict.status for verdict in self.verdicts}
-        return next(
-            status for status in (FAILED, UNDECIDED, PASSED) if status in statuses or status == PASSED
-        )
+        if FAILED in statuses:
+            return FAILED
+        return UNDECIDED if UNDECIDED in statuses else PASSED
 
 
 def evaluate(source: Source, expectations: Iterable[Expectation], read_list: ReadList) -> Iterator[Outcome]:
@@ -80,16 +92,14 @@ def evaluate(source: Source, expectations: Iterable[Expectation], read_list: Rea
         except InputError as error:
             raise (error.at(expectation.origin.position) if expectation.origin else error) from None
         for claim in expectation.claims:
-            outcomes = [
-                on_variant(Outcome(source, variant, expectation, claim, []), read_list)
-                for variant in candidates
-            ]
+            outcomes = [_on_variant(source, variant, expectation, claim, read_list) for variant in candidates]
             yield _combine(outcomes, environment)
 
 
-def on_variant(blank: Outcome, read_list: ReadList) -> Outcome:
-    variant, expectation, claim, serving = blank.variant, blank.expectation, blank.claim, blank.source.serving
-    robots = variant.robots
+def _on_variant(
+    source: Source, variant: Variant, expectation: Expectation, claim: Claim, read_list: ReadList
+) -> Outcome:
+    blank, robots, serving = Outcome(source, variant, expectation, claim, []), variant.robots, source.serving
     agents = ["*"] if claim.expected == LISTED else expectation.agents.names(robots)
     if serving.lost:
         cause = Doubt(
@@ -110,11 +120,10 @@ def on_variant(blank: Outcome, read_list: ReadList) -> Outcome:
     }
     distinct = list(dict.fromkeys(cases.values()))
     try:
-        found, checked = (
-            _check_list(distinct, expectation, claim, read_list)
-            if claim.url_list
-            else (_check_url(distinct, expectation, claim), 0)
-        )
+        if claim.url_list:
+            found, checked = _check_list(distinct, expectation, claim, read_list)
+        else:
+            found, checked = _check_url(distinct, expectation, claim), 0
     except InputError as error:
         raise (error.at(claim.origin.position) if claim.origin else error) from None
     return blank._replace(
@@ -124,22 +133,26 @@ def on_variant(blank: Outcome, read_list: ReadList) -> Outcome:
 
 def _combine(outcomes: list[Outcome], environment: str) -> Outcome:
     """The outcome for an environment, from those of the variants that it can be."""
-    failed = [each for each in outcomes if each.status == FAILED]
-    certain = [each for each in failed if each.variant.is_known_to_be(environment)]
+    failed = [outcome for outcome in outcomes if outcome.status == FAILED]
+    certain = [outcome for outcome in failed if outcome.variant.is_known_to_be(environment)]
     if certain or len(failed) == len(outcomes):
         return (certain or failed)[0]
     if len(outcomes) == 1:
         return outcomes[0]
-    doubted = {verdict.agent for each in outcomes for verdict in each.verdicts if verdict.status != PASSED}
-    agents = dict.fromkeys(verdict.agent for each in outcomes for verdict in each.verdicts)
+    doubted = {
+        verdict.agent for outcome in outcomes for verdict in outcome.verdicts if verdict.status != PASSED
+    }
+    agents = dict.fromkeys(verdict.agent for outcome in outcomes for verdict in outcome.verdicts)
     verdicts = [Verdict(agent, UNDECIDED if agent in doubted else PASSED) for agent in agents]
-    undecided = [each for each in outcomes if each.status == UNDECIDED]
-    passed = [each for each in outcomes if each.status == PASSED]
+    undecided = [outcome for outcome in outcomes if outcome.status == UNDECIDED]
+    passed = [outcome for outcome in outcomes if outcome.status == PASSED]
     if not (failed and passed):
         return (undecided or passed)[0]._replace(verdicts=verdicts)
     good, bad = passed[0].variant, failed[0].variant
     reason = f"it holds when {good.when}, and fails when {bad.when}"
-    advice = f"if {environment} is the first, {good.advice_for(environment)}"
+    advice = f"if {good.when} in {environment}, {good.advice_for(environment)}"
+    if about_the_mode := explain_build_mode(environment, (good.settings or {}).get(environment, ())):
+        reason, advice = about_the_mode
     return failed[0]._replace(verdicts=verdicts, cause=Doubt(bad.fork or (0, 0), reason, advice))
 
 
@@ -148,7 +161,7 @@ class _Case(NamedTuple):
     baseline: RuleSet | None
 
 
-_Found = dict[_Case, "tuple[Breach, ...] | None"]  # None is undecided
+_Breaches = dict[_Case, "tuple[Breach, ...] | None"]  # None is undecided
 
 
 def _verdict(agent: str, breaches: tuple[Breach, ...] | None) -> Verdict:
@@ -157,8 +170,8 @@ def _verdict(agent: str, breaches: tuple[Breach, ...] | None) -> Verdict:
     return Verdict(agent, FAILED if breaches else PASSED, breaches)
 
 
-def _check_url(cases: list[_Case], expectation: Expectation, claim: Claim) -> _Found:
-    found: _Found = {}
+def _check_url(cases: list[_Case], expectation: Expectation, claim: Claim) -> _Breaches:
+    found: _Breaches = {}
     budget = Budget(2 * PROOF_STEPS)
     for case in cases:
         try:
@@ -193,7 +206,7 @@ def _other_blockers(case: _Case, claim: Claim, exceptions: list[str], budget: Bu
 
 def _check_list(
     cases: list[_Case], expectation: Expectation, claim: Claim, read_list: ReadList
-) -> tuple[_Found, int]:
+) -> tuple[_Breaches, int]:
     tallies: dict[RuleSet, dict[PathRule | None, Breach]] = {case.rules: {} for case in cases}
     checked = 0
     wanted = claim.allowed

@@ -8,6 +8,7 @@ from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.openings import Opening, openings
 from robots_lint.analysis.overlap import regions
 from robots_lint.analysis.proofs import EVERY_URL, PROOF_STEPS, blocks_site, counterexample, extent
+from robots_lint.engine.robots_text import RobotsText
 from robots_lint.expectations.claims import written
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.lines import FIELDS, FILE_LIMIT
@@ -16,8 +17,7 @@ from robots_lint.protocol.patterns import PathRule, to_pattern
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.tokens import DEVICE_TOKENS
 from robots_lint.protocol.urls import web_host
-from robots_lint.rules.context import Context
-from robots_lint.rules.rendering import needed_by_google
+from robots_lint.rules.assets import needed_by_google
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.names import ROBOTS_TXT
 from robots_lint.sources.source import Source, Variant
@@ -182,7 +182,7 @@ class _Suggester:
         rule_sets = () if self._closed else map(self._robots.rules_for, (crawlers.DEFAULT, "Googlebot"))
         owners = {rule: rules for rules in rule_sets for rule in rules.rules if _is_area(rule)}
         # What the linter asks to have opened must not be claimed blocked.
-        needed = needed_by_google(Context(self._robots, ROBOTS_TXT), self._robots.rules_for("Googlebot"))
+        needed = needed_by_google(RobotsText(self._robots, ROBOTS_TXT), self._robots.rules_for("Googlebot"))
         candidates = sorted((rule for rule in owners if rule not in needed), key=_importance)
         tables: dict[tuple[tuple[str, ...], tuple[str, ...]], list[str]] = {}
         chosen: list[PathRule] = []

@@ -1,1 +1,1 @@
-"""A run on the live response."""
+"""The live /robots.txt: reading a response, what crawlers make of it, and its rules."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from robots_lint.live.response import MOST_REDIRECTS, Response
 from robots_lint.protocol.content import foreign_format, has_agent_line, wide_encoding
-from robots_lint.protocol.lines import BOM
+from robots_lint.protocol.lines import BOM, Span
 from robots_lint.text import quote
 
 FILE = "file"  # the body's rules hold, as far as they can be read
@@ -17,7 +17,7 @@ _LET_THROUGH = "let everyone fetch /robots.txt; if a firewall turns away only cu
 
 class Delivery(NamedTuple):
     kind: str
-    span: tuple[int, int]  # the line of the response that settles it
+    span: Span  # the line of the response that settles it
     cause: str = ""  # empty where crawlers get a robots.txt
     effect: str = ""  # what crawlers do then
     advice: str = ""

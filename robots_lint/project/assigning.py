@@ -1,10 +1,10 @@
 """Of the files that an expectation covers, those that it is judged on."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection
 
-from robots_lint.files.paths import shown
-from robots_lint.project.project import Ask, Target
+from robots_lint.files.paths import current_folder, is_within, shown
+from robots_lint.project.project import Assignment, Target
 from robots_lint.protocol.content import has_agent_line
 from robots_lint.sources.environments import PRODUCTION, STAGING
 from robots_lint.sources.names import (
@@ -15,53 +15,63 @@ from robots_lint.sources.names import (
     says_not_live,
     words,
 )
-from robots_lint.sources.source import PLAIN, TEMPLATE, Source, rules_differ
+from robots_lint.sources.source import PLAIN, TEMPLATE, Serving, Source
 
 
-def assign(targets: dict[str, Target], earlier: dict[str, Target]) -> dict[str, Target]:
-    """`earlier` has the targets before a change, if there is one."""
-    gone = (target.source for path, target in earlier.items() if path not in targets)
-    replaced = {source.serving.site: source for source in gone if source.serving.is_live}
-    covered: dict[object, dict[str, Ask]] = {}
+def assign(targets: dict[str, Target], built: Collection[str], named: Collection[str]) -> dict[str, Target]:
+    """`built` has the robots.txt of each built site, and `named` the files that the user asks for by name."""
+    covered: dict[object, dict[str, Assignment]] = {}
     for path, target in targets.items():
         winner = target.source.serving.winner
-        for ask in target.asks:
-            covered.setdefault(ask.key, {}).setdefault(winner if winner in targets else path, ask)
-    asks: dict[str, list[Ask]] = {path: [] for path in targets}
+        judged_on = winner if winner in targets else path
+        for assignment in target.assignments:
+            covered.setdefault(assignment.key, {}).setdefault(judged_on, assignment)
+    assignments: dict[str, list[Assignment]] = {path: [] for path in targets}
     for by_path in covered.values():
         environment = next(iter(by_path.values())).expectation.environment
-        sources = _in_environment(
-            list(_reaching_crawlers([targets[path].source for path in by_path])), environment
-        )
-        has_text = len(sources) > 1 and any(_is_text_that_answers(source) for source in sources)
-        built = {source.serving.site for source in sources if _is_built(source)} if has_text else set()
+        sources = _in_environment(_reaching_crawlers([targets[path].source for path in by_path]), environment)
+        outputs = [source for source in sources if _is_output(source, built, named)]
         for source in sources:
-            is_answered = has_text and not _is_text(source)
-            # A change must not take a source out of sight, unless the site's built output is checked.
-            if is_answered and source.serving.site not in built:
-                old = (
-                    earlier[source.path].source
-                    if source.path in earlier
-                    else replaced.get(source.serving.site)
-                )
-                is_answered = not old or not _is_decided(old, environment) or _is_decided(source, environment)
-            asks[source.path].append(by_path[source.path]._replace(is_answered=is_answered))
-    return {path: target._replace(asks=asks[path]) for path, target in targets.items()}
+            is_on_the_build = not _is_text(source) and any(
+                _is_built_from(output, source, built) for output in outputs
+            )
+            assignments[source.path].append(by_path[source.path]._replace(is_on_the_build=is_on_the_build))
+    return {path: target._replace(assignments=assignments[path]) for path, target in targets.items()}
 
 
-def _is_decided(source: Source, environment: str | None) -> bool:
-    variants = source.candidates(environment or PRODUCTION)
-    return not any(each.doubt for each in variants) and not rules_differ(variants)
+def _is_output(source: Source, built: Collection[str], named: Collection[str]) -> bool:
+    """A build may write into the folder that is served, as next-sitemap does. That counts where the user names it."""
+    if not _is_text(source) or source.serving.lost or is_backup(_name(source)):
+        return False
+    return source.path in built or _is_built(source) or (source.serving.is_live and source.path in named)
+
+
+def _is_built_from(output: Source, source: Source, built: Collection[str]) -> bool:
+    """Only the same site's build says what becomes of a source. With no framework, its folder must hold the source."""
+    if output.path in built and not output.serving.site and source.serving.site == current_folder():
+        return True  # the build of this folder's site writes outside it
+    if output.serving.site or source.serving.site:
+        return output.serving.site == source.serving.site
+    home = os.path.dirname(os.path.dirname(output.path))
+    while is_in_built_folder(shown(os.path.join(home, ROBOTS_TXT))):
+        home = os.path.dirname(home)
+    return is_within(source.path, home)
 
 
 def _name(source: Source) -> str:
     return os.path.basename(source.path)
 
 
-def _reaching_crawlers(sources: list[Source]) -> Iterator[Source]:
+def _reaching_crawlers(sources: list[Source]) -> list[Source]:
     """One that is not served stays, and fails, unless its site has another source or built output."""
-    sites = {source.serving.site for source in sources if source.serving.is_live or _is_built(source)}
-    return (source for source in sources if not source.serving.lost or source.serving.site not in sites)
+    live = {source.serving.site for source in sources if source.serving.is_live}
+    built = {source.serving.site for source in sources if _is_built(source)}
+
+    def is_replaced(serving: Serving) -> bool:
+        # What is built from a source and lands elsewhere, as under a base path, is no better than the source.
+        return serving.site in live or (serving.site in built and not serving.is_made)
+
+    return [source for source in sources if not (source.serving.lost and is_replaced(source.serving))]
 
 
 def _is_built(source: Source) -> bool:
@@ -104,7 +114,3 @@ def _is_text(source: Source) -> bool:
         and may_be_robots(name)
         and (name == ROBOTS_TXT or has_agent_line(source.data))
     )
-
-
-def _is_text_that_answers(source: Source) -> bool:
-    return _is_text(source) and not source.serving.lost and not is_backup(_name(source))

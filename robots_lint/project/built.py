@@ -1,28 +1,31 @@
-"""The built sites of a project, and their robots.txt as a target."""
+"""The built sites of a project, their robots.txt as a target, and the sources that it can come from."""
 
 import os
 from collections.abc import Iterable, Mapping
 
 from robots_lint.errors import InputError, NotInGit
-from robots_lint.expectations.claims import Origin
-from robots_lint.files.paths import is_within, shown
+from robots_lint.files.paths import STDIN, is_within, shown, upwards
 from robots_lint.files.snapshot import Snapshot
-from robots_lint.project.config import Config, Remark
+from robots_lint.project.config import Config
 from robots_lint.project.configs import Configs
-from robots_lint.project.project import Ask, Built, Target
+from robots_lint.project.project import Assignment, Built, Project, Target
 from robots_lint.sources.environments import PRODUCTION
-from robots_lint.sources.names import ROBOTS_TXT
+from robots_lint.sources.frameworks.detection import find_site
+from robots_lint.sources.names import ROBOTS_TXT, is_backup, is_in_built_folder, is_misnamed, says_not_live
 from robots_lint.sources.reading import text_source
-from robots_lint.sources.source import Serving
+from robots_lint.sources.source import Serving, Source
 
-_BUILD_FIRST = "build the site before this check, or correct `site-dir`"
+# Where no framework says so, a file is taken for the source of a build only if it is in folders such as these.
+_USUAL_FOLDERS = frozenset(
+    ". app assets content docs html layouts pages public root site source src static templates views web www".split()
+)
 
 
 def find_sites(
     configs: Configs, named: str | None, naming: Iterable[Config]
-) -> tuple[dict[str, Built], list[Remark]]:
-    """The site on the command line, else those of the configs. One that is not built must not pass."""
-    snapshot, sites, remarks = configs.snapshot, [], []
+) -> tuple[dict[str, Built], list[tuple[Config, str]]]:
+    """The site on the command line, else those of the configs; and the configs whose site is not built."""
+    snapshot, sites, unbuilt = configs.snapshot, [], []
     if named is not None:
         sites.append(_named_site(configs, named))
     for config in naming if named is None else ():
@@ -33,8 +36,7 @@ def find_sites(
         except InputError as error:
             raise error.at(origin.position) from None
         if why := _why_unbuilt(snapshot, folder):
-            message = f"the built site cannot be checked: {why}"
-            remarks.append(Remark("missing-file", origin, message, _BUILD_FIRST, config))
+            unbuilt.append((config, why))
         else:
             sites.append(Built(snapshot.resolve(folder), config))
     found = {os.path.join(site.folder, ROBOTS_TXT): site for site in sites}
@@ -43,17 +45,7 @@ def find_sites(
             snapshot.confine(path, configs.root_for(site.folder))
         if os.path.isfile(path) and not snapshot.has(path):
             raise NotInGit(shown(path), snapshot.why_absent(path))
-        if site.config and site.config.unscoped and not snapshot.has(path):
-            remarks.append(missing_robots(site, site.config.expectations[site.config.unscoped[0]].origin))
-    return found, remarks
-
-
-def missing_robots(site: Built, origin: Origin) -> Remark:
-    message = (
-        f"the folder {shown(site.folder)} has no robots.txt, and without one crawlers may fetch everything"
-    )
-    advice = "have the build write one, or check that this is the folder that is published"
-    return Remark("missing-file", origin, message, advice, site.config)
+    return found, unbuilt
 
 
 def _named_site(configs: Configs, named: str) -> Built:
@@ -85,7 +77,9 @@ def _why_unbuilt(snapshot: Snapshot, folder: str) -> str:
 
 def as_built(targets: dict[str, Target], sites: Mapping[str, Built]) -> dict[str, Target]:
     """A built robots.txt is served as it stands, whatever a framework would make of a file in its place."""
-    elsewhere = {ask.key for path, target in targets.items() if path not in sites for ask in target.asks}
+    elsewhere = {
+        ask.key for path, target in targets.items() if path not in sites for ask in target.assignments
+    }
     return {path: _served(target, elsewhere) if path in sites else target for path, target in targets.items()}
 
 
@@ -100,12 +94,62 @@ def _served(target: Target, elsewhere: set[tuple[str, int]]) -> Target:
         unwritable=old.unwritable,
     )
     # The config may exclude the folder from its search, or stand beside it.
-    own = [Ask(config.expectations[n].expectation, config, n) for n in config.unscoped] if config else []
-    asks = {ask.key: ask for ask in (*own, *target.asks)}
+    own = (
+        [Assignment(config.expectations[n].expectation, config, n) for n in config.unscoped] if config else []
+    )
+    asks = {ask.key: ask for ask in (*own, *target.assignments)}
     # It is taken for production's build, so other environments are left to its source.
     kept = [
         ask
         for ask in asks.values()
         if ask.expectation.environment in (None, PRODUCTION) or ask.key not in elsewhere
     ]
-    return target._replace(source=source, asks=kept)
+    return target._replace(source=source, assignments=kept)
+
+
+def sources_of(project: Project, built: Built) -> list[Source]:
+    """The sources that a built site's robots.txt can come from, the likeliest first."""
+    sources = [
+        source for source in _near(project, built) if source.serving.is_made and not source.serving.winner
+    ]
+    return sorted(
+        sources, key=lambda source: (not source.serving.is_live, says_not_live(os.path.basename(source.path)))
+    )
+
+
+def _near(project: Project, built: Built) -> list[Source]:
+    """The sources below the nearest folder that has any, within the package that holds the built site."""
+    snapshot, configs = project.snapshot, project.configs
+    root = configs.root_for(configs.cwd)
+    start = os.path.dirname(built.folder) if is_within(built.folder, root) else configs.cwd
+    home = find_site(snapshot, os.path.join(start, ROBOTS_TXT), root)
+    targets = [target for target in project.targets.values() if _may_be_source(project, built, target)]
+    for folder in upwards(start):
+        found = [target.source for target in targets if _is_source_in(project, target, folder)]
+        if home:
+            found = [source for source in found if source.serving.site in ("", home.folder.path)]
+        is_top = folder == root or (home is not None and folder == home.folder.path)
+        if found or is_top or snapshot.has(os.path.join(folder, "package.json")):
+            break
+    return found
+
+
+def _may_be_source(project: Project, built: Built, target: Target) -> bool:
+    path, name = target.source.path, os.path.basename(target.source.path)
+    return (
+        target.source.real_path != STDIN
+        and target.config is built.config
+        and not (is_backup(name) or is_misnamed(name))
+        and not any(is_within(path, site.folder) for site in project.built.values())
+    )
+
+
+def _is_source_in(project: Project, target: Target, folder: str) -> bool:
+    path = target.source.path
+    if not is_within(path, folder) or is_in_built_folder(shown(path, folder)):
+        return False
+    if target.source.serving.is_live or path in project.named:
+        return True
+    if target.config and any(glob.names(path) for glob in target.config.files):
+        return True
+    return _USUAL_FOLDERS.issuperset(shown(os.path.dirname(path), folder).split("/"))

@@ -65,7 +65,7 @@ def touched(before: Project, after: Project) -> Touched:
 def _asked(target: Target) -> object:
     return (
         target.config and target.config.path,
-        {(ask.key, ask.is_answered) for ask in target.asks},
+        {(assignment.key, assignment.is_on_the_build) for assignment in target.assignments},
         target.ignored,
     )
 

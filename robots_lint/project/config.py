@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from robots_lint.analysis.proofs import blocks_site
 from robots_lint.engine.findings import OFF
+from robots_lint.engine.registry import check_level
 from robots_lint.errors import InputError
 from robots_lint.expectations.agents import parse_agents
 from robots_lint.expectations.claims import (
@@ -30,8 +31,7 @@ from robots_lint.project.globs import PathGlob, parse_glob
 from robots_lint.project.settings import environments_of, fail_on_of, flag_of, levels_of
 from robots_lint.project.toml import Value
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.protocol.urls import is_off_site, origin_of, split_url, web_host
-from robots_lint.rules.registry import check_level
+from robots_lint.protocol.urls import origin_of, split_url, web_host
 from robots_lint.sources.environments import (
     find_environment,
     with_defaults,
@@ -67,8 +67,8 @@ class Scoped(NamedTuple):
     origin: Origin
 
 
-class Place(NamedTuple):
-    """A file or a folder that a config names."""
+class NamedPath(NamedTuple):
+    """A path that a config names."""
 
     path: str
     origin: Origin
@@ -81,7 +81,7 @@ class Config:
         self.included: dict[str, bytes] = {}  # the files that are read as part of it, by their real paths
         self.real_path = path if path == STDIN else snapshot.resolve(path)
         self.folder = os.path.dirname(path) or current_folder()
-        self.remarks: list[Remark] = []
+        self.site_path: NamedPath | None = None  # that `site` has, and should not
         table = root.table(KEYS)
         self.files = self._globs(table.get("files"))
         self.exclude = self._globs(table.get("exclude"))
@@ -89,8 +89,8 @@ class Config:
         self.site = self._site(table["site"]) if "site" in table else None
         self.templates = "templates" not in table or flag_of(table["templates"])
         self.new_only = "new-only" in table and flag_of(table["new-only"])
-        self.site_dir = self._place(table["site-dir"]) if "site-dir" in table else None
-        self.traffic = [self._place(item) for item in _items(table.get("traffic"))]
+        self.site_dir = self._named_path(table["site-dir"]) if "site-dir" in table else None
+        self.traffic = [self._named_path(item) for item in _items(table.get("traffic"))]
         self.column = table["column"].text() if "column" in table else None
         self.levels = levels_of(table["rules"], KEYS) if "rules" in table else {}
         self._ignored = self._ignores(table["per-file-ignores"]) if "per-file-ignores" in table else []
@@ -104,9 +104,6 @@ class Config:
         self.unscoped = [number for number, scoped in enumerate(self.expectations) if not scoped.files]
         claims = [claim for scoped in self.expectations for claim in scoped.expectation.claims]
         self.url_lists = {claim.url_list for claim in claims if claim.url_list}
-        for claim in claims:
-            if self.site and claim.glob and claim.origin and is_off_site(claim.text, self.site):
-                self.remarks.append(self.off_site(claim.text, claim.origin))
 
     @property
     def named(self) -> list[PathGlob]:
@@ -120,23 +117,13 @@ class Config:
         """The rules that [per-file-ignores] suppresses for a file."""
         return [name for glob, names in self._ignored if glob.matches(path) for name in names]
 
-    def off_site(self, url: str, origin: Origin) -> "Remark":
-        message = (
-            f"{quote(url)} has another scheme or port than the site {self.site}, and so another robots.txt"
-        )
-        return Remark(
-            "site-mismatch", origin, message, "write the URL as the site has it, or correct `site`", self
-        )
-
     def _site(self, value: Value) -> str:
         site = origin_of(value.text())
         if site is None:
             raise value.wrong('a whole URL, such as "https://example.com"')
         path = split_url(value.text())[1].partition("?")[0].removesuffix("robots.txt").rstrip("/")
         if path:
-            message = f"the site is under {path}/, but crawlers ask only for {site}/robots.txt"
-            advice = f'put the rules in the file at the root of the host, each starting with "{path}/"'
-            self.remarks.append(Remark("site-mismatch", value.origin, message, advice, self))
+            self.site_path = NamedPath(path, value.origin)
         return site
 
     def _read(self, value: Value) -> tuple[str, bytes]:
@@ -144,7 +131,7 @@ class Config:
             raise value.error(
                 f"this takes a file; nothing is fetched, so download {quote(value.text())} first"
             )
-        path, here = self._place(value).path, current_folder()
+        path, here = self._named_path(value).path, current_folder()
         with value:
             self._snapshot.confine(
                 path, git_root(self.folder) or (here if is_within(self.folder, here) else self.folder)
@@ -164,10 +151,10 @@ class Config:
             raise value.error(f"{shown(path)} must be a robots.txt that leaves something open to Googlebot")
         return Baseline(shown(path), robots)
 
-    def _place(self, value: Value) -> Place:
+    def _named_path(self, value: Value) -> NamedPath:
         with value:
             path = self._snapshot.locate(os.path.join(self.folder, value.text().replace("\\", "/")))
-        return Place(path, value.origin)
+        return NamedPath(path, value.origin)
 
     def _globs(self, value: Value | None) -> list[PathGlob]:
         return [self._glob(item.text(), item) for item in _items(value)]
@@ -267,20 +254,6 @@ class Config:
                 raise InputError(f"{quote(key)} takes no globs; list each file, or name a sitemap index")
             path = self._snapshot.locate(os.path.join(self.folder, text.replace("\\", "/")))
             return Claim(text, expected, item.origin, url_list=UrlList(path, column))
-
-
-class Remark(NamedTuple):
-    """A finding on a config rather than on a robots.txt. `config` is the one that sets its level."""
-
-    rule: str
-    origin: Origin
-    message: str
-    help: str
-    config: Config | None
-
-    @property
-    def key(self) -> tuple[str, str, str]:
-        return self.rule, self.origin.path, self.message
 
 
 def _items(value: Value | None) -> list[Value]:

@@ -1,22 +1,17 @@
 """Which configs stand above a file, and where the project ends."""
 
 import os
-import re
 from collections.abc import Iterator
 
 from robots_lint.errors import InputError, NotInClone
-from robots_lint.expectations.claims import Origin
-from robots_lint.files.decoding import to_text
 from robots_lint.files.paths import STDIN, current_folder, git_root, is_within, shown, upwards
 from robots_lint.files.snapshot import Snapshot
-from robots_lint.project.config import LIMIT, PYPROJECT, Config, Remark, read_config
+from robots_lint.project.config import LIMIT, PYPROJECT, Config, read_config
 from robots_lint.sources.source import Setup
-from robots_lint.text import within_edits
 
 CONFIG_NAMES = ("robots-lint.toml", ".robots-lint.toml", PYPROJECT)
 
-_REFUSED_SLIPS = ("robots_lint.toml", ".robots_lint.toml", "robotslint.toml", "robot-lint.toml")
-_NEVER_READ = "is never read, so its expectations check nothing"
+_REFUSED_TYPOS = ("robots_lint.toml", ".robots_lint.toml", "robotslint.toml", "robot-lint.toml")
 
 
 class Configs:
@@ -109,8 +104,8 @@ class Configs:
                 raise InputError(
                     f"both {found[0].label} and {found[1].label} configure robots-lint; keep one"
                 )
-            for slip in () if found else _REFUSED_SLIPS:
-                if self.snapshot.is_file(path := os.path.join(folder, slip)):
+            for name in _REFUSED_TYPOS:
+                if not found and self.snapshot.is_file(path := os.path.join(folder, name)):
                     raise InputError(f'{shown(path)} is never read; did you mean "robots-lint.toml"?')
         except InputError:
             if self._forgiving:
@@ -135,45 +130,3 @@ class Configs:
             except NotInClone as error:
                 self.unseen.add(folder)
                 self.snapshot.notes += [] if name == PYPROJECT else [f"{error}, so it is not read"]
-
-    def slip(self, path: str) -> Remark | None:
-        """A warning for a file that was meant to be its folder's config, and is none."""
-        folder, name = os.path.split(path)
-        is_suspect = name.lower() == PYPROJECT or _is_near(name, "robotslinttoml")
-        if not is_suspect or self.is_alone or self.in_folder(folder) or folder in self.unseen:
-            return None
-        label, line = shown(path), 1
-        message, advice = f"{label} {_NEVER_READ}", 'rename it to "robots-lint.toml"'
-        if name.lower() == PYPROJECT:
-            table = self._table_slip(path)
-            if table is None:
-                return None
-            line, advice = (
-                table.string.count("\n", 0, table.start(1)) + 1,
-                f"write [tool.robots-lint] in {PYPROJECT}",
-            )
-            message = f"the table [{table[1]}] in {label} {_NEVER_READ}"
-        elif name in CONFIG_NAMES or not self.snapshot.is_file(path):
-            return None
-        return Remark("misnamed-config", Origin(label, lambda: line), message, advice, self.governing(path))
-
-    def _table_slip(self, path: str) -> re.Match[str] | None:
-        try:
-            self.snapshot.confine(path, self.root_for(os.path.dirname(path)))
-            text = to_text(self.snapshot.read_start(path), path)
-        except InputError:
-            return None
-        headers = re.finditer(r"(?m)^[ \t]*\[\[?([^\[\]\n]{1,80})\]", text)
-        return next((header for header in headers if _names_us(header[1])), None)
-
-
-def _names_us(header: str) -> bool:
-    keys = header.split(".")
-    return any(
-        _is_near(key, "robotslint") for key in (*keys[:2], "".join(keys[1:3]), header.partition("tool")[2])
-    )
-
-
-def _is_near(name: str, meant: str) -> bool:
-    letters = re.sub(r"txt|(?<=lint)er|[^a-z0-9]", "", name.lower())
-    return within_edits(letters, meant, 1)

@@ -18,6 +18,10 @@ class Stated(NamedTuple):
     number: int
 
     @property
+    def key(self) -> tuple[str, int]:
+        return self.config.path, self.number
+
+    @property
     def expectation(self) -> Expectation:
         return self.config.expectations[self.number].expectation
 

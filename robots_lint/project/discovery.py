@@ -4,17 +4,16 @@ import os
 import re
 from contextlib import suppress
 
-from robots_lint.engine.findings import OFF
 from robots_lint.errors import InputError, NotInClone, Position
 from robots_lint.expectations.claims import parse_sentence
 from robots_lint.files.paths import STDIN, STDIN_NAME, is_within, shown, upwards
 from robots_lint.files.snapshot import Snapshot
 from robots_lint.project.assigning import assign
-from robots_lint.project.config import Config, Remark
+from robots_lint.project.config import Config
 from robots_lint.project.configs import CONFIG_NAMES, Configs
 from robots_lint.project.coverage import Coverage
 from robots_lint.project.globs import PathGlob
-from robots_lint.project.project import Ask, Built, Project, Request, Target
+from robots_lint.project.project import Assignment, Built, Gaps, Project, Request, Target
 from robots_lint.protocol.content import has_agent_line
 from robots_lint.sources.loading import read_source, unseen_source
 from robots_lint.sources.names import (
@@ -25,11 +24,10 @@ from robots_lint.sources.names import (
     may_be_source,
     program_kind,
 )
-from robots_lint.sources.source import NEXT_SITEMAP, Setup
-from robots_lint.text import quote
+from robots_lint.sources.reading import text_source
+from robots_lint.sources.source import Setup
 
 _MAY_MATTER = re.compile(r"(?i)rob|pyproject|next-sitemap").search
-_RESTORE = "restore or build the file, or check the paths under `files` and `exclude`"
 
 
 def discover(snapshot: Snapshot, request: Request, earlier: Project | None = None) -> Project:
@@ -46,6 +44,14 @@ def discover_earlier(snapshot: Snapshot, request: Request) -> Project:
 
 def discover_with(configs: Configs, request: Request) -> Project:
     return _Search(configs, {}, ()).run(request)
+
+
+def empty_target(snapshot: Snapshot, request: Request, path: str) -> tuple[Project, Target]:
+    """What is expected of a file that is not there."""
+    search = _Search(Configs(snapshot, request.config), {}, ())
+    search.absent = snapshot.locate(path)
+    project = search.run(request._replace(paths=[STDIN], stdin_name=path))
+    return project, project.targets[search.absent]
 
 
 def _paths(request: Request) -> list[str]:
@@ -66,10 +72,11 @@ class _Search:
         self._named: list[str] = []
         self._by_name: set[str] = set()
         self._piped = ""
+        self.absent = ""  # a path that is read as an empty file
         self._unreadable: dict[str, InputError] = {}
-        self._remarks: dict[tuple[str, str], Remark] = {}
+        self._gaps = Gaps([], [], [], [])
         self._needing_a_file: dict[Config, None] = {}
-        self._searched_for_slips: set[str] = set()
+        self._searched_for_configs: set[str] = set()
         self._walks: dict[str, list[str]] = {}
         self._naming_a_site: dict[Config, None] = {}
         self._built: dict[str, Built] = {}
@@ -86,13 +93,6 @@ class _Search:
                 self._add_sites(request.site_dir)
         targets = self._targets(request)
         self._require_files(request)
-        uncovered = {
-            each.config: each for each in targets.values() if each.source.serving.is_live and not each.asks
-        }
-        remarks = [
-            *(_with_successor(remark, uncovered) for remark in self._remarks.values()),
-            *(each for config in self._coverage.in_play for each in config.remarks),
-        ]
         return Project(
             self._snapshot,
             request,
@@ -100,7 +100,7 @@ class _Search:
             self._coverage,
             targets,
             self._unreadable,
-            remarks,
+            self._gaps,
             self._found,
             self._named,
             {},
@@ -110,9 +110,8 @@ class _Search:
     def _add_sites(self, named: str | None) -> None:
         from robots_lint.project.built import find_sites
 
-        self._built, remarks = find_sites(self._configs, named, self._naming_a_site)
-        for remark in remarks:
-            self._remark(remark)
+        self._built, unbuilt = find_sites(self._configs, named, self._naming_a_site)
+        self._gaps.unbuilt.extend(unbuilt)
         for path, built in self._built.items():
             self._coverage.add(filter(None, [built.config]))
             if self._snapshot.has(path):
@@ -138,34 +137,30 @@ class _Search:
         self._named.append(path)
         self._by_name.add(path)
         self._found.add(path)
-        self._look_for_slips_above(path)
+        self._look_for_configs_above(path)
 
-    def _look_for_slips_above(self, path: str) -> None:
+    def _look_for_configs_above(self, path: str) -> None:
         folder = os.path.dirname(path)
         root = self._configs.root_for(folder)
         for above in (above for above in upwards(folder) if is_within(above, root)):
-            if above not in self._searched_for_slips:
-                self._searched_for_slips.add(above)
+            if above not in self._searched_for_configs:
+                self._searched_for_configs.add(above)
                 for name in filter(_MAY_MATTER, self._snapshot.names(above)):
-                    self._remark(self._configs.slip(os.path.join(above, name)))
-
-    def _remark(self, remark: Remark | None) -> None:
-        if remark:
-            self._remarks.setdefault((remark.origin.path, remark.message), remark)
+                    self._gaps.possible_configs.append(os.path.join(above, name))
 
     def _scan(self, folder: str, *, whole_config: bool, nested: bool = True) -> None:
         """With `whole_config`, what the folder's config names outside the folder is added too."""
         above, root = self._configs.above(folder), self._configs.root_for(folder)
         configs = dict.fromkeys(above)
         if folder != root:
-            self._look_for_slips_above(folder)
+            self._look_for_configs_above(folder)
         for path in sorted(self._snapshot.listing(folder, _MAY_MATTER)):
             if self._is_excluded(path, folder):
                 continue
             governing = self._configs.above(os.path.dirname(path))
             if nested or governing == above:
                 configs |= dict.fromkeys(governing)
-                self._remark(self._configs.slip(path))
+                self._gaps.possible_configs.append(path)
                 if may_be_source(path) and self._is_robots(path, root):
                     self._found.add(path)
         self._coverage.add(configs)
@@ -240,10 +235,7 @@ class _Search:
         found = [path for path in candidates if self._is_robots(path, root, by_name=glob.names(path))]
         self._found.update(path for path in found if within is None or is_within(path, within))
         if not found:
-            advice = ("" if glob.rest else self._snapshot.why_absent(glob.base)) or _RESTORE
-            self._remark(
-                Remark("missing-file", glob.origin, f"{quote(glob.text)} matches no file", advice, config)
-            )
+            self._gaps.unmatched.append((config, glob))
 
     def _require_files(self, request: Request) -> None:
         live = (path for path in self._found if not is_backup(os.path.basename(path)))
@@ -253,11 +245,7 @@ class _Search:
         served |= {config for config in self._needing_a_file if config.site_dir and request.site_dir is None}
         for config in self._needing_a_file:
             if config.unscoped and config not in served:
-                more = len(config.unscoped) - 1
-                what = f"this expectation and {more:,} more" if more else "this expectation"
-                message = f"there is no robots.txt for {what}, and without one crawlers may fetch everything"
-                origin = config.expectations[config.unscoped[0]].origin
-                self._remark(Remark("missing-file", origin, message, _RESTORE, config))
+                self._gaps.without_robots.append(config)
 
     def _targets(self, request: Request) -> dict[str, Target]:
         targets, pending = {}, sorted(self._found)
@@ -267,18 +255,13 @@ class _Search:
                 if target is None:
                     continue
                 serving = target.source.serving
-                if (
-                    target.source.kind == NEXT_SITEMAP
-                    and serving.lost
-                    and not serving.advice
-                    and path not in self._by_name
-                ):
-                    self._found.discard(path)  # it is there for the sitemap alone
+                if serving.is_unrelated and path not in self._by_name:
+                    self._found.discard(path)
                     continue
                 targets[path] = target
                 if (
                     serving.winner
-                    and target.asks
+                    and target.assignments
                     and serving.winner not in self._found
                     and serving.winner not in pending[len(self._found) :]
                 ):
@@ -287,7 +270,7 @@ class _Search:
             from robots_lint.project.built import as_built
 
             targets = as_built(targets, self._built)
-        return assign(dict(sorted(targets.items())), self._known)
+        return assign(dict(sorted(targets.items())), self._built, self._by_name)
 
     def _target(self, path: str, request: Request) -> Target | None:
         config = self._built[path].config if path in self._built else self._coverage.config_for(path)
@@ -296,7 +279,10 @@ class _Search:
         if path in self._unreadable:
             return None
         try:
-            source = read_source(self._snapshot, path, setup, piped=path == self._piped)
+            if path == self.absent:
+                source = text_source(b"", shown(path), templates=False)._replace(path=path)
+            else:
+                source = read_source(self._snapshot, path, setup, piped=path == self._piped)
         except NotInClone as error:
             self._snapshot.notes.append(f"{error}, so it is not checked")
             if not self._configs.unseen.isdisjoint(upwards(path)):
@@ -305,27 +291,14 @@ class _Search:
         except InputError as error:
             self._unreadable[path] = error
             return None
-        serving = source.serving
-        rule = "competing-sources" if serving.rival else "file-not-served"
-        levels = {**(config.levels if config else {}), **request.levels}
-        # Turning the rule off says that the file is served after all, as by a rewrite or a script.
-        if (serving.advice or serving.doubt) and (rule in ignored or levels.get(rule) == OFF):
-            overruled = serving._replace(is_overruled=True, winner="", doubt=None, is_made=True)
-            source = source._replace(serving=overruled)
-        asks = [
-            Ask(stated.expectation, stated.config, stated.number) for stated in self._coverage.covering(path)
-        ]
-        return Target(source, config, setup, [*asks, *extra], ignored)
+        covering = self._coverage.covering(path)
+        assignments = [Assignment(stated.expectation, stated.config, stated.number) for stated in covering]
+        return Target(source, config, setup, [*assignments, *extra], ignored).taken_at_its_word(
+            request.levels
+        )
 
 
-def _with_successor(remark: Remark, uncovered: dict[Config | None, Target]) -> Remark:
-    if remark.help != _RESTORE or remark.config not in uncovered:
-        return remark
-    label = uncovered[remark.config].source.label
-    return remark._replace(help=f"if {label} takes its place, name that under `files`; else {_RESTORE}")
-
-
-def _parse_sentences(request: Request, config: Config | None, setup: Setup) -> list[Ask]:
+def _parse_sentences(request: Request, config: Config | None, setup: Setup) -> list[Assignment]:
     sets, site = (config.sets, config.site) if config else ({}, None)
     try:
         parsed = [
@@ -333,4 +306,4 @@ def _parse_sentences(request: Request, config: Config | None, setup: Setup) -> l
         ]
     except InputError as error:
         raise error.at(Position("--expect")) from None
-    return [Ask(expectation, None, number) for number, expectation in enumerate(parsed)]
+    return [Assignment(expectation, None, number) for number, expectation in enumerate(parsed)]

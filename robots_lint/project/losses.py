@@ -1,12 +1,16 @@
-"""What a change takes away, and a run on its result alone could not see."""
+"""The rules about what a change takes away, and a run on its result alone could not see."""
 
 import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from robots_lint.expectations.claims import Claim, Expectation, Origin
+from robots_lint.engine.findings import NOTICE
+from robots_lint.engine.problem import Place, Problem
+from robots_lint.engine.registry import rule
+from robots_lint.expectations.claims import Claim, Expectation
+from robots_lint.expectations.rules import EXAMPLE, missing_file
 from robots_lint.project.changes import changed, gone
-from robots_lint.project.config import Config, Remark
+from robots_lint.project.config import Config
 from robots_lint.project.project import Project, Target
 from robots_lint.protocol.patterns import matches
 from robots_lint.sources.environments import PRODUCTION
@@ -16,41 +20,46 @@ from robots_lint.text import count, join, quote
 _MOST_WILDCARDS = 200
 
 
-def lost(before: Project, after: Project) -> list[Remark]:
-    return [*_lost_files(before, after), *_lost_expectations(before, after)]
+class ProjectChange(NamedTuple):
+    before: Project
+    after: Project
 
 
-def _lost_files(before: Project, after: Project) -> Iterator[Remark]:
+@missing_file.also(on=ProjectChange)
+def _lost_files(change: ProjectChange) -> Iterator[Problem]:
     """Another file that an expectation covers must not hide the loss of this one."""
-    reported = {remark.config for remark in after.remarks if remark.rule == "missing-file"}
-    taken_over: dict[str, set[tuple[str, int]]] = {}
+    before, after = change
+    reported = {config for config, _ in (*after.gaps.unmatched, *after.gaps.unbuilt)}.union(
+        after.gaps.without_robots
+    )
+    # Where the framework serves another source of the same site, the expectations are judged on that one.
+    judged: dict[str, set[tuple[str, int]]] = {}
     for target in after.targets.values():
         if target.source.serving.is_live:
-            taken_over.setdefault(target.source.serving.site, set()).update(ask.key for ask in target.asks)
+            judged.setdefault(target.source.serving.site, set()).update(own.key for own in target.assignments)
     for path, old in gone(before, after).items():
         if is_backup(os.path.basename(path)) or old.source.serving.lost or _left_with_its_config(old, after):
             continue
-        # Where the framework serves another source of the same site, the expectations are judged on that one.
-        heirs = taken_over.get(old.source.serving.site, set())
-        label = old.source.label
-        covering = [
-            each for each in after.coverage.covering(path) if (each.config.path, each.number) not in heirs
-        ]
-        verb = "switches off" if after.snapshot.has(path) else "moves or removes"
-        message = f"this change {verb} {label}, which an expectation covers"
-        advice = after.snapshot.why_absent(path) if os.path.isfile(path) else ""
-        advice = (
-            advice
-            or "restore it; if it is meant to go, list it under `exclude`, or give the expectation `files`"
-        )
-        for stated in covering[:1]:
-            if stated.config not in reported:
-                origin = stated.config.expectations[stated.number].origin
-                yield Remark("missing-file", origin, message, advice, stated.config)
-        if not covering and after.request.sentences and ("", 0) not in heirs and not after.is_excluded(path):
-            yield Remark(
-                "missing-file", Origin(label, lambda: 1), message, advice, after.coverage.config_for(path)
-            )
+        taken_over = judged.get(old.source.serving.site, set())
+        covering = [stated for stated in after.coverage.covering(path) if stated.key not in taken_over]
+        if covering and covering[0].config not in reported:
+            yield _lost_file(after, old, covering[0].config.expectations[covering[0].number].origin.place)
+        elif (
+            not covering
+            and after.request.sentences
+            and ("", 0) not in taken_over
+            and not after.is_excluded(path)
+        ):
+            yield _lost_file(after, old, Place(old.source.label))
+
+
+def _lost_file(after: Project, old: Target, place: Place) -> Problem:
+    path = old.source.path
+    verb = "switches off" if after.snapshot.has(path) else "moves or removes"
+    advice = "restore it; if it is meant to go, list it under `exclude`, or give the expectation `files`"
+    if os.path.isfile(path):
+        advice = after.snapshot.why_absent(path) or advice
+    return Problem(place, f"this change {verb} {old.source.label}, which an expectation covers", advice)
 
 
 def _left_with_its_config(old: Target, after: Project) -> bool:
@@ -110,8 +119,22 @@ class _Promised:
         )
 
 
-def _lost_expectations(before: Project, after: Project) -> Iterator[Remark]:
-    """The claims that covered a path, and that nothing as strong covers it with now."""
+@rule(
+    "expectation-removed",
+    NOTICE,
+    on=ProjectChange,
+    bad="User-agent: *\nDisallow:",
+    good="User-agent: *\nDisallow: /admin",
+    config=EXAMPLE,
+    arguments="--base HEAD",
+)
+def expectation_removed(change: ProjectChange) -> Iterator[Problem]:
+    """A change removes an expectation, or takes a file out of its reach.
+
+    The hook and `--base` say so, since the same change could break robots.txt unseen. Deleting,
+    emptying or renaming the config counts too. In the examples, the change empties the config.
+    """
+    before, after = change
     moved = {pair.old.path: pair.new.path for pair in changed(before, after) if pair.old and pair.new}
     removed: dict[Config, dict[str, None]] = {}
     for path in _covered_paths(before):
@@ -127,12 +150,10 @@ def _lost_expectations(before: Project, after: Project) -> Iterator[Remark]:
     for config, sentences in removed.items():
         what = f"{count(len(sentences), 'expectation')} of {config.label}"
         verb = "weakens or removes" if after.snapshot.has(config.path) else "deletes"
-        yield Remark(
-            "expectation-removed",
-            Origin(config.label, lambda: 1),
+        yield Problem(
+            Place(config.label),
             f"this change {verb} {what}: {join(list(map(quote, sentences)), most=3)}",
             "nothing to do if this is meant; otherwise restore the config, or robots.txt can break them unseen",
-            config,
         )
 
 

@@ -1,15 +1,20 @@
 """A project: what discovery finds in one snapshot."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from robots_lint.engine.findings import OFF
 from robots_lint.errors import InputError
 from robots_lint.expectations.claims import Expectation, UrlList
+from robots_lint.expectations.judgement import Judgement, WatchList, unwatched
 from robots_lint.files.snapshot import Snapshot
-from robots_lint.project.config import Config, Remark
+from robots_lint.project.config import Config
 from robots_lint.project.configs import Configs
 from robots_lint.project.coverage import Coverage
+from robots_lint.project.globs import PathGlob
+from robots_lint.protocol.lines import COMMENT
+from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.names import is_backup, is_for_staging
 from robots_lint.sources.source import Setup, Source
 
@@ -25,31 +30,34 @@ class Request(NamedTuple):
     levels: Mapping[str, str] = {}
     site_dir: str | None = None  # takes the place of the configs' own
     reads_sites: bool = False  # whether built sites are checked, which the hook never does
+    has_response: bool = False  # the live file is checked, in the place of the source
 
 
-class Ask(NamedTuple):
+class Assignment(NamedTuple):
     """An expectation that is put to a source."""
 
     expectation: Expectation
     config: Config | None  # None for --expect
     number: int
-    is_answered: bool = False  # another file answers for it, should this source be undecided
+    is_on_the_build: bool = (
+        False  # it is checked on the site's built file too, so this source can be undecided
+    )
 
     @property
     def key(self) -> tuple[str, int]:
         return self.config.path if self.config else "", self.number
 
-    def handed_on(self, source: Source | None) -> "Ask":
+    def handed_on(self, source: Source | None) -> "Assignment":
         """For the file that is made of a source. A name that the source has is no typo, though that file lacks it."""
-        ask, agents = self._replace(is_answered=False), self.expectation.agents
+        own, agents = self._replace(is_on_the_build=False), self.expectation.agents
         if source is None or not agents.tokens:
-            return ask
+            return own
         try:
             agents.check([variant.robots for variant in source.variants])
         except InputError:
-            return ask
+            return own
         names = frozenset(map(str.lower, (*agents.tokens, *agents.left_out)))
-        return ask._replace(expectation=self.expectation._replace(agents=agents._replace(listed=names)))
+        return own._replace(expectation=self.expectation._replace(agents=agents._replace(listed=names)))
 
 
 class Target(NamedTuple):
@@ -58,12 +66,22 @@ class Target(NamedTuple):
     source: Source
     config: Config | None  # whose settings apply
     setup: Setup
-    asks: list[Ask]
+    assignments: list[Assignment]
     ignored: list[str]  # rules, by [per-file-ignores]
+
+    def taken_at_its_word(self, levels: Mapping[str, str]) -> "Target":
+        """Turning a rule about serving off says that the file is served after all, as by a rewrite or a script."""
+        serving = self.source.serving
+        rule = "competing-sources" if serving.rival else "file-not-served"
+        levels = {**self.config.levels, **levels} if self.config else levels
+        if not (serving.advice or serving.doubt) or not (rule in self.ignored or levels.get(rule) == OFF):
+            return self
+        overruled = serving._replace(is_overruled=True, winner="", doubt=None, is_made=True)
+        return self._replace(source=self.source._replace(serving=overruled))
 
     @property
     def configs(self) -> set[Config]:
-        return set(filter(None, [self.config, *(ask.config for ask in self.asks)]))
+        return set(filter(None, [self.config, *(assignment.config for assignment in self.assignments)]))
 
 
 class Built(NamedTuple):
@@ -73,6 +91,15 @@ class Built(NamedTuple):
     config: Config | None  # whose settings and expectations apply, even from outside the folder
 
 
+class Gaps(NamedTuple):
+    """What discovery looked for and did not find."""
+
+    unmatched: list[tuple[Config, PathGlob]]  # `files` entries
+    without_robots: list[Config]  # whose expectations have no file to cover
+    unbuilt: list[tuple[Config, str]]  # with a `site-dir` that is not built, each with what is wrong
+    possible_configs: list[str]  # files that may have been meant as configs
+
+
 class Project(NamedTuple):
     snapshot: Snapshot
     request: Request
@@ -80,13 +107,23 @@ class Project(NamedTuple):
     coverage: Coverage
     targets: dict[str, Target]  # by path, in order
     unreadable: dict[str, InputError]  # the files that would have been targets
-    remarks: list[Remark]
+    gaps: Gaps
     found: set[str]  # the targets that were asked for; any other is served in the place of one of these
     named: list[str]  # the files on the command line
     list_files: dict[str, frozenset[str]]  # for each URL list that was asked about, the files behind it
     built: Mapping[str, Built] = {}  # by the path of their robots.txt, whether or not it exists
 
-    def read_list(self, config: Config, url_list: UrlList) -> Iterator[tuple[str, str]]:
+    def judge(self, target: Target, watch: WatchList = unwatched) -> Judgement:
+        configs = {url_list: config for config in target.configs for url_list in config.url_lists}
+        return Judgement(
+            target.source,
+            [assignment.expectation for assignment in target.assignments],
+            lambda url_list, site: self._read_list(configs[url_list], url_list),
+            [assignment.expectation for assignment in target.assignments if assignment.is_on_the_build],
+            watch,
+        )
+
+    def _read_list(self, config: Config, url_list: UrlList) -> Iterator[tuple[str, str]]:
         from robots_lint.urls.reading import read_urls
 
         root = self.configs.root_for(config.folder)
@@ -108,13 +145,23 @@ class Project(NamedTuple):
             self.list_files[path] = files_of(self.snapshot, path, self.configs.root_for(config.folder))
         return {config.real_path, *config.included}.union(*(self.list_files[path] for path in paths))
 
-    def in_production(self) -> list[Target]:
-        """The targets that are neither for staging nor backups, unless the command line names them."""
-        return [
-            target
-            for path, target in self.targets.items()
-            if self.named or not (is_for_staging(target.source) or is_backup(os.path.basename(path)))
-        ]
+    def live_targets(self) -> list[Target]:
+        """Those that can be what the live site serves. A copy, as in a build's folder, is no second one."""
+        targets = [self.targets[path] for path in self.named if path in self.targets]
+        if not targets:
+            targets = [
+                target
+                for path, target in self.targets.items()
+                if not is_for_staging(target.source) and not is_backup(os.path.basename(path))
+            ]
+            targets = [target for target in targets if not target.source.serving.lost] or targets
+        distinct: dict[tuple[Config | None, Hashable], Target] = {}
+        for target in sorted(targets, key=lambda target: not target.source.serving.is_live):
+            key = target.config, _directives(target.source)
+            first = distinct.setdefault(key, target)
+            assignments = {own.key: own for own in (*first.assignments, *target.assignments)}
+            distinct[key] = first._replace(assignments=list(assignments.values()))
+        return list(distinct.values())
 
     def require_readable(self) -> None:
         for error in self.unreadable.values():
@@ -122,3 +169,14 @@ class Project(NamedTuple):
 
     def is_excluded(self, path: str) -> bool:
         return any(config.excludes(path) for config in self.configs.above(os.path.dirname(path)))
+
+
+def _directives(source: Source) -> Hashable:
+    """Equal for two sources that say the same in production. An undecided one is like no other."""
+    variants = source.candidates(PRODUCTION)
+    if any(variant.doubt for variant in variants):
+        return source.path
+    return tuple(
+        tuple((line.name, line.value) for line in variant.robots.lines if line.kind != COMMENT)
+        for variant in variants
+    )

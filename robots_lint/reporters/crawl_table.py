@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from robots_lint import reporters
-from robots_lint.check.logs.run import Survey
+from robots_lint.check.logs import Survey
 from robots_lint.logs.census import Visitor, by_weight
 from robots_lint.logs.refusals import on_pages, on_robots
 from robots_lint.logs.tally import MOST_DAYS, Tally

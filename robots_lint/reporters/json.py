@@ -10,7 +10,7 @@ from robots_lint.reporters.escaping import to_json
 def render(report: Report) -> str:
     document: dict[str, object] = {
         "version": 1,
-        "files": report.files,
+        "files": list(report.files),
         "findings": [_finding(finding) for finding in report.findings],
         "expectations": [
             {

@@ -7,7 +7,7 @@ from difflib import Match, SequenceMatcher
 from itertools import accumulate
 
 from robots_lint.check.effects import FixedFile
-from robots_lint.engine.findings import Edit
+from robots_lint.engine.advice import Edit
 from robots_lint.reporters.escaping import defused
 from robots_lint.text import decode, encode
 

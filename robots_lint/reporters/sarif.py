@@ -5,9 +5,9 @@ from urllib.parse import quote
 from robots_lint import __version__
 from robots_lint.check.report import Report
 from robots_lint.engine.findings import Finding
+from robots_lint.engine.registry import Rule, find_rule
 from robots_lint.reporters.common import by_urgency, repository_path
 from robots_lint.reporters.escaping import to_json
-from robots_lint.rules import RULES, LintRule
 from robots_lint.text import encode, visible
 
 _LEVELS = {"error": "error", "warning": "warning", "notice": "note", "off": "none"}
@@ -28,7 +28,7 @@ def render(report: Report) -> str:
             "driver": {
                 "name": "robots-lint",
                 "version": __version__,
-                "rules": [_rule(RULES[n]) for n in names],
+                "rules": [_rule(find_rule(name)) for name in names],
             }
         },
         "columnKind": "unicodeCodePoints",
@@ -41,7 +41,7 @@ def render(report: Report) -> str:
     return to_json({"$schema": schema, "version": "2.1.0", "runs": [run]}) + "\n"
 
 
-def _rule(rule: LintRule) -> dict[str, object]:
+def _rule(rule: Rule) -> dict[str, object]:
     return {
         "id": rule.name,
         "shortDescription": {"text": rule.summary},

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from robots_lint.check.report import Report
 from robots_lint.engine.findings import LEVELS, Finding
+from robots_lint.engine.registry import ALWAYS_ERRORS
 from robots_lint.reporters.common import describe_fix, describe_related, fold, left_out
 from robots_lint.reporters.escaping import plain
 from robots_lint.reporters.snippet import snippet
 from robots_lint.reporters.style import NO_COLOUR, Style
-from robots_lint.rules.registry import ALWAYS_ERRORS
 from robots_lint.text import count
 
 if TYPE_CHECKING:

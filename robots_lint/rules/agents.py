@@ -6,18 +6,26 @@ from typing import NamedTuple
 
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.proofs import mean_the_same
-from robots_lint.engine.findings import ERROR, WARNING, Advice, Edit, Fix
+from robots_lint.engine.advice import (
+    Advice,
+    Edit,
+    Fix,
+    rewrite,
+    spell,
+)
+from robots_lint.engine.findings import ERROR, WARNING
+from robots_lint.engine.problem import Problem
+from robots_lint.engine.registry import rule
+from robots_lint.engine.robots_text import QUESTION_STEPS, RobotsText
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.intent import BRANDS, is_known, meant_by, spelling
 from robots_lint.protocol.lines import Line
 from robots_lint.protocol.robots import Group
 from robots_lint.protocol.tokens import DEVICE_TOKENS, is_token, named_by, near_miss
-from robots_lint.rules.context import QUESTION_STEPS, Context, rewrite
-from robots_lint.rules.registry import Problem, rule
 from robots_lint.text import decode, encode, join, quote
 
 _NAME_RULES = ("agent-has-space", "device-agent", "misspelled-agent", "brand-agent")
-_ONE_A_LINE = "give each crawler its own User-agent line"
+_FILLERS = (b"bot", b"crawler", b"spider")
 _LOOK_IT_UP = "write the token from the crawler's documentation"
 # Operators with a second token, so that only the author knows which one a brand stands for.
 _TRAINS_FOR = {
@@ -45,7 +53,7 @@ def _reading(line: Line) -> str:
 class _Stakes:
     """Whether it makes any difference to a crawler that it does not obey a group."""
 
-    def __init__(self, file: Context) -> None:
+    def __init__(self, file: RobotsText) -> None:
         self._file, self._budget = file, file.budget()
         self._known: dict[tuple[Group, str], bool] = {}
 
@@ -82,19 +90,21 @@ def _matches_loosely(token: str, line: Line) -> bool:
 
 
 def _so_missed(missed: list[str]) -> str:
-    return f", so {join(missed)} {'does' if len(missed) == 1 else 'do'} not obey this group" if missed else ""
+    if not missed:
+        return ""
+    return f", so {join(missed)} {'does' if len(missed) == 1 else 'do'} not obey this group"
 
 
-def _naming(file: Context, line: Line, tokens: list[str]) -> tuple[str, Fix]:
+def _naming(file: RobotsText, line: Line, tokens: list[str]) -> tuple[str, Fix]:
     """The advice and the fix that make a line name these tokens."""
     if len(tokens) == 1:
         return f"write {quote(tokens[0])}", rewrite(line.value_span, tokens[0])
     lines = file.newline.join(line.name + b": " + encode(token) for token in tokens)
-    return _ONE_A_LINE, Fix(False, "split the line", (Edit(*line.span, lines),))
+    return file.language.one_agent_each, Fix(False, "split the line", (Edit(*line.span, lines),))
 
 
 @rule("empty-agent", ERROR, bad="User-agent:\nDisallow: /photos/", good=example("*"))
-def empty_agent(file: Context) -> Iterator[Problem]:
+def empty_agent(file: RobotsText) -> Iterator[Problem]:
     """A User-agent line has no value.
 
     It names no crawler, so it brings nobody under the rules below it. It is a notice where the group has
@@ -105,31 +115,30 @@ def empty_agent(file: Context) -> Iterator[Problem]:
             message = "the crawler's name stands on the next line, where crawlers do not look for it"
             yield Problem(line.span, message, "join the two lines", file.unwrapping(line))
         elif not line.value:
+            advice = f"write {spell(file.language, 'User-agent', '*')} for all crawlers, or name one"
             for_all = Fix(False, 'write "*"', (Edit(line.content_end, line.content_end, b" *"),))
             yield Problem(
                 line.span,
                 "this User-agent line names no crawler, so it brings nobody under the rules below",
                 "name the crawler that the rules are for, or remove the line if the group has other names",
-                minor=any(each.value for each in file.group_of[line.number].agents),
-                options=[
-                    Advice('write "User-agent: *" for all crawlers, or name one', for_all, by_hand=True)
-                ],
+                minor=any(agent.value for agent in file.group_of[line.number].agents),
+                options=[Advice(advice, for_all, by_hand=True)],
             )
 
 
-class _Flaw(NamedTuple):
+class _BadName(NamedTuple):
     what: str
     advice: str = _LOOK_IT_UP
 
 
-_HEADER = _Flaw("is a whole header, not a token")
-_LIST = _Flaw("is a list, but a line names one crawler", _ONE_A_LINE)
-_VERSION = _Flaw("has a version, which some crawlers do not match", "remove the version")
-_WILDCARD = _Flaw("has a wildcard, but names are not patterns", "name each crawler in full")
-_NO_TOKEN = _Flaw("is no token", 'write a name alone, in letters, "-" and "_"')
+_HEADER = _BadName("is a whole header, not a token")
+_LIST = _BadName("is a list, but a line names one crawler")
+_VERSION = _BadName("has a version, which some crawlers do not match", "remove the version")
+_WILDCARD = _BadName("has a wildcard, but names are not patterns", "name each crawler in full")
+_NO_TOKEN = _BadName("is no token", 'write a name alone, in letters, "-" and "_"')
 
 
-def _flaw_of(value: str, name: str) -> _Flaw | None:
+def _why_bad(value: str, name: str) -> _BadName | None:
     rest = value[len(name) :]
     if not rest:
         return None
@@ -141,7 +150,9 @@ def _flaw_of(value: str, name: str) -> _Flaw | None:
         return _VERSION
     if "*" in rest and name != "*" and (name or rest[1:2].isalpha()):
         return _WILDCARD
-    return _NO_TOKEN if not name or (rest[0] == "/" and " " not in rest) or rest in (";", ":") else None
+    if not name or (rest[0] == "/" and " " not in rest) or rest in (";", ":"):
+        return _NO_TOKEN
+    return None
 
 
 @rule(
@@ -151,7 +162,7 @@ def _flaw_of(value: str, name: str) -> _Flaw | None:
     good="User-agent: Googlebot\n" + example("Bingbot"),
     hides=_NAME_RULES,
 )
-def invalid_agent(file: Context) -> Iterator[Problem]:
+def invalid_agent(file: RobotsText) -> Iterator[Problem]:
     """A User-agent value is a version, a wildcard, a list or a whole header.
 
     The value should be one product token. Google reads up to the first character that no token has;
@@ -161,20 +172,20 @@ def invalid_agent(file: Context) -> Iterator[Problem]:
     stakes = _Stakes(file)
     for line in file.agents:
         value, name = decode(line.value), name_on(line)
-        if flaw := _flaw_of(value, name):
+        if fault := _why_bad(value, name):
             meant = meant_by(value)
             missed = stakes.missed(line, meant)
-            advice, fix = _mending(file, line, flaw, meant, missed)
+            advice, fix = _correction(file, line, fault, meant, missed)
             # In a plain list of names, an unknown one is as surely missed as any other.
-            minor = not missed and not (flaw == _LIST and fix and not all(map(is_known, _items(value))))
-            message = f"{quote(value)} {flaw.what}; {_reading(line)}{_so_missed(missed)}"
+            minor = not missed and not (fault == _LIST and fix and not all(map(is_known, _items(value))))
+            message = f"{quote(value)} {fault.what}; {_reading(line)}{_so_missed(missed)}"
             yield Problem(
                 line.value_span,
                 message,
                 advice,
                 fix,
                 minor=minor,
-                kin=("token", bool(fix) if minor else value),
+                merge_key=("token", bool(fix) if minor else value),
             )
 
 
@@ -182,23 +193,25 @@ def _items(value: str) -> list[str]:
     return [item.strip() for item in re.split(r"[,;|]", value) if item.strip()]
 
 
-def _mending(
-    file: Context, line: Line, flaw: _Flaw, meant: list[str], missed: list[str]
+def _correction(
+    file: RobotsText, line: Line, fault: _BadName, meant: list[str], missed: list[str]
 ) -> tuple[str, Fix | None]:
     value, name = decode(line.value), name_on(line)
-    if flaw == _LIST:
+    if fault == _LIST:
         items = _items(value)
-        return _naming(file, line, items) if items and all(map(is_token, items)) else (flaw.advice, None)
+        if items and all(map(is_token, items)):
+            return _naming(file, line, items)
+        return file.language.one_agent_each, None
     if len(meant) == 1 and missed:
         return _naming(file, line, meant)
     if (
-        flaw == _VERSION
+        fault == _VERSION
         and file.group_of[line.number].tokens[name.lower()].value.lower() == name.lower().encode()
     ):
-        return "remove this line", Fix(True, "remove the line", (file.removal(line),))
-    if (flaw == _VERSION or value == name + "*") and name and name.lower() not in DEVICE_TOKENS:
+        return f"remove this {file.language.entry}", Fix(True, "remove the line", (file.removal(line),))
+    if (fault == _VERSION or value == name + "*") and name and name.lower() not in DEVICE_TOKENS:
         return f"write {quote(name)}", rewrite(line.value_span, name, safe=True)
-    return flaw.advice, None
+    return fault.advice, None
 
 
 @rule(
@@ -208,7 +221,7 @@ def _mending(
     good=example("Googlebot-Image"),
     hides=_NAME_RULES,
 )
-def agent_has_space(file: Context) -> Iterator[Problem]:
+def agent_has_space(file: RobotsText) -> Iterator[Problem]:
     """A User-agent name has a space.
 
     Google reads the first word alone, so `Googlebot Image` hits Googlebot itself. It is a warning where a
@@ -224,18 +237,16 @@ def agent_has_space(file: Context) -> Iterator[Problem]:
         hit = _is_hit(file, line, meant)
         missed = [] if hit else stakes.missed(line, meant)
         effect, fix = _so_missed(missed), None
-        if hit:
-            effect = (
-                ", so the group is for every crawler"
-                if name == "*"
-                else f", so the group hits {spelling(name)} itself"
-            )
+        if hit and name == "*":
+            effect = ", so the group is for every crawler"
+        elif hit:
+            effect = f", so the group hits {spelling(name)} itself"
         elif _matches_loosely("".join(meant), line):
             effect = "; Slurp itself obeys it, but verdicts here follow Google's reading"
         if value.lower().replace(" ", "-") in DEVICE_TOKENS:
             advice = "remove the name; robots.txt cannot tell Google's phone and desktop crawlers apart"
         elif name == "*":
-            advice = _ONE_A_LINE
+            advice = file.language.one_agent_each
         elif len(meant) == len(value.split()) or (len(meant) == 1 and meant[0].lower() != name.lower()):
             advice, fix = _naming(file, line, meant)
         else:
@@ -248,28 +259,24 @@ def agent_has_space(file: Context) -> Iterator[Problem]:
             advice,
             None if minor else fix,
             minor=minor,
-            kin="space" if minor else None,
+            merge_key="space" if minor else None,
         )
 
 
-def _is_hit(file: Context, line: Line, meant: list[str]) -> bool:
+def _is_hit(file: RobotsText, line: Line, meant: list[str]) -> bool:
     """Whether the first word brings a crawler under the group that the whole name was not meant for."""
     name, group = name_on(line), file.group_of[line.number]
     if name != "*" and not is_known(name):
         return False
     rest = line.value[len(name) :]
-    is_remark = not re.search(rb"[A-Za-z]{2}", rest) or rest.lower().strip() in (
-        b"bot",
-        b"crawler",
-        b"spider",
-    )
+    is_remark = not re.search(rb"[A-Za-z]{2}", rest) or rest.lower().strip() in _FILLERS
     is_one_of_several = len(meant) == len(line.value.split())
     return not (is_remark or is_one_of_several) and all(
-        each.value.lower() != name.lower().encode() for each in group.agents
+        agent.value.lower() != name.lower().encode() for agent in group.agents
     )
 
 
-def _wrong_names(file: Context, is_brand: bool) -> Iterator[tuple[Line, str, bool]]:
+def _wrong_names(file: RobotsText, is_brand: bool) -> Iterator[tuple[Line, str, bool]]:
     """Lines with a name that is no known crawler's, each with the token meant, and whether that one is missed."""
     stakes = _Stakes(file)
     for line in file.agents:
@@ -283,7 +290,7 @@ def _wrong_names(file: Context, is_brand: bool) -> Iterator[tuple[Line, str, boo
 @rule(
     "misspelled-agent", WARNING, bad=example("Googelbot"), good=example("Googlebot"), hides=("brand-agent",)
 )
-def misspelled_agent(file: Context) -> Iterator[Problem]:
+def misspelled_agent(file: RobotsText) -> Iterator[Problem]:
     """A name is a near miss of a known crawler's.
 
     Crawlers match their token exactly, apart from letter case. Names that are merely unknown are
@@ -295,7 +302,7 @@ def misspelled_agent(file: Context) -> Iterator[Problem]:
 
 
 @rule("brand-agent", WARNING, bad=example("Baidu"), good=example("Baiduspider"))
-def brand_agent(file: Context) -> Iterator[Problem]:
+def brand_agent(file: RobotsText) -> Iterator[Problem]:
     """A name is a company's or a product's, and not its crawler's.
 
     No crawler answers to `Google`, `Baidu` or `semrush`. The rule is silent where the file names the crawler

@@ -8,12 +8,13 @@ from robots_lint.analysis.overlap import regions
 from robots_lint.analysis.proofs import EVERY_URL, blocks_site, is_needed, is_overridden
 from robots_lint.analysis.search import decide, natural_url
 from robots_lint.engine.findings import OFF, WARNING
+from robots_lint.engine.problem import Problem
+from robots_lint.engine.registry import rule
+from robots_lint.engine.robots_text import QUESTION_STEPS, RobotsText
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.rules.context import QUESTION_STEPS, Context
-from robots_lint.rules.registry import Problem, rule
 from robots_lint.sources.names import says_not_live
 from robots_lint.text import join, quote
 
@@ -29,7 +30,7 @@ GOOD = "User-agent: *\nDisallow: /admin"
     never_hidden=True,
     production_only=True,
 )
-def blocks_everything(file: Context) -> Iterator[Problem]:
+def blocks_everything(file: RobotsText) -> Iterator[Problem]:
     """Every URL is blocked for Googlebot, Bingbot or unnamed crawlers.
 
     On a live site this ends crawling, and pages drop out of search. The rule is silent where an
@@ -80,7 +81,7 @@ def _how_to_open(robots: RobotsFile, deciding: PathRule, agents: list[str]) -> s
 
 
 def _dead_lines(
-    file: Context, is_dead: Callable[[RuleSet, PathRule, Budget], bool]
+    file: RobotsText, is_dead: Callable[[RuleSet, PathRule, Budget], bool]
 ) -> Iterator[tuple[PathRule, RuleSet]]:
     """The lines whose patterns are dead for every agent of their group."""
     budget = file.budget()
@@ -112,7 +113,7 @@ def _is_plain_conflict(dead: PathRule, rules: RuleSet) -> bool:
     hides=("redundant-rule",),
     compares=True,
 )
-def overridden_rule(file: Context) -> Iterator[Problem]:
+def overridden_rule(file: RobotsText) -> Iterator[Problem]:
     """Every URL that a rule matches gets the opposite verdict from other rules.
 
     The longest pattern wins, counted with its `*` and `$`, and Allow wins a tie. Order does not matter.
@@ -132,22 +133,23 @@ def overridden_rule(file: Context) -> Iterator[Problem]:
         if winner is None or _is_plain_conflict(dead, rules):
             continue
         example = natural_url(url, lambda candidate: rules.decide(candidate) is winner)  # noqa: B023 - called at once
-        reason = (
-            "is longer" if len(winner.pattern) > len(dead.pattern) else "is as long, and Allow wins a tie"
-        )
         if winner.is_implied:
             reason = f"also counts as {quote('Allow: ' + winner.pattern)}"
+        elif len(winner.pattern) > len(dead.pattern):
+            reason = "is longer"
+        else:
+            reason = "is as long, and Allow wins a tie"
         yield Problem(
             dead.line.span,
             f"{quote(file.content(dead.line))} never applies: {file.robots.cite(winner.line)} {reason}, "
             f"so {example} is {'allowed' if winner.allow else 'blocked'}",
             'remove this rule, or make it the longer one; "*" and "$" count towards the length',
-            related=(winner.line, "the rule that wins"),
+            related=file.related(winner.line, "the rule that wins"),
         )
 
 
 @rule("redundant-rule", OFF, bad=GOOD + "\nDisallow: /admin/users", good=GOOD, compares=True)
-def redundant_rule(file: Context) -> Iterator[Problem]:
+def redundant_rule(file: RobotsText) -> Iterator[Problem]:
     """Removing a rule changes no verdict.
 
     Two rules can each make the other redundant, so remove one at a time and check again.
@@ -163,6 +165,6 @@ def redundant_rule(file: Context) -> Iterator[Problem]:
         yield Problem(
             dead.line.span,
             f"{quote(file.content(dead.line))} changes no verdict: {cause}",
-            'remove the rule; if it is the last of its group, leave an empty "Disallow:"',
-            related=(other.line, "decides without it") if other else None,
+            f"remove the rule; if it is the last of its group, leave {file.language.empty_rule}",
+            related=file.related(other.line, "decides without it") if other else None,
         )

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator
 
-from robots_lint.engine.findings import ERROR, NOTICE, Edit, Fix
+from robots_lint.engine.advice import (
+    Edit,
+    Fix,
+)
+from robots_lint.engine.findings import ERROR, NOTICE
+from robots_lint.engine.problem import TOP, Problem
+from robots_lint.engine.registry import EVERYTHING, rule
+from robots_lint.engine.robots_text import RobotsText
 from robots_lint.protocol.content import foreign_format, is_http_response, wide_encoding
-from robots_lint.protocol.lines import FILE_LIMIT, LINE_LIMIT, UNREADABLE, bom_length
-from robots_lint.rules.context import Context
-from robots_lint.rules.registry import EVERYTHING, Problem, rule
+from robots_lint.protocol.lines import FILE_LIMIT, LINE_LIMIT, UNREADABLE, Line, bom_length
 from robots_lint.sources.names import is_misnamed
 from robots_lint.text import decode, quote
 
 GOOD = "User-agent: *\nDisallow: /admin"
 LARGE = 100_000
-TOP = (0, 0)
+_NO_BREAK_SPACE = 0xA0  # in Latin-1
 _YANDEX_BYTES, _YANDEX_RULES, _YANDEX_LENGTH = 500 * 1024, 2048, 1024
 
 
@@ -23,7 +28,7 @@ _YANDEX_BYTES, _YANDEX_RULES, _YANDEX_LENGTH = 500 * 1024, 2048, 1024
     good="User-agent: *\nDisallow: /café",
     hides=EVERYTHING,
 )
-def bad_encoding(file: Context) -> Iterator[Problem]:
+def bad_encoding(file: RobotsText) -> Iterator[Problem]:
     """The file is UTF-16, or a directive is not valid UTF-8.
 
     Crawlers read UTF-8. In UTF-16 they find no rules at all, and a path saved in a legacy encoding
@@ -39,19 +44,22 @@ def bad_encoding(file: Context) -> Iterator[Problem]:
             final=True,
         )
     elif not data.isascii() and not foreign_format(file.robots.literal):
-        for line in file.lines:
-            try:
-                file.content(line).decode()
-            except UnicodeDecodeError as error:
-                start = line.content_start + error.start
-                if line.content_end - line.start < LINE_LIMIT:
-                    yield Problem(
-                        (start, start + 1),
-                        f"byte 0x{data[start]:02X} is not valid UTF-8, so crawlers read another text than you see",
-                        "it is a no-break space; delete it"
-                        if data[start] == 0xA0
-                        else "save the file as UTF-8, or percent-encode the character",
-                    )
+        yield from filter(None, (_invalid_byte(file, line) for line in file.lines))
+
+
+def _invalid_byte(file: RobotsText, line: Line) -> Problem | None:
+    """A line past Google's limit has a finding of its own, and may be cut inside a character."""
+    try:
+        file.content(line).decode()
+    except UnicodeDecodeError as error:
+        if line.content_end - line.start < LINE_LIMIT:
+            start, byte = line.content_start + error.start, error.object[error.start]
+            message = f"byte 0x{byte:02X} is not valid UTF-8, so crawlers read another text than you see"
+            advice = "save the file as UTF-8, or percent-encode the character"
+            if byte == _NO_BREAK_SPACE:
+                advice = "it is a no-break space; delete it"
+            return Problem((start, start + 1), message, advice)
+    return None
 
 
 def _convert(data: bytes, codec: str) -> Fix | None:
@@ -62,7 +70,7 @@ def _convert(data: bytes, codec: str) -> Fix | None:
 
 
 @rule("not-robots-txt", ERROR, bad="<!doctype html>\n<p>User-agent: *</p>", good=GOOD)
-def not_robots_txt(file: Context) -> Iterator[Problem]:
+def not_robots_txt(file: RobotsText) -> Iterator[Problem]:
     """The content is HTML, RTF or binary.
 
     This is what a word processor saves, or what a server's error page leaves behind. Google obeys
@@ -82,8 +90,8 @@ def not_robots_txt(file: Context) -> Iterator[Problem]:
 
 
 @rule("misnamed-file", ERROR, bad=GOOD, good=GOOD, names=("robot.txt", "robots.txt"))
-def misnamed_file(file: Context) -> Iterator[Problem]:
-    """The file's name is a slip for `robots.txt`.
+def misnamed_file(file: RobotsText) -> Iterator[Problem]:
+    """The file's name is a typo of `robots.txt`.
 
     Crawlers ask for `/robots.txt`, in lower case, and for nothing else.
     """
@@ -97,7 +105,7 @@ def misnamed_file(file: Context) -> Iterator[Problem]:
     bad="User-agent: *\n<<<<<<< HEAD\nDisallow: /admin\n=======\nDisallow: /staff\n>>>>>>> topic",
     good="User-agent: *\nDisallow: /admin\nDisallow: /staff",
 )
-def merge_conflict(file: Context) -> Iterator[Problem]:
+def merge_conflict(file: RobotsText) -> Iterator[Problem]:
     """The file holds conflict markers.
 
     Crawlers skip the markers and obey the lines of both sides.
@@ -115,7 +123,7 @@ def merge_conflict(file: Context) -> Iterator[Problem]:
 
 
 @rule("byte-order-mark", NOTICE, bad="<U+FEFF>" + GOOD, good=GOOD)
-def byte_order_mark(file: Context) -> Iterator[Problem]:
+def byte_order_mark(file: RobotsText) -> Iterator[Problem]:
     """The file starts with a byte order mark.
 
     Google skips it. Some other parsers take it for part of the first line, and lose that line.
@@ -130,7 +138,7 @@ def byte_order_mark(file: Context) -> Iterator[Problem]:
 
 
 @rule("large-file", NOTICE, bad=GOOD + "\n<5,000 more rules>", good=GOOD)
-def large_file(file: Context) -> Iterator[Problem]:
+def large_file(file: RobotsText) -> Iterator[Problem]:
     """The file has more than 100,000 characters.
 
     Google reads it, up to 512,000 bytes, but some validators give up. It is still checked whole.
@@ -145,7 +153,7 @@ def large_file(file: Context) -> Iterator[Problem]:
 
 
 @rule("past-size-limit", ERROR, bad=GOOD + "\n<25,000 more rules>", good=GOOD, compares=True)
-def past_size_limit(file: Context) -> Iterator[Problem]:
+def past_size_limit(file: RobotsText) -> Iterator[Problem]:
     """A directive lies past the first 512,000 bytes.
 
     Google reads no further, and neither do verdicts here. A rule that the limit cuts in two acts as
@@ -164,7 +172,7 @@ def past_size_limit(file: Context) -> Iterator[Problem]:
 
 
 @rule("line-too-long", ERROR, bad=GOOD + "<17,000 more characters>", good=GOOD, hides=EVERYTHING)
-def line_too_long(file: Context) -> Iterator[Problem]:
+def line_too_long(file: RobotsText) -> Iterator[Problem]:
     """A directive is longer than the 16,663 bytes that Google reads of a line.
 
     Google drops the rest and obeys what is left.
@@ -181,19 +189,24 @@ def line_too_long(file: Context) -> Iterator[Problem]:
 
 
 @rule("past-yandex-limits", NOTICE, bad=GOOD + "\n<2,500 more rules>", good=GOOD, compares=True)
-def past_yandex_limits(file: Context) -> Iterator[Problem]:
+def past_yandex_limits(file: RobotsText) -> Iterator[Problem]:
     """The file has more than 2,048 rules or 500 KB, or a rule has more than 1,024 characters.
 
     These are the limits that Yandex documents. Verdicts here follow Google's, so past them a verdict for
     Yandex's crawlers may not be what they do.
     """
-    advice = "if Yandex matters to you, use fewer and shorter rules, with shared prefixes or wildcards"
-    past = [("size", TOP, "the file is larger than 500 KB")] * (len(file.robots.data) > _YANDEX_BYTES)
-    past += (
-        ("rules", line.span, f"this is rule {_YANDEX_RULES + 1:,}") for line in file.paths[_YANDEX_RULES:][:1]
+    too_long = (line for line in file.paths if len(line.value) > _YANDEX_LENGTH < len(decode(line.value)))
+    if len(file.robots.data) > _YANDEX_BYTES:
+        limit, span, what = "size", TOP, "the file is larger than 500 KB"
+    elif len(file.paths) > _YANDEX_RULES:
+        limit, span, what = "rules", file.paths[_YANDEX_RULES].span, f"this is rule {_YANDEX_RULES + 1:,}"
+    elif line := next(too_long, None):
+        limit, span, what = "length", line.span, f"this rule has more than {_YANDEX_LENGTH:,} characters"
+    else:
+        return
+    yield Problem(
+        span,
+        f"{what}, which is past Yandex's limit; its crawlers may not do what the file says",
+        "if Yandex matters to you, use fewer and shorter rules, with shared prefixes or wildcards",
+        facts=[(limit, "")],
     )
-    long = (line for line in file.paths if len(line.value) > _YANDEX_LENGTH < len(decode(line.value)))
-    past += (("length", line.span, f"this rule has more than {_YANDEX_LENGTH:,} characters") for line in long)
-    for limit, span, what in past[:1]:
-        message = f"{what}, which is past Yandex's limit; its crawlers may not do what the file says"
-        yield Problem(span, message, advice, facts=[(limit, "")])

@@ -1,22 +1,31 @@
 """Rules about groups for crawlers that will not act on them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
-from robots_lint.analysis.budget import Undecided
+from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.proofs import blocked_by_one
-from robots_lint.engine.findings import NOTICE, WARNING, Advice, Fix
+from robots_lint.engine.advice import (
+    Advice,
+    Edit,
+    Fix,
+    rewrite,
+)
+from robots_lint.engine.findings import NOTICE, WARNING
+from robots_lint.engine.problem import Problem
+from robots_lint.engine.registry import HABIT, rule
+from robots_lint.engine.robots_text import QUESTION_STEPS, RobotsText
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.crawlers import Crawler
 from robots_lint.protocol.lines import DISALLOW, Line
+from robots_lint.protocol.robots import Group
 from robots_lint.protocol.tokens import DEVICE_TOKENS
 from robots_lint.rules.agents import example, name_on
-from robots_lint.rules.context import QUESTION_STEPS, Context, rewrite
-from robots_lint.rules.registry import HABIT, Problem, rule
 from robots_lint.text import quote
 
 
 @rule("device-agent", WARNING, bad=example("Googlebot-Mobile"), good=example("Googlebot"))
-def device_agent(file: Context) -> Iterator[Problem]:
+def device_agent(file: RobotsText) -> Iterator[Problem]:
     """A group is for Google's phone or desktop crawler alone.
 
     Both obey the token `Googlebot`, and robots.txt cannot tell them apart. It is a notice where the group
@@ -26,40 +35,32 @@ def device_agent(file: Context) -> Iterator[Problem]:
     for line in file.agents:
         if name_on(line).lower() not in DEVICE_TOKENS:
             continue
-        group, robots = file.group_of[line.number], file.robots
-        try:
-            own, googles = robots.rules_of((group,)), robots.rules_for("Googlebot")
-            url = (
-                blocked_by_one(own, googles, budget.share(QUESTION_STEPS))
-                if file.comparable
-                else "these URLs"
-            )
-        except Undecided:
-            url = "these URLs"
+        group = file.group_of[line.number]
+        url = _open_to_googlebot(file, group, budget.share(QUESTION_STEPS))
+        message = f'no crawler obeys {quote(line.value)}: Google\'s phone and desktop crawlers both obey "Googlebot"'
+        what = "this line"
+        edits: tuple[Edit, ...] = (file.removal(line),)
         # Without its only name, a group's rules would fall to the group above.
-        what = "this line" if len(group.agents) > 1 else "this group with its rules"
-        edits = (file.removal(line),) if len(group.agents) > 1 else file.group_removal(group)
-        both = f'to keep both away from these URLs, write "Googlebot"; otherwise remove {what}'
-        yield Problem(
-            line.value_span,
-            f'no crawler obeys {quote(line.value)}: Google\'s phone and desktop crawlers both obey "Googlebot"'
-            + (f", and may fetch {url}" if url else ""),
-            "robots.txt cannot tell the two apart, so this name can go",
-            minor=not url,
-            options=[
-                *(
-                    [Advice(both, rewrite(line.value_span, "Googlebot"), _only_blocks, by_hand=True)]
-                    if url
-                    else []
-                ),
-                Advice(
-                    f"robots.txt cannot tell the two apart, so remove {what}; no verdict changes",
-                    Fix(False, "", edits),
-                    _is_device,
-                    True,
-                ),
-            ],
-        )
+        if len(group.agents) == 1:
+            what, edits = "this group with its rules", file.group_removal(group)
+        remove = f"robots.txt cannot tell the two apart, so remove {what}; no verdict changes"
+        options = [Advice(remove, Fix(False, "", edits), may_change=_is_device, by_hand=True)]
+        if url:
+            message += f", and may fetch {url}"
+            rename = f'to keep both away from these URLs, write "Googlebot"; otherwise remove {what}'
+            renaming = rewrite(line.value_span, "Googlebot")
+            options.insert(0, Advice(rename, renaming, may_change=_only_blocks, by_hand=True))
+        advice = "robots.txt cannot tell the two apart, so this name can go"
+        yield Problem(line.value_span, message, advice, options=options, minor=not url)
+
+
+def _open_to_googlebot(file: RobotsText, group: Group, budget: Budget) -> str | None:
+    """A URL that the group blocks and Googlebot can fetch."""
+    robots = file.robots
+    if file.comparable:
+        with suppress(Undecided):
+            return blocked_by_one(robots.rules_of((group,)), robots.rules_for("Googlebot"), budget)
+    return "these URLs"
 
 
 def _is_device(agent: str, now: str) -> bool:
@@ -70,7 +71,7 @@ def _only_blocks(agent: str, now: str) -> bool:
     return now == "blocked" or agent in DEVICE_TOKENS
 
 
-def _held_back(file: Context) -> Iterator[tuple[Line, Crawler]]:
+def _held_back(file: RobotsText) -> Iterator[tuple[Line, Crawler]]:
     """The lines that name a known crawler in a group which blocks something."""
     for group in file.robots.groups:
         if not file.comparable or any(line.kind == DISALLOW and line.value for line in group.rule_lines):
@@ -80,7 +81,7 @@ def _held_back(file: Context) -> Iterator[tuple[Line, Crawler]]:
 
 
 @rule("retired-agent", NOTICE, bad=example("anthropic-ai"), good=example("ClaudeBot"))
-def retired_agent(file: Context) -> Iterator[Problem]:
+def retired_agent(file: RobotsText) -> Iterator[Problem]:
     """A group blocks a crawler that its operator has retired, and the file does not name its successor.
 
     The line does no harm, but the operator's current crawler answers to another token.
@@ -98,7 +99,7 @@ def retired_agent(file: Context) -> Iterator[Problem]:
 @rule(
     "agent-ignores-robots", NOTICE, bad=example("Google-Safety"), good=example("Googlebot"), merges_from=HABIT
 )
-def agent_ignores_robots(file: Context) -> Iterator[Problem]:
+def agent_ignores_robots(file: RobotsText) -> Iterator[Problem]:
     """A group blocks a crawler that may not obey robots.txt.
 
     Its operator says so, or it is reported not to obey. Only the server can keep such a crawler out.
@@ -109,5 +110,5 @@ def agent_ignores_robots(file: Context) -> Iterator[Problem]:
                 line.value_span,
                 f"{crawlers.caveat(crawler.token)}, so this group may not hold it back",
                 "to be sure, refuse its requests at the server or the CDN",
-                kin="disobedient",
+                merge_key="disobedient",
             )

@@ -5,13 +5,19 @@ from collections.abc import Iterator
 
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.proofs import can_anchor
-from robots_lint.engine.findings import ERROR, NOTICE, OFF, WARNING, Edit, Fix
+from robots_lint.engine.advice import (
+    Edit,
+    Fix,
+    rewrite,
+)
+from robots_lint.engine.findings import ERROR, NOTICE, OFF, WARNING
+from robots_lint.engine.problem import Problem
+from robots_lint.engine.registry import EVERYTHING, HABIT, rule
+from robots_lint.engine.robots_text import QUESTION_STEPS, RobotsText
 from robots_lint.protocol.lines import ALLOW, DISALLOW, Line
 from robots_lint.protocol.patterns import path_rules
 from robots_lint.protocol.robots import Group
 from robots_lint.protocol.urls import web_host
-from robots_lint.rules.context import QUESTION_STEPS, Context, rewrite
-from robots_lint.rules.registry import EVERYTHING, HABIT, Problem, rule
 from robots_lint.text import decode, in_full, quote
 
 _REGEX = (
@@ -38,7 +44,7 @@ def _example(path: str) -> str:
     hides=EVERYTHING,
     merges_from=HABIT,
 )
-def path_missing_slash(file: Context) -> Iterator[Problem]:
+def path_missing_slash(file: RobotsText) -> Iterator[Problem]:
     """A path starts with neither `/` nor `*`.
 
     Rules are matched against the path of a URL, which always starts with `/`. This rule never
@@ -54,11 +60,11 @@ def path_missing_slash(file: Context) -> Iterator[Problem]:
                 f"{quote(value)} {what}, so it matches no URL and {_verb(line)} nothing",
                 *_adding_slash(file, line, value),
                 minor=file.holds_anyway(line, line.kind == ALLOW, _with_slash(value)[1]),
-                kin=("slash", is_url),
+                merge_key=("slash", is_url),
             )
 
 
-def _adding_slash(file: Context, line: Line, value: bytes) -> tuple[str, Fix | None]:
+def _adding_slash(file: RobotsText, line: Line, value: bytes) -> tuple[str, Fix | None]:
     host, meant = _with_slash(value)
     if host and _is_elsewhere(file, host):
         return (
@@ -78,7 +84,7 @@ def _adding_slash(file: Context, line: Line, value: bytes) -> tuple[str, Fix | N
     return f"write {in_full(meant)}{caution}", rewrite(line.value_span, meant)
 
 
-def _is_elsewhere(file: Context, host: str) -> bool:
+def _is_elsewhere(file: RobotsText, host: str) -> bool:
     """Where the file does not show its own host, a subdomain other than www is taken for another."""
     own = {
         web_host(url) for url in (file.site or "", *(decode(line.value) for line in file.sitemaps[:20]))
@@ -114,7 +120,7 @@ def _with_slash(value: bytes) -> tuple[str, bytes]:
     hides=EVERYTHING,
     merges_from=HABIT,
 )
-def path_has_space(file: Context) -> Iterator[Problem]:
+def path_has_space(file: RobotsText) -> Iterator[Problem]:
     """A path has a space or a tab.
 
     Crawlers send a space as `%20`, and Google does not encode the one in a rule, so the rule matches
@@ -128,16 +134,17 @@ def path_has_space(file: Context) -> Iterator[Problem]:
         if words[1] in (b"/*", b"-") or words[1].startswith((b"//", b"(", b"<", b"--", b";")):
             advice = 'start a comment with "#"; write a space in a URL as %20'
         elif all(word[:1] in b"/*" and word.strip(b"/*$") for word in words):
-            advice = "give each path a line of its own"
+            advice = file.language.one_path_each
             lines = [line.name + b": " + word.rstrip(b",;") for word in words]
             fix = Fix(False, "split the line", (Edit(*line.span, file.newline.join(lines)),))
         elif any(word.startswith(b"/") and len(word) > 1 for word in words[1:]):
-            advice = 'give each path a line of its own, and start a comment with "#"'
+            advice = f'{file.language.one_path_each}, and start a comment with "#"'
         elif words[0] == b"/" or words[-1] in (b"/", b"*", b"$"):
             meant = b"".join(words) if len(words) == 2 else b""
             advice = "remove the space, or write it as %20 if the URL has one"
             fix = rewrite(line.value_span, meant) if meant.strip(b"/*$") else None
-        elif re.search(rb"[*?&]\s+[^\s*]|[^\s*]\s+[?&=]", line.value):  # beside a mark, it is likelier a slip
+        # Beside a mark, a space is more likely a typo than a part of the URL.
+        elif re.search(rb"[*?&]\s+[^\s*]|[^\s*]\s+[?&=]", line.value):
             advice = (
                 f"remove the space, as in {in_full(b''.join(words))}; write it as %20 only if the URL has one"
             )
@@ -150,7 +157,7 @@ def path_has_space(file: Context) -> Iterator[Problem]:
             advice,
             fix,
             minor=fix is not None and file.holds_anyway(line, line.kind == ALLOW, fix.edits[0].replacement),
-            kin=("space", fix and fix.description.partition(" ")[0]),
+            merge_key=("space", fix and fix.description.partition(" ")[0]),
         )
 
 
@@ -162,7 +169,7 @@ def path_has_space(file: Context) -> Iterator[Problem]:
     hides=("duplicate-rule", "allow-disallow-conflict", "overridden-rule", "redundant-rule"),
     merges_from=HABIT,
 )
-def comment_in_path(file: Context) -> Iterator[Problem]:
+def comment_in_path(file: RobotsText) -> Iterator[Problem]:
     """A `#` cuts a path short.
 
     `#` starts a comment anywhere, so `Disallow: /#/private` is `Disallow: /`. Crawlers never send the
@@ -178,7 +185,7 @@ def comment_in_path(file: Context) -> Iterator[Problem]:
                 (line.content_end, line.content_end + 1 + len(b"".join(rest.split()[:1]))),
                 f'"#" starts a comment, so crawlers read this rule as {quote(file.content(line))}',
                 'no rule can match what follows "#": remove that part to keep the shorter rule, or remove the line',
-                kin="fragment",
+                merge_key="fragment",
             )
 
 
@@ -189,7 +196,7 @@ def comment_in_path(file: Context) -> Iterator[Problem]:
     good=_example("/page/"),
     hides=("misplaced-dollar", "path-leading-wildcard"),
 )
-def regex_in_path(file: Context) -> Iterator[Problem]:
+def regex_in_path(file: RobotsText) -> Iterator[Problem]:
     """A path uses regular-expression syntax.
 
     Only `*` and a final `$` are special. Classes, escapes, alternatives and `^` are matched as plain text.
@@ -205,7 +212,7 @@ def regex_in_path(file: Context) -> Iterator[Problem]:
 
 
 @rule("misplaced-dollar", WARNING, bad=_example("/*.pdf$/"), good=_example("/*.pdf$"), merges_from=HABIT)
-def misplaced_dollar(file: Context) -> Iterator[Problem]:
+def misplaced_dollar(file: RobotsText) -> Iterator[Problem]:
     """A `$` stands before the end of a path.
 
     It marks the end of the URL only as the last character. Anywhere else it matches a dollar sign. It is a notice
@@ -219,12 +226,12 @@ def misplaced_dollar(file: Context) -> Iterator[Problem]:
                 f'"$" ends a URL only as the last character, so {quote(line.value)} needs a real "$" in the URL',
                 'move it to the end or remove it; if the URL does have a "$" there, suppress this finding',
                 minor=re.search(rb"\$[^\w({]", line.value) is None,
-                kin="dollar",
+                merge_key="dollar",
             )
 
 
 @rule("bad-percent-escape", WARNING, bad=_example("/sale/50%off"), good=_example("/sale/50%25off"))
-def bad_percent_escape(file: Context) -> Iterator[Problem]:
+def bad_percent_escape(file: RobotsText) -> Iterator[Problem]:
     """A `%` starts no escape, or escapes a letter or a digit.
 
     Google decodes nothing: `/%61dmin` does not match `/admin`, and `/50%off` does not match `/50%25off`.
@@ -247,7 +254,7 @@ def bad_percent_escape(file: Context) -> Iterator[Problem]:
 
 
 @rule("path-leading-wildcard", NOTICE, bad=_example("*.pdf$"), good=_example("/*.pdf$"), merges_from=HABIT)
-def path_leading_wildcard(file: Context) -> Iterator[Problem]:
+def path_leading_wildcard(file: RobotsText) -> Iterator[Problem]:
     """A path starts with `*`.
 
     Google accepts it, but the grammar of RFC 9309 wants `/` first, and strict parsers skip the rule.
@@ -268,11 +275,11 @@ def path_leading_wildcard(file: Context) -> Iterator[Problem]:
             f'{quote(line.value)} starts with "*"; Google accepts that, but strict crawlers want "/" and skip the rule',
             advice,
             rewrite(line.value_span, meant, safe=True) if safe else None,
-            kin=("wildcard", safe),
+            merge_key=("wildcard", safe),
         )
 
 
-def _anchors_safely(file: Context, group: Group | None, line: Line, budget: Budget) -> bool:
+def _anchors_safely(file: RobotsText, group: Group | None, line: Line, budget: Budget) -> bool:
     try:
         return group is not None and all(
             not rules.has((pattern.allow, "/" + pattern.pattern))
@@ -285,7 +292,7 @@ def _anchors_safely(file: Context, group: Group | None, line: Line, budget: Budg
 
 
 @rule("sensitive-path", OFF, bad=_example("/backups/db.sql"), good=_example("/admin/"))
-def sensitive_path(file: Context) -> Iterator[Problem]:
+def sensitive_path(file: RobotsText) -> Iterator[Problem]:
     """A rule advertises secrets, backups or dumps.
 
     Anyone can read robots.txt, and it stops nobody who does not choose to obey.

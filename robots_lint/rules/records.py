@@ -6,15 +6,15 @@ from collections.abc import Iterator
 
 from robots_lint.analysis.proofs import blocks_site
 from robots_lint.engine.findings import NOTICE, WARNING
+from robots_lint.engine.problem import Problem
+from robots_lint.engine.registry import rule
+from robots_lint.engine.robots_text import RobotsText
 from robots_lint.protocol import crawlers
+from robots_lint.protocol.fields import INDEXING_FIELDS
 from robots_lint.protocol.intent import spelling
 from robots_lint.protocol.lines import FIELDS, Line
 from robots_lint.protocol.robots import Group
 from robots_lint.protocol.tokens import named_by
-from robots_lint.rules.context import Context
-from robots_lint.rules.registry import Problem, rule
-from robots_lint.rules.spelling import INDEXING_FIELDS
-from robots_lint.sources.source import NEXT_SITEMAP
 from robots_lint.text import count, decode, join, quote
 
 GOOD = "User-agent: *\nDisallow: /drafts/"
@@ -43,7 +43,7 @@ _OBSOLETE = {
 
 
 @rule("noindex-directive", WARNING, bad="User-agent: *\nNoindex: /drafts/", good=GOOD)
-def noindex_directive(file: Context) -> Iterator[Problem]:
+def noindex_directive(file: RobotsText) -> Iterator[Problem]:
     """Noindex, Nofollow or Noarchive stands in robots.txt.
 
     They do nothing here. Disallow is no substitute: a blocked page can still be listed in search
@@ -63,7 +63,7 @@ def noindex_directive(file: Context) -> Iterator[Problem]:
                     "a Disallow already keeps crawlers off these URLs, though not out of search"
                 )
             message = f"{quote(line.name)} does nothing in robots.txt, and crawlers skip the line"
-            yield Problem(line.name_span, message, advice, minor=is_blocked, kin="indexing")
+            yield Problem(line.name_span, message, advice, minor=is_blocked, merge_key="indexing")
 
 
 @rule(
@@ -74,7 +74,7 @@ def noindex_directive(file: Context) -> Iterator[Problem]:
     hides=("invalid-value", "long-crawl-delay"),
     compares=True,
 )
-def crawl_delay_ignored(file: Context) -> Iterator[Problem]:
+def crawl_delay_ignored(file: RobotsText) -> Iterator[Problem]:
     """Crawl-delay stands in a group that names a Google crawler.
 
     Google ignores the field. What slows its crawlers is a short spell of 429, 500 or 503 answers. It is
@@ -82,20 +82,20 @@ def crawl_delay_ignored(file: Context) -> Iterator[Problem]:
     """
     for group in file.robots.groups:
         google = [token for token in group.tokens if crawlers.is_googles(token)]
-        heading = group.tokens[google[0]] if google else None
-        below = [line for line in group.records if heading and line > heading]
+        if not google:
+            continue
+        below = [line for line in group.records if line > group.tokens[google[0]]]
         for line in below:
             # Above the Google line, or below a later run of agents, a delay was meant for those.
-            if line.name.lower() == b"crawl-delay" and bisect(group.agents, line) == bisect(
-                group.agents, below[0]
-            ):
+            is_for_google = bisect(group.agents, line) == bisect(group.agents, below[0])
+            if line.name.lower() == b"crawl-delay" and is_for_google:
                 yield Problem(
                     line.span,
                     f"{crawlers.canonical(google[0])} ignores Crawl-delay",
                     f"{file.how_to_remove(line)}; "
                     "Google sets its own pace, and slows down when the server is slow or busy",
                     minor=len(google) < len(group.tokens),
-                    kin="delay",
+                    merge_key="delay",
                 )
 
 
@@ -106,7 +106,7 @@ def crawl_delay_ignored(file: Context) -> Iterator[Problem]:
     good=GOOD + "\nCrawl-delay: 5",
     compares=True,
 )
-def long_crawl_delay(file: Context) -> Iterator[Problem]:
+def long_crawl_delay(file: RobotsText) -> Iterator[Problem]:
     """A Crawl-delay is a minute or more.
 
     The value is in seconds. A crawler that obeys 60 fetches 1,440 pages a day at most, so a larger site is
@@ -127,16 +127,14 @@ def long_crawl_delay(file: Context) -> Iterator[Problem]:
             continue
         pages = int(_DAY / float(line.value))
         who = join(list(map(spelling, names)))
-        if "*" in names:
-            who = (
-                "Bingbot and others that obey it"
-                if group in file.robots.groups_for("Bingbot")
-                else "crawlers that obey it"
-            )
+        if "*" in names and group in file.robots.groups_for("Bingbot"):
+            who = "Bingbot and others that obey it"
+        elif "*" in names:
+            who = "crawlers that obey it"
+        pace = f"{count(pages, 'page')} a day at most" if pages else "less than a page a day"
         yield Problem(
             line.value_span,
-            f"a delay of {decode(line.value[:20])} seconds leaves {who} "
-            + (f"{count(pages, 'page')} a day at most" if pages else "less than a page a day"),
+            f"a delay of {decode(line.value[:20])} seconds leaves {who} {pace}",
             f"the value is in seconds; write 10 or less, or {file.how_to_remove(line)}",
             minor=not any(name in ("*", "msnbot") or crawlers.feeds_search_or_ai(name) for name in names),
         )
@@ -151,7 +149,7 @@ def _slowed_by(group: Group, delay: Line) -> list[str]:
 
 
 @rule("invalid-value", WARNING, bad=GOOD + "\nCrawl-delay: 10s", good=GOOD + "\nCrawl-delay: 10")
-def invalid_value(file: Context) -> Iterator[Problem]:
+def invalid_value(file: RobotsText) -> Iterator[Problem]:
     """A Crawl-delay, Clean-param, Content-Signal, Content-Usage or License value is malformed.
 
     The crawlers that read the field skip a value that they cannot parse. Unknown labels in the two
@@ -170,13 +168,13 @@ def invalid_value(file: Context) -> Iterator[Problem]:
 
 
 @rule("obsolete-directive", NOTICE, bad=GOOD + "\nHost: example.com", good=GOOD)
-def obsolete_directive(file: Context) -> Iterator[Problem]:
+def obsolete_directive(file: RobotsText) -> Iterator[Problem]:
     """Host, Request-rate or Visit-time is used.
 
     The large search engines do not read these fields.
     """
     for line in file.others:
-        is_unavoidable = file.kind == NEXT_SITEMAP and line.name.lower() == b"host"
+        is_unavoidable = file.language.prints_host and line.name.lower() == b"host"
         if not is_unavoidable and (advice := _OBSOLETE.get(line.name.lower())):
             yield Problem(
                 line.name_span,

@@ -3,12 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from robots_lint.engine.findings import NOTICE, WARNING, Edit, Fix
+from robots_lint.engine.advice import (
+    Edit,
+    Fix,
+)
+from robots_lint.engine.findings import NOTICE, WARNING
+from robots_lint.engine.problem import Problem
+from robots_lint.engine.registry import rule
+from robots_lint.engine.robots_text import RobotsText
 from robots_lint.protocol.lines import ALLOW, Line
 from robots_lint.protocol.patterns import to_pattern
 from robots_lint.protocol.robots import Group
-from robots_lint.rules.context import Context
-from robots_lint.rules.registry import Problem, rule
 from robots_lint.text import join, quote
 
 GOOD = "User-agent: *\nDisallow: /admin\nDisallow: /cart"
@@ -27,7 +32,7 @@ def _names(group: Group) -> dict[bytes, Line]:
     return names
 
 
-def _groups_by_name(file: Context) -> dict[bytes, list[Group]]:
+def _groups_by_name(file: RobotsText) -> dict[bytes, list[Group]]:
     by_name: dict[bytes, list[Group]] = {}
     for group in file.robots.groups:
         for name in _names(group):
@@ -42,7 +47,7 @@ def _groups_by_name(file: Context) -> dict[bytes, list[Group]]:
     good=GOOD,
     compares=True,
 )
-def duplicate_group(file: Context) -> Iterator[Problem]:
+def duplicate_group(file: RobotsText) -> Iterator[Problem]:
     """The same agent heads more than one group.
 
     Google merges the groups. Some crawlers obey only the first or the last, and so do readers.
@@ -66,21 +71,21 @@ def duplicate_group(file: Context) -> Iterator[Problem]:
                 f"at line {file.robots.place(earlier)}; Google merges the groups, but some crawlers obey only one",
                 "keep all of an agent's rules in one group",
                 fix,
-                (earlier, "first group"),
-                kin=group,
+                related=file.related(earlier, "first group"),
+                merge_key=group,
             )
         for name, line in names.items():
             first.setdefault(name, (group, line))
 
 
-def _is_plain(file: Context, group: Group) -> bool:
+def _is_plain(file: RobotsText, group: Group) -> bool:
     """Whether the group is surely what its author meant, and can be moved as it is."""
     if file.robots.template and file.robots.template.branches:
         return False
     return not group.body or (group.body[0] > group.agents[-1] and group.body[-1].number not in file.stray)
 
 
-def _merge(file: Context, first: Group, later: Group, adjacent: bool) -> Fix | None:
+def _merge(file: RobotsText, first: Group, later: Group, adjacent: bool) -> Fix | None:
     if not (_is_plain(file, first) and _is_plain(file, later)):
         return None
     description = f"merge this group into the one at line {file.robots.place(first.agents[0])}"
@@ -100,13 +105,12 @@ def _merge(file: Context, first: Group, later: Group, adjacent: bool) -> Fix | N
 
 
 def _drop_names(
-    file: Context, group: Group, repeated: list[bytes], first: dict[bytes, tuple[Group, Line]]
+    file: RobotsText, group: Group, repeated: list[bytes], first: dict[bytes, tuple[Group, Line]]
 ) -> Fix | None:
     """Take names out of a shared group that tells them nothing new."""
     names = _names(group)
-    if not all(group.says <= other.says for other in {first[name][0] for name in repeated}) or not _is_plain(
-        file, group
-    ):
+    earlier = {first[name][0] for name in repeated}
+    if not _is_plain(file, group) or not all(group.says <= other.says for other in earlier):
         return None
     lines = [names[name] for name in repeated]
     if len(repeated) == len(names):
@@ -114,7 +118,7 @@ def _drop_names(
     return Fix(True, "remove what the earlier group already says", tuple(map(file.removal, lines)))
 
 
-def _repeats(file: Context, opposite: bool) -> dict[Line, tuple[Line, bool]]:
+def _repeats(file: RobotsText, opposite: bool) -> dict[Line, tuple[Line, bool]]:
     """Lines whose path an earlier line has for the same agent, and whether that holds for all their agents."""
     patterns = [rule.pattern for group in file.robots.groups for rule in group.rules]
     if len(set(patterns)) == len(patterns):
@@ -143,7 +147,7 @@ def _repeats(file: Context, opposite: bool) -> dict[Line, tuple[Line, bool]]:
 
 
 @rule("duplicate-rule", NOTICE, bad=GOOD + "\nDisallow: /admin", good=GOOD, hides=_DEAD, compares=True)
-def duplicate_rule(file: Context) -> Iterator[Problem]:
+def duplicate_rule(file: RobotsText) -> Iterator[Problem]:
     """The same rule stands twice for the same agent.
 
     The second changes nothing, and someone who removes one of them will think that the rule is gone.
@@ -157,25 +161,25 @@ def duplicate_rule(file: Context) -> Iterator[Problem]:
         if group.rule_lines and all(line in repeats for line in group.rule_lines)
     }
     for line, (earlier, for_all) in repeats.items():
-        advice = "remove this line"
+        advice, fix = f"remove this {file.language.entry}", None
         if not for_all:
             advice = "other agents of this group need the rule, so name the repeated agent in one group only"
         elif line in last_rules:
             advice = "remove this group, which adds nothing"
+        else:
+            fix = Fix(True, "remove the line", (file.removal(line),))
         yield Problem(
             line.span,
             f"{quote(file.content(line))} repeats line {file.robots.place(earlier)}, so it changes nothing",
             advice,
-            Fix(True, "remove the line", (file.removal(line),))
-            if for_all and line not in last_rules
-            else None,
-            (earlier, "first given"),
-            kin=file.group_of[line.number],
+            fix,
+            related=file.related(earlier, "first given"),
+            merge_key=file.group_of[line.number],
         )
 
 
 @rule("allow-disallow-conflict", WARNING, bad=GOOD + "\nAllow: /admin", good=GOOD, hides=_DEAD, compares=True)
-def allow_disallow_conflict(file: Context) -> Iterator[Problem]:
+def allow_disallow_conflict(file: RobotsText) -> Iterator[Problem]:
     """The same path stands under Allow and Disallow for one agent.
 
     Google applies the Allow, whichever comes first. Older crawlers take the first match.
@@ -187,7 +191,7 @@ def allow_disallow_conflict(file: Context) -> Iterator[Problem]:
                 f"{quote(line.value)} is both allowed and disallowed (line {file.robots.place(earlier)}); "
                 "Google applies the Allow",
                 "remove the line that you do not mean",
-                related=(earlier, "the opposite rule"),
+                related=file.related(earlier, "the opposite rule"),
             )
 
 
@@ -199,7 +203,7 @@ def allow_disallow_conflict(file: Context) -> Iterator[Problem]:
     hides=("sitemap-blocked",),
     compares=True,
 )
-def duplicate_sitemap(file: Context) -> Iterator[Problem]:
+def duplicate_sitemap(file: RobotsText) -> Iterator[Problem]:
     """The same sitemap is listed twice.
 
     A Sitemap line belongs to no group, so one is enough for every crawler.
@@ -213,7 +217,7 @@ def duplicate_sitemap(file: Context) -> Iterator[Problem]:
             yield Problem(
                 line.span,
                 f"this sitemap is already listed at line {file.robots.place(earlier)}, which counts for every crawler",
-                "remove this line",
+                f"remove this {file.language.entry}",
                 Fix(True, "remove the line", (file.removal(line),)),
-                (earlier, "first listed"),
+                related=file.related(earlier, "first listed"),
             )

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
+from robots_lint.engine.advice import (
+    spell,
+)
 from robots_lint.engine.findings import ERROR, OFF, WARNING
+from robots_lint.engine.problem import TOP, Problem
+from robots_lint.engine.registry import EVERYTHING, HABIT, rule
+from robots_lint.engine.robots_text import RobotsText
+from robots_lint.protocol.fields import intended_field
 from robots_lint.protocol.lines import SITEMAP
 from robots_lint.protocol.urls import is_off_site, origin_of, web_host
-from robots_lint.rules.context import Context
-from robots_lint.rules.registry import EVERYTHING, HABIT, Problem, rule
-from robots_lint.rules.spelling import intended_field
 from robots_lint.text import decode, in_full, quote
 
 GOOD = "Sitemap: https://example.com/sitemap.xml"
@@ -15,7 +19,7 @@ _SOME_SITE = "https://example.com"
 
 
 @rule("invalid-sitemap", ERROR, bad="Sitemap: /sitemap.xml", good=GOOD, hides=EVERYTHING, merges_from=HABIT)
-def invalid_sitemap(file: Context) -> Iterator[Problem]:
+def invalid_sitemap(file: RobotsText) -> Iterator[Problem]:
     """A sitemap is not a whole `http://` or `https://` URL.
 
     Crawlers do not resolve a relative address here, so they never fetch the sitemap.
@@ -41,14 +45,11 @@ def invalid_sitemap(file: Context) -> Iterator[Problem]:
             advice = f"write {in_full('https://' + value.lstrip('/'))}"
         elif value and ":" not in value:
             advice = f"write the whole URL, such as {in_full(origin + '/' + value.lstrip('./'))}"
-        yield Problem(
-            line.value_span if value else line.span,
-            f"{quote(value)} is not a whole http or https URL, so crawlers do not fetch this sitemap"
-            if value
-            else "this Sitemap line has no URL, so crawlers skip it",
-            advice,
-            kin=("sitemaps", several),
-        )
+        span = line.value_span
+        message = f"{quote(value)} is not a whole http or https URL, so crawlers do not fetch this sitemap"
+        if not value:
+            span, message = line.span, "this Sitemap line has no URL, so crawlers skip it"
+        yield Problem(span, message, advice, merge_key=("sitemaps", several))
 
 
 @rule(
@@ -59,7 +60,7 @@ def invalid_sitemap(file: Context) -> Iterator[Problem]:
     hides=("sitemap-other-host", "sitemap-blocked"),
     production_only=True,
 )
-def sitemap_local_host(file: Context) -> Iterator[Problem]:
+def sitemap_local_host(file: RobotsText) -> Iterator[Problem]:
     """A sitemap is on a host that only a developer can reach.
 
     That is localhost, a loopback or private address, or a name under `.local` or `.test`. It usually
@@ -67,7 +68,7 @@ def sitemap_local_host(file: Context) -> Iterator[Problem]:
     """
     for line in file.sitemaps:
         host = web_host(decode(line.value))
-        if host and _is_local(host):
+        if host and is_local(host):
             yield Problem(
                 line.value_span,
                 f"crawlers cannot reach {quote(host)}, so they never get this sitemap",
@@ -75,7 +76,7 @@ def sitemap_local_host(file: Context) -> Iterator[Problem]:
             )
 
 
-def _is_local(host: str) -> bool:
+def is_local(host: str) -> bool:
     last = host.rpartition(".")[2]
     if not (last.isdigit() or host.startswith("[")):
         return last in ("localhost", "local", "test", "internal", "localdomain")
@@ -95,12 +96,12 @@ def _is_local(host: str) -> bool:
     production_only=True,
     config='site = "https://example.com"',
 )
-def sitemap_other_host(file: Context) -> Iterator[Problem]:
+def sitemap_other_host(file: RobotsText) -> Iterator[Problem]:
     """A sitemap is on another host, scheme or port than the config's `site`.
 
     That is allowed, but more often an old domain or a staging host. Without `site` the rule is silent.
     """
-    for line in file.sitemaps if file.site else ():
+    for line in file.sitemaps:
         url = decode(line.value)
         if file.site and is_off_site(url, file.site):
             yield Problem(
@@ -118,7 +119,7 @@ def sitemap_other_host(file: Context) -> Iterator[Problem]:
     compares=True,
     production_only=True,
 )
-def missing_sitemap(file: Context) -> Iterator[Problem]:
+def missing_sitemap(file: RobotsText) -> Iterator[Problem]:
     """The file has no Sitemap line.
 
     Crawlers that you have not told about the sitemap in another way must find pages by links alone.
@@ -126,7 +127,7 @@ def missing_sitemap(file: Context) -> Iterator[Problem]:
     meant = any(intended_field(line.name) == "Sitemap" for line in file.others)
     if not meant and not any(line.kind == SITEMAP for line in file.robots.lines):
         yield Problem(
-            (0, 0),
+            TOP,
             "the file lists no sitemap, so crawlers must find pages by links alone",
-            f'add "Sitemap: {file.site or _SOME_SITE}/sitemap.xml"',
+            f"add {spell(file.language, 'Sitemap', (file.site or _SOME_SITE) + '/sitemap.xml')}",
         )

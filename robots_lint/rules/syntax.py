@@ -4,65 +4,35 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from robots_lint.engine.findings import ERROR, WARNING, Advice, Edit, Fix
-from robots_lint.protocol.lines import COMMENT, FIELDS, LINE_LIMIT, OTHER, SPELLINGS, UNREADABLE, Line
-from robots_lint.rules.characters import cleaned, describe, looks_blank, offenders
-from robots_lint.rules.context import Context, rewrite
-from robots_lint.rules.registry import EVERYTHING, HABIT, Problem, rule
-from robots_lint.rules.spelling import INDEXING_FIELDS, intended_field
-from robots_lint.text import decode, encode, in_full, quote
+from robots_lint.engine.advice import (
+    Advice,
+    Edit,
+    Fix,
+    rewrite,
+)
+from robots_lint.engine.findings import ERROR, WARNING
+from robots_lint.engine.problem import Problem
+from robots_lint.engine.registry import EVERYTHING, HABIT, rule
+from robots_lint.engine.robots_text import RobotsText
+from robots_lint.protocol.fields import INDEXING_FIELDS, intended_field
+from robots_lint.protocol.lines import FIELDS, OTHER, SPELLINGS, UNREADABLE, Line
+from robots_lint.rules.characters import looks_blank
+from robots_lint.sources.source import Source
+from robots_lint.text import decode, in_full, quote
 
 GOOD = "User-agent: *\nDisallow: /admin"
 
 _NAMES = rb"(?:user-agent|disallow|(?<!dis)allow|sitemap|crawl-delay)"
 # A path such as /wiki/Sitemap:Help is no second directive.
 _SECOND_DIRECTIVE = (
-    rb"(?i)(?<=\s)(?:%s|host|noindex|clean-param) ?:|%s:(?=\s|/|https?:)|(?<![/=])(?:user-agent|crawl-delay):"
-    % (
-        _NAMES,
-        _NAMES,
-    )
+    rb"(?i)(?<=\s)(?:" + _NAMES + rb"|host|noindex|clean-param) ?:"
+    rb"|" + _NAMES + rb":(?=\s|/|https?:)"
+    rb"|(?<![/=])(?:user-agent|crawl-delay):"
 )
-
-
-@rule(
-    "invisible-character",
-    ERROR,
-    bad="User-agent: *\nDisallow:<U+00A0>/admin",
-    good=GOOD,
-    hides=EVERYTHING,
-)
-def invisible_character(file: Context) -> Iterator[Problem]:
-    """A directive holds a character that looks like another one, or like nothing.
-
-    No-break and zero-width spaces, a byte order mark past the start, a full-width colon and curly
-    quotes come with pasted text. Crawlers take them as part of the name or the value.
-    """
-    data = file.robots.data
-    if data.isascii() and data.decode().translate({9: 32, 10: 32, 13: 32}).isprintable():
-        return
-    for line in file.robots.lines:
-        end = min(line.end, line.start + LINE_LIMIT)
-        # The parser's content stops at a NUL; the author's does not.
-        content = data[line.content_start : end].partition(b"#")[0].rstrip()
-        text = decode(content)
-        if text.isascii() and text.isprintable():
-            continue
-        places = [] if looks_blank(text) or file.robots.has_tags(line) else offenders(line, text)
-        if places:
-            start = line.content_start + len(encode(text[: places[0]]))
-            meant = cleaned(text, places)
-            effect = "skip this line" if line.kind in (OTHER, UNREADABLE, COMMENT) else "misread this line"
-            yield Problem(
-                (start, start + len(encode(text[places[0]]))),
-                f"{describe(text[places[0]])} makes crawlers {effect}",
-                f"type the line again: {in_full(meant)}",
-                rewrite((line.content_start, line.content_start + len(content)), meant),
-            )
 
 
 @rule("joined-lines", ERROR, bad="User-agent: * Disallow: /admin", good=GOOD, hides=EVERYTHING)
-def joined_lines(file: Context) -> Iterator[Problem]:
+def joined_lines(file: RobotsText) -> Iterator[Problem]:
     """Two directives stand on one line.
 
     Crawlers read one directive a line. The second becomes part of the first one's value and is lost.
@@ -108,7 +78,7 @@ def _google_reads(line: Line) -> str | None:
     good=GOOD + "\nContent-Signal: ai-train=no",
     hides=EVERYTHING,
 )
-def ambiguous_directive(file: Context) -> Iterator[Problem]:
+def ambiguous_directive(file: RobotsText) -> Iterator[Problem]:
     """A field name only starts like a standard one.
 
     Google matches field names by prefix, so it obeys `DisallowAITraining: /` as `Disallow: /`. The same
@@ -137,23 +107,22 @@ def ambiguous_directive(file: Context) -> Iterator[Problem]:
 
 
 @rule("misspelled-directive", ERROR, bad="User-agent: *\nDissallow: /admin", good=GOOD, merges_from=HABIT)
-def misspelled_directive(file: Context) -> Iterator[Problem]:
+def misspelled_directive(file: RobotsText) -> Iterator[Problem]:
     """A field name is misspelled.
 
     Google forgives a few typos, such as `Dissallow` and `Useragent`, and skips the line for all others.
-    Other crawlers may forgive none. It is a notice where other rules already do the line's job.
+    Other crawlers may forgive none. It is a notice where other rules already do the line's job. In a program,
+    it is a misspelled key, such as `disalow`, which the framework drops.
     """
     for line in (*file.lines, *file.literal_starts):
         field = None if _is_exact(line) or line.kind == UNREADABLE else intended_field(line.name)
         if field:
             forgiven = _google_reads(line) == field
-            # `Disallow; /a` is one slip, not a typo and a missing colon.
+            # `Disallow; /a` is one mistake, not a typo and a missing colon.
             meant = field if line.has_colon or line.name[-1:].isalpha() else field + ":"
-            effect = (
-                "Google forgives this typo, but other crawlers skip the line"
-                if forgiven
-                else "Google does not forgive this typo, and crawlers skip the line"
-            )
+            effect = "Google does not forgive this typo, and crawlers skip the line"
+            if forgiven:
+                effect = "Google forgives this typo, but other crawlers skip the line"
             yield Problem(
                 line.name_span,
                 f'{quote(line.name)} is a misspelling of "{field}"; {effect}',
@@ -161,12 +130,20 @@ def misspelled_directive(file: Context) -> Iterator[Problem]:
                 rewrite(line.name_span, meant, safe=forgiven),
                 minor=field in ("Allow", "Disallow")
                 and file.holds_anyway(line, field == "Allow", line.value),
-                kin=("typo", line.name),
+                merge_key=("typo", line.name),
             )
 
 
+@misspelled_directive.also(on=Source)
+def _misspelled_keys(source: Source) -> Iterator[Problem]:
+    for span, key, framework, meant in source.dropped_keys:
+        if meant:
+            message = f'{quote(key)} is a misspelling of "{meant}"; {framework} drops it with its value'
+            yield Problem(span, message, f'write "{meant}"')
+
+
 @rule("missing-colon", WARNING, bad="User-agent: *\nDisallow /admin", good=GOOD, merges_from=HABIT)
-def missing_colon(file: Context) -> Iterator[Problem]:
+def missing_colon(file: RobotsText) -> Iterator[Problem]:
     """White space stands where the colon belongs.
 
     Google accepts this on a line of exactly two words. Other crawlers skip the line.
@@ -180,7 +157,7 @@ def missing_colon(file: Context) -> Iterator[Problem]:
                 f"no colon after {quote(line.name)}; {effect} skip it",
                 f"write {in_full(line.name + b': ' + line.value)}",
                 Fix(True, "add the colon", (Edit(colon, colon, b":"),)),
-                kin="colon",
+                merge_key="colon",
             )
 
 
@@ -195,7 +172,7 @@ def _looks_like_field(line: Line) -> bool:
 
 
 @rule("invalid-line", ERROR, bad=GOOD + "\n/staff", good=GOOD + "\nDisallow: /staff")
-def invalid_line(file: Context) -> Iterator[Problem]:
+def invalid_line(file: RobotsText) -> Iterator[Problem]:
     """No directive can be read from a line.
 
     Crawlers skip it. Each line must be `Name: value`, a comment that starts with `#`, or blank. It is a notice
@@ -215,7 +192,8 @@ def invalid_line(file: Context) -> Iterator[Problem]:
             elif text.startswith("/") and " " not in text:
                 meant = f"each path needs a field of its own: {in_full('Disallow: ' + text)}"
                 options = [Advice(meant, rewrite(line.span, "Disallow: " + text), by_hand=True)]
-                advice = advice if file.comparable else meant
+                if not file.comparable:
+                    advice = meant
             message = f"{quote(text)} is no directive, so crawlers skip the line"
             is_comment = (
                 text.startswith(("<!--", "//", ";", "/*", "--")) and " " in text and "llow" not in text
@@ -226,7 +204,7 @@ def invalid_line(file: Context) -> Iterator[Problem]:
                 advice,
                 options=options,
                 minor=is_comment,
-                kin="comment" if is_comment else None,
+                merge_key="comment" if is_comment else None,
             )
 
 
@@ -237,11 +215,12 @@ def invalid_line(file: Context) -> Iterator[Problem]:
     good=GOOD + "\nDisallow: /staff",
     merges_from=HABIT,
 )
-def unknown_directive(file: Context) -> Iterator[Problem]:
+def unknown_directive(file: RobotsText) -> Iterator[Problem]:
     """A field is neither standard nor a known extension.
 
     Crawlers skip fields that they do not know. The known extensions are Crawl-delay, Clean-param, Host,
-    Request-rate, Visit-time, Content-Signal, Content-Usage, License, Schemamap and Agentmap.
+    Request-rate, Visit-time, Content-Signal, Content-Usage, License, Schemamap and Agentmap. In a
+    program, it is a key that the framework does not know, and drops.
     """
     for line in file.others:
         if _is_unknown(line) and _looks_like_field(line):
@@ -252,5 +231,13 @@ def unknown_directive(file: Context) -> Iterator[Problem]:
                 line.name_span,
                 f"{quote(line.name)} is no known field, so crawlers skip the line",
                 advice,
-                kin=("field", line.name.lower()),
+                merge_key=("field", line.name.lower()),
             )
+
+
+@unknown_directive.also(on=Source)
+def _unknown_keys(source: Source) -> Iterator[Problem]:
+    for span, key, framework, meant in source.dropped_keys:
+        if not meant:
+            message = f"{framework} does not know the key {quote(key)} and drops it with its value"
+            yield Problem(span, message, f"remove it, or move its value to a key that {framework} prints")

@@ -122,7 +122,7 @@ def test_losing_the_config_in_the_commit_that_breaks_the_file(site, name, text, 
     if name:
         site.write(name, text)
     site.write("public/robots.txt", OPEN)
-    assert verdict(site) == (0, *sorted(["expectation-removed", *rules]))
+    assert verdict(site) == (int("misnamed-config" in rules), *sorted(["expectation-removed", *rules]))
     assert '"/admin must be blocked for Googlebot"' in site.run("--pre-commit").out
 
 

@@ -124,7 +124,7 @@ def test_a_base_of_its_own(site):
     site.write("public/robots.txt", CLOSED_ADMIN + "Disallow: /a/\n")
     site.git("add", "-A")
     assert rules(site, "--base=HEAD") == ["crawl-change"]
-    assert "the base cannot be had" in site.run("--pre-commit", "--base=gone").out
+    assert "cannot find the base commit" in site.run("--pre-commit", "--base=gone").out
 
 
 def test_no_repository(project):

@@ -194,7 +194,9 @@ def test_a_source_that_is_never_served(repo):
 def test_several_sources(site):
     site.lay({"public/robots.staging.txt": CLOSED, "robots.txt.bak": CLOSED, "robots-live.txt": answer()})
     assert site.findings("--response", "robots-live.txt") == []
-    site.lay({"shop/robots.txt": CLOSED_ADMIN, "robots-live.txt": None})
+    site.lay({"shop/robots.txt": "# a copy\n" + CLOSED_ADMIN, "robots-live.txt": None})
+    assert len(live(site, answer())["expectations"]) == 2
+    site.write("shop/robots.txt", CLOSED_ADMIN + "Disallow: /cart\n")
     assert "public/robots.txt or shop/robots.txt; name one" in site.error("--response", "-", stdin=answer())
     for argv in (["shop"], ["shop/robots.txt"], ["--stdin-filename=shop/robots.txt"]):
         assert len(live(site, answer(), *argv)["expectations"]) == 2

@@ -201,8 +201,15 @@ def test_a_sitemap_address_that_the_build_may_set(repo, host):
         }
     )
     for result in repo.run("--site-dir=../out"), repo.run("--response", "-", stdin=f"HTTP/2 200\n\n{text}"):
-        assert result.code == 0 and "warning" not in result.out
-        assert (f"has https://{host}/s.xml in its place" in result.out) == (host != "a.example")
+        assert result.code == 0
+        assert ("-differs]: the " in result.out) == (host != "a.example")
+        assert (f"lists the sitemap https://{host}/s.xml, but" in result.out) == (host != "a.example")
+    repo.write("robots-lint.toml", f'site = "https://{host}"\n[rules]\nsitemap-other-host = "off"')
+    assert (
+        repo.findings("--site-dir=../out")
+        == repo.findings("--response", "-", stdin=f"HTTP/2 200\n\n{text}")
+        == []
+    )
 
 
 def test_a_template_s_own_sitemap_line_is_compared(site):

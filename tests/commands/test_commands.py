@@ -7,7 +7,7 @@ import pytest
 
 from robots_lint.cli import main
 from robots_lint.commands import COMMANDS
-from robots_lint.rules import RULES
+from robots_lint.engine.registry import all_rules
 from tests.support import CLOSED_ADMIN, EXPECT_ADMIN, group
 
 COMMAND = [sys.executable, "-m", "robots_lint"]
@@ -67,7 +67,7 @@ def test_crawlers(site):
 
 
 def test_rules(project):
-    assert len(project.run("rules").out.splitlines()) == len(RULES)
+    assert len(project.run("rules").out.splitlines()) == len(all_rules())
     assert project.run("rules", "large-file", "--format=json").json["rules"][0]["level"] == "notice"
 
 

@@ -146,14 +146,14 @@ def test_what_is_no_trap(project, log):
 @pytest.mark.parametrize(
     "robots, expect, advice",
     [
-        (None, [], 'add "Disallow: /shop/?*&" to robots.txt, and'),
-        ("", [], 'add "Disallow: /shop/?*&" to robots.txt, in a new group for "*"'),
+        (None, [], 'in robots.txt, add "User-agent: *" and "Disallow: /shop/?*&"; also stop'),
+        ("", [], 'in robots.txt, add "User-agent: *" and "Disallow: /shop/?*&"'),
         ("User-agent: *\nAllow: /\n\nUser-agent: Googlebot\nDisallow:", [], "to the group at robots.txt:4"),
         ("", ["/shop/ must be allowed for *"], "that is proved to break no expectation"),
         ("", ["/shop/?a=1&b=2 must be allowed for Bingbot"], '"Disallow: /shop/?*colour="'),
-        ("", ["/shop/* must be allowed for @search"], 'break the expectation "/shop/* must be allowed'),
+        ("", ["/shop/* must be allowed for @search"], 'breaks the expectation "/shop/* must be allowed'),
         # A claim that fails already must not fail for more URLs.
-        ("User-agent: *\nDisallow: /shop/x", ["/shop/* must be allowed for *"], "stop linking"),
+        ("User-agent: *\nDisallow: /shop/x", ["/shop/* must be allowed for *"], "breaks the expectation"),
         ("User-agent: *\nDisallow: /shop/x", ["/shop/x must be allowed for *"], "proved to break no"),
         ("User-agent: *\nAllow: /shop/?size=*&colour=", [], "no simple Disallow"),
     ],
@@ -182,7 +182,7 @@ def test_a_program_gets_advice_in_its_language(project):
     source = 'export default () => ({ rules: { userAgent: "*", disallow: "/admin" } })'
     site(project, SHOP + SHOP.replace("Googlebot", "bingbot"), None).write("app/robots.ts", source)
     [(_, message, advice)] = found(project)
-    assert 'disallow: "/shop/?*&"' in advice and "; so did " in message
+    assert 'disallow: ["/admin", "/shop/?*&"]' in advice and "; so did " in message
 
 
 def test_disobedience_stands_on_the_line(project):

@@ -5,9 +5,9 @@ import pytest
 import tomli
 
 from robots_lint.engine.findings import FAIL_ON
+from robots_lint.engine.registry import all_rules
 from robots_lint.project import config
 from robots_lint.project.toml_lines import key_lines
-from robots_lint.rules import RULES
 from tests.support import CLOSED_ADMIN, EXPECT_ADMIN, ROOT
 
 FULL = """\
@@ -65,8 +65,9 @@ def test_a_full_config_however_it_is_saved(site, save):
         "facebookexternalhit",
         "LinkedInBot",
         "Pinterestbot",
+        "Slackbot",
     }
-    assert [entry["status"] for entry in entries] == ["passed"] * 12
+    assert [entry["status"] for entry in entries] == ["passed"] * 15
 
 
 @pytest.mark.parametrize(
@@ -168,7 +169,7 @@ def test_the_schema_is_in_step_with_the_reader():
     validator.check_schema(schema)
     assert set(schema["properties"]) == set(config.KEYS)
     assert set(schema["definitions"]["table"]["properties"]) == set(config.EXPECT_KEYS)
-    assert set(schema["properties"]["rules"]["properties"]) == set(RULES)
+    assert set(schema["properties"]["rules"]["properties"]) == set(all_rules())
     assert schema["properties"]["fail-on"]["enum"] == list(FAIL_ON)
     for text in (FULL, EXPECT_ADMIN, (ROOT / "example/robots-lint.toml").read_text()):
         validator.validate(tomli.loads(text))

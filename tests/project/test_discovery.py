@@ -228,7 +228,7 @@ def test_a_slip_in_a_configs_name_or_table(anywhere, name, text, line):
     anywhere.write(name, text)
     for paths in ([], ["public"], ["public/robots.txt"]):
         assert anywhere.findings(*paths) == [(name, line, "misnamed-config")]
-    assert anywhere.run().code == 0
+    assert anywhere.run().code == 1
 
 
 def test_names_that_are_no_slips(repo):

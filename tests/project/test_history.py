@@ -58,10 +58,10 @@ def test_built_output_has_no_history(site):
 
 
 @pytest.mark.parametrize("ref", ["nowhere", "--output=x"])
-def test_a_base_that_cannot_be_had(site, ref):
+def test_a_base_that_cannot_be_found(site, ref):
     result = site.run(f"--base={ref}", "--fail-on=notice", "--format=github")
     assert result.code == 0
-    assert result.out.startswith("::notice title=robots-lint::the base cannot be had")
+    assert result.out.startswith("::notice title=robots-lint::cannot find the base commit")
     assert "no commit" in site.error("diff", f"--base={ref}")
 
 

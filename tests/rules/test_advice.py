@@ -5,8 +5,7 @@ from collections import Counter
 import pytest
 
 import robots_lint
-from robots_lint.rules.fixer import Fixer
-from tests.support import group, lint, real_sites
+from tests.support import fix, group, lint, real_sites
 
 STAR = "User-agent: *\n"
 MANY = [f"Disallow: /private-area-{n}/" for n in range(200)]
@@ -18,7 +17,7 @@ def only(text, rule):
 
 
 def fixed(text):
-    return Fixer(lint, lambda source: True, unsafe=True).run(lint(text)).lint
+    return lint(fix(text, unsafe=True).source.data)
 
 
 def warnings(result):
@@ -42,7 +41,7 @@ def warnings(result):
 def test_a_fix_that_does_harm_becomes_a_caution(text, rule, harm):
     finding = only(text, rule)
     assert finding.fix is None
-    assert finding.help.startswith("mend this with care")
+    assert finding.help.startswith("fix this with care")
     assert harm in finding.help
 
 

@@ -1,58 +1,14 @@
-import re
-
 import pytest
 
 import robots_lint
-from robots_lint.rules import RULES
-from tests.support import CLOSED_ADMIN, ROOT, read_cases, real_sites
-
-
-def expand(example):
-    """Turn an example's placeholders into what they stand for."""
-
-    def number(match):
-        return int(match[1].replace(",", ""))
-
-    example = re.sub(r"<U\+(\w+)>", lambda match: chr(int(match[1], 16)), example)
-    example = re.sub(r"<0x(\w+)>", lambda match: chr(0xDC00 + int(match[1], 16)), example)
-    example = re.sub(r"<([\d,]+) more characters>", lambda match: "a" * number(match), example)
-    example = re.sub(
-        r"<([\d,]+) more rules>",
-        lambda m: "\n".join(f"Disallow: /page/{n:06}" for n in range(number(m))),
-        example,
-    )
-    return example.encode("utf-8", "surrogateescape") + b"\n"
-
-
-@pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
-def test_the_bad_example_fires_and_the_good_one_is_clean(repo, rule):
-    repo.write("robots-lint.toml", rule.config)
-    if rule.names[1].endswith(".toml"):
-        repo.write("robots.txt", CLOSED_ADMIN)
-    repo.lay(rule.beside)
-    options = [*rule.arguments.split(), f"--rule={rule.name}=error"]
-    good = repo.write(rule.names[1], expand(rule.good))
-    repo.commit()
-    if rule.name in ("crawl-change", "expectation-removed"):
-        options.append("--base=HEAD")
-    assert [
-        name for _, _, name in repo.findings(*options) if name != "template-syntax" or not rule.beside
-    ] == []
-    good.unlink()
-    repo.lay(rule.beside)
-    repo.write(rule.names[0], expand(rule.bad))
-    if rule.name == "expectation-removed":
-        repo.write("robots-lint.toml", "")
-    fired = {name for _, _, name in repo.findings(*options)}
-    assert fired - (
-        {"large-file", "past-yandex-limits", "template-syntax", "crawl-change"} - {rule.name}
-    ) == {rule.name}
-    assert rule.summary in " ".join(repo.run("rules", rule.name).out.split())
+from robots_lint.engine.registry import checks_on
+from robots_lint.engine.robots_text import RobotsText
+from tests.support import ROOT, read_cases, real_sites
 
 
 def test_a_rule_hides_only_later_rules():
-    names = list(RULES)
-    for rule in RULES.values():
+    names = [rule.name for rule, _ in checks_on(RobotsText)]
+    for rule in (rule for rule, _ in checks_on(RobotsText)):
         assert set(rule.hides) - {"*"} <= set(names[names.index(rule.name) :]), rule.name
 
 

@@ -7,15 +7,10 @@ from collections import Counter
 import pytest
 
 import robots_lint
-from robots_lint.rules.fixer import Fixer
-from tests.support import SHORT_URLS, group, lint, random_rules, real_sites
+from tests.support import SHORT_URLS, fix, group, lint, random_rules, real_sites
 
 STAR = "User-agent: *\n"
 MAP = "Sitemap: https://a.com/s.xml\n"
-
-
-def fix(text, unsafe=False):
-    return Fixer(lint, lambda robots: True, unsafe).run(lint(text))
 
 
 SAFE = [
@@ -87,9 +82,9 @@ UNTOUCHED = [
 def test_fixes(before, after, newline):
     unsafe = (before, after) in UNSAFE
     before, after = (text.replace("\n", newline).encode() for text in (before, after))
-    assert fix(before, unsafe).lint.source.data == after
+    assert fix(before, unsafe).source.data == after
     if unsafe:
-        assert fix(before).lint.source.data == before
+        assert fix(before).source.data == before
 
 
 @pytest.mark.parametrize("text", UNTOUCHED)
@@ -123,12 +118,12 @@ def test_safe_fixes_keep_every_verdict():
         text = "\n".join(lines)
         result = fix(text)
         fixed += len(result.applied)
-        old, new = robots_lint.parse(text), robots_lint.parse(result.lint.source.data)
+        old, new = robots_lint.parse(text), robots_lint.parse(result.source.data)
         for agent in ("a", "b", "c"):
             assert [old.allowed(url, agent) for url in urls] == [new.allowed(url, agent) for url in urls], (
                 text
             )
-        assert fix(result.lint.source.data).applied == []
+        assert fix(result.source.data).applied == []
     assert fixed > 200
 
 
@@ -136,13 +131,13 @@ def test_unsafe_fixes_come_to_an_end():
     rng = random.Random(9)
     for _ in range(150):
         text = "".join(group(random_rules(rng), name) for name in rng.sample(["*", "*", "a", "b"], 3))
-        assert fix(fix(text, unsafe=True).lint.source.data, unsafe=True).applied == [], text
+        assert fix(fix(text, unsafe=True).source.data, unsafe=True).applied == [], text
 
 
 def test_real_files():
     for case in real_sites():
         before = lint(case["data"])
-        after = fix(case["data"]).lint
+        after = lint(fix(case["data"]).source.data)
         if after.source.data != case["data"]:
             robots = robots_lint.parse(after.source.data)
             assert all(robots.allowed(url, agent) == allowed for agent, url, allowed in case["queries"]), (

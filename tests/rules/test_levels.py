@@ -129,7 +129,7 @@ def test_the_config_sets_one_level_for_all_of_a_rule():
 @pytest.mark.parametrize(
     ("text", "rule", "words"),
     [
-        (STAR + "Noindex: /a\nNoindex: /b\n", "noindex-directive", 'likewise "Noindex: /b" (line 3)'),
+        (STAR + "Noindex: /a\nNoindex: /b\n", "noindex-directive", 'also "Noindex: /b" (line 3)'),
         (STAR + "".join(f"Noindex: /{n}\n" for n in range(9)), "noindex-directive", "8 more lines (3-10)"),
         (STAR + "Disallow: a\nDisallow: b\nDisallow: c\n", "path-missing-slash", "(line 4)"),
         ("Sitemap:\nhttps://a.com/s.xml\n", "invalid-sitemap", "on the next line"),

@@ -53,7 +53,7 @@ def test_the_limit_on_lines(project, monkeypatch):
 
 
 def test_the_findings_that_are_kept_are_bounded(project, monkeypatch):
-    monkeypatch.setattr("robots_lint.check.results.MOST_KEPT", 2)
+    monkeypatch.setattr("robots_lint.check.tasks.MOST_KEPT", 2)
     report = project.run("-", "--format=json", stdin="x\n" * 5 + "Disallow: /").json
     assert [finding["rule"] for finding in report["findings"]] == ["invalid-line"] * 2 + [
         "rule-outside-group"

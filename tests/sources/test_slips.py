@@ -140,7 +140,7 @@ def test_a_change_cannot_hide_behind_another_file(repo, argv):
     repo.lay(program("process.env.INDEX")).git("add", "-A")
     assert "expectation-undecided" in repo.run(argv, OPEN_BLOG).out
     repo.commit()
-    assert repo.run(argv, OPEN_BLOG).code == 0
+    assert "expectation-undecided" in repo.run(argv, OPEN_BLOG).out
 
 
 def test_hugo_must_enable_the_template_in_staging_too(project):

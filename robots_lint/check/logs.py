@@ -1,0 +1,184 @@
+"""A run of `logs`: from the logs and the project to a table of crawlers and a report."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import IO, NamedTuple
+
+from robots_lint.check.plan import Options
+from robots_lint.check.report import Report
+from robots_lint.check.tasks import settings_for, settings_of
+from robots_lint.engine.collector import Collector
+from robots_lint.engine.linter import Linter
+from robots_lint.engine.registry import problems_in
+from robots_lint.errors import InputError
+from robots_lint.files.checkout import checkout
+from robots_lint.files.paths import STDIN, git_root, shown
+from robots_lint.files.snapshot import Snapshot
+from robots_lint.logs.census import Census, Visitor
+from robots_lint.logs.ranges import read_ranges, verifiers
+from robots_lint.logs.reader import Log
+from robots_lint.logs.rules import Crawl
+from robots_lint.logs.tally import MOST_DAYS
+from robots_lint.project.config import Config
+from robots_lint.project.discovery import discover
+from robots_lint.project.project import Project, Request, Target
+from robots_lint.protocol.urls import host_of, web_host
+from robots_lint.text import count, join, quote
+
+# Passes on a log's running count of lines, and may show it.
+WatchLines = Callable[[str, Iterable[int]], Iterable[int]]
+
+
+class LogInputs(NamedTuple):
+    logs: Sequence[str]
+    ranges: Sequence[str] = ()
+    robots: str | None = None
+    config: str | None = None
+    host: str | None = None
+
+
+class Survey(NamedTuple):
+    report: Report
+    logs: list[Log]
+    visitors: list[Visitor]  # the busiest first
+    has_robots: bool
+
+
+class _LoggedSite(NamedTuple):
+    project: Project
+    config: Config | None
+    target: Target | None = None
+    caveat: str = ""  # why there is no target, or what is wrong with it
+
+
+def survey(inputs: LogInputs, options: Options, watch: WatchLines) -> Survey:
+    piped = [
+        *inputs.logs,
+        inputs.robots,
+        inputs.config,
+        *(value.rpartition("=")[2] for value in inputs.ranges),
+    ]
+    if piped.count(STDIN) > 1:
+        raise InputError('"-" is given twice, and standard input can be read only once')
+    snapshot = checkout()
+    site = _find_site(snapshot, inputs, options)
+    robots = site.target.source.decided().robots if site.target else None
+    by_token = verifiers([read_ranges(snapshot, argument) for argument in inputs.ranges])
+    census = Census(by_token, robots, _host(inputs.host, site.config))
+    logs = []
+    # Overlapping globs must not count a log twice.
+    for path in {snapshot.resolve(path): path for path in inputs.logs}.values():
+        logs.append(Log(shown(path)))
+        with _open(snapshot, path) as stream:
+            for _ in watch(logs[-1].name, _feed(logs[-1], stream, census)):
+                pass
+    visitors = census.close()
+    if census.elsewhere and not visitors:
+        raise InputError(
+            f"no crawler's request in the logs is for {quote(census.host)}, but some are for "
+            f"{_hosts(census)}; pick one with --host"
+        )
+    report = _report(site, logs, visitors, options)._replace(
+        notes=[_unreadable(log) for log in logs if log.unreadable],
+        caveats=[*filter(None, [site.caveat]), *_caveats(census, visitors, inputs)],
+    )
+    return Survey(report, logs, visitors, robots is not None)
+
+
+def _find_site(snapshot: Snapshot, inputs: LogInputs, options: Options) -> _LoggedSite:
+    """Without --robots, a file that cannot be picked or decided costs only the checks that need it."""
+    paths = [] if inputs.robots is None else [inputs.robots]
+    project = discover(snapshot, Request(paths, inputs.config, levels=options.levels))
+    config = project.configs.governing(STDIN)
+    served = project.live_targets()
+    try:
+        project.require_readable()
+        if len(served) != 1:
+            labels = join([target.source.label for target in served])
+            found = f"{labels} could each be the site's robots.txt" if served else "no robots.txt was found"
+            raise InputError(found if paths else f"{found}; name one with --robots")
+        config = served[0].config
+        if not paths and (lost := served[0].source.serving.lost):
+            raise InputError(f"crawlers never get {served[0].source.label}: {lost}")
+        unreadable = served[0].source.decided().robots.why_unreadable
+    except InputError as error:
+        if paths:
+            raise
+        return _LoggedSite(project, config, caveat=f"requests are not checked against robots.txt: {error}")
+    return _LoggedSite(project, config, served[0], unreadable and f"{served[0].source.label}: {unreadable}")
+
+
+def _host(option: str | None, config: Config | None) -> str:
+    if option is None:
+        return host_of(config.site.partition("://")[2]) if config and config.site else ""
+    host = web_host(option if "://" in option else f"https://{option}")
+    if host is None:
+        raise InputError(f"--host takes a name such as www.example.com, not {quote(option)}")
+    return host
+
+
+def _open(snapshot: Snapshot, path: str) -> AbstractContextManager[IO[bytes]]:
+    """The snapshot would hold all of a pipe in memory."""
+    if path == STDIN and sys.stdin is not None:
+        return nullcontext(sys.stdin.buffer)
+    is_pipe = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+    return open(path, "rb") if is_pipe else snapshot.open(path)
+
+
+def _feed(log: Log, stream: IO[bytes], census: Census) -> Iterator[int]:
+    for requests in log.read(stream):
+        census.add(log.name, requests)
+        yield log.lines
+
+
+def _report(site: _LoggedSite, logs: list[Log], visitors: list[Visitor], options: Options) -> Report:
+    project, config, target, _ = site
+    crawl = Crawl(visitors, sum(log.lines for log in logs), target.source if target else None)
+    if target:
+        linter = Linter(target.source, settings_of(project, target, options), project.judge(target))
+        linter.check(crawl)
+        collector, sources = linter.collector, {target.source.label: target.source}
+    else:
+        collector, sources = Collector(None, settings_for(project, config, options)), {}
+        for rule, problem in problems_in(crawl, collector.settings.is_on):
+            collector.add(rule, problem)
+    files = [*(log.name for log in logs), *sources]
+    return Report(
+        files=files,
+        sources=sources,
+        findings=[admitted.finding for admitted in collector.admitted],  # by rule, the gravest first
+        suppressed=collector.suppressed,
+        fail_on=dict.fromkeys(files, options.fail_on_for(config)),
+        root=git_root(project.configs.cwd),
+    )
+
+
+def _unreadable(log: Log) -> str:
+    lines = f"{log.unreadable:,} of {count(log.lines, 'line')} in {log.name}"
+    return f"{lines} cannot be read, such as line {log.first_unreadable}: {log.cause}"
+
+
+def _hosts(census: Census) -> str:
+    """A client may send any Host header, an address too."""
+    names = (host if host[-1].isalpha() else "an IP address" for host, _ in census.hosts.most_common())
+    return join(list(dict.fromkeys(names)))
+
+
+def _caveats(census: Census, visitors: list[Visitor], inputs: LogInputs) -> Iterator[str]:
+    if census.elsewhere:
+        yield f"left out: {count(census.elsewhere, 'request')} by crawlers for hosts other than {census.host}"
+    elif len(census.hosts) > 1 and not census.host:
+        yield f"the requests for {_hosts(census)} are counted together; pick one with --host or the config's `site`"
+    if census.is_proxied:
+        yield (
+            "no request comes from the ranges, so none is called fake: a proxy or a CDN may hide the addresses, "
+            "which nginx's real_ip or Apache's mod_remoteip restores"
+        )
+    elif visitors and not inputs.ranges:
+        yield "anyone can send a crawler's name; --ranges takes operators' address lists, and shows the impostors"
+    elif hidden := sum(visitor.unverified for visitor in visitors if visitor.verifier):
+        yield f"the lists cannot settle {count(hidden, 'request')}, as with a proxy's or an anonymised address"
+    if any(visitor.real.lost_days for visitor in visitors):
+        yield f"the chart and the refusals cover each crawler's last {MOST_DAYS} days"

@@ -1,1 +1,0 @@
-"""A run on access logs."""

@@ -1,0 +1,169 @@
+"""The plan of a run on built sites: each folder's robots.txt against its pages, and against its source."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from robots_lint.analysis.proofs import blocks_site
+from robots_lint.check.plan import Plan, Task
+from robots_lint.engine.problem import Place
+from robots_lint.engine.suppression import comments_in_source
+from robots_lint.files.disk import Disk
+from robots_lint.files.paths import shown
+from robots_lint.project.built import sources_of
+from robots_lint.project.project import Assignment, Built, Project, Target
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.site.agreement import diff_with
+from robots_lint.site.folder import SiteFolder
+from robots_lint.site.model import Site
+from robots_lint.site.reading import WatchPages, read_site
+from robots_lint.site.rules.built import BuildWithoutRobots, BuiltFile
+from robots_lint.site.view import GOOGLEBOT, SiteView
+from robots_lint.sources.environments import PRODUCTION
+from robots_lint.sources.names import ROBOTS_TXT, is_for_staging
+from robots_lint.sources.reading import source_of
+from robots_lint.sources.redaction import redact
+from robots_lint.sources.source import PLAIN, Source
+from robots_lint.text import count
+
+_NO_FILE = source_of(RobotsFile(b""), "")
+
+
+class _Build(NamedTuple):
+    """What is known of a built robots.txt."""
+
+    site: Site | None  # None where its pages are not read
+    source: Source | None  # that it is built from; else the one that it should be
+    compared: BuiltFile | None  # None where the two are the same bytes, or cannot be compared
+    reports_serving: bool  # in the place of the lint, which a copy of its source does not get
+
+    def inputs(self, built: Source) -> Iterator[object]:
+        if self.reports_serving:
+            yield built.serving
+        if self.compared:
+            yield self.compared
+        if self.site:
+            yield SiteView(self.site, built.variants[0], self.source.label if self.source else "")
+
+
+def with_sites(plan: Plan, watch: WatchPages) -> Plan:
+    for path, built in plan.project.built.items():
+        target = plan.project.targets.get(path)
+        site = _read_pages(plan, built, target.source if target else _NO_FILE, watch)
+        sources = sources_of(plan.project, built)
+        if target is None:
+            _without_robots(plan, built, site, sources)
+        else:
+            task = _task(plan, target, site, sources)
+            plan = plan._replace(tasks=[task if other.target is target else other for other in plan.tasks])
+    return plan
+
+
+def _read_pages(plan: Plan, built: Built, file: Source, watch: WatchPages) -> Site | None:
+    # Whatever git holds of it, the build is what the disk has.
+    folder, robots = SiteFolder(Disk(), built.folder), file.variants[0].robots
+    unchecked = f"the pages in {folder.label} are not checked, as {file.label}"
+    if robots.computed:
+        plan.notes.append(f"{unchecked} still has template tags")
+        return None
+    if blocks_site(robots.rules_for(GOOGLEBOT)):  # `blocks-everything` speaks where that is not meant
+        plan.caveats.append(f"{unchecked} closes the site to Googlebot")
+        return None
+    site = read_site(folder, robots, built.config.site if built.config else None, watch)
+    extent = f"checked {count(len(site.pages), 'page')}"
+    if site.listed:
+        extent += f" and {count(len(site.listed), 'sitemap URL')}"
+    extent += f" in {folder.label}"
+    if site.origin:
+        extent += f", as {site.origin}{folder.prefix}/"
+    plan.notes.extend(site.notes)
+    plan.caveats.append(extent)
+    return site
+
+
+def _task(plan: Plan, target: Target, site: Site | None, sources: list[Source]) -> Task:
+    project = plan.project
+    source, compared = _compare(plan, target, sources)
+    assignments = {own.key: own for own in (*target.assignments, *_inherited(project, source, sources))}
+    target = target._replace(assignments=list(assignments.values()))
+    if source:
+        target = target._replace(
+            source=target.source._replace(unwritable=f"the file is built from {source.label}"),
+            ignored=[*target.ignored, *comments_in_source(source).rules_for_whole_file()],
+        )
+    if site and site.folder.prefix:
+        is_reported = any(other.serving.lost for other in sources)
+        target = _under_a_path(target, site.folder.prefix, is_reported).taken_at_its_word(
+            project.request.levels
+        )
+    # A copy would repeat each finding of its source.
+    copy_of = source.label if source and _is_copy(target.source, source) else None
+    evidence = _Build(site, source, compared, reports_serving=bool(copy_of))
+    return Task(target, lint=not copy_of, evidence=evidence, copy_of=copy_of)
+
+
+def _has_same_text(built: Source, source: Source) -> bool:
+    """A file that git ignores is read with its comments overwritten."""
+    return len(built.data) == len(source.data) and built.data in (source.data, redact(source.data))
+
+
+def _is_copy(built: Source, source: Source) -> bool:
+    is_plain = source.kind == PLAIN and os.path.basename(source.path) == ROBOTS_TXT
+    return is_plain and _has_same_text(built, source) and not source.serving.lost
+
+
+def _compare(plan: Plan, target: Target, sources: list[Source]) -> tuple[Source | None, BuiltFile | None]:
+    """The source that the built file agrees with; else the likeliest."""
+    built, address = target.source, target.config.site if target.config else None
+    robots, is_unknown = built.variants[0].robots, False
+    for source in sources:
+        if _has_same_text(built, source):
+            return source, None
+        decided = [variant for variant in source.variants if not variant.doubt]
+        diffs = [diff_with(variant, robots) for variant in decided]
+        if agreeing := [variant for variant, diff in zip(decided, diffs, strict=True) if not diff]:
+            return source, BuiltFile(built, source, agreeing, address)
+        if len(decided) < len(source.variants) or not all(diff.changes or diff.other for diff in diffs):
+            is_unknown = True
+    if not sources:
+        return None, None
+    if is_unknown or robots.computed:
+        plan.notes.append(f"whether {built.label} agrees with {sources[0].label} is undecided")
+        return sources[0], None
+    return sources[0], BuiltFile(built, sources[0], [], address)
+
+
+def _inherited(project: Project, source: Source | None, sources: list[Source]) -> list[Assignment]:
+    """What is expected of production's source is expected of the build, even of one made from staging's."""
+    live = next((other for other in (source, *sources) if other and not is_for_staging(other)), None)
+    if live is None:
+        return []
+    assignments = project.targets[live.path].assignments
+    return [own.handed_on(live) for own in assignments if own.expectation.environment in (None, PRODUCTION)]
+
+
+def _under_a_path(target: Target, prefix: str, is_reported: bool) -> Target:
+    """Where a finding on the source says so already, the built file only fails its expectations."""
+    reason = f"canonical links put the site under {prefix}/, and crawlers ask only for /robots.txt"
+    advice = f'put the rules into the robots.txt at the root of the host, each starting with "{prefix}/"'
+    serving = target.source.serving._replace(reason=reason, advice="" if is_reported else advice)
+    return target._replace(source=target.source._replace(serving=serving))
+
+
+def _without_robots(plan: Plan, built: Built, site: Site | None, sources: list[Source]) -> None:
+    config, folder = built.config, shown(built.folder)
+    origins = [
+        own.expectation.origin for own in _inherited(plan.project, None, sources) if own.expectation.origin
+    ]
+    expected_at = None
+    if config and config.unscoped:
+        expected_at = config.expectations[config.unscoped[0]].origin.place
+    elif plan.project.request.sentences:
+        expected_at = Place(f"{folder}/{ROBOTS_TXT}")
+    elif origins:
+        expected_at = origins[0].place
+    elif not sources:
+        plan.notes.append(f"the folder {folder} has no robots.txt, so crawlers may fetch everything")
+    plan.other_inputs.append((BuildWithoutRobots(folder, next(iter(sources), None), expected_at), config))
+    if site:
+        plan.other_inputs.append((SiteView(site, _NO_FILE.variants[0]), config))

@@ -1,1 +1,0 @@
-"""A run on a built site: its robots.txt against its pages."""

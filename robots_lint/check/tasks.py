@@ -1,0 +1,120 @@
+"""Checking one source under its config: its findings, and the outcomes of its expectations."""
+
+import os
+from collections.abc import Hashable
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+import robots_lint.project.rules  # noqa: F401 - one of them also takes a judgement
+from robots_lint.check.plan import Options, Task
+from robots_lint.engine.collector import Collector, Settings
+from robots_lint.engine.findings import reaches
+from robots_lint.engine.linter import Linter
+from robots_lint.engine.problem import Place
+from robots_lint.engine.registry import ALWAYS_ERRORS
+from robots_lint.engine.suppression import comments_in_code, comments_in_source
+from robots_lint.errors import InputError
+from robots_lint.expectations.claims import BLOCKED
+from robots_lint.expectations.judgement import Judgement
+from robots_lint.files.decoding import to_text
+from robots_lint.project.config import Config
+from robots_lint.project.project import Project, Target
+from robots_lint.sources.environments import PRODUCTION
+from robots_lint.text import encode
+
+# Findings of one rule in one file. Millions would exhaust the memory, and tell nobody more.
+MOST_KEPT = 25_000
+
+
+class Result(NamedTuple):
+    task: Task
+    linter: Linter
+    judgement: Judgement
+
+    @property
+    def collector(self) -> Collector:
+        return self.linter.collector
+
+
+def run_task(project: Project, task: Task, options: Options) -> Result:
+    judgement = project.judge(task.target, options.watch)
+    linter = lint_task(project, task, options, judgement)
+    linter.check(judgement)
+    return Result(task, linter, judgement)
+
+
+def lint_task(project: Project, task: Task, options: Options, judgement: Judgement | None = None) -> Linter:
+    """All but the expectations, against which advice is only tried."""
+    source = task.target.source
+    settings = settings_of(project, task.target, options)._replace(comments=task.comments)
+    if task.lint and task.earlier:
+        settings = settings._replace(old_facts=_old_facts(project, task, task.earlier, options))
+    linter = Linter(source, settings, judgement)
+    if task.lint:
+        linter.lint()
+    if task.evidence:
+        for subject in task.evidence.inputs(source):
+            linter.check(subject)
+    return linter
+
+
+def _old_facts(project: Project, task: Task, earlier: Target, options: Options) -> list[Hashable]:
+    """Under new-only, all that the earlier version had. Else only its config changed, so what fails anew is new."""
+    settings = settings_of(project, earlier, options)._replace(most_kept=float("inf"))
+    linter = Linter(earlier.source, settings, tries_advice=False).lint()
+    # The one lint rule that rests on expectations needs such a line. Other files are spared their evaluation.
+    if any(variant.robots.is_read_generously for variant in earlier.source.variants):
+        with suppress(InputError):
+            linter.check(project.judge(earlier))
+    problems = [old for old in linter.collector.admitted if old.rule.name not in ALWAYS_ERRORS]
+    if not options.wants_new_only(task.target.config):
+        now = Settings(options.levels_for(task.target.config))
+        problems = [
+            old
+            for old in problems
+            if reaches(old.finding.severity, options.fail_on_for(earlier.config))
+            or not reaches(now.level(old.rule, old.problem), options.fail_on_for(task.target.config))
+        ]
+    return [fact for old in problems for fact in old.facts]
+
+
+def settings_for(project: Project, config: Config | None, options: Options) -> Settings:
+    return Settings(
+        options.levels_for(config),
+        is_suppressed_at=partial(_is_suppressed_at, project, config),
+        most_kept=MOST_KEPT,
+        site=config.site if config else None,
+    )
+
+
+def settings_of(project: Project, target: Target, options: Options) -> Settings:
+    return settings_for(project, target.config, options)._replace(
+        ignored=target.ignored, closed=_closed(target)
+    )
+
+
+def _closed(target: Target) -> list[str]:
+    """The crawlers for which an expectation claims that every URL is blocked in production."""
+    named = [name for variant in target.source.variants for name in variant.robots.named]
+    closed: list[str] = []
+    for expectation in (assignment.expectation for assignment in target.assignments):
+        claims_all = any(
+            claim.glob in ("/*", "*") and claim.expected == BLOCKED for claim in expectation.claims
+        )
+        if claims_all and not expectation.exceptions and expectation.environment in (None, PRODUCTION):
+            closed += [*expectation.agents.tokens, *filter(expectation.agents.takes_named, named)]
+    return closed
+
+
+def _is_suppressed_at(project: Project, config: Config | None, rule: str, place: Place) -> bool:
+    """By [per-file-ignores], or by a comment in a source or a config. A page or a log takes no comments."""
+    path = os.path.abspath(place.path)
+    if config and rule in config.ignored(path):
+        return True
+    if path in project.targets:
+        return comments_in_source(project.targets[path].source).silences(rule, place.line)
+    if ".toml" in os.path.basename(path).lower() and project.snapshot.is_file(path):
+        text = to_text(project.snapshot.read_start(path), place.path)
+        return comments_in_code(encode(text)).silences(rule, place.line)
+    return False

@@ -1,0 +1,354 @@
+"""The rules about expectations: where a claim does not hold, why, and what to do."""
+
+import os
+from collections.abc import Iterator
+
+from robots_lint.analysis.proofs import blocks_site
+from robots_lint.engine.advice import AddGroup, AddRule, Advice, last_line, spell, word_group
+from robots_lint.engine.findings import ERROR, NOTICE, Related
+from robots_lint.engine.problem import TOP, Problem
+from robots_lint.engine.registry import rule
+from robots_lint.expectations.claims import ALLOWED, BLOCKED, LISTED, written
+from robots_lint.expectations.evaluate import FAILED, PASSED, UNDECIDED, Breach, Outcome
+from robots_lint.expectations.judgement import Judgement
+from robots_lint.protocol import crawlers
+from robots_lint.protocol.lines import ALLOW, Line
+from robots_lint.protocol.patterns import PathRule, from_glob, matches
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.protocol.strict import StrictFile, generous_lines
+from robots_lint.protocol.urls import ROBOTS_PATH
+from robots_lint.rules.sources import source_undecided
+from robots_lint.sources.environments import PRODUCTION
+from robots_lint.sources.names import says_not_live
+from robots_lint.sources.source import CHECK_THE_BUILD
+from robots_lint.text import count, decode, join, quote, shorten
+
+_GOOD = "User-agent: *\nDisallow: /admin"
+EXAMPLE = 'expect = ["/admin/* must be blocked for Googlebot"]'
+
+
+@rule(
+    "expectation-failed", ERROR, on=Judgement, bad=_GOOD + "\nAllow: /admin/help", good=_GOOD, config=EXAMPLE
+)
+def expectation_failed(judgement: Judgement) -> Iterator[Problem]:
+    """The file breaks an expectation.
+
+    The finding names a URL that shows it, and is on the line that decides that URL. It cannot
+    be suppressed or lowered.
+    """
+    for outcome in judgement.outcomes:
+        if outcome.status == FAILED:
+            yield from (_stated(outcome, problem) for problem in _failures(outcome))
+
+
+@rule(
+    "expectation-undecided",
+    ERROR,
+    on=Judgement,
+    bad="User-agent: *\nDisallow: {{ admin_path }}",
+    good=_GOOD,
+    config=EXAMPLE,
+)
+def expectation_undecided(judgement: Judgement) -> Iterator[Problem]:
+    """An expectation can be neither proved nor refuted.
+
+    The rules depend on a value or a condition that is not known, or patterns with very many stars
+    overlap in more ways than the step budget covers. It cannot be suppressed or lowered.
+    """
+    for outcome in judgement.outcomes:
+        if agents := [verdict.agent for verdict in outcome.verdicts if verdict.status == UNDECIDED]:
+            yield _stated(outcome, _undecided(outcome, agents))
+
+
+@rule(
+    "missing-file",
+    ERROR,
+    on=Judgement,
+    bad=_GOOD,
+    good=_GOOD,
+    config='files = ["public/robots.txt"]',
+    names=("static/robots.txt", "public/robots.txt"),
+)
+def missing_file(judgement: Judgement) -> Iterator[Problem]:
+    """An expectation or a `files` entry covers no file.
+
+    A site without a robots.txt is open to every crawler, so a deleted or renamed file must not
+    pass. It cannot be suppressed or lowered.
+    """
+    for expectation, error in judgement.evaluation.not_in_git:
+        assert expectation.origin  # a sentence on the command line names no list
+        message = f"a clone could not check this expectation, as git lacks {error.name}"
+        yield Problem(expectation.origin.place, message, error.advice)
+
+
+@source_undecided.also(on=Judgement)
+def _left_to_the_build(judgement: Judgement) -> Iterator[Problem]:
+    for outcome in judgement.evaluation.left_to_the_build:
+        # A source with a doubt has its notice already.
+        if outcome.cause and outcome.cause not in (outcome.variant.doubt, outcome.source.serving.doubt):
+            message = f"{outcome.sentence()} is left to the built file, as here {outcome.cause.reason}"
+            yield Problem(outcome.cause.span, message, outcome.cause.advice)
+            return
+
+
+@rule(
+    "google-only-reading",
+    NOTICE,
+    on=Judgement,
+    bad="User-agent: *\nDisallow: /\nAllow: /index.html",
+    good="User-agent: *\nDisallow: /\nAllow: /index.html\nAllow: /$",
+    config='expect = ["/ must be allowed for Bingbot"]',
+)
+def google_only_reading(judgement: Judgement) -> Iterator[Problem]:
+    """An expectation for a crawler that is not Google's holds only by Google's generous reading.
+
+    Google forgives some typos and a missing colon, cuts a name at its version or its first space, and takes
+    `Allow: /index.html` for an Allow of `/` as well. RFC 9309 asks none of that of other crawlers.
+    """
+    strict: dict[RobotsFile, StrictFile] = {}
+    reported: set[tuple[RobotsFile, Line]] = set()
+    for outcome in judgement.outcomes:
+        robots = outcome.variant.robots
+        if outcome.status != PASSED or outcome.claim.expected == LISTED or not robots.is_read_generously:
+            continue
+        others = [verdict.agent for verdict in outcome.verdicts if not crawlers.is_googles(verdict.agent)]
+        if not others:
+            continue
+        if robots not in strict:
+            strict[robots] = StrictFile(robots)
+        verdicts = outcome.on_text(strict[robots], judgement.read_list).verdicts
+        lost = [verdict for verdict in verdicts if verdict.status == FAILED and verdict.agent in others]
+        if lost and (url := lost[0].counterexample):
+            line = _generous_line(robots, lost[0].agent, url)
+            if (robots, line) not in reported:
+                reported.add((robots, line))
+                yield _rests_on_google(outcome, line, [verdict.agent for verdict in lost], url)
+
+
+def _generous_line(robots: RobotsFile, agent: str, url: str) -> Line:
+    generous, deciding = generous_lines(robots), robots.rules_for(agent).decide(url)
+    suspects = [deciding and deciding.line, robots.heading_for(agent, deciding)]
+    return next((line for line in suspects if line and line in generous), next(iter(generous)))
+
+
+def _rests_on_google(outcome: Outcome, line: Line, agents: list[str], url: str) -> Problem:
+    robots = outcome.variant.robots
+    reading = generous_lines(robots)[line]
+    field, _, value = reading.partition(": ")
+    names = join([agent.replace(crawlers.DEFAULT, "other crawlers") for agent in agents])
+    problem = Problem(
+        line.span,
+        f"{outcome.sentence(names)} holds because Google reads {quote(robots.text(line.span))} as {quote(reading)}; "
+        f"a stricter crawler finds {url} {BLOCKED if outcome.claim.allowed else ALLOWED}",
+        variant=outcome.variant,
+    )
+    if line.kind == ALLOW and line.is_exact:
+        return problem._replace(options=[Advice("say so outright: ", AddRule(field, [value], line))])
+    return problem._replace(help=f"say so outright, with {spell(outcome.source.language, field, value)}")
+
+
+def _stated(outcome: Outcome, problem: Problem) -> Problem:
+    """Add where the expectation is stated, and the branch if the source has others."""
+    if origin := outcome.claim.origin:
+        reason = outcome.expectation.reason
+        problem = problem._replace(
+            related=Related(*origin.place, f"expected: {reason}" if reason else "expected")
+        )
+    if outcome.variant.when and not outcome.cause:
+        problem = problem._replace(message=f"{problem.message} {outcome.variant.branch}")
+    return problem
+
+
+def _undecided(outcome: Outcome, agents: list[str]) -> Problem:
+    variant, robots = outcome.variant, outcome.variant.robots
+    opening = f"{outcome.sentence(join(agents))}, but that cannot be decided"
+    if doubt := outcome.cause:
+        return Problem(doubt.span, f"{opening}: {doubt.reason}", doubt.advice_for(outcome.environment))
+    if outcome.claim.expected == LISTED:
+        span = robots.template.first_printing_tag.span if robots.template else TOP
+        message = f"{opening}: the Sitemap lines are not known without a build"
+        return Problem(span, message, CHECK_THE_BUILD, variant=variant)
+    heading = robots.heading_for(agents[0])
+    return Problem(
+        heading.span if heading else TOP,
+        f"{opening}: the patterns overlap in too many ways to try",
+        'use fewer "*" in the expectation or in this group\'s rules',
+        variant=variant,
+    )
+
+
+def _failures(outcome: Outcome) -> Iterator[Problem]:
+    """One problem for each cause, naming all the crawlers that share it."""
+    robots = outcome.variant.robots
+    if cause := outcome.cause:
+        yield Problem(cause.span, f"{outcome.sentence()}, but {cause.reason}", cause.advice)
+    elif outcome.claim.expected == LISTED:
+        yield Problem(
+            robots.sitemaps[0].span if robots.sitemaps else TOP,
+            f"{outcome.sentence()}, but no Sitemap line has it",
+            options=[Advice("", AddRule("Sitemap", [outcome.claim.text], place=""))],
+            variant=outcome.variant,
+        )
+    causes: dict[tuple[Breach, Line | None], list[str]] = {}
+    for verdict in outcome.verdicts:
+        for breach in verdict.breaches:
+            causes.setdefault((breach, _line_to_blame(robots, breach, verdict.agent)), []).append(
+                verdict.agent
+            )
+    for (breach, line), agents in causes.items():
+        message = f"{outcome.sentence(join(agents, most=12))}, but {_what_happens(outcome, breach)}"
+        problem = Problem(line.span if line else TOP, message, variant=outcome.variant)
+        problem = _with_cause(problem, outcome, breach, agents)
+        if advice := _about_the_environment(outcome, breach, agents[0]):
+            yield problem._replace(help=advice, options=())
+        else:
+            yield problem.with_remark(_about_a_block_list(outcome, agents))
+
+
+def _line_to_blame(robots: RobotsFile, breach: Breach, agent: str) -> Line | None:
+    if breach.rule:
+        return breach.rule.line
+    groups = robots.groups_for(agent)
+    return groups[0].agents[0] if groups else None
+
+
+def _what_happens(outcome: Outcome, breach: Breach) -> str:
+    robots = outcome.variant.robots
+    verdict = BLOCKED if outcome.claim.allowed else ALLOWED
+    if breach.rule:
+        verdict += f" by {robots.cite(breach.rule.line)}"
+    examples = [shorten(url, 300) for url in breach.examples]
+    if outcome.claim.url_list:
+        such_as = ", such as " if breach.size > len(examples) else ": "
+        verb = "is" if breach.size == 1 else "are"
+        return f"{breach.size:,} of {count(outcome.checked, 'URL')} {verb} {verdict}{such_as}{join(examples)}"
+    if breach.others:
+        others = join([robots.cite(other.line) for other in breach.others], most=len(breach.others))
+        return f"{examples[0]} is {verdict}; also {others}"
+    return f"{examples[0]} is {verdict}"
+
+
+def _who(agent: str) -> str:
+    return "a crawler that the file does not name" if agent == crawlers.DEFAULT else agent
+
+
+def _with_cause(problem: Problem, outcome: Outcome, breach: Breach, agents: list[str]) -> Problem:
+    """Add a label for the line, and advice."""
+    robots, url, deciding = outcome.variant.robots, breach.examples[0], breach.rule
+    heading = robots.heading_for(agents[0], deciding)
+    if url == ROBOTS_PATH:
+        return problem._replace(help="/robots.txt itself is always allowed (RFC 9309); drop this claim")
+    if heading is None:
+        return _with_new_group(problem, outcome, url, agents)
+    if deciding is None:
+        obeys = "obeys" if robots.token_for(agents[0]) in ("*", agents[0].lower()) else "falls back to"
+        label = f"{_who(agents[0])} {obeys} this group alone, and no rule in it matches"
+        return problem._replace(label=label, options=list(_ways_to_block(outcome, url, agents)))
+    advice = "remove or narrow this rule, or add an Allow that is at least as long"
+    if deciding.allow:
+        advice = "the longest match wins: narrow or remove this Allow, or add a longer Disallow"
+    if "*" in outcome.claim.glob or outcome.claim.url_list:
+        advice += f"; if this is meant, {_how_to_accept(outcome, deciding)}"
+    label = f"{_who(agents[0])} obeys the group for {quote(heading.value)} (line {robots.place(heading)})"
+    return problem._replace(label=label, help=advice)
+
+
+def _how_to_accept(outcome: Outcome, deciding: PathRule) -> str:
+    """An exception that took in the whole claim would leave nothing claimed."""
+    if matches(deciding.pieces, outcome.claim.glob or "/*") or not outcome.claim.allowed:
+        return "list it under `except`" if deciding.allow else "change the expectation"
+    advice = f"add {quote(written(deciding.glob))} to the expectation's `except`"
+    if any(verdict.status == PASSED for verdict in outcome.verdicts):
+        advice += " (which counts for all of its crawlers)"
+    if baseline := outcome.expectation.baseline:
+        advice += f", or make the same change in {baseline.label}"
+    return advice
+
+
+def _patterns_for(outcome: Outcome, url: str) -> list[str]:
+    """People block a prefix. One URL alone is the second choice, for where the prefix breaks another claim."""
+    glob = outcome.claim.glob or url
+    exact = from_glob(glob if glob.startswith("/") else "/" + glob)
+    return list(dict.fromkeys([exact.removesuffix("$"), exact]))
+
+
+def _tokens(agents: list[str]) -> list[str]:
+    return [agent.replace(crawlers.DEFAULT, "*") for agent in agents]
+
+
+def _with_new_group(problem: Problem, outcome: Outcome, url: str, agents: list[str]) -> Problem:
+    if unreadable := outcome.variant.robots.why_unreadable:
+        return problem._replace(help=f"{unreadable}; save it as plain UTF-8 text")
+    why, tokens = f"no group applies to {_who(agents[0])}; ", _tokens(agents)
+    if "*" not in crawlers.chain(agents[0]):
+        why = f'{agents[0]} never obeys "*"; '
+    elif "*" in tokens:
+        tokens = ["*"]
+    options = [Advice(why, AddGroup(tokens, [pattern])) for pattern in _patterns_for(outcome, url)]
+    return problem._replace(options=options)
+
+
+def _ways_to_block(outcome: Outcome, url: str, agents: list[str]) -> Iterator[Advice]:
+    """For crawlers whose group has no rule for a URL."""
+    robots, patterns, tokens = outcome.variant.robots, _patterns_for(outcome, url), _tokens(agents)
+    groups = robots.groups_for(agents[0])
+    end = last_line(groups[0])
+    shared = robots.rules_for(crawlers.DEFAULT).decide(url)
+    if shared and not shared.allow:
+        place = f"(line {robots.place(shared.line)}) here"
+        repeat = AddRule("Disallow", [decode(shared.line.value)], end, place, "repeat")
+        yield Advice('groups do not inherit from "*"; ', repeat)
+    meant = {token.lower() for token in tokens}
+    if all(decode(line.value).lower() in meant for line in groups[0].agents):
+        yield from (Advice("", AddRule("Disallow", [pattern], end)) for pattern in patterns)
+    elif patterns == ["/"]:
+        yield Advice("", AddGroup(tokens, patterns), "; in this group, it would shut the others out too")
+    else:
+        rules = [line for group in groups for line in group.rule_lines]
+        own_groups = [AddGroup(tokens, [pattern], rules) for pattern in patterns]
+        for own in own_groups:
+            otherwise = f", if it is for all of this group's crawlers; else {word_group(own, outcome.source.language)}"
+            yield Advice("", AddRule("Disallow", own.disallow, end, "here"), otherwise)
+        yield from (Advice("", own) for own in own_groups)
+
+
+def _about_a_block_list(outcome: Outcome, agents: list[str]) -> str:
+    """Shared block lists hold search crawlers too."""
+    listed = outcome.expectation.agents.listed
+    names = [name for name in agents if name.lower() in listed and crawlers.purpose_of(name) == "search"]
+    if outcome.claim.allowed or not names:
+        return ""
+    left_out = quote(", ".join(f"!{name}" for name in names))
+    return f"; that also ends search crawling by {join(names)}, unless you add {left_out} to the agents"
+
+
+def _about_the_environment(outcome: Outcome, breach: Breach, agent: str) -> str:
+    """Where the environment takes the wrong branch, or has none of its own, the rule is not what to fix."""
+    source, environment, switch = outcome.source, outcome.environment, outcome.variant.switch
+    is_for_staging = says_not_live(os.path.basename(source.label))
+    if switch and source.has_switch and _another_branch_serves(outcome, breach.examples[0], agent):
+        where = "in the file that it comes from"
+        if switch[0] >= 0:
+            where = f"on line {source.positions.line_of(switch[0])}"
+        return f"{environment} takes this branch; fix the condition {where}, or else these rules"
+    if is_for_staging and outcome.expectation.environment is None and outcome.claim.allowed:
+        return (
+            "by its name this is not the live file, so keep it closed: give the expectation `files` that name "
+            'the live one, or end it with "in production"'
+        )
+    if environment != PRODUCTION and not source.has_switch and not is_for_staging:
+        return (
+            f"this source is the same in every environment; give it a switch, or add a robots.{environment}.txt "
+            'and end the other expectations with "in production"'
+        )
+    return ""
+
+
+def _another_branch_serves(outcome: Outcome, url: str, agent: str) -> bool:
+    """A branch that closes the site blocks any URL, but is not the one that production should take."""
+    branches = (variant.robots.rules_for(agent) for variant in outcome.source.variants if not variant.doubt)
+    return any(
+        rules.allows(url) == outcome.claim.allowed
+        and not (outcome.environment == PRODUCTION and blocks_site(rules))
+        for rules in branches
+    )

@@ -1,0 +1,170 @@
+"""The rules on the live response: whether crawlers get a robots.txt, and whether it is the repository's."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+
+from robots_lint.analysis.diff import Change, Diff, name_agents
+from robots_lint.analysis.records import RecordChange
+from robots_lint.engine.findings import ERROR, WARNING
+from robots_lint.engine.problem import Problem
+from robots_lint.engine.registry import Rule
+from robots_lint.live.delivery import FILE, delivery_of
+from robots_lint.live.response import Response
+from robots_lint.protocol import crawlers
+from robots_lint.protocol.lines import DISALLOW, Line, Span
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.site.agreement import diff_with, moved_sitemap
+from robots_lint.sources.environments import PRODUCTION
+from robots_lint.sources.source import Source, Variant
+from robots_lint.text import quote, shorten
+
+_FILE = "User-agent: *\nDisallow: /admin"
+_SERVED = "HTTP/2 200\ncontent-type: text/plain\n\n" + _FILE
+
+
+class LiveFile:
+    """A response, beside the source in the repository that it stands for. Spans count in the whole response."""
+
+    def __init__(self, response: Response, source: Source | None, site: str | None) -> None:
+        self.response, self.source, self.site = response, source, site
+        self.delivery = delivery_of(response)
+        self.served = RobotsFile(response.body)
+        self.candidates = source.candidates(PRODUCTION) if source else []
+
+    def inputs(self, source: Source) -> list[object]:
+        return [self]
+
+    @property
+    def is_bad(self) -> bool:
+        """A site that has no rules can answer 404 on purpose."""
+        has_rules = any(
+            variant.doubt or any(kind == DISALLOW and value for kind, value in variant.rules)
+            for variant in self.candidates
+        )
+        return bool(self.delivery.cause) and (has_rules or not self.delivery.may_be_meant)
+
+    @property
+    def is_comparable(self) -> bool:
+        return self.delivery.kind == FILE or not self.is_bad
+
+    @cached_property
+    def nearest(self) -> tuple[Variant, Diff] | None:
+        """The variant for production that differs least. None where an undecided one may be the better match."""
+        diffs = [
+            (variant, diff_with(variant, self.served)) for variant in self.candidates if not variant.doubt
+        ]
+        nearest = min(diffs, key=lambda pair: _size(pair[1]), default=None)
+        if nearest and nearest[1] and len(diffs) < len(self.candidates):
+            return None
+        return nearest
+
+    def span_of(self, line: Line | None) -> Span:
+        """A difference that no served line causes is shown on the status line."""
+        if line is None:
+            return self.response.last.span
+        return len(self.response.head) + line.content_start, len(self.response.head) + line.content_end
+
+
+def _size(diff: Diff) -> tuple[int, int, int]:
+    return len(diff.undecided), len(diff.changes), len(diff.other)
+
+
+_live_rule = partial(
+    Rule,
+    on=LiveFile,
+    good=_SERVED,
+    names=("response.txt", "response.txt"),
+    beside={"robots.txt": _FILE},
+    arguments="--response response.txt",
+)
+
+
+@_live_rule("bad-response", ERROR, bad="HTTP/2 503\ncontent-type: text/plain\n\nBack soon")
+def bad_response(live: LiveFile) -> Iterator[Problem]:
+    """The site does not answer `/robots.txt` with a robots.txt.
+
+    On a 429 or a 5xx, crawlers stop fetching the site. After more than five redirects, or with a web page
+    for a body, they get no rules and fetch everything. So they do on any other 4xx, which is a mistake only
+    where the repository has rules.
+    """
+    if live.is_bad:
+        message = live.delivery.reason
+        if live.source and live.delivery.may_be_meant:
+            message += f", despite the rules in {live.source.label}"
+        yield Problem(live.delivery.span, message, live.delivery.advice)
+
+
+@_live_rule("served-differs", WARNING, bad=_SERVED + "\n\nUser-agent: GPTBot\nDisallow: /")
+def served_differs(live: LiveFile) -> Iterator[Problem]:
+    """The live file means something else than the repository's does in production.
+
+    A CDN or a plugin rewrites it, a cache is stale, or the build took another branch. Each finding is one
+    difference: in a verdict, with a URL that shows it, or in a line such as Sitemap. Comments, order and
+    spelling do not count. It is an error where only the live file closes the home page to a crawler of
+    `@search` or `@social`.
+    """
+    if not (live.source and live.is_comparable and live.nearest):
+        return
+    source, (variant, diff) = live.source, live.nearest
+    if moved := moved_sitemap(source, variant, live.served, live.site):
+        is_reported = any(record.field == "Sitemap" for record in diff.other)
+        if not is_reported:
+            yield Problem(live.span_of(moved.line), f"the live file {moved.what_it_does}", moved.advice)
+    if not diff:
+        return
+    name = f"{source.label} ({variant.branch})" if len(live.candidates) > 1 else source.label
+    advice, closing = _advice(source, live.served), _lines_that_close(variant.robots, live.served)
+    lines = {line.number: line for line in live.served.lines}
+    for change in diff.changes:
+        span, grave = live.span_of(lines.get(change.place or 0)), change.new_line in closing
+        yield Problem(span, _other_verdict(change, name), advice, grave=grave)
+    for record in diff.other:
+        line = lines[record.line] if record.change == "added" else None
+        yield Problem(live.span_of(line), _other_record(record, source), advice)
+    if diff.undecided:
+        message = (
+            f"the live file may differ from {name} for {name_agents(diff.undecided)}: "
+            "the rules are not the same, and overlap in too many ways to try"
+        )
+        yield Problem(live.span_of(None), message, advice, grave=bool(closing))
+
+
+def _lines_that_close(own: RobotsFile, served: RobotsFile) -> set[int]:
+    """The served lines that keep a major crawler off the home page, which the repository lets it fetch."""
+    numbers = set()
+    for agent in (*crawlers.SETS["search"], *crawlers.SETS["social"]):
+        deciding = served.rules_for(agent).decide("/")
+        if deciding and not deciding.allow and own.rules_for(agent).allows("/"):
+            numbers.add(deciding.line.number)
+    return numbers
+
+
+def _advice(source: Source, served: RobotsFile) -> str:
+    for variant in source.variants:
+        if variant.can_be(PRODUCTION) or variant.doubt:
+            continue
+        diff = diff_with(variant, served)
+        if not diff.changes and not diff.undecided:
+            return (
+                f"these are the rules that {source.label} makes {variant.branch}; "
+                "give the build that is deployed production's settings"
+            )
+    if source.serving.lost:
+        return f"crawlers never get {source.label}: {source.serving.lost}"
+    return f"look for a CDN setting, a plugin, a cache or an old deploy; if this is meant, put it in {source.label}"
+
+
+def _other_verdict(change: Change, name: str) -> str:
+    verb = "allows" if change.now == "blocked" else "blocks"
+    what = shorten(change.example, 200) if change.everything else "it"
+    message = f"{change.subject} is {change.now} for {change.who} on the live site, but {name} {verb} {what}"
+    return f"{message} on line {change.old_line}" if change.old_line else message
+
+
+def _other_record(record: RecordChange, source: Source) -> str:
+    text = quote(f"{record.field}: {record.value}")
+    if record.agents:
+        text += f" for {name_agents(record.agents)}"
+    if record.change == "added":
+        return f"the live file has {text}, and {source.label} does not"
+    return f"the live file lacks {text}, which {source.label} has on line {record.line}"

@@ -1,0 +1,195 @@
+"""Rules about a source as a whole: whether it builds, whether it is served, and its switch."""
+
+from collections.abc import Iterator
+
+from robots_lint.analysis.proofs import extent
+from robots_lint.engine.findings import ERROR, NOTICE, WARNING
+from robots_lint.engine.problem import Problem
+from robots_lint.engine.registry import rule
+from robots_lint.files.paths import shown
+from robots_lint.protocol import crawlers
+from robots_lint.sources.environments import PRODUCTION, STAGING, explain_build_mode
+from robots_lint.sources.source import PLAIN, TEMPLATE, Doubt, Serving, Source, Variant
+
+_GOOD = "User-agent: *\nDisallow: /admin"
+_WITH_A_TAG = _GOOD + "\nSitemap: {{ site.url }}/sitemap.xml"
+_PROGRAM = 'export default () => ({{ rules: {{ userAgent: "*", disallow: {} }} }})'
+_SWITCH = "User-agent: *\n{{% if env {} %}}\nDisallow: /\n{{% endif %}}"
+
+
+@rule(
+    "file-not-served",
+    WARNING,
+    on=Serving,
+    bad=_GOOD,
+    good=_GOOD,
+    names=("robots.txt", "docs/robots.txt"),
+    beside={"mkdocs.yml": "site_name: Example"},
+)
+def file_not_served(serving: Serving) -> Iterator[Problem]:
+    """The framework does not serve this file at `/robots.txt`.
+
+    It is in the wrong folder, the config does not enable it, a layout wraps it, or the site is under a
+    base path. No expectation holds on it. If something else does serve it, turn this rule off in the config.
+    It is a notice where the framework's config cannot be read far enough to tell.
+    """
+    if serving.reason and serving.advice and not serving.rival:
+        yield Problem(serving.span, f"crawlers never get this file: {serving.reason}", serving.advice)
+    elif doubt := serving.doubt:
+        message = f"it is not known whether crawlers get this file: {doubt.reason}"
+        yield Problem(
+            doubt.span, message, f"to prove expectations, {doubt.advice_for(PRODUCTION)}", minor=True
+        )
+
+
+@rule(
+    "competing-sources",
+    WARNING,
+    on=Serving,
+    bad=_GOOD,
+    good=_GOOD,
+    names=("static/robots.txt", "layouts/robots.txt"),
+    beside={"hugo.toml": "enableRobotsTXT = true", "layouts/robots.txt": _GOOD},
+)
+def competing_sources(serving: Serving) -> Iterator[Problem]:
+    """Two sources of one site make `/robots.txt`.
+
+    The finding is on the one that loses. Its expectations are judged on the one that wins.
+    """
+    if serving.rival and serving.reason:
+        message = f"two sources make /robots.txt, and this one loses: {serving.reason}"
+        yield Problem(serving.span, message, serving.advice)
+    elif serving.rival:
+        message = f"two sources make /robots.txt, this one and {shown(serving.rival)}, so both are checked"
+        yield Problem(serving.span, message, serving.advice)
+
+
+@rule(
+    "syntax-error",
+    ERROR,
+    on=Source,
+    bad=_PROGRAM.format('["/admin"'),
+    good=_PROGRAM.format('["/admin"]'),
+    names=("app/robots.ts", "app/robots.ts"),
+)
+def syntax_error(source: Source) -> Iterator[Problem]:
+    """A template or a program cannot be parsed.
+
+    Its build fails, and nothing is proved about it.
+    """
+    if error := source.syntax_error:
+        yield Problem(
+            error.span, f"the file cannot be parsed, so its build fails: {error.reason}", error.advice
+        )
+
+
+@rule(
+    "unrendered-template",
+    WARNING,
+    on=Source,
+    bad=_WITH_A_TAG,
+    good="---\n---\n" + _WITH_A_TAG,
+    beside={"_config.yml": "url: https://example.com"},
+)
+def unrendered_template(source: Source) -> Iterator[Problem]:
+    """The framework copies a file as it is, template tags and all.
+
+    Crawlers read the tags as plain text, and so do verdicts here. Jekyll renders a file only if it starts
+    with front matter, and other frameworks never render their static folder.
+    """
+    tags = source.loose_tags
+    if tags and tags.copier:
+        yield Problem(
+            tags.span,
+            f"{tags.copier} copies this file as it stands, so crawlers read its template tags as plain text",
+            f"{tags.cure}, unless another step of the build renders it",
+        )
+
+
+@rule("template-syntax", NOTICE, on=Source, bad=_WITH_A_TAG, good=_GOOD)
+def template_syntax(source: Source) -> Iterator[Problem]:
+    """A template is undecided, or nothing shows that a build renders it.
+
+    Its literal lines are linted as usual. Raise this rule to `error` for built output, and it stops
+    placeholders that were never rendered.
+    """
+    if source.kind != TEMPLATE or source.syntax_error:
+        return
+    if doubts := _doubts(source):
+        doubt, environment = next(iter(doubts.items()))
+        message = f"this template is undecided, so only its literal lines are checked: {doubt.reason}"
+        yield Problem(doubt.span, message, f"to prove expectations, {doubt.advice_for(environment)}")
+    elif tags := source.loose_tags:
+        effect = "changes no verdict, so everything else is checked"
+        if tags.print_rules:
+            effect = "is checked branch by branch"
+        advice = "make sure that the build renders it; crawlers would read the tags as plain text"
+        yield Problem(tags.span, f"this file has template syntax that {effect}", advice)
+
+
+@rule(
+    "source-undecided",
+    NOTICE,
+    on=Source,
+    bad=_PROGRAM.format("process.env.HIDDEN"),
+    good=_PROGRAM.format('"/admin"'),
+    names=("app/robots.ts", "app/robots.ts"),
+)
+def source_undecided(source: Source) -> Iterator[Problem]:
+    """A program's rules cannot be known without running it.
+
+    Its literal rules are linted, but nothing is proved about it. Give the value under `[environments]`,
+    or check the built file.
+    """
+    if source.kind in (PLAIN, TEMPLATE) or source.syntax_error:
+        return
+    for doubt, environment in _doubts(source).items():
+        message = f"its rules cannot all be checked: {doubt.reason}"
+        yield Problem(doubt.span, message, f"to prove expectations, {doubt.advice_for(environment)}")
+
+
+def _doubts(source: Source) -> dict[Doubt, str]:
+    """Those that an environment can meet, each with the first such environment."""
+    doubts: dict[Doubt, str] = {}
+    for variant in source.variants:
+        environment = next(iter(variant.settings or ()), PRODUCTION)
+        if variant.doubt and variant.can_be(environment):
+            doubts.setdefault(variant.doubt, environment)
+    return doubts
+
+
+@rule(
+    "staging-left-open",
+    WARNING,
+    on=Source,
+    bad=_SWITCH.format('== "dev"'),
+    good=_SWITCH.format('!= "production"'),
+    names=("robots.txt.j2", "robots.txt.j2"),
+)
+def staging_left_open(source: Source) -> Iterator[Problem]:
+    """A switch closes the site in some environment, but not in one called staging or preview.
+
+    A staging site that can be crawled ends up in search, beside the real one.
+    """
+    staging = [variant for variant in source.variants if variant.takes_staging]
+    if not staging or any(variant.doubt or _is_closed(variant) for variant in staging):
+        return
+    closed = next((variant for variant in source.variants if variant.switch and _is_closed(variant)), None)
+    if closed is None or closed.switch is None:
+        return
+    advice = "test for production instead, and close the site in every other environment"
+    if closed.is_known_to_be(PRODUCTION):
+        advice = "the test seems to be inverted, as it closes production; turn it round"
+    elif not closed.can_be(STAGING) or explain_build_mode(STAGING, (closed.settings or {}).get(STAGING, ())):
+        advice = (
+            "every deployed build has the same value there; test one that your host sets for each deployment, "
+            "such as VERCEL_ENV or CONTEXT, and close the site unless it says production"
+        )
+    message = (
+        f'the site is closed only when {closed.when}, so an environment called "staging" or "preview" is open'
+    )
+    yield Problem(closed.switch, message, advice)
+
+
+def _is_closed(variant: Variant) -> bool:
+    return not variant.doubt and extent(variant.robots.rules_for(crawlers.DEFAULT)) == "everything"
