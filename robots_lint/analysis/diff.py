@@ -107,7 +107,9 @@ def diff_files(
     # Lists are read only where a verdict may have changed.
     changed = {pair: verdicts for pair, verdicts in found.items() if verdicts or not verdicts.is_complete}
     units = traffic.units() if traffic and changed else None
-    costs = costs_of(old, new, changed, traffic) if traffic and units is not None else {}
+    costs = {}
+    if traffic and units is not None:
+        costs = costs_of(old, new, changed, traffic)
     rows: dict[tuple[Change, int, int], _AffectedAgents] = {}
     for agent, pair in groups.items():
         moved = old.token_for(agent) != new.token_for(agent)
@@ -120,9 +122,12 @@ def diff_files(
             row.costs.append(cost)
     # People read "unnamed" as obscure, so say when it includes Googlebot.
     google = _GOOGLEBOT if _GOOGLEBOT in agents else crawlers.DEFAULT
-    unnamed = "unnamed crawlers" if google == _GOOGLEBOT else "unnamed crawlers like Googlebot"
     if not old.named and not new.named:
         unnamed = "all crawlers (*)"
+    elif google == _GOOGLEBOT:
+        unnamed = "unnamed crawlers"
+    else:
+        unnamed = "unnamed crawlers like Googlebot"
     changes = []
     for (change, _, _), row in sorted(rows.items(), key=lambda item: _by_reach(item[1])):
         priced = _priced(change, row, google, units)

@@ -1,4 +1,4 @@
-"""A whole robots.txt from expectations: which crawlers need a group, and what stands in it."""
+"""A whole robots.txt from expectations: which crawlers need a group, and what is in it."""
 
 from collections.abc import Iterator
 

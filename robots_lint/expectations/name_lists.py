@@ -20,7 +20,8 @@ _NO_NAME = r"[^ -~]|[<>{}#\"]|://|^\W|.{100}"
 def read_names(data: bytes, label: str, set_name: str) -> Agents:
     """The names are taken as they are, spaces and near misses too, since the list's keepers saw them so."""
     text = to_text(data, label)
-    found = _from_json(text, label) if text.lstrip()[:1] in ("{", "[") else _from_lines(text)
+    is_json = text.lstrip().startswith(("{", "["))
+    found = _from_json(text, label) if is_json else _from_lines(text)
     names = {" ".join(name.split()): line for line, name in found if name.strip() not in ("", "*")}
     if not names:
         raise InputError(f"{label} names no crawler; {_FORMS}")

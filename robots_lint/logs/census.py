@@ -62,7 +62,9 @@ class Visitor:
     @property
     def real(self) -> Tally:
         """The requests that are taken for the crawler's own."""
-        return self.verified if self.verified.requests or self.impostors.count else self.rest
+        if self.verified.requests or self.impostors.count:
+            return self.verified
+        return self.rest
 
     def add(self, log: str, requests: list[LogRequest]) -> None:
         if self.verifier is None:

@@ -41,6 +41,11 @@ def _unescaped(target: str) -> str:
     return _ESCAPE.sub(restore, target)
 
 
+def _with_nginx_escapes(line: str) -> str:
+    """Apache's escapes become nginx's, so that every quote ends a field."""
+    return line.replace("\\\\", "\\x5C").replace('\\"', "\\x22")
+
+
 def _locate(host: str, target: str) -> tuple[str, str]:
     """The host and the normalised path. The path is empty where none was asked for, as by `OPTIONS *`."""
     if target[:1] == "/":
@@ -91,8 +96,7 @@ class Combined:
         requests: list[LogRequest] = []
         unread: list[NumberedLine] = []
         for number, line in lines:
-            # Apache's escapes become nginx's, so that every quote ends a field.
-            found = match(line.replace("\\\\", "\\x5C").replace('\\"', "\\x22") if "\\" in line else line)
+            found = match(_with_nginx_escapes(line) if "\\" in line else line)
             if found is None:
                 unread.append((number, line))
             elif crawler := crawlers[found[7]]:
@@ -231,10 +235,11 @@ def _caddy(request: dict[str, Any]) -> _JsonRequest:
 
 
 def _cloudflare(record: dict[str, Any]) -> _JsonRequest:
+    target_key = "ClientRequestURI" if "ClientRequestURI" in record else "ClientRequestPath"
     return _JsonRequest(
         record["ClientRequestUserAgent"],
         record.get("ClientRequestHost", ""),
         record.get("ClientIP", ""),
         record.get("ClientRequestMethod", "GET"),
-        record["ClientRequestURI"] if "ClientRequestURI" in record else record["ClientRequestPath"],
+        record[target_key],
     )

@@ -136,9 +136,13 @@ def read_ranges(snapshot: Snapshot, argument: str) -> RangeList:
         raise InputError(f"{path} is a URL, and nothing is fetched; download it first: curl -fsSLO URL")
     label = shown(path)
     networks, created = _parse(to_text(snapshot.read(path, LIMIT, "a list of ranges"), label), label)
-    # A browser numbers a second download, and people add the date.
-    stem = "" if token else re.sub(r"(?:[\s\d()_.-]|json|txt)*$", "", os.path.basename(path)[-200:].lower())
+    stem = "" if token else _published_name(path)
     return RangeList(label, stem, _tokens(token, stem, label), networks, created)
+
+
+def _published_name(path: str) -> str:
+    """A browser numbers a second download, and people add the date."""
+    return re.sub(r"(?:[\s\d()_.-]|json|txt)*$", "", os.path.basename(path)[-200:].lower())
 
 
 def _tokens(token: str, stem: str, label: str) -> frozenset[str]:

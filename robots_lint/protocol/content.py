@@ -31,7 +31,8 @@ def foreign_format(data: bytes) -> str | None:
     if body.startswith(_MAGIC) or len(head) - len(head.translate(None, _CONTROLS)) > 2 + len(head) // 20:
         return "binary"
     if b"<" in body and re.search(_PAGE, body):
-        return "XML" if body.startswith(b"<?xml") and b"<html" not in head.lower() else "HTML"
+        is_xml = body.startswith(b"<?xml") and b"<html" not in head.lower()
+        return "XML" if is_xml else "HTML"
     return None
 
 

@@ -95,7 +95,8 @@ def web_host(url: str) -> str | None:
     if host.startswith("["):
         return host if ":" in host else None
     labels = host.replace("-", "a").replace("_", "a").split(".")
-    return host if all(label.isalnum() or not label.isascii() for label in labels) else None
+    is_valid = all(label.isalnum() or not label.isascii() for label in labels)
+    return host if is_valid else None
 
 
 def origin_of(url: str) -> str | None:

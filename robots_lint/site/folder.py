@@ -61,7 +61,9 @@ def page_paths(snapshot: Snapshot, folder: str) -> Iterator[str]:
 
 def list_site(snapshot: Snapshot, folder: str) -> SiteFiles:
     if not snapshot.is_folder(folder):
-        why = "it is a file" if snapshot.is_file(folder) else "there is no such folder; build the site first"
+        why = "there is no such folder; build the site first"
+        if snapshot.is_file(folder):
+            why = "it is a file"
         raise InputError(f"cannot read the site in {shown(folder)}: {why}")
     root, listing = snapshot.resolve(folder), SiteFiles({}, [])
     pending = [("", root, False)]

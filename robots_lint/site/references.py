@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from robots_lint.protocol.urls import normalise, origin_of
 from robots_lint.site.model import Url
 
-_BLANKS = "".join(map(chr, range(0x21)))
+_BLANKS = bytes(range(0x21)).decode()  # the controls and the space
 _DROPPED = str.maketrans("", "", "\t\r\n")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:").match
 _WITH_A_HOST = re.compile(r"(?is)(?:(https?:)[/\\]*|[/\\]{2,})([^/\\?]*)[/\\]?(.*)").match
