@@ -25,9 +25,10 @@ from robots_lint.sources.environments import Environment, with_defaults
 from robots_lint.sources.frameworks.placement import Placement
 from robots_lint.sources.javascript.modules import Modules
 from robots_lint.sources.javascript.reader import read_program
+from robots_lint.sources.names import program_types
 from robots_lint.sources.templates.reader import read_template
 
-PROGRAMS = ("route", "next", "next-sitemap")
+ENTRIES = {program.kind: program.entry for program in program_types()}
 INPUTS = [
     {"alpha": alpha, "beta": beta, "colour": colour}
     for alpha, beta, colour in itertools.product((True, False), (True, False), ("red", "blue", "other"))
@@ -43,10 +44,9 @@ ENVIRONMENTS = with_defaults(
 
 
 def read(engine, text, environments):
-    if engine in PROGRAMS:
-        return read_program(
-            engine, "/robots.js", text.encode(), Modules(Disk(), "/none"), environments, {}
-        ).variants
+    if engine in ENTRIES:
+        modules = Modules(Disk(), "/none")
+        return read_program(ENTRIES[engine], "/robots.js", text.encode(), modules, environments, {}).variants
     name = "robots.blade.php" if engine == "blade" else "robots.txt"
     return read_template(name, text.encode(), Placement(engine=engine), environments).variants
 
@@ -76,8 +76,7 @@ def main():
     for engine in args.engines:
         rng = random.Random(f"{args.seed} {engine}")
         texts = [
-            (random_program if engine in PROGRAMS else random_template)(engine, rng)
-            for _ in range(args.cases)
+            (random_program if engine in ENTRIES else random_template)(engine, rng) for _ in range(args.cases)
         ]
         try:
             built = BUILDERS[engine](texts, INPUTS)

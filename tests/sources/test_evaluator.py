@@ -74,7 +74,8 @@ TYPESCRIPT = [
 
 def lay_function(project, body):
     handler = f"export const GET = async () => new Response({START!r} + (await path()))"
-    project.write("src/pages/robots.txt.ts", f"async function path() {{ {body} }}\n{handler}\n")
+    imports = "import { change, f, key, later, more, n, name, pages, x } from 'library'"
+    project.write("src/pages/robots.txt.ts", f"async function path() {{ {body} }}\n{handler}\n{imports}\n")
 
 
 @pytest.mark.parametrize(
@@ -89,7 +90,6 @@ def test_what_a_function_gives(project, body, text):
     "body",
     [
         "const { APP_ENV } = process.env; return APP_ENV === 'production' ? 'a' : ''",
-        "return import.meta.env.PROD ? 'a' : ''",
         "return (process.env.CONTEXT ?? 'dev') === 'production' ? 'a' : ''",
         "return process.env.APP_ENV.trim().toLowerCase() === 'production' ? 'a' : ''",
         "return { production: 'a' }[process.env.APP_ENV] ?? ''",
@@ -109,16 +109,11 @@ def test_a_switch_on_the_environment_needs_no_config(project, body):
     [
         ("return process.env.HIDDEN", "process.env.HIDDEN"),
         ("return await fetch('/rules')", "fetch('/rules')"),
-        ("return 'a'.repeat(2)", "'a'.repeat(2)"),
         ("return 'É'.toLowerCase()", "'É'.toLowerCase()"),
-        ("return 'a'.replace(/(a)/, 'b')", "/(a)/"),
-        ("return 'a'.replace(/a*b*/, 'b')", "/a*b*/"),
         ("return 'a'.replace(/a/u, 'b')", "/a/u"),
-        ("return 'a'.replace('a', '$&$&')", "'$&$&'"),
         ("return 'ab'.slice(n)", "'ab'.slice(n)"),
         ("return `a${x}`.replace('a', 'b')", "replace('a', 'b')"),
         ("return 0x10", "0x10"),
-        ("return 1 / 2", "1 / 2"),
         ("return ~1", "~1"),
         ("return [1, , 2]", "[1, , 2]"),
         ("return String.raw`a`", "String.raw"),
@@ -129,26 +124,17 @@ def test_a_switch_on_the_environment_needs_no_config(project, body):
         ("return { a: 'a', [key]: 'b' }.a", "key"),
         ("return { get a() { return 'a' } }.a", "get a()"),
         ("const [a] = more; return a", "more"),
-        ("const l = ['a', 'b']; l.reverse(); return l", "l.reverse()"),
         ("const l = ['a']; change({ l }); return l", "change({ l })"),
-        ("const l = ['a']; l[0] = 'b'; return l", "l[0] = 'b'"),
-        ("const o = { a: 1 }; delete o.a; return o.a", "delete o.a"),
-        ("let n = 0; n++; return n", "n++"),
         ("let s = 'a'; later(() => { s = 'b' }); return s", "later("),
         ("let s = ''; for (const p of pages) s += p; return s", "pages"),
         ("let s = ''; while (more()) s += 'a'; return s", "while (more())"),
-        ("let s = ''; try { s = f() } catch {} return s", "try {"),
         ("try { f(); return 'a' } catch (e) { return 'b' }", "throws"),
         ("return 1 == '1' ? 'a' : 'b'", "1 == '1'"),
         ("return require(name)", "require(name)"),
-        # Where nothing can have changed, it is enough to name the call.
-        (r"return '\ud800'", "path()"),
-        (r"return '\1'", "path()"),
-        ("return { ...['a'] }[0]", "path()"),
-        ("const [a, ...r] = more; return r", "path()"),
-        ("const [, a] = ['a', 'b']; return a", "path()"),
-        ("const { [key]: a } = { a: 1 }; return a", "path()"),
-        ("return path()", "path()"),
+        (r"return '\ud800'", "ud800"),
+        (r"return '\1'", r"\1"),
+        ("return { ...['a'] }[0]", "...['a']"),
+        ("return path()", "too deeply"),
     ],
 )
 def test_what_is_not_modelled_is_undecided_and_named(project, body, named):
@@ -160,14 +146,14 @@ def test_what_is_not_modelled_is_undecided_and_named(project, body, named):
 @pytest.mark.parametrize(
     ("body", "reason"),
     [
-        ("return " + " + ".join(f"(x{n} ? '{n}' : '')" for n in range(7)), "more than 64 variants"),
-        ("; ".join(f"if (x{n}) {{}}" for n in range(11)), "more than 1,024 ways"),
+        ("return " + " + ".join(f"(x.a{n} ? '{n}' : '')" for n in range(7)), "more than 64 variants"),
+        ("; ".join(f"if (x.a{n}) {{}}" for n in range(11)), "more than 1,024 combinations"),
         ("let l = [1]; " + "l = [...l, ...l]; " * 30, "more steps"),
         ("return " + "[" * 2000 + "]" * 2000, "nested more deeply"),
         (f"let s = '{'a' * 2000}'; " + "s += s; " * 10, "longer than 1 MiB"),
         (f"/*{' ' * 2**20}*/", "larger than 1 MiB"),
     ],
-    ids=["variants", "ways", "steps", "depth", "text", "file"],
+    ids=["variants", "combinations", "steps", "depth", "text", "file"],
 )
 def test_the_bounds(project, body, reason):
     lay_function(project, body)
@@ -176,5 +162,5 @@ def test_the_bounds(project, body, reason):
 
 
 def test_64_variants_are_all_decided(project):
-    lay_function(project, "return " + " + ".join(f"(x{n} ? '{n}' : '')" for n in range(6)))
+    lay_function(project, "return " + " + ".join(f"(x.a{n} ? '{n}' : '')" for n in range(6)))
     assert [each["undecided"] for each in project.variants()] == [None] * 64

@@ -108,7 +108,10 @@ def test_a_quirk_is_found_on_the_source_line_with_advice_in_its_language(project
             "app/routes/robots[.]txt.ts",
             "function load() { return new Response(TEXT) }\nexport { load as loader }",
         ),
-        ("app/robots.txt/route.ts", "export function GET() { return new NextResponse(TEXT) }"),
+        (
+            "app/robots.txt/route.ts",
+            "import { NextResponse } from 'next/server'\nexport function GET() { return new NextResponse(TEXT) }",
+        ),
         (
             "server/routes/robots.txt.get.ts",
             "export default defineEventHandler(event => { setHeader(event, 'a', 'b'); return TEXT })",
@@ -124,11 +127,38 @@ def test_route_handlers(project, name, code):
 @pytest.mark.parametrize(
     ("code", "reason"),
     [
-        ("export const GET = () => new Response('a', { status: 404 })", "another status than 200"),
-        ("export const GET = () => { throw redirect('/') }", "another status than 200"),
-        ("export const GET = () => { notFound(); return new Response('a') }", "`notFound()`"),
+        ("export const GET = () => new Response('a', { status: 404 })", "answers with status 404"),
+        (
+            "export const GET = () => new Response('a', { status: 500 })",
+            "status 500, so crawlers ignore its text",
+        ),
+        ("export const GET = () => new Response('a', { status: 302 })", "follow the redirect"),
+        ("export const GET = () => new Response('a', { status: 204 })", "answers with status 204"),
+        (
+            "export const GET = () => new Response('a', { status: process.env.S })",
+            "status that it answers with",
+        ),
+        (
+            "export const GET = () => new Response('a', init); import init from 'a'",
+            "status that it answers with",
+        ),
+        ("export const get = () => ({ status: 404, body: 'a' })", "answers with status 404"),
+        ("export const GET = () => { throw new Response('a', { status: 410 }) }", "answers with status 410"),
+        ("export const GET = () => { throw go('/') }; import { go } from 'a'", "ends it without a text"),
+        (
+            "export const GET = () => { notFound(); return new Response('a') }; import { notFound } from 'a'",
+            "`notFound()` may change the response",
+        ),
+        (
+            "export default eventHandler(e => { setResponseStatus(e, 404); return 'a' })",
+            "may change the response",
+        ),
+        (
+            "export default eventHandler(e => { e.node.res.statusCode = 404; return 'a' })",
+            "may change the response",
+        ),
         ("export const GET = () => { throw new Error('no') }", "always ends with an error"),
-        ("export const GET = () => 1", "something else than text"),
+        ("export const GET = () => 1", "something other than text"),
         ("export const POST = () => new Response('a')", "exports no function"),
         ("export { GET } from 'library'", "`GET`"),
     ],
@@ -192,13 +222,9 @@ def test_imports(project, head, files):
         (NAMED, {}),
         (NAMED, {"lib/a.ts": "export const other = 1"}),
         (NAMED, {"lib/a.ts": PATH + "\nconst = ("}),
-        (NAMED, {"lib/a.ts": PATH + "\nwhile (more()) {}"}),
+        (NAMED, {"lib/a.ts": "export let path = '/a'\nwhile (Math.random()) path += 'a'"}),
         (NAMED, {"lib/a.ts": "export * from './a'"}),
         (NAMED, {"lib/a.ts": "export const path = other, other = path"}),
-        (
-            NAMED,
-            {f"lib/{'a' * n}.ts": f"export * from './{'a' * n}a'" if n < 51 else PATH for n in range(1, 52)},
-        ),
         (ALIAS, {"lib/a.ts": PATH, "tsconfig.json": "{ not json"}),
         ("const { path } = require('library')", {}),
         ("import { path } from '../node_modules/a'", {"node_modules/a.js": PATH}),
@@ -218,4 +244,69 @@ def test_an_address_with_many_conditions_of_its_own_leaves_the_rules_decided(pro
     address = " + ".join(f"(process.env.X{n} ? '{n}' : '')" for n in range(7))
     project.lay(next_app("{ rules: { disallow: '/a' }, host }", "import { host } from '../a'\n"))
     project.write("a.ts", f"export const host = {address}")
-    assert texts(project) == ["User-Agent: *\nDisallow: /a\n\nHost: ${host}\n"]
+    assert texts(project) == ["User-Agent: *\nDisallow: /a\n\nHost: <varies>\n"]
+
+
+def barrel(count):
+    files = {f"lib/m{n}.ts": f"export const v{n} = '/{n}'" for n in range(count)}
+    return files | {"lib/a.ts": "".join(f"export * from './m{n}'\n" for n in range(count)) + PATH}
+
+
+def test_a_barrel_file(project):
+    assert imported(project, NAMED, barrel(60)) == ["User-Agent: *\nDisallow: /a\n\n"]
+
+
+def test_the_limit_on_imports_is_named(project):
+    imported(project, NAMED, barrel(501))
+    assert "imports more than 500 files, the limit" in project.variants()[0]["undecided"]
+
+
+def test_the_conditions_of_constants_that_are_not_used_make_no_runs(project):
+    flags = "".join(f"\nexport const flag{n} = process.env.F{n} === 'on' ? 'a' : 'b'" for n in range(40))
+    assert imported(project, NAMED, {"lib/a.ts": PATH + flags}) == ["User-Agent: *\nDisallow: /a\n\n"]
+
+
+def test_a_fallback_that_cannot_be_reached_is_not_shown(project):
+    project.lay(next_app("{ rules: {}, host: process.env.A || `https://${process.env.B}` || 'c' }"))
+    assert texts(project) == ["User-Agent: *\n\nHost: ${process.env.A}\n"]
+
+
+BOT = "const BOT = 'GPTBot/1.0'\n"
+RULES = "{ rules: { userAgent: BOT, disallow: '/' } }"
+
+
+@pytest.mark.parametrize(
+    ("head", "result", "is_fixed"),
+    [
+        (BOT, RULES, True),
+        ("", RULES.replace("BOT", "'GPTBot/1.0'"), True),
+        (
+            "const BOTS = ['GPTBot/1.0']\n",
+            "{ rules: BOTS.map(userAgent => ({ userAgent, disallow: '/' })) }",
+            True,
+        ),
+        (BOT + "export const dynamic = 'force-static'\n", RULES, True),
+        (BOT + f"const rules = () => ({RULES})\n", "rules()", True),
+        ("export " + BOT, RULES, False),
+        (BOT + "export { BOT as NAME }\n", RULES, False),
+        (BOT + "export const names = [BOT]\n", RULES, False),
+        (BOT + "export const isBot = name => name === BOT\n", RULES, False),
+        (BOT + "function isBot(name) { return name === BOT }\n", RULES, False),
+        (BOT + "const isBot = process.env.AGENT === BOT\n", RULES, False),
+        (BOT + "import { track } from 'library'\ntrack({ name: BOT })\n", RULES, False),
+        (BOT + "console.log(BOT)\n", RULES, False),
+        (BOT, "{ rules: { userAgent: BOT, disallow: `/for/${BOT}` } }", False),
+        (BOT, "{ rules: { userAgent: BOT, disallow: { 'GPTBot/1.0': '/' }[BOT] } }", False),
+        ("export const bot = () => 'GPTBot/1.0'\n", RULES.replace("BOT", "bot()"), False),
+    ],
+)
+def test_a_literal_is_fixed_only_if_it_has_no_other_use(project, head, result, is_fixed):
+    files = next_app(result, head)
+    source = files["app/robots.ts"]
+    finding = project.lay(files).run("--format=json").json["findings"][0]
+    assert source.splitlines()[finding["line"] - 1][finding["column"] - 1 :].startswith(
+        ("GPTBot/1.0", "/1.0")
+    )
+    project.run("--fix")
+    expected = source.replace("GPTBot/1.0", "GPTBot") if is_fixed else source
+    assert (project.path / "app/robots.ts").read_text() == expected

@@ -96,7 +96,7 @@ class JsConfig:
         name = self.name(site)
         if not name:
             return set()
-        from robots_lint.sources.javascript.modules import Module, code, descendants
+        from robots_lint.sources.javascript.syntax import Module, code, descendants
 
         module = Module(site.folder.locate(name), encode(site.folder.text(name)))
         kinds = ("string_fragment", "property_identifier", "shorthand_property_identifier")

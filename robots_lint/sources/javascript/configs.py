@@ -1,22 +1,29 @@
 """The values that a key of a framework's config file can have."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
+
+from tree_sitter import Node
 
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.protocol.lines import Span
-from robots_lint.sources.environments import PRODUCTION, Environment
+from robots_lint.sources.environments import Environment
 from robots_lint.sources.javascript.interpreter import Interpreter
-from robots_lint.sources.javascript.modules import LIMIT, TOO_LARGE, Module, Modules
-from robots_lint.sources.javascript.objects import UNDEFINED, Function, Record, Spread
-from robots_lint.sources.javascript.statements import Jump, Thrown
+from robots_lint.sources.javascript.modules import TOO_LARGE, Modules, TooManyImports
+from robots_lint.sources.javascript.objects import UNDEFINED, Function, Needed, Record, Spread, Thrown
+from robots_lint.sources.javascript.packages import STAND_IN, PackageCalls
+from robots_lint.sources.javascript.resolving import LIMIT
+from robots_lint.sources.javascript.syntax import Module
 from robots_lint.sources.source import CHECK_THE_BUILD, Doubt
+from robots_lint.sources.symbolic.exploring import TOO_DEEP, TooMuch, each_run
 from robots_lint.sources.symbolic.rendering import doubt_about
 from robots_lint.sources.symbolic.run import Outlook, Run
 from robots_lint.sources.symbolic.values import ABSENT, NOWHERE, Text, Unknown, Unsupported, literal, plain
-from robots_lint.sources.symbolic.wording import JAVASCRIPT, describe_paths, settings_for, simplify
+from robots_lint.sources.symbolic.wording import JAVASCRIPT, Branch, describe_paths, settings_for, simplify
 
-_MOST_RUNS = 256
+_STEPS = 300_000  # for one question
+_DEEPEST_VALUE = 8  # an object may contain itself
 
 
 class PackageCall(NamedTuple):
@@ -37,75 +44,99 @@ class ConfigValue(NamedTuple):
     settings: tuple[str, ...] = ()  # lines for an [environments] table that would pick it
 
 
-class ScriptConfig:
-    """A config in JavaScript or TypeScript. If it exports a function, that is called with `arguments`."""
+class _ConfigRun:
+    def __init__(self, run: Run, main: Module, modules: Modules, needed: set[Node]) -> None:
+        self._run, self._interpreter = run, Interpreter(run, main, modules, {}, needed)
+        self._packages = self._interpreter.packages = PackageCalls(run, self._interpreter.heap, main)
+        self._unknowns: list[Unknown] = []  # those in the answer
 
-    def __init__(self, path: str, data: bytes, modules: Modules, arguments: Sequence[object] = ()) -> None:
-        self._module = Module(path, data) if len(data) <= LIMIT else None
-        self._modules, self._arguments = modules, arguments
-        self.syntax_error = self._module.syntax_error if self._module else None
-
-    def values(
-        self, keys: Sequence[str], environment: Environment, export: str = "default"
-    ) -> list[ConfigValue]:
-        """Never empty."""
-        if self._module is None:
-            return [ConfigValue(TOO_LARGE)]
-        if error := self.syntax_error:
-            return [ConfigValue(error._replace(reason=f"it has a syntax error: {error.reason}"), error.span)]
-        found: list[ConfigValue] = []
-        paths = []
-        script: list[bool] = []
-        budget = Budget(600_000)
-        for _ in range(_MOST_RUNS):
-            run = Run(Outlook(environment, environment.name == PRODUCTION), script, budget)
-            interpreter = Interpreter(run, self._module, self._modules, {})
-            interpreter.reads_config = True
-            try:
-                value = self._read(interpreter, keys, export)
-            except Unsupported as unsupported:
-                value = ConfigValue(Doubt(unsupported.span, unsupported.reason, CHECK_THE_BUILD))
-            except (Thrown, Jump):
-                value = None
-            except (Undecided, RecursionError):
-                break
-            if value:
-                known = [other.value for other in found]
-                if value.value not in known:
-                    found.append(value)
-                    paths.append([run.conditions])
-                else:
-                    paths[known.index(value.value)].append(run.conditions)
-            script = [condition.outcome for condition in run.conditions]
-            if True not in script:
-                if not found:
-                    return [ConfigValue(Doubt((0, 0), "it always ends with an error", CHECK_THE_BUILD))]
-                return [
-                    value._replace(when=describe_paths(ways, JAVASCRIPT), settings=settings_for(ways[0]))
-                    for value, ways in zip(found, map(simplify, paths), strict=True)
-                ]
-            script = [*script[: len(script) - 1 - script[::-1].index(True)], False]
-        return [ConfigValue(Doubt((0, 0), "it has too many conditions", CHECK_THE_BUILD))]
-
-    def _read(self, interpreter: Interpreter, keys: Sequence[str], export: str) -> ConfigValue:
-        value, span = interpreter.export(export), (0, 0)
-        for key in keys:
-            value = self._unwrapped(interpreter, value)
+    def value_at(
+        self, keys: Sequence[str], export: str, arguments: Sequence[object], call: bool
+    ) -> ConfigValue:
+        value, span = self._interpreter.export(export), (0, 0)
+        for depth, key in enumerate(keys):
+            value = self._object(value, arguments) if depth == 0 else self._packages.as_config(value)
             if isinstance(value, Unknown):
-                break
+                return ConfigValue(self._doubt(value), span)
             if not isinstance(value, Record):
                 return ConfigValue(ABSENT)
-            span = max(value.key_spans.get(key, span), (0, 0))
+            if value.key_spans.get(key, NOWHERE) != NOWHERE:
+                span = value.key_spans[key]
             value = value.read(key)
-        return ConfigValue(_to_python(interpreter, value), span)
+        if call and isinstance(value, Function):
+            value, _ = self._interpreter.call_and_await(value, [])
+        return ConfigValue(self._to_python(value), span)
 
-    def _unwrapped(self, interpreter: Interpreter, value: object) -> object:
-        value = interpreter.run.settled(value)
-        if isinstance(value, Function):
-            arguments = [_from_python(argument) for argument in self._arguments]
-            return self._unwrapped(interpreter, interpreter.call_and_await(value, arguments)[0])
-        call = interpreter.package_results.get(value.key) if isinstance(value, Unknown) else None
-        return self._unwrapped(interpreter, call.config) if call and call.config is not value else value
+    def method_calls(self) -> ConfigValue:
+        self._object(
+            self._interpreter.export("default"), [Unknown("the config's argument", (0, 0), STAND_IN)]
+        )
+        if cause := self._interpreter.heap.handed_out.get(STAND_IN):
+            return ConfigValue(self._doubt(cause._replace(volatile=True)))
+        return ConfigValue([(name, self._to_python(args)) for name, args in self._packages.method_calls])
+
+    def _object(self, value: object, arguments: Sequence[object]) -> object:
+        """A config may be a function, which may give another."""
+        value = self._packages.as_config(value)
+        while isinstance(value, Function):
+            result, _ = self._interpreter.call_and_await(
+                value, [_from_python(argument) for argument in arguments]
+            )
+            value = self._packages.as_config(result)
+        return value
+
+    def _doubt(self, value: Unknown) -> Doubt:
+        self._unknowns.append(value)
+        return doubt_about(value._replace(span=max(value.span, (0, 0))))
+
+    def _to_python(self, value: object, depth: int = 0) -> object:
+        self._run.budget.spend(1)
+        value = self._run.settled(value.cause if isinstance(value, Spread) else value)
+        if value is UNDEFINED:
+            return ABSENT
+        if value is None or isinstance(value, int | float):
+            return value
+        if isinstance(value, Text):
+            return self._string(value)
+        inner = partial(self._to_python, depth=depth + 1)
+        if isinstance(value, Unknown):
+            result = self._packages.results.get(value.key)
+            if result is None or depth > _DEEPEST_VALUE:
+                return self._doubt(value)
+            return PackageCall(result.package, result.function.name, [inner(arg) for arg in result.arguments])
+        if type(value) is list and depth <= _DEEPEST_VALUE:
+            return [inner(item) for item in value]
+        if isinstance(value, Record) and depth <= _DEEPEST_VALUE:
+            return (
+                self._doubt(value.rest)
+                if value.rest
+                else {key: self._entry(value, key, depth) for key in value}
+            )
+        return Doubt((0, 0), "it is not plain data", CHECK_THE_BUILD)
+
+    def _entry(self, record: Record, key: str, depth: int) -> object:
+        return self._to_python(record.read(key), depth + 1)
+
+    def _string(self, text: Text) -> object:
+        parts = []
+        for piece in text.pieces:
+            part = self._run.settled(piece.hole) if piece.hole else Text([piece])
+            word = self._string(part) if piece.hole and isinstance(part, Text) else plain(part)
+            if isinstance(part, Unknown):
+                return self._doubt(part)
+            if not isinstance(word, str):
+                return word or Doubt(piece.span, "it is not plain data", CHECK_THE_BUILD)
+            parts.append(word)
+        return "".join(parts)
+
+    def suspects(self) -> tuple[set[Node], set[Node]]:
+        """The code that was put off and that has left the answer unknown: certainly, and perhaps."""
+        unknowns = self._unknowns + [condition.subject for condition in self._run.conditions]
+        skipped = self._interpreter.skipped_changes
+        certain = {
+            node for start, node in skipped.items() if any(value.key.startswith(start) for value in unknowns)
+        }
+        return certain, set(skipped.values()) if any(value.volatile for value in unknowns) else set()
 
 
 def _from_python(value: object) -> object:
@@ -114,24 +145,98 @@ def _from_python(value: object) -> object:
     return literal(value, NOWHERE) if isinstance(value, str) else value
 
 
-def _to_python(interpreter: Interpreter, value: object) -> object:
-    value = interpreter.run.settled(value.cause if isinstance(value, Spread) else value)
-    if value is UNDEFINED:
-        return ABSENT
-    if isinstance(value, Text):
-        return doubt_about(value.holes[0]) if value.holes else plain(value)
-    if isinstance(value, Unknown):
-        if call := interpreter.package_results.get(value.key):
-            return PackageCall(
-                call.package, call.name, [_to_python(interpreter, arg) for arg in call.arguments]
-            )
-        return doubt_about(value._replace(span=max(value.span, (0, 0))))
-    if isinstance(value, list):
-        return [_to_python(interpreter, item) for item in value]
-    if isinstance(value, Record):
-        if value.rest:
-            return doubt_about(value.rest)
-        return {key: _to_python(interpreter, item) for key, item in value.items()}
-    if value is None or isinstance(value, int | float):
-        return value
-    return Doubt((0, 0), "it is not plain data", CHECK_THE_BUILD)
+class ScriptConfig:
+    """A config in JavaScript, TypeScript or JSON. If it exports a function, that is called with `arguments`."""
+
+    def __init__(self, path: str, data: bytes, modules: Modules, arguments: Sequence[object] = ()) -> None:
+        self._main = modules.parse_main(path, data) if len(data) <= LIMIT else None
+        self._modules, self._arguments = modules, arguments
+        self.syntax_error = self._main.syntax_error if self._main else None
+
+    def values(
+        self, keys: Sequence[str], environment: Environment, export: str = "default", *, call: bool = False
+    ) -> list[ConfigValue]:
+        """Never empty. With `call`, a function at the last key stands for its result, as Next.js's `rewrites` does."""
+        return self._answers(lambda run: run.value_at(keys, export, self._arguments, call), environment)
+
+    def method_calls(self, environment: Environment) -> list[tuple[str, list[object]]] | Doubt:
+        """The name and arguments of each call that the exported function can make on its argument."""
+        calls = []
+        for answer in self._answers(_ConfigRun.method_calls, environment):
+            if isinstance(answer.value, Doubt):
+                return answer.value
+            assert isinstance(answer.value, list)
+            calls += [call for call in answer.value if call not in calls]
+        return calls
+
+    def _answers(
+        self, ask: Callable[[_ConfigRun], ConfigValue], environment: Environment
+    ) -> list[ConfigValue]:
+        """Each try is right, but may leave the answer unknown. The next one runs more of what was put off."""
+        if self._main is None:
+            return [ConfigValue(TOO_LARGE)]
+        if error := self.syntax_error:
+            return [ConfigValue(error._replace(reason=f"it has a syntax error: {error.reason}"), error.span)]
+        needed: set[Node] = set()
+        budget, modules = Budget(_STEPS), self._modules
+        while True:
+            try:
+                answers, suspects = self._try(self._main, modules, ask, Outlook(environment), budget, needed)
+            except Needed as more:
+                needed.add(more.node)
+                continue
+            except TooManyImports as limit:
+                modules = modules.unread(str(limit))
+                continue
+            except TooMuch as limit:
+                return [_failure(str(limit))]
+            except Undecided:
+                return [_failure("it takes more steps than the reader allows")]
+            except RecursionError:
+                return [_failure(TOO_DEEP)]
+            if suspects <= needed:
+                return answers or [_failure("it always ends with an error")]
+            needed |= suspects
+
+    def _try(
+        self,
+        main: Module,
+        modules: Modules,
+        ask: Callable[[_ConfigRun], ConfigValue],
+        outlook: Outlook,
+        budget: Budget,
+        needed: set[Node],
+    ) -> tuple[list[ConfigValue], set[Node]]:
+        found: dict[str, tuple[ConfigValue, list[Branch]]] = {}
+        possible: set[Node] = set()
+        for run in each_run(outlook, budget):
+            config_run = _ConfigRun(run, main, modules, needed)
+            answer = _answer(ask, config_run)
+            certain, perhaps = config_run.suspects()
+            if certain - needed:
+                return [], certain
+            possible |= perhaps
+            if answer:
+                branch = [condition for condition in run.conditions if not condition.inner]
+                found.setdefault(repr(answer.value), (answer, []))[1].append(branch)
+        is_settled = len(found) == 1 and "Doubt(" not in next(iter(found))
+        return [_described(*entry) for entry in found.values()], set() if is_settled else possible
+
+
+def _answer(ask: Callable[[_ConfigRun], ConfigValue], run: _ConfigRun) -> ConfigValue | None:
+    """None where the config refuses to load."""
+    try:
+        return ask(run)
+    except Unsupported as failure:
+        return _failure(failure.reason, failure.span)
+    except Thrown as thrown:
+        return _failure(thrown.mistake.reason, thrown.mistake.span) if thrown.mistake else None
+
+
+def _failure(reason: str, span: Span = (0, 0)) -> ConfigValue:
+    return ConfigValue(Doubt(max(span, (0, 0)), reason, CHECK_THE_BUILD))
+
+
+def _described(answer: ConfigValue, branches: list[Branch]) -> ConfigValue:
+    branches = simplify(branches)
+    return answer._replace(when=describe_paths(branches, JAVASCRIPT), settings=settings_for(branches[0]))

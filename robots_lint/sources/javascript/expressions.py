@@ -1,32 +1,53 @@
 """The value of a JavaScript expression, but for operators and calls."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from functools import partial
-from itertools import pairwise
 
 from tree_sitter import Node
 
-from robots_lint.sources.javascript.literals import string_pieces
-from robots_lint.sources.javascript.modules import Module, children, code, field, mutates
+from robots_lint.protocol.lines import Span
+from robots_lint.sources.javascript.heap import Heap
 from robots_lint.sources.javascript.objects import (
     UNDEFINED,
+    UNINITIALISED,
     Function,
-    Lazy,
+    Import,
     Members,
-    PackageResult,
-    Pattern,
+    Namespace,
+    NotFollowed,
     Record,
+    RegExp,
+    Reply,
     Scope,
     Spread,
+    Thrown,
+    Variable,
     anchored,
     is_nullish,
+    is_object,
+    is_whole,
+    to_index,
     to_text,
 )
-from robots_lint.sources.symbolic.run import Run
+from robots_lint.sources.javascript.packages import PackageCalls
+from robots_lint.sources.javascript.syntax import (
+    FUNCTIONS,
+    TRANSPARENT,
+    Module,
+    array_slots,
+    children,
+    code,
+    contains,
+    field,
+    has_token,
+    unwrapped,
+)
+from robots_lint.sources.javascript.uses import uses_this
+from robots_lint.sources.symbolic.run import TRUTHY, Run
 from robots_lint.sources.symbolic.values import (
     NOWHERE,
-    Span,
+    Piece,
     Text,
     Unknown,
     Unsupported,
@@ -35,17 +56,20 @@ from robots_lint.sources.symbolic.values import (
     result_of,
     unknown,
 )
-from robots_lint.text import shorten
+from robots_lint.text import decode, encode, shorten
 
-_WRAPPERS = (
-    "parenthesized_expression",
-    "as_expression",
-    "satisfies_expression",
-    "non_null_expression",
-    "await_expression",
-)
-_FUNCTIONS = ("arrow_function", "function_expression", "function")
+SHORT_CIRCUIT = object()  # what is left of a chain after `?.` has met null or undefined
+
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": UNDEFINED}
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0"}
+_INHERITED_KEYS = """__proto__ constructor hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString toString
+    valueOf""".split()
+_CALLED_IMPLICITLY = ("toString", "valueOf", "toJSON")
+_PLAIN_KEYS = (
+    "property_identifier",
+    "shorthand_property_identifier",
+    "shorthand_property_identifier_pattern",
+)
 
 
 class Expressions(ABC):
@@ -53,200 +77,386 @@ class Expressions(ABC):
 
     def __init__(self, run: Run, main: Module, samples: Mapping[str, bytes]) -> None:
         self.run, self.main, self._samples = run, main, samples
-        self.reads_config = False
-        self.packages: dict[str, str] = {}  # by the key of an unknown value
-        self.package_results: dict[str, PackageResult] = {}
+        self.heap = Heap(run.budget, self.expose)
+        self.packages: PackageCalls | None = None  # only for a config
+        self.open_tries = 0  # how many `try` blocks the run is inside
+        self.called: set[Node] = set()  # the functions that have run
+        # For a choice that was put off, by its `settle`: the operators, of "||" and "??", that are sure to keep it.
+        self.passed_tests: dict[object, set[str]] = {}
 
     @abstractmethod
     def equal(self, a: object, b: object, node: Node, scope: Scope) -> bool: ...
 
-    def span(self, node: Node, scope: Scope) -> Span:
-        return node.byte_range if scope.module is self.main else NOWHERE
+    @abstractmethod
+    def expose(self, specifier: str, importer: Module, cause: Unknown) -> None: ...
 
-    def unsupported(
-        self, node: Node, scope: Scope, why: str = "is code that the reader does not follow"
-    ) -> Unsupported:
+    @abstractmethod
+    def global_value(self, node: Node, scope: Scope) -> object: ...
+
+    @abstractmethod
+    def call_chain(self, node: Node, scope: Scope) -> object: ...
+
+    def span(self, node: Node, scope: Scope) -> Span:
+        return self.main.span_of(node) if scope.module is self.main else NOWHERE
+
+    def placed(self, value: object, node: Node, scope: Scope) -> object:
+        """A value from another file, which from here on stands where the source uses it."""
+        return anchored(self.run, value, self.span(node, scope)) if scope.module is self.main else value
+
+    def unsupported(self, node: Node, scope: Scope, why: str) -> Unsupported:
         return Unsupported(self.span(node, scope), f"`{shorten(' '.join(code(node).split()), 80)}` {why}")
 
+    def error(self, node: Node, scope: Scope, why: str) -> Thrown:
+        """An error that JavaScript itself throws."""
+        value = self.heap.fresh(unknown("the error", self.span(node, scope)))
+        return Thrown(value, self.unsupported(node, scope, f"throws an error, as {why}"))
+
     def result(self, node: Node, scope: Scope, operation: str, operands: list[object]) -> Unknown:
-        return result_of(code(node), self.span(node, scope), operation, operands)
+        """Of an operation that changes nothing, and gives no part of its operands."""
+        result = result_of(code(node), self.span(node, scope), operation, operands)
+        return self.heap.fresh(result) if any(map(is_object, operands)) else result
+
+    def not_followed(self, node: Node, scope: Scope) -> NotFollowed:
+        cause = unknown(code(node)[:200], self.span(node, scope))
+        return NotFollowed(cause._replace(why="is code that the reader does not follow"))
+
+    def skip(self, node: Node, scope: Scope, cause: Unknown) -> Unknown:
+        """Go on as if the code had done anything that it can."""
+        if scope.module is self.main and contains(node, "throw_statement"):
+            raise Unsupported(cause.span, f"`{shorten(cause.name, 80)}` {cause.why}")
+        if not scope.function.is_awaited and contains(node, "await_expression"):
+            raise NotFollowed(cause)
+        cause = self.heap.release(self.heap.reach().add_code(node, scope), cause)
+        self.may_throw(node, scope)
+        return self.heap.fresh(cause)
+
+    def may_throw(self, node: Node, scope: Scope) -> None:
+        """Unknown code is taken not to throw, unless the program is ready for it to."""
+        if not self.open_tries:
+            return
+        question = unknown(f"whether {code(node)[:200]} throws", self.span(node, scope), volatile=True)
+        if not self.run.ask(question, TRUTHY):
+            raise Thrown(self.heap.fresh(question))
 
     def value(self, node: Node, scope: Scope) -> object:
         self.run.budget.spend(1)
         kind = node.type
-        if kind in _WRAPPERS or kind == "type_assertion":
-            return self.value(children(node)[-1 if kind == "type_assertion" else 0], scope)
+        if kind in TRANSPARENT:
+            return self.value(unwrapped(node), scope)
         if kind in _CONSTANTS:
             return _CONSTANTS[kind]
-        if kind in _FUNCTIONS:
-            return Function(node, scope)
+        if kind in FUNCTIONS:
+            return self._function(node, scope)
         method = getattr(self, f"_{kind}", self._other)
         if not self.run.has_settings or kind in ("string", "object", "array", "template_string"):
             return method(node, scope)
         return self.run.named(code(node), self.span(node, scope), lambda: method(node, scope))
 
     def _other(self, node: Node, scope: Scope) -> object:
-        if mutates(node) or scope.module.mutates:
-            raise self.unsupported(node, scope)
-        return unknown(code(node), self.span(node, scope), volatile=True, opaque=True)
+        return self.skip(node, scope, self.not_followed(node, scope).cause)
+
+    def _function(self, node: Node, scope: Scope) -> Function:
+        name = node.child_by_field_name("name")
+        if name is None:
+            return Function(node, scope)
+        function = Function(node, scope.inner())
+        function.scope.variables[code(name)] = Variable(function, is_constant=True)
+        return function
 
     def _number(self, node: Node, scope: Scope) -> object:
-        text = code(node)
-        if (
-            not text.replace(".", "", 1).isdigit()
-            or len(text) > 15
-            or (text[0] == "0" and text[1:2].isdigit())
-        ):
+        text = code(node).replace("_", "")
+        if not re.fullmatch(r"(?:0|[1-9]\d{0,14})?(?:\.\d{0,15})?", text):
             return self.result(node, scope, text, [])
         return int(float(text)) if float(text).is_integer() else float(text)
 
     def _regex(self, node: Node, scope: Scope) -> object:
         flags = node.child_by_field_name("flags")
-        return Pattern(code(field(node, "pattern")), code(flags) if flags else "")
+        return RegExp(code(field(node, "pattern")), code(flags) if flags else "")
 
-    def _string(self, node: Node, scope: Scope) -> Text:
+    def _string(self, node: Node, scope: Scope) -> object:
         texts = []
         for part in children(node):
+            span = self.span(part, scope)
             if part.type == "template_substitution":
-                texts.append(to_text(self.run, self.value(children(part)[0], scope), self.span(part, scope)))
-            elif (pieces := string_pieces(part, in_source=scope.module is self.main)) is not None:
-                texts.append(Text(pieces))
+                texts.append(to_text(self.run, self.value(children(part)[0], scope), span))
+            elif part.type == "string_fragment":
+                texts.append(_fragment(part.text or b"", span))
+            elif (escaped := _unescaped(decode(part.text or b""))) is not None:
+                texts.append(literal(escaped, span))
             else:
-                raise self.unsupported(part, scope)
+                return self._other(node, scope)
         return self.run.join(texts, self.span(node, scope))
 
     _template_string = _string
 
     def _identifier(self, node: Node, scope: Scope) -> object:
-        name = code(node)
-        owner = scope.owner(name)
-        if owner is None:
-            return unknown(name, self.span(node, scope))._replace(may_be_unset=True)
-        value = owner.variables[name]
-        if not isinstance(value, Lazy):
-            return value
-        value = value.get()
-        return anchored(self.run, value, node.byte_range) if scope.module is self.main else value
+        binding = scope.find(code(node))
+        if binding is None:
+            return self.global_value(node, scope)
+        value = (binding.resolve() if isinstance(binding, Import) else binding).read()
+        if value is UNINITIALISED:
+            raise self.error(node, scope, "it is used before its declaration has run")
+        if isinstance(value, Unknown):
+            value = self.heap.current(value)
+        return self.placed(value, node, scope) if isinstance(binding, Import) else value
 
-    _shorthand_property_identifier = _identifier
+    _shorthand_property_identifier = _this = _identifier
 
     def _meta_property(self, node: Node, scope: Scope) -> object:
         return unknown(code(node), self.span(node, scope))
 
+    def _sequence_expression(self, node: Node, scope: Scope) -> object:
+        return [self.value(part, scope) for part in children(node)][-1]
+
     def items(self, nodes: list[Node], scope: Scope) -> list[object]:
         items: list[object] = []
         for node in nodes:
-            if node.type != "spread_element":
-                items.append(self.value(node, scope))
-                continue
-            inner = children(node)[0]
-            value = self.run.settled(self.value(inner, scope))
-            if isinstance(value, list):
-                self.run.budget.spend(len(value) // 4)
-                items += value
+            if node.type == "spread_element":
+                inner = children(node)[0]
+                items += self.iterated(self.value(inner, scope), inner, scope)
             else:
-                items.append(
-                    Spread(value if isinstance(value, Unknown) else self.result(inner, scope, "...", [value]))
-                )
+                items.append(self.value(node, scope))
         return items
 
+    def iterated(self, value: object, node: Node, scope: Scope) -> list[object]:
+        """The items of anything that a loop can run over. For a list, it is the list itself."""
+        value = self.run.settled(value)
+        if isinstance(value, list):
+            self.run.budget.spend(len(value) // 4)
+            return value
+        if isinstance(value, Record) and value.rest:
+            value = value.rest
+        if isinstance(value, Text):
+            value = self.result(node, scope, "...", [value])
+        if not isinstance(value, Unknown):
+            raise self.error(node, scope, "it is not a list")
+        self.may_throw(node, scope)
+        return [Spread(value)]
+
     def _array(self, node: Node, scope: Scope) -> object:
-        # An empty place between commas is an item too.
-        marks = [child.type for child in node.children if child.type != "comment"]
-        if any(a in ("[", ",") and b == "," for a, b in pairwise(marks)):
+        if None in array_slots(node):
             return self._other(node, scope)
         return self.items(children(node), scope)
 
     def key(self, node: Node, scope: Scope) -> str | Unknown:
-        if node.type in (
-            "property_identifier",
-            "shorthand_property_identifier",
-            "shorthand_property_identifier_pattern",
-        ):
+        if node.type in _PLAIN_KEYS:
             return code(node)
-        value = self.run.settled(
-            self.value(children(node)[0] if node.type == "computed_property_name" else node, scope)
-        )
-        name = plain(to_text(self.run, value, NOWHERE))
-        return (
-            (value if isinstance(value, Unknown) else self.result(node, scope, "key", [value]))
-            if name is None
-            else name
-        )
+        if node.type == "computed_property_name":
+            node = children(node)[0]
+        value = self.run.settled(self.value(node, scope))
+        if isinstance(value, Unknown):
+            return value
+        text = to_text(self.run, value, NOWHERE)
+        self.heap.inspect([text])
+        name = plain(text)
+        return self.result(node, scope, "key", [text]) if name is None else name
 
     def _object(self, node: Node, scope: Scope) -> object:
         record = Record()
         record.span = self.span(node, scope)
         for entry in children(node):
             if entry.type == "spread_element":
-                self._spread_into(
-                    record, self.run.settled(self.value(children(entry)[0], scope)), entry, scope
-                )
+                self.spread_entry(record, entry, scope)
                 continue
-            key = self.key(
-                entry.child_by_field_name("key") or entry.child_by_field_name("name") or entry, scope
-            )
-            if isinstance(key, Unknown):
-                record.forget(key._replace(opaque=False))
-                continue
-            record.key_spans[key] = self.span(entry.child_by_field_name("key") or entry, scope)
-            if entry.type == "method_definition":
-                is_getter = any(child.type in ("get", "set", "*") for child in entry.children)
-                record[key] = self._other(entry, scope) if is_getter else Function(entry, scope)
+            name = entry.child_by_field_name("key") or entry.child_by_field_name("name") or entry
+            key, value = self.key(name, scope), entry.child_by_field_name("value") or entry
+            if entry.type != "method_definition":
+                self.store(record, key, self.property_value(key, value, scope), name, scope)
+            elif has_token(entry, "get", "set"):
+                self._define_accessor(record, key, Function(entry, scope))
             else:
-                value = entry.child_by_field_name("value") or entry
-                record[key] = self.run.named(key, self.span(value, scope), partial(self.value, value, scope))
+                self.store(record, key, Function(entry, scope), name, scope)
         return record
 
-    def _spread_into(self, record: Record, value: object, node: Node, scope: Scope) -> None:
-        if isinstance(value, Unknown) or (isinstance(value, Record) and value.rest):
-            record.forget(value if isinstance(value, Unknown) else value.rest or unknown("", NOWHERE))
-        if isinstance(value, Record):
-            record.update(value)
-            record.key_spans.update(value.key_spans)
-        elif isinstance(value, list) or (isinstance(value, Text) and value.data):
-            raise self.unsupported(node, scope)
+    def property_value(self, key: str | Unknown, node: Node, scope: Scope) -> object:
+        if isinstance(key, Unknown):
+            return self.value(node, scope)
+        return self.run.named(key, self.span(node, scope), lambda: self.value(node, scope))
+
+    def _define_accessor(self, record: Record, key: str | Unknown, accessor: Function) -> None:
+        cause = self.not_followed(accessor.node, accessor.scope).cause
+        reach = self.heap.reach().add_values([accessor])
+        if isinstance(key, Unknown) or uses_this(accessor.node):
+            reach.add_values([record])
+        else:
+            reach.properties.append((record, key))
+        self.heap.release(reach, cause)
+
+    def store(self, record: Record, key: str | Unknown, value: object, node: Node, scope: Scope) -> None:
+        """Set a property."""
+        span = self.span(node, scope)
+        if not self.heap.admits(record, [value], span):
+            return
+        if isinstance(key, Unknown):
+            self.heap.escape([record, value], key._replace(opaque=False))
+        elif key in record.escaped_keys:
+            self.heap.escape([value], self.not_followed(node, scope).cause)
+        elif key == "__proto__" or (key == "then" and isinstance(value, Function | Unknown)):
+            self.heap.escape([record, value], self.not_followed(node, scope).cause)
+        else:
+            record[key], record.key_spans[key] = value, span
+            if key in _CALLED_IMPLICITLY and isinstance(value, Function):
+                reached = record if uses_this(value.node) else value
+                self.heap.escape([reached], self.not_followed(value.node, value.scope).cause)
+
+    def spread_entry(self, record: Record, entry: Node, scope: Scope) -> None:
+        self.copy_into(record, self.value(children(entry)[0], scope), entry, scope)
+
+    def copy_into(self, record: Record, source: object, node: Node, scope: Scope) -> None:
+        source = self.run.settled(source)
+        if self.packages:
+            source = self.packages.as_config(source)
+        if isinstance(source, Unknown) and source.is_false:
+            return
+        if isinstance(source, list) or (isinstance(source, Text) and source.pieces):
+            self.heap.escape([record, source], self.not_followed(node, scope).cause)
+            return
+        rest = source.rest if isinstance(source, Record) else source
+        if isinstance(rest, Unknown) and self.heap.admits(record, [], self.span(node, scope)):
+            # An old value may still be there, and can be changed through the key without being seen.
+            self.heap.escape(filter(is_object, record.values()), rest)
+            record.clear()
+            record.rest = rest
+        if not isinstance(source, Record):
+            return
+        for key, value in list(source.items()):
+            if isinstance(source, Namespace):
+                value = self.placed(source.read(key), node, scope)
+            self.store(record, key, value, node, scope)
+            record.key_spans[key] = source.key_spans.get(key, NOWHERE)
+        record.escaped_keys.update(source.escaped_keys)
 
     def _member_expression(self, node: Node, scope: Scope) -> object:
-        return self.member(
-            self.value(field(node, "object"), scope), code(field(node, "property")), node, scope
-        )
+        value = self.chain(node, scope)
+        return UNDEFINED if value is SHORT_CIRCUIT else value
 
-    def _subscript_expression(self, node: Node, scope: Scope) -> object:
-        owner, key = self.value(field(node, "object"), scope), self.key(field(node, "index"), scope)
-        if not isinstance(key, Unknown):
-            return self.member(owner, key, node, scope)
-        if isinstance(owner, Record) and not owner.rest:  # a table by environment
-            found = (name for name in owner if self.equal(key, literal(name, NOWHERE), node, scope))
-            return owner.read(next(found, "\0"))
+    _subscript_expression = _call_expression = _member_expression
+
+    def chain(self, node: Node, scope: Scope) -> object:
+        """The value of a property or a call, or SHORT_CIRCUIT."""
+        if node.type == "call_expression":
+            return self.call_chain(node, scope)
+        owner = self.owner_in(node, scope)
+        if owner is SHORT_CIRCUIT:
+            return owner
+        return self.member(owner, self.key_in(node, scope), node, scope)
+
+    def link(self, node: Node, scope: Scope) -> object:
+        """The same for what comes before a `.` or a `(`, which can be any expression."""
+        while node.type == "non_null_expression":
+            node = children(node)[0]
+        if node.type not in ("member_expression", "subscript_expression", "call_expression"):
+            return self.value(node, scope)
+        self.run.budget.spend(1)
+        if not self.run.has_settings:
+            return self.chain(node, scope)
+        return self.run.named(code(node), self.span(node, scope), lambda: self.chain(node, scope))
+
+    def owner_in(self, node: Node, scope: Scope) -> object:
+        owner = self.run.known(self.link(field(node, "object"), scope))
+        if is_nullish(owner) and node.child_by_field_name("optional_chain"):
+            return SHORT_CIRCUIT
+        return owner
+
+    def key_in(self, node: Node, scope: Scope) -> str | Unknown:
+        if name := node.child_by_field_name("property"):
+            return code(name)
+        return self.key(field(node, "index"), scope)
+
+    def member(self, owner: object, key: str | Unknown, node: Node, scope: Scope) -> object:
+        owner = self.run.known(owner)
+        if is_nullish(owner):
+            raise self.error(
+                node, scope, f"it reads a property of {'null' if owner is None else 'undefined'}"
+            )
+        if isinstance(key, Unknown):
+            return self._member_by_unknown_key(owner, key, node, scope)
+        if isinstance(owner, Unknown):
+            return self._member_of_unknown(owner, key, node, scope)
+        if isinstance(owner, Record) and (key in owner or key not in _INHERITED_KEYS):
+            value = owner.read(key)
+            if isinstance(value, Unknown):
+                value = self.heap.current(value)
+            if value is UNINITIALISED:
+                raise self.error(node, scope, "it is used before its declaration has run")
+            return self.placed(value, node, scope) if isinstance(owner, Namespace) else value
+        if isinstance(owner, list):
+            return self._member_of_list(owner, key, node, scope)
+        if isinstance(owner, Reply) and key == "status":
+            return owner.status
+        if key == "length" and (text := plain(owner)) is not None and text.isascii():
+            self.heap.inspect([owner])
+            return len(text)
+        self.heap.inspect([owner])
+        return self.result(node, scope, f".{key}", [owner])
+
+    def _member_of_list(self, items: list[object], key: str, node: Node, scope: Scope) -> object:
+        index = to_index(key)
+        if is_whole(items) and key == ("size" if isinstance(items, Members) else "length"):
+            return len(items)
+        if index is not None and isinstance(items, Members):
+            return UNDEFINED
+        if index is not None and is_whole(items[: index + 1]):
+            return items[index] if index < len(items) else UNDEFINED
+        if index is not None:
+            return self.some_item(items, node, scope)
+        return self.result(node, scope, f".{key}", [items])
+
+    def some_item(self, container: Record | list[object], node: Node, scope: Scope) -> Unknown:
+        """One of its items, through which any of them can now be changed."""
+        items = container.values() if isinstance(container, Record) else container
+        causes = (item.cause for item in items if isinstance(item, Spread))
+        cause = next(causes, None) or self.result(node, scope, "[]", [container])
+        return self.heap.fresh(self.heap.escape(items, cause))
+
+    def _member_by_unknown_key(self, owner: object, key: Unknown, node: Node, scope: Scope) -> object:
+        names = owner.known_keys() if isinstance(owner, Record) else None
+        # A table by environment. A key that is a number or a boolean would not equal its name.
+        if names is not None and isinstance(owner, Record) and not any(map(_may_be_no_string, names)):
+            for name in names:
+                if self.equal(key, literal(name, NOWHERE), node, scope):
+                    return owner.read(name)
+            return UNDEFINED
+        if isinstance(owner, Record | list):
+            return self.some_item(owner, node, scope)
         return self.result(node, scope, "[]", [owner, key])
 
-    def member(self, owner: object, name: str, node: Node, scope: Scope) -> object:
-        owner, span = self.run.known(owner), self.span(node, scope)
-        if isinstance(owner, Record):
-            return owner.read(name)
-        if isinstance(owner, Unknown):
-            if name == "href" and owner.key.startswith("new URL"):
-                return owner
-            label = f"{owner.name}.{name}"
-            return owner.derive(label, span, f".{name}")._replace(sample=self._samples.get(label))
-        if is_nullish(owner) and "?." in code(node):
-            return UNDEFINED
-        if type(owner) is list and not any(isinstance(item, Spread) for item in owner):
-            if name.isdecimal() or name == "length":
-                return (
-                    len(owner)
-                    if name == "length"
-                    else owner[int(name)]
-                    if int(name[:9]) < len(owner)
-                    else UNDEFINED
-                )
-        elif name == "length" and (text := plain(owner)) is not None and text.isascii():
-            return len(text)
-        return self.result(node, scope, f".{name}", [owner])
+    def _member_of_unknown(self, owner: Unknown, key: str, node: Node, scope: Scope) -> object:
+        if key == "href" and owner.key.startswith("new URL"):
+            return owner
+        name = f"{owner.name}.{key}"
+        value = owner.derive(name, self.span(node, scope), f".{key}")._replace(sample=self._samples.get(name))
+        if value.key in self.heap.assigned:
+            return self.heap.assigned[value.key]
+        if self.packages:
+            return self.packages.member(owner, key, value, scope.module)
+        if "(" in owner.key and not node.child_by_field_name("optional_chain"):  # a result may be undefined
+            self.may_throw(node, scope)
+        return self.heap.current(value)
 
 
-def distinct(items: list[object]) -> Members | None:
-    """A Set of known strings; None for other items."""
-    words = {plain(item): item for item in reversed(items)}
-    return None if None in words else Members(words[word] for word in dict.fromkeys(map(plain, items)))
+def _may_be_no_string(key: str) -> bool:
+    return key in ("true", "false", "null", "undefined") or key.lstrip("-")[:1].isdigit()
+
+
+def _fragment(data: bytes, span: Span) -> Text:
+    """In a template literal, every line end is a line feed."""
+    whole = Piece(data, span, exact=span != NOWHERE)
+    pieces = []
+    for match in re.finditer(rb"\r\n?|[^\r]+", data):
+        piece = whole.cut(*match.span())
+        pieces.append(Piece(b"\n", piece.span) if match[0].startswith(b"\r") else piece)
+    return Text(pieces)
+
+
+def _unescaped(sequence: str) -> bytes | None:
+    """None for an octal escape and for half of a surrogate pair."""
+    escape = sequence[1:]
+    if re.fullmatch(r"[xu]\{?[0-9a-fA-F]+\}?", escape):
+        number = int(escape[1:].strip("{}"), 16)
+        return None if 0xD800 <= number <= 0xDFFF or number > 0x10FFFF else encode(chr(number))
+    if escape[:1] in ("\r", "\n", "\u2028", "\u2029"):
+        return b""
+    if len(escape) != 1 or escape in "123456789xu":
+        return None
+    return encode(_ESCAPES.get(escape, escape))

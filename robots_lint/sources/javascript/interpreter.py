@@ -1,198 +1,109 @@
-"""One run through a module and those that it imports."""
+"""One run through a file and those that it imports."""
 
-from collections.abc import Callable, Mapping
+import os
+import re
+from collections.abc import Collection, Mapping
 from functools import partial
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from robots_lint.sources.javascript.modules import Module, Modules, children, code, descendants, field
-from robots_lint.sources.javascript.objects import UNDEFINED, Function, Lazy, Record, Scope, anchored
-from robots_lint.sources.javascript.statements import DECLARATIONS, Jump, Statements
+from robots_lint.protocol.lines import Span
+from robots_lint.sources.javascript.modules import Modules, Unreadable
+from robots_lint.sources.javascript.objects import (
+    UNDEFINED,
+    Function,
+    Import,
+    Namespace,
+    NotFollowed,
+    Record,
+    Scope,
+    Variable,
+    anchored,
+    awaited,
+)
+from robots_lint.sources.javascript.postponing import Postponing
+from robots_lint.sources.javascript.resolving import specifiers_in
+from robots_lint.sources.javascript.statements import Jump
+from robots_lint.sources.javascript.syntax import (
+    Module,
+    ambient_names,
+    bound_names,
+    children,
+    code,
+    field,
+    has_token,
+)
 from robots_lint.sources.source import DroppedKey
 from robots_lint.sources.symbolic.run import Run
-from robots_lint.sources.symbolic.values import NOWHERE, Span, Unknown, Unsupported, unknown
-from robots_lint.text import quote
+from robots_lint.sources.symbolic.values import NOWHERE, Unknown, Unsupported, unknown
+from robots_lint.text import quote, shorten
 
-_BOUND_NAMES = ("identifier", "shorthand_property_identifier_pattern")
+# What Node, Deno, Bun, Svelte and the edge runtimes define.
+_GLOBALS = frozenset(
+    """AbortController AbortSignal AggregateError Array ArrayBuffer Atomics BigInt BigInt64Array Blob Boolean Buffer Bun
+    DataView Date Deno Error EvalError Event EventTarget File Float32Array Float64Array FormData Function Headers
+    Infinity Int8Array Int16Array Int32Array Intl JSON Map Math NaN Netlify Number Object Promise Proxy RangeError
+    ReadableStream ReferenceError Reflect RegExp Request Response Set String Symbol SyntaxError TextDecoder TextEncoder
+    TransformStream TypeError URIError URL URLPattern URLSearchParams Uint8Array Uint16Array Uint32Array WeakMap WeakRef
+    WeakSet WebAssembly WebSocket WritableStream __dirname __filename atob btoa caches clearImmediate clearInterval
+    clearTimeout console crypto decodeURI decodeURIComponent encodeURI encodeURIComponent escape eval fetch global
+    globalThis isFinite isNaN navigator parseFloat parseInt performance process queueMicrotask require self setImmediate
+    setInterval setTimeout structuredClone unescape $derived $state""".split()
+)
+_BUNDLER_CONSTANT = re.compile(r"__[A-Z_]+__")
+# Nuxt imports these, and all of the project's own utilities, without a word.
+_AUTO_IMPORTS = re.compile(rb"\b(?:define(?:Cached)?E|cachedE|e)ventHandler\b")
+_SCRIPT = re.compile(r"(?:.*/)?[^.]*(?:\.[cm]?[jt]sx?)?")  # a specifier that names no style sheet or image
 
 
 class _Instance(NamedTuple):
     scope: Scope
-    exports: dict[str, Callable[[], object]]
-    reexported: list[str]  # the modules of `export * from`
+    exports: dict[str, Variable | Import]
+    reexported: list[str]  # the specifiers of `export * from`
     common_js: Record  # its `module`
 
 
-class Interpreter(Statements):
-    """Without `modules`, all that is imported is unknown."""
+class Interpreter(Postponing):
+    """A framework's entry uses `run`, `export`, `exported_object`, `call_and_await` and `drop_key`."""
 
-    def __init__(self, run: Run, main: Module, modules: Modules | None, samples: Mapping[str, bytes]) -> None:
-        super().__init__(run, main, samples)
+    def __init__(
+        self, run: Run, main: Module, modules: Modules, samples: Mapping[str, bytes], needed: Collection[Node]
+    ) -> None:
+        super().__init__(run, main, samples, needed)
         self._modules = modules
+        self._instances: dict[Module, _Instance] = {}
+        self._exposed: dict[Module, Unknown] = {}
+        self._resolving: set[tuple[Module, str]] = set()
+        self._used_exports: set[str] = set()
         self.dropped_keys: list[DroppedKey] = []
-        self._instances: dict[Module, _Instance | None] = {}
-
-    def exported(self, module: Module, name: str, seen: tuple[Module, ...] = ()) -> object:
-        """UNDEFINED where the module has no such export."""
-        instance = self._instance(module)
-        if instance is None or module in seen:
-            return unknown(name, NOWHERE)._replace(key=f"{module.path} {name}")
-        if name in instance.exports:
-            return instance.exports[name]()
-        for specifier in instance.reexported if name != "default" else ():
-            value = self._import(specifier, name, module, (*seen, module))
-            if value is not UNDEFINED:
-                return value
-        exports = instance.common_js["exports"]
-        if name == "default" and not instance.exports:
-            return exports
-        whole = self.exported(module, "default") if module.is_data else exports
-        return (
-            whole.read(name)
-            if isinstance(whole, Record)
-            else self.member(whole, name, module.root, instance.scope)
-        )
-
-    def namespace(self, module: Module) -> Record:
-        instance = self._instance(module)
-        record = Record({name: self.exported(module, name) for name in instance.exports} if instance else {})
-        record.rest = (
-            unknown(module.path, NOWHERE)
-            if not instance or instance.reexported or not instance.exports
-            else None
-        )
-        return record
-
-    def require(self, specifier: str, scope: Scope, node: Node) -> object:
-        module = self._find(specifier, scope.module)
-        instance = module and self._instance(module)
-        if not module or not instance:
-            if not specifier.startswith("."):
-                self.packages[code(node)] = specifier
-            return unknown(code(node), self.span(node, scope))
-        value = (
-            self.namespace(module)
-            if instance.exports and not module.is_data
-            else self.exported(module, "default")
-        )
-        return anchored(self.run, value, node.byte_range) if scope.module is self.main else value
-
-    def _find(self, specifier: str, importer: Module) -> Module | None:
-        return self._modules.find(specifier, importer.path) if self._modules else None
-
-    def _import(
-        self, specifier: str, name: str, importer: Module, seen: tuple[Module, ...] = (), local: str = ""
-    ) -> object:
-        module = self._find(specifier, importer)
-        if module is None:
-            label, is_own = (
-                local if name in ("default", "*") else name,
-                specifier.startswith((".", "@/", "~/")),
-            )
-            value = Unknown(label, NOWHERE, f"{specifier} {name}")
-            if not is_own:
-                self.packages[value.key] = specifier
-            why = f"comes from {quote(specifier)}, which is missing or cannot be read"
-            return value._replace(may_be_unset=True, why=why) if is_own else value
-        found = self.namespace(module) if name == "*" else self.exported(module, name, seen)
-        # An import that finds nothing fails the build, unless the file that was found is not the one that is meant.
-        is_missing = (
-            found is UNDEFINED and local and name not in getattr(self._instances[module], "exports", ())
-        )
-        return Unknown(local, NOWHERE, f"{module.path} {name}", may_be_unset=True) if is_missing else found
-
-    def _instance(self, module: Module) -> _Instance | None:
-        if module not in self._instances:
-            scope, common_js = Scope(module), Record(exports=Record())
-            scope.variables |= {"module": common_js, "exports": common_js["exports"]}
-            instance = self._instances[module] = _Instance(scope, {}, [], common_js)
-            try:
-                self._run_module(instance)
-            except (Unsupported, Jump):
-                if module is self.main:
-                    raise
-                self._instances[module] = None
-        return self._instances[module]
-
-    def _run_module(self, instance: _Instance) -> None:
-        scope, nodes = instance.scope, children(instance.scope.module.root)
-        self.hoist([node.child_by_field_name("declaration") or node for node in nodes], scope)
-        for node in nodes:
-            if node.type == "import_statement":
-                self._bind_imports(node, scope)
-        for node in nodes:
-            if node.type == "export_statement":
-                self._export(node, instance)
-            elif node.type != "import_statement":
-                self._top_level(node, scope)
-
-    def _top_level(self, node: Node, scope: Scope) -> None:
-        # Where nothing changes, the order of working constants out cannot matter.
-        if node.type not in DECLARATIONS or scope.module.mutates:
-            return self.execute(node, scope)
-        for declarator in children(node):
-            own = Scope(scope.module, scope)
-            declared = Lazy(partial(self.declare, declarator, scope, own))
-            for name in _declared_names(declarator):
-                scope.variables[name] = Lazy(partial(_read_after, declared, own, name))
-        return None
-
-    def _bind_imports(self, node: Node, scope: Scope) -> None:
-        source = node.child_by_field_name("source")
-        # A file that is imported for no name is there for what it does.
-        module = source and len(children(node)) == 1 and self._find(code(source)[1:-1], scope.module)
-        if module and module.mutates and not self._instance(module):
-            raise self.unsupported(node, scope)
-        for clause in (each for each in children(node) if source and each.type == "import_clause"):
-            for part in children(clause):
-                names = [
-                    ("default" if part.type == "identifier" else "*", code((children(part) or [part])[0]))
-                ]
-                for name, local in map(_renaming, children(part)) if part.type == "named_imports" else names:
-                    specifier = code(source or node)[1:-1]
-                    scope.variables[local] = Lazy(
-                        partial(self._import, specifier, name, scope.module, (), local)
-                    )
-
-    def _export(self, node: Node, instance: _Instance) -> None:
-        scope, exports = instance.scope, instance.exports
-        declaration, value, source = map(node.child_by_field_name, ("declaration", "value", "source"))
-        is_default = any(child.type == "default" for child in node.children)
-        if declaration:
-            self._top_level(declaration, scope)
-            for name in _declared_names(declaration):
-                exports["default" if is_default else name] = partial(_variable, scope, name)
-        elif value:
-            exports["default"] = Lazy(partial(self.value, value, scope)).get
-            if scope.module.mutates:
-                exports["default"]()
-        elif clauses := [each for each in children(node) if each.type == "export_clause"]:
-            for name, outer in map(_renaming, children(clauses[0])):
-                imported = source and partial(
-                    self._import, code(source)[1:-1], name, scope.module, (scope.module,), name
-                )
-                exports[outer] = imported or partial(_variable, scope, name)
-        elif source and len(children(node)) == 1:
-            instance.reexported.append(code(source)[1:-1])
-        elif not source:
-            raise self.unsupported(node, scope)
 
     def export(self, name: str) -> object:
         """An export of the source; UNDEFINED where it has none of that name."""
-        return self.exported(self.main, name)
+        self._used_exports.add(name)
+        variable = self._exported(self.main, name)
+        return variable.read() if variable else UNDEFINED
 
     def exported_object(self) -> tuple[object, Span]:
         """The default export, or else all named exports, and where it stands."""
-        value, span = self.export("default"), self._head(None)
+        value, span = awaited(self.export("default")), self._head(None)
         if value is UNDEFINED:
-            value = self.namespace(self.main)
+            value = Record({name: self.export(name) for name in self._namespace(self.main)})
         return anchored(self.run, self.run.settled(value), span), span
 
     def call_and_await(self, function: object, args: list[object]) -> tuple[object, Span]:
         """What the framework gets from a function of the source, and where that function stands."""
         span = self._head(function)
-        return anchored(self.run, self._call_entry(function, args), span), span
+        if isinstance(function, Unknown):
+            return anchored(self.run, self.heap.escape(args, function)._replace(opaque=True), span), span
+        if not isinstance(function, Function) or not function.is_followed:
+            raise Unsupported((0, 0), "it exports no function that makes robots.txt")
+        try:
+            value = self.run_function(function, args, UNDEFINED, is_awaited=True)
+        except NotFollowed as failure:
+            cause = failure.cause
+            raise Unsupported(cause.span, f"`{shorten(cause.name, 80)}` {cause.why}") from None
+        return anchored(self.run, awaited(value), span), span
 
     def drop_key(self, record: Record, key: str, framework: str, meant: str = "") -> None:
         """Note that the framework never prints this key."""
@@ -209,39 +120,293 @@ class Interpreter(Statements):
             start = function.node.start_byte
         return start, start + len(self.main.data[start:].partition(b"\n")[0].rstrip())
 
-    def _call_entry(self, function: object, args: list[object]) -> object:
-        """What the framework gets from a function that the module exports."""
-        if isinstance(function, Function):
-            return self.run_function(function, args)
-        if isinstance(function, Unknown):
-            return function._replace(opaque=True)
-        raise Unsupported((0, 0), "it exports no function that makes robots.txt")
+    def top_level_values(self) -> tuple[list[object], list[object]]:
+        """Of the source: what it exports beside what the framework has taken, and all its variables."""
+        instance = self._instances.get(self.main)
+        if instance is None:
+            return [], []
+        exports: Mapping[str, object] = instance.exports
+        if (
+            not exports
+            and isinstance(instance.common_js["exports"], Record)
+            and "default" not in self._used_exports
+        ):
+            exports = instance.common_js["exports"]
+        values = {
+            name: value.value if isinstance(value, Variable) else value for name, value in exports.items()
+        }
+        taken = {id(values[name]) for name in self._used_exports if name in values}
+        others = [value for value in values.values() if id(value) not in taken]
+        variables = instance.scope.variables.values()
+        return others, [variable.value for variable in variables if isinstance(variable, Variable)]
+
+    def global_value(self, node: Node, scope: Scope) -> object:
+        name = code(node)
+        if name in self.heap.assigned:
+            return self.heap.assigned[name]
+        if name == "arguments":
+            raise NotFollowed(self.not_followed(node, scope).cause._replace(opaque=True))
+        value = unknown(name, self.span(node, scope))
+        if self.packages:
+            return self.packages.global_value(name, scope.module) or value
+        if name in _GLOBALS or _BUNDLER_CONSTANT.fullmatch(name) or _AUTO_IMPORTS.search(self.main.data):
+            return value._replace(may_be_unset=True)
+        if name in ambient_names(scope.module.root):
+            return value._replace(may_be_unset=True)
+        place = "" if scope.module is self.main else f" in {quote(os.path.basename(scope.module.path))}"
+        raise self.unsupported(node, scope, f"is not declared{place}, so using it throws an error")
+
+    def require(self, specifier: str, node: Node, scope: Scope) -> object:
+        module = self._load(specifier, scope.module)
+        if isinstance(module, Unreadable):
+            if module.is_missing and self.open_tries:
+                raise self.error(node, scope, "the file is missing")
+            self.may_throw(node, scope)
+            value = unknown(code(node), self.span(node, scope))
+            return self._unread(module, specifier, "*", value._replace(key=f"{specifier} *"))
+        instance, is_dynamic_import = self._instances[module], code(node).startswith("import")
+        if is_dynamic_import or (self._is_es_module(instance) and not module.is_json):
+            return self._namespace(module)
+        variable = instance.exports["default"] if module.is_json else Variable(instance.common_js["exports"])
+        return self.placed(self._resolved(variable).read(), node, scope)
+
+    def expose(self, specifier: str, importer: Module, cause: Unknown) -> None:
+        """Code that is not followed may load this file, and change what it and its imports export."""
+        module = self._modules.find(specifier, importer.path)
+        if isinstance(module, Unreadable):
+            module = module.module or module
+        if isinstance(module, Unreadable) or module in self._exposed:
+            return
+        self._exposed[module] = cause
+        if module in self._instances:
+            self._escape_exports(module)
+        for inner in specifiers_in(module.data):
+            self.expose(inner, module, cause)
+
+    def _escape_exports(self, module: Module) -> None:
+        instance = self._instances[module]
+        variables = [self._resolved(binding) for binding in instance.exports.values()]
+        self.heap.escape([*variables, instance.common_js["exports"]], self._exposed[module])
+
+    def _load(self, specifier: str, importer: Module) -> Module | Unreadable:
+        module = self._modules.find(specifier, importer.path)
+        if isinstance(module, Module):
+            self._instance(module)
+        elif module.module:
+            self.expose(specifier, importer, Unknown(specifier, NOWHERE, specifier, why=module.why))
+        return module
+
+    def _unread(self, failure: Unreadable, specifier: str, name: str, value: Unknown) -> object:
+        if failure.why:
+            return value._replace(
+                may_be_unset=True, why=f"comes from {quote(specifier)}, which {failure.why}"
+            )
+        return self.packages.imported(specifier, name, value) if self.packages else value
+
+    def _imported(self, specifier: str, name: str, local: str, importer: Module) -> Variable:
+        module = self._load(specifier, importer)
+        label = local if name in ("default", "*") else name
+        if isinstance(module, Unreadable):
+            return Variable(
+                self._unread(module, specifier, name, Unknown(label, NOWHERE, f"{specifier} {name}"))
+            )
+        if name == "*":
+            return Variable(self._namespace(module))
+        # An import that finds nothing fails the build, unless the file that was found is not the one that is meant.
+        missing = Unknown(label, NOWHERE, f"{module.path} {name}", may_be_unset=True)
+        return self._exported(module, name) or Variable(
+            missing._replace(why=f"is not exported by {quote(specifier)}")
+        )
+
+    def _resolved(self, binding: Variable | Import) -> Variable:
+        return binding.resolve() if isinstance(binding, Import) else binding
+
+    def _is_es_module(self, instance: _Instance) -> bool:
+        return bool(instance.exports or instance.reexported)
+
+    def _exported(self, module: Module, name: str) -> Variable | None:
+        instance = self._instance(module)
+        if (module, name) in self._resolving:  # files that export it from each other
+            return None
+        self._resolving.add((module, name))
+        try:
+            if name in instance.exports:
+                return self._resolved(instance.exports[name])
+            if module.is_json:
+                return _property(self._resolved(instance.exports["default"]).read(), name)
+            if self._is_es_module(instance):
+                return None if name == "default" else self._reexported(instance, name)
+        finally:
+            self._resolving.discard((module, name))
+        exports = instance.common_js["exports"]
+        is_compiled = isinstance(exports, Record) and "__esModule" in exports
+        return Variable(exports) if name == "default" and not is_compiled else _property(exports, name)
+
+    def _reexported(self, instance: _Instance, name: str) -> Variable | None:
+        importer, unread = instance.scope.module, None
+        for specifier in instance.reexported:
+            self.run.budget.spend(1)
+            module = self._load(specifier, importer)
+            if isinstance(module, Unreadable):
+                unread = unread or self._imported(specifier, name, name, importer)
+            elif variable := self._exported(module, name):
+                return variable
+        return unread
+
+    def _namespace(self, module: Module) -> Namespace:
+        namespace, pending, seen = Namespace(), [module], {module}
+        while pending:
+            instance = self._instance(pending.pop())
+            names = list(instance.exports)
+            if not self._is_es_module(instance) or module.is_json:
+                names = ["default"]
+                namespace.rest = unknown(os.path.basename(module.path), NOWHERE)
+                if isinstance(exports := instance.common_js["exports"], Record):
+                    names += exports
+            for name in names:
+                if variable := self._exported(module, name):
+                    namespace[name] = variable
+            for specifier in instance.reexported:
+                inner = self._load(specifier, instance.scope.module)
+                if isinstance(inner, Unreadable):
+                    namespace.rest = unknown(specifier, NOWHERE)
+                elif inner not in seen:
+                    seen.add(inner)
+                    pending.append(inner)
+        return namespace
+
+    def _instance(self, module: Module) -> _Instance:
+        """The file is run when it is first asked for."""
+        if module in self._instances:
+            return self._instances[module]
+        scope, common_js = Scope(module), Record(exports=Record())
+        scope.variables |= {"module": Variable(common_js), "exports": Variable(common_js["exports"])}
+        instance = self._instances[module] = _Instance(scope, {}, [], common_js)
+        # A file that is half run cannot be put off.
+        may_guess, self.run.may_guess = self.run.may_guess, True
+        try:
+            self._run_module(instance)
+        except (Jump, NotFollowed):
+            raise Unsupported(
+                (0, 0), f"{quote(os.path.basename(module.path))} is left before its end"
+            ) from None
+        finally:
+            self.run.may_guess = may_guess
+        if module in self._exposed:
+            self._escape_exports(module)
+        return instance
+
+    def _run_module(self, instance: _Instance) -> None:
+        scope, root = instance.scope, instance.scope.module.root
+        self.hoist_vars(root, scope)
+        self.hoist(root, scope)
+        statements = [node for node in children(root) if not has_token(node, "type")]
+        imports = []
+        for node in statements:
+            if node.type == "import_statement" and self._link_imports(node, scope):
+                imports.append(node)
+        for node in statements:
+            if node.type == "export_statement" and self._link_exports(node, instance):
+                imports.append(node)
+        for node in sorted(imports, key=lambda node: node.start_byte):
+            self._run_import(node, scope)
+        for node in statements:
+            if node.type == "export_statement":
+                self._run_export(node, instance)
+            else:
+                self.execute(node, scope)
+
+    def _run_import(self, node: Node, scope: Scope) -> None:
+        specifier = _specifier(node)
+        module = self._load(specifier, scope.module)
+        is_for_effect = node.type == "import_statement" and len(children(node)) == 1
+        if isinstance(module, Unreadable) and module.why and is_for_effect and _SCRIPT.fullmatch(specifier):
+            raise self.unsupported(node, scope, f"is run for its effect, but it {module.why}")
+
+    def _link_imports(self, node: Node, scope: Scope) -> bool:
+        """Whether the imported file is run."""
+        names = _imported_names(node)
+        for name, local in names:
+            scope.variables[local] = Import(
+                partial(self._imported, _specifier(node), name, local, scope.module)
+            )
+        return not names or not scope.module.drops_import(node, [local for _, local in names])
+
+    def _link_exports(self, node: Node, instance: _Instance) -> bool:
+        """Whether it imports a file."""
+        scope, exports = instance.scope, instance.exports
+        declaration, source = node.child_by_field_name("declaration"), node.child_by_field_name("source")
+        if declaration:
+            for name in bound_names(declaration):
+                if name in scope.variables:
+                    exports["default" if has_token(node, "default") else name] = scope.variables[name]
+        elif has_token(node, "default", "="):
+            exports["default"] = Variable()
+        for name, outer in _exported_names(node):
+            if source:
+                exports[outer] = Import(partial(self._imported, _specifier(node), name, outer, scope.module))
+            elif name in scope.variables:
+                exports[outer] = scope.variables[name]
+        if source and len(children(node)) == 1:
+            instance.reexported.append(_specifier(node))
+        return source is not None
+
+    def _run_export(self, node: Node, instance: _Instance) -> None:
+        if declaration := node.child_by_field_name("declaration"):
+            self.execute(declaration, instance.scope)
+        elif has_token(node, "default", "="):
+            value = children(node)[-1]
+            variable = self._resolved(instance.exports["default"])
+            evaluate = partial(self.value, value, instance.scope)
+            self.heap.set_variable(variable, self.attempt_unless_data(value, value, instance.scope, evaluate))
 
 
-def _renaming(specifier: Node) -> tuple[str, str]:
-    name = field(specifier, "name")
-    return code(name), code(specifier.child_by_field_name("alias") or name)
+def _property(owner: object, name: str) -> Variable | None:
+    if isinstance(owner, Unknown):
+        return Variable(owner.derive(f"{owner.name}.{name}", owner.span, f".{name}"))
+    if not isinstance(owner, Record) or not (name in owner or owner.rest):
+        return None
+    value = owner[name] if name in owner else owner.read(name)
+    return value if isinstance(value, Variable) else Variable(value)
 
 
-def _declared_names(node: Node) -> list[str]:
-    if node.type in DECLARATIONS:
-        return [name for declarator in children(node) for name in _declared_names(declarator)]
-    pattern = node.child_by_field_name("name")
-    # A name in a pattern's default value is used there, not declared.
-    defaults = [each.child_by_field_name("right") for each in descendants(pattern)] if pattern else []
-    used = {each.id for default in defaults if default for each in descendants(default)}
-    return (
-        [code(each) for each in descendants(pattern) if each.type in _BOUND_NAMES and each.id not in used]
-        if pattern
-        else []
-    )
+def _specifier(node: Node) -> str:
+    return code(node.child_by_field_name("source") or field(children(node)[0], "source"))[1:-1]
 
 
-def _read_after(declared: Lazy, scope: Scope, name: str) -> object:
-    unfinished = declared.get()
-    return scope.variables.get(name, unfinished)
+def _renamings(clause: Node) -> list[tuple[str, str]]:
+    names = []
+    for specifier in children(clause):
+        name = field(specifier, "name")
+        if not has_token(specifier, "type"):
+            names.append(
+                (code(name).strip("\"'"), code(specifier.child_by_field_name("alias") or name).strip("\"'"))
+            )
+    return names
 
 
-def _variable(scope: Scope, name: str) -> object:
-    value = scope.variables.get(name, UNDEFINED)
-    return value.get() if isinstance(value, Lazy) else value
+def _imported_names(node: Node) -> list[tuple[str, str]]:
+    """Each export that is imported, with its local name."""
+    clause = children(node)[0]
+    if clause.type == "import_require_clause":
+        return [("default", code(children(clause)[0]))]
+    if clause.type != "import_clause":
+        return []
+    names = []
+    for part in children(clause):
+        if part.type == "identifier":
+            names.append(("default", code(part)))
+        elif part.type == "namespace_import":
+            names.append(("*", code(children(part)[0])))
+        else:
+            names += _renamings(part)
+    return names
+
+
+def _exported_names(node: Node) -> list[tuple[str, str]]:
+    for part in children(node):
+        if part.type == "export_clause":
+            return _renamings(part)
+        if part.type == "namespace_export":
+            return [("*", code(part.children[-1]))]
+    return []

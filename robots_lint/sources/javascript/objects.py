@@ -3,27 +3,102 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from tree_sitter import Node
 
-from robots_lint.sources.javascript.modules import Module
-from robots_lint.sources.symbolic.run import Run
-from robots_lint.sources.symbolic.values import NOWHERE, Piece, Span, Text, Unknown, hole, literal, unknown
+from robots_lint.protocol.lines import Span
+from robots_lint.sources.javascript.syntax import CLASSES, Module, has_token
+from robots_lint.sources.symbolic.run import NULLISH, Run, WouldGuess
+from robots_lint.sources.symbolic.values import (
+    NOWHERE,
+    Piece,
+    Text,
+    Unknown,
+    Unsupported,
+    hole,
+    literal,
+    unknown,
+)
 
 FORM = "${{{}}}"
+UNDEFINED = object()
+UNINITIALISED = object()  # a `let` or `const` before its declaration has run
+NOT_MODELLED = object()  # from a built-in function, for arguments whose result is not worked out
 
 
-class _Undefined:
-    pass
+class Thrown(Exception):
+    """The program throws. With `mistake` it does not mean to, as when it reads a property of undefined."""
+
+    def __init__(self, value: object = UNDEFINED, mistake: Unsupported | None = None) -> None:
+        self.value, self.mistake = value, mistake
 
 
-UNDEFINED = _Undefined()
+class NotFollowed(Exception):
+    """The code is not modelled. The statement or function around it is skipped, and what that can reach escapes."""
+
+    def __init__(self, cause: Unknown) -> None:
+        self.cause = cause
+
+
+class Needed(Exception):
+    """Code that was postponed matters after all, so the reading must start again and run it in its place."""
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+
+
+class Postponed(NamedTuple):
+    """In place of the value of code that has conditions of its own, which cost nothing until it is read."""
+
+    node: Node
+    run: Run
+
+    def demand(self) -> NoReturn:
+        if self.run.may_guess:
+            raise Needed(self.node)
+        raise WouldGuess
+
+
+class Variable:
+    def __init__(self, value: object = UNINITIALISED, *, is_constant: bool = False) -> None:
+        self.value, self.is_constant = value, is_constant
+        self.escape: Unknown | None = None  # the code that may assign to it at any time
+        self.watchers: list[Callable[[], None]] = []  # they let a new value escape as far as the old one did
+
+    def read(self) -> object:
+        if isinstance(self.value, Postponed):
+            self.value.demand()
+        return self.escape or self.value
+
+
+class Import(NamedTuple):
+    """A name for a variable of another file."""
+
+    resolve: Callable[[], Variable]
+
+
+class Scope:
+    def __init__(self, module: Module, parent: Scope | None = None, *, is_function: bool = False) -> None:
+        self.module, self.parent = module, parent
+        self.function: Scope = self if is_function or parent is None else parent.function
+        self.variables: dict[str, Variable | Import] = {}
+        self.is_awaited = True  # of a function: its caller does nothing else until it has finished
+
+    def inner(self) -> Scope:
+        return Scope(self.module, self)
+
+    def find(self, name: str) -> Variable | Import | None:
+        scope: Scope | None = self
+        while scope and name not in scope.variables:
+            scope = scope.parent
+        return scope.variables[name] if scope else None
 
 
 class Record(dict[str, object]):
-    """An object. With `rest`, it may have any other key too."""
+    """An object. With `rest`, it may have any other key too. Get a value with `read`."""
 
     rest: Unknown | None = None
     span = NOWHERE
@@ -33,14 +108,35 @@ class Record(dict[str, object]):
         """Where each key is written in the source."""
         return {}
 
+    @cached_property
+    def escaped_keys(self) -> set[str]:
+        """Those that code which is not followed may set or delete at any time."""
+        return set()
+
     def read(self, key: str) -> object:
         if key not in self and self.rest:
             return self.rest.derive(f"{self.rest.name}.{key}", self.rest.span, f".{key}")
-        return self.get(key, UNDEFINED)
+        value = self.get(key, UNDEFINED)
+        if isinstance(value, Postponed):
+            value.demand()
+        return value.read() if isinstance(value, Variable) else value
 
-    def forget(self, cause: Unknown) -> None:
-        self.clear()
-        self.rest = cause
+    def known_keys(self) -> list[str] | None:
+        """In JavaScript's order, which puts array indexes first. None where the keys are not known."""
+        if self.rest or self.escaped_keys:
+            return None
+        for value in self.values():
+            if isinstance(value, Postponed):  # it may stand for a spread that does not give this key
+                value.demand()
+        indexes = sorted((key for key in self if to_index(key) is not None), key=int)
+        return indexes + [key for key in self if to_index(key) is None]
+
+
+class Namespace(Record):
+    """The exports of a file. Its values are the variables themselves."""
+
+    def known_keys(self) -> list[str] | None:
+        return None  # their order depends on the bundler
 
 
 class Members(list[object]):
@@ -53,139 +149,149 @@ class Spread(NamedTuple):
     cause: Unknown
 
 
-class Reply(NamedTuple):
-    """A Response with the status 200."""
+@dataclass(eq=False)
+class Function:
+    """Also a class or a generator, which are never run."""
+
+    node: Node
+    scope: Scope
+
+    @property
+    def is_followed(self) -> bool:
+        return self.node.type not in CLASSES and not has_token(self.node, "*")
+
+
+@dataclass(eq=False)
+class Promise:
+    value: object
+
+
+@dataclass(eq=False)
+class Reply:
+    """A Response."""
 
     body: object
+    status: object
+    span: Span
 
 
-class PackageResult(NamedTuple):
-    """What a config gets from calling a package."""
-
-    package: str
-    name: str
-    arguments: list[object]
-    config: object  # what it is taken to be where a config is expected
-
-
-class Pattern(NamedTuple):
+@dataclass(eq=False)
+class RegExp:
     source: str
     flags: str
 
 
-class Lazy:
-    """A constant that is worked out when it is first used, so that the unused ones add no conditions."""
-
-    def __init__(self, compute: Callable[[], object]) -> None:
-        self._compute: Callable[[], object] | None = compute
-        self._value: object = unknown("a constant that needs itself", NOWHERE, volatile=True)
-
-    def get(self) -> object:
-        if self._compute:
-            compute, self._compute = self._compute, None
-            self._value = compute()
-        return self._value
-
-
-class Scope:
-    def __init__(self, module: Module, parent: Scope | None = None, *, is_function: bool = False) -> None:
-        self.module, self.parent = module, parent
-        self.function: Scope = self if is_function or parent is None else parent.function
-        self.variables: dict[str, object] = {}
-
-    def owner(self, name: str) -> Scope | None:
-        scope: Scope | None = self
-        while scope and name not in scope.variables:
-            scope = scope.parent
-        return scope
-
-
-class Function(NamedTuple):
-    node: Node
-    scope: Scope
+def to_index(key: str) -> int | None:
+    is_index = key.isascii() and key.isdecimal() and len(key) < 10 and key == str(int(key))
+    return int(key) if is_index else None
 
 
 def is_nullish(value: object) -> bool:
     return value is None or value is UNDEFINED
 
 
-def holds(run: Run, value: object) -> bool:
-    def is_true(known: object) -> bool:
-        if isinstance(known, Text):
-            return bool(known.data)
-        return bool(known) if isinstance(known, int | float) else not is_nullish(known)
+def is_object(value: object) -> bool:
+    """Whether it is known to be a thing that can be changed, or that can change others."""
+    return isinstance(value, list | Record | Function | Promise | Reply | RegExp)
 
-    return run.truthy(value, is_true)
+
+def is_whole(items: list[object]) -> bool:
+    return not any(isinstance(item, Spread) for item in items)
+
+
+def awaited(value: object) -> object:
+    return value.value if isinstance(value, Promise) else value
+
+
+def holds(run: Run, value: object) -> bool:
+    value = run.settled(value)
+    if isinstance(value, Text):
+        if any(not piece.hole for piece in value.pieces):
+            return True
+        return any(_prints_something(run, part) for part in value.holes)
+    if isinstance(value, Unknown) and value.is_false:
+        return False
+    return run.truthy(value, _is_true)
+
+
+def _is_true(value: object) -> bool:
+    return bool(value) if isinstance(value, int | float) else not is_nullish(value)
+
+
+def _prints_something(run: Run, value: object) -> bool:
+    """Even an unset variable does, as "undefined"."""
+    value = run.settled(value)
+    if isinstance(value, Unknown):
+        return holds(run, value) or run.ask(value, NULLISH)
+    return holds(run, to_text(run, value, NOWHERE))
 
 
 def to_text(run: Run, value: object, span: Span) -> Text:
     value = run.known(value)
     if isinstance(value, Text):
         return value
-    if isinstance(value, Unknown | Spread):
-        return hole(value if isinstance(value, Unknown) else value.cause, FORM)
-    if isinstance(value, list) and not isinstance(value, Members):
+    if isinstance(value, Unknown):
+        return hole(value, FORM)
+    if isinstance(value, Spread):
+        return hole(value.cause, FORM)
+    if type(value) is list:
         return joined(run, value, literal(",", span), span)
-    if (
-        is_nullish(value)
-        or isinstance(value, int)
-        or (isinstance(value, float) and 0.001 < abs(value) < 1e15)
-    ):
-        return literal(
-            "undefined" if value is UNDEFINED else "null" if value is None else str(value).lower(), span
-        )
-    return hole(unknown("an object", span, volatile=True), FORM)
+    if is_nullish(value):
+        return literal("null" if value is None else "undefined", span)
+    # Beyond these bounds, the two languages start to write exponents at different sizes.
+    if isinstance(value, int) or (isinstance(value, float) and 0.001 < abs(value) < 1e15):
+        return literal(str(value).lower(), span)
+    if isinstance(value, Promise):
+        return literal("[object Promise]", span)
+    has_own_text = isinstance(value, Record) and (
+        bool(value.rest) or "toString" in value or "valueOf" in value
+    )
+    name = "a number" if isinstance(value, float) else "an object"
+    return hole(unknown(name, span, volatile=True, opaque=has_own_text), FORM)
 
 
 def joined(run: Run, items: list[object], separator: Text, span: Span) -> Text:
     run.budget.spend(len(items))
-    texts = [Text() if is_nullish(item) else to_text(run, item, span) for item in items]
-    if b"\n" in separator.data:
-        # Unknown items may be many lines.
-        texts = [
-            hole(item.cause._replace(opaque=True), FORM) if isinstance(item, Spread) else text
-            for item, text in zip(items, texts, strict=True)
-        ]
-    return run.join([each for text in texts for each in (separator, text)][1:], span)
+    texts = []
+    for item in items:
+        if isinstance(item, Spread) and b"\n" in separator.data:  # unknown items are then whole lines
+            item = item.cause._replace(opaque=True)
+        item = run.known(item)
+        texts += [separator, Text() if is_nullish(item) else to_text(run, item, span)]
+    return run.join(texts[1:], span)
 
 
 def anchored(run: Run, value: object, span: Span, seen: set[int] | None = None) -> object:
-    """What comes from another file stands where the source uses it. Lists and objects are changed in place."""
+    """What comes from another file stands where the source uses it. Objects are changed in place."""
     run.budget.spend(1)
     if isinstance(value, Text):
         return Text(_anchored_piece(piece, span) for piece in value.pieces)
     if isinstance(value, Unknown):
-        return value._replace(span=span) if value.span == NOWHERE else value
+        return _anchored_unknown(value, span)
     if isinstance(value, Spread):
-        return Spread(value.cause._replace(span=span)) if value.cause.span == NOWHERE else value
-    if isinstance(value, Reply):
-        return Reply(anchored(run, value.body, span, seen))
+        return Spread(_anchored_unknown(value.cause, span))
     seen = set() if seen is None else seen
-    if isinstance(value, list | Record) and id(value) not in seen:
-        seen.add(id(value))
-        if isinstance(value, list):
-            value[:] = [anchored(run, item, span, seen) for item in value]
-        else:
-            value.update({key: anchored(run, item, span, seen) for key, item in value.items()})
+    if id(value) in seen:
+        return value
+    seen.add(id(value))
+    if isinstance(value, Reply):
+        value.body = anchored(run, value.body, span, seen)
+    elif isinstance(value, Promise):
+        value.value = anchored(run, value.value, span, seen)
+    elif isinstance(value, list):
+        value[:] = [anchored(run, item, span, seen) for item in value]
+    elif isinstance(value, Record):
+        value.update({key: anchored(run, item, span, seen) for key, item in value.items()})
+        if value.rest:
+            value.rest = _anchored_unknown(value.rest, span)
     return value
+
+
+def _anchored_unknown(value: Unknown, span: Span) -> Unknown:
+    return value._replace(span=span) if value.span == NOWHERE else value
 
 
 def _anchored_piece(piece: Piece, span: Span) -> Piece:
     if piece.span != NOWHERE:
         return piece
     return Piece(piece.data, span, hole=piece.hole and piece.hole._replace(span=span))
-
-
-def let_escape(value: object, cause: Unknown, depth: int = 0) -> None:
-    """Code that is not read may change what it is given."""
-    inner = (
-        list(value.values() if isinstance(value, Record) else value)
-        if isinstance(value, list | Record)
-        else []
-    )
-    if isinstance(value, Record):
-        value.forget(cause)
-    elif isinstance(value, list):
-        value[:] = [Spread(cause)]
-    for item in inner:
-        let_escape(item, cause, depth + 1)

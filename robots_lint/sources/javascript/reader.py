@@ -1,35 +1,30 @@
 """The variants of a program: what it exports, and what the framework makes of that."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 
-from robots_lint.protocol.lines import Positions
+from tree_sitter import Node
+
+from robots_lint.protocol.lines import Positions, Span
 from robots_lint.sources.environments import Environment
+from robots_lint.sources.javascript.calls import REQUEST
+from robots_lint.sources.javascript.fixable import GuardedMap, LiteralUses
 from robots_lint.sources.javascript.interpreter import Interpreter
-from robots_lint.sources.javascript.modules import LIMIT, TOO_LARGE, Module, Modules
+from robots_lint.sources.javascript.modules import TOO_LARGE, Modules, TooManyImports
 from robots_lint.sources.javascript.objects import (
     UNDEFINED,
+    Needed,
     Record,
     Reply,
-    holds,
+    Thrown,
     is_nullish,
     to_text,
 )
-from robots_lint.sources.javascript.serialisers import print_next, print_next_sitemap
-from robots_lint.sources.javascript.statements import Jump, Thrown
-from robots_lint.sources.source import (
-    CHECK_THE_BUILD,
-    NEXT,
-    NEXT_SITEMAP,
-    ROUTE,
-    Doubt,
-    DroppedKey,
-    Reading,
-    undecided,
-)
+from robots_lint.sources.javascript.resolving import LIMIT
+from robots_lint.sources.javascript.syntax import Module
+from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, DroppedKey, Reading, undecided
 from robots_lint.sources.symbolic.exploring import TooMuch, explore
 from robots_lint.sources.symbolic.run import Run
-from robots_lint.sources.symbolic.values import Text, Unknown, Unsupported, unknown
+from robots_lint.sources.symbolic.values import NOWHERE, Text, Unknown, Unsupported, plain, unknown
 from robots_lint.sources.symbolic.wording import JAVASCRIPT
 
 # What a framework makes of a program in one run; None where it makes no robots.txt.
@@ -39,7 +34,7 @@ _HANDLERS = ("GET", "loader", "get", "ALL", "default")
 
 
 def read_program(
-    entry: Entry | str,
+    entry: Entry,
     path: str,
     data: bytes,
     modules: Modules,
@@ -49,83 +44,98 @@ def read_program(
     positions = Positions(data)
     if len(data) > LIMIT:
         return undecided(positions, TOO_LARGE)
-    main = Module(path, data)
+    main = modules.parse_main(path, data)
     if main.syntax_error:
         doubt = main.syntax_error._replace(reason="it has a syntax error")
         return undecided(positions, doubt)._replace(syntax_error=main.syntax_error)
-    make_text = _ENTRIES[entry] if isinstance(entry, str) else entry
-
-    def reading(imports: Modules | None) -> Reading:
-        dropped_keys: set[DroppedKey] = set()
-
-        def evaluate(run: Run) -> Text | None:
-            interpreter = Interpreter(run, main, imports, samples)
-            try:
-                return make_text(interpreter)
-            except Thrown:
-                return None
-            except Jump:
-                raise Unsupported((0, 0), "it leaves the module before its end") from None
-            finally:
-                dropped_keys.update(interpreter.dropped_keys)
-
-        variants = explore(evaluate, positions, environments, JAVASCRIPT)
-        return Reading(variants, dropped_keys=tuple(sorted(dropped_keys)))
-
-    # Imported files may have many conditions of their own, yet give no more than the site's address.
-    with suppress(TooMuch):
-        return reading(modules)
-    try:
-        return reading(None)
-    except TooMuch as limit:
-        return undecided(positions, Doubt((0, 0), str(limit), CHECK_THE_BUILD))
+    needed: set[Node] = set()
+    while True:
+        try:
+            return _Runs(entry, main, modules, samples, needed).reading(positions, environments)
+        except Needed as more:
+            needed.add(more.node)
+        except TooManyImports as limit:
+            modules = modules.unread(str(limit))
+        except TooMuch as limit:
+            if not modules.has_read_files:
+                return undecided(positions, Doubt((0, 0), str(limit), CHECK_THE_BUILD))
+            # Imported files may be large or have many conditions, yet give no more than the site's address.
+            modules = modules.unread(f"with its imports {limit}")
 
 
-def _next(interpreter: Interpreter) -> Text:
-    return print_next(interpreter.run, *interpreter.call_and_await(interpreter.export("default"), []))
+class _Runs:
+    """One try at all the runs of a program."""
+
+    def __init__(
+        self, entry: Entry, main: Module, modules: Modules, samples: Mapping[str, bytes], needed: set[Node]
+    ) -> None:
+        self._entry, self._main, self._modules, self._samples, self._needed = (
+            entry,
+            main,
+            modules,
+            samples,
+            needed,
+        )
+        self._dropped_keys: set[DroppedKey] = set()
+        self._literal_uses = LiteralUses(main)
+
+    def reading(self, positions: Positions, environments: Mapping[str, Environment]) -> Reading:
+        found = explore(self._evaluate, positions, environments, JAVASCRIPT)
+        shared = self._literal_uses.shared_spans()
+        variants = [
+            variant._replace(source_map=variant.source_map and GuardedMap(variant.source_map, shared))
+            for variant in found
+        ]
+        return Reading(tuple(variants), dropped_keys=tuple(sorted(self._dropped_keys)))
+
+    def _evaluate(self, run: Run) -> Text | None:
+        interpreter, text = Interpreter(run, self._main, self._modules, self._samples, self._needed), None
+        try:
+            text = self._entry(interpreter)
+        except Thrown as thrown:
+            if isinstance(thrown.value, Reply):
+                _refuse_other_status(run, thrown.value.status, thrown.value.span)
+            if thrown.mistake:
+                raise thrown.mistake from None
+        finally:
+            self._dropped_keys.update(interpreter.dropped_keys)
+            self._literal_uses.add_run(interpreter, text)
+        return text
 
 
 def route_handler(interpreter: Interpreter) -> Text:
-    exports = (interpreter.export(name) for name in _HANDLERS)
-    handler = next((each for each in exports if each is not UNDEFINED), UNDEFINED)
-    result, span = interpreter.call_and_await(handler, [unknown("context", (0, 0))])
-    # Astro's endpoints once returned `{ body }`.
-    body = (
-        result.body
-        if isinstance(result, Reply)
-        else result.read("body")
-        if isinstance(result, Record)
-        else result
-    )
-    if not isinstance(body, Text | Unknown | list) or (
-        isinstance(body, list) and not isinstance(result, Reply)
-    ):
-        raise Unsupported(span, "its handler returns something else than text")
-    return to_text(interpreter.run, body, span)
-
-
-def _next_sitemap(interpreter: Interpreter) -> Text | None:
+    """The entry for a file whose handler answers a request."""
     run = interpreter.run
-    config, span = interpreter.exported_object()
-    options = run.settled(config.read("robotsTxtOptions")) if isinstance(config, Record) else config
-    if isinstance(options, Unknown):
-        return to_text(run, options, span)
-    if not isinstance(config, Record):
-        raise Unsupported(span, "it exports something else than an object")
-    if not holds(run, config.read("generateRobotsTxt")):
-        return None
-    options = options if isinstance(options, Record) else Record()
-    text = print_next_sitemap(run, config, options, span)
-    transform = options.read("transformRobotsTxt")
-    return (
-        text
-        if is_nullish(transform)
-        else to_text(run, interpreter.call_and_await(transform, [config, text])[0], span)
-    )
+    exports = (interpreter.export(name) for name in _HANDLERS)
+    handler = next((value for value in exports if value is not UNDEFINED), UNDEFINED)
+    body, span = interpreter.call_and_await(handler, [unknown(REQUEST, (0, 0))])
+    body = run.settled(body)
+    if isinstance(body, Reply):
+        _refuse_other_status(run, body.status, span if body.span == NOWHERE else body.span)
+        body = Text() if is_nullish(body.body) else body.body
+    elif isinstance(body, Record):  # the endpoints of Astro and SvelteKit once returned `{ status, body }`
+        _refuse_other_status(run, body.read("status"), span if body.span == NOWHERE else body.span)
+        body = body.read("body")
+    if not isinstance(body, Text | Unknown):
+        raise Unsupported(span, "its handler returns something other than text")
+    return to_text(run, body, span)
 
 
-_ENTRIES: dict[str, Callable[[Interpreter], Text | None]] = {
-    NEXT: _next,
-    ROUTE: route_handler,
-    NEXT_SITEMAP: _next_sitemap,
-}
+def _refuse_other_status(run: Run, status: object, span: Span) -> None:
+    """Crawlers obey the text only if it comes with a status of success."""
+    status = run.settled(status)
+    if (digits := plain(status)) and digits.isascii() and digits.isdecimal() and len(digits) == 3:
+        status = int(digits)
+    if status is UNDEFINED:
+        return
+    if type(status) is not int:
+        raise Unsupported(span, "the status that it answers with is not known without running it")
+    if 200 <= status < 300 and status not in (204, 205):  # these two cannot have a body
+        return
+    if status == 429 or status >= 500:
+        effect = "so crawlers ignore its text, and Google stops crawling the site"
+    elif 300 <= status < 400:
+        effect = "so crawlers follow the redirect instead of reading its text"
+    else:
+        effect = "so crawlers get no rules and can crawl everything"
+    raise Unsupported(span, f"it answers with status {status}, {effect}", "answer with status 200")

@@ -1,18 +1,44 @@
-"""JavaScript's statements, and the binding of its variables."""
+"""JavaScript's statements."""
+
+from collections.abc import Callable
 
 from tree_sitter import Node
 
-from robots_lint.sources.javascript.calls import Calls
-from robots_lint.sources.javascript.modules import children, code, descendants, field, mutates
-from robots_lint.sources.javascript.objects import UNDEFINED, Function, Record, Scope, Spread, holds
-from robots_lint.sources.symbolic.run import NULLISH, TRUTHY
-from robots_lint.sources.symbolic.values import Unknown, unknown
+from robots_lint.sources.javascript.bindings import Bindings
+from robots_lint.sources.javascript.objects import (
+    UNDEFINED,
+    Function,
+    Members,
+    NotFollowed,
+    Record,
+    Scope,
+    Thrown,
+    Variable,
+    holds,
+    is_nullish,
+    is_whole,
+)
+from robots_lint.sources.javascript.syntax import (
+    FUNCTION_DECLARATIONS,
+    block_declarations,
+    bound_names,
+    can_jump_out,
+    case_body,
+    children,
+    code,
+    field,
+    has_token,
+    parameters,
+    var_names,
+)
+from robots_lint.sources.symbolic.values import Unknown, literal, unknown
 
-DECLARATIONS = ("lexical_declaration", "variable_declaration")
-
-_WITHOUT_EFFECT = """empty_statement function_declaration type_alias_declaration interface_declaration hash_bang_line
-    ambient_declaration function_signature debugger_statement""".split()
+_WITHOUT_EFFECT = """empty_statement function_declaration generator_function_declaration type_alias_declaration
+    interface_declaration hash_bang_line ambient_declaration function_signature debugger_statement
+    import_statement""".split()
 _DEEPEST_CALL = 30
+_MOST_ROUNDS = 10_000  # of one loop
+_MOST_GUESSED_ROUNDS = 4  # of a loop that goes on while an unknown condition holds
 
 
 class Jump(Exception):
@@ -22,117 +48,136 @@ class Jump(Exception):
         self.kind, self.value = kind, value
 
 
-class Thrown(Exception):
-    """The program throws an error."""
-
-
-class Statements(Calls):
+class Statements(Bindings):
     """A statement's type names the method that runs it, with `_run_` in front."""
 
     _depth = 0
 
-    def run_function(self, function: Function, args: list[object]) -> object:
+    def run_function(
+        self, function: Function, args: list[object], this: object, *, is_awaited: bool
+    ) -> object:
         node, scope = function.node, Scope(function.scope.module, function.scope, is_function=True)
+        # A function that is not async cannot wait itself, so for it this only matters to the promise that it returns.
+        scope.is_awaited = is_awaited
         if self._depth >= _DEEPEST_CALL:
-            raise self.unsupported(node, scope, "calls functions more deeply than the reader follows")
+            raise NotFollowed(
+                self.not_followed(node, scope).cause._replace(why="is called too deeply to follow")
+            )
+        body, patterns = field(node, "body"), parameters(node)
+        scope.variables |= {name: Variable() for pattern in patterns for name in bound_names(pattern)}
+        if node.type != "arrow_function":
+            scope.variables["this"] = Variable(this)
+        self.called.add(node)
         self._depth += 1
         try:
-            single = node.child_by_field_name("parameter")
-            self._bind_each(
-                [single] if single else children(node.child_by_field_name("parameters")), args, scope, scope
-            )
-            body = field(node, "body")
+            self.bind_items(list(patterns), args, scope, is_new=True)
             if body.type != "statement_block":
                 return self.value(body, scope)
-            self.run_all(children(body), scope)
+            self.hoist_vars(body, scope)
+            self._run_block(body, scope)
         except Jump as jump:
             return jump.value
         finally:
             self._depth -= 1
         return UNDEFINED
 
-    def hoist(self, nodes: list[Node], scope: Scope) -> None:
-        for node in nodes:
-            if node.type == "function_declaration":
-                scope.variables[code(field(node, "name"))] = Function(node, scope)
+    def hoist_vars(self, body: Node, scope: Scope) -> None:
+        for name in var_names(body):
+            scope.variables.setdefault(name, Variable(UNDEFINED))
 
-    def run_all(self, nodes: list[Node], scope: Scope) -> None:
-        self.hoist(nodes, scope)
-        for node in nodes:
+    def hoist(self, block: Node, scope: Scope) -> None:
+        for name, declaration in block_declarations(block):
+            if declaration.type in FUNCTION_DECLARATIONS:
+                scope.variables[name] = Variable(Function(declaration, scope))
+            else:
+                scope.variables[name] = Variable(is_constant=has_token(declaration, "const"))
+
+    def _run_block(self, block: Node, scope: Scope) -> None:
+        self.hoist(block, scope)
+        for node in children(block):
             self.execute(node, scope)
 
     def execute(self, node: Node, scope: Scope) -> None:
         self.run.budget.spend(1)
-        method = getattr(self, f"_run_{node.type}", None)
-        if method:
-            method(node, scope)
-        elif node.type not in _WITHOUT_EFFECT:
-            raise self.unsupported(node, scope)
+        if node.type in _WITHOUT_EFFECT:
+            return
+        try:
+            getattr(self, f"_run_{node.type}", self._run_other)(node, scope)
+        except NotFollowed as failure:
+            if can_jump_out(node):
+                raise
+            self.skip(node, scope, failure.cause)
+
+    def _run_other(self, node: Node, scope: Scope) -> None:
+        if node.type == "with_statement":
+            raise self.unsupported(node, scope, "can do anything")
+        raise self.not_followed(node, scope)
 
     def _run_statement_block(self, node: Node, scope: Scope) -> None:
-        self.run_all(children(node), Scope(scope.module, scope))
+        self._run_block(node, scope.inner())
 
     def _run_expression_statement(self, node: Node, scope: Scope) -> None:
         self.value(children(node)[0], scope)
 
     def _run_lexical_declaration(self, node: Node, scope: Scope) -> None:
         for declarator in children(node):
-            self.declare(declarator, scope, scope if node.type == "lexical_declaration" else scope.function)
+            if declarator.child_by_field_name("value"):
+                self.declare(declarator, scope)
+            elif node.type == "lexical_declaration":
+                self.bind(field(declarator, "name"), UNDEFINED, scope, is_new=True)
 
     _run_variable_declaration = _run_lexical_declaration
 
-    def declare(self, declarator: Node, scope: Scope, target: Scope) -> None:
-        pattern, initial = field(declarator, "name"), declarator.child_by_field_name("value")
+    def declare(self, declarator: Node, scope: Scope) -> None:
+        pattern, initial = field(declarator, "name"), field(declarator, "value")
         name = code(pattern)
-        if (
-            initial is None
-            and name in target.variables
-            and (declarator.parent or declarator).type == "variable_declaration"
-        ):
-            return  # `var` again
-        value = self.run.named(
-            name, self.span(pattern, scope), lambda: self.value(initial, scope) if initial else UNDEFINED
-        )
-        # A call's result is better known by its variable's name, as with `const env = createEnv(...)`.
-        if (
-            isinstance(value, Unknown)
-            and pattern.type == "identifier"
-            and value.name.endswith(")")
-            and len(value.name) > 40
-        ):
+        value = self.run.named(name, self.span(pattern, scope), lambda: self.value(initial, scope))
+        # A long call's result is better known by its variable's name, as with `const env = createEnv(...)`.
+        is_long_call = isinstance(value, Unknown) and value.name.endswith(")") and len(value.name) > 40
+        if isinstance(value, Unknown) and is_long_call and pattern.type == "identifier":
             value = value._replace(name=name)
-        self.assign(pattern, value, scope, target)
+        self.bind(pattern, value, scope, is_new=True)
 
     def _run_enum_declaration(self, node: Node, scope: Scope) -> None:
-        entries = children(field(node, "body"))
-        values = {
-            code(field(each, "name")): self.value(field(each, "value"), scope)
-            for each in entries
-            if each.type == "enum_assignment"
-        }
-        record = scope.variables[code(field(node, "name"))] = Record(values)
-        record.rest = (
-            None
-            if len(values) == len(entries)
-            else unknown(code(field(node, "name")), self.span(node, scope))
-        )
+        record, name = Record(), field(node, "name")
+        for entry in children(field(node, "body")):
+            value = entry.child_by_field_name("value")
+            if value and value.type == "string":
+                key = field(entry, "name")
+                self.store(record, self.key(key, scope), self.value(value, scope), key, scope)
+            else:
+                record.rest = unknown(code(name), self.span(node, scope))
+        self.bind(name, record, scope, is_new=True)
 
     def _run_class_declaration(self, node: Node, scope: Scope) -> None:
-        scope.variables[code(field(node, "name"))] = self._other(node, scope)
+        self.bind(field(node, "name"), self._class(node, scope), scope, is_new=True)
+
+    _run_abstract_class_declaration = _run_class_declaration
+
+    def _class(self, node: Node, scope: Scope) -> Function:
+        value = Function(node, scope)
+        # Its static parts, its decorators and the expression for its base run at once.
+        base = [part for part in children(node) if part.type == "class_heritage" and "(" in code(part)]
+        if base or any(word in (node.text or b"") for word in (b"static", b"@")):
+            self.heap.escape([value], self.not_followed(node, scope).cause)
+        return value
 
     def _run_return_statement(self, node: Node, scope: Scope) -> None:
-        raise Jump("return", self.value(children(node)[0], scope) if children(node) else UNDEFINED)
+        operands = children(node)
+        raise Jump("return", self.value(operands[0], scope) if operands else UNDEFINED)
 
     def _run_break_statement(self, node: Node, scope: Scope) -> None:
-        raise self.unsupported(node, scope) if children(node) else Jump(node.children[0].type)
+        raise Jump(node.children[0].type)
 
     _run_continue_statement = _run_break_statement
 
     def _run_throw_statement(self, node: Node, scope: Scope) -> None:
         thrown = children(node)[0]
+        value = self.value(thrown, scope)
         if thrown.type == "new_expression" and code(field(thrown, "constructor")).endswith("Error"):
-            raise Thrown
-        raise self.unsupported(node, scope, "may answer with another status than 200")
+            raise Thrown(value)
+        # Frameworks take a thrown redirect or Response for the answer.
+        raise Thrown(value, self.unsupported(node, scope, "ends it without a text"))
 
     def _run_if_statement(self, node: Node, scope: Scope) -> None:
         if holds(self.run, self.value(field(node, "condition"), scope)):
@@ -141,142 +186,146 @@ class Statements(Calls):
             self.execute(children(otherwise)[0], scope)
 
     def _run_switch_statement(self, node: Node, scope: Scope) -> None:
-        value, cases = self.value(field(node, "value"), scope), children(field(node, "body"))
-        tests = ((number, case.child_by_field_name("value")) for number, case in enumerate(cases))
-        start = next(
-            (n for n, test in tests if test and self.equal(value, self.value(test, scope), test, scope)), None
-        )
-        if start is None:
-            start = next((n for n, case in enumerate(cases) if case.type == "switch_default"), len(cases))
-        body = [
-            each
-            for case in cases[start:]
-            for each in case.children_by_field_name("body")
-            if each.type != "comment"
-        ]
+        value, body = self.value(field(node, "value"), scope), field(node, "body")
+        scope = scope.inner()
+        self.hoist(body, scope)
+        cases = children(body)
         try:
-            self.run_all(body, Scope(scope.module, scope))
+            for case in cases[self._first_case(value, cases, scope) :]:
+                for statement in case_body(case):
+                    self.execute(statement, scope)
         except Jump as jump:
             if jump.kind != "break":
                 raise
 
+    def _first_case(self, value: object, cases: list[Node], scope: Scope) -> int:
+        default = len(cases)
+        for number, case in enumerate(cases):
+            test = case.child_by_field_name("value")
+            if test is None:
+                default = number
+            elif self.equal(value, self.value(test, scope), test, scope):
+                return number
+        return default
+
+    def _run_round(self, loop: Node, scope: Scope) -> bool:
+        """False where the loop is left."""
+        try:
+            self.execute(field(loop, "body"), scope)
+        except Jump as jump:
+            if jump.kind == "return":
+                raise
+            return jump.kind == "continue"
+        return True
+
+    def _unknown_loop(self, subject: Node, scope: Scope) -> NotFollowed:
+        cause = self.not_followed(subject, scope).cause
+        return NotFollowed(
+            cause._replace(why="is not known without running it, so neither is the loop over it")
+        )
+
     def _run_for_in_statement(self, node: Node, scope: Scope) -> None:
-        subject = field(node, "right")
-        items = self.run.settled(self.value(subject, scope))
-        if (
-            code(field(node, "operator")) != "of"
-            or not isinstance(items, list)
-            or any(isinstance(each, Spread) for each in items)
-        ):
-            raise self.unsupported(
-                subject, scope, "is not known without running it, so neither is the loop over it"
-            )
-        kind = node.child_by_field_name("kind")
-        for item in items:
-            inner = Scope(scope.module, scope)
-            self.assign(
-                field(node, "left"), item, inner, kind and (scope.function if kind.type == "var" else inner)
-            )
-            try:
-                self.execute(field(node, "body"), inner)
-            except Jump as jump:
-                if jump.kind == "break":
-                    return
-                if jump.kind != "continue":
-                    raise
+        subject, target = field(node, "right"), field(node, "left")
+        if has_token(node, "await"):
+            raise self.not_followed(node, scope)
+        value = self.run.settled(self.value(subject, scope))
+        current_items = self._loop_items(node, value, scope)
+        index = 0
+        while (items := current_items()) is not None and is_whole(items[index : index + 1]):
+            if index >= len(items):
+                return
+            inner = scope.inner()
+            if has_token(node, "let", "const"):
+                is_constant = has_token(node, "const")
+                inner.variables = {name: Variable(is_constant=is_constant) for name in bound_names(target)}
+            self.bind(target, items[index], inner, is_new=has_token(node, "let", "const", "var"))
+            if not self._run_round(node, inner):
+                return
+            index += 1
+            if self.heap.has_escaped(value):
+                break
+        raise self._unknown_loop(subject, scope)
+
+    def _loop_items(self, loop: Node, value: object, scope: Scope) -> Callable[[], list[object] | None]:
+        """It gives None where the items are not known, as when the loop changes the set or object that it runs over."""
+        if code(field(loop, "operator")) == "of":
+            items = self.iterated(value, field(loop, "right"), scope)
+            before = list(items)
+            return lambda: None if isinstance(items, Members) and items != before else items
+        keys = value.known_keys() if isinstance(value, Record) else None
+        if keys is None or not isinstance(value, Record):
+            return lambda: [] if is_nullish(value) else None
+        names: list[object] = [literal(key, self.span(loop, scope)) for key in keys]
+        return lambda: names if value.known_keys() == keys else None
+
+    def _run_for_statement(self, node: Node, scope: Scope) -> None:
+        """Also `while` and `do`."""
+        scope = scope.inner()
+        self.hoist(node, scope)
+        start, test, step = map(node.child_by_field_name, ("initializer", "condition", "increment"))
+        if start:
+            self._run_part(start, scope)
+        guessed_rounds = 0
+        for number in range(_MOST_ROUNDS):
+            guesses = len(self.run.conditions)
+            is_tested = test and test.type != "empty_statement" and (number or node.type != "do_statement")
+            value = self.run.settled(self._run_part(test, scope)) if test and is_tested else True
+            if isinstance(value, Unknown):
+                break
+            if not holds(self.run, value) or not self._run_round(node, scope):
+                return
+            guessed_rounds += len(self.run.conditions) > guesses
+            if guessed_rounds > _MOST_GUESSED_ROUNDS:
+                break
+            scope = _next_round(scope)
+            if step:
+                self.value(step, scope)
+        raise self.not_followed(node, scope)
+
+    _run_while_statement = _run_do_statement = _run_for_statement
+
+    def _run_part(self, part: Node, scope: Scope) -> object:
+        """A part of a loop's head, which is a statement or an expression."""
+        if part.type == "expression_statement":
+            part = children(part)[0]
+        if part.type.endswith(("_declaration", "_statement")):
+            getattr(self, f"_run_{part.type}", self.execute)(part, scope)
+            return UNDEFINED
+        return self.value(part, scope)
 
     def _run_try_statement(self, node: Node, scope: Scope) -> None:
-        body, handler = field(node, "body"), node.child_by_field_name("handler")
-        may_throw = any(each.type in ("call_expression", "new_expression") for each in descendants(body))
-        # It could stop after any of its changes.
-        if handler is None or node.child_by_field_name("finalizer") or (may_throw and mutates(body)):
-            raise self.unsupported(node, scope)
-        cause = unknown(f"whether {code(body)[:200]} throws", self.span(body, scope), volatile=True)
+        finalizer = node.child_by_field_name("finalizer")
         try:
-            if not may_throw or self.run.ask(cause, TRUTHY):
-                return self.execute(body, scope)
-        except Thrown:
-            pass
-        inner = Scope(scope.module, scope)
+            self._run_and_catch(node, scope)
+        except (Thrown, Jump):
+            if finalizer:
+                self.execute(field(finalizer, "body"), scope)
+            raise
+        if finalizer:
+            self.execute(field(finalizer, "body"), scope)
+
+    def _run_and_catch(self, node: Node, scope: Scope) -> None:
+        self.open_tries += 1
+        try:
+            self.execute(field(node, "body"), scope)
+            return
+        except Thrown as thrown:
+            handler, error = node.child_by_field_name("handler"), thrown.value
+            if handler is None:
+                raise
+        finally:
+            self.open_tries -= 1
+        inner = scope.inner()
         if parameter := handler.child_by_field_name("parameter"):
-            self.assign(parameter, cause, inner, inner)
-        return self.execute(field(handler, "body"), inner)
+            inner.variables = {name: Variable() for name in bound_names(parameter)}
+            self.bind(parameter, error, inner, is_new=True)
+        self.execute(field(handler, "body"), inner)
 
-    def assign(self, pattern: Node, value: object, scope: Scope, target: Scope | None) -> None:
-        """`target` gets new variables; without it, existing ones are changed."""
-        kind = pattern.type
-        if kind in ("identifier", "shorthand_property_identifier_pattern"):
-            (target or scope.owner(code(pattern)) or scope.function).variables[code(pattern)] = value
-        elif kind in (
-            "required_parameter",
-            "optional_parameter",
-            "assignment_pattern",
-            "object_assignment_pattern",
-        ):
-            default = pattern.child_by_field_name("value") or pattern.child_by_field_name("right")
-            if default and (
-                value is UNDEFINED or (isinstance(value, Unknown) and self.run.ask(value, NULLISH))
-            ):
-                value = self.value(default, scope)
-            self.assign(
-                pattern.child_by_field_name("pattern") or field(pattern, "left"), value, scope, target
-            )
-        elif kind == "object_pattern":
-            self._bind_members(pattern, value, scope, target)
-        elif kind == "array_pattern" and ",," not in "".join(code(pattern).split()).replace("[,", ",,"):
-            if type(value) is not list or any(isinstance(item, Spread) for item in value):
-                value = [
-                    self.member(value, str(number), pattern, scope)
-                    for number in range(len(children(pattern)))
-                ]
-                if any(each.type == "rest_pattern" for each in children(pattern)):
-                    raise self.unsupported(pattern, scope)
-            self._bind_each(children(pattern), value, scope, target)
-        elif kind in ("member_expression", "subscript_expression"):
-            owner = self.value(field(pattern, "object"), scope)
-            key = self.key(pattern.child_by_field_name("property") or field(pattern, "index"), scope)
-            if not isinstance(owner, Record) or isinstance(key, Unknown):
-                raise self.unsupported(pattern.parent or pattern, scope)
-            owner[key] = value
-        else:
-            raise self.unsupported(pattern, scope)
 
-    def _bind_each(
-        self, patterns: list[Node], values: list[object], scope: Scope, target: Scope | None
-    ) -> None:
-        for number, pattern in enumerate(patterns):
-            inner = pattern.child_by_field_name("pattern") or pattern
-            if inner.type == "rest_pattern":
-                self.assign(children(inner)[0], values[number:], scope, target)
-            else:
-                self.assign(pattern, values[number] if number < len(values) else UNDEFINED, scope, target)
-
-    def _bind_members(self, pattern: Node, value: object, scope: Scope, target: Scope | None) -> None:
-        taken = []
-        for entry in children(pattern):
-            if entry.type == "rest_pattern":
-                is_known = isinstance(value, Record) and not value.rest
-                rest = (
-                    Record((k, v) for k, v in value.items() if k not in taken)
-                    if isinstance(value, Record) and is_known
-                    else None
-                )
-                self.assign(
-                    children(entry)[0],
-                    self.result(entry, scope, "...", [value]) if rest is None else rest,
-                    scope,
-                    target,
-                )
-                continue
-            key = self.key(
-                entry.child_by_field_name("key") or entry.child_by_field_name("left") or entry, scope
-            )
-            if isinstance(key, Unknown):
-                raise self.unsupported(entry, scope)
-            taken.append(key)
-            self.assign(
-                entry.child_by_field_name("value") or entry,
-                self.member(value, key, entry, scope),
-                scope,
-                target,
-            )
+def _next_round(scope: Scope) -> Scope:
+    """Each round of a `for` has its own copy of the variables of its head, which its closures keep."""
+    copy = Scope(scope.module, scope.parent)
+    for name, variable in scope.variables.items():
+        assert isinstance(variable, Variable)
+        copy.variables[name] = Variable(variable.escape or variable.value, is_constant=variable.is_constant)
+    return copy

@@ -1,0 +1,166 @@
+"""The methods of strings that are modelled. Each gives NOT_MODELLED for arguments that it cannot work out."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+
+from robots_lint.protocol.lines import Span
+from robots_lint.sources.javascript.objects import NOT_MODELLED, RegExp, to_text
+from robots_lint.sources.javascript.regexes import compile_regex
+from robots_lint.sources.symbolic.run import LONGEST_TEXT, Run
+from robots_lint.sources.symbolic.values import Text, literal, plain
+from robots_lint.text import decode, encode
+
+# They give pieces of their string, so that a fix to a literal shows in their result.
+REARRANGING = "toString valueOf trim trimStart trimEnd concat replace replaceAll split".split()
+
+_Match = list[tuple[int, int] | None]  # the start and end of the whole, and then of each group
+
+
+def string_method(run: Run, text: Text, name: str, args: list[object], span: Span) -> object:
+    if name in ("toString", "valueOf"):
+        return text
+    if name in ("trim", "trimStart", "trimEnd"):
+        return _trimmed(text, left=name != "trimEnd", right=name != "trimStart")
+    if name == "concat":
+        return run.join([text, *(to_text(run, arg, span) for arg in args)], span)
+    if name in ("replace", "replaceAll") and len(args) == 2 and isinstance(args[1], Text):
+        return _replaced(run, text, args[0], args[1], every=name == "replaceAll")
+    if name == "split" and len(args) == 1:
+        return _split(run, text, args[0])
+    word = plain(args[0]) if len(args) == 1 else None
+    if name == "startsWith" and word is not None and text.pieces and not text.pieces[0].hole:
+        start = text.pieces[0].data
+        if len(start) >= len(encode(word)):
+            return start.startswith(encode(word))
+    if text.holes:
+        return NOT_MODELLED
+    if word is not None and name in ("includes", "startsWith", "endsWith"):
+        string = decode(text.data)
+        found = {
+            "includes": word in string,
+            "startsWith": string.startswith(word),
+            "endsWith": string.endswith(word),
+        }
+        return found[name]
+    # The two languages count other characters differently.
+    return _ascii_method(text, name, args) if text.data.isascii() else NOT_MODELLED
+
+
+def _ascii_method(text: Text, name: str, args: list[object]) -> object:
+    if name == "toLowerCase":
+        return literal(text.data.lower(), text.span)
+    if name == "toUpperCase":
+        return literal(text.data.upper(), text.span)
+    if name == "slice" and (bounds := slice_bounds(args, len(text.data))):
+        return text.cut(*bounds)
+    first = args[0] if len(args) == 1 else None
+    if name == "indexOf" and isinstance(first, Text) and not first.holes:
+        return text.data.find(first.data)
+    if name == "repeat" and type(first) is int and 0 <= first * (len(text.data) + 1) <= LONGEST_TEXT:
+        return literal(text.data * first, text.span)
+    return NOT_MODELLED
+
+
+def slice_bounds(args: list[object], size: int) -> tuple[int, int] | None:
+    numbers = [arg for arg in args if type(arg) is int]
+    if len(numbers) != len(args) or len(args) > 2:
+        return None
+    start = numbers[0] if numbers else 0
+    end = numbers[1] if len(numbers) == 2 else size
+    start, end, _ = slice(start, end).indices(size)
+    return start, max(start, end)
+
+
+def _trimmed(text: Text, *, left: bool, right: bool) -> object:
+    trimmed = text.stripped(left=left, right=right)
+    string = decode(trimmed.data)
+    edges = []
+    if left:
+        edges.append(string[:1])
+    if right:
+        edges.append(string[-1:])
+    # JavaScript trims other white space too, such as the no-break space.
+    return NOT_MODELLED if any(edge.isspace() or edge == "\ufeff" for edge in edges) else trimmed
+
+
+def regex_test(run: Run, pattern: RegExp, subject: object) -> object:
+    # With the flag g, a test goes on from where the last one ended.
+    if "g" in pattern.flags or not isinstance(subject, Text) or subject.holes:
+        return NOT_MODELLED
+    matches = _matches(run, subject, pattern, 1)
+    return NOT_MODELLED if matches is None else bool(matches)
+
+
+def _matches(run: Run, text: Text, pattern: object, most: int | None) -> list[_Match] | None:
+    """None where a match could depend on an unknown value, or on how the languages count characters."""
+    found: Iterable[_Match]
+    if isinstance(pattern, RegExp):
+        regex = compile_regex(pattern.source, pattern.flags)
+        if regex is None or not text.data.isascii() or b"\r" in text.data:
+            return None
+        found = regex.matches(text.data, run.budget)
+    elif word := plain(pattern):
+        run.budget.spend(1 + len(text.data) * len(word) // 20_000)
+        found = ([match.span()] for match in re.finditer(re.escape(encode(word)), text.data))
+    else:
+        return None
+    matches = []
+    for match in islice(found, most):
+        run.budget.spend(2)
+        matches.append(match)
+    if not text.holes:
+        return matches
+    # An unknown value is taken to be part of one line, so edits to the lines around it can be followed.
+    starts = (match[0][0] for match in matches if match[0] and match[0][0] < match[0][1])
+    is_by_line = b"\n" in text.data or plain(pattern) == "\n"
+    return matches if is_by_line and not any(_is_in_hole(text, start) for start in starts) else None
+
+
+def _is_in_hole(text: Text, offset: int) -> bool:
+    return text.pieces[text.piece_at(offset)].hole is not None
+
+
+def _split(run: Run, text: Text, separator: object) -> object:
+    if text.holes and plain(separator) != "\n":
+        return NOT_MODELLED
+    matches = _matches(run, text, separator, None)
+    if matches is None:
+        return NOT_MODELLED
+    parts, position = [], 0
+    for whole, *groups in matches:
+        if groups or whole is None or whole[0] == whole[1]:
+            return NOT_MODELLED
+        parts.append(text.cut(position, whole[0]))
+        position = whole[1]
+    return [*parts, text.cut(position, len(text.data))]
+
+
+def _replaced(run: Run, text: Text, pattern: object, replacement: Text, *, every: bool) -> object:
+    is_global = isinstance(pattern, RegExp) and "g" in pattern.flags
+    if every and isinstance(pattern, RegExp) and not is_global:  # it throws
+        return NOT_MODELLED
+    matches = _matches(run, text, pattern, None if every or is_global else 1)
+    if matches is None:
+        return NOT_MODELLED
+    parts, position = [], 0
+    for match in matches:
+        inserted = _substituted(text, match, replacement)
+        if inserted is None or match[0] is None:
+            return NOT_MODELLED
+        parts += [text.cut(position, match[0][0]), *inserted]
+        position = match[0][1]
+    return run.join([*parts, text.cut(position, len(text.data))], text.span)
+
+
+def _substituted(text: Text, match: _Match, replacement: Text) -> list[Text] | None:
+    """The replacement, with `$&` and `$1` filled in."""
+    parts, position = [], 0
+    for reference in re.finditer(rb"\$([&$`'<]|\d+)", replacement.data):
+        name = reference[1].replace(b"&", b"0")
+        if reference[1] == b"0" or not name.isdigit() or len(name) > 1 or int(name) >= len(match):
+            return None
+        group = match[int(name)]
+        parts += [replacement.cut(position, reference.start()), text.cut(*group) if group else Text()]
+        position = reference.end()
+    return [*parts, replacement.cut(position, len(replacement.data))]
