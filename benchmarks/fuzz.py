@@ -17,18 +17,19 @@ import atheris
 with atheris.instrument_imports(include=["robots_lint"]):
     import robots_lint.sources.javascript.reader
     import robots_lint.sources.templates.reader  # noqa: F401 - loaded lazily, and so unseen, otherwise
-    from robots_lint.check.logs.run import Inputs, survey
-    from robots_lint.check.results import Options
+    from robots_lint.check.logs import LogInputs, survey
+    from robots_lint.check.plan import Options
+    from robots_lint.engine.collector import Settings
+    from robots_lint.engine.fixer import Fixer
+    from robots_lint.engine.linter import Linter
+    from robots_lint.engine.registry import all_rules
     from robots_lint.errors import InputError
     from robots_lint.files.disk import Disk
     from robots_lint.live.response import read_response
-    from robots_lint.logs.urls import crawled_urls, is_log
+    from robots_lint.logs.reader import crawled_urls, is_log
     from robots_lint.project.config import read_config
     from robots_lint.project.toml_lines import key_lines
     from robots_lint.reporters import crawl_table
-    from robots_lint.rules import RULES
-    from robots_lint.rules.fixer import Fixer
-    from robots_lint.rules.linter import Lint, Settings
     from robots_lint.sources.frameworks.data_files import parse_data
     from robots_lint.sources.frameworks.folder import CannotTell
     from robots_lint.sources.frameworks.placement import Placement
@@ -38,15 +39,19 @@ with atheris.instrument_imports(include=["robots_lint"]):
     from robots_lint.sources.templates.engines import ENGINES
     from robots_lint.urls.reading import read_urls
 
-EVERY_RULE = Settings(dict.fromkeys(RULES, "error"), site="https://example.com")
+EVERY_RULE = Settings(dict.fromkeys(all_rules(), "error"), site="https://example.com")
+
+
+def lint_source(source):
+    return Linter(source, EVERY_RULE).lint()
 
 
 def lint(data, templates=False):
-    return Lint(text_source(data, "robots.txt", templates=templates), EVERY_RULE).run()
+    return lint_source(text_source(data, "robots.txt", templates=templates))
 
 
 def parser(data):
-    Fixer(lint, lambda robots: True, unsafe=True).run(lint(data))
+    Fixer(lint_source, [], True).run(lint(data))
 
 
 def templates(data):
@@ -72,7 +77,7 @@ def yaml(data):
 
 def lint_reading(reading, data):
     source = text_source(data, "robots.txt", templates=False)
-    Lint(source._replace(**reading._asdict()), EVERY_RULE).run()
+    lint_source(source._replace(**reading._asdict()))
 
 
 def config(data):
@@ -96,7 +101,9 @@ def logs(data):
         log.write_bytes(data)
         ranges.write_text('{"prefixes": [{"ipv4Prefix": "192.0.2.0/27"}]}')
         robots.write_text("User-agent: *\nDisallow: /a")
-        found = survey(Inputs([str(log)], [str(ranges)], str(robots)), Options(), lambda name, totals: totals)
+        found = survey(
+            LogInputs([str(log)], [str(ranges)], str(robots)), Options(), lambda name, totals: totals
+        )
         for format_name in ("text", "json"):
             crawl_table.render(format_name, found)
         list(crawled_urls(io.BytesIO(data), "log"))

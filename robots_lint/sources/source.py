@@ -9,11 +9,9 @@ from robots_lint.protocol.lines import AGENT, ALLOW, DISALLOW, Positions, Span
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.sources.environments import PRODUCTION, Environment, bare_name, with_defaults
 
+# Kinds of source. A program's kind comes from its `ProgramType`.
 PLAIN = "plain"
 TEMPLATE = "template"
-NEXT = "next"
-NEXT_SITEMAP = "next-sitemap"
-ROUTE = "route"
 
 CHECK_THE_BUILD = "check the built file instead"
 IF_SERVED_AS_IS = "; if this text is served as it stands, set templates = false in the config"
@@ -115,7 +113,6 @@ class Variant(NamedTuple):
     fork: Span | None = None  # the first condition on the way to it
     switch: Span | None = None  # the test of the environment's name that leads to it
     takes_staging: bool = False  # the source never names staging, and a build of that name comes here
-    by_build_mode: bool = False  # only NODE_ENV or the like tells the environments apart
     sitemaps_vary: bool = False
     tag_lines: frozenset[int] = frozenset()  # with template tags that are served as they stand
 

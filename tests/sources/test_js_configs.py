@@ -39,6 +39,9 @@ def outcome(project):
     [
         ("next", "const basePath = '/docs'; export default { basePath }", FAILS),
         ("next", "import a from 'a'; const c = { basePath: '/' + 'docs' }; export default a({})(c)", FAILS),
+        ("next", "const { a } = require('a'); module.exports = a({ basePath: '/docs' })", FAILS),
+        ("next", "import a from 'a'; export default [a].reduce((c, p) => p(c), { basePath: '/a' })", FAILS),
+        ("next", "export default { basePath: '/a', rewrites: () => [{ source: '/robots.txt' }] }", FAILS),
         ("next", "export default async () => ({ basePath: `/docs` })", FAILS),
         ("next", "export default { basePath: process.env.A ? '/a' : '/b' }", FAILS),
         ("next", "export default { basePath: process.env.NODE_ENV === 'production' ? '/a' : '' }", FAILS),
@@ -70,6 +73,12 @@ def outcome(project):
         ("@docusaurus/core", "export default { baseUrl: '/', staticDirectories: ['a', 'static'] }", HOLDS),
         ("vite", "export default ({ command }) => ({ base: command === 'build' ? '/a/' : '/' })", FAILS),
         ("vite", "export default { base: './' }", HOLDS),
+        ("vite", "import p from 'path'; export default { publicDir: p.resolve(__dirname, 'public') }", HOLDS),
+        ("vite", "import p from 'path'; export default { publicDir: p.resolve(__dirname, 'www') }", FAILS),
+        ("@11ty/eleventy", "export default (c) => { c.addPassthroughCopy('src/css') }", FAILS),
+        ("@11ty/eleventy", "export default (c) => { c.addPassthroughCopy({ './src/*.txt': '/' }) }", HOLDS),
+        ("@11ty/eleventy", "export default (c) => ({ templateFormats: ['md', 'txt'] })", HOLDS),
+        ("@11ty/eleventy", "export default (c) => { c.addPassthroughCopy(process.env.A) }", UNDECIDED),
         ("vite", "export default { base: 'https://cdn.example/a/' }", HOLDS),
         ("gatsby", "module.exports = { plugins: [{ resolve: `gatsby-plugin-robots-txt` }] }", FAILS),
         ("gatsby", "module.exports = { plugins: [/* 'gatsby-plugin-robots-txt' */ process.env.A] }", HOLDS),
@@ -134,8 +143,17 @@ def test_next_sitemap_overwrites_the_public_file_if_its_config_says_so(project, 
     project.write("next-sitemap.config.js", f"module.exports = {{ siteUrl: 'https://a.com', {options} }}")
     findings = project.findings(EXPECT)
     on_public_file = [rule for path, _, rule in findings if path == "public/robots.txt"]
-    assert on_public_file == {FAILS: ["competing-sources"], HOLDS: [], UNDECIDED: [UNDECIDED]}[expected]
+    assert (
+        on_public_file
+        == {FAILS: ["competing-sources"], HOLDS: [], UNDECIDED: ["file-not-served", UNDECIDED]}[expected]
+    )
     assert project.run(EXPECT).code == (0 if expected is HOLDS else 1)
+
+
+def test_a_page_is_not_taken_for_a_handler(project):
+    lay(project, "next", "export default {}")
+    page = f"export const getServerSideProps = () => ({{}})\nexport default () => `{CLOSED_ADMIN}`"
+    assert outcome(project.lay({"public/robots.txt": None, "pages/robots.txt.js": page}))["rule"] == UNDECIDED
 
 
 def test_astro_gives_an_endpoint_its_computed_url(project):

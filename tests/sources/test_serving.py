@@ -127,7 +127,11 @@ def test_a_file_that_is_not_served_meets_no_expectation(project, site, name, tex
         ({"hugo.toml": "enableRobotsTXT = true\ntheme = 't'"}, "themes/t/layouts/robots.txt", CLOSED_ADMIN),
         (DEFAULT_LAYOUT | HTML, "robots.txt", PAGE.format("layout: null")),
         (DEFAULT_LAYOUT | HTML, "robots.txt", CLOSED_ADMIN),
-        (ELEVENTY | {".eleventy.js": "c.addPassthroughCopy('robots.txt')"}, "robots.txt", CLOSED_ADMIN),
+        (
+            ELEVENTY | {".eleventy.js": "module.exports = (c) => { c.addPassthroughCopy('robots.txt') }"},
+            "robots.txt",
+            CLOSED_ADMIN,
+        ),
     ],
 )
 def test_nothing_is_claimed_without_firm_evidence(project, site, name, text):

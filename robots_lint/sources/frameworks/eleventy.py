@@ -3,14 +3,15 @@
 import posixpath
 import re
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from functools import partial
 from typing import TYPE_CHECKING
 
 from robots_lint.files.paths import shown
-from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite, SiteFolder
+from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite, SiteFolder, as_strings, as_table
 from robots_lint.sources.frameworks.framework import Framework, SiteFile
 from robots_lint.sources.frameworks.front_matter import front_matter
-from robots_lint.sources.frameworks.js_config import JsConfig
+from robots_lint.sources.frameworks.js_config import JsConfig, is_unknown
 from robots_lint.sources.frameworks.placement import Placement, not_served, when_used
 from robots_lint.sources.source import Serving
 
@@ -28,16 +29,42 @@ def _engine(name: str) -> str:
 def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
     if _engine(file.name):
         return _judge_template(site, file)
-    if file.name not in ("robots.txt", "src/robots.txt") or _may_be_copied(site):
+    if file.name not in ("robots.txt", "src/robots.txt") or _is_copied(site, file.name):
         return None
     advice = f'add addPassthroughCopy("{file.name}") to its config'
     return not_served(site, "Eleventy copies no file unless told to", advice)
 
 
-def _may_be_copied(site: FrameworkSite) -> bool:
+def _is_copied(site: FrameworkSite, name: str) -> bool:
     if re.search(r"robots\.|txt|--config|cp ", site.scripts):
         return True
-    return any(re.search(r"(?i)passthrough|txt|plugin|^\.", word) for word in _CONFIG.words(site))
+    # A file of a template format that has no engine is copied too.
+    if any(re.search(r"(?:^|,)\s*txt\s*(?:,|$)", word) for word in _CONFIG.words(site)):
+        return True
+    try:
+        calls = _CONFIG.method_calls(site)
+    except CannotTell:
+        if _CONFIG.names_robots_txt(site):
+            return True
+        raise
+    copies = [arguments[0] for method, arguments in calls if method == "addPassthroughCopy" and arguments]
+    # An object maps each source to its place in the output.
+    sources = [source for copy in copies for source in as_table(copy) or [copy]]
+    if any(_covers(site.folder, source, name) for source in as_strings(sources)):
+        return True
+    if any(is_unknown(source) for source in sources) or any(method == "addPlugin" for method, _ in calls):
+        label = shown(site.folder.locate(_CONFIG.name(site)))
+        reason = f"only a plugin or a computed path in {label} could copy it"
+        raise CannotTell(reason, f'add addPassthroughCopy("{name}") to it')
+    return False
+
+
+def _covers(folder: SiteFolder, source: str, name: str) -> bool:
+    """Whether the source of a copy, which is a file, a folder or a glob, has the file."""
+    pattern = folder.name_of(source.lstrip("/"))
+    if "{" in pattern or "(" in pattern:  # alternatives are not expanded
+        return "txt" in pattern
+    return pattern == posixpath.dirname(name) or fnmatchcase(name, pattern.replace("**/", "*"))
 
 
 def _judge_template(site: FrameworkSite, file: SiteFile) -> Serving | None:

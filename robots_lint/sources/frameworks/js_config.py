@@ -8,7 +8,7 @@ from robots_lint.protocol.lines import Positions
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite, as_list
 from robots_lint.sources.frameworks.placement import base_path, under_base_path
-from robots_lint.sources.source import Doubt, Serving, toml_key
+from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, Serving, toml_key
 from robots_lint.text import encode
 
 if TYPE_CHECKING:
@@ -91,6 +91,18 @@ class JsConfig:
             return None
         return under_base_path(site, path_of(self.values(site, key)[0]), self.name(site))
 
+    def result(self, site: FrameworkSite, key: str) -> list[object]:
+        """Each value that the function at the key can return, including those that are not known."""
+        return [option.value for option in self._options(site, key, call=True)]
+
+    def method_calls(self, site: FrameworkSite) -> list[tuple[str, list[object]]]:
+        """The name and the arguments of each call that the exported function can make on its argument."""
+        calls = self._script(site).method_calls(site.production) if self.name(site) else []
+        if isinstance(calls, Doubt):
+            place = f"{self._label(site)} ({self._line(site, calls.span[0])})"
+            raise CannotTell(f"what {place} does is unknown: {calls.reason}", CHECK_THE_BUILD)
+        return calls
+
     def words(self, site: FrameworkSite) -> set[str]:
         """The strings and property names in its code: a sign of what a plugin or a hook may do."""
         name = self.name(site)
@@ -98,6 +110,7 @@ class JsConfig:
             return set()
         from robots_lint.sources.javascript.syntax import Module, code, descendants
 
+        self._script(site)  # which raises if it cannot be parsed
         module = Module(site.folder.locate(name), encode(site.folder.text(name)))
         kinds = ("string_fragment", "property_identifier", "shorthand_property_identifier")
         return {code(node) for node in descendants(module.root) if node.type in kinds}
@@ -105,17 +118,18 @@ class JsConfig:
     def names_robots_txt(self, site: FrameworkSite) -> bool:
         return any("robots." in word for word in self.words(site))
 
-    def _options(self, site: FrameworkSite, key: str) -> "list[ConfigValue]":
+    def _options(self, site: FrameworkSite, key: str, *, call: bool = False) -> "list[ConfigValue]":
         if not self.name(site):
             return []
         from robots_lint.sources.symbolic.values import ABSENT
 
-        if (self, key) not in site.memo:
-            options = self._script(site).values(key.split(".") if key else (), site.production, self._export)
-            site.memo[self, key] = [
+        if (self, key, call) not in site.memo:
+            keys = key.split(".") if key else []
+            options = self._script(site).values(keys, site.production, self._export, call=call)
+            site.memo[self, key, call] = [
                 option._replace(value=None) if option.value is ABSENT else option for option in options
             ]
-        return cast("list[ConfigValue]", site.memo[self, key])
+        return cast("list[ConfigValue]", site.memo[self, key, call])
 
     def _script(self, site: FrameworkSite) -> "ScriptConfig":
         from robots_lint.sources.javascript.configs import ScriptConfig
@@ -145,16 +159,18 @@ class JsConfig:
         if isinstance(value, Doubt):
             cause, offset = value.reason, offset or value.span[0]
             if value.settable:
-                advice = _add_to_production([f'{toml_key(value.settable)} = "..."'])
+                advice = (
+                    _add_to_production([f'{toml_key(value.settable)} = "..."']) + ' ("" if it is not set)'
+                )
         place = f"{self._label(site)} ({self._line(site, offset)})"
-        raise CannotTell(f"`{key}` in {place} decides it, and {cause}", advice)
+        raise CannotTell(f"`{key}` in {place} is unknown: {cause}", advice)
 
     def _unknown_condition(
         self, site: FrameworkSite, key: str, options: "list[ConfigValue]", answers: Sequence[object]
     ) -> NoReturn:
         place = f"{self._label(site)} ({self._line(site, max(option.span[0] for option in options))})"
         other = next(option for option, answer in zip(options, answers, strict=True) if answer != answers[0])
-        reason = f"`{key}` in {place} decides it, and depends on whether {options[0].when or other.when}"
+        reason = f"`{key}` in {place} depends on `{options[0].when or other.when}`"
         if not options[0].settings or not other.settings:
             raise CannotTell(reason, f"write out the value of `{key}`")
         advice = f"{_add_to_production(options[0].settings)} (or else {' and '.join(other.settings)})"

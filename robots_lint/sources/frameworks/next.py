@@ -3,12 +3,18 @@
 import re
 from typing import TYPE_CHECKING
 
-from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, FrameworkSite
+from robots_lint.sources.frameworks.folder import (
+    SCRIPT_EXTENSIONS,
+    CannotTell,
+    FrameworkSite,
+    as_list,
+    as_table,
+)
 from robots_lint.sources.frameworks.framework import Framework, ProgramType, SiteFile, StaticFolder
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.placement import beaten, not_served, served
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url
-from robots_lint.sources.source import Language, Serving
+from robots_lint.sources.source import CHECK_THE_BUILD, Language, Serving
 
 if TYPE_CHECKING:
     from robots_lint.sources.frameworks.printer import Printer
@@ -105,11 +111,21 @@ def is_at_robots_txt(site: FrameworkSite, file: SiteFile) -> bool:
 
 
 def judge_base_path(site: FrameworkSite) -> Serving | None:
-    if _CONFIG.names_robots_txt(site) and any(
-        _CONFIG.may_set(site, key) for key in ("rewrites", "redirects")
+    if _CONFIG.may_set(site, "basePath") and any(
+        route.get("source") == "/robots.txt" and route.get("basePath") is False
+        for route in _custom_routes(site)
     ):
         return None
     return _CONFIG.judge_base_path(site, "basePath")
+
+
+def _custom_routes(site: FrameworkSite) -> list[dict[str, object]]:
+    """The known rewrites and redirects. Rewrites may come in several lists, by when they apply."""
+    routes = []
+    for result in (*_CONFIG.result(site, "rewrites"), *_CONFIG.result(site, "redirects")):
+        for listed in (result, *as_table(result).values()):
+            routes += [as_table(route) for route in as_list(listed)]
+    return routes
 
 
 def _app_folder(site: FrameworkSite) -> str:
@@ -120,6 +136,8 @@ def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
     if not is_at_robots_txt(site, file):
         return _judge_elsewhere(site, file)
     verdict = _judge_extension(site, file) or _judge_rivals(site, file) or judge_base_path(site)
+    if not verdict and re.fullmatch(_IN_PAGES_ROUTER, file.name):
+        raise CannotTell("a page answers through getServerSideProps, which is not read", CHECK_THE_BUILD)
     route = site.folder.first([f"{_app_folder(site)}/robots.txt/route"], SCRIPT_EXTENSIONS)
     if not verdict and route and file.program is _METADATA_FILE:
         return served(site)._replace(rival=site.folder.locate(route), advice="keep one of them")

@@ -52,9 +52,8 @@ def not_served(site: FrameworkSite, reason: str, advice: str, *, is_made: bool =
 
 
 def in_doubt(site: FrameworkSite, unknown: CannotTell) -> Serving:
-    reason = f"it is not known whether crawlers get this file, as {unknown.reason}"
     advice = f"{unknown.advice}; or if this file is served, {_TURN_OFF}"
-    return Serving(site.folder.path, doubt=Doubt((0, 0), reason, advice))
+    return Serving(site.folder.path, doubt=Doubt((0, 0), unknown.reason, advice))
 
 
 def beaten(site: FrameworkSite, winner: str, how: str) -> Serving:

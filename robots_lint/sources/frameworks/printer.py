@@ -56,7 +56,7 @@ class Printer:
     def items(self, value: object) -> list[object]:
         """The items of a list, or else the value alone."""
         value = self.run.known(value)
-        return value if isinstance(value, list) else [value]
+        return value if type(value) is list else [value]  # a Set is a subclass, and no array
 
     def items_if_truthy(self, value: object) -> list[object]:
         return self.items(value) if self.is_truthy(value) else []

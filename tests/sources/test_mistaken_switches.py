@@ -1,4 +1,4 @@
-"""Slips that look like a working switch, and that close production or unserve the file."""
+"""Mistakes that look like a working switch, and that close production or unserve the file."""
 
 import pytest
 
@@ -47,7 +47,7 @@ def status(project, files, *argv):
         (program("process.env === 'production'"), "undecided"),
         (program("process.env.IS_PRODUCTION === true"), "failed"),
         (program("(process.env.IS_PRODUCTION ?? false)"), "passed"),
-        (program("!closed()", "const closed = async () => false"), "undecided"),
+        (program("!closed()", "const closed = async () => false"), "failed"),
         (program("!(await closed())", "const closed = async () => false"), "passed"),
         (
             program("process.env.APP_ENV === 'production'") | {".env.production": 'APP_ENV="staging"\r\n'},
@@ -187,7 +187,7 @@ def test_an_import_that_cannot_be_read_is_named(project):
     project.write(
         "app/robots.ts", "import { P } from './gone'\nexport default () => ({ rules: { disallow: P } })"
     )
-    assert project.variants()[0]["undecided"] == '`P` comes from "./gone", which is missing or cannot be read'
+    assert project.variants()[0]["undecided"] == '`P` comes from "./gone", which is missing'
 
 
 def test_next_sitemaps_own_lines_get_no_finding(project):
@@ -241,4 +241,4 @@ def test_the_loop_is_named_where_several_engines_may_render_it(project):
 
 
 def test_a_branch_is_named_without_needless_conditions(project):
-    assert project.lay(program("(a || b)")).variants()[0]["when"] == "a || b"
+    assert project.lay(program("(a || b)", "declare const a, b")).variants()[0]["when"] == "a || b"
