@@ -27,6 +27,7 @@ class Report(NamedTuple):
     caveats: Sequence[str] = ()  # limits of a result, which are no reason to break --quiet
     base: str | None = None  # set once the comparison has been made
     diffs: Sequence["FileDiff"] = ()
+    is_fully_compared: bool = False  # with the base, so that no diff means no change
     fixed: Sequence["FixedFile"] = ()
     written: bool = True  # False where the fixes were only tried
     unstaged: bool = False  # the hook fixed a fault that the commit still has
@@ -43,6 +44,13 @@ class Report(NamedTuple):
     @property
     def failed(self) -> bool:
         return self.unstaged or any(map(self.fails, self.findings))
+
+    @property
+    def changed(self) -> bool | None:
+        """Whether anything changes for crawlers since the base. None where that is not known."""
+        if any(file.diff.changes or file.diff.other for file in self.diffs):
+            return True
+        return False if self.is_fully_compared else None
 
     @property
     def is_empty(self) -> bool:

@@ -43,7 +43,7 @@ def run(plan: Plan, options: Options) -> Report:
     # The hook is silent on a commit that touches nothing.
     notes = list(project.snapshot.notes) if results or not plan.before else []
     notes += plan.notes
-    diffs = _compare(plan, results, options, notes, caveats)
+    diffs, is_fully_compared = _compare(plan, results, options, notes, caveats)
 
     collectors = [*((result.task.target.config, result.collector) for result in results), *on_configs.items()]
     findings = [*_without_guesses(_once_for_each_file(results), results)]
@@ -68,6 +68,7 @@ def run(plan: Plan, options: Options) -> Report:
         caveats=[*caveats, *_disobedient(outcomes), *plan.caveats],
         base=plan.base.ref if plan.base else None,
         diffs=diffs,
+        is_fully_compared=is_fully_compared,
         fixed=fixed,
         written=options.write,
         unstaged=bool(unstaged),
@@ -77,8 +78,8 @@ def run(plan: Plan, options: Options) -> Report:
 
 def _compare(
     plan: Plan, results: list[Result], options: Options, notes: list[str], caveats: list[str]
-) -> "list[FileDiff]":
-    """What changes for crawlers. With --base, the results gain a notice for each change."""
+) -> "tuple[list[FileDiff], bool]":
+    """What changes for crawlers, and whether that is all. With --base, the results gain a notice for each change."""
     project = plan.project
     if plan.base:
         from robots_lint.check.comparing import add_changes, not_compared
@@ -87,15 +88,15 @@ def _compare(
         results += comparison.deleted
         notes += comparison.notes
         caveats += not_compared(project)
-        return comparison.diffs
+        return comparison.diffs, not comparison.notes
     # Most commits touch no robots.txt, and need no comparison.
     if plan.before and (plan.tasks or plan.before.project.targets.keys() != project.targets.keys()):
         from robots_lint.check.comparing import brief_changes
 
         comparison = brief_changes(project, plan.before, results, options)
         caveats += comparison.notes
-        return comparison.diffs
-    return []
+        return comparison.diffs, not comparison.notes
+    return [], False
 
 
 def _check_configs(plan: Plan, options: Options) -> _ByConfig:

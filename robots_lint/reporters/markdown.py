@@ -1,6 +1,6 @@
 """Markdown, as for a job summary."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from robots_lint.check.report import Report
 from robots_lint.reporters.common import by_urgency, describe_related, repository_path
@@ -24,17 +24,23 @@ def render(report: Report) -> str:
     if report.base is not None:
         title = f"What changes for crawlers since {markdown(report.base)}"
         priced = any(change.cost for file in report.diffs for change in file.diff.changes)
-        columns = ("File", "Crawlers", "Now", "URLs such as", *["Cost"] * priced, "Cause")
+        columns = ["File", "Crawlers", "Now", "URLs such as", "Cause"]
+        if priced:
+            columns.insert(-1, "Cost")
         changes = _table(title, columns, _changes(report, priced), _ROOM_FOR_A_SIDE_TABLE)
-        changes = changes or [f"### {title}", "", f"There is {NO_CHANGE}.", ""]
-    columns = ("Status", "Expectation", "File", "Stated at", "Broken by")
+        if not changes:
+            words = (
+                f"There is {NO_CHANGE}." if report.changed is False else "That is not known; see the notes."
+            )
+            changes = [f"### {title}", "", words, ""]
+    columns = ["Status", "Expectation", "File", "Stated at", "Broken by"]
     expectations = _table("Expectations", columns, _expectations(report), _ROOM_FOR_A_SIDE_TABLE)
     room = _ROOM - sum(len(line.encode()) + 1 for line in (*head, *changes, *expectations))
     findings = _table("Findings", ("Level", "Place", "Rule", "Message", "Help"), _findings(report), room)
     return "\n".join([*head, *changes, *findings, *expectations])
 
 
-def _table(title: str, columns: tuple[str, ...], rows: Iterable[tuple[str, ...]], room: int) -> list[str]:
+def _table(title: str, columns: Sequence[str], rows: Iterable[tuple[str, ...]], room: int) -> list[str]:
     lines = []
     rows = iter(rows)
     for row in rows:
@@ -62,17 +68,17 @@ def _findings(report: Report) -> Iterator[tuple[str, ...]]:
 
 
 def _changes(report: Report, priced: bool) -> Iterator[tuple[str, ...]]:
-    blanks = [""] * (3 + priced)
+    blanks = [""] * (4 if priced else 3)
     for file in report.diffs:
-        name, diff = (
-            repository_path(report, file.path) + file.where + (f" ({file.status})" if file.status else ""),
-            file.diff,
-        )
-        for change in diff.changes:
-            yield name, change.who, change.now, change.subject, *[change.cost] * priced, change.cause
-        yield from ((name, *blanks, describe_record(record)) for record in diff.other)
-        if diff.undecided:
-            yield name, *blanks, describe_undecided(diff)
+        name = repository_path(report, file.path) + file.where
+        if file.status:
+            name += f" ({file.status})"
+        for change in file.diff.changes:
+            cost = [change.cost] if priced else []
+            yield name, change.who, change.now, change.subject, *cost, change.cause
+        yield from ((name, *blanks, describe_record(record)) for record in file.diff.other)
+        if file.diff.undecided:
+            yield name, *blanks, describe_undecided(file.diff)
 
 
 def _expectations(report: Report) -> Iterator[tuple[str, ...]]:
@@ -80,7 +86,7 @@ def _expectations(report: Report) -> Iterator[tuple[str, ...]]:
         origin = outcome.claim.origin
         yield (
             outcome.status,
-            outcome.sentence(outcome.expectation.agents.text),
+            outcome.sentence(),
             repository_path(report, outcome.path),
             f"{repository_path(report, origin.path)}:{origin.find_line()}" if origin else "--expect",
             next((url[:300] for verdict in outcome.verdicts if (url := verdict.counterexample)), ""),
