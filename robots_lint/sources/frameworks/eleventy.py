@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from robots_lint.files.paths import shown
-from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite, SiteFolder, as_strings, as_table
+from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite, SiteFolder, as_string, as_strings
 from robots_lint.sources.frameworks.framework import Framework, SiteFile
 from robots_lint.sources.frameworks.front_matter import front_matter
 from robots_lint.sources.frameworks.js_config import JsConfig, is_unknown
@@ -48,8 +48,7 @@ def _is_copied(site: FrameworkSite, name: str) -> bool:
             return True
         raise
     copies = [arguments[0] for method, arguments in calls if method == "addPassthroughCopy" and arguments]
-    # An object maps each source to its place in the output.
-    sources = [source for copy in copies for source in as_table(copy) or [copy]]
+    sources = [source for copy in copies for source in _sources_for_root(copy)]
     if any(_covers(site.folder, source, name) for source in as_strings(sources)):
         return True
     if any(is_unknown(source) for source in sources) or any(method == "addPlugin" for method, _ in calls):
@@ -59,12 +58,24 @@ def _is_copied(site: FrameworkSite, name: str) -> bool:
     return False
 
 
+def _sources_for_root(copy: object) -> list[object]:
+    """An object maps each source to its place in the output, which may be another folder."""
+    if not isinstance(copy, dict):
+        return [copy]
+    return [source for source, target in copy.items() if as_string(target).strip("./") in ("", "robots.txt")]
+
+
 def _covers(folder: SiteFolder, source: str, name: str) -> bool:
     """Whether the source of a copy, which is a file, a folder or a glob, has the file."""
-    pattern = folder.name_of(source.lstrip("/"))
+    pattern = folder.name_of(source)
+    if pattern == posixpath.dirname(name):
+        return True
     if "{" in pattern or "(" in pattern:  # alternatives are not expanded
         return "txt" in pattern
-    return pattern == posixpath.dirname(name) or fnmatchcase(name, pattern.replace("**/", "*"))
+    # Only `**` matches across folders.
+    if "**" not in pattern and pattern.count("/") != name.count("/"):
+        return False
+    return fnmatchcase(name, pattern.replace("**/", "*"))
 
 
 def _judge_template(site: FrameworkSite, file: SiteFile) -> Serving | None:
