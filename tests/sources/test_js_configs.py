@@ -78,7 +78,11 @@ def outcome(project):
         ("@11ty/eleventy", "export default (c) => { c.addPassthroughCopy('src/css') }", FAILS),
         ("@11ty/eleventy", "export default (c) => { c.addPassthroughCopy({ './src/*.txt': '/' }) }", HOLDS),
         ("@11ty/eleventy", "export default (c) => { c.addPassthroughCopy('*.txt') }", FAILS),
-        ("@11ty/eleventy", "export default (c) => { c.addPassthroughCopy({ 'src/robots.txt': 'a/' }) }", FAILS),
+        (
+            "@11ty/eleventy",
+            "export default (c) => { c.addPassthroughCopy({ 'src/robots.txt': 'a/' }) }",
+            FAILS,
+        ),
         ("@11ty/eleventy", "export default (c) => ({ templateFormats: ['md', 'txt'] })", HOLDS),
         ("@11ty/eleventy", "export default (c) => { c.addPassthroughCopy(process.env.A) }", UNDECIDED),
         ("vite", "export default { base: 'https://cdn.example/a/' }", HOLDS),

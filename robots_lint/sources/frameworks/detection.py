@@ -5,7 +5,13 @@ import os
 from robots_lint.files.paths import is_within, upwards
 from robots_lint.files.snapshot import Snapshot
 from robots_lint.sources.environments import PRODUCTION, Environment
-from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite, SiteFolder, as_strings, as_table
+from robots_lint.sources.frameworks.folder import (
+    CannotTell,
+    FrameworkFolder,
+    FrameworkSite,
+    as_strings,
+    as_table,
+)
 from robots_lint.sources.frameworks.framework import Framework
 from robots_lint.sources.frameworks.registry import FRAMEWORKS
 
@@ -20,7 +26,7 @@ def find_site(
         # A theme is a part of the site that holds it.
         if os.path.basename(os.path.dirname(folder)) == "themes":
             continue
-        site = FrameworkSite(SiteFolder(snapshot, root, folder), production or Environment(PRODUCTION))
+        site = FrameworkSite(FrameworkFolder(snapshot, root, folder), production or Environment(PRODUCTION))
         _detect_frameworks(site)
         if site.frameworks or site.unknown:
             return site

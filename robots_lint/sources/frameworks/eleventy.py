@@ -8,7 +8,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from robots_lint.files.paths import shown
-from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite, SiteFolder, as_string, as_strings
+from robots_lint.sources.frameworks.folder import (
+    CannotTell,
+    FrameworkFolder,
+    FrameworkSite,
+    as_string,
+    as_strings,
+)
 from robots_lint.sources.frameworks.framework import Framework, SiteFile
 from robots_lint.sources.frameworks.front_matter import front_matter
 from robots_lint.sources.frameworks.js_config import JsConfig, is_unknown
@@ -65,7 +71,7 @@ def _sources_for_root(copy: object) -> list[object]:
     return [source for source, target in copy.items() if as_string(target).strip("./") in ("", "robots.txt")]
 
 
-def _covers(folder: SiteFolder, source: str, name: str) -> bool:
+def _covers(folder: FrameworkFolder, source: str, name: str) -> bool:
     """Whether the source of a copy, which is a file, a folder or a glob, has the file."""
     pattern = folder.name_of(source)
     if pattern == posixpath.dirname(name):
@@ -90,7 +96,7 @@ def _judge_template(site: FrameworkSite, file: SiteFile) -> Serving | None:
     return not_served(site, reason, "add `permalink: /robots.txt` to its front matter")
 
 
-def _page(folder: SiteFolder, file: SiteFile) -> dict[str, object]:
+def _page(folder: FrameworkFolder, file: SiteFile) -> dict[str, object]:
     matter, label = front_matter(file.data), shown(folder.locate(file.name))
     if not matter or matter.opener != b"---":
         return {}
@@ -99,7 +105,7 @@ def _page(folder: SiteFolder, file: SiteFile) -> dict[str, object]:
     return matter.table("js-yaml", label)
 
 
-def _has_data_file(folder: SiteFolder, name: str) -> bool:
+def _has_data_file(folder: FrameworkFolder, name: str) -> bool:
     """Whether one for this template or for its folder may set any variable, such as the permalink."""
     parent, own_name = posixpath.split(name)
     starts = ("robots.", f"{posixpath.basename(parent)}.") if parent else ("robots.",)
@@ -116,7 +122,7 @@ def _render(site: FrameworkSite, file: SiteFile) -> Placement:
     return Placement(engine=engine)
 
 
-def _facts(folder: SiteFolder, name: str, page: dict[str, object]) -> "Facts":
+def _facts(folder: FrameworkFolder, name: str, page: dict[str, object]) -> "Facts":
     from robots_lint.sources.templates.facts import Facts
 
     data_folder = _data_folder(folder, name)
@@ -133,7 +139,7 @@ def _facts(folder: SiteFolder, name: str, page: dict[str, object]) -> "Facts":
     return Facts(variables, path_function="url")
 
 
-def _data_folder(folder: SiteFolder, name: str) -> str:
+def _data_folder(folder: FrameworkFolder, name: str) -> str:
     """The nearest _data/ above a template."""
     while name:
         name = posixpath.dirname(name)

@@ -15,6 +15,8 @@ from robots_lint.sources.environments import Environment
 if TYPE_CHECKING:
     from robots_lint.sources.frameworks.framework import Framework
 
+DataTable = dict[str, object]  # of a config or a data file
+
 DATA_EXTENSIONS = (".toml", ".yaml", ".yml", ".json")
 SCRIPT_EXTENSIONS = (".ts", ".js", ".mjs", ".cjs", ".tsx", ".jsx", ".mts")
 
@@ -39,7 +41,7 @@ def _as_unknown(path: str) -> Iterator[None]:
         raise CannotTell(str(error), f"fix {shown(path)}") from None
 
 
-class SiteFolder:
+class FrameworkFolder:
     """Names are relative to `path`, with `/`. Nothing outside `root` is read."""
 
     def __init__(self, snapshot: Snapshot, root: str, path: str) -> None:
@@ -54,8 +56,8 @@ class SiteFolder:
         name = shown(self.locate(path), self.path)
         return "" if name == "." else name
 
-    def subfolder(self, name: str) -> "SiteFolder":
-        return SiteFolder(self.snapshot, self.root, self.locate(name))
+    def subfolder(self, name: str) -> "FrameworkFolder":
+        return FrameworkFolder(self.snapshot, self.root, self.locate(name))
 
     def has(self, name: str) -> bool:
         if self.snapshot.kind(self.locate(name)) is None:
@@ -111,7 +113,7 @@ class SiteFolder:
 class FrameworkSite:
     """A folder that frameworks build a site from. `find_site` fills it in."""
 
-    def __init__(self, folder: SiteFolder, production: Environment) -> None:
+    def __init__(self, folder: FrameworkFolder, production: Environment) -> None:
         self.folder, self.production = folder, production
         self.frameworks: list[Framework] = []
         self.packages: dict[str, object] = {}  # of package.json, with their versions

@@ -7,7 +7,7 @@ inside the functions that need them, and their types only for the type checker.
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from robots_lint.sources.frameworks.folder import FrameworkSite, SiteFolder
+from robots_lint.sources.frameworks.folder import FrameworkFolder, FrameworkSite
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.placement import Placement
 from robots_lint.sources.source import Language, Reading, Serving
@@ -59,7 +59,7 @@ class Framework(NamedTuple):
     # A folder is a site of this framework if it has any of these marks.
     packages: tuple[str, ...] = ()  # in package.json
     files: tuple[str, ...] = ()
-    detect: Callable[[SiteFolder], bool] | None = None
+    detect: Callable[[FrameworkFolder], bool] | None = None
     is_fallback: bool = False  # other frameworks have its marks too, so it counts only where none is found
     # A plugin needs no marks. It is asked in each site of the framework of this name, and before that one.
     extends: str = ""

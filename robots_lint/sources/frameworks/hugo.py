@@ -9,8 +9,9 @@ from robots_lint.sources.environments import PRODUCTION, STAGING
 from robots_lint.sources.frameworks.folder import (
     DATA_EXTENSIONS,
     CannotTell,
+    DataTable,
+    FrameworkFolder,
     FrameworkSite,
-    SiteFolder,
     as_string,
     as_strings,
     as_table,
@@ -32,8 +33,6 @@ from robots_lint.text import encode
 if TYPE_CHECKING:
     from robots_lint.sources.templates.facts import Facts
 
-_Table = dict[str, object]
-
 _NAME = "Hugo"
 _YAML = "go-yaml"
 _STATIC_FILE = "static/robots.txt"
@@ -45,7 +44,7 @@ _BUILT_IN = r"(?:.*\.)?(?:[Hh]ugo\.(?:IsProduction|IsDevelopment|Environment)|Is
 _DEEPEST_KEY = 3
 
 
-def _main_configs(folder: SiteFolder) -> list[str]:
+def _main_configs(folder: FrameworkFolder) -> list[str]:
     """The files of the config that every environment shares."""
     name = folder.first(("hugo", "config"), DATA_EXTENSIONS)
     names = [name] if name.startswith("hugo") or (name and _looks_like_hugo(folder, name)) else []
@@ -54,21 +53,21 @@ def _main_configs(folder: SiteFolder) -> list[str]:
     return [name for name in names if name]
 
 
-def _looks_like_hugo(folder: SiteFolder, name: str) -> bool:
+def _looks_like_hugo(folder: FrameworkFolder, name: str) -> bool:
     """Any tool may have a file called config. This must also tell one that cannot be parsed, so it reads the text."""
     if not any(folder.has(child) for child in ("layouts", "content", "themes", "archetypes")):
         return False
     return re.search(r"(?im)^[^\w\n]*baseurl\b", folder.text(name)) is not None
 
 
-def _detect(folder: SiteFolder) -> bool:
+def _detect(folder: FrameworkFolder) -> bool:
     return bool(_main_configs(folder))
 
 
-class _Configs:
+class _HugoConfigs:
     """A site's config files. Keys are in lower case, as Hugo ignores their case."""
 
-    def __init__(self, folder: SiteFolder) -> None:
+    def __init__(self, folder: FrameworkFolder) -> None:
         self.folder = folder
         self.main_names = _main_configs(folder)
         names = [name for name in folder.names() if re.match(r"(?:hugo|config)\W", name)]
@@ -90,8 +89,8 @@ class _Configs:
         pattern = rf"config/{environment}/(?:hugo|config)\.\w+"
         return [name for name in self.other_names if re.fullmatch(pattern, name)]
 
-    def read(self, names: list[str]) -> _Table:
-        merged: _Table = {}
+    def read(self, names: list[str]) -> DataTable:
+        merged: DataTable = {}
         for name in names:
             merged |= _lower_keys(self.folder.data(name, _YAML))
         return merged
@@ -100,7 +99,7 @@ class _Configs:
         """Of files that may or may not apply. A file in config/ is named after its key."""
         return words_in([[*re.split(r"[/.]", name), self.folder.data(name, _YAML)] for name in names])
 
-    def is_enabled(self, config: _Table) -> bool:
+    def is_enabled(self, config: DataTable) -> bool:
         value = config.get("enablerobotstxt")
         if isinstance(value, str):
             if value not in "1 t T true True TRUE 0 f F false False FALSE".split() and value:
@@ -111,12 +110,12 @@ class _Configs:
         return bool(value) and not _is_kind_disabled(config)
 
 
-def _is_kind_disabled(config: _Table) -> bool:
+def _is_kind_disabled(config: DataTable) -> bool:
     return "robotstxt" in words_in(config.get("disablekinds"))
 
 
-def _lower_keys(table: object, depth: int = 0) -> _Table:
-    lowered: _Table = {}
+def _lower_keys(table: object, depth: int = 0) -> DataTable:
+    lowered: DataTable = {}
     for key, value in as_table(table).items():
         is_nested = isinstance(value, dict) and depth < _DEEPEST_KEY
         lowered[key.lower()] = _lower_keys(value, depth + 1) if is_nested else value
@@ -127,7 +126,7 @@ def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
     is_source = file.name in (*_TEMPLATES, _STATIC_FILE, "robots.txt")
     if not is_source and not re.fullmatch(_THEME_TEMPLATE, file.name):
         return None
-    configs = _Configs(site.folder)
+    configs = _HugoConfigs(site.folder)
     config = configs.production
     # A theme's own repository is no site, and mounts or other folders may serve any file.
     if not configs.main or site.folder.has("theme.toml") or "mounts" in as_table(config.get("module")):
@@ -142,7 +141,7 @@ def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
     return verdict
 
 
-def _may_be_overridden(configs: _Configs) -> bool:
+def _may_be_overridden(configs: _HugoConfigs) -> bool:
     """Whether an output format, or a config that the build may choose, has a say in robots.txt."""
     if any("robots" in word for word in words_in(configs.production.get("outputs"))):
         return True
@@ -151,7 +150,7 @@ def _may_be_overridden(configs: _Configs) -> bool:
     return bool({"enablerobotstxt", "robotstxt"} & words) or {"outputs", "robots"} <= words
 
 
-def _judge_file(site: FrameworkSite, configs: _Configs, name: str) -> Serving | None:
+def _judge_file(site: FrameworkSite, configs: _HugoConfigs, name: str) -> Serving | None:
     folder, config = site.folder, configs.production
     if name == "robots.txt":
         is_output = "publishdir" in config and as_string(config["publishdir"]).strip("./") == ""
@@ -170,7 +169,7 @@ def _judge_file(site: FrameworkSite, configs: _Configs, name: str) -> Serving | 
     return None
 
 
-def _judge_static_file(site: FrameworkSite, configs: _Configs) -> Serving:
+def _judge_static_file(site: FrameworkSite, configs: _HugoConfigs) -> Serving:
     themes = as_strings(configs.production.get("theme"))
     template = site.folder.first([*_TEMPLATES, *(f"themes/{theme}/layouts/robots.txt" for theme in themes)])
     if template:
@@ -179,7 +178,7 @@ def _judge_static_file(site: FrameworkSite, configs: _Configs) -> Serving:
     return not_served(site, reason, "remove enableRobotsTXT, or move this file to layouts/robots.txt")
 
 
-def _judge_theme_template(site: FrameworkSite, configs: _Configs, theme: str) -> Serving | None:
+def _judge_theme_template(site: FrameworkSite, configs: _HugoConfigs, theme: str) -> Serving | None:
     """A theme's template is there to be replaced or left unused, so that gets no advice."""
     folder = site.folder
     if not configs.is_enabled(configs.production):
@@ -191,7 +190,7 @@ def _judge_theme_template(site: FrameworkSite, configs: _Configs, theme: str) ->
     return unused._replace(winner=folder.locate(own)) if own else unused
 
 
-def _judge_base_path(site: FrameworkSite, configs: _Configs) -> Serving | None:
+def _judge_base_path(site: FrameworkSite, configs: _HugoConfigs) -> Serving | None:
     base = base_path(configs.production.get("baseurl"))
     if not re.fullmatch(r"[\w/-]+", base):
         return None
@@ -215,24 +214,24 @@ def _render(site: FrameworkSite, file: SiteFile) -> Placement:
     return Placement()
 
 
-def _facts(folder: SiteFolder) -> "Facts":
+def _facts(folder: FrameworkFolder) -> "Facts":
     from robots_lint.sources.templates.facts import Address, Facts
 
     try:
-        configs = _Configs(folder)
+        configs = _HugoConfigs(folder)
     except CannotTell:
         return no_facts()._replace(built_in=_BUILT_IN)  # `_judge` reports it
     url = as_string(configs.production.get("baseurl")).rstrip("/")
     if not re.match(r"https?://[^/\[]+(?:/|$)", url):
         url = ""
-    site: _Table = {"baseurl": Address(url + "/")} if url else {}
+    site: DataTable = {"baseurl": Address(url + "/")} if url else {}
     site["data"] = {
         name.rpartition(".")[0]: when_used(partial(folder.data, f"data/{name}", _YAML))
         for name in folder.names("data")
         if name.endswith(DATA_EXTENSIONS)
     }
 
-    def variables(environment: str) -> _Table:
+    def variables(environment: str) -> DataTable:
         return {"site": site | {"params": when_used(partial(_params, configs, environment))}}
 
     environments = {PRODUCTION, *folder.names("config")[:20]}
@@ -251,7 +250,7 @@ def _facts(folder: SiteFolder) -> "Facts":
     return facts
 
 
-def _is_off_in_staging(configs: _Configs) -> bool:
+def _is_off_in_staging(configs: _HugoConfigs) -> bool:
     try:
         if not configs.is_enabled(configs.production):
             return False
@@ -260,7 +259,7 @@ def _is_off_in_staging(configs: _Configs) -> bool:
         return True  # which leaves staging undecided
 
 
-def _params(configs: _Configs, environment: str) -> _Table:
+def _params(configs: _HugoConfigs, environment: str) -> DataTable:
     """Those that are known. A config that may or may not apply makes each one that it mentions unknown."""
     from robots_lint.sources.templates.facts import CompleteTable
 
@@ -286,7 +285,7 @@ def _params(configs: _Configs, environment: str) -> _Table:
     return CompleteTable(params) if is_complete else params
 
 
-def _merged(table: _Table, overrides: _Table, depth: int = 0) -> _Table:
+def _merged(table: DataTable, overrides: DataTable, depth: int = 0) -> DataTable:
     merged = table | overrides
     for key, value in overrides.items():
         if isinstance(value, dict) and key in table and depth < _DEEPEST_KEY:
@@ -295,7 +294,7 @@ def _merged(table: _Table, overrides: _Table, depth: int = 0) -> _Table:
 
 
 def _generators(site: FrameworkSite) -> list[str]:
-    configs = _Configs(site.folder)
+    configs = _HugoConfigs(site.folder)
     return ["enableRobotsTXT"] if configs.is_enabled(configs.production) else []
 
 

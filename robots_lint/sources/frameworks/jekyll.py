@@ -12,8 +12,9 @@ from robots_lint.protocol.lines import bom_length
 from robots_lint.sources.environments import is_production
 from robots_lint.sources.frameworks.folder import (
     CannotTell,
+    DataTable,
+    FrameworkFolder,
     FrameworkSite,
-    SiteFolder,
     as_list,
     as_string,
     as_strings,
@@ -35,8 +36,6 @@ from robots_lint.text import encode
 if TYPE_CHECKING:
     from robots_lint.sources.templates.facts import Facts
 
-_Table = dict[str, object]
-
 _NAME = "Jekyll"
 _YAML = "psych"
 _CONFIG_EXTENSIONS = (".yml", ".yaml", ".toml")
@@ -45,18 +44,18 @@ _DEEPEST_LAYOUT = 5
 _REMOVE_BOM = "save it without the byte order mark, which hides its front matter"
 
 
-def _detect(folder: SiteFolder) -> bool:
+def _detect(folder: FrameworkFolder) -> bool:
     return bool(folder.first(["_config"], _CONFIG_EXTENSIONS)) and not folder.has(".nojekyll")
 
 
 class _JekyllSite:
-    def __init__(self, folder: SiteFolder) -> None:
+    def __init__(self, folder: FrameworkFolder) -> None:
         self.folder = folder
         self.config_name = folder.first(["_config"], _CONFIG_EXTENSIONS)
         self.config = as_table(folder.data(self.config_name, _YAML))
         self.source = folder.subfolder(as_string(self.config.get("source")))
 
-    def other_configs(self, *, for_production: bool = False) -> dict[str, _Table]:
+    def other_configs(self, *, for_production: bool = False) -> dict[str, DataTable]:
         """Those that a build may add with --config."""
         names = [
             name for name in self.folder.names() if name.startswith("_config") and name != self.config_name
@@ -74,11 +73,11 @@ class _JekyllSite:
         """From the source folder."""
         return self.source.name_of(self.folder.locate(file.name))
 
-    def page(self, file: SiteFile) -> _Table:
+    def page(self, file: SiteFile) -> DataTable:
         """A page's front matter, over the defaults that the config gives it."""
         return _defaults(self.config, self.name_of(file)) | _own_settings(self.folder, file.name, file.data)
 
-    def layouts(self, page: _Table) -> tuple[bytes, ...]:
+    def layouts(self, page: DataTable) -> tuple[bytes, ...]:
         """Only the site's own layouts are evidence: a theme may well lack the name."""
         layouts: list[bytes] = []
         name = as_string(page.get("layout"))
@@ -97,12 +96,12 @@ def _is_page_but_for_bom(data: bytes) -> bool:
     return bom_length(data) > 0 and _is_page(data[bom_length(data) :])
 
 
-def _own_settings(folder: SiteFolder, name: str, data: bytes) -> _Table:
+def _own_settings(folder: FrameworkFolder, name: str, data: bytes) -> DataTable:
     matter = front_matter(data) if _is_page(data) else None
     return matter.table(_YAML, shown(folder.locate(name))) if matter else {}
 
 
-def _defaults(config: _Table, name: str) -> _Table:
+def _defaults(config: DataTable, name: str) -> DataTable:
     """The narrowest scope wins."""
     matching = []
     for entry in as_list(config.get("defaults")):
@@ -110,13 +109,13 @@ def _defaults(config: _Table, name: str) -> _Table:
         path = as_string(scope.get("path")).lstrip("/")
         if scope.get("type") in (None, "pages") and (name.startswith(path) or fnmatchcase(name, path)):
             matching.append(((len(path), "type" in scope), as_table(as_table(entry).get("values"))))
-    merged: _Table = {}
+    merged: DataTable = {}
     for _, values in sorted(matching, key=lambda pair: pair[0]):
         merged |= values
     return merged
 
 
-def _is_excluded(config: _Table, name: str) -> bool:
+def _is_excluded(config: DataTable, name: str) -> bool:
     """Jekyll tests each folder on the way, and then the file."""
     include = as_strings(config.get("include"))
     exclude = set(as_strings(config.get("exclude"))).difference(include)
@@ -209,7 +208,7 @@ def _render(site: FrameworkSite, file: SiteFile) -> Placement:
     return Placement(copier=_NAME, cure="start it with two lines of `---`")
 
 
-def _facts(jekyll: _JekyllSite, page: _Table) -> "Facts":
+def _facts(jekyll: _JekyllSite, page: DataTable) -> "Facts":
     from robots_lint.sources.templates.facts import UNKNOWN, CompleteTable, Facts
 
     url, base = (as_string(jekyll.config.get(key)) for key in ("url", "baseurl"))
@@ -227,7 +226,7 @@ def _facts(jekyll: _JekyllSite, page: _Table) -> "Facts":
     )
 
 
-def _site_variable(jekyll: _JekyllSite) -> _Table:
+def _site_variable(jekyll: _JekyllSite) -> DataTable:
     """A key that another config may override is not known."""
     from robots_lint.sources.templates.facts import Address
 

@@ -3,8 +3,8 @@
 from robots_lint.files.paths import shown
 from robots_lint.sources.frameworks.folder import (
     CannotTell,
+    FrameworkFolder,
     FrameworkSite,
-    SiteFolder,
     as_string,
     as_strings,
     as_table,
@@ -61,7 +61,7 @@ def _mkdocs_folders(site: FrameworkSite) -> list[str]:
     return [site.folder.name_of(name) for name in (docs, *others)]
 
 
-def _requires_laravel(folder: SiteFolder) -> bool:
+def _requires_laravel(folder: FrameworkFolder) -> bool:
     if not folder.has("composer.json"):
         return False
     return "laravel/framework" in as_table(as_table(folder.data("composer.json")).get("require"))

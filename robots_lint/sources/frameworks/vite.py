@@ -2,7 +2,7 @@
 
 import re
 
-from robots_lint.sources.frameworks.folder import FrameworkSite, SiteFolder, as_string, as_table
+from robots_lint.sources.frameworks.folder import FrameworkFolder, FrameworkSite, as_string, as_table
 from robots_lint.sources.frameworks.framework import Framework, SiteFile, StaticFolder
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.placement import base_path
@@ -12,7 +12,7 @@ from robots_lint.sources.source import Serving
 _CONFIG = JsConfig("vite.config", arguments=({"mode": "production", "command": "build"},))
 
 
-def _detect(folder: SiteFolder) -> bool:
+def _detect(folder: FrameworkFolder) -> bool:
     """Libraries and tests use Vite too, and have no page."""
     if not folder.has("index.html"):
         return False
