@@ -13,6 +13,7 @@ from robots_lint.sources.templates.functions import OPERAND_COUNTS, Functions, N
 from robots_lint.sources.templates.nodes import Expr, Symbol, Undefined
 from robots_lint.sources.templates.vocabulary import (
     ATTRIBUTE,
+    FUNCTION,
     METHOD,
     OUTSIDE,
     PURE,
@@ -39,6 +40,8 @@ class Calls(Evaluator):
             return self._ask_ruby(expr, owner, name[:-1])
         if re.fullmatch(_CHANGING_ATTRIBUTE, name) and self.dialect not in (dialects.GO, dialects.LIQUID):
             return self.give_up(expr.span, NOT_FOLLOWED)
+        if expr.args[0].op == FUNCTION and self._model(expr.args[0]) in ("address", "path"):
+            return self.give_up(expr.span)  # it gives a string
         if isinstance(owner, Unknown) and isinstance(owner.committed, Text | int):
             owner = owner.committed
         if isinstance(owner, Unknown | dict):
@@ -50,7 +53,7 @@ class Calls(Evaluator):
 
     def _item(self, expr: Expr) -> object:
         owner, key = self.value(expr.args[0]), self.operand(expr.args[1])
-        if isinstance(owner, list) and type(key) is int and key < len(owner):
+        if isinstance(owner, list) and type(key) is int and 0 <= key < len(owner):
             return owner[key]
         name = plain(key)
         if name is not None and isinstance(owner, Unknown | dict):
@@ -175,6 +178,8 @@ class Calls(Evaluator):
             return self._contains(expr)
         if model == "in_array":
             return self._contains(expr._replace(args=expr.args[::-1]))
+        if model == "isset" and expr.args[0].op not in ("variable", "item", ATTRIBUTE):
+            return self.give_up(expr.span)
         if model == "isset":
             return not self.is_nothing(self.value(expr.args[0]))
         if model == "empty":

@@ -106,7 +106,7 @@ def _shape(data: bytes, code: Span, pattern: bytes) -> re.Match[bytes] | None:
 
 def _ruby_statement(tree: Builder, data: bytes, span: Span, code: Span) -> None:
     def expr(match: re.Match[bytes], group: int) -> Expr:
-        return parse_expression(data, match.span(group), RUBY)
+        return parse_expression(data, match.span(group), RUBY, is_condition=True)
 
     if _shape(data, code, b""):
         return

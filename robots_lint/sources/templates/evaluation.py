@@ -141,8 +141,8 @@ class Evaluator:
         """What a tag such as `{% url "sitemap" %}` gives."""
         return unknown(self.source(expr.span), expr.span)
 
-    def _table(self, expr: Expr) -> object:
-        """A table or a keyword argument, which is followed no further than its values."""
+    def _unfollowed(self, expr: Expr) -> object:
+        """A table, a keyword argument or a fraction: valid, but followed no further than its parts."""
         return self.result(expr, [self.value(arg) for arg in expr.args])._replace(volatile=True)
 
     def _variable(self, expr: Expr) -> object:

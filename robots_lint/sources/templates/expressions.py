@@ -17,7 +17,7 @@ from robots_lint.sources.templates.dialects import (
     Dialect,
 )
 from robots_lint.sources.templates.nodes import LITERALS, Expr, Symbol, Undefined, negate
-from robots_lint.sources.templates.tokens import NUMBER, SIGN, STRING, WORD, NotUnderstood, Tokens
+from robots_lint.sources.templates.tokens import NUMBER, SIGN, STRING, WORD, NotUnderstood, Token, Tokens
 from robots_lint.sources.templates.vocabulary import ATTRIBUTE, FILTER, FUNCTION, METHOD, TEST
 
 _EQUALITIES = ("==", "===", "!=", "!==", "<>")
@@ -45,7 +45,7 @@ class Parser(Tokens):
             expr = self._or()
         else:
             expr = self._expression()
-        if self.dialect is RUBY and self.peek().text in ("if", "unless"):
+        if self.dialect is RUBY and not is_condition and self.peek().text in ("if", "unless"):
             expr = self._ruby_modifier(expr)
         self._operator(";")
         self.end()
@@ -59,6 +59,8 @@ class Parser(Tokens):
             raise NotUnderstood
         words = texts & {"and", "or", "not"}
         if self.dialect in (RUBY, BLADE) and words and (texts & {"&&", "||", "?", "??"} or len(words) > 1):
+            raise NotUnderstood
+        if self.dialect is RUBY and any(token.text == "not" for token in self.tokens[1:]):
             raise NotUnderstood
         if self.dialect is EJS and "??" in texts and texts & {"&&", "||"}:
             raise NotUnderstood
@@ -105,7 +107,7 @@ class Parser(Tokens):
                 "constant", test.span, Undefined() if self.dialect is JINJA else literal("", test.span)
             )
             if self.accept("else"):
-                other = self._expression()
+                other = self._expression() if self.dialect is JINJA else self._or()
             return Expr("choose", self.since(expr.span[0]), None, (test, expr, other))
         if self.dialect in (TWIG, BLADE) and self.accept("?", ":"):
             return self._make("either", expr, self._expression())
@@ -248,11 +250,12 @@ class Parser(Tokens):
             closer == ")" and self.peek().kind == WORD and sign == (":" if self.dialect is RUBY else "=")
         )
         if not has_keyword and not (closer == "}" and sign == ":"):
-            return self._expression()
+            item = self._expression()
+            return self._make("unfollowed", item, self._expression()) if self.accept("=>") else item
         key = self.take().text
         self.take()
         value = self._expression()
-        return Expr("table", self.since(start), key, (value,))
+        return Expr("unfollowed", self.since(start), key, (value,))
 
     def _primary(self) -> Expr:
         token = self.peek()
@@ -266,25 +269,43 @@ class Parser(Tokens):
         if self.dialect is BLADE and self.accept("array", "("):
             return self._collection("list", start, ")")
         if self._operator("{"):
-            return self._collection("table", start, "}")
+            return self._collection("unfollowed", start, "}")
         if self.accept("("):
             return self._bracketed(start)
         if self.dialect is RUBY and token.text in (":", "%"):
             return self._ruby_words(start)
         self._operator("\\")
+        self._operator("new")
         word = self.take(WORD)
         if word.text in self.dialect.literals:
             return Expr("constant", word.span, LITERALS[word.text.lower()])
         if self.accept("("):
             return self._collection(FUNCTION, start, ")")._replace(value=word.text)
+        if (
+            self.dialect is RUBY
+            and self.peek().kind == WORD
+            and word.text.endswith(("_url", "_path", "url_for"))
+        ):
+            return self._ruby_command(word)
         if self.dialect is BLADE and not word.text.startswith("$") and self.peek().text != "::":
             raise NotUnderstood
         if self.dialect is LIQUID and word.text in ("empty", "blank"):
             raise NotUnderstood
         return Expr("variable", word.span, word.text)
 
+    def _ruby_command(self, word: Token) -> Expr:
+        """A call without brackets, as in `sitemap_url format: :xml`."""
+        if self.peek(1).text != ":":
+            return Expr("variable", word.span, word.text)
+        args = [self._entry(")")]
+        while self.accept(","):
+            args.append(self._entry(")"))
+        return Expr(FUNCTION, self.since(word.span[0]), word.text, tuple(args))
+
     def _collection(self, op: str, start: int, closer: str) -> Expr:
         items = self._list(closer)
+        if op == "list" and any(item.op == "unfollowed" for item in items):
+            op = "unfollowed"  # PHP's arrays can have keys
         return Expr(op, self.since(start), None, tuple(items))
 
     def _bracketed(self, start: int) -> Expr:

@@ -24,7 +24,7 @@ _WORDS = {
     RUBY: rb"@?[A-Za-z_]\w*[?!]?(?!=)|@?[A-Za-z_]\w*",
 }
 _SIGNS = rb"===|!==|==|!=|<>|<=|>=|&&|\|\||\?\?|\?\.|&\.|->|::|:=|=>|\.\.|\S"
-_NUMBER = rb"(?:0|[1-9]\d{0,14})(?!\w|\.\d)"
+_NUMBER = rb"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?(?![\w.])"
 # The quotation marks of each language, each with what starts a computed part of such a string.
 _QUOTES = {
     GO: {'"': b"", "`": b""},
@@ -132,6 +132,8 @@ class Tokens:
 
     def constant(self) -> Expr:
         token = self.take()
+        if token.kind == NUMBER and "." in token.text:
+            return Expr("unfollowed", token.span, token.text)
         if token.kind == NUMBER:
             return Expr("constant", token.span, int(token.text))
         if token.kind != STRING:

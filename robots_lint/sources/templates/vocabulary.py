@@ -58,7 +58,7 @@ _NAMES: dict[Dialect, dict[str, dict[str, str]]] = {
             "title unique urlencode dictsort dict2items regex_replace urlsplit",
             outside="comment url",
         ),
-        FUNCTION: _table(outside="url_for url static reverse get_url lookup now"),
+        FUNCTION: _table(outside="url_for url static get_url lookup now"),
         METHOD: _table(
             "lower upper strip startswith:starts_with endswith:ends_with split replace",
             pure="format lstrip rstrip removeprefix removesuffix",
@@ -114,6 +114,7 @@ _NAMES: dict[Dialect, dict[str, dict[str, str]]] = {
             "hasPrefix:starts_with strings.HasPrefix:starts_with hasSuffix:ends_with strings.HasSuffix:ends_with "
             "strings.Contains:substring safeHTML:same safeURL:same getenv:variable os.Getenv:variable "
             "absURL:address absLangURL:address urls.AbsURL:address relURL:path relLangURL:path urls.RelURL:path "
+            "markdownify:pure_1 plainify:pure_1 htmlEscape:pure_1 htmlUnescape:pure_1 humanize:pure_1 "
             "chomp:pure_1 title:pure_1 uniq:pure_1 urlize:pure_1 urls.Parse:pure_1 after:pure_2 dateFormat:pure_2 "
             "first:pure_2 intersect:pure_2 isset:pure_2 last:pure_2 strings.TrimLeft:pure_2 strings.TrimRight:pure_2 "
             "time.Format:pure_2 union:pure_2",
@@ -127,7 +128,7 @@ _NAMES: dict[Dialect, dict[str, dict[str, str]]] = {
         ATTRIBUTE: _RUBY_METHODS,
     },
     EJS: {
-        FUNCTION: _table(pure="encodeURI", outside="url_for full_url_for"),
+        FUNCTION: _table(pure="encodeURI", outside="URL url_for full_url_for"),
         METHOD: _SCRIPT_METHODS,
         ATTRIBUTE: _table("length"),
     },
