@@ -35,7 +35,8 @@ Promise.all(texts.map(text => Promise.all(inputs.map(values => render(text, valu
 RUBY = """
 require 'json'; require 'erb'; require '%s'
 job = JSON.parse(STDIN.read)
-def scope(alpha, beta, colour) = binding
+def scope(alpha, beta, colour) = (colour = colour.dup; binding)
+def raw(text) = text.to_s  # Rails has it
 puts "", JSON.generate(job['texts'].map { |text| job['inputs'].map { |values|
   begin; %s; rescue StandardError, SyntaxError; nil; end } })
 """

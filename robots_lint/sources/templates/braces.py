@@ -61,10 +61,10 @@ class Trimming(NamedTuple):
 
 def parse_braces(data: bytes, start: int, dialect: Dialect, trimming: Trimming, tags: str) -> list[Node]:
     """`tags` has the words of those that the engine has and the reader knows, but for `if`, `else` and `for`."""
-    return _Parser(data, start, dialect, trimming, {"if", "else", "for", *tags.split()}).parse()
+    return _TagParser(data, start, dialect, trimming, {"if", "else", "for", *tags.split()}).parse()
 
 
-class _Parser:
+class _TagParser:
     def __init__(self, data: bytes, start: int, dialect: Dialect, trimming: Trimming, tags: set[str]) -> None:
         self._data, self._dialect, self._trimming, self._tags = data, dialect, trimming, tags
         self._tree = Builder(start)

@@ -33,15 +33,13 @@ _READING_METHOD = (
 _CHANGING_ATTRIBUTE = r"pop|popitem|shift|clear|.*!"
 
 
-class Calls(Evaluator):
+class CallEvaluator(Evaluator):
     def _attribute(self, expr: Expr) -> object:
         owner, name = self.value(expr.args[0]), str(expr.value)
         if self.dialect is dialects.RUBY and name.endswith("?"):
             return self._ask_ruby(expr, owner, name[:-1])
         if re.fullmatch(_CHANGING_ATTRIBUTE, name) and self.dialect not in (dialects.GO, dialects.LIQUID):
             return self.give_up(expr.span, NOT_FOLLOWED)
-        if expr.args[0].op == FUNCTION and self._model(expr.args[0]) in ("address", "path"):
-            return self.give_up(expr.span)  # it gives a string
         if isinstance(owner, Unknown) and isinstance(owner.committed, Text | int):
             owner = owner.committed
         if isinstance(owner, Unknown | dict):
@@ -67,6 +65,8 @@ class Calls(Evaluator):
             if self.dialect is dialects.LIQUID and isinstance(owner, CompleteTable) and name != "size":
                 return None
             return self.result(expr, [owner])._replace(volatile=True)
+        if expr.args[0].op == FUNCTION and self._model(expr.args[0]) in ("address", "path"):
+            return self.give_up(expr.span)  # it gives a string
         if self.dialect is dialects.GO and not hugo_has_field(owner.key.lower(), name):
             if name in ("Scratch", "Store"):
                 return self.give_up(expr.span, NOT_FOLLOWED)
@@ -176,6 +176,8 @@ class Calls(Evaluator):
             return self._choose(expr)
         if model == "contains":
             return self._contains(expr)
+        if model == "in_array" and not isinstance(self.operand(expr.args[1]), list | Unknown):
+            return self.give_up(expr.span)
         if model == "in_array":
             return self._contains(expr._replace(args=expr.args[::-1]))
         if model == "isset" and expr.args[0].op not in ("variable", "item", ATTRIBUTE):

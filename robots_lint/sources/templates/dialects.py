@@ -23,6 +23,8 @@ class Dialect(NamedTuple):
     operators: frozenset[str]  # those that the reader parses, as signs or words
     form: str = "{{{{ {} }}}}"  # how an unknown value is shown
     prints_nothing: bool = True  # whether nil prints as ""
+    printed_true: str = "true"
+    printed_false: str = "false"
     is_loose: bool = False  # "1" can equal 1
     scopes_arms: bool = False  # a variable that an `if` declares ends with it
     scopes_loops: bool = True
@@ -42,6 +44,8 @@ JINJA = Dialect(
     _words("true false none True False None"),
     _words(f"{_COMPARING} {_BRACKETS} {{ }} : = . | ~ + and or not in is if"),
     prints_nothing=False,
+    printed_true="True",
+    printed_false="False",
     loop_variable="loop",
 )
 DJANGO = Dialect(
@@ -50,6 +54,8 @@ DJANGO = Dialect(
     _words("True False None"),
     _words(f"{_COMPARING} : . | and or not in is"),
     prints_nothing=False,
+    printed_true="True",
+    printed_false="False",
     logic_gives_operands=False,
     loop_variable="forloop",
 )
@@ -58,6 +64,8 @@ TWIG = Dialect(
     PHP,
     _words("true false null none TRUE FALSE NULL NONE"),
     _words(f"{_COMPARING} {_BRACKETS} {{ }} : . | ~ ? ?? and or not in is starts ends"),
+    printed_true="1",
+    printed_false="",
     is_loose=True,
     logic_gives_operands=False,
     loop_variable="loop",
@@ -103,6 +111,8 @@ BLADE = Dialect(
     PHP,
     _words("true false null True False Null TRUE FALSE NULL"),
     _words(f"{_COMPARING} {_BRACKETS} === !== <> : :: -> => . ! ? ?? && || \\ ; and or"),
+    printed_true="1",
+    printed_false="",
     is_loose=True,
     scopes_loops=False,
     logic_gives_operands=False,

@@ -25,6 +25,7 @@ from robots_lint.sources.templates.tokens import (
     starts_line,
     tag_end,
 )
+from robots_lint.sources.templates.vocabulary import ATTRIBUTE, FUNCTION, METHOD
 from robots_lint.text import decode
 
 _INCLUDES = rb"\s*(?:render|yield|partial|include|content_for|capture|concat)\b"
@@ -104,6 +105,15 @@ def _shape(data: bytes, code: Span, pattern: bytes) -> re.Match[bytes] | None:
     return re.compile(pattern, re.DOTALL).fullmatch(data, start, end) if end - start < 20_000 else None
 
 
+def _receiver(data: bytes, expr: Expr) -> Expr:
+    """What stands before `.each`. In `a || b.each`, the loop is over a part of that, which is not followed."""
+    code = data[slice(*expr.span)]
+    is_bracketed = code.startswith(b"(") and code.find(b")") == len(code) - 1
+    if is_bracketed or expr.op in ("variable", "list", "item", ATTRIBUTE, METHOD, FUNCTION):
+        return expr
+    return Expr("unknown", expr.span)
+
+
 def _ruby_statement(tree: Builder, data: bytes, span: Span, code: Span) -> None:
     def expr(match: re.Match[bytes], group: int) -> Expr:
         return parse_expression(data, match.span(group), RUBY, is_condition=True)
@@ -126,7 +136,7 @@ def _ruby_statement(tree: Builder, data: bytes, span: Span, code: Span) -> None:
     elif _shape(data, code, rb"end|\}"):
         tree.close(span)
     elif found := _shape(data, code, rb"([^;]+)\.(?:find_)?each\s*(?:do|\{)\s*\|([\w, ]+)\|"):
-        names, items = tuple(decode(found[2]).replace(",", " ").split()), expr(found, 1)
+        names, items = tuple(decode(found[2]).replace(",", " ").split()), _receiver(data, expr(found, 1))
         tree.open("do", span, lambda body: For(names, items, body, []))
     elif found := _shape(
         data,
@@ -188,9 +198,10 @@ def _script_statement(tree: Builder, data: bytes, span: Span, code: Span) -> Non
         tree.close(span, "(" if found[1] else "{")
     elif found := _shape(data, code, loops[0]) or _shape(data, code, loops[1]):
         name, items = decode(found["name"]), expr(found, "items")
-        tree.open(
-            "{" if found.re.pattern == loops[0] else "(", span, lambda body: For((name,), items, body, [])
-        )
+        is_callback = found.re.pattern == loops[1]
+        if is_callback:
+            items = _receiver(data, items)
+        tree.open("(" if is_callback else "{", span, lambda body: For((name,), items, body, []))
     elif found := _shape(data, code, rb"(?:(const|let|var)\s+)?(\w+)\s*=(?!=)\s*([^;\n{}]+|\[[^;\]]*\])"):
         if found[1] == b"var" and tree.is_within("("):  # it belongs to the callback, which is not modelled
             tree.add(Opaque(span))

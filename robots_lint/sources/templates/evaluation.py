@@ -123,11 +123,12 @@ class Evaluator:
             return literal(str(value), span)
         if value is None and self.dialect.prints_nothing:
             return literal("", span)
-        if isinstance(value, list) and self.dialect.false == dialects.PHP:
-            value = self.give_up(span, "is a list, which PHP cannot print")
+        if isinstance(value, bool):
+            return literal(self.dialect.printed_true if value else self.dialect.printed_false, span)
+        if isinstance(value, list):
+            value = self.give_up(span, "prints a list, which the reader does not follow")
         if not isinstance(value, Unknown):
-            parts = value if isinstance(value, list) else [value]
-            value = result_of(self.source(span), span, "print", parts)
+            value = result_of(self.source(span), span, "print", [value])
         return hole(value._replace(span=span), self.dialect.form)
 
     def _constant(self, expr: Expr) -> object:
@@ -142,7 +143,7 @@ class Evaluator:
         return unknown(self.source(expr.span), expr.span)
 
     def _unfollowed(self, expr: Expr) -> object:
-        """A table, a keyword argument or a fraction: valid, but followed no further than its parts."""
+        """A table or a keyword argument, which is followed no further than its values."""
         return self.result(expr, [self.value(arg) for arg in expr.args])._replace(volatile=True)
 
     def _variable(self, expr: Expr) -> object:

@@ -26,14 +26,14 @@ _ORDERINGS = ("<", ">", "<=", ">=")
 
 def parse_expression(data: bytes, span: Span, dialect: Dialect, *, is_condition: bool = False) -> Expr:
     """What is not understood becomes an unknown value."""
-    parser = Parser(data, span, dialect)
+    parser = ExpressionParser(data, span, dialect)
     try:
         return parser.whole(is_condition=is_condition)
     except NotUnderstood:
         return parser.unknown()
 
 
-class Parser(Tokens):
+class ExpressionParser(Tokens):
     def whole(self, *, is_condition: bool) -> Expr:
         """Liquid and Django have operators only in a condition, and Liquid has filters only outside one."""
         self._refuse_unclear()
@@ -251,11 +251,17 @@ class Parser(Tokens):
         )
         if not has_keyword and not (closer == "}" and sign == ":"):
             item = self._expression()
+            if self.dialect is RUBY and item.op in ("and", "or") and self._has_words(start):
+                raise NotUnderstood
             return self._make("unfollowed", item, self._expression()) if self.accept("=>") else item
         key = self.take().text
         self.take()
         value = self._expression()
         return Expr("unfollowed", self.since(start), key, (value,))
+
+    def _has_words(self, start: int) -> bool:
+        """Whether `and` or `or` stands in the code since then, which Ruby does not allow in a list."""
+        return re.search(rb"\s(?:and|or)\s", self.data[slice(*self.since(start))]) is not None
 
     def _primary(self) -> Expr:
         token = self.peek()
@@ -327,7 +333,7 @@ class Parser(Tokens):
             if self.data[found.start() - 1 : found.start()] == b"\\":
                 raise NotUnderstood
             parts.append(self.string((start, found.start()), '"'))
-            parts.append(Parser(self.data, found.span(1), self.dialect).whole(is_condition=False))
+            parts.append(ExpressionParser(self.data, found.span(1), self.dialect).whole(is_condition=False))
             start = found.end()
         return Expr("join_texts", whole, None, (*parts, self.string((start, end), '"')))
 

@@ -28,9 +28,8 @@ class Facts(NamedTuple):
     built_in: str = ".*"  # a pattern for the variables that a build sets without a word in the config
     # Where an environment has a config of its own: its variables, in place of the above.
     by_environment: Mapping[str, Mapping[str, object]] = {}
-    only_production: bool = (
-        False  # other builds often add a config of their own, as Jekyll's do with --config
-    )
+    # Other builds often add a config of their own, as Jekyll's do with --config.
+    only_production: bool = False
     switched_off: tuple[str, ...] = ()  # the environments whose config makes no robots.txt
     getenv_patterns: tuple[str, ...] = ("^HUGO_", "^CI$")  # Hugo's security.funcs.getenv
 

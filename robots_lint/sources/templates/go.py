@@ -60,13 +60,13 @@ def parse_go(data: bytes, start: int) -> list[Node]:
         tree.text(before, on_over(data, close + 2, ALL_SPACE) if trims_after else close + 2)
         end = close - 2 if trims_after else close
         if not is_comment:
-            _action(tree, (begin, close + 2), _Parser(data, (code, max(code, end)), GO))
+            _action(tree, (begin, close + 2), _PipelineParser(data, (code, max(code, end)), GO))
         elif end != inner + 2:
             raise Malformed((begin, close + 2), 'a comment must end with "*/}}" or "*/ -}}"')
     return tree.finish(len(data))
 
 
-def _action(tree: Builder, span: Span, tokens: "_Parser") -> None:
+def _action(tree: Builder, span: Span, tokens: "_PipelineParser") -> None:
     is_else = tokens.accept("else")
     word = tokens.peek().text
     if word in ("if", "with", "range"):
@@ -104,7 +104,7 @@ def _action(tree: Builder, span: Span, tokens: "_Parser") -> None:
         tree.add(Output(tokens.rest(), span))
 
 
-class _Parser(Tokens):
+class _PipelineParser(Tokens):
     def words(self) -> list[str]:
         return [token.text for token in self.tokens if token.kind == WORD]
 
@@ -116,7 +116,7 @@ class _Parser(Tokens):
         return names if self.accept(names[0], ",", names[1], ":=") else []
 
     def rest(self) -> Expr:
-        tokens = _Parser(self.data, (self.peek().span[0], self.span[1]), GO)
+        tokens = _PipelineParser(self.data, (self.peek().span[0], self.span[1]), GO)
         try:
             expr = tokens._pipeline()
             tokens.end()
@@ -134,6 +134,8 @@ class _Parser(Tokens):
     def _command(self, start: int, piped: list[Expr]) -> Expr:
         name, head, args = self.peek().text, self._operand(), []
         while self and self.peek().text not in ("|", ")"):
+            if self.peek().span[0] == self.since(start)[1]:  # operands need a space between them
+                raise NotUnderstood
             args.append(self._operand())
         args += piped
         span = self.since(start)

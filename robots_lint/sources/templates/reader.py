@@ -61,9 +61,9 @@ def read_template(
     try:
         variants = _render(data, choice, placement, environments, passed_over)
     except Malformed as error:
-        return _malformed(
-            error, masked, None if choice.is_sure and not error.unread else loose_tags, is_engine_known
-        )
+        if choice.is_sure and not error.unread:
+            return _syntax_error(error, masked)
+        return Reading((_not_parsed(error, masked, is_engine_known),), loose_tags=loose_tags)
     except (TooMuch, RecursionError) as limit:
         reason = str(limit) if isinstance(limit, TooMuch) else TOO_DEEP
         variants = (masked._replace(doubt=Doubt(span, reason, CHECK_THE_BUILD)),)
@@ -77,19 +77,19 @@ def read_template(
     return Reading(variants, loose_tags=loose_tags._replace(print_rules=masked.doubt is not None))
 
 
-def _malformed(
-    error: Malformed, masked: Variant, loose_tags: LooseTags | None, is_engine_known: bool
-) -> Reading:
-    """With `loose_tags`, the mistake can be the reader's: it guessed the language, or passed over some code."""
+def _syntax_error(error: Malformed, masked: Variant) -> Reading:
     doubt = Doubt(error.span, "it has a syntax error", "fix the tag")
-    if loose_tags is None:
-        return Reading((masked._replace(doubt=doubt),), syntax_error=doubt._replace(reason=error.reason))
+    return Reading((masked._replace(doubt=doubt),), syntax_error=doubt._replace(reason=error.reason))
+
+
+def _not_parsed(error: Malformed, masked: Variant, is_engine_known: bool) -> Variant:
+    """The mistake can be the reader's, as it guessed the language or passed over some code."""
     if error.unread and (masked.doubt or is_engine_known):
         doubt = Doubt(error.unread, "it has code that the reader does not follow", CHECK_THE_BUILD)
-        masked = masked._replace(doubt=doubt)
-    elif is_engine_known:
-        masked = masked._replace(doubt=doubt._replace(reason=error.reason))
-    return Reading((masked,), loose_tags=loose_tags)
+        return masked._replace(doubt=doubt)
+    if is_engine_known:
+        return masked._replace(doubt=Doubt(error.span, error.reason, f"fix the tag, or {CHECK_THE_BUILD}"))
+    return masked
 
 
 def _copied(masked: RobotsFile, placement: Placement) -> Reading:

@@ -9,7 +9,7 @@ from robots_lint.sources.symbolic.run import TRUTHY
 from robots_lint.sources.symbolic.strings import replace
 from robots_lint.sources.symbolic.values import Piece, Text, Unknown, hole, literal, result_of, unknown
 from robots_lint.sources.templates import dialects
-from robots_lint.sources.templates.calls import NOT_FOLLOWED, Calls
+from robots_lint.sources.templates.calls import NOT_FOLLOWED, CallEvaluator
 from robots_lint.sources.templates.nodes import (
     DOT,
     Assign,
@@ -27,7 +27,7 @@ from robots_lint.sources.templates.vocabulary import FILTER, model_of
 _SKIP_NOTHING = (dialects.GO, dialects.LIQUID, dialects.TWIG, dialects.DJANGO, dialects.NUNJUCKS)  # in a loop
 
 
-class Renderer(Calls):
+class Renderer(CallEvaluator):
     def render(self, nodes: list[Node]) -> Text:
         self.run.budget.spend(len(nodes))
         return self.run.join([self._node(node) for node in nodes], (0, 0))

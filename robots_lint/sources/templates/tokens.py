@@ -133,7 +133,7 @@ class Tokens:
     def constant(self) -> Expr:
         token = self.take()
         if token.kind == NUMBER and "." in token.text:
-            return Expr("unfollowed", token.span, token.text)
+            return Expr("constant", token.span, float(token.text))
         if token.kind == NUMBER:
             return Expr("constant", token.span, int(token.text))
         if token.kind != STRING:

@@ -1,5 +1,6 @@
 """Code that makes a template undecided wherever it stands: an engine can refuse it in a branch that never runs."""
 
+from collections import ChainMap
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,13 +13,14 @@ from robots_lint.sources.templates.nodes import (
     DOT,
     LITERALS,
     Assign,
+    Capture,
     Expr,
     For,
     If,
     Node,
     Opaque,
     Output,
-    bodies,
+    Scoped,
 )
 from robots_lint.sources.templates.vocabulary import FILTER, FUNCTION, HUGO_OBJECTS, TEST, model_of
 
@@ -29,45 +31,51 @@ class Unread(NamedTuple):
     is_settable: bool = False  # the application can define it, which a value in the config vouches for
 
 
+# The variables that are declared, block by block, each with whether it is a constant.
+_Declared = ChainMap[str, bool]
+
+
 def find_unread(nodes: list[Node], dialect: Dialect) -> list[Unread]:
-    return list(_in_block(nodes, dialect, {}))
+    return list(_in_block(nodes, dialect, ChainMap()))
 
 
-def _in_block(nodes: list[Node], dialect: Dialect, outer: dict[str, bool]) -> Iterator[Unread]:
-    """`outer` has the variables that are declared around the block, each with whether it is a constant."""
-    declared, own = dict(outer), set()
+def _in_block(nodes: list[Node], dialect: Dialect, outer: _Declared) -> Iterator[Unread]:
+    declared = outer.new_child()
     for node in nodes:
-        inner = declared
         if isinstance(node, Opaque) and not node.is_whole:
             yield Unread(node.span, NOT_FOLLOWED)
         elif isinstance(node, Output):
             yield from _in_expression(node.expr, dialect, declared)
         elif isinstance(node, Assign):
-            yield from _in_expression(node.expr, dialect, declared)
-            is_declared_twice = dialect is EJS and node.declares and node.name in own
-            if is_declared_twice or (not node.declares and declared.get(node.name, dialect is GO)):
-                yield Unread(node.expr.span, f"cannot be assigned to `{node.name}`, so the build fails")
-            if node.declares:
-                declared[node.name] = node.is_constant
-                own.add(node.name)
+            yield from _in_assignment(node, dialect, declared)
         elif isinstance(node, If):
-            inner = dict(declared)
+            bound = declared.new_child()
             for arm in node.arms:
                 if arm.test:
-                    yield from _in_expression(arm.test, dialect, inner)
-                inner[arm.binds] = False
+                    yield from _in_expression(arm.test, dialect, bound)
+                bound[arm.binds] = False
+                yield from _in_block(arm.body, dialect, bound)
         elif isinstance(node, For):
             yield from _in_expression(node.items, dialect, declared)
-            yield from _in_block(
-                node.body, dialect, declared | dict.fromkeys((*node.names, node.counter), False)
-            )
+            bound = declared.new_child(dict.fromkeys((*node.names, node.counter), False))
+            yield from _in_block(node.body, dialect, bound)
             yield from _in_block(node.otherwise, dialect, declared)
-            continue
-        for body in bodies(node):
-            yield from _in_block(body, dialect, inner)
+        elif isinstance(node, Capture | Scoped):
+            yield from _in_block(node.body, dialect, declared)
 
 
-def _in_expression(expr: Expr, dialect: Dialect, declared: dict[str, bool]) -> Iterator[Unread]:
+def _in_assignment(node: Assign, dialect: Dialect, declared: _Declared) -> Iterator[Unread]:
+    yield from _in_expression(node.expr, dialect, declared)
+    if node.declares:
+        is_refused = dialect is EJS and node.name in declared.maps[0]
+        declared[node.name] = node.is_constant
+    else:
+        is_refused = declared.get(node.name, False) or (dialect is GO and node.name not in declared)
+    if is_refused:
+        yield Unread(node.expr.span, f"cannot be assigned to `{node.name}`, so the build fails")
+
+
+def _in_expression(expr: Expr, dialect: Dialect, declared: _Declared) -> Iterator[Unread]:
     name = str(expr.value)
     if expr.op == "unknown":
         yield Unread(expr.span, f"is not {dialect.name} code that the reader follows")

@@ -1,7 +1,7 @@
 """The filters, functions, methods, attributes and tests that each language has, as far as the reader knows them.
 
 An entry is `name:model`, or just `name` where the model is called the same. A model is a method of `Functions`, one
-that `Calls` handles itself, or one of the two below. A name that is not listed makes a template undecided.
+that `CallEvaluator` handles itself, or one of the two below. A name that is not listed makes a template undecided.
 """
 
 from robots_lint.sources.templates.dialects import (
