@@ -69,6 +69,7 @@ class Plan(NamedTuple):
     other_inputs: list[tuple[object, Config | None]]  # for rules, and with no source; each with its config
     base: Base | None = None  # what --base names
     before: Base | None = None  # what the hook's commit or push starts from
+    missing_base: str = ""  # why the base that was asked for is not there
     footnote: str = ""  # a caveat that is worth saying only beside a finding
     touched: Collection[Config] = ()  # the configs that the hook's commit bears on
 

@@ -43,6 +43,10 @@ def run(plan: Plan, options: Options) -> Report:
     # The hook is silent on a commit that touches nothing.
     notes = list(project.snapshot.notes) if results or not plan.before else []
     notes += plan.notes
+    if plan.missing_base:
+        notes.append(
+            f"cannot find the base commit, so changes for crawlers are not shown: {plan.missing_base}"
+        )
     diffs, is_fully_compared = _compare(plan, results, options, notes, caveats)
 
     collectors = [*((result.task.target.config, result.collector) for result in results), *on_configs.items()]
