@@ -16,6 +16,7 @@ def switch(test, then="/admin", otherwise="/"):
         "app/robots.ts": "export default function robots() {\n"
         f"  if ({test}) {{\n    return {{ rules: {{ disallow: '{then}' }} }}\n  }}\n"
         f"  return {{ rules: {{ disallow: '{otherwise}' }} }}\n}}\n"
+        "declare const isLaunched, flags, level, hosts, settings\n"
     }
 
 
@@ -84,7 +85,7 @@ def test_the_config_names_more_environments(project):
     config = 'expect = ["/qa must be blocked for * in qa"]\n[environments.qa]\nHIDDEN = "/qa"\n'
     source = "export default () => ({ rules: { disallow: process.env.HIDDEN } })"
     result = project.lay({"app/robots.ts": source, "robots-lint.toml": config}).run("--format=json")
-    assert [(each["environment"], each["status"]) for each in result.json["expectations"]] == [
+    assert [(entry["environment"], entry["status"]) for entry in result.json["expectations"]] == [
         ("qa", "passed")
     ]
 
@@ -118,7 +119,7 @@ def test_mistakes_in_the_config(project, config, message):
 )
 def test_the_help_has_the_toml_that_settles_it(project, files):
     findings = project.lay(files | {"robots-lint.toml": BOTH}).run("--format=json").json["findings"]
-    advice = [re.search(r"add (.+) under (\[\S+\])", each["help"]) for each in findings]
+    advice = [re.search(r"add (.+) under (\[\S+\])", entry["help"]) for entry in findings]
     assert [found[2] for found in advice] == ["[environments.production]", "[environments.staging]"]
     project.write("robots-lint.toml", BOTH + "".join(f"{found[2]}\n{found[1]}\n" for found in advice))
     assert rules(project) == []
@@ -214,7 +215,9 @@ def test_the_builds_mode_does_not_tell_staging_until_the_config_gives_it(
 ):
     project.lay(switch(test) | {"robots-lint.toml": BOTH})
     assert statuses(project) == ["passed", "undecided"]
-    assert f"add {own_mode} under [environments.staging]" in project.run().out
+    out = project.run().out
+    assert "to detect production, but previews are usually built in production mode too" in out
+    assert f"add {own_mode} under [environments.staging]" in out
     project.write("robots-lint.toml", f"{BOTH}[environments.staging]\n{own_mode}")
     assert statuses(project) == ["passed", "passed"]
     project.write("robots-lint.toml", f"{BOTH}[environments.staging]\n{production_mode}")

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from robots_lint.analysis.budget import Budget, Undecided
-from robots_lint.protocol.lines import SITEMAP, Positions, parse_lines
+from robots_lint.protocol.lines import COMMENT, SITEMAP, Positions, parse_lines
 from robots_lint.sources.environments import PRODUCTION, STAGING, STAGING_NAMES, Environment, is_build_mode
 from robots_lint.sources.source import Variant
 from robots_lint.sources.symbolic.rendering import (
@@ -220,16 +220,18 @@ def _sitemaps(text: Text) -> tuple[bytes, ...]:
 
 
 def _without_varying_values(text: Text, all_texts: list[Text]) -> Text:
-    """A record such as Sitemap that only some of the texts have gets an unknown value."""
+    """A comment, or a record such as Sitemap, that only some of the texts have gets an unknown value."""
     distinct = {other.data for other in all_texts}
-    shared = set.intersection(*({(line.name, line.value) for line in parse_lines(data)} for data in distinct))
+    shared = set.intersection(*(set(data.splitlines()) for data in distinct))
     pieces, position = [], 0
     for line in parse_lines(text.data):
-        if not is_other_record(line) or (line.name, line.value) in shared:
-            continue
         start, end = line.value_span
+        if line.kind == COMMENT:
+            start, end = text.data.index(b"#", line.start) + 1, line.end
+        elif not is_other_record(line):
+            continue
         value = text.cut(start, end)
-        if not value.holes:
+        if text.data[line.start : line.end] not in shared and not value.holes:
             pieces += text.cut(position, start).pieces
             pieces += hole(unknown("varies", value.span, volatile=True), "<{}>").pieces
             position = end

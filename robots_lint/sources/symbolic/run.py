@@ -1,11 +1,14 @@
 """One way through a source. A script gives the outcome of each condition that cannot be known."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from robots_lint.analysis.budget import Budget
 from robots_lint.files.snapshot import MIB
+from robots_lint.protocol.lines import Span
 from robots_lint.sources.environments import (
     Environment,
     Setting,
@@ -19,7 +22,6 @@ from robots_lint.sources.environments import (
 from robots_lint.sources.source import toml_key
 from robots_lint.sources.symbolic.values import (
     ABSENT,
-    Span,
     Text,
     Unknown,
     Unsupported,
@@ -159,6 +161,21 @@ class Run:
             raise Unsupported(span, "its text is longer than 1 MiB, the limit")
         self.budget.spend(1 + size // 256 + sum(len(text.pieces) for text in texts) // 8)
         return Text(piece for text in texts for piece in text.pieces)
+
+    def split(self, text: Text, separator: re.Pattern[bytes], most: int | None = None) -> list[Text]:
+        parts, position = [], 0
+        for match in islice(separator.finditer(text.data), most):
+            self.budget.spend(2)
+            parts.append(text.cut(position, match.start()))
+            position = match.end()
+        return [*parts, text.cut(position, len(text.data))]
+
+    def replace(self, text: Text, pattern: re.Pattern[bytes], new: Text, most: int | None = None) -> Text:
+        first, *rest = self.split(text, pattern, most)
+        texts = [first]
+        for part in rest:
+            texts += [new, part]
+        return self.join(texts, text.span)
 
     def known(self, value: object) -> object:
         """The value, as far as the environment and the conditions so far tell it."""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
-from robots_lint.protocol.lines import Span as Span
+from robots_lint.protocol.lines import Span
 from robots_lint.text import decode, encode, shorten
 
 NOWHERE = (-1, -1)  # of text from another file, until the source uses it

@@ -141,7 +141,7 @@ def _ruby_statement(tree: Builder, data: bytes, span: Span, code: Span) -> None:
     elif found := _shape(
         data,
         code,
-        rb"(@?\w+)\s*=(?![=~]|.*\b(?:end|do|if|unless|case|begin|and|or)\b(?![\"'/]))\s*([^;\n]+|(?:%w)?\[[^;\]]*\])",
+        rb"(@?\w+)\s*=(?![=~]|.*\b(?:end|do|if|unless|case|begin|and|or|not)\b(?![\"'/]))\s*([^;\n]+|(?:%w)?\[[^;\]]*\])",
     ):
         tree.add(Assign(decode(found[1]), expr(found, 2), declares=False))
     else:

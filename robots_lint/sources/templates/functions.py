@@ -4,7 +4,6 @@ import re
 
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.symbolic.run import Run
-from robots_lint.sources.symbolic.strings import replace, split
 from robots_lint.sources.symbolic.values import Text, literal
 from robots_lint.sources.templates.dialects import EJS, LIQUID, NUNJUCKS, RUBY, Dialect
 
@@ -128,7 +127,7 @@ class Functions:
     def printf(self, *operands: object) -> Text:
         if not operands:
             raise NotModelled
-        parts = split(_known(operands[0]), re.compile(rb"%[sv]"), self._run)
+        parts = self._run.split(_known(operands[0]), re.compile(rb"%[sv]"))
         if len(parts) != len(operands) or any(b"%" in part.data for part in parts):
             raise NotModelled
         texts: list[object] = [parts[0]]
@@ -139,16 +138,16 @@ class Functions:
     def replace(self, value: object, old: object, new: object) -> Text:
         if not _known(old).data or b"\\" in _text(new).data:
             raise NotModelled
-        return replace(_known(value), re.compile(re.escape(_known(old).data)), _text(new), self._run)
+        return self._run.replace(_known(value), re.compile(re.escape(_known(old).data)), _text(new))
 
     def split(self, value: object, separator: object) -> list[object]:
         mark, is_ruby = _known(separator).data, self._dialect in (LIQUID, RUBY)
         if not mark:
             raise NotModelled
-        parts = split(_known(value), re.compile(re.escape(mark)), self._run)
+        parts = self._run.split(_known(value), re.compile(re.escape(mark)))
         # Ruby splits at any white space for a space, and drops empty fields at the end.
         if is_ruby and mark == b" ":
-            return [part for part in split(_known(value), re.compile(rb"\s+"), self._run) if part.data]
+            return [part for part in self._run.split(_known(value), re.compile(rb"\s+")) if part.data]
         while is_ruby and parts and not parts[-1].data:
             parts.pop()
         return list(parts)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from robots_lint.protocol.lines import parse_lines
 from robots_lint.sources.symbolic.rendering import RULE_KINDS, doubt_about, harmful_hole
 from robots_lint.sources.symbolic.run import TRUTHY
-from robots_lint.sources.symbolic.strings import replace
 from robots_lint.sources.symbolic.values import Piece, Text, Unknown, hole, literal, result_of, unknown
 from robots_lint.sources.templates import dialects
 from robots_lint.sources.templates.calls import NOT_FOLLOWED, CallEvaluator
@@ -85,7 +84,7 @@ class Renderer(CallEvaluator):
             code = result_of(self.source(node.span), node.span, "escape", [text])
             return hole(code._replace(volatile=True), "{}")
         for character, entity in self.dialect.escapes:
-            text = replace(text, re.compile(re.escape(character)), literal(entity, node.span), self.run)
+            text = self.run.replace(text, re.compile(re.escape(character)), literal(entity, node.span))
         return text
 
     def _if(self, node: If) -> Text:
