@@ -1,6 +1,10 @@
 """JavaScript and TypeScript: what a function gives, as Node has it, and what is left undecided."""
 
+import json
+
 import pytest
+
+from tests.support import ROOT
 
 START = "User-agent: *\nDisallow: /"
 
@@ -164,3 +168,18 @@ def test_the_bounds(project, body, reason):
 def test_64_variants_are_all_decided(project):
     lay_function(project, "return " + " + ".join(f"(x.a{n} ? '{n}' : '')" for n in range(6)))
     assert [each["undecided"] for each in project.variants()] == [None] * 64
+
+
+WRITTEN = [json.loads(line) for line in (ROOT / "tests/sources/programs.jsonl").read_text().splitlines()]
+
+
+@pytest.mark.parametrize("case", WRITTEN, ids=[case["id"] for case in WRITTEN])
+def test_no_text_differs_from_that_of_node(project, case):
+    """`node` is null where Node throws. benchmarks/differential/node.py checks it against Node itself."""
+    texts = [
+        None if variant["undecided"] else variant["text"] for variant in project.lay(case["files"]).variants()
+    ]
+    if case["decided"]:
+        assert texts == [case["node"]]
+    else:
+        assert None in texts or (len(texts) > 1 and case["node"] in texts)

@@ -1,5 +1,6 @@
 """Calls: of the project's own functions, of the few built-in ones that are modelled, and of all others."""
 
+import json
 import re
 from abc import abstractmethod
 from collections import Counter
@@ -8,8 +9,8 @@ from urllib.parse import urljoin
 
 from tree_sitter import Node
 
-from robots_lint.sources.javascript.expressions import SHORT_CIRCUIT
-from robots_lint.sources.javascript.lists import ListCall
+from robots_lint.sources.javascript.expressions import INHERITED_KEYS, SHORT_CIRCUIT
+from robots_lint.sources.javascript.lists import ARRAY_METHODS, SET_METHODS, ListCall
 from robots_lint.sources.javascript.objects import (
     NOT_MODELLED,
     UNDEFINED,
@@ -24,6 +25,7 @@ from robots_lint.sources.javascript.objects import (
     Scope,
     Thrown,
     awaited,
+    from_python,
     holds,
     is_nullish,
     is_object,
@@ -32,7 +34,7 @@ from robots_lint.sources.javascript.objects import (
 )
 from robots_lint.sources.javascript.operators import Operators
 from robots_lint.sources.javascript.packages import STAND_IN
-from robots_lint.sources.javascript.strings import REARRANGING, regex_test, string_method
+from robots_lint.sources.javascript.strings import REARRANGING, STRING_METHODS, regex_test, string_method
 from robots_lint.sources.javascript.syntax import (
     FUNCTIONS,
     TRANSPARENT,
@@ -73,6 +75,9 @@ class Calls(Operators):
     @abstractmethod
     def require(self, specifier: str, node: Node, scope: Scope) -> object: ...
 
+    @abstractmethod
+    def expose_all(self, cause: Unknown) -> None: ...
+
     @cached_property
     def _call_counts(self) -> Counter[str]:
         return Counter()
@@ -82,6 +87,10 @@ class Calls(Operators):
 
     def _new_expression(self, node: Node, scope: Scope) -> object:
         maker, args = self.value(field(node, "constructor"), scope), self._arguments(node, scope)
+        if not isinstance(maker, Unknown | Function) or (
+            isinstance(maker, Function) and maker.node.type == "arrow_function"
+        ):
+            raise self.error(node, scope, "it is not a constructor")
         name = maker.key if isinstance(maker, Unknown) else ""
         if name in _RESPONSES and is_whole(args):
             return self._reply(args, node, scope)
@@ -91,6 +100,8 @@ class Calls(Operators):
             path = self.packages.path_function(maker, args)
             if path is not NOT_MODELLED:
                 return path
+        if name == "URL" and all(_is_no_absolute_url(self.run.known(arg)) for arg in args):
+            raise self.error(node, scope, "it is given no absolute URL")
         result = self.unknown_call(maker, f"new {name}", args, node, scope)
         if name == "URL":
             return result._replace(sample=_url_sample([sample_of(self.run.known(arg)) for arg in args]))
@@ -121,9 +132,12 @@ class Calls(Operators):
     def _required(self, node: Node, scope: Scope) -> object:
         args = self._arguments(node, scope)
         specifier = plain(args[0]) if args else None
-        if specifier is None:
-            return self.heap.fresh(self.result(node, scope, "require", args))._replace(opaque=True)
-        return self.require(specifier, node, scope)
+        if specifier is not None:
+            return self.require(specifier, node, scope)
+        result = self.heap.fresh(self.result(node, scope, "require", args))._replace(opaque=True)
+        if not (args and isinstance(args[0], Text) and args[0].data.endswith((b".json", b".md", b".mdx"))):
+            self.expose_all(result)
+        return result
 
     def _method_call(self, callee: Node, node: Node, scope: Scope) -> object:
         owner = self.owner_in(callee, scope)
@@ -167,6 +181,10 @@ class Calls(Operators):
             result = self._modelled_method(owner, name, [self.run.known(arg) for arg in args], node, scope)
         if result is not NOT_MODELLED:
             return result
+        if isinstance(name, str) and not _may_have_method(owner, name):
+            if has_token(node, "?."):
+                return SHORT_CIRCUIT
+            raise self.error(node, scope, f"there is no method `{name}`")
         is_pure = isinstance(owner, Text) or (isinstance(owner, RegExp) and not {"g", "y"} & set(owner.flags))
         return self.unknown_call(owner, f".{name}", args, node, scope, is_pure=is_pure)
 
@@ -303,6 +321,8 @@ class Calls(Operators):
             raise Thrown
         if self.packages and (path := self.packages.path_function(function, args)) is not NOT_MODELLED:
             return path
+        if name == "Promise.reject":
+            raise self.unsupported(node, scope, "gives a promise that is rejected")
         if not args:
             return Promise(UNDEFINED) if name == "Promise.resolve" else NOT_MODELLED
         first = self.run.known(args[0])
@@ -318,6 +338,13 @@ class Calls(Operators):
             return Promise(awaited(first))
         if name == "Promise.all" and type(first) is list and is_whole(first):
             return Promise([awaited(item) for item in first])
+        if name == "JSON.parse" and len(args) == 1 and (text := plain(first)) is not None:
+            self.heap.inspect([first])
+            self.run.budget.spend(len(text) // 16)
+            try:
+                return from_python(json.loads(text), span)
+            except ValueError:
+                raise self.error(node, scope, "it is not given JSON") from None
         if name == "Array.isArray" and not isinstance(first, Unknown):
             return type(first) is list
         if name == "Array.from" and isinstance(first, list) and len(args) == 1:
@@ -333,6 +360,10 @@ class Calls(Operators):
             if not isinstance(subject, Members):  # a frozen Set can still be changed
                 self.heap.freeze(subject)
             return subject
+        if name == "getPrototypeOf":
+            return Unknown(code(node), self.span(node, scope), "Object.prototype", volatile=True)
+        if is_nullish(subject) and name in ("keys", "values", "entries", "assign"):
+            raise self.error(node, scope, "it is given null or undefined")
         if self.packages:
             subject = self.packages.as_config(subject)
         if name == "assign" and isinstance(subject, Record):
@@ -368,7 +399,8 @@ class Calls(Operators):
         """With `is_pure`, it gives the same result for the same strings and numbers."""
         result = result_of(code(node), self.span(node, scope), operation, [callee, *args])
         key = callee.key if isinstance(callee, Unknown) else ""
-        only_reads = _PURE.fullmatch(key) is not None
+        calls_back = any(isinstance(value, Function) for value in (callee, *args))
+        only_reads = bool(_PURE.fullmatch(key)) and (key.startswith("console.") or not calls_back)
         if not (only_reads or is_pure) or any(is_object(arg) and not isinstance(arg, RegExp) for arg in args):
             self._call_counts[result.key] += 1
             result = result._replace(key=f"{result.key}#{self._call_counts[result.key]}")
@@ -379,18 +411,28 @@ class Calls(Operators):
             and not _is_statement(node)
         ):
             self.packages.note_call(callee, args, result)
+            self.heap.escape(
+                [arg for arg in args if isinstance(arg, Unknown) and arg.key == STAND_IN], result
+            )
         elif only_reads:
             reach = self.heap.reach().add_values(args)
             self.heap.inspect(reach.texts)
             result = result._replace(opaque=result.opaque or reach.has_rules)
-            if key.startswith("JSON."):  # it calls the function that it is given
-                self.heap.escape([arg for arg in args if isinstance(arg, Function)], result)
         else:
             result = self.heap.escape([callee, *args], result)
         if not key.startswith("console."):
             self.may_throw(node, scope)
-        calls_back = any(isinstance(value, Function) for value in (callee, *args))
         return result._replace(volatile=True) if calls_back else result
+
+
+def _may_have_method(owner: object, name: str) -> bool:
+    if name in INHERITED_KEYS:
+        return True
+    if isinstance(owner, Text):
+        return name in STRING_METHODS
+    if isinstance(owner, list):
+        return not is_whole(owner) or name in (SET_METHODS if isinstance(owner, Members) else ARRAY_METHODS)
+    return not isinstance(owner, Promise) or name in ("then", "catch", "finally")
 
 
 def _to_set(args: list[object]) -> Members | None:
@@ -402,6 +444,11 @@ def _to_set(args: list[object]) -> Members | None:
     for item in items:
         distinct.setdefault(plain(item), item)
     return Members(distinct.values())
+
+
+def _is_no_absolute_url(value: object) -> bool:
+    text = plain(value)
+    return is_nullish(value) or (text is not None and ":" not in text)
 
 
 def _url_sample(samples: list[bytes | None]) -> bytes | None:

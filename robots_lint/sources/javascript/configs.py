@@ -11,7 +11,15 @@ from robots_lint.protocol.lines import Span
 from robots_lint.sources.environments import Environment
 from robots_lint.sources.javascript.interpreter import Interpreter
 from robots_lint.sources.javascript.modules import TOO_LARGE, Modules, TooManyImports
-from robots_lint.sources.javascript.objects import UNDEFINED, Function, Needed, Record, Spread, Thrown
+from robots_lint.sources.javascript.objects import (
+    UNDEFINED,
+    Function,
+    Needed,
+    Record,
+    Spread,
+    Thrown,
+    from_python,
+)
 from robots_lint.sources.javascript.packages import STAND_IN, PackageCalls
 from robots_lint.sources.javascript.resolving import LIMIT
 from robots_lint.sources.javascript.syntax import Module
@@ -19,7 +27,7 @@ from robots_lint.sources.source import CHECK_THE_BUILD, Doubt
 from robots_lint.sources.symbolic.exploring import TOO_DEEP, TooMuch, each_run
 from robots_lint.sources.symbolic.rendering import doubt_about
 from robots_lint.sources.symbolic.run import Outlook, Run
-from robots_lint.sources.symbolic.values import ABSENT, NOWHERE, Text, Unknown, Unsupported, literal, plain
+from robots_lint.sources.symbolic.values import ABSENT, NOWHERE, Text, Unknown, Unsupported, plain
 from robots_lint.sources.symbolic.wording import JAVASCRIPT, Branch, describe_paths, settings_for, simplify
 
 _STEPS = 300_000  # for one question
@@ -78,12 +86,14 @@ class _ConfigRun:
     def _object(self, value: object, arguments: Sequence[object]) -> object:
         """A config may be a function, which may give another."""
         value = self._packages.as_config(value)
-        while isinstance(value, Function):
+        for _ in range(_DEEPEST_VALUE):
+            if not isinstance(value, Function):
+                return value
             result, _ = self._interpreter.call_and_await(
-                value, [_from_python(argument) for argument in arguments]
+                value, [from_python(argument, NOWHERE) for argument in arguments]
             )
             value = self._packages.as_config(result)
-        return value
+        raise Unsupported((0, 0), "its function gives only more functions")
 
     def _doubt(self, value: Unknown) -> Doubt:
         self._unknowns.append(value)
@@ -137,12 +147,6 @@ class _ConfigRun:
             node for start, node in skipped.items() if any(value.key.startswith(start) for value in unknowns)
         }
         return certain, set(skipped.values()) if any(value.volatile for value in unknowns) else set()
-
-
-def _from_python(value: object) -> object:
-    if isinstance(value, dict):
-        return Record({key: _from_python(item) for key, item in value.items()})
-    return literal(value, NOWHERE) if isinstance(value, str) else value
 
 
 class ScriptConfig:

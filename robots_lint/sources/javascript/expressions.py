@@ -28,6 +28,7 @@ from robots_lint.sources.javascript.objects import (
     is_object,
     is_whole,
     to_index,
+    to_number,
     to_text,
 )
 from robots_lint.sources.javascript.packages import PackageCalls
@@ -62,7 +63,7 @@ SHORT_CIRCUIT = object()  # what is left of a chain after `?.` has met null or u
 
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": UNDEFINED}
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0"}
-_INHERITED_KEYS = """__proto__ constructor hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString toString
+INHERITED_KEYS = """__proto__ constructor hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString toString
     valueOf""".split()
 _CALLED_IMPLICITLY = ("toString", "valueOf", "toJSON")
 _PLAIN_KEYS = (
@@ -167,7 +168,7 @@ class Expressions(ABC):
         text = code(node).replace("_", "")
         if not re.fullmatch(r"(?:0|[1-9]\d{0,14})?(?:\.\d{0,15})?", text):
             return self.result(node, scope, text, [])
-        return int(float(text)) if float(text).is_integer() else float(text)
+        return to_number(float(text))
 
     def _regex(self, node: Node, scope: Scope) -> object:
         flags = node.child_by_field_name("flags")
@@ -289,6 +290,10 @@ class Expressions(ABC):
             return
         if isinstance(key, Unknown):
             self.heap.escape([record, value], key._replace(opaque=False))
+        elif key in record.escaped_keys and self.packages is None:
+            raise self.unsupported(
+                node, scope, "is set, but code that the reader does not follow controls it"
+            )
         elif key in record.escaped_keys:
             self.heap.escape([value], self.not_followed(node, scope).cause)
         elif key == "__proto__" or (key == "then" and isinstance(value, Function | Unknown)):
@@ -373,13 +378,15 @@ class Expressions(ABC):
             return self._member_by_unknown_key(owner, key, node, scope)
         if isinstance(owner, Unknown):
             return self._member_of_unknown(owner, key, node, scope)
-        if isinstance(owner, Record) and (key in owner or key not in _INHERITED_KEYS):
+        if isinstance(owner, Record) and (key in owner or key not in INHERITED_KEYS):
             value = owner.read(key)
             if isinstance(value, Unknown):
                 value = self.heap.current(value)
             if value is UNINITIALISED:
                 raise self.error(node, scope, "it is used before its declaration has run")
             return self.placed(value, node, scope) if isinstance(owner, Namespace) else value
+        if key in ("__proto__", "constructor"):  # through these, the built-in objects can be changed
+            return Unknown(code(node), self.span(node, scope), "Object", volatile=True)
         if isinstance(owner, list):
             return self._member_of_list(owner, key, node, scope)
         if isinstance(owner, Reply) and key == "status":

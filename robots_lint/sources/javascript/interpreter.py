@@ -144,8 +144,6 @@ class Interpreter(Postponing):
         name = code(node)
         if name in self.heap.assigned:
             return self.heap.assigned[name]
-        if name == "arguments":
-            raise NotFollowed(self.not_followed(node, scope).cause._replace(opaque=True))
         value = unknown(name, self.span(node, scope))
         if self.packages:
             return self.packages.global_value(name, scope.module) or value
@@ -182,6 +180,12 @@ class Interpreter(Postponing):
             self._escape_exports(module)
         for inner in specifiers_in(module.data):
             self.expose(inner, module, cause)
+
+    def expose_all(self, cause: Unknown) -> None:
+        """A file whose name is not known is loaded, and it may import any other."""
+        for module in [module for module in self._instances if module is not self.main]:
+            self._exposed.setdefault(module, cause)
+            self._escape_exports(module)
 
     def _escape_exports(self, module: Module) -> None:
         instance = self._instances[module]

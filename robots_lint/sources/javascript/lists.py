@@ -20,6 +20,13 @@ from robots_lint.sources.javascript.uses import takes_third_argument
 from robots_lint.sources.symbolic.run import Run
 from robots_lint.sources.symbolic.values import Unknown, literal, plain
 
+# All that exist, modelled or not.
+ARRAY_METHODS = """at concat copyWithin entries every fill filter find findIndex findLast findLastIndex flat flatMap
+    forEach includes indexOf join keys lastIndexOf map pop push reduce reduceRight reverse shift slice some sort splice
+    toReversed toSorted toSpliced unshift values with""".split()
+SET_METHODS = """add clear delete difference entries forEach has intersection isDisjointFrom isSubsetOf isSupersetOf
+    keys symmetricDifference union values""".split()
+
 _CHANGING = ("push", "unshift", "pop", "shift", "splice", "reverse", "sort", "add", "delete", "clear")
 _SEARCHING = ("find", "findIndex", "findLast", "findLastIndex", "some", "every", "forEach")
 

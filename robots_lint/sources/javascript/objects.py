@@ -24,6 +24,7 @@ from robots_lint.sources.symbolic.values import (
 )
 
 FORM = "${{{}}}"
+LARGEST_INTEGER = 2**53  # that a number holds exactly
 UNDEFINED = object()
 UNINITIALISED = object()  # a `let` or `const` before its declaration has run
 NOT_MODELLED = object()  # from a built-in function, for arguments whose result is not worked out
@@ -85,7 +86,8 @@ class Scope:
         self.module, self.parent = module, parent
         self.function: Scope = self if is_function or parent is None else parent.function
         self.variables: dict[str, Variable | Import] = {}
-        self.is_awaited = True  # of a function: its caller does nothing else until it has finished
+        # Of a function: whether its caller does nothing else until it has finished, and whether it is async.
+        self.is_awaited = self.may_await = True
 
     def inner(self) -> Scope:
         return Scope(self.module, self)
@@ -248,6 +250,22 @@ def to_text(run: Run, value: object, span: Span) -> Text:
     )
     name = "a number" if isinstance(value, float) else "an object"
     return hole(unknown(name, span, volatile=True, opaque=has_own_text), FORM)
+
+
+def from_python(value: object, span: Span) -> object:
+    """Plain data, as JSON has it."""
+    if isinstance(value, dict):
+        return Record({key: from_python(item, span) for key, item in value.items()})
+    if isinstance(value, list):
+        return [from_python(item, span) for item in value]
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return to_number(value) if abs(value) < LARGEST_INTEGER else unknown("a number", span, volatile=True)
+    return literal(value, span) if isinstance(value, str) else value
+
+
+def to_number(number: float) -> float:
+    """JavaScript prints 2.0 as 2."""
+    return int(number) if float(number).is_integer() else number
 
 
 def joined(run: Run, items: list[object], separator: Text, span: Span) -> Text:

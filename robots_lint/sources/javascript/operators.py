@@ -11,6 +11,7 @@ from tree_sitter import Node
 
 from robots_lint.sources.javascript.expressions import Expressions
 from robots_lint.sources.javascript.objects import (
+    LARGEST_INTEGER,
     UNDEFINED,
     Function,
     Promise,
@@ -21,6 +22,7 @@ from robots_lint.sources.javascript.objects import (
     holds,
     is_nullish,
     is_object,
+    to_number,
     to_text,
 )
 from robots_lint.sources.javascript.syntax import children, code, contains, field, unwrapped
@@ -39,7 +41,6 @@ _ARITHMETIC: dict[str, Callable[[float, float], float]] = {
 _ORDERINGS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
 _TYPE_NAMES = {Text: "string", bool: "boolean", int: "number", float: "number", Function: "function"}
 _ONLY_IN_BROWSERS = ("window", "document")
-_LARGEST_INTEGER = 2**53
 
 
 class Operators(Expressions):
@@ -54,6 +55,8 @@ class Operators(Expressions):
         return self.value(field(node, "consequence" if is_true else "alternative"), scope)
 
     def _await_expression(self, node: Node, scope: Scope) -> object:
+        if not scope.function.may_await:
+            raise self.unsupported(node, scope, "is a syntax error outside an async function")
         operand = children(node)[0]
         value = self.value(operand, scope)
         if not scope.function.is_awaited:  # the rest of the function runs at some later time
@@ -113,8 +116,8 @@ class Operators(Expressions):
                 return _ORDERINGS[sign](a, b)
             if sign in _ARITHMETIC and (b or sign not in "/%"):
                 number = _ARITHMETIC[sign](float(a), float(b))
-                if abs(number) < _LARGEST_INTEGER:
-                    return int(number) if number.is_integer() else number
+                if abs(number) < LARGEST_INTEGER:
+                    return to_number(number)
         return self.result(node, scope, sign, [a, b])
 
     def _falsy(self, value: object) -> object:

@@ -31,6 +31,7 @@ from robots_lint.sources.javascript.syntax import (
     parameters,
     var_names,
 )
+from robots_lint.sources.javascript.uses import uses_of
 from robots_lint.sources.symbolic.values import Unknown, literal, unknown
 
 _WITHOUT_EFFECT = """empty_statement function_declaration generator_function_declaration type_alias_declaration
@@ -57,8 +58,7 @@ class Statements(Bindings):
         self, function: Function, args: list[object], this: object, *, is_awaited: bool
     ) -> object:
         node, scope = function.node, Scope(function.scope.module, function.scope, is_function=True)
-        # A function that is not async cannot wait itself, so for it this only matters to the promise that it returns.
-        scope.is_awaited = is_awaited
+        scope.is_awaited, scope.may_await = is_awaited, has_token(node, "async")
         if self._depth >= _DEEPEST_CALL:
             raise NotFollowed(
                 self.not_followed(node, scope).cause._replace(why="is called too deeply to follow")
@@ -67,6 +67,9 @@ class Statements(Bindings):
         scope.variables |= {name: Variable() for pattern in patterns for name in bound_names(pattern)}
         if node.type != "arrow_function":
             scope.variables["this"] = Variable(this)
+            if b"arguments" in (node.text or b"") and any(use.name == "arguments" for use in uses_of(node)):
+                cause = self.heap.escape(args, unknown("arguments", self.span(node, scope)))
+                scope.variables["arguments"] = Variable(self.heap.fresh(cause))
         self.called.add(node)
         self._depth += 1
         try:
@@ -86,7 +89,13 @@ class Statements(Bindings):
             scope.variables.setdefault(name, Variable(UNDEFINED))
 
     def hoist(self, block: Node, scope: Scope) -> None:
+        earlier: dict[str, Node] = {}
         for name, declaration in block_declarations(block):
+            first = earlier.setdefault(name, declaration)
+            if first != declaration and "lexical_declaration" in (first.type, declaration.type):
+                raise self.unsupported(
+                    declaration, scope, f"is a syntax error, as `{name}` is already declared"
+                )
             if declaration.type in FUNCTION_DECLARATIONS:
                 scope.variables[name] = Variable(Function(declaration, scope))
             else:
