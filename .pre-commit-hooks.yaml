@@ -5,7 +5,7 @@
   entry: robots-lint check --pre-commit
   # Git tells the command what changed. These names only let `exclude` and --all-files work, and they are
   # few because pre-commit splits a long list over several runs.
-  files: '(?i)(^|/)([^/]*robots[^/]*(/[^/]+\.[jt]sx?)?|rob[a-z]*\.txt[^/]*|next-sitemap[^/]*|pyproject\.toml)$'
+  files: '(?i)(^|/)([^/]*robots[^/]*(/[^/]+\.[cm]?[jt]sx?)?|rob[a-z]*\.txt[^/]*|next-sitemap[^/]*|pyproject\.toml)$'
   types: []
   types_or: [file, symlink]
   # A commit that only deletes a robots.txt passes no file.

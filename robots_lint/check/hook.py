@@ -10,10 +10,13 @@ from robots_lint.files.disk import Disk
 from robots_lint.files.git import Git
 from robots_lint.files.paths import STDIN, current_folder, git_root, is_within, shown
 from robots_lint.files.tracked import at_commit
-from robots_lint.project.changes import touched
+from robots_lint.project.changes import require_fetched, touched
+from robots_lint.project.config import Config
+from robots_lint.project.configs import LOCK_NAME
 from robots_lint.project.discovery import discover, discover_earlier
-from robots_lint.project.project import Request, Target
+from robots_lint.project.project import Project, Request, Target
 from robots_lint.project.proposals import PASSED_NAMES, Proposal, proposals
+from robots_lint.project.reach import unaffected_folders
 from robots_lint.sources.names import may_be_source
 
 
@@ -23,51 +26,74 @@ def plan_hook(request: Request, ref: str | None) -> Iterator[Plan]:
     if root is None:
         raise InputError("--pre-commit needs a git repository")
     for proposal in proposals(Git(root), Disk(), request.paths):
-        plan = _plan_proposal(proposal, request._replace(folder=root))
-        yield plan if ref is None else _against(plan, proposal, ref)
+        yield _plan_proposal(proposal, request._replace(folder=root), ref)
 
 
-def _plan_proposal(proposal: Proposal, request: Request) -> Plan:
-    passed, after = proposal.passed, proposal.after
-    # The hook's own arguments can name built output, and a config that is kept out of git.
-    outside = [path for path in sorted(passed) if may_be_source(path) and _is_outside_git(proposal, path)]
-    own_config = [after.disk.locate(request.config)] if request.config and request.config != STDIN else []
-    after = after.with_disk(
-        path
-        for path in (*outside, *own_config)
-        if _is_outside_git(proposal, path) and not after.is_built(path)
-    )
-    request = request._replace(paths=outside)
+def _plan_proposal(proposal: Proposal, request: Request, ref: str | None) -> Plan:
+    proposal, request = _with_own_arguments(proposal, request)
+    changed = proposal.after.differences(proposal.before)
+    # The lock, and options such as --expect, bear on every source, wherever the changed files are.
+    lock_changed = proposal.after.git.path(LOCK_NAME) in changed
+    if not (lock_changed or proposal.by_hand or request.sentences or request.config or ref):
+        skipped = unaffected_folders(proposal.before, proposal.after, changed | proposal.passed)
+        request = request._replace(skipped=skipped)
     before = discover_earlier(proposal.before, request)
-    project = discover(after, request, before)
+    project = discover(proposal.after, request, before)
+    require_fetched(proposal.before, proposal.after, changed)
     for path, error in project.unreadable.items():
-        if path in passed or path not in before.unreadable or _differs(proposal, after.resolve(path)):
+        is_changed = _differs(proposal, proposal.after.resolve(path))
+        if is_changed or path in proposal.passed or path not in before.unreadable:
             raise error
     refuse_backups(project)
 
-    change = touched(before, project)
-    configs = change.configs | {config for config in project.coverage.in_play if config.path in passed}
-    if proposal.by_hand:
-        configs.update(project.coverage.in_play)
-    paths = change.targets | (passed & project.targets.keys())
-    paths |= {path for path, target in project.targets.items() if not configs.isdisjoint(target.configs)}
-    configs.update(config for path in paths for config in project.targets[path].configs)
-    # Nothing shows whether built output, or a sentence among the hook's arguments, has changed.
-    paths |= {
-        path for path, target in project.targets.items() if after.is_built(path) and configs & target.configs
-    }
-    tasks = [
-        _task(proposal, target, before.targets.get(path)) if path in paths else Task(target, lint=False)
-        for path, target in project.targets.items()
-        if path in paths or (request.sentences and is_within(path, project.configs.cwd))
-    ]
+    configs, paths = _to_check(proposal, before, project, everything=lock_changed)
+    tasks = []
+    for path, target in project.targets.items():
+        if path in paths:
+            tasks.append(_task(proposal, target, before.targets.get(path)))
+        # Nothing shows whether a sentence among the hook's arguments has changed.
+        elif request.sentences and is_within(path, project.configs.cwd):
+            tasks.append(Task(target, lint=False))
     notes = []
     if tasks and not proposal.caveat:
         notes = [
             f"{shown(path)} is not in git, so the hook does not read it" for path in project.configs.left_out
         ]
     start = Base("the base" if proposal.caveat else "HEAD", before)
-    return Plan(project, tasks, notes, [], [], before=start, footnote=proposal.caveat, touched=configs)
+    plan = Plan(project, tasks, notes, [], [], before=start, footnote=proposal.caveat, touched=configs)
+    return plan if ref is None else _against(plan, proposal, ref)
+
+
+def _with_own_arguments(proposal: Proposal, request: Request) -> tuple[Proposal, Request]:
+    """The hook's own arguments can name built output, and a config that is kept out of git."""
+    after = proposal.after
+    sources = [
+        path for path in sorted(proposal.passed) if may_be_source(path) and _is_outside_git(proposal, path)
+    ]
+    named = list(sources)
+    if request.config and request.config != STDIN:
+        named.append(after.disk.locate(request.config))
+    from_disk = [path for path in named if _is_outside_git(proposal, path) and not after.is_built(path)]
+    return proposal._replace(after=after.with_disk(from_disk)), request._replace(paths=sources)
+
+
+def _to_check(
+    proposal: Proposal, before: Project, after: Project, *, everything: bool
+) -> tuple[set[Config], set[str]]:
+    """The configs and the targets that the proposal bears on."""
+    change, targets = touched(before, after), after.targets
+    configs = set(change.configs)
+    configs.update(
+        config for config in after.coverage.in_play if proposal.by_hand or config.path in proposal.passed
+    )
+    paths = set(targets) if everything else change.targets | (proposal.passed & targets.keys())
+    paths.update(path for path, target in targets.items() if configs & target.configs)
+    configs.update(config for path in paths for config in targets[path].configs)
+    # Nothing shows whether built output has changed.
+    paths.update(
+        path for path, target in targets.items() if configs & target.configs and after.snapshot.is_built(path)
+    )
+    return configs, paths
 
 
 def _is_outside_git(proposal: Proposal, path: str) -> bool:
@@ -86,8 +112,8 @@ def _task(proposal: Proposal, new: Target, old: Target | None) -> Task:
     is_asked_for = path in proposal.passed or (proposal.by_hand and not re.search(PASSED_NAMES, shown(path)))
     if (
         is_asked_for
-        or proposal.after.is_built(path)
         or old is None
+        or proposal.after.is_built(path)
         or old.source.meaning != new.source.meaning
     ):
         return Task(new)
@@ -98,9 +124,9 @@ def _task(proposal: Proposal, new: Target, old: Target | None) -> Task:
 def _against(plan: Plan, proposal: Proposal, ref: str) -> Plan:
     git = proposal.before.git
     try:
-        earlier = discover_earlier(
-            at_commit(git, proposal.before.disk, git.commit(ref)), plan.project.request
-        )
+        base = at_commit(git, proposal.before.disk, git.commit(ref))
     except GitError as error:
         return without_base(plan, error)
+    earlier = discover_earlier(base, plan.project.request)
+    require_fetched(base, proposal.after, proposal.after.differences(base))
     return with_base(plan, Base(ref, earlier))

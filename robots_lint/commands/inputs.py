@@ -14,7 +14,6 @@ def read_robots(configs: Configs, path: str, environment: str | None) -> RobotsF
     """A source on the command line whose verdicts are wanted, read as its config says."""
     if path != STDIN:
         configs.confine_named(path)
-        configs.snapshot.trust_file(path)
     setup = configs.setup(configs.governing(path), os.path.abspath(path))
     source = read_source(configs.snapshot, path, setup, piped=path == STDIN)
     robots = source.decided(find_environment(environment or PRODUCTION, setup.environments)).robots

@@ -81,7 +81,6 @@ def main(argv: list[str]) -> int:
 
 def _listed(configs: Configs, path: str, column: str | None, site: str | None) -> Iterable[tuple[str, str]]:
     configs.confine_named(path)
-    configs.snapshot.trust_file(path)
     urls = read_urls(
         configs.snapshot, path, site, None, _note, column=column, watch=console.with_progress, any_host=True
     )

@@ -51,10 +51,14 @@ class WorkFiles(NamedTuple):
         line = self.lines.get(shown(path, self.git.root))
         return IndexEntry.parse(line) if line else None
 
-    def skipped(self) -> Entries:
-        """What a sparse checkout leaves out."""
-        parsed = {name: IndexEntry.parse(line) for name, line in self.lines.items() if line.startswith("S")}
-        return {name: _entry(entry.mode, entry.object_id) for name, entry in parsed.items()}
+    def entries(self, *, only_skipped: bool = False) -> Entries:
+        """Those of the index; or only those that a sparse checkout leaves out."""
+        entries = {}
+        for name, line in self.lines.items():
+            if line.startswith("S") or (line and not only_skipped):
+                entry = IndexEntry.parse(line)
+                entries[name] = _entry(entry.mode, entry.object_id)
+        return entries
 
 
 class Git:

@@ -33,10 +33,14 @@ class Tracked(Snapshot):
     `dropped` names were tracked in the snapshot before this one. Ignoring them does not make them built output.
     """
 
-    def __init__(self, git: Git, disk: Disk, entries: Entries, dropped: Collection[str] = ()) -> None:
+    def __init__(
+        self, git: Git, disk: Disk, entries: Entries, dropped: Collection[str] = (), commit: str = ""
+    ) -> None:
         super().__init__()
         self.git, self.disk, self.entries, self._dropped = git, disk, entries, dropped
+        self.commit = commit  # if the snapshot is one
         self.notes, self._trusted = disk.notes, disk._trusted
+        self.missing: set[str] = set()  # the files that were asked for, and that a partial clone lacks
         self._inside = os.path.join(git.root, "")
         self._kinds: dict[str, str | None] = {}
         self._targets: dict[str, str] = {}
@@ -52,8 +56,9 @@ class Tracked(Snapshot):
         return Tracked(self.git, self.disk, self.entries | dict.fromkeys(names, ON_DISK), self._dropped)
 
     def differences(self, other: Tracked) -> set[str]:
-        """The paths at which two snapshots have different entries, or only one has any."""
-        return {self.git.path(name) for name, _ in self.entries.items() ^ other.entries.items()}
+        """The paths at which two snapshots differ, or only one has a file."""
+        names = {name for name, _ in self.entries.items() ^ other.entries.items()}
+        return {self.git.path(name) for name in names}
 
     def _name(self, path: str) -> str:
         return path[len(self._inside) :].replace(os.sep, "/")
@@ -231,7 +236,7 @@ class Tracked(Snapshot):
         if self.disk.kind(path) != FILE:
             return None
         with open(path, "rb") as file:
-            start = file.read(MIB)
+            start = file.read(min(os.fstat(file.fileno()).st_size, MIB))
         if _object_id(start) == entry.object_id:
             return io.BytesIO(start)
         return self.disk.stream(path) if self.git.id_of(path) == entry.object_id else None
@@ -240,6 +245,7 @@ class Tracked(Snapshot):
         try:
             size = self.git.size(entry.object_id)
         except GitError:
+            self.missing.add(path)
             raise NotInClone(f"{shown(path)} is not in this partial clone") from None
         if size > LARGEST_FILE:
             raise too_large(shown(path), LARGEST_FILE, "any file")
@@ -255,7 +261,7 @@ def _object_id(content: bytes) -> str:
 
 def at_commit(git: Git, disk: Disk, commit: str | None) -> Tracked:
     """None stands for the time before the first commit."""
-    return Tracked(git, disk, git.tree(commit) if commit else {})
+    return Tracked(git, disk, git.tree(commit) if commit else {}, commit=commit or "")
 
 
 def index(head: Tracked) -> Tracked:
@@ -270,7 +276,7 @@ def work_tree(git: Git, disk: Disk, before: Tracked | None = None) -> Tracked:
     tracked = {name for name, line in files.lines.items() if line}
     dropped = before.entries.keys() - tracked if before else set()
     entries = {name: ON_DISK for name in files.lines if name not in dropped}
-    for name, entry in files.skipped().items():
+    for name, entry in files.entries(only_skipped=True).items():
         if not disk.kind(git.path(name)):
             entries[name] = entry
     return Tracked(git, disk, entries, dropped)

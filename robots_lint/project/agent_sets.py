@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection
 
 from robots_lint.expectations.agents import Agents, parse_agents, split_agents
-from robots_lint.files.paths import shown
 from robots_lint.project.toml import Value
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.tokens import is_token
@@ -11,8 +10,8 @@ from robots_lint.text import quote
 
 _DEEPEST_SET = 20
 
-# A config's value that names a file, to the file's path and content.
-ReadFile = Callable[[Value], tuple[str, bytes]]
+# Given the config's value that names a file, and the name of the set, it reads the crawlers in that file.
+ReadNames = Callable[[Value, str], Agents]
 
 
 def agents_of(value: Value, sets: dict[str, Agents]) -> Agents:
@@ -24,7 +23,7 @@ def agents_of(value: Value, sets: dict[str, Agents]) -> Agents:
         return parse_agents([item.text() for item in value.items()], sets)
 
 
-def sets_of(value: Value, top_level: Collection[str], read: ReadFile) -> dict[str, Agents]:
+def sets_of(value: Value, top_level: Collection[str], read: ReadNames) -> dict[str, Agents]:
     entries = {name.removeprefix("@"): entry for name, entry in value.table(top_level=top_level).items()}
     sets: dict[str, Agents] = {}
 
@@ -49,12 +48,8 @@ def sets_of(value: Value, top_level: Collection[str], read: ReadFile) -> dict[st
     return sets
 
 
-def _from_file(name: str, entry: Value, read: ReadFile) -> Agents:
-    from robots_lint.expectations.name_lists import read_names
-
+def _from_file(name: str, entry: Value, read: ReadNames) -> Agents:
     table = entry.table(["from"])
     if "from" not in table:
         raise entry.wrong('a list of crawlers, or { from = "FILE" }')
-    path, data = read(table["from"])
-    with table["from"]:
-        return read_names(data, shown(path), name)
+    return read(table["from"], name)

@@ -25,10 +25,25 @@ def find_sites(
     configs: Configs, named: str | None, naming: Iterable[Config]
 ) -> tuple[dict[str, Built], list[tuple[Config, str]]]:
     """The site on the command line, else those of the configs; and the configs whose site is not built."""
+    snapshot = configs.snapshot
+    if named is None:
+        sites, unbuilt = _configured_sites(configs, naming)
+    else:
+        sites, unbuilt = [_named_site(configs, named)], []
+    found = {os.path.join(site.folder, ROBOTS_TXT): site for site in sites}
+    for path, site in found.items():
+        if not is_within(snapshot.resolve(path), site.folder):
+            snapshot.confine(path, configs.root_for(site.folder))
+        if os.path.isfile(path) and not snapshot.has(path):
+            raise NotInGit(shown(path), snapshot.why_absent(path))
+    return found, unbuilt
+
+
+def _configured_sites(
+    configs: Configs, naming: Iterable[Config]
+) -> tuple[list[Built], list[tuple[Config, str]]]:
     snapshot, sites, unbuilt = configs.snapshot, [], []
-    if named is not None:
-        sites.append(_named_site(configs, named))
-    for config in naming if named is None else ():
+    for config in naming:
         assert config.site_dir
         folder, origin = config.site_dir
         try:
@@ -39,13 +54,7 @@ def find_sites(
             unbuilt.append((config, why))
         else:
             sites.append(Built(snapshot.resolve(folder), config))
-    found = {os.path.join(site.folder, ROBOTS_TXT): site for site in sites}
-    for path, site in found.items():
-        if not is_within(snapshot.resolve(path), site.folder):
-            snapshot.confine(path, configs.root_for(site.folder))
-        if os.path.isfile(path) and not snapshot.has(path):
-            raise NotInGit(shown(path), snapshot.why_absent(path))
-    return found, unbuilt
+    return sites, unbuilt
 
 
 def _named_site(configs: Configs, named: str) -> Built:
@@ -60,26 +69,23 @@ def _named_site(configs: Configs, named: str) -> Built:
         )
     folder = configs.snapshot.resolve(named)
     # A build may write outside the project.
-    return Built(folder, next(iter([*configs.above(folder), *configs.above(configs.cwd)]), None))
+    return Built(folder, configs.nearest(folder) or configs.nearest(configs.cwd))
 
 
 def _why_unbuilt(snapshot: Snapshot, folder: str) -> str:
+    if snapshot.is_file(folder):
+        return f"{shown(folder)} is a file"
     if not snapshot.is_folder(folder):
-        return (
-            f"{shown(folder)} is a file"
-            if snapshot.is_file(folder)
-            else f"there is no folder {shown(folder)}"
-        )
+        return f"there is no folder {shown(folder)}"
     # A .gitkeep may hold the folder's place.
     is_empty = all(name.startswith(".") for name in snapshot.names(snapshot.resolve(folder)))
     return f"{shown(folder)} is empty" if is_empty else ""
 
 
 def as_built(targets: dict[str, Target], sites: Mapping[str, Built]) -> dict[str, Target]:
-    """A built robots.txt is served as it stands, whatever a framework would make of a file in its place."""
-    elsewhere = {
-        ask.key for path, target in targets.items() if path not in sites for ask in target.assignments
-    }
+    """A built robots.txt is served as it is, whatever a framework would make of a file in its place."""
+    others = (target for path, target in targets.items() if path not in sites)
+    elsewhere = {assignment.key for target in others for assignment in target.assignments}
     return {path: _served(target, elsewhere) if path in sites else target for path, target in targets.items()}
 
 
@@ -93,16 +99,17 @@ def _served(target: Target, elsewhere: set[tuple[str, int]]) -> Target:
         inputs=old.inputs,
         unwritable=old.unwritable,
     )
-    # The config may exclude the folder from its search, or stand beside it.
-    own = (
-        [Assignment(config.expectations[n].expectation, config, n) for n in config.unscoped] if config else []
-    )
-    asks = {ask.key: ask for ask in (*own, *target.assignments)}
+    own = []
+    if config:  # it can exclude the folder from its search, or be beside it
+        own = [
+            Assignment(config.expectations[number].expectation, config, number) for number in config.unscoped
+        ]
+    by_key = {assignment.key: assignment for assignment in (*own, *target.assignments)}
     # It is taken for production's build, so other environments are left to its source.
     kept = [
-        ask
-        for ask in asks.values()
-        if ask.expectation.environment in (None, PRODUCTION) or ask.key not in elsewhere
+        assignment
+        for assignment in by_key.values()
+        if assignment.expectation.environment in (None, PRODUCTION) or assignment.key not in elsewhere
     ]
     return target._replace(source=source, assignments=kept)
 

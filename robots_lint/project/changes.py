@@ -2,16 +2,23 @@
 
 import os
 from collections import deque
+from collections.abc import Set
+from functools import partial
 from typing import NamedTuple
 
-from robots_lint.errors import InputError
-from robots_lint.files.paths import git_root, is_within
+from robots_lint.errors import InputError, NotInClone
+from robots_lint.files.paths import git_root, is_within, shown
+from robots_lint.files.tracked import Tracked
 from robots_lint.project.config import Config
+from robots_lint.project.configs import CONFIG_NAMES
 from robots_lint.project.discovery import discover_earlier
 from robots_lint.project.project import Project, Request, Target
-from robots_lint.sources.loading import read_source
-from robots_lint.sources.names import is_misnamed, is_program
+from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS
+from robots_lint.sources.loading import read_source, unseen_source
+from robots_lint.sources.names import is_misnamed, is_program, may_be_source
 from robots_lint.sources.source import Source
+
+IMPORTABLE = (*SCRIPT_EXTENSIONS, ".cts", ".json")
 
 # Past so many edited files that may have moved, the rest count as deleted and added.
 _MOST_NAMESAKES = 50
@@ -35,13 +42,45 @@ class Versions(NamedTuple):
         return source
 
 
+def require_fetched(before: Tracked, after: Tracked, changed: Set[str]) -> None:
+    """After discovery: refuse to judge a change that can depend on a file that a partial clone lacks."""
+    commit = before.commit[:12]
+    for path in sorted(before.missing - after.missing):
+        if path in changed:
+            raise InputError(
+                f"cannot compare with {commit}: this partial clone lacks that version of {shown(path)}; "
+                f"`git diff {commit}` fetches what is needed"
+            )
+    for path in sorted(after.missing):
+        if any(_can_depend_on(path, other) for other in changed):
+            raise InputError(
+                f"cannot tell what this change does: {shown(path)} is not in this partial clone; "
+                "add its folder to the sparse checkout"
+            )
+
+
+def _can_depend_on(unread: str, changed: str) -> bool:
+    folder, name = os.path.split(unread)
+    if name in CONFIG_NAMES and may_be_source(changed):
+        return True
+    can_import = name.endswith(SCRIPT_EXTENSIONS) or name.startswith(("tsconfig", "jsconfig"))
+    if can_import and changed.endswith(IMPORTABLE):
+        return True
+    return changed == unread or (name in CONFIG_NAMES and is_within(changed, folder))
+
+
 def touched(before: Project, after: Project) -> Touched:
     """A check is touched if it reads other files than before, or if one of those that it reads differs."""
 
-    def differ(old: set[str] | frozenset[str], new: set[str] | frozenset[str]) -> bool:
+    def differ(old: Set[str], new: Set[str]) -> bool:
         return old != new or any(
             before.snapshot.version(path) != after.snapshot.version(path) for path in new
         )
+
+    def is_touched(old: Target | None, new: Target) -> bool:
+        if old is None or differ(old.source.inputs, new.source.inputs):
+            return True
+        return old.source.serving != new.source.serving or _demands(old) != _demands(new)
 
     earlier = {config.path: config for config in before.coverage.in_play}
     configs = {
@@ -53,16 +92,13 @@ def touched(before: Project, after: Project) -> Touched:
     targets = {
         path
         for path, new in after.targets.items()
-        if (old := before.targets.get(path)) is None
-        or differ(old.source.inputs, new.source.inputs)
-        or old.source.serving != new.source.serving
-        or _asked(old) != _asked(new)
-        or not configs.isdisjoint(new.configs)
+        if is_touched(before.targets.get(path), new) or not configs.isdisjoint(new.configs)
     }
     return Touched(configs, targets)
 
 
-def _asked(target: Target) -> object:
+def _demands(target: Target) -> object:
+    """Equal where the same is asked of two versions of a source."""
     return (
         target.config and target.config.path,
         {(assignment.key, assignment.is_on_the_build) for assignment in target.assignments},
@@ -72,39 +108,33 @@ def _asked(target: Target) -> object:
 
 def gone(before: Project, after: Project) -> dict[str, Target]:
     """The earlier targets whose files are no more."""
-    return {
-        path: target
-        for path, target in before.targets.items()
-        if path not in after.targets and _is_asked_for(path)
-        if not after.snapshot.has(path) or after.snapshot.is_folder(path) or _has_stopped(target, after)
-    }
+    return {path: target for path, target in before.targets.items() if _is_gone(path, after)}
 
 
-def _has_stopped(old: Target, after: Project) -> bool:
-    """Whether a program is still there, but no longer makes a robots.txt."""
-    return (
-        is_program(os.path.basename(old.source.path))
-        and not after.is_excluded(old.source.path)
-        and old.source.path not in after.unreadable
-    )
+def _is_gone(path: str, after: Project) -> bool:
+    if path in after.targets or not _is_asked_for(path):
+        return False
+    if not after.snapshot.has(path) or after.snapshot.is_folder(path):
+        return True
+    # A program can still be there, but no longer make a robots.txt.
+    return is_program(os.path.basename(path)) and not after.is_excluded(path) and path not in after.unreadable
 
 
 def changed(before: Project, after: Project) -> list[Versions]:
     """Each source with its earlier self, also across a move. Built output has no history, and is left out."""
-    deleted = {path: target.source for path, target in gone(before, after).items()}
-    found = [
-        Versions(_earlier_self(before, target), target.source)
-        for path, target in after.targets.items()
-        if _is_asked_for(path) and not after.snapshot.is_built(path)
-    ]
-    # A file that stops or starts being served is, to crawlers, deleted or added.
-    for number, versions in enumerate(found):
-        old, new = versions.old, versions.latest
-        if old and bool(old.serving.lost) != bool(new.serving.lost):
-            deleted |= {} if old.serving.lost else {old.path: old}
-            found[number] = Versions(None, new)
-    found = [versions for versions in found if versions.old or not versions.latest.serving.lost]
-    deleted = {path: source for path, source in deleted.items() if not source.serving.lost}
+    deleted = {path: old.source for path, old in gone(before, after).items() if not old.source.serving.lost}
+    found = []
+    for path, target in after.targets.items():
+        if not _is_asked_for(path) or after.snapshot.is_built(path):
+            continue
+        old, new = _earlier_self(before, target), target.source
+        # A file that stops or starts being served is, to crawlers, deleted or added.
+        if old and bool(old.serving.lost) == bool(new.serving.lost):
+            found.append(Versions(old, new))
+        elif not new.serving.lost:
+            found.append(Versions(None, new))
+        elif old:
+            deleted[path] = old
     added = [versions.latest for versions in found if versions.old is None]
     moves = _moves(added, _gone_anywhere(before, after) | deleted) if added else {}
     found = [versions._replace(old=versions.old or moves.get(versions.latest.path)) for versions in found]
@@ -125,6 +155,8 @@ def _earlier_self(before: Project, target: Target) -> Source | None:
     try:
         before.snapshot.confine(path, target.setup.root)
         return read_source(before.snapshot, path, target.setup)
+    except NotInClone as error:
+        return unseen_source(path, str(error))
     except InputError:
         return None
 
@@ -142,30 +174,32 @@ def _gone_anywhere(before: Project, after: Project) -> dict[str, Source]:
 def _moves(added: list[Source], deleted: dict[str, Source]) -> dict[str, Source]:
     """For added files, the deleted source of the same site; else a namesake with half its lines."""
     by_site = {old.serving.site: old for old in deleted.values() if old.serving.is_live}
-    replaced = {
-        new.path: old for new in added if new.serving.is_live and (old := by_site.pop(new.serving.site, None))
-    }
+    replaced = {}
+    for new in added:
+        if new.serving.is_live and new.serving.site in by_site:
+            replaced[new.path] = by_site.pop(new.serving.site)
     taken = {old.path for old in replaced.values()}
     rest = {path: old for path, old in deleted.items() if path not in taken}
     return replaced | _namesakes([new for new in added if new.path not in replaced], rest)
 
 
 def _namesakes(added: list[Source], deleted: dict[str, Source]) -> dict[str, Source]:
-    twins: dict[tuple[str, bytes], deque[Source]] = {}
+    copies: dict[tuple[str, bytes], deque[Source]] = {}
     for old in deleted.values():
-        twins.setdefault((os.path.basename(old.path), old.data), deque()).append(old)
-    moves = {
-        new.path: same.popleft()
-        for new in added
-        if (same := twins.get((os.path.basename(new.path), new.data)))
-    }
-    rest = [old for same in twins.values() for old in same][:_MOST_NAMESAKES]
+        copies.setdefault((os.path.basename(old.path), old.data), deque()).append(old)
+    moves = {}
     for new in added:
+        if same := copies.get((os.path.basename(new.path), new.data)):
+            moves[new.path] = same.popleft()
+    rest = [old for same in copies.values() for old in same][:_MOST_NAMESAKES]
+    for new in added:
+        if new.path in moves:
+            continue
         namesakes = [old for old in rest if os.path.basename(old.path) == os.path.basename(new.path)]
-        likeness = {old.path: _likeness(old, new) for old in namesakes if new.path not in moves}
-        if likeness and max(likeness.values()) >= 0.5:
-            moves[new.path] = deleted[max(likeness, key=likeness.__getitem__)]
-            rest = [old for old in rest if old is not moves[new.path]]
+        closest = max(namesakes, key=partial(_likeness, new), default=None)
+        if closest and _likeness(new, closest) >= 0.5:
+            moves[new.path] = closest
+            rest = [old for old in rest if old is not closest]
     return moves
 
 

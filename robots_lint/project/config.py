@@ -8,7 +8,7 @@ from robots_lint.analysis.proofs import blocks_site
 from robots_lint.engine.findings import OFF
 from robots_lint.engine.registry import check_level
 from robots_lint.errors import InputError
-from robots_lint.expectations.agents import parse_agents
+from robots_lint.expectations.agents import Agents, parse_agents
 from robots_lint.expectations.claims import (
     ALLOWED,
     BLOCKED,
@@ -30,12 +30,11 @@ from robots_lint.project.agent_sets import agents_of, sets_of
 from robots_lint.project.globs import PathGlob, parse_glob
 from robots_lint.project.settings import environments_of, fail_on_of, flag_of, levels_of
 from robots_lint.project.toml import Value
+from robots_lint.protocol import crawlers
+from robots_lint.protocol.content import has_agent_line
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import origin_of, split_url, web_host
-from robots_lint.sources.environments import (
-    find_environment,
-    with_defaults,
-)
+from robots_lint.sources.environments import find_environment, with_defaults
 from robots_lint.text import decode, encode, join, quote
 
 KEYS = (
@@ -94,10 +93,9 @@ class Config:
         self.column = table["column"].text() if "column" in table else None
         self.levels = levels_of(table["rules"], KEYS) if "rules" in table else {}
         self._ignored = self._ignores(table["per-file-ignores"]) if "per-file-ignores" in table else []
-        self.sets = sets_of(table["agents"], KEYS, self._read) if "agents" in table else {}
-        self.environments = with_defaults(
-            environments_of(table["environments"], KEYS) if "environments" in table else {}
-        )
+        self.sets = sets_of(table["agents"], KEYS, self._read_names) if "agents" in table else {}
+        environments = environments_of(table["environments"], KEYS) if "environments" in table else {}
+        self.environments = with_defaults(environments)
         self.expectations = [self._expectation(item) for item in _items(table.get("expect"))]
         # All that it says. Interned, so that comparing two versions costs nothing.
         self.text = sys.intern(root.document.text + "".join(map(decode, self.included.values())))
@@ -120,7 +118,7 @@ class Config:
     def _site(self, value: Value) -> str:
         site = origin_of(value.text())
         if site is None:
-            raise value.wrong('a whole URL, such as "https://example.com"')
+            raise value.wrong('an absolute URL, such as "https://example.com"')
         path = split_url(value.text())[1].partition("?")[0].removesuffix("robots.txt").rstrip("/")
         if path:
             self.site_path = NamedPath(path, value.origin)
@@ -131,14 +129,26 @@ class Config:
             raise value.error(
                 f"this takes a file; nothing is fetched, so download {quote(value.text())} first"
             )
-        path, here = self._named_path(value).path, current_folder()
+        path = self._named_path(value).path
         with value:
-            self._snapshot.confine(
-                path, git_root(self.folder) or (here if is_within(self.folder, here) else self.folder)
-            )
+            self._snapshot.confine(path, project_root(self.folder))
             data = self._snapshot.read(path, LIMIT, "a file that a config includes")
         self.included[self._snapshot.resolve(path)] = data
         return path, data
+
+    def _read_names(self, value: Value, set_name: str) -> Agents:
+        from robots_lint.expectations.name_lists import read_names
+
+        path, data = self._read(value)
+        with value, self._snapshot.quoting(path):
+            agents = read_names(data, shown(path), set_name)
+        # A file that holds only a key would pass for a list of one name, which is then printed.
+        if self._snapshot.is_private(path) and not _is_published_list(to_text(data, path), agents):
+            raise value.error(
+                f"git ignores {shown(path)}, which can therefore hold secrets; commit it, "
+                "or use a robots.txt or the robots.json of ai.robots.txt"
+            )
+        return agents
 
     def _baseline(self, value: Value, claims: list[Claim]) -> Baseline:
         if not all(claim.allowed and claim.glob for claim in claims):
@@ -241,7 +251,7 @@ class Config:
             if key == "sitemaps":
                 if not web_host(text):
                     raise InputError(
-                        f"{quote(text)} is not a whole http or https URL, as a sitemap's must be"
+                        f"{quote(text)} is not an absolute http or https URL, as a sitemap's must be"
                     )
                 return Claim(text, LISTED, item.origin)
             if key == expected:
@@ -252,8 +262,19 @@ class Config:
                 )
             if "*" in text:
                 raise InputError(f"{quote(key)} takes no globs; list each file, or name a sitemap index")
-            path = self._snapshot.locate(os.path.join(self.folder, text.replace("\\", "/")))
-            return Claim(text, expected, item.origin, url_list=UrlList(path, column))
+            return Claim(text, expected, item.origin, url_list=UrlList(self._named_path(item).path, column))
+
+
+def project_root(folder: str) -> str:
+    """What a config in this folder can read: the git work tree; else the current folder or its own."""
+    here = current_folder()
+    return git_root(folder) or (here if is_within(folder, here) else folder)
+
+
+def _is_published_list(text: str, agents: Agents) -> bool:
+    if text.lstrip().startswith("{"):
+        return any(token.lower() in crawlers.KNOWN for token in agents.tokens)
+    return not text.lstrip().startswith("[") and has_agent_line(encode(text))
 
 
 def _items(value: Value | None) -> list[Value]:
@@ -264,7 +285,9 @@ def read_config(snapshot: Snapshot, path: str, data: bytes) -> Config | None:
     """None for a pyproject.toml without a table for this tool."""
     root = toml.load(shown(path), data)
     tools = root.data.get("tool") if isinstance(root.data, dict) else None
-    for name, table in tools.items() if isinstance(tools, dict) else ():
+    if not isinstance(tools, dict):
+        tools = {}
+    for name, table in tools.items():
         value = Value(table, ("tool", name.lower()), root.document)
         if name.lower() == "robots-lint":
             return Config(snapshot, path, value)

@@ -1,17 +1,22 @@
-"""Which configs stand above a file, and where the project ends."""
+"""Which configs are above a file, and where the project ends."""
 
 import os
-from collections.abc import Iterator
 
 from robots_lint.errors import InputError, NotInClone
 from robots_lint.files.paths import STDIN, current_folder, git_root, is_within, shown, upwards
 from robots_lint.files.snapshot import Snapshot
-from robots_lint.project.config import LIMIT, PYPROJECT, Config, read_config
+from robots_lint.project.config import LIMIT, PYPROJECT, Config, project_root, read_config
 from robots_lint.sources.source import Setup
 
 CONFIG_NAMES = ("robots-lint.toml", ".robots-lint.toml", PYPROJECT)
+LOCK_NAME = "robots-lint.lock"  # at the root of the repository
 
 _REFUSED_TYPOS = ("robots_lint.toml", ".robots_lint.toml", "robotslint.toml", "robot-lint.toml")
+
+
+def mentions_this_tool(pyproject: bytes) -> bool:
+    """In any encoding, and with a likely typo. Any other pyproject.toml is left alone, even a broken one."""
+    return b"robotlint" in pyproject.lower().translate(None, b"\0-_s")
 
 
 class Configs:
@@ -19,10 +24,11 @@ class Configs:
 
     def __init__(self, snapshot: Snapshot, only: str | None = None, *, forgiving: bool = False) -> None:
         self.snapshot, self.cwd = snapshot, current_folder()
-        self.is_alone, self._forgiving = only is not None, forgiving
-        self.unseen: set[str] = set()  # folders whose config a partial clone lacks
+        self.is_alone, self.forgiving = only is not None, forgiving
+        self.unseen: dict[str, NotInClone] = {}  # the folders whose config a partial clone lacks
         self.left_out: list[str] = []  # configs that only the disk has
         self._by_path: dict[str, Config | None] = {}
+        self._disregarded: set[str] = set()
         self._above: dict[str, tuple[Config, ...]] = {}
         self.only: Config | None = None
         try:
@@ -33,7 +39,7 @@ class Configs:
 
     def disregard(self, path: str) -> None:
         """Go on as if this config were not there."""
-        self._by_path[path] = None
+        self._disregarded.add(path)
 
     def named(self, path: str) -> Config:
         if path != STDIN:
@@ -49,27 +55,34 @@ class Configs:
         if self.is_alone:
             return (self.only,) if self.only else ()
         if folder not in self._above:
-            top = git_root(folder)
-            found: tuple[Config, ...] = ()
-            for above in reversed([path for path in upwards(folder) if top is None or is_within(path, top)]):
-                if above not in self._above:
-                    self._above[above] = (*self._find_in(above, nested=bool(found)), *found)
-                found = self._above[above]
+            parent = os.path.dirname(folder)
+            is_top = parent == folder or os.path.exists(os.path.join(folder, ".git"))
+            outer = () if is_top else self.above(parent)
+            self._above[folder] = (*self._find_in(folder, nested=bool(outer)), *outer)
         return self._above[folder]
 
     def in_folder(self, folder: str) -> Config | None:
-        return next((config for config in self.above(folder)[:1] if config.folder == folder), None)
+        nearest = self.nearest(folder)
+        return nearest if nearest and nearest.folder == folder else None
+
+    def nearest(self, folder: str) -> Config | None:
+        return next(iter(self.above(folder)), None)
 
     def governing(self, path: str) -> Config | None:
         folder = self.cwd if path == STDIN else os.path.dirname(self.snapshot.locate(path))
-        return next(iter(self.above(folder)), None)
+        return self.nearest(folder)
+
+    def why_unseen(self, path: str) -> NotInClone | None:
+        """The error for a config above the path that a partial clone lacks."""
+        return next((self.unseen[folder] for folder in upwards(path) if folder in self.unseen), None)
 
     def root_for(self, folder: str) -> str:
         """The git work tree; else the config's or the current folder, whichever holds more."""
         if root := git_root(folder):
             return root
-        candidates = [self.cwd, *(config.folder for config in self.above(folder)[:1]), folder]
-        return min((root for root in candidates if is_within(folder, root)), key=len)
+        config = self.nearest(folder)
+        candidates = [self.cwd, config.folder if config else folder]
+        return min((root for root in candidates if is_within(folder, root)), key=len, default=folder)
 
     def setup(self, config: Config | None, path: str) -> Setup:
         """How a config has a file read."""
@@ -83,50 +96,52 @@ class Configs:
                 f"{path} is a URL, and nothing is fetched; pipe it in: curl -siL URL | robots-lint --response -"
             )
         absolute = os.path.abspath(path)
-        if self.snapshot.resolve(absolute) != absolute and is_within(
-            absolute, git_root(self.cwd) or self.cwd
-        ):
+        is_in_project = is_within(absolute, git_root(self.cwd) or self.cwd)
+        if is_in_project and self.snapshot.resolve(absolute) != absolute:
             self.snapshot.confine(absolute, self.root_for(self.cwd))
+        self.snapshot.trust_file(absolute)
 
     def _load(self, path: str) -> Config | None:
         if path not in self._by_path:
             data = self.snapshot.read(path, LIMIT, "a config")
-            # Other people's pyproject.toml is none of our business, even when it is broken.
-            bare = data.lower().translate(None, b"\0-_s")
-            is_ours = os.path.basename(path) != PYPROJECT or b"robotlint" in bare
-            self._by_path[path] = read_config(self.snapshot, path, data) if is_ours else None
+            is_ours = os.path.basename(path) != PYPROJECT or mentions_this_tool(data)
+            with self.snapshot.quoting(path):
+                self._by_path[path] = read_config(self.snapshot, path, data) if is_ours else None
         return self._by_path[path]
 
     def _find_in(self, folder: str, *, nested: bool) -> list[Config]:
         try:
-            found = list(self._load_all(folder, nested))
-            if len(found) > 1:
-                raise InputError(
-                    f"both {found[0].label} and {found[1].label} configure robots-lint; keep one"
-                )
-            for name in _REFUSED_TYPOS:
-                if not found and self.snapshot.is_file(path := os.path.join(folder, name)):
-                    raise InputError(f'{shown(path)} is never read; did you mean "robots-lint.toml"?')
+            return self._only_config_in(folder, nested)
         except InputError:
-            if self._forgiving:
+            if self.forgiving:
                 return []
             raise
+
+    def _only_config_in(self, folder: str, nested: bool) -> list[Config]:
+        loaded = (self._try_name(os.path.join(folder, name), nested) for name in CONFIG_NAMES)
+        found = [config for config in loaded if config]
+        if len(found) > 1:
+            raise InputError(f"both {found[0].label} and {found[1].label} configure robots-lint; keep one")
+        if not found:
+            for name in _REFUSED_TYPOS:
+                if self.snapshot.is_file(path := os.path.join(folder, name)):
+                    raise InputError(f'{shown(path)} is never read; did you mean "robots-lint.toml"?')
         return found
 
-    def _load_all(self, folder: str, nested: bool) -> Iterator[Config]:
-        for name in CONFIG_NAMES:
-            path = os.path.join(folder, name)
-            if path in self._by_path and self._by_path[path] is None:
-                continue
-            # A config that no clone has must not take files away from one that they all have.
-            if not self.snapshot.kind(path) or (nested and self.snapshot.is_built(path)):
-                self.left_out += [path] if name != PYPROJECT and os.path.isfile(path) else []
-                continue
-            self.snapshot.confine(
-                path, git_root(folder) or (self.cwd if is_within(folder, self.cwd) else folder)
-            )
-            try:
-                yield from filter(None, [self._load(path)])
-            except NotInClone as error:
-                self.unseen.add(folder)
-                self.snapshot.notes += [] if name == PYPROJECT else [f"{error}, so it is not read"]
+    def _try_name(self, path: str, nested: bool) -> Config | None:
+        if path in self._disregarded:
+            return None
+        folder, name = os.path.split(path)
+        # A config that no clone has must not take files away from one that they all have.
+        if not self.snapshot.kind(path) or (nested and self.snapshot.is_built(path)):
+            if name != PYPROJECT and os.path.isfile(path):
+                self.left_out.append(path)
+            return None
+        self.snapshot.confine(path, project_root(folder))
+        try:
+            return self._load(path)
+        except NotInClone as error:
+            self.unseen[folder] = error
+            if name != PYPROJECT:
+                self.snapshot.notes.append(f"{error}, so it is not read")
+            return None

@@ -1,4 +1,4 @@
-"""Which expectations cover a path, whether or not a file stands there."""
+"""Which expectations cover a path, whether or not a file is there."""
 
 import os
 from collections.abc import Iterable
@@ -72,8 +72,10 @@ class Coverage:
         """
         above = self._above(path)
         naming = dict.fromkeys(entry.config for entry in self._namings(path) if entry.number is None)
-        nearest = [config for config in above[:1] if config in naming or not config.excludes(path)]
-        return [*nearest, *(config for config in naming if config not in above)]
+        from_elsewhere = [config for config in naming if config not in above]
+        if above and (above[0] in naming or not above[0].excludes(path)):
+            return [above[0], *from_elsewhere]
+        return from_elsewhere
 
     def covering(self, path: str) -> list[Stated]:
         found = {

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from contextlib import suppress
 
 from robots_lint.errors import InputError, NotInClone, Position
@@ -23,35 +24,35 @@ from robots_lint.sources.names import (
     is_robots_template,
     may_be_source,
     program_kind,
+    source_words,
 )
 from robots_lint.sources.reading import text_source
-from robots_lint.sources.source import Setup
-
-_MAY_MATTER = re.compile(r"(?i)rob|pyproject|next-sitemap").search
+from robots_lint.sources.source import Setup, Source
 
 
 def discover(snapshot: Snapshot, request: Request, earlier: Project | None = None) -> Project:
     """A file of the `earlier` project stays a target, even if it no longer looks like a robots.txt."""
-    return _Search(Configs(snapshot, request.config), earlier.targets if earlier else {}, ()).run(request)
+    known = earlier.targets if earlier else ()
+    return _Search(Configs(snapshot, request.config), request, known=known).run()
 
 
 def discover_earlier(snapshot: Snapshot, request: Request) -> Project:
-    """The project before a change. What was broken then is left out, as the change may mend it."""
-    paths = [(request.stdin_name or STDIN_NAME) if path == STDIN else path for path in _paths(request)]
+    """The project before a change. What was broken then is left out, as the change may fix it."""
+    stdin_name = request.stdin_name or STDIN_NAME
+    paths = [stdin_name if path == STDIN else path for path in _paths(request)]
     configs = Configs(snapshot, request.config, forgiving=True)
-    return _Search(configs, {}, (InputError,)).run(request._replace(paths=paths, stdin_name=None))
+    return _Search(configs, request._replace(paths=paths, stdin_name=None)).run()
 
 
 def discover_with(configs: Configs, request: Request) -> Project:
-    return _Search(configs, {}, ()).run(request)
+    return _Search(configs, request).run()
 
 
 def empty_target(snapshot: Snapshot, request: Request, path: str) -> tuple[Project, Target]:
     """What is expected of a file that is not there."""
-    search = _Search(Configs(snapshot, request.config), {}, ())
-    search.absent = snapshot.locate(path)
-    project = search.run(request._replace(paths=[STDIN], stdin_name=path))
-    return project, project.targets[search.absent]
+    request = request._replace(paths=[STDIN], stdin_name=path)
+    project = _Search(Configs(snapshot, request.config), request, stdin_is_empty=True).run()
+    return project, project.targets[snapshot.locate(path)]
 
 
 def _paths(request: Request) -> list[str]:
@@ -64,35 +65,40 @@ def _paths(request: Request) -> list[str]:
 
 class _Search:
     def __init__(
-        self, configs: Configs, known: dict[str, Target], forgiven: tuple[type[Exception], ...]
+        self, configs: Configs, request: Request, *, known: Collection[str] = (), stdin_is_empty: bool = False
     ) -> None:
         self._snapshot, self._configs, self._coverage = configs.snapshot, configs, Coverage(configs)
-        self._known, self._forgiven = known, forgiven
+        self._request, self._known, self._stdin_is_empty = request, known, stdin_is_empty
+        self._forgiven = (InputError,) if configs.forgiving else ()
+        # A quick test of a name. Those of the configs have "rob" in them too.
+        words = "|".join(map(re.escape, [*source_words(), "pyproject"]))
+        self._may_matter = re.compile(f"(?i){words}").search
+
         self._found: set[str] = set()
-        self._named: list[str] = []
-        self._by_name: set[str] = set()
-        self._piped = ""
-        self.absent = ""  # a path that is read as an empty file
+        self._named: list[str] = []  # on the command line
+        self._by_name: set[str] = set()  # there, or under a config's `files`
+        self._piped = ""  # the path that standard input stands in for
         self._unreadable: dict[str, InputError] = {}
         self._gaps = Gaps([], [], [], [])
+        self._built: dict[str, Built] = {}
         self._needing_a_file: dict[Config, None] = {}
+        self._naming_a_site: dict[Config, None] = {}
         self._searched_for_configs: set[str] = set()
         self._walks: dict[str, list[str]] = {}
-        self._naming_a_site: dict[Config, None] = {}
-        self._built: dict[str, Built] = {}
 
-    def run(self, request: Request) -> Project:
+    def run(self) -> Project:
+        request = self._request
         paths = _paths(request)
         if request.folder or not paths:
             self._scan(request.folder or self._configs.cwd, whole_config=True)
         for path in paths:
             with suppress(*self._forgiven):
-                self._add_path(path, request.stdin_name)
+                self._add_path(path)
         if request.reads_sites and (request.site_dir is not None or self._naming_a_site):
             with suppress(*self._forgiven):
-                self._add_sites(request.site_dir)
-        targets = self._targets(request)
-        self._require_files(request)
+                self._add_sites()
+        targets = self._targets()
+        self._require_files()
         return Project(
             self._snapshot,
             request,
@@ -107,21 +113,21 @@ class _Search:
             self._built,
         )
 
-    def _add_sites(self, named: str | None) -> None:
+    def _add_sites(self) -> None:
         from robots_lint.project.built import find_sites
 
-        self._built, unbuilt = find_sites(self._configs, named, self._naming_a_site)
+        self._built, unbuilt = find_sites(self._configs, self._request.site_dir, self._naming_a_site)
         self._gaps.unbuilt.extend(unbuilt)
         for path, built in self._built.items():
             self._coverage.add(filter(None, [built.config]))
             if self._snapshot.has(path):
                 self._found.add(path)
 
-    def _add_path(self, path: str, stdin_name: str | None) -> None:
+    def _add_path(self, path: str) -> None:
         if not path:
             raise InputError("a path is empty")
         if path == STDIN:
-            self._piped = self._snapshot.locate(stdin_name or STDIN_NAME)
+            self._piped = self._snapshot.locate(self._request.stdin_name or STDIN_NAME)
             return self._add_named(self._piped)
         self._configs.confine_named(path)
         if self._snapshot.is_folder(path):
@@ -142,10 +148,10 @@ class _Search:
     def _look_for_configs_above(self, path: str) -> None:
         folder = os.path.dirname(path)
         root = self._configs.root_for(folder)
-        for above in (above for above in upwards(folder) if is_within(above, root)):
-            if above not in self._searched_for_configs:
+        for above in upwards(folder):
+            if is_within(above, root) and above not in self._searched_for_configs:
                 self._searched_for_configs.add(above)
-                for name in filter(_MAY_MATTER, self._snapshot.names(above)):
+                for name in filter(self._may_matter, self._snapshot.names(above)):
                     self._gaps.possible_configs.append(os.path.join(above, name))
 
     def _scan(self, folder: str, *, whole_config: bool, nested: bool = True) -> None:
@@ -154,8 +160,8 @@ class _Search:
         configs = dict.fromkeys(above)
         if folder != root:
             self._look_for_configs_above(folder)
-        for path in sorted(self._snapshot.listing(folder, _MAY_MATTER)):
-            if self._is_excluded(path, folder):
+        for path in sorted(self._snapshot.listing(folder, self._may_matter)):
+            if not self._request.skipped.isdisjoint(upwards(path)) or self._is_excluded(path, folder):
                 continue
             governing = self._configs.above(os.path.dirname(path))
             if nested or governing == above:
@@ -166,53 +172,51 @@ class _Search:
         self._coverage.add(configs)
         for config in configs:
             is_only = config is self._configs.only
-            inside = is_within(config.folder, folder) and not is_only
-            for glob in config.named:
-                with suppress(*self._forgiven):
-                    if inside or (whole_config and config in above[:1]):
-                        self._add_glob(glob, config, None)
-                    elif is_within(glob.base, folder) or (glob.rest and is_within(folder, glob.base)):
-                        self._add_glob(glob, config, folder)
-            if inside or is_only:
+            is_inside = is_within(config.folder, folder) and not is_only
+            if is_inside or is_only:
                 self._needing_a_file[config] = None
-            if config.site_dir and (
-                inside or (whole_config and config in above[:1]) or is_within(config.site_dir.path, folder)
-            ):
-                self._naming_a_site[config] = None
+            is_whole = is_inside or (whole_config and config is self._configs.nearest(folder))
+            self._add_what_it_names(config, None if is_whole else folder)
+
+    def _add_what_it_names(self, config: Config, within: str | None) -> None:
+        """A config's `files` and `site-dir`; with `within`, only those in that folder."""
+        for glob in config.named:
+            if within is None or is_within(glob.base, within) or (glob.rest and is_within(within, glob.base)):
+                with suppress(*self._forgiven):
+                    self._add_glob(glob, config, within)
+        if config.site_dir and (within is None or is_within(config.site_dir.path, within)):
+            self._naming_a_site[config] = None
 
     def _is_excluded(self, path: str, folder: str) -> bool:
         """From the top down, so that a config in an excluded folder is never read."""
         steps = [above for above in upwards(os.path.dirname(path)) if is_within(above, folder)]
-        return any(
+        for step in reversed(steps):
             # Whoever runs inside an excluded folder means to check it.
-            glob.matches(path) and not glob.matches(folder)
-            for step in reversed(steps)
-            for config in self._configs.above(step)[: None if step == folder else 1]
-            for glob in config.exclude
-        )
+            globs = (glob for config in self._configs.above(step) for glob in config.exclude)
+            if any(glob.matches(path) and not glob.matches(folder) for glob in globs):
+                return True
+        return False
 
     def _is_robots(self, path: str, root: str, *, by_name: bool = False) -> bool:
-        snapshot = self._snapshot
-        if not snapshot.has(path) or snapshot.is_folder(path):
+        if not self._snapshot.has(path) or self._snapshot.is_folder(path):
             return False
         try:
-            snapshot.confine(path, root)
-            name = os.path.basename(path)
-            if (
-                by_name
-                or name == ROBOTS_TXT
-                or is_robots_template(name)
-                or (path in self._known and not is_program(name))
-            ):
-                self._by_name.update([path] * by_name)
-                return True
-            start = snapshot.read_start(path) if snapshot.is_file(path) else b""
-            return bool(program_kind(path, start, named=False)) if is_program(name) else has_agent_line(start)
+            self._snapshot.confine(path, root)
+            if by_name:
+                self._by_name.add(path)
+            return by_name or self._looks_like_robots(path)
         except NotInClone:
-            return False
+            return True  # nothing rules it out
         except InputError as error:
             self._unreadable[path] = error
             return True
+
+    def _looks_like_robots(self, path: str) -> bool:
+        name = os.path.basename(path)
+        if name == ROBOTS_TXT or is_robots_template(name) or (path in self._known and not is_program(name)):
+            return True
+        start = self._snapshot.read_start(path) if self._snapshot.is_file(path) else b""
+        return bool(program_kind(path, start, named=False)) if is_program(name) else has_agent_line(start)
 
     def _add_glob(self, glob: PathGlob, config: Config, within: str | None) -> None:
         root = self._configs.root_for(config.folder)
@@ -237,65 +241,74 @@ class _Search:
         if not found:
             self._gaps.unmatched.append((config, glob))
 
-    def _require_files(self, request: Request) -> None:
+    def _require_files(self) -> None:
         live = (path for path in self._found if not is_backup(os.path.basename(path)))
         served = {config for path in live for config in self._coverage.keepers(path)}
         # A built site answers for itself, whether or not this run reads it.
         served |= {built.config for built in self._built.values() if built.config}
-        served |= {config for config in self._needing_a_file if config.site_dir and request.site_dir is None}
+        if self._request.site_dir is None:
+            served |= {config for config in self._needing_a_file if config.site_dir}
         for config in self._needing_a_file:
             if config.unscoped and config not in served:
                 self._gaps.without_robots.append(config)
 
-    def _targets(self, request: Request) -> dict[str, Target]:
-        targets, pending = {}, sorted(self._found)
+    def _targets(self) -> dict[str, Target]:
+        targets, pending, queued = {}, sorted(self._found), set(self._found)
         for path in pending:
+            target = None
             with suppress(*self._forgiven):
-                target = self._target(path, request)
-                if target is None:
-                    continue
-                serving = target.source.serving
-                if serving.is_unrelated and path not in self._by_name:
-                    self._found.discard(path)
-                    continue
-                targets[path] = target
-                if (
-                    serving.winner
-                    and target.assignments
-                    and serving.winner not in self._found
-                    and serving.winner not in pending[len(self._found) :]
-                ):
-                    pending.append(serving.winner)
+                target = self._target(path)
+            if target is None:
+                continue
+            serving = target.source.serving
+            if serving.is_unrelated and path not in self._by_name:
+                self._found.discard(path)
+                continue
+            targets[path] = target
+            # The expectations are judged on the source that is served in its place.
+            if serving.winner and target.assignments and serving.winner not in queued:
+                queued.add(serving.winner)
+                pending.append(serving.winner)
         if self._built:
             from robots_lint.project.built import as_built
 
             targets = as_built(targets, self._built)
         return assign(dict(sorted(targets.items())), self._built, self._by_name)
 
-    def _target(self, path: str, request: Request) -> Target | None:
+    def _target(self, path: str) -> Target | None:
         config = self._built[path].config if path in self._built else self._coverage.config_for(path)
-        setup, ignored = self._configs.setup(config, path), config.ignored(path) if config else []
-        extra = _parse_sentences(request, config, setup)
+        setup = self._configs.setup(config, path)
+        from_sentences = _parse_sentences(self._request, config, setup)
         if path in self._unreadable:
             return None
         try:
-            if path == self.absent:
-                source = text_source(b"", shown(path), templates=False)._replace(path=path)
-            else:
-                source = read_source(self._snapshot, path, setup, piped=path == self._piped)
-        except NotInClone as error:
-            self._snapshot.notes.append(f"{error}, so it is not checked")
-            if not self._configs.unseen.isdisjoint(upwards(path)):
-                return None
-            source = unseen_source(path, str(error))
+            source = self._read(path, setup)
         except InputError as error:
             self._unreadable[path] = error
             return None
+        if source is None:
+            return None
         covering = self._coverage.covering(path)
         assignments = [Assignment(stated.expectation, stated.config, stated.number) for stated in covering]
-        return Target(source, config, setup, [*assignments, *extra], ignored).taken_at_its_word(
-            request.levels
-        )
+        ignored = config.ignored(path) if config else []
+        target = Target(source, config, setup, [*assignments, *from_sentences], ignored)
+        return target.taken_at_its_word(self._request.levels)
+
+    def _read(self, path: str, setup: Setup) -> Source | None:
+        """None where a partial clone lacks both the source and its config, as for another team's application."""
+        if path == self._piped and self._stdin_is_empty:
+            return text_source(b"", shown(path), templates=False)._replace(path=path)
+        unseen_config = self._configs.why_unseen(path)
+        try:
+            source = read_source(self._snapshot, path, setup, piped=path == self._piped)
+        except NotInClone as error:
+            self._snapshot.notes.append(f"{error}, so it is not checked")
+            return None if unseen_config else unseen_source(path, str(error))
+        if unseen_config:
+            raise InputError(
+                f"cannot tell what is expected of {shown(path)}: {unseen_config}; add it to the sparse checkout"
+            )
+        return source
 
 
 def _parse_sentences(request: Request, config: Config | None, setup: Setup) -> list[Assignment]:

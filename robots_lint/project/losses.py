@@ -42,14 +42,10 @@ def _lost_files(change: ProjectChange) -> Iterator[Problem]:
             continue
         taken_over = judged.get(old.source.serving.site, set())
         covering = [stated for stated in after.coverage.covering(path) if stated.key not in taken_over]
+        is_in_a_sentence = after.request.sentences and ("", 0) not in taken_over
         if covering and covering[0].config not in reported:
             yield _lost_file(after, old, covering[0].config.expectations[covering[0].number].origin.place)
-        elif (
-            not covering
-            and after.request.sentences
-            and ("", 0) not in taken_over
-            and not after.is_excluded(path)
-        ):
+        elif is_in_a_sentence and not covering and not after.is_excluded(path):
             yield _lost_file(after, old, Place(old.source.label))
 
 
@@ -88,8 +84,10 @@ def _excused(expectation: Expectation, agent: str) -> list[str]:
 
 def _promises(expectation: Expectation, claim: Claim) -> Iterator[_Promise]:
     agents = expectation.agents
-    everyone = ["* " + " ".join(sorted(map(str.lower, agents.left_out)))] if agents.star else []
-    for agent in (*map(str.lower, agents.tokens), *everyone):
+    names = [token.lower() for token in agents.tokens]
+    if agents.star:
+        names.append("* " + " ".join(sorted(token.lower() for token in agents.left_out)))
+    for agent in names:
         yield _Promise(
             agent,
             claim.expected,
@@ -104,7 +102,10 @@ class _Promised:
 
     def __init__(self, expectations: list[Expectation]) -> None:
         self._all = {
-            promise for each in expectations for claim in each.claims for promise in _promises(each, claim)
+            promise
+            for expectation in expectations
+            for claim in expectation.claims
+            for promise in _promises(expectation, claim)
         }
         self._wide: dict[tuple[str, str], list[_Promise]] = {}
         for promise in sorted(self._all, key=lambda promise: len(promise.subject)):
@@ -143,10 +144,11 @@ def expectation_removed(change: ProjectChange) -> Iterator[Problem]:
         dropped = [stated for stated in old if (stated.config.text, stated.number) not in kept]
         promised = _Promised([stated.expectation for stated in new] if dropped else [])
         for stated in dropped:
-            each = stated.expectation
-            for claim in each.claims:
-                if not all(map(promised.keeps, _promises(each, claim))):
-                    removed.setdefault(stated.config, {})[each.sentence(claim, each.agents.text)] = None
+            expectation = stated.expectation
+            for claim in expectation.claims:
+                if not all(map(promised.keeps, _promises(expectation, claim))):
+                    sentence = expectation.sentence(claim, expectation.agents.text)
+                    removed.setdefault(stated.config, {})[sentence] = None
     for config, sentences in removed.items():
         what = f"{count(len(sentences), 'expectation')} of {config.label}"
         verb = "weakens or removes" if after.snapshot.has(config.path) else "deletes"

@@ -30,6 +30,7 @@ class Request(NamedTuple):
     levels: Mapping[str, str] = {}
     site_dir: str | None = None  # takes the place of the configs' own
     reads_sites: bool = False  # whether built sites are checked, which the hook never does
+    skipped: frozenset[str] = frozenset()  # folders that the search leaves out
     has_response: bool = False  # the live file is checked, in the place of the source
 
 
@@ -39,9 +40,8 @@ class Assignment(NamedTuple):
     expectation: Expectation
     config: Config | None  # None for --expect
     number: int
-    is_on_the_build: bool = (
-        False  # it is checked on the site's built file too, so this source can be undecided
-    )
+    # It is checked on the site's built file too, so this source can be undecided.
+    is_on_the_build: bool = False
 
     @property
     def key(self) -> tuple[str, int]:
@@ -164,8 +164,8 @@ class Project(NamedTuple):
         return list(distinct.values())
 
     def require_readable(self) -> None:
-        for error in self.unreadable.values():
-            raise error
+        if self.unreadable:
+            raise next(iter(self.unreadable.values()))
 
     def is_excluded(self, path: str) -> bool:
         return any(config.excludes(path) for config in self.configs.above(os.path.dirname(path)))

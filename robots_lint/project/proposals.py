@@ -12,7 +12,8 @@ from robots_lint.files.tracked import Tracked, at_commit, index
 
 # The `files` of .pre-commit-hooks.yaml. It is narrow because pre-commit splits a long list over several runs.
 PASSED_NAMES = (
-    r"(?i)(^|/)([^/]*robots[^/]*(/[^/]+\.[jt]sx?)?|rob[a-z]*\.txt[^/]*|next-sitemap[^/]*|pyproject\.toml)$"
+    r"(?i)(^|/)([^/]*robots[^/]*(/[^/]+\.[cm]?[jt]sx?)?"
+    r"|rob[a-z]*\.txt[^/]*|next-sitemap[^/]*|pyproject\.toml)$"
 )
 
 _PUSHED_REF = r"(?m)^.+ ([0-9a-f]{40,64}) (\S+) ([0-9a-f]{40,64})$"
@@ -39,9 +40,10 @@ def proposals(git: Git, disk: Disk, names: Sequence[str]) -> Iterator[Proposal]:
         old, new = git.commit(start), git.commit(end)
         fork = at_commit(git, disk, git.merge_base(old, new) or old)
         # A push replaces what the remote has. Any other range stands for a branch's own changes.
-        proposal = _commits(
-            at_commit(git, disk, old) if is_push else fork, new, passed, branch if is_push else end
-        )
+        if is_push:
+            proposal = _commits(at_commit(git, disk, old), new, passed, branch)
+        else:
+            proposal = _commits(fork, new, passed, end)
         yield _with_exclusions(proposal, fork)
     elif is_push:  # of a whole history
         proposal = _commits(at_commit(git, disk, None), git.commit(branch), passed, branch)
@@ -89,11 +91,14 @@ def _by_hand(proposal: Proposal) -> Proposal:
 def _pushes(git: Git, disk: Disk, names: Sequence[str], passed: set[str]) -> Iterator[Proposal]:
     """Git gives a pre-push hook the refs on standard input, and the remote's name as an argument."""
     remotes = git.remotes()
-    remote = next((name for name in names if name in remotes), remotes[0] if len(remotes) == 1 else None)
-    refs = re.findall(_PUSHED_REF, "" if not sys.stdin or sys.stdin.isatty() else sys.stdin.read())
+    only_remote = remotes[0] if len(remotes) == 1 else None
+    remote = next((name for name in names if name in remotes), only_remote)
+    refs = re.findall(_PUSHED_REF, sys.stdin.read()) if sys.stdin and not sys.stdin.isatty() else []
     for new_id, name, old_id in refs or [("HEAD", "HEAD", _NO_COMMIT)]:
         if tip := git.find_commit(new_id):
-            old = git.find_commit(old_id) or (git.last_shared(tip, remote) if remote else None)
+            old = git.find_commit(old_id)
+            if old is None and remote:
+                old = git.last_shared(tip, remote)
             proposal = _commits(at_commit(git, disk, old), tip, passed, name)
             yield proposal if refs else proposal._replace(caveat="git named no ref to push, so this is HEAD")
     if not refs:

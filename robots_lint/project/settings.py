@@ -1,4 +1,4 @@
-"""The values of a config that stand by themselves: switches, levels and environments."""
+"""The values of a config that need no other: switches, levels and environments."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""TOML values that know where they stand, so that every error can name its line."""
+"""TOML values that know where they are, so that every error can name its line."""
 
 import re
 from collections.abc import Collection

@@ -32,17 +32,20 @@ def key_lines(text: str) -> dict[KeyPath, int]:
             open_values.pop()
             state = "rest"
         elif token == ",":
-            state, key = "item" if open_values[-1][0] == "[" else "key", []
+            state = "item" if open_values[-1][0] == "[" else "key"
+            key = []
         elif state == "key" and token == "[":
             brackets += 1
         elif state == "key" and token == "]":
             table, state = _header(key, brackets == 2, lengths), "rest"
             _note(lines, table, line)
         elif state == "key" and token == "=":
-            value, state = (*(open_values[-1][1] if open_values else table), *key), "value"
+            parent = open_values[-1][1] if open_values else table
+            value, state = (*parent, *key), "value"
             _note(lines, value, line)
         elif state == "key":
-            key.append((tomli.loads(f"k={token}")["k"] if token[0] in "\"'" else token).strip().lower())
+            name = tomli.loads(f"k={token}")["k"] if token[0] in "\"'" else token
+            key.append(name.strip().lower())
         elif state != "rest":
             if state == "item":
                 parent = open_values[-1][1]

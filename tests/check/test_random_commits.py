@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from robots_lint.check import hook as hook_module
 from tests.support import CLOSED_ADMIN, EXPECT_ADMIN, sitemap
 
 ROBOTS = [
@@ -87,7 +88,7 @@ def change(repo, rng):
         os.makedirs("c", exist_ok=True)
         repo.git("mv", "-k", name, rng.choice(NEW_NAMES))
     elif action != "empty":
-        repo.git("rm", "-qf", *["--cached"] * (action != "delete"), name)
+        repo.git("rm", "-qf" if action == "delete" else "--cached", name)
         if action == "ignore":
             repo.write(".git/info/exclude", repo.read(".git/info/exclude") + f"/{name}\n")
     return action, name
@@ -102,7 +103,10 @@ def in_a_clone(repo, *commands):
     return results
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_REPOSITORIES", "15"))))
+SEEDS = range(int(os.environ.get("RANDOM_REPOSITORIES", "15")))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_random_commits(repo, seed):
     rng = random.Random(seed)
     repo.write(".git/info/exclude", "")
@@ -125,3 +129,109 @@ def test_random_commits(repo, seed):
         repo.git("reset", "-q", "--hard", "HEAD~1")
         repo.git("clean", "-qfdx")
         repo.write(".git/info/exclude", "")
+
+
+NEXT = '{"dependencies": {"next": "15"}}'
+CLOSED, OPEN = 'export const PATHS = ["/admin"]', 'export const PATHS = ["/other"]'
+SPECIFIERS = ["../lib/paths", "@/lib/paths", "@shared/paths", "../../../shared/paths", "../../../shared/deep"]
+SPECIFIERS += ["../../b/lib/paths", "../linked", "../../../linked/paths"]
+PROGRAM = 'import {PATHS} from "%s"\nexport default () => ({rules: {userAgent: "*", disallow: PATHS}})'
+# Each file's sound texts, and then those that can break a check. None is no file, and a tuple a link.
+APPLICATION = {
+    "package.json": ([NEXT], [None, "{}"]),
+    "app/robots.ts": ([PROGRAM % specifier for specifier in SPECIFIERS], [None, PROGRAM % "gone"]),
+    "app/page.tsx": (["a", "b"], [None]),
+    "lib/paths.ts": ([CLOSED, 'export * from "../../../shared/paths"'], [OPEN, None]),
+    "linked.ts": ([CLOSED, CLOSED, CLOSED, ("../../shared/paths.ts",), ("lib/paths.ts",)], [OPEN]),
+    "tsconfig.json": (
+        ['{"compilerOptions": {"paths": {"@/*": ["./*"], "@shared/*": ["../../shared/*"]}}}'] * 2
+        + ['{"extends": "../../tsconfig.base.json"}', None],
+        ["{}"],
+    ),
+    "next.config.mjs": (
+        [
+            None,
+            "export default {}",
+            'import {BASE} from "../../shared/base.mjs"\nexport default {basePath: BASE}',
+        ],
+        ['export default {basePath: "/docs"}'],
+    ),
+    "robots-lint.toml": (
+        [EXPECT_ADMIN] * 4
+        + [None, 'expect = [{agent = "*", blocked-from = "../../shared/urls"}]', ("../../shared/lint.toml",)]
+        + ['expect = [{files = "../b/app/robots.ts", agent = "*", blocked = "/admin"}]'],
+        ['expect = "/ must be blocked for *"', "broken"],
+    ),
+    "public/robots.txt": ([None], ["User-agent: *\nDisallow:\n"]),
+}
+SHARED_PATHS = '{"compilerOptions": {"paths": {"@/*": ["apps/a/*"], "@shared/*": ["%s/*"]}}}'
+MONOREPO = {
+    **{f"apps/{app}/{name}": texts for app in "abc" for name, texts in APPLICATION.items()},
+    "README.md": (["a", "b"], [None]),
+    "package.json": ([None, "{}"], [NEXT]),
+    "robots-lint.toml": (
+        [None, None, "", 'expect = [{files = "apps/*/app/robots.ts", agent = "*", blocked = "/admin"}]'],
+        ['exclude = "apps/a"', 'expect = [{files = "apps/c", agent = "*", allowed = "/admin"}]'],
+    ),
+    "tsconfig.json": (['{"extends": "./tsconfig.base.json"}'], [None]),
+    "tsconfig.base.json": ([SHARED_PATHS % "shared"], [SHARED_PATHS % "other", None]),
+    "shared/paths/index.ts": ([CLOSED], [OPEN]),
+    "shared/paths.ts": ([CLOSED, None], [OPEN]),
+    "shared/deep.ts": (['export {PATHS} from "./deeper.js"'], [OPEN, None]),
+    "shared/deeper.ts": ([CLOSED], [OPEN, None]),
+    "shared/base.mjs": (['export const BASE = ""'], ['export const BASE = "/docs"']),
+    "shared/unused.ts": (["a", "b"], [None]),
+    "shared/urls": (["/admin"], ["/other", None]),
+    "shared/lint.toml": ([EXPECT_ADMIN], ['expect = "/ must be blocked for *"']),
+    "other/paths.ts": ([OPEN], [CLOSED]),
+    "linked": ([("shared",)], [("other",), None]),
+    # A site whose config is in one of its folders, and one that reads a folder beside its own.
+    "docs/hugo.toml": (['[params]\nhidden = "/admin"'], ['baseURL = "https://a.com/docs/"']),
+    "docs/archetypes/default.md": ([""], ["a"]),
+    "docs/static/robots.txt": ([CLOSED_ADMIN], [""]),
+    "docs/static/robots-lint.toml": ([EXPECT_ADMIN], [None]),
+    "blog/Gemfile": (['gem "jekyll"'], [None]),
+    "blog/_config.yml": (["title: x"], ["exclude: [robots.txt]", "source: ../shared"]),
+    "blog/_data/seo.yml": (["hidden: /admin"], ["hidden: /other"]),
+    "blog/robots.txt": (
+        ["---\n---\nUser-agent: *\nDisallow: {{ site.data.seo.hidden }}\n", CLOSED_ADMIN],
+        [None],
+    ),
+    "blog/robots-lint.toml": ([EXPECT_ADMIN], [None]),
+}
+
+
+def lay_text(repo, name, text):
+    path = repo.path / name
+    path.unlink(missing_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if isinstance(text, tuple):
+        path.symlink_to(*text)
+    elif text is not None:
+        repo.write(name, text)
+
+
+@pytest.mark.parametrize("seed", SEEDS[::3])
+def test_random_commits_among_applications(repo, monkeypatch, seed):
+    """Leaving out the applications that a commit cannot affect changes no result."""
+    rng = random.Random(seed)
+    for _ in range(50):
+        for name, (sound, _) in MONOREPO.items():
+            lay_text(repo, name, rng.choice(sound))
+        if repo.run().code == 0:
+            break
+    repo.commit()
+    assert repo.run().code == 0
+    shared = [name for name in MONOREPO if not name.startswith("apps/")]
+    for _ in range(12):
+        names = [rng.choice(rng.choice([shared, list(MONOREPO)])) for _ in range(rng.choice([1, 1, 1, 2]))]
+        for name in names:
+            sound, breaking = MONOREPO[name]
+            lay_text(repo, name, rng.choice([*sound, *breaking, *breaking]))
+        repo.git("add", "-A")
+        hook = repo.run("--pre-commit")
+        with monkeypatch.context() as patch:
+            patch.setattr(hook_module, "unaffected_folders", lambda *_: frozenset())
+            assert hook == repo.run("--pre-commit"), names
+        assert bool(hook.code) == bool(repo.run("--base=HEAD").code), (names, hook)
+        repo.git("reset", "-q", "--hard")

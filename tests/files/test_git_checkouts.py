@@ -1,6 +1,7 @@
 """Checkouts that lack files, and repositories that git will not read."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -155,3 +156,73 @@ def test_a_plain_run_starts_git_once(next_app, monkeypatch):
     )
     assert next_app.run().code == 0
     assert len(started) == 1
+
+
+def partial_clone(repo, *patterns):
+    """Go to a blobless clone; with patterns, to a sparse one."""
+    repo.git("config", "uploadpack.allowFilter", "true")
+    sparse = ["--no-checkout"] if patterns else []
+    repo.git("clone", "-q", "--filter=blob:none", *sparse, repo.path.as_uri(), "../clone")
+    repo.path = repo.path.parent / "clone"
+    repo.cd(".")
+    if patterns:
+        repo.git("sparse-checkout", "set", "--no-cone", *patterns)
+        repo.git("checkout", "-q")
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        {"web/robots.txt": "User-agent: *\nDisallow:\n"},
+        {"shop/robots.txt": "User-agent: *\nDisallow:\n", "shop/robots-lint.toml": "# none"},
+        {"shop/robots-lint.toml": "# none"},
+        {"docs/robots.txt": None},
+    ],
+)
+@pytest.mark.parametrize("command", ["diff --base=HEAD^", "--base=HEAD^", "--pre-commit --base=HEAD^"])
+def test_a_base_that_was_never_fetched_is_an_error(site, edits, command):
+    site.lay(edits).commit()
+    full = site.run(*command.split())
+    partial_clone(site)
+    advice = re.search(
+        r"this partial clone lacks that version of .*; `git (.*)` fetches", site.error(*command.split())
+    )
+    site.git(*advice[1].split())
+    assert site.run(*command.split()) == full
+
+
+@pytest.mark.parametrize(
+    "patterns", [["/lib/"], ["/lib/", "/web/robots-lint.toml"], ["/lib/", "/web/", "!/web/middle.ts"]]
+)
+def test_an_edit_that_an_unfetched_program_can_import_does_not_pass(next_app, patterns):
+    next_app.write("web/middle.ts", 'export * from "../lib/paths"')
+    next_app.write(
+        "web/app/robots.ts", next_app.read("web/app/robots.ts").replace("../../lib/paths", "../middle")
+    )
+    next_app.commit()
+    partial_clone(next_app, *patterns)
+    next_app.write("lib/notes.md", "new")
+    next_app.git("add", "-A")
+    assert next_app.run("--pre-commit") == (0, "", "")
+    next_app.write("lib/paths.ts", 'export const PATHS = ["/"]')
+    next_app.git("add", "-A")
+    for command in (["--pre-commit"], ["--base=HEAD"], ["diff", "--base=HEAD"]):
+        assert "cannot tell what this change does: web/" in next_app.error(*command)
+
+
+def test_a_source_is_not_passed_without_its_config(site):
+    partial_clone(site, "/robots-lint.toml", "/web/", "/shop/robots.txt")
+    assert "shop/robots-lint.toml is not in this partial clone" in site.error()
+
+
+def test_a_framework_config_that_was_never_fetched_is_unknown(repo):
+    repo.lay({"robots-lint.toml": EXPECT_ADMIN, "hugo.toml": "", "static/robots.txt": CLOSED_ADMIN})
+    repo.write("config/production/hugo.toml", 'baseURL = "https://example.com/docs/"')
+    repo.commit()
+    partial_clone(repo, "/*", "!/config/")
+    assert ("static/robots.txt", 1, "expectation-undecided") in repo.findings()
+
+
+def test_a_named_file_needs_no_git(site, monkeypatch):
+    monkeypatch.setattr(subprocess, "run", None)
+    assert site.run("test", "docs/robots.txt", "/").code == 0

@@ -36,6 +36,9 @@ ROUTES = {
     "a baseline": {
         "robots-lint.toml": 'expect = [{agent = "*", allowed = "/*", except-blocked-in = ".env"}]'
     },
+    "a set": {"robots-lint.toml": 'expect = "/ must be allowed for @x"\n[agents]\nx = {from = ".env"}'},
+    "a linked config": {"robots-lint.toml": None},
+    "a linked pyproject.toml": {"pyproject.toml": None},
     "traffic": {"robots-lint.toml": 'traffic = ".env"'},
 }
 COMMANDS = [
@@ -96,6 +99,23 @@ def test_a_value_from_an_ignored_file_is_unknown(repo, files):
     repo.git("add", "-A")
     assert SECRET not in outputs(repo)
     assert "expectation-undecided" in [rule for _, _, rule in repo.findings()]
+
+
+@pytest.mark.parametrize("text", ['{"GPTBot": {}, "NewBot": {}}', "User-agent: GPTBot\nUser-agent: NewBot"])
+def test_a_downloaded_list_of_crawlers_can_be_ignored(repo, text):
+    repo.lay({".gitignore": "bots", "bots": text, "robots.txt": CLOSED_ADMIN})
+    repo.write("robots-lint.toml", 'expect = "/admin must be blocked for @x"\n[agents]\nx = {from = "bots"}')
+    assert [entry["agent"] for entry in repo.run("--format=json").json["expectations"]] == [
+        "GPTBot",
+        "NewBot",
+    ]
+
+
+def test_a_file_on_the_command_line_is_shown_and_fixed(repo):
+    repo.lay({".gitignore": "dist", "dist/robots.txt": f"# ours\n{CLOSED_ADMIN}Disallow: /admin\n"})
+    assert "# ours" in repo.run("show", "dist/robots.txt").out
+    repo.run("--fix", "dist/robots.txt")
+    assert repo.read("dist/robots.txt") == f"# ours\n{CLOSED_ADMIN}"
 
 
 def test_an_ignored_repository_inside_the_project(repo):

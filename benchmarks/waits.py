@@ -1,0 +1,135 @@
+"""How long people wait, in CPU time of whole processes, as a multiple of a check of one plain file.
+
+    python benchmarks/waits.py
+
+Needs a POSIX system and git, whose time is counted. The inputs are made here.
+"""
+
+import json
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+APPLICATIONS = 200
+CONDITIONS = 30
+ROUNDS = 9
+LINT = [sys.executable, "-m", "robots_lint"]
+UNSET = ("GIT_", "PRE_COMMIT", "PYTHONDONTWRITEBYTECODE")  # an installed copy has its bytecode
+
+ROBOTS_TS = """import type { MetadataRoute } from "next";
+import { PRIVATE } from "@/lib/paths";
+
+export default function robots(): MetadataRoute.Robots {
+  if (process.env.VERCEL_ENV !== "production") {
+    return { rules: { userAgent: "*", disallow: "/" } };
+  }
+  return { rules: { userAgent: "*", disallow: PRIVATE }, sitemap: "https://NAME.example.com/sitemap.xml" };
+}
+"""
+APPLICATION = {
+    "package.json": json.dumps({"name": "NAME", "dependencies": {"next": "15"}}, indent=2),
+    "tsconfig.json": json.dumps(
+        {"compilerOptions": {"paths": {"@/*": ["./*"]}}, "include": ["NAME"]}, indent=2
+    ),
+    "next.config.mjs": "// NAME\nexport default { reactStrictMode: true };\n",
+    "robots-lint.toml": 'expect = ["/admin must be blocked for *", "/NAME must be allowed for Googlebot"]\n',
+    "app/robots.ts": ROBOTS_TS,
+    "app/page.tsx": 'import { title } from "../../../shared/text";\nexport default () => title("NAME");\n',
+    "lib/paths.ts": 'export const PRIVATE = ["/admin", "/api/NAME/"];\n',
+}
+# Each commit, with the most that it should cost.
+COMMITS = {
+    "a README": ("README.md", 5),
+    "a page of one application": ("apps/app7/app/page.tsx", 5),
+    "a shared module that no robots.ts imports": ("shared/text.ts", 5),
+    "the robots.ts of one application": ("apps/app7/app/robots.ts", None),
+}
+
+
+class Wait(NamedTuple):
+    name: str
+    ratio: float
+    limit: int | None
+
+    def __str__(self) -> str:
+        goal = f" (goal: at most {self.limit})" if self.limit else ""
+        return f"{self.name}: {self.ratio:.1f} times a check of one plain file{goal}"
+
+
+def run(command: list[str], folder: Path) -> float:
+    """The CPU time of a command that must succeed, with that of its children."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(UNSET)}
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(command, cwd=folder, env=environment, check=True, stdout=subprocess.DEVNULL)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def lay(folder: Path, files: dict[str, str]) -> Path:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
+def make_monorepo(folder: Path, applications: Iterable[int]) -> Path:
+    lay(folder, {"README.md": "# Sites\n", "shared/text.ts": "export const title = (text) => text;\n"})
+    for number in applications:
+        name = f"app{number}"
+        lay(folder / "apps" / name, {path: text.replace("NAME", name) for path, text in APPLICATION.items()})
+    author = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
+    for arguments in (["init", "-q"], ["add", "-A"], [*author, "commit", "-qm", "Add the sites"]):
+        run(["git", *arguments], folder)
+    return folder
+
+
+def stage_an_edit(repository: Path, name: str) -> None:
+    with (repository / name).open("a") as file:
+        file.write("// edited\n")
+    run(["git", "add", name], repository)
+
+
+def make_conditions(folder: Path) -> Path:
+    lines = [
+        f'  if (process.env.HIDE_{number}) disallow.push("/part{number}/");' for number in range(CONDITIONS)
+    ]
+    body = "\n".join(
+        ['  const disallow = ["/admin"];', *lines, '  return { rules: { userAgent: "*", disallow } };']
+    )
+    program = f"export default function robots() {{\n{body}\n}}\n"
+    return lay(folder, {"package.json": APPLICATION["package.json"], "app/robots.ts": program})
+
+
+def over_plain_check(command: list[str], folder: Path, plain: Path) -> float:
+    """The two take turns, so that a busy machine slows both."""
+    ratios = [run(command, folder) / run([*LINT, "robots.txt"], plain) for _ in range(ROUNDS)]
+    return statistics.median(ratios)
+
+
+def measure_waits() -> Iterator[Wait]:
+    with tempfile.TemporaryDirectory() as scratch:
+        plain = lay(Path(scratch, "plain"), {"robots.txt": "User-agent: *\nDisallow: /admin\n"})
+        monorepo = make_monorepo(Path(scratch, "monorepo"), range(APPLICATIONS))
+        for what, (name, limit) in COMMITS.items():
+            stage_an_edit(monorepo, name)
+            ratio = over_plain_check([*LINT, "--pre-commit"], monorepo, plain)
+            yield Wait(f"the hook among {APPLICATIONS} applications, on {what}", ratio, limit)
+            run(["git", "reset", "-q", "--hard"], monorepo)
+        alone = make_monorepo(Path(scratch, "alone"), applications=[7])
+        stage_an_edit(alone, "apps/app7/app/robots.ts")
+        ratio = over_plain_check([*LINT, "--pre-commit"], alone, plain)
+        yield Wait("the hook on that commit, with no other application", ratio, None)
+        conditions = make_conditions(Path(scratch, "conditions"))
+        ratio = over_plain_check([*LINT, "--fail-on=never"], conditions, plain)
+        yield Wait(f"a program with {CONDITIONS} independent conditions", ratio, 8)
+
+
+if __name__ == "__main__":
+    for wait in measure_waits():
+        print(wait, flush=True)
