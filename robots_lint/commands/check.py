@@ -115,6 +115,10 @@ def execute(args: Namespace) -> Report:
 def _plans(args: Namespace, levels: dict[str, str]) -> list[Plan]:
     request = Request(args.paths, args.config, args.expect, args.stdin_filename, levels=levels)
     _refuse_clashes(args)
+    if args.base:
+        from robots_lint.check.runners import new_branch_base
+
+        args.base = new_branch_base(args.base, args.paths)
     if args.pre_commit:
         from robots_lint.check.hook import plan_hook
 

@@ -1,0 +1,283 @@
+"""The commit that a CI job compares with.
+
+Each answer is a value for `--base`, or None where there is nothing to compare with. A base that cannot be found is
+answered with a name that is no commit, so that the check reports it. None would hide it, and HEAD would read as
+"no change".
+"""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from robots_lint.errors import GitError, InputError
+from robots_lint.files.git import Git
+from robots_lint.files.paths import STDIN, current_folder, git_root
+
+AUTO = "auto"
+
+# How many more commits each fetch asks for. To git, the last number means all of them.
+_DEEPENING = (50, 500, 5_000, 2**31 - 1)
+_UNATTENDED = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ASKPASS": "",
+    "GCM_INTERACTIVE": "never",
+    "SSH_ASKPASS": "false",
+    "SSH_ASKPASS_REQUIRE": "force",
+    # Give up on a connection that is silent for two minutes.
+    "GIT_HTTP_LOW_SPEED_LIMIT": "1",
+    "GIT_HTTP_LOW_SPEED_TIME": "120",
+}
+_NOT_CHECKED_OUT = (
+    "this pull request is not being checked, because the job checked out the base branch; use the pull_request "
+    "event with the default checkout, or give actions/checkout `ref: ${{ github.event.pull_request.head.sha }}`"
+)
+
+
+class GitHubEvent(NamedTuple):
+    name: str
+    payload: dict[str, Any]
+
+    @classmethod
+    def read(cls) -> "GitHubEvent":
+        name, path = os.environ.get("GITHUB_EVENT_NAME", ""), os.environ.get("GITHUB_EVENT_PATH")
+        if not path:
+            return cls(name, {})
+        try:
+            with open(path, "rb") as file:
+                return cls(name, json.load(file))
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot read the event in GITHUB_EVENT_PATH: {error}") from None
+
+    def get(self, dotted_key: str) -> Any:
+        value: Any = self.payload
+        for key in dotted_key.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
+
+    @property
+    def base(self) -> str | None:
+        """The base as the event states it."""
+        if self.name == "push":
+            key = "before"
+        elif self.name == "merge_group":
+            key = "merge_group.base_sha"
+        else:
+            key = "pull_request.base.sha"
+        return self.get(key) or None
+
+
+class _Clone(Git):
+    """A job's checkout, with the questions about its history."""
+
+    def is_shallow(self) -> bool:
+        return self._run("rev-parse", "--is-shallow-repository").strip() == "true"
+
+    def parents(self, commit: str) -> list[str]:
+        """Read from the commit itself, since a shallow clone hides them from every other command."""
+        header = self._run("cat-file", "commit", commit).partition("\n\n")[0]
+        return re.findall(r"(?m)^parent (\w+)$", header)
+
+    def symbolic_ref(self, name: str, prefix: str) -> str:
+        return self._run("symbolic-ref", "--quiet", name, fine=(0, 1)).strip().removeprefix(prefix)
+
+    def certain_merge_base(self, other: str) -> str | None:
+        """The merge base with HEAD. None also where the commits that a shallow clone lacks can hold a newer one."""
+        base = self.merge_base("HEAD", other)
+        if base is None or not self.is_shallow():
+            return base
+        is_cut_off = self._run("rev-list", "--max-parents=0", "HEAD", other, f"^{base}", "--")
+        return None if is_cut_off else base
+
+
+class _FetchingClone(_Clone):
+    """The only git that reaches the origin. It adds commits, moves no ref, and never shortens the history."""
+
+    def __init__(self, root: str) -> None:
+        super().__init__(root)
+        self._env = {**os.environ, **_UNATTENDED}
+        self.failure = ""  # why the origin last refused
+
+    def _ask_origin(self, *args: str) -> str | None:
+        try:
+            return self._run(*args)
+        except GitError as error:
+            self.failure = str(error)
+            return None
+
+    def _fetch(self, commits: Sequence[str], *options: str) -> bool:
+        quietly = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc")
+        return self._ask_origin("fetch", *quietly, *options, "origin", *commits) is not None
+
+    def _id_at_origin(self, ref: str) -> str | None:
+        if re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", ref):
+            return ref
+        name = re.sub(r"^(refs/remotes/)?origin/", "refs/heads/", ref)
+        candidates = (name, f"refs/{name}", f"refs/tags/{name}", f"refs/heads/{name}")
+        listing = self._ask_origin("ls-remote", "--", "origin", *candidates) or ""
+        ids = {full_name: object_id for object_id, full_name in map(str.split, listing.splitlines())}
+        return next((ids[candidate] for candidate in candidates if candidate in ids), None)
+
+    def obtain(self, ref: str) -> str | None:
+        """The commit that a ref names, fetched if it is missing."""
+        if found := self.find_commit(ref):
+            return found
+        if ref.startswith(("HEAD~", "HEAD^")):
+            return next(filter(None, (self.find_commit(ref) for _ in self._deepening())), None)
+        object_id = self._id_at_origin(ref)
+        if object_id is None:
+            return None
+        if self.find_commit(object_id) is None:
+            # --depth would make a full clone shallow.
+            depth = ["--depth=1"] if self.is_shallow() else []
+            self._fetch([object_id], *depth)
+        return self.find_commit(object_id)
+
+    def _deepening(self, *commits: str) -> Iterator[None]:
+        """Yield each time that more history of HEAD and these commits has come."""
+        for step in _DEEPENING:
+            if not self.is_shallow() or not self._fetch([self.commit("HEAD"), *commits], f"--deepen={step}"):
+                return
+            yield
+
+    def obtain_merge_base(self, ref: str) -> str | None:
+        other = self.obtain(ref)
+        if other is None:
+            return None
+        if base := self.certain_merge_base(other):
+            return base
+        for _ in self._deepening(other):
+            if base := self.certain_merge_base(other):
+                return base
+        return None
+
+    def obtain_changed_files(self, base: str) -> None:
+        """A sparse checkout is a partial clone, which lacks the base's files until a diff needs them."""
+        if self._run("config", "--type=bool", "remote.origin.promisor", fine=(0, 1)).strip() == "true":
+            self._ask_origin("diff", "--shortstat", "--no-renames", "--no-textconv", base, "HEAD", "--")
+
+
+class ActionBase(NamedTuple):
+    ref: str | None
+    fetch_failure: str = ""  # where that is why the base is missing
+
+
+def action_base(event: GitHubEvent, asked: str | None, paths: Sequence[str]) -> ActionBase:
+    """The Action's base, fetched if need be. `asked` is AUTO, a ref, or None for no comparison."""
+    if asked == AUTO:
+        asked = event.base
+    root = _root(paths)
+    if root is None:
+        return ActionBase(asked)
+    clone = _FetchingClone(root)
+    try:
+        _refuse_base_checkout(event, clone)
+        if asked is None:
+            return ActionBase(None)
+        ref = _event_base(event, clone, asked) if asked == event.base else _named_base(clone, asked)
+        if ref is None:
+            return ActionBase(None)
+        commit = clone.find_commit(ref)
+        if commit is None:
+            return ActionBase(ref, clone.failure)
+        clone.obtain_changed_files(commit)
+    except GitError:
+        # The check meets the same fault of git's, and reports it.
+        return ActionBase(asked)
+    return ActionBase(ref)
+
+
+def _named_base(clone: _FetchingClone, ref: str) -> str:
+    """The user's name for it where that works, since the report shows it."""
+    if clone.find_commit(ref):
+        return ref
+    return clone.obtain(ref) or ref
+
+
+def _event_base(event: GitHubEvent, clone: _FetchingClone, stated: str) -> str | None:
+    if event.name == "push":
+        return _push_base(event, clone, stated)
+    if event.name == "merge_group":
+        return clone.obtain(stated) or stated
+    return _pull_request_base(event, clone, stated)
+
+
+def _push_base(event: GitHubEvent, clone: _FetchingClone, before: str) -> str | None:
+    if event.get("deleted"):
+        return None
+    default_branch = event.get("repository.default_branch")
+    is_default_branch = event.get("ref") == f"refs/heads/{default_branch}"
+    if _is_zeros(before):
+        if is_default_branch:
+            return None
+    elif clone.obtain(before) or is_default_branch or not event.get("forced"):
+        return before
+    return clone.obtain_merge_base(f"origin/{default_branch}") or _missing_merge_base(default_branch)
+
+
+def _pull_request_base(event: GitHubEvent, clone: _FetchingClone, stated: str) -> str:
+    """The stated base can lag behind its branch, so it is the last resort."""
+    head, branch = clone.commit("HEAD"), event.get("pull_request.base.ref")
+    parents = clone.parents(head)
+    if parents[1:] == [event.get("pull_request.head.sha")]:
+        return clone.obtain(parents[0]) or parents[0]
+    base = clone.obtain_merge_base(f"origin/{branch}")
+    if base == head and not _is_pull_request_itself(event, head):
+        raise InputError(_NOT_CHECKED_OUT)
+    # Once the pull request is merged, its branch can be gone, or hold all of it.
+    if base in (None, head):
+        base = clone.obtain_merge_base(stated)
+    return base or _missing_merge_base(branch)
+
+
+def _refuse_base_checkout(event: GitHubEvent, clone: _Clone) -> None:
+    """By default this event checks out the base, where any pull request would pass."""
+    if event.name != "pull_request_target":
+        return
+    head = clone.commit("HEAD")
+    if head in (os.environ.get("GITHUB_SHA"), event.base) and not _is_pull_request_itself(event, head):
+        raise InputError(_NOT_CHECKED_OUT)
+
+
+def _is_pull_request_itself(event: GitHubEvent, commit: str) -> bool:
+    return commit == event.get("pull_request.head.sha") or bool(event.get("pull_request.merged"))
+
+
+def new_branch_base(base: str, paths: Sequence[str]) -> str | None:
+    """Turn the zeros that a runner gives for a new branch into where it left the default branch. Nothing is fetched."""
+    root = _root(paths) if _is_zeros(base) else None
+    if root is None:
+        return base
+    clone = _Clone(root)
+    try:
+        default_branch = os.environ.get("CI_DEFAULT_BRANCH") or clone.symbolic_ref(
+            "refs/remotes/origin/HEAD", "refs/remotes/origin/"
+        )
+        if not default_branch:
+            return base
+        if default_branch == (
+            os.environ.get("CI_COMMIT_BRANCH") or clone.symbolic_ref("HEAD", "refs/heads/")
+        ):
+            return None
+        tip = clone.find_commit(f"origin/{default_branch}")
+        merge_base = clone.certain_merge_base(tip) if tip else None
+    except GitError:
+        return base
+    return merge_base or _missing_merge_base(default_branch)
+
+
+def _is_zeros(commit: str) -> bool:
+    return commit in ("0" * 40, "0" * 64)
+
+
+def _missing_merge_base(branch: str) -> str:
+    """No ref has a space in its name."""
+    return f"merge base of {branch} and HEAD"
+
+
+def _root(paths: Sequence[str]) -> str | None:
+    """The repository that a check of these paths compares in."""
+    first = next((path for path in paths if path != STDIN), current_folder())
+    folder = first if os.path.isdir(first) else os.path.dirname(first)
+    return git_root(os.path.realpath(folder))
