@@ -21,8 +21,8 @@ inputs:
     description: The folder to run in. The other paths are relative to it.
     default: "."
   base:
-    description: The commit to compare with. By default, a pull request's base; empty for no comparison.
-    default: ${{ github.event.pull_request.base.sha }}
+    description: The commit to compare with. By default, the base of the pull request, push or merge queue; empty for no comparison.
+    default: auto
   site-dir:
     description: The folder of the built site, to check robots.txt against its pages. Build it in an earlier step.
     default: ""
@@ -31,6 +31,9 @@ inputs:
     default: ""
   sarif-file:
     description: Also write a SARIF report to this file.
+    default: ""
+  args:
+    description: More options of `robots-lint check`, quoted as in a shell. Nothing in them is expanded or run.
     default: ""
   python:
     description: A Python 3.10+ interpreter to use. By default, one is set up without changing the job's.
@@ -43,6 +46,9 @@ outputs:
   warnings:
     description: The number of warnings.
     value: ${{ steps.check.outputs.warnings }}
+  changed:
+    description: Whether anything changes for crawlers since the base (true or false); unknown if there was no comparison, or it failed.
+    value: ${{ steps.check.outputs.changed }}
 
 runs:
   using: composite
@@ -50,39 +56,18 @@ runs:
     - id: python
       if: inputs.python == ''
       uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
+      # The next step fails in its place, and sets the outputs.
+      continue-on-error: true
       with:
         python-version: "3.10 - 3.14"
         update-environment: false
-
-    - id: install
-      name: Install robots-lint
-      shell: bash
-      env:
-        INPUT_PYTHON: ${{ inputs.python }}
-        SETUP_PYTHON: ${{ steps.python.outputs.python-path }}
-      run: |
-        if [ -z "$INPUT_PYTHON" ]; then
-          # Outside GitHub's own images, this Python finds its library only so.
-          libraries="$(dirname "$(dirname "$SETUP_PYTHON")")/lib"
-          export LD_LIBRARY_PATH="$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
-        fi
-        echo "libraries=${libraries:-}" >> "$GITHUB_OUTPUT"
-        venv="$RUNNER_TEMP/robots-lint-$RANDOM$RANDOM"
-        # -I keeps a venv.py or pip.py of the repository from being run.
-        "${INPUT_PYTHON:-$SETUP_PYTHON}" -I -m venv "$venv"
-        python="$venv/bin/python"
-        [ -e "$python" ] || python="$venv/Scripts/python.exe"
-        "$python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
-        echo "python=$python" >> "$GITHUB_OUTPUT"
 
     - id: check
       name: Check robots.txt
       shell: bash
       env:
-        VENV_PYTHON: ${{ steps.install.outputs.python }}
-        LIBRARIES: ${{ steps.install.outputs.libraries }}
-        PULL_BASE: ${{ github.event.pull_request.base.sha }}
-        PULL_HEAD: ${{ github.event.pull_request.head.sha }}
+        SETUP_PYTHON: ${{ steps.python.outputs.python-path }}
+        INPUT_PYTHON: ${{ inputs.python }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_EXPECT: ${{ inputs.expect }}
@@ -92,26 +77,40 @@ runs:
         INPUT_SITE_DIR: ${{ inputs.site-dir }}
         INPUT_NEW_ONLY: ${{ inputs.new-only }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+        INPUT_ARGS: ${{ inputs.args }}
       run: |
-        here() { GIT_TERMINAL_PROMPT=0 git -C "${INPUT_WORKING_DIRECTORY:-.}" "$@" 2>/dev/null; }
-        # The event's base can lag behind the commit that GitHub merged the pull request into.
-        if [[ -n "$PULL_BASE" && "$INPUT_BASE" == "$PULL_BASE" ]]; then
-          read -r first second _ < <(here cat-file commit HEAD | sed -n '/^$/q; s/^parent //p' | tr '\n' ' '; echo)
-          if [[ -n "$second" && "$second" == "$PULL_HEAD" ]]; then
-            INPUT_BASE="$first"
-          else
-            INPUT_BASE="$(here merge-base HEAD "$PULL_BASE" || echo "$PULL_BASE")"
-          fi
+        # A later step must not take a failure for a pass. A check that ends replaces these.
+        printf 'errors=1\nwarnings=0\nchanged=unknown\n' >> "$GITHUB_OUTPUT"
+        fail() {
+          echo "::error title=robots-lint::$1"
+          printf '## robots-lint\n\n**Could not run**: %s\n' "$1" >> "$GITHUB_STEP_SUMMARY"
+          exit 2
+        }
+
+        interpreter="${INPUT_PYTHON:-$SETUP_PYTHON}"
+        [ -n "$interpreter" ] || fail "cannot set up Python; name an interpreter with the python input"
+        if [ -z "$INPUT_PYTHON" ]; then
+          # Outside GitHub's own images, this Python finds its library only so.
+          libraries="$(dirname "$(dirname "$SETUP_PYTHON")")/lib"
+          export LD_LIBRARY_PATH="$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         fi
-        # A checkout has depth 1, so the base is usually missing. A colon would make it a refspec.
-        if [[ -n "$INPUT_BASE" && "$INPUT_BASE" != *:* ]] &&
-          ! here rev-parse --quiet --verify --end-of-options "$INPUT_BASE^{commit}" >/dev/null; then
-          options=(--quiet --no-tags --no-recurse-submodules)
-          # --depth would make a full clone shallow.
-          [ "$(here rev-parse --is-shallow-repository)" != true ] || options+=(--depth=1)
-          if here fetch "${options[@]}" --end-of-options origin "${INPUT_BASE#origin/}"; then
-            INPUT_BASE="$(here rev-parse FETCH_HEAD)"
-          fi
+
+        # A job installs once for each version of the Action and each interpreter.
+        key="$(echo "$GITHUB_ACTION_PATH $interpreter" | cksum)"
+        venv="$RUNNER_TEMP/robots-lint-${key%% *}"
+        venv_python() {
+          local python="$venv/bin/python"
+          [ -e "$python" ] || python="$venv/Scripts/python.exe"
+          # -I keeps a venv.py or pip.py of the repository from being run.
+          "$python" -I "$@"
+        }
+        pip_install() { venv_python -m pip install --quiet --disable-pip-version-check --no-deps "$@"; }
+        if [ ! -e "$venv/installed" ]; then
+          "$interpreter" -I -m venv --clear "$venv" &&
+            pip_install --requirement "$GITHUB_ACTION_PATH/action-requirements.txt" &&
+            pip_install --no-build-isolation "$GITHUB_ACTION_PATH" ||
+            fail "cannot install robots-lint, which needs Python 3.10 or newer and pip's index; the log has the cause"
+          touch "$venv/installed"
         fi
-        [ -z "$LIBRARIES" ] || export LD_LIBRARY_PATH="$LIBRARIES${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
-        "$VENV_PYTHON" -I -m robots_lint.action
+
+        venv_python -m robots_lint.action

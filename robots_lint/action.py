@@ -2,9 +2,12 @@
 
 import glob
 import os
+import shlex
 import sys
+from argparse import Namespace
 
 from robots_lint import reporters
+from robots_lint.check.runners import AUTO, GitHubEvent, action_base
 from robots_lint.cli import guarded
 from robots_lint.commands import check
 from robots_lint.engine.findings import ERROR, WARNING
@@ -15,6 +18,8 @@ from robots_lint.reporters import console
 from robots_lint.reporters.escaping import markdown
 from robots_lint.reporters.github import command
 from robots_lint.text import quote
+
+_CHANGED = {True: "true", False: "false", None: "unknown"}
 
 
 def _lines(name: str) -> list[str]:
@@ -50,12 +55,16 @@ def _append(variable: str, text: str) -> None:
         write_files([OutputFile(path, text.encode(), RUNNER_FILE)])
 
 
-def _run() -> int:
-    if folders := _lines("WORKING_DIRECTORY"):
-        folder = folders[0]
-        if not os.path.isdir(folder):
-            raise InputError(f"working-directory: there is no folder {quote(folder)}")
-        os.chdir(folder)
+def _more_options() -> list[str]:
+    # Unlike a shell, shlex would keep the line end after a backslash.
+    text = os.environ.get("INPUT_ARGS", "").replace("\\\n", "")
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise InputError(f"args: {str(error).lower()} in {quote(text)}") from None
+
+
+def _arguments() -> Namespace:
     if len(_lines("SITE_DIR")) > 1:
         raise InputError("site-dir takes one folder; for several sites, set `site-dir` in the config of each")
     argv = ["--format=github"]
@@ -67,18 +76,45 @@ def _run() -> int:
     if _flag("NEW_ONLY"):
         argv.append("--new-only")
     argv += (f"--report=sarif={value}" for value in _lines("SARIF_FILE"))
-    report = check.execute(
-        check.parse([*argv, "--", *(path for line in _lines("PATHS") for path in _paths(line))])
+    args = check.parse([*argv, *_more_options()])
+    args.paths += (path for line in _lines("PATHS") for path in _paths(line))
+    return args
+
+
+def _asked_base(args: Namespace, event: GitHubEvent) -> str | None:
+    if args.base == AUTO and args.response is not None:
+        return None
+    # Workflows give `pull_request.base.sha || before` for new-only, and in a merge queue that is empty.
+    if not args.base and args.new_only and event.name == "merge_group":
+        return AUTO
+    return args.base or None
+
+
+def _run() -> int:
+    event = GitHubEvent.read()
+    if folders := _lines("WORKING_DIRECTORY"):
+        folder = folders[0]
+        if not os.path.isdir(folder):
+            raise InputError(f"working-directory: there is no folder {quote(folder)}")
+        os.chdir(folder)
+    args = _arguments()
+    args.base, fetch_failure = action_base(event, _asked_base(args, event), args.paths)
+    report = check.execute(args)
+    if fetch_failure:
+        note = f"`fetch-depth: 0` on actions/checkout avoids fetching the base; {fetch_failure}"
+        console.say(f"note: {note}")
+        report = report._replace(notes=[*report.notes, note])
+    _append(
+        "GITHUB_OUTPUT",
+        f"errors={report.total(ERROR)}\nwarnings={report.total(WARNING)}\nchanged={_CHANGED[report.changed]}\n",
     )
-    _append("GITHUB_OUTPUT", f"errors={report.total(ERROR)}\nwarnings={report.total(WARNING)}\n")
     _append("GITHUB_STEP_SUMMARY", reporters.render("markdown", report))
     return int(report.failed)
 
 
 def _could_not_run(message: str) -> None:
+    """action.yml has already set the outputs to those of a failure."""
     console.write(command(ERROR, {"title": "robots-lint"}, [message]) + "\n")
-    # A later step that reads `errors` must not take this for a pass.
-    _append("GITHUB_OUTPUT", "errors=1\nwarnings=0\n")
     _append("GITHUB_STEP_SUMMARY", f"## robots-lint\n\n**Could not run**: {markdown(message)}\n")
 
 

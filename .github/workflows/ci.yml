@@ -40,8 +40,9 @@ jobs:
         continue-on-error: true
         with:
           working-directory: example
-          expect: /admin must be allowed for Googlebot
+          args: --expect "/admin must be allowed for Googlebot"
+          base: HEAD
       - shell: bash
         env:
-          RESULT: ${{ steps.broken.outcome }} ${{ steps.broken.outputs.errors }}
-        run: test "$RESULT" = "failure 1"
+          RESULT: ${{ steps.broken.outcome }} ${{ steps.broken.outputs.errors }} ${{ steps.broken.outputs.changed }}
+        run: test "$RESULT" = "failure 1 false"

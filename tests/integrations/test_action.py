@@ -1,78 +1,44 @@
-"""The Action's scripts, run as they stand in action.yml."""
+"""The Action's steps, run as they stand in action.yml."""
 
-import os
 import re
-import subprocess
 import sys
-import tempfile
+from importlib.metadata import distributions
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
-import yaml
+import tomli
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
-from tests.support import CLOSED_ADMIN, EXPECT_ADMIN, ROOT, runner_commands
+from tests.integrations.runner import ZEROS, Event, Job, Origin, git
+from tests.integrations.test_switches import HUGO, NEXT
+from tests.support import CLOSED_ADMIN, EXPECT_ADMIN, ROOT
 
-ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
-STEPS = {step["id"]: step for step in ACTION["runs"]["steps"]}
-
-
-class Run(NamedTuple):
-    code: int
-    annotations: list
-    outputs: dict
-    summary: str
-
-
-def run_step(step_id, context, product, temp, cwd):
-    """A reference to anything that the context lacks is a KeyError, so a typo fails."""
-
-    def fill(text):
-        return re.sub(r"\$\{\{ *(.*?) *\}\}", lambda match: context[match[1]], text)
-
-    step, files = STEPS[step_id], Path(tempfile.mkdtemp(dir=temp))
-    assert "${{" not in step["run"]
-    (files / "script").write_text(step["run"])
-    env = os.environ | {name: fill(value) for name, value in step["env"].items()}
-    env |= {"GITHUB_ACTIONS": "true", "GITHUB_ACTION_PATH": str(product), "RUNNER_TEMP": str(temp)}
-    for name in ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY"):
-        env[name] = str(files / name)
-        (files / name).touch()
-    shell = ["bash", "--noprofile", "--norc", "-eo", "pipefail", files / "script"]
-    done = subprocess.run(shell, cwd=cwd, env=env, capture_output=True, text=True)
-    for line in (files / "GITHUB_OUTPUT").read_text().splitlines():
-        name, _, value = line.partition("=")
-        context[f"steps.{step_id}.outputs.{name}"] = value
-    outputs = {
-        name: fill(output["value"]) for name, output in ACTION["outputs"].items() if step_id == "check"
-    }
-    summary = (files / "GITHUB_STEP_SUMMARY").read_text()
-    return Run(done.returncode, runner_commands(done.stdout + done.stderr), outputs, summary)
+FAILURE = {"errors": "1", "warnings": "0", "changed": "unknown"}
+OPEN = CLOSED_ADMIN + "\nSitemap: https://www.acme-shop.com/sitemap.xml\n"
+HARMLESS = {"robots.txt": OPEN.replace("/admin\n", "/admin\nDisallow: /cart\n")}
+CLOSING = {"robots.txt": OPEN.replace("/admin\n", "/\n")}
+ADDED_ON_MAIN = {"shop/robots.txt": CLOSED_ADMIN + "Disallow: /from-main\n"}
 
 
 @pytest.fixture(scope="session")
-def installed(product, tmp_path_factory):
-    temp, workspace = tmp_path_factory.mktemp("runner temp"), tmp_path_factory.mktemp("workspace")
-    for name in ("venv.py", "pip.py"):
-        (workspace / name).write_text("raise SystemExit(9)")
-    context = {"inputs.python": "", "steps.python.outputs.python-path": sys.executable}
-    assert run_step("install", context, product, temp, workspace).code == 0
-    return context, temp
+def action(product, tmp_path_factory):
+    """One job, so that it installs once."""
+    job = Job(product, tmp_path_factory.mktemp("runner temp"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path_factory.mktemp("workspace"))
+        Path("robots.txt").write_text(CLOSED_ADMIN)
+        for name in ("venv.py", "pip.py"):
+            Path(name).write_text("raise SystemExit(9)")
+        assert job().code == 0
+    return job
 
 
 @pytest.fixture
-def action(installed, product):
-    def run(pull_request_base="", pull_request_head="", **inputs):
-        context = installed[0] | {
-            f"inputs.{name}": spec["default"] for name, spec in ACTION["inputs"].items()
-        }
-        assert context["inputs.base"] == "${{ github.event.pull_request.base.sha }}"
-        context["inputs.base"] = context["github.event.pull_request.base.sha"] = pull_request_base
-        context["github.event.pull_request.head.sha"] = pull_request_head
-        context |= {f"inputs.{name.replace('_', '-')}": value for name, value in inputs.items()}
-        return run_step("check", context, product, installed[1], Path.cwd())
-
-    return run
+def origin(repo):
+    origin = Origin(repo)
+    origin.commit({"robots.txt": OPEN, "shop/robots.txt": CLOSED_ADMIN})
+    return origin
 
 
 @pytest.fixture
@@ -86,14 +52,14 @@ def site(repo):
 
 def test_a_pass_with_no_inputs(site, action):
     run = action()
-    assert run[:3] == (0, [], {"errors": "0", "warnings": "0"})
+    assert run[:3] == (0, [], {"errors": "0", "warnings": "0", "changed": "unknown"})
     assert "| passed | /admin must be blocked for Googlebot |" in run.summary
 
 
 def test_a_failure_in_a_subfolder(site, action):
     site.write("web/robots.txt", "User-agent: *\nDisallow: /*.pdf$/\n")
     run = action(working_directory="web", paths="robots.txt\n", sarif_file="out.sarif")
-    assert (run.code, run.outputs) == (1, {"errors": "1", "warnings": "1"})
+    assert (run.code, run.outputs) == (1, {"errors": "1", "warnings": "1", "changed": "unknown"})
     assert [(level, place["file"], place["line"]) for level, place, _ in run.annotations] == [
         ("error", "web/robots.txt", "1"),
         ("warning", "web/robots.txt", "2"),
@@ -113,80 +79,40 @@ def test_inputs_are_only_text(site, action):
     name = "-a \"b\" '$(touch ran)' `touch ran`/robots.txt"
     site.write(name, CLOSED_ADMIN)
     sentences = "/admin'\"$(touch ran) must be blocked for *\r\n\n/$(x) must be blocked for Yeti\n"
-    run = action(paths=name, expect=sentences, config="web/robots-lint.toml", base="$(touch ran)")
-    assert [(level, place.get("file")) for level, place, _ in run.annotations] == [
-        ("error", name),
-        ("notice", None),
-    ]
+    run = action(
+        paths=name,
+        expect=sentences,
+        config="web/robots-lint.toml",
+        base="$(touch ran)",
+        args="--report 'json=$(touch ran).json'",
+    )
+    assert run.places("error") == [(name, "1", "expectation-failed")]
     assert "2 of 3 expectations hold" in run.summary
+    assert site.read("$(touch ran).json")
     assert not list(site.path.rglob("ran"))
 
 
-@pytest.mark.parametrize("inputs", [{"paths": "gone"}, {"working_directory": "gone"}, {"fail_on": "gone"}])
+@pytest.mark.parametrize(
+    "inputs",
+    [
+        {"paths": "gone"},
+        {"working_directory": "gone"},
+        {"fail_on": "gone"},
+        {"args": "--gone"},
+        {"args": "'gone"},
+    ],
+)
 def test_bad_inputs_fail_visibly(site, action, inputs):
     run = action(**inputs)
-    assert (run.code, run.outputs["errors"], len(run.annotations)) == (2, "1", 1)
+    assert (run.code, run.outputs, len(run.annotations)) == (2, FAILURE, 1)
     assert "gone" in run.summary
-
-
-@pytest.mark.parametrize("shallow", [True, False])
-def test_a_pull_request(site, action, shallow):
-    site.git("checkout", "-qb", "topic")
-    site.write("web/robots.txt", CLOSED_ADMIN + "Disallow: /cart\n")
-    site.commit()
-    site.git("checkout", "-q", "main")
-    site.commit()
-    base = site.git("rev-parse", "HEAD").stdout.strip()
-    site.git(
-        "clone", "-qb", "topic", "--single-branch", *["--depth=1"] * shallow, site.path.as_uri(), "../clone"
-    )
-    site.cd("../clone")
-    run = action(pull_request_base=base)
-    assert run.code == 0
-    assert [place["title"] for _, place, _ in run.annotations] == ["crawl-change"]
-    assert "| web/robots.txt | all crawlers (\\*) | blocked | /cart |" in run.summary
-    assert Path(".git/shallow").exists() == shallow
-    assert "| /cart |" in action(base="origin/main").summary
-    lost = action(pull_request_base="1" * 40)
-    assert (lost.code, [level for level, _, _ in lost.annotations]) == (0, ["notice"])
-
-
-def test_mains_own_changes_are_not_blamed_on_a_pull_request(site, action):
-    def head():
-        return site.git("rev-parse", "HEAD").stdout.strip()
-
-    stale = head()
-    site.git("checkout", "-qb", "topic")
-    site.write("other", "")
-    site.commit()
-    topic = head()
-    site.git("checkout", "-q", "main")
-    site.write("web/robots.txt", CLOSED_ADMIN + "Disallow: /cart\n")
-    site.commit()
-    newest = head()
-    site.git("merge", "-q", "--no-edit", "topic")
-    site.git("clone", "-q", "--depth=1", site.path.as_uri(), "../clone")
-    site.git("checkout", "-q", "topic")
-    assert action(pull_request_base=newest, pull_request_head=topic).annotations == []
-    site.cd("../clone")
-    assert action(pull_request_base=stale, pull_request_head=topic).annotations == []
-    assert "| /cart |" in action(pull_request_base=newest, pull_request_head=topic, base=stale).summary
-
-
-def test_the_python_that_is_set_up_finds_its_library(site, installed, product):
-    spy = site.write("tool/bin/python", '#!/bin/sh\necho "$LD_LIBRARY_PATH" >> seen; exit 1')
-    spy.chmod(0o755)
-    context = {"inputs.python": "", "steps.python.outputs.python-path": str(spy)}
-    run_step("install", context, product, installed[1], site.path)
-    assert site.read("seen").startswith(str(site.path / "tool/lib"))
-    assert context["steps.install.outputs.libraries"] == str(site.path / "tool/lib")
 
 
 def test_a_built_site(site, action):
     page = '<meta name="robots" content="noindex">'
     site.lay({".gitignore": "dist", "web/dist/robots.txt": CLOSED_ADMIN, "web/dist/admin.html": page})
     run = action(working_directory="web", site_dir="dist", base="HEAD")
-    assert (run.code, run.outputs) == (0, {"errors": "0", "warnings": "1"})
+    assert (run.code, run.outputs) == (0, {"errors": "0", "warnings": "1", "changed": "false"})
     assert [place["file"] for level, place, _ in run.annotations if level == "warning"] == [
         "web/dist/robots.txt"
     ]
@@ -200,5 +126,296 @@ def test_new_only(site, action):
     site.commit()
     assert action(base="HEAD", new_only="false").code == 1
     run = action(base="HEAD", new_only="True")
-    assert (run.code, "1 older finding not shown" in run.summary) == (0, True)
+    assert (run.code, "no new problems" in run.summary) == (0, True)
     assert "takes true or false" in action(new_only="yes").summary
+
+
+def test_args(site, action):
+    site.write("web/robots.txt", CLOSED_ADMIN + "Disallow: old\n")
+    assert action(args="--expect '/a b must be blocked for *'", fail_on="never").outputs["errors"] == "2"
+    site.commit()
+    assert action(args="--base HEAD \\\n  --new-only\n").outputs == {
+        "errors": "0",
+        "warnings": "0",
+        "changed": "false",
+    }
+
+
+def test_a_response_is_compared_with_no_base(origin, action):
+    event = origin.push("main", origin.id())
+    origin.repo.write("live.txt", f"HTTP/2 200\ncontent-type: text/plain\n\n{OPEN}")
+    run = action(event, paths="robots.txt", args="--response live.txt")
+    assert (run.code, run.outputs["changed"]) == (0, "unknown")
+
+
+# Installing
+
+
+def test_a_job_installs_once(site, action, monkeypatch):
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    [environment] = action.temp.glob("robots-lint-*")
+    (environment / "kept").touch()
+    assert action().code == action(python=sys.executable).code == 0
+    assert [path.parent for path in action.temp.glob("robots-lint-*/kept")] == [environment]
+    assert list(action.temp.glob("robots-lint-*")) == [environment]
+
+
+def test_the_pins_are_exact_and_complete(action):
+    lines = re.findall(r"(?m)^[^#\n].*", (ROOT / "action-requirements.txt").read_text())
+    pins = {canonicalize_name(name): version for name, version in (line.split("==") for line in lines)}
+    [folder] = action.temp.glob("robots-lint-*/lib/*/site-packages")
+    installed = {canonicalize_name(package.name): package for package in distributions(path=[str(folder)])}
+    assert {name: installed[name].version for name in pins} == pins
+
+    pyproject = tomli.loads((ROOT / "pyproject.toml").read_text())
+    needed = [*pyproject["project"]["dependencies"], *pyproject["build-system"]["requires"]]
+    needed += (line for name in pins for line in installed[name].requires or () if "extra ==" not in line)
+    requirements = [Requirement(line) for line in needed]
+    assert {canonicalize_name(requirement.name) for requirement in requirements} == pins.keys()
+    for requirement in requirements:
+        assert pins[canonicalize_name(requirement.name)] in requirement.specifier
+
+
+@pytest.mark.parametrize(
+    ("python", "inputs", "cause"),
+    [(None, {}, "cannot set up Python"), (sys.executable, {"python": "no-such-python"}, "cannot install")],
+)
+def test_a_missing_python_is_an_error(site, product, tmp_path, python, inputs, cause):
+    run = Job(product, tmp_path, python)(**inputs)
+    assert (run.code, run.outputs, len(run.places("error"))) == (2, FAILURE, 1)
+    assert cause in run.summary
+
+
+def test_a_failed_install_is_an_error_and_is_not_reused(site, tmp_path):
+    run = Job(tmp_path / "no product", tmp_path)()
+    assert (run.code, run.outputs, len(run.places("error"))) == (2, FAILURE, 1)
+    assert not list(tmp_path.glob("robots-lint-*/installed"))
+
+
+def test_the_python_that_is_set_up_finds_its_library(site, product, tmp_path):
+    spy = site.write("tool/bin/python", '#!/bin/sh\necho "$LD_LIBRARY_PATH" >> seen; exit 1')
+    spy.chmod(0o755)
+    Job(product, tmp_path, str(spy))()
+    assert site.read("seen").startswith(str(site.path / "tool/lib"))
+
+
+# The base of each event. Each function commits a change, checks it out, and returns the event.
+
+
+def branch_off(origin, change):
+    """The change is not the branch's last commit, and main moves on."""
+    origin.switch("-b", "topic")
+    origin.commit(change)
+    origin.pad(2)
+    origin.switch("main")
+    origin.commit(ADDED_ON_MAIN)
+
+
+def pull_request(origin, change, depth=1):
+    lagging_base = origin.id()
+    branch_off(origin, change)
+    merge = origin.merge_commit()
+    origin.check_out(merge, depth)
+    return origin.pull_request(base=lagging_base, sha=merge)
+
+
+def pull_request_head(origin, change, depth=1):
+    branch_off(origin, change)
+    origin.check_out("topic", depth)
+    return origin.pull_request()
+
+
+def pull_request_target(origin, change, depth=1):
+    pull_request_head(origin, change, depth)
+    return origin.pull_request("pull_request_target", sha="main")
+
+
+def merge_queue(origin, change, depth=1):
+    branch_off(origin, change)
+    merge = origin.merge_commit()
+    origin.check_out(merge, depth)
+    return Event("merge_group", {"merge_group": {"base_sha": origin.id("main")}}, merge)
+
+
+def push(origin, change, depth=1):
+    before = origin.commit(ADDED_ON_MAIN)
+    origin.commit(change)
+    origin.pad(2)
+    origin.check_out("main", depth)
+    return origin.push("main", before)
+
+
+def new_branch(origin, change, depth=1):
+    pull_request_head(origin, change, depth)
+    return origin.push("topic", ZEROS)
+
+
+def forced_push(origin, change, depth=1):
+    pull_request_head(origin, change, depth)
+    return origin.push("topic", "1" * 40, forced=True)
+
+
+every_event = pytest.mark.parametrize(
+    "happen",
+    [pull_request, pull_request_head, pull_request_target, merge_queue, push, new_branch, forced_push],
+)
+
+
+def blamed(run):
+    """The URLs in the summary's table of changes."""
+    return re.findall(r"\| (?:blocked|allowed) \| (\S+) \|", run.summary)
+
+
+@every_event
+@pytest.mark.parametrize("depth", [1, 0])
+def test_a_harmless_change_passes_and_is_all_that_is_shown(origin, action, happen, depth):
+    event = happen(origin, HARMLESS, depth)
+    refs = git("for-each-ref")
+    run = action(event)
+    assert (run.code, run.outputs["changed"], blamed(run)) == (0, "true", ["/cart"])
+    assert git("for-each-ref") == refs
+    assert depth or git("rev-parse", "--is-shallow-repository") == "false"
+
+
+@every_event
+def test_new_only_hides_the_findings_of_the_base(origin, action, happen):
+    origin.commit({"old/robots.txt": CLOSED_ADMIN + "Disallow: old\n"})
+    event = happen(origin, {"README": ""})
+    # The expression that the docs once gave for new-only.
+    base = event.payload.get("pull_request", {}).get("base", {}).get("sha") or event.payload.get("before", "")
+    for inputs in ({}, {"base": base}):
+        run = action(event, new_only="true", **inputs)
+        assert (run.code, run.outputs["changed"]) == (0, "false")
+        assert "no new problems" in run.summary
+
+
+@every_event
+def test_a_base_that_cannot_be_fetched_is_never_no_change(origin, action, happen):
+    event = happen(origin, HARMLESS)
+    origin.disconnect()
+    run = action(event)
+    assert (run.code, run.outputs["changed"]) == (0, "unknown")
+    assert "cannot find the base commit" in run.summary
+    assert "fetch-depth: 0" in run.summary
+
+
+@pytest.mark.parametrize("happen", [pull_request, pull_request_head, merge_queue, push, new_branch])
+def test_a_full_clone_needs_no_origin(origin, action, happen):
+    event = happen(origin, HARMLESS, depth=0)
+    origin.disconnect()
+    assert blamed(action(event)) == ["/cart"]
+
+
+def test_a_long_branch_is_deepened_in_steps(origin, action):
+    origin.pad(700)
+    branch_off(origin, HARMLESS)
+    origin.pad(120)
+    origin.check_out("topic")
+    assert blamed(action(origin.pull_request())) == ["/cart"]
+    assert git("rev-parse", "--is-shallow-repository") == "true"
+
+
+def test_a_shortcut_to_an_older_commit_is_not_taken_for_the_merge_base(origin, action):
+    """The branch has merged main. Main's tip is far from that commit, but near an older one through a side branch."""
+    lagging_base = origin.id()
+    origin.switch("-b", "side")
+    origin.commit({"side": ""})
+    origin.switch("main")
+    branch_off(origin, HARMLESS)
+    origin.switch("topic")
+    origin.repo.git("merge", "-q", "--no-edit", "main")
+    origin.switch("main")
+    origin.pad(80)
+    origin.repo.git("merge", "-q", "--no-edit", "side")
+    origin.check_out("topic")
+    assert blamed(action(origin.pull_request(base=lagging_base))) == ["/cart"]
+
+
+def test_a_pull_request_that_is_run_again_after_its_merge(origin, action):
+    event = pull_request_head(origin, HARMLESS)
+    origin.repo.git("merge", "-q", "--no-edit", "topic")
+    assert blamed(action(event)) == ["/cart"]
+
+
+def test_a_sparse_checkout(origin, action):
+    before = origin.id()
+    origin.commit(HARMLESS)
+    origin.check_out("main", 1, "--filter=blob:none")
+    git("sparse-checkout", "set", "shop")
+    assert blamed(action(origin.push("main", before))) == ["/cart"]
+
+
+@pytest.mark.parametrize(
+    ("name", "sha", "inputs"),
+    [
+        ("pull_request_target", "main", {}),
+        ("pull_request_target", "main", {"base": ""}),
+        ("pull_request_target", "main~", {}),
+        ("pull_request", "topic", {}),
+    ],
+)
+def test_a_checkout_of_the_base_is_an_error(origin, action, name, sha, inputs):
+    branch_off(origin, CLOSING)
+    origin.check_out("main")
+    run = action(origin.pull_request(name, base="main~", sha=sha), **inputs)
+    assert (run.code, run.outputs) == (2, FAILURE)
+    [(_, _, message)] = run.annotations
+    assert "is not being checked" in message and "ref: ${{ github.event.pull_request.head.sha }}" in message
+
+
+def test_a_pull_request_that_is_checked_out_beside_its_base(origin, action):
+    event = pull_request_target(origin, HARMLESS)
+    proposed = Path.cwd()
+    origin.check_out("main")
+    proposed.rename("proposed")
+    assert blamed(action(event, working_directory="proposed")) == ["/cart"]
+    assert action(event, paths="proposed").outputs["changed"] == "true"
+
+
+def test_runs_that_ask_for_no_base(origin, action):
+    event = push(origin, HARMLESS)
+    runs = [
+        action(event, base=""),
+        action(origin.push("main", ZEROS)),
+        action(origin.push("main", origin.id("main~3"), deleted=True)),
+        action(Event("schedule", {"schedule": "0 0 * * *"})),
+    ]
+    for run in runs:
+        assert run[:3] == (0, [], {"errors": "0", "warnings": "0", "changed": "unknown"})
+
+
+def test_a_forced_push_to_the_default_branch_is_not_compared_with_itself(origin, action):
+    push(origin, HARMLESS)
+    run = action(origin.push("main", "1" * 40, forced=True))
+    assert (run.outputs["changed"], "cannot find the base commit" in run.summary) == ("unknown", True)
+
+
+@pytest.mark.parametrize("base", ["stable", "origin/stable", "refs/heads/stable", "v1", "HEAD~3", None])
+def test_a_named_base_is_fetched(origin, action, base):
+    event = push(origin, HARMLESS)
+    origin.repo.git("branch", "stable", "main~3")
+    origin.repo.git("tag", "-m", "v1", "v1", "main~3")
+    run = action(origin.push("main", origin.id("main~")), base=base or event.payload["before"])
+    assert blamed(run) == ["/cart"]
+
+
+def test_fetching_never_shortens_the_history(origin, action):
+    push(origin, HARMLESS, depth=4)
+    origin.repo.git("branch", "stable", "main~")
+    assert action(base="stable").outputs["changed"] == "false"
+    assert git("rev-list", "--count", "HEAD") == "4"
+
+
+@pytest.mark.parametrize(
+    ("files", "name"), [(NEXT, "lib/paths.ts"), (HUGO, "layouts/robots.txt")], ids=["next", "hugo"]
+)
+def test_a_framework(repo, action, files, name):
+    origin = Origin(repo)
+    before = origin.commit(files)
+    origin.commit({name: files[name].replace("/admin", "/admin/")})
+    origin.check_out("main")
+    run = action(
+        origin.push("main", before), expect="/admin/* must be blocked for Googlebot", fail_on="never"
+    )
+    assert run.outputs["changed"] == "true"
+    assert "1 of 1 expectation holds" in run.summary
