@@ -70,9 +70,10 @@ class Visitor:
         if self.verifier is None:
             self.rest.add(log, requests)
             return
+        standings = self.verifier.standings
         verified, rest = [], []
         for request in requests:
-            standing = self.verifier.standings[request.address]
+            standing = standings[request.address]
             if standing == VERIFIED:
                 verified.append(request)
                 continue
@@ -105,7 +106,7 @@ class Census:
         self.is_proxied = False
 
     def add(self, log: str, requests: list[LogRequest]) -> None:
-        for host, number in Counter(request.host for request in requests).items():
+        for host, number in Counter([request.host for request in requests]).items():
             if host:
                 self.hosts[host[:_LONGEST_HOST]] += number
         trim(self.hosts)

@@ -73,9 +73,11 @@ class Log:
         taken = {}
         for log_format in self._formats:
             found, unread = log_format.read(offered)
-            requests = sorted(requests + found) if requests else found
+            requests += found
             taken[log_format] = left - len(unread)
             offered, left = unread, len(unread)
+        if max(taken.values()) < len(lines) - left:  # several formats are mixed
+            requests.sort(key=lambda request: request.line)
         # The next batch is most likely in the same format.
         self._formats.sort(key=lambda log_format: taken[log_format], reverse=True)
         self.lines += len(lines)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from robots_lint.protocol.crawlers import KNOWN
 from robots_lint.protocol.tokens import DEVICE_TOKENS, header_token
@@ -24,15 +24,30 @@ _BYTES_PER_ENTRY = 150  # of a Memo, beside its key
 _T = TypeVar("_T")
 
 
-class LogRequest(NamedTuple):
-    line: int
-    crawler: str
-    host: str
-    address: str
-    minute: int  # since 1970, in UTC
-    method: str
-    url: str  # a normalised path; empty where none was asked for
-    status: str
+class LogRequest:
+    """A log has millions, and slots are made and read in half the time of a named tuple."""
+
+    __slots__ = ("address", "crawler", "host", "line", "method", "minute", "status", "url")
+
+    def __init__(
+        self,
+        line: int,
+        crawler: str,
+        host: str,
+        address: str,
+        minute: int,
+        method: str,
+        url: str,
+        status: str,
+    ) -> None:
+        self.line = line
+        self.crawler = crawler
+        self.host = host
+        self.address = address
+        self.minute = minute  # since 1970, in UTC
+        self.method = method
+        self.url = url  # a normalised path; empty where none was asked for
+        self.status = status
 
 
 class Memo(dict[str, _T]):

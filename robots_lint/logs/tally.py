@@ -144,8 +144,7 @@ class Tally:
         section_of = re.compile(_SECTION).match
         self.sections.update([found[0] for request in requests if (found := section_of(request.url))])
         trim(self.sections)
-        self.with_query += len([request for request in requests if "?" in request.url])
-        self._add_allowed(log, self._without_blocked(requests))
+        self._add_by_url(log, requests)
         if len(self.days) > MOST_DAYS:
             self._forget_oldest_days()
 
@@ -155,19 +154,6 @@ class Tally:
             del self.days[day]
             self.pages.forget(day)
             self.robots.forget(day)
-
-    def _without_blocked(self, requests: list[LogRequest]) -> list[LogRequest]:
-        """Counts the requests that robots.txt blocks, and gives the others."""
-        if self._rules is None:
-            return requests
-        allowed = []
-        for request in requests:
-            rule = self._rules.decide(request.url)
-            if rule is None or rule.allow:
-                allowed.append(request)
-            else:
-                self._add_blocked(rule, request)
-        return allowed
 
     def _add_blocked(self, rule: PathRule, request: LogRequest) -> None:
         self.blocked += 1
@@ -182,10 +168,16 @@ class Tally:
         if len(blocked.examples) < _EXAMPLES and url not in blocked.examples:
             blocked.examples.append(url)
 
-    def _add_allowed(self, log: str, requests: list[LogRequest]) -> None:
+    def _add_by_url(self, log: str, requests: list[LogRequest]) -> None:
         page_days, with_query = [], []
         for request in requests:
             url = request.url
+            if "?" in url:
+                self.with_query += 1
+            rule = self._rules.decide(url) if self._rules else None
+            if rule and not rule.allow:
+                self._add_blocked(rule, request)
+                continue
             if request.method not in FETCHES or not url:
                 continue
             if url == ROBOTS_PATH:

@@ -2,6 +2,7 @@ import bz2
 import gzip
 import io
 import json
+from operator import attrgetter
 
 import pytest
 from hypothesis import given
@@ -42,7 +43,8 @@ def cloudflare(**fields):
 def read(data):
     log = Log("access.log")
     stream = io.BytesIO(data.encode() if isinstance(data, str) else data)
-    return log, [request for batch in log.read(stream) for request in batch]
+    fields = attrgetter("line", "crawler", "host", "address", "minute", "method", "url", "status")
+    return log, [fields(request) for batch in log.read(stream) for request in batch]
 
 
 PLAIN = line("/a?q=1")
