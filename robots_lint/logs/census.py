@@ -44,7 +44,6 @@ class Visitor:
     def __init__(self, token: str, verifier: Verifier | None, robots: RobotsFile | None) -> None:
         self.token, self.verifier = token, verifier
         self.purpose = purpose_of(token)
-        self.job = self.purpose  # old name
         is_wanted = self.purpose in _WANTED and KNOWN[token.lower()].caveat != REPORTED
         self.rules = robots.rules_for(token) if robots and token != OTHERS else None
         self.verified = Tally(self.rules, in_depth=True)

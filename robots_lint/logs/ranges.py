@@ -49,10 +49,6 @@ class RangeList(NamedTuple):
     networks: list[Network]
     created: str  # a date, or empty
 
-    @property
-    def made(self) -> str:  # old name
-        return self.created
-
 
 def _as_number(address: IPv4Address | IPv6Address) -> int:
     return int(address) + _IPV4 if address.version == 4 else int(address)

@@ -34,9 +34,6 @@ class Outage(NamedTuple):
     is_ongoing: bool  # the log shows no better day after it
 
 
-Spell = Outage  # old name
-
-
 def on_pages(visitor: Visitor) -> list[Outage]:
     thresholds = _VERIFIED if visitor.verified.requests else _UNVERIFIED
     for threshold in thresholds:

@@ -30,9 +30,6 @@ class LogPlace(NamedTuple):
     line: int
 
 
-Place = LogPlace  # old name
-
-
 class Refusal(NamedTuple):
     minute: int
     place: LogPlace

@@ -181,9 +181,6 @@ def purpose_of(token: str) -> str:
     return crawler.purpose if crawler else ""
 
 
-job_of = purpose_of  # old name
-
-
 def feeds_search_or_ai(token: str) -> bool:
     return purpose_of(token) in ("search", *AI_PURPOSES)
 

@@ -51,9 +51,6 @@ class SiteFolder:
             return stream.seek(0, io.SEEK_END)
 
 
-Folder = SiteFolder  # old name
-
-
 def page_paths(snapshot: Snapshot, folder: str) -> Iterator[str]:
     """The normalised path of each page. No page is read."""
     return (addresses(name)[0] for name in list_site(snapshot, folder).files if is_page(name))

@@ -6,15 +6,18 @@ import re
 from typing import TYPE_CHECKING
 
 from robots_lint.site.headers import says_noindex
-from robots_lint.site.model import FAVICON as FAVICON  # old name
-from robots_lint.site.model import IMAGE as IMAGE  # old name
-from robots_lint.site.model import OG_IMAGE as OG_IMAGE  # old name
-from robots_lint.site.model import PRELOAD as PRELOAD  # old name
-from robots_lint.site.model import SCRIPT as SCRIPT  # old name
-from robots_lint.site.model import STYLESHEET as STYLESHEET  # old name
-from robots_lint.site.model import TWITTER_IMAGE as TWITTER_IMAGE  # old name
-from robots_lint.site.model import Page as Page  # old name
-from robots_lint.site.model import ParsedPage, Url
+from robots_lint.site.model import (
+    FAVICON,
+    IMAGE,
+    OG_IMAGE,
+    PRELOAD,
+    SCRIPT,
+    STYLESHEET,
+    TWITTER_IMAGE,
+    Page,
+    ParsedPage,
+    Url,
+)
 from robots_lint.site.references import BaseUrl, SeenLinks, srcset
 
 if TYPE_CHECKING:

@@ -13,10 +13,7 @@ from robots_lint.protocol.urls import web_host
 from robots_lint.site import sitemaps
 from robots_lint.site.folder import SiteFolder
 from robots_lint.site.headers import HeaderBlock, read_blocks
-from robots_lint.site.model import CUT as CUT  # old name
-from robots_lint.site.model import Oversize as Oversize  # old name
-from robots_lint.site.model import Page, Url, addresses, is_on, is_page
-from robots_lint.site.model import Site as Site  # old name
+from robots_lint.site.model import CUT, Oversize, Page, Site, Url, addresses, is_on, is_page
 from robots_lint.site.nesting import DEEPEST, MOST_ATTRIBUTES, is_too_tangled
 from robots_lint.site.origin import choose_paths, claimed_prefix, commonest, guess_origin, own_canonicals
 from robots_lint.site.pages import parse_page
@@ -31,7 +28,6 @@ _USUAL_PAGE = MIB // 8
 _SAMPLE = 9  # pages, to tell whether the site is under a path
 
 WatchPages = Callable[[str, Iterable[Url]], Iterable[Url]]  # may show progress
-Watch = WatchPages  # old name
 
 
 def read_site(folder: SiteFolder, robots: RobotsFile, origin: str | None, watch: WatchPages) -> Site:
