@@ -247,6 +247,25 @@ def test_an_address_with_many_conditions_of_its_own_leaves_the_rules_decided(pro
     assert texts(project) == ["User-Agent: *\nDisallow: /a\n\nHost: <varies>\n"]
 
 
+@pytest.mark.parametrize(
+    ("head", "path"),
+    [
+        ("import '../more'", "/b"),
+        ("import { value } from '../more'; value", "/b"),
+        ("import { value } from '../more'", "/a"),
+        ("import { type Kind } from '../more'", "/a"),
+        ("import type { Kind } from '../more'", "/a"),
+        ("import { value, Kind } from '../more'; let a: typeof value | Kind", "/a"),
+    ],
+)
+def test_typescript_does_not_run_a_file_that_is_imported_only_for_types(project, head, path):
+    files = {
+        "lib/a.ts": "export const path = ['/a']",
+        "more.ts": "import { path } from './lib/a'; export type Kind = 1; export const value = path[0] = '/b'",
+    }
+    assert imported(project, f"{NAMED}\n{head}", files) == [f"User-Agent: *\nDisallow: {path}\n\n"]
+
+
 def barrel(count):
     files = {f"lib/m{n}.ts": f"export const v{n} = '/{n}'" for n in range(count)}
     return files | {"lib/a.ts": "".join(f"export * from './m{n}'\n" for n in range(count)) + PATH}
@@ -264,6 +283,12 @@ def test_the_limit_on_imports_is_named(project):
 def test_the_conditions_of_constants_that_are_not_used_make_no_runs(project):
     flags = "".join(f"\nexport const flag{n} = process.env.F{n} === 'on' ? 'a' : 'b'" for n in range(40))
     assert imported(project, NAMED, {"lib/a.ts": PATH + flags}) == ["User-Agent: *\nDisallow: /a\n\n"]
+
+
+def test_the_conditions_of_keys_that_are_not_used_make_no_runs(project):
+    keys = "".join(f"key{n}: process.env.K{n} || {n}, " for n in range(40))
+    files = {"a.js": f"module.exports = {{ {keys} path: '/a' }}"}
+    assert imported(project, "const { path } = require('../a')", files) == ["User-Agent: *\nDisallow: /a\n\n"]
 
 
 def test_a_fallback_that_cannot_be_reached_is_not_shown(project):

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from robots_lint.sources.javascript.calls import REQUEST, Calls
+from robots_lint.sources.javascript.built_ins import BuiltIns
+from robots_lint.sources.javascript.calls import REQUEST
 from robots_lint.sources.javascript.objects import (
     UNDEFINED,
     UNINITIALISED,
@@ -31,7 +32,7 @@ _WITH_DEFAULT = (
 )
 
 
-class Bindings(Calls):
+class Bindings(BuiltIns):
     def assign(self, target: Node, compute: Callable[[], object], scope: Scope) -> object:
         """The owner of a property is worked out before its new value."""
         target = unwrapped(target)
@@ -138,12 +139,12 @@ class Bindings(Calls):
             self.store(owner, key, value, node.child_by_field_name("property") or node, scope)
         elif isinstance(owner, Unknown):
             self._set_on_unknown(owner, key, value, whole, scope)
-        elif not (isinstance(owner, list) and self._set_on_list(owner, key, value, node, scope)):
-            # Properties of a function are never known, so the function itself need not escape.
-            reached = [owner, value] if isinstance(owner, list) else [value]
-            if not isinstance(owner, list | Function):
-                raise self.unsupported(whole, scope, "sets a property of a value that is not a plain object")
-            self.heap.escape(reached, self.not_followed(whole, scope).cause)
+        elif isinstance(owner, Function):  # its properties are never known, so it need not escape itself
+            self.heap.escape([value], self.not_followed(whole, scope).cause)
+        elif not isinstance(owner, list):
+            raise self.unsupported(whole, scope, "sets a property of a value that is not a plain object")
+        elif not self._set_on_list(owner, key, value, node, scope):
+            self.heap.escape([owner, value], self.not_followed(whole, scope).cause)
 
     def _set_on_list(
         self, items: list[object], key: str | Unknown, value: object, node: Node, scope: Scope
@@ -164,12 +165,8 @@ class Bindings(Calls):
     def _set_on_unknown(
         self, owner: Unknown, key: str | Unknown, value: object, node: Node, scope: Scope
     ) -> None:
-        if (
-            owner.key.startswith(REQUEST)
-            and isinstance(key, str)
-            and key.startswith("status")
-            and value != 200
-        ):
+        is_status = isinstance(key, str) and key in ("status", "statusCode")
+        if owner.key.startswith(REQUEST) and is_status and value != 200:
             raise self.unsupported(node, scope, "may change the response")
         cause = self.heap.escape([value], self.not_followed(node, scope).cause)
         if "(" in owner.key:

@@ -1,40 +1,31 @@
-"""Calls: of the project's own functions, of the few built-in ones that are modelled, and of all others."""
+"""Calls: of the project's own functions and of those that are not known."""
 
-import json
 import re
 from abc import abstractmethod
 from collections import Counter
 from functools import cached_property
-from urllib.parse import urljoin
 
 from tree_sitter import Node
 
-from robots_lint.sources.javascript.expressions import INHERITED_KEYS, SHORT_CIRCUIT
-from robots_lint.sources.javascript.lists import ARRAY_METHODS, SET_METHODS, ListCall
+from robots_lint.sources.javascript.expressions import SHORT_CIRCUIT
 from robots_lint.sources.javascript.objects import (
     NOT_MODELLED,
     UNDEFINED,
     Function,
-    Members,
     Namespace,
     NotFollowed,
     Promise,
     Record,
     RegExp,
-    Reply,
     Scope,
     Thrown,
     awaited,
-    from_python,
-    holds,
     is_nullish,
     is_object,
     is_whole,
-    to_text,
 )
 from robots_lint.sources.javascript.operators import Operators
 from robots_lint.sources.javascript.packages import STAND_IN
-from robots_lint.sources.javascript.strings import REARRANGING, STRING_METHODS, regex_test, string_method
 from robots_lint.sources.javascript.syntax import (
     FUNCTIONS,
     TRANSPARENT,
@@ -45,12 +36,8 @@ from robots_lint.sources.javascript.syntax import (
     has_token,
     unwrapped,
 )
-from robots_lint.sources.symbolic.values import Text, Unknown, literal, plain, result_of, sample_of
-from robots_lint.text import decode, encode
+from robots_lint.sources.symbolic.values import Text, Unknown, plain, result_of
 
-# They give back what they are given.
-_DEFINERS = re.compile(r"(?:define(?:Cached)?E|cachedE|e)ventHandler|defineHandler|define(?:Nuxt)?Config")
-_RESPONSES = ("Response", "next/server NextResponse")
 # By their keys. They change nothing, keep nothing, and give the same result for the same arguments.
 _PURE = re.compile(
     r"console\.\w+|JSON\.(?:parse|stringify)|Object\.(?:keys|hasOwn)|Array\.isArray|Math\.(?!random)\w+"
@@ -59,10 +46,12 @@ _PURE = re.compile(
 # The same for methods of a value that is not known.
 _PURE_METHODS = """charAt endsWith get has includes indexOf match replace replaceAll slice split startsWith substring
     test toLowerCase toUpperCase""".split()
-_SETS_HEADERS = re.compile(r"(?:.*\.)?(?:(?:set|append)(?:Response)?Headers?|headers\.(?:set|append))")
+# Setting a header, and logging.
+_HARMLESS = re.compile(
+    r"(?i)(?:.*\.)?(?:(?:set|append)(?:Response)?Headers?|headers\.(?:set|append)|(?:console|log|logger)\.\w+)"
+)
 # A call that may end the request in another way than with the text.
 _ENDS_A_REQUEST = re.compile(r"(?i)error|redirect|notfound|status|throw|abort|\bsend|\.end$|\.write")
-_LOGS = re.compile(r"(?i)(?:.*\.)?(?:console|log|logger)\.\w+")
 REQUEST = "context"  # the name and key of a route handler's argument
 
 
@@ -78,41 +67,22 @@ class Calls(Operators):
     @abstractmethod
     def expose_all(self, cause: Unknown) -> None: ...
 
+    @abstractmethod
+    def built_in_function(
+        self, function: Unknown, args: list[object], node: Node, scope: Scope
+    ) -> object: ...
+
+    @abstractmethod
+    def built_in_method(
+        self, owner: object, name: str | Unknown, args: list[object], node: Node, scope: Scope
+    ) -> object: ...
+
     @cached_property
     def _call_counts(self) -> Counter[str]:
         return Counter()
 
-    def _arguments(self, node: Node, scope: Scope) -> list[object]:
+    def arguments(self, node: Node, scope: Scope) -> list[object]:
         return self.items(children(node.child_by_field_name("arguments")), scope)
-
-    def _new_expression(self, node: Node, scope: Scope) -> object:
-        maker, args = self.value(field(node, "constructor"), scope), self._arguments(node, scope)
-        if not isinstance(maker, Unknown | Function) or (
-            isinstance(maker, Function) and maker.node.type == "arrow_function"
-        ):
-            raise self.error(node, scope, "it is not a constructor")
-        name = maker.key if isinstance(maker, Unknown) else ""
-        if name in _RESPONSES and is_whole(args):
-            return self._reply(args, node, scope)
-        if name == "Set" and (members := _to_set(args)) is not None:
-            return members
-        if self.packages and isinstance(maker, Unknown):
-            path = self.packages.path_function(maker, args)
-            if path is not NOT_MODELLED:
-                return path
-        if name == "URL" and all(_is_no_absolute_url(self.run.known(arg)) for arg in args):
-            raise self.error(node, scope, "it is given no absolute URL")
-        result = self.unknown_call(maker, f"new {name}", args, node, scope)
-        if name == "URL":
-            return result._replace(sample=_url_sample([sample_of(self.run.known(arg)) for arg in args]))
-        return result
-
-    def _reply(self, args: list[object], node: Node, scope: Scope) -> Reply:
-        body, options = [*args, UNDEFINED, UNDEFINED][:2]
-        options, span = self.run.settled(options), self.span(node, scope)
-        status = UNDEFINED if is_nullish(options) else self.member(options, "status", node, scope)
-        # The text is taken at once, so a later change to a list does not show.
-        return Reply(to_text(self.run, body, span) if type(body) is list else body, status, span)
 
     def call_chain(self, node: Node, scope: Scope) -> object:
         callee = field(node, "function")
@@ -127,10 +97,10 @@ class Calls(Operators):
             return SHORT_CIRCUIT
         if isinstance(function, Unknown) and function.key == "require":
             return self._required(node, scope)
-        return self.call(function, self._arguments(node, scope), node, scope)
+        return self.call(function, self.arguments(node, scope), node, scope)
 
     def _required(self, node: Node, scope: Scope) -> object:
-        args = self._arguments(node, scope)
+        args = self.arguments(node, scope)
         specifier = plain(args[0]) if args else None
         if specifier is not None:
             return self.require(specifier, node, scope)
@@ -148,11 +118,11 @@ class Calls(Operators):
             if not children(field(node, "arguments")):
                 return self._nearly_the_same(owner, str(name), node, scope)
         elif not (isinstance(owner, Record | Unknown) or is_nullish(owner)):
-            return self._built_in_method(owner, name, self._arguments(node, scope), node, scope)
+            return self.built_in_method(owner, name, self.arguments(node, scope), node, scope)
         function = self.member(owner, name, callee, scope)
         if is_nullish(function) and has_token(node, "?."):
             return SHORT_CIRCUIT
-        return self.call(function, self._arguments(node, scope), node, scope, this=owner)
+        return self.call(function, self.arguments(node, scope), node, scope, this=owner)
 
     def _nearly_the_same(self, owner: Unknown, method: str, node: Node, scope: Scope) -> Unknown:
         """The result goes by the name of its owner, so that `APP_ENV.trim()` still names the environment."""
@@ -169,82 +139,28 @@ class Calls(Operators):
             value = self.run.settled(owner)
             if isinstance(value, Unknown):
                 return self._nearly_the_same(value, method, node, scope)
-            return self._built_in_method(value, method, [], node, scope)
+            return self.built_in_method(value, method, [], node, scope)
 
         return result._replace(settle=settle)
 
-    def _built_in_method(
-        self, owner: object, name: str | Unknown, args: list[object], node: Node, scope: Scope
-    ) -> object:
-        result = NOT_MODELLED
-        if isinstance(name, str):
-            result = self._modelled_method(owner, name, [self.run.known(arg) for arg in args], node, scope)
-        if result is not NOT_MODELLED:
-            return result
-        if isinstance(name, str) and not _may_have_method(owner, name):
-            if has_token(node, "?."):
-                return SHORT_CIRCUIT
-            raise self.error(node, scope, f"there is no method `{name}`")
-        is_pure = isinstance(owner, Text) or (isinstance(owner, RegExp) and not {"g", "y"} & set(owner.flags))
-        return self.unknown_call(owner, f".{name}", args, node, scope, is_pure=is_pure)
-
-    def _modelled_method(
-        self, owner: object, name: str, args: list[object], node: Node, scope: Scope
-    ) -> object:
-        span = self.span(node, scope)
-        if isinstance(owner, list):
-            method = ListCall(
-                self.run,
-                self.heap,
-                span,
-                lambda function, values: self._callback(function, values, node, scope),
-                lambda a, b: self.equal(a, b, node, scope),
-            )
-            return method.result(owner, name, args)
-        if not is_whole(args):
-            return NOT_MODELLED
-        if isinstance(owner, Text):
-            if name not in REARRANGING:
-                self.heap.inspect([owner])
-            if name != "concat":
-                self.heap.inspect(args[:1])
-            return string_method(self.run, owner, name, args, span)
-        if isinstance(owner, RegExp) and name == "test" and len(args) == 1:
-            self.heap.inspect(args)
-            return regex_test(self.run, owner, args[0])
-        if isinstance(owner, Function) and name == "call" and args:
-            return self.call(owner, args[1:], node, scope, this=args[0])
-        if isinstance(owner, Function) and name == "apply" and len(args) == 2 and type(args[1]) is list:
-            return self.call(owner, list(args[1]), node, scope, this=args[0])
-        is_then = name == "then" and len(args) == 1 and isinstance(args[0], Function)
-        if isinstance(owner, Promise) and is_then and _is_awaited(node, scope):
-            return Promise(awaited(self.call(args[0], [owner.value], node, scope)))
-        return NOT_MODELLED
-
-    def _callback(self, function: object, args: list[object], node: Node, scope: Scope) -> object:
+    def call_back(self, function: object, args: list[object], node: Node, scope: Scope) -> object:
         if isinstance(function, Function):
             return self._own_call(function, args, UNDEFINED, node, scope, is_awaited=False)
-        is_boolean = isinstance(function, Unknown) and function.key == "Boolean"
-        if (
-            is_boolean
-            and self.packages
-            and isinstance(args[0], Unknown)
-            and args[0].key in self.packages.results
-        ):
+        is_plugin = self.packages and isinstance(args[0], Unknown) and args[0].key in self.packages.results
+        if is_plugin and isinstance(function, Unknown) and function.key == "Boolean":
             return True  # in `[plugin(), ...].filter(Boolean)`
         return self.call(function, args, node, scope)
 
     def call(
         self, function: object, args: list[object], node: Node, scope: Scope, this: object = UNDEFINED
     ) -> object:
-        function = (
-            self.run.settled(function) if isinstance(function, Unknown) and function.settle else function
-        )
+        if isinstance(function, Unknown) and function.settle:
+            function = self.run.settled(function)
         if isinstance(function, Function):
-            return self._own_call(function, args, this, node, scope, is_awaited=_is_awaited(node, scope))
+            return self._own_call(function, args, this, node, scope, is_awaited=is_awaited_at(node, scope))
         if not isinstance(function, Unknown):
             raise self.error(node, scope, "it calls something that is not a function")
-        result = self._built_in(function, args, node, scope) if is_whole(args) else NOT_MODELLED
+        result = self.built_in_function(function, args, node, scope) if is_whole(args) else NOT_MODELLED
         if result is not NOT_MODELLED:
             return result
         if self.packages is None:
@@ -255,25 +171,17 @@ class Calls(Operators):
         is_pure = isinstance(this, Unknown) and function.key.rpartition(".")[2] in _PURE_METHODS
         if isinstance(this, Unknown) and "(" in this.key and not is_pure and self.packages is None:
             self.heap.note_change(this)
-        if (
-            isinstance(this, Record)
-            and not isinstance(this, Namespace)
-            and not function.name.endswith("hasOwnProperty")
-        ):
+        is_plain_object = isinstance(this, Record) and not isinstance(this, Namespace)
+        if is_plain_object and not function.name.endswith("hasOwnProperty"):
             args = [*args, this]
         return self.unknown_call(function, "()", args, node, scope, is_pure=is_pure)
 
     def _refuse_other_answers(self, function: Unknown, args: list[object], node: Node, scope: Scope) -> None:
         """A call whose result is not used is there for its effect, which may be on the response."""
-        if (
-            not _is_statement(node)
-            or _LOGS.fullmatch(function.name)
-            or _SETS_HEADERS.fullmatch(function.name)
-        ):
+        if not _is_statement(node) or _HARMLESS.fullmatch(function.name):
             return
-        has_request = any(
-            isinstance(value, Unknown) and value.key.startswith(REQUEST) for value in (function, *args)
-        )
+        unknowns = [value for value in (function, *args) if isinstance(value, Unknown)]
+        has_request = any(value.key.startswith(REQUEST) for value in unknowns)
         if has_request or _ENDS_A_REQUEST.search(function.name):
             raise self.unsupported(node, scope, "may change the response")
 
@@ -313,79 +221,6 @@ class Calls(Operators):
         self.may_throw(node, scope)
         return self.heap.fresh(cause)
 
-    def _built_in(self, function: Unknown, args: list[object], node: Node, scope: Scope) -> object:
-        name, span = function.key, self.span(node, scope)
-        if name in ("eval", "Function"):
-            raise self.unsupported(node, scope, "can do anything")
-        if name == "process.exit":
-            raise Thrown
-        if self.packages and (path := self.packages.path_function(function, args)) is not NOT_MODELLED:
-            return path
-        if name == "Promise.reject":
-            raise self.unsupported(node, scope, "gives a promise that is rejected")
-        if not args:
-            return Promise(UNDEFINED) if name == "Promise.resolve" else NOT_MODELLED
-        first = self.run.known(args[0])
-        if name == "@sveltejs/kit text":
-            return self._reply(args, node, scope)
-        if _DEFINERS.fullmatch(function.name.rpartition(".")[2]):
-            return first
-        if name == "Boolean":
-            return holds(self.run, first)
-        if name == "String":
-            return first if isinstance(first, Unknown) else to_text(self.run, first, span)
-        if name == "Promise.resolve":
-            return Promise(awaited(first))
-        if name == "Promise.all" and type(first) is list and is_whole(first):
-            return Promise([awaited(item) for item in first])
-        if name == "JSON.parse" and len(args) == 1 and (text := plain(first)) is not None:
-            self.heap.inspect([first])
-            self.run.budget.spend(len(text) // 16)
-            try:
-                return from_python(json.loads(text), span)
-            except ValueError:
-                raise self.error(node, scope, "it is not given JSON") from None
-        if name == "Array.isArray" and not isinstance(first, Unknown):
-            return type(first) is list
-        if name == "Array.from" and isinstance(first, list) and len(args) == 1:
-            return list(first)
-        if name.startswith("Object."):
-            return self._object_function(name.removeprefix("Object."), first, args[1:], node, scope)
-        return NOT_MODELLED
-
-    def _object_function(
-        self, name: str, subject: object, others: list[object], node: Node, scope: Scope
-    ) -> object:
-        if name == "freeze":
-            if not isinstance(subject, Members):  # a frozen Set can still be changed
-                self.heap.freeze(subject)
-            return subject
-        if name == "getPrototypeOf":
-            return Unknown(code(node), self.span(node, scope), "Object.prototype", volatile=True)
-        if is_nullish(subject) and name in ("keys", "values", "entries", "assign"):
-            raise self.error(node, scope, "it is given null or undefined")
-        if self.packages:
-            subject = self.packages.as_config(subject)
-        if name == "assign" and isinstance(subject, Record):
-            for source in others:
-                self.copy_into(subject, source, node, scope)
-            return subject
-        if name.startswith(("assign", "define")) and isinstance(subject, Unknown) and "(" not in subject.key:
-            cause = self.not_followed(node, scope).cause
-            self.heap.assign_unknown(subject.key, self.heap.fresh(cause), cause)
-        keys = subject.known_keys() if isinstance(subject, Record) else None
-        if keys is None or not isinstance(subject, Record):
-            return NOT_MODELLED
-        # A key stands in the source where it is written, but a fix to it would change the program.
-        names = [literal(key, subject.key_spans.get(key, self.span(node, scope))) for key in keys]
-        if name == "keys":
-            return names
-        if name == "values":
-            return [subject.read(key) for key in keys]
-        if name == "entries":
-            return [[text, subject.read(key)] for text, key in zip(names, keys, strict=True)]
-        return NOT_MODELLED
-
     def unknown_call(
         self,
         callee: object,
@@ -404,16 +239,9 @@ class Calls(Operators):
         if not (only_reads or is_pure) or any(is_object(arg) and not isinstance(arg, RegExp) for arg in args):
             self._call_counts[result.key] += 1
             result = result._replace(key=f"{result.key}#{self._call_counts[result.key]}")
-        if (
-            self.packages
-            and isinstance(callee, Unknown)
-            and key in self.packages.origins
-            and not _is_statement(node)
-        ):
+        is_from_package = self.packages is not None and key in self.packages.origins
+        if self.packages and isinstance(callee, Unknown) and is_from_package and not _is_statement(node):
             self.packages.note_call(callee, args, result)
-            self.heap.escape(
-                [arg for arg in args if isinstance(arg, Unknown) and arg.key == STAND_IN], result
-            )
         elif only_reads:
             reach = self.heap.reach().add_values(args)
             self.heap.inspect(reach.texts)
@@ -425,49 +253,12 @@ class Calls(Operators):
         return result._replace(volatile=True) if calls_back else result
 
 
-def _may_have_method(owner: object, name: str) -> bool:
-    if name in INHERITED_KEYS:
-        return True
-    if isinstance(owner, Text):
-        return name in STRING_METHODS
-    if isinstance(owner, list):
-        return not is_whole(owner) or name in (SET_METHODS if isinstance(owner, Members) else ARRAY_METHODS)
-    return not isinstance(owner, Promise) or name in ("then", "catch", "finally")
-
-
-def _to_set(args: list[object]) -> Members | None:
-    """None unless its members are known strings."""
-    items = args[0] if args else []
-    if not isinstance(items, list) or any(plain(item) is None for item in items):
-        return None
-    distinct: dict[str | None, object] = {}
-    for item in items:
-        distinct.setdefault(plain(item), item)
-    return Members(distinct.values())
-
-
-def _is_no_absolute_url(value: object) -> bool:
-    text = plain(value)
-    return is_nullish(value) or (text is not None and ":" not in text)
-
-
-def _url_sample(samples: list[bytes | None]) -> bytes | None:
-    if not samples or None in samples:
-        return None
-    parts = [decode(sample or b"") for sample in samples]
-    base = parts[-1] + "/" if parts[-1].count("/") == 2 else parts[-1]
-    if not re.fullmatch(r"https?://[\w.:-]+(?:/\S*)?", base) or "[" in parts[0]:
-        return None
-    return encode(urljoin(base, parts[0]) if len(parts) > 1 else base)
-
-
 def _user_of(node: Node) -> Node | None:
     """The node that gets this one's value."""
     parent = node.parent
-    while parent and (
-        parent.type in TRANSPARENT
-        or (parent.type == "ternary_expression" and node != field(parent, "condition"))
-    ):
+    while parent and parent.type in (*TRANSPARENT, "ternary_expression"):
+        if node == parent.child_by_field_name("condition"):
+            break
         node, parent = parent, parent.parent
     return parent
 
@@ -479,15 +270,14 @@ def _is_statement(call: Node) -> bool:
     return user is not None and user.type == "expression_statement"
 
 
-def _is_awaited(call: Node, scope: Scope) -> bool:
+def is_awaited_at(call: Node, scope: Scope) -> bool:
     """Whether nothing else runs until the promise that it may give is settled."""
     user = _user_of(call)
     if user is None or not scope.function.is_awaited:
         return False
     if user.type == "member_expression" and code(field(user, "property")) == "then" and user.parent:
-        return len(children(user.parent.child_by_field_name("arguments"))) == 1 and _is_awaited(
-            user.parent, scope
-        )
+        handlers = children(user.parent.child_by_field_name("arguments"))
+        return len(handlers) == 1 and is_awaited_at(user.parent, scope)
     if user.type == "return_statement":
         # A promise that is returned from a `try` is settled outside it.
         while user and user.type not in (*FUNCTIONS, "try_statement"):

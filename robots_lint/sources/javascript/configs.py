@@ -21,6 +21,7 @@ from robots_lint.sources.javascript.objects import (
     from_python,
 )
 from robots_lint.sources.javascript.packages import STAND_IN, PackageCalls
+from robots_lint.sources.javascript.postponing import NeededCode
 from robots_lint.sources.javascript.resolving import LIMIT
 from robots_lint.sources.javascript.syntax import Module
 from robots_lint.sources.source import CHECK_THE_BUILD, Doubt
@@ -31,6 +32,7 @@ from robots_lint.sources.symbolic.values import ABSENT, NOWHERE, Text, Unknown, 
 from robots_lint.sources.symbolic.wording import JAVASCRIPT, Branch, describe_paths, settings_for, simplify
 
 _STEPS = 300_000  # for one question
+_NOT_DATA = Doubt((0, 0), "it is not plain data", CHECK_THE_BUILD)
 _DEEPEST_VALUE = 8  # an object may contain itself
 
 
@@ -53,10 +55,10 @@ class ConfigValue(NamedTuple):
 
 
 class _ConfigRun:
-    def __init__(self, run: Run, main: Module, modules: Modules, needed: set[Node]) -> None:
+    def __init__(self, run: Run, main: Module, modules: Modules, needed: NeededCode) -> None:
         self._run, self._interpreter = run, Interpreter(run, main, modules, {}, needed)
         self._packages = self._interpreter.packages = PackageCalls(run, self._interpreter.heap, main)
-        self._unknowns: list[Unknown] = []  # those in the answer
+        self.unknowns: list[Unknown] = []  # those in the answer
 
     def value_at(
         self, keys: Sequence[str], export: str, arguments: Sequence[object], call: bool
@@ -96,7 +98,7 @@ class _ConfigRun:
         raise Unsupported((0, 0), "its function gives only more functions")
 
     def _doubt(self, value: Unknown) -> Doubt:
-        self._unknowns.append(value)
+        self.unknowns.append(value)
         return doubt_about(value._replace(span=max(value.span, (0, 0))))
 
     def _to_python(self, value: object, depth: int = 0) -> object:
@@ -116,32 +118,29 @@ class _ConfigRun:
             return PackageCall(result.package, result.function.name, [inner(arg) for arg in result.arguments])
         if type(value) is list and depth <= _DEEPEST_VALUE:
             return [inner(item) for item in value]
+        if isinstance(value, Record) and value.rest:
+            return self._doubt(value.rest)
         if isinstance(value, Record) and depth <= _DEEPEST_VALUE:
-            return (
-                self._doubt(value.rest)
-                if value.rest
-                else {key: self._entry(value, key, depth) for key in value}
-            )
-        return Doubt((0, 0), "it is not plain data", CHECK_THE_BUILD)
-
-    def _entry(self, record: Record, key: str, depth: int) -> object:
-        return self._to_python(record.read(key), depth + 1)
+            return {key: inner(value.read(key)) for key in value}
+        return _NOT_DATA
 
     def _string(self, text: Text) -> object:
         parts = []
         for piece in text.pieces:
             part = self._run.settled(piece.hole) if piece.hole else Text([piece])
-            word = self._string(part) if piece.hole and isinstance(part, Text) else plain(part)
             if isinstance(part, Unknown):
                 return self._doubt(part)
+            if not isinstance(part, Text):
+                return _NOT_DATA
+            word = self._string(part) if piece.hole else plain(part)
             if not isinstance(word, str):
-                return word or Doubt(piece.span, "it is not plain data", CHECK_THE_BUILD)
+                return word
             parts.append(word)
         return "".join(parts)
 
     def suspects(self) -> tuple[set[Node], set[Node]]:
         """The code that was put off and that has left the answer unknown: certainly, and perhaps."""
-        unknowns = self._unknowns + [condition.subject for condition in self._run.conditions]
+        unknowns = self.unknowns + [condition.subject for condition in self._run.conditions]
         skipped = self._interpreter.skipped_changes
         certain = {
             node for start, node in skipped.items() if any(value.key.startswith(start) for value in unknowns)
@@ -181,7 +180,7 @@ class ScriptConfig:
             return [ConfigValue(TOO_LARGE)]
         if error := self.syntax_error:
             return [ConfigValue(error._replace(reason=f"it has a syntax error: {error.reason}"), error.span)]
-        needed: set[Node] = set()
+        needed = NeededCode()
         budget, modules = Budget(_STEPS), self._modules
         while True:
             try:
@@ -198,9 +197,10 @@ class ScriptConfig:
                 return [_failure("it takes more steps than the reader allows")]
             except RecursionError:
                 return [_failure(TOO_DEEP)]
-            if suspects <= needed:
+            if all(node in needed for node in suspects):
                 return answers or [_failure("it always ends with an error")]
-            needed |= suspects
+            for node in suspects:
+                needed.add(node)
 
     def _try(
         self,
@@ -209,22 +209,26 @@ class ScriptConfig:
         ask: Callable[[_ConfigRun], ConfigValue],
         outlook: Outlook,
         budget: Budget,
-        needed: set[Node],
+        needed: NeededCode,
     ) -> tuple[list[ConfigValue], set[Node]]:
         found: dict[str, tuple[ConfigValue, list[Branch]]] = {}
         possible: set[Node] = set()
+        has_doubts = False
         for run in each_run(outlook, budget):
             config_run = _ConfigRun(run, main, modules, needed)
             answer = _answer(ask, config_run)
             certain, perhaps = config_run.suspects()
-            if certain - needed:
+            if not all(node in needed for node in certain):
                 return [], certain
             possible |= perhaps
+            has_doubts = has_doubts or bool(config_run.unknowns)
             if answer:
                 branch = [condition for condition in run.conditions if not condition.inner]
                 found.setdefault(repr(answer.value), (answer, []))[1].append(branch)
-        is_settled = len(found) == 1 and "Doubt(" not in next(iter(found))
-        return [_described(*entry) for entry in found.values()], set() if is_settled else possible
+        answers = [_described(*entry) for entry in found.values()]
+        if len(answers) == 1 and not has_doubts:
+            return answers, set()
+        return answers, possible
 
 
 def _answer(ask: Callable[[_ConfigRun], ConfigValue], run: _ConfigRun) -> ConfigValue | None:

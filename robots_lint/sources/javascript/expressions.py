@@ -80,7 +80,8 @@ class Expressions(ABC):
         self.run, self.main, self._samples = run, main, samples
         self.heap = Heap(run.budget, self.expose)
         self.packages: PackageCalls | None = None  # only for a config
-        self.open_tries = 0  # how many `try` blocks the run is inside
+        # For each `try` that the run is inside: `heap.changes` at the last place where unknown code may have thrown.
+        self.open_tries: list[int | None] = []
         self.called: set[Node] = set()  # the functions that have run
         # For a choice that was put off, by its `settle`: the operators, of "||" and "??", that are sure to keep it.
         self.passed_tests: dict[object, set[str]] = {}
@@ -133,8 +134,9 @@ class Expressions(ABC):
 
     def may_throw(self, node: Node, scope: Scope) -> None:
         """Unknown code is taken not to throw, unless the program is ready for it to."""
-        if not self.open_tries:
+        if not self.open_tries or self.open_tries[-1] == self.heap.changes:  # the `catch` would see the same
             return
+        self.open_tries[-1] = self.heap.changes
         question = unknown(f"whether {code(node)[:200]} throws", self.span(node, scope), volatile=True)
         if not self.run.ask(question, TRUTHY):
             raise Thrown(self.heap.fresh(question))

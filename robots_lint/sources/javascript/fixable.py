@@ -22,11 +22,12 @@ class LiteralUses:
 
     def add_run(self, interpreter: Interpreter, text: Text | None) -> None:
         heap = interpreter.heap
-        other_exports, variables = interpreter.top_level_values()
-        self._shared |= heap.inspected | self._spans(heap.reach().add_values(other_exports))
-        if text:
-            self._shared |= _printed_in_two_ways(text)
+        self._shared |= heap.inspected
         self._called |= interpreter.called
+        if text is None:
+            return
+        other_exports, variables = interpreter.top_level_values()
+        self._shared |= self._spans(heap.reach().add_values(other_exports)) | _printed_in_two_ways(text)
         for value in variables:
             if isinstance(value, Function) and value.node not in self._called:
                 self._mentioned.setdefault(value.node, set()).update(

@@ -13,6 +13,7 @@ from tree_sitter import Node
 from robots_lint.analysis.budget import Budget
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.javascript.objects import (
+    UNINITIALISED,
     Function,
     Import,
     Namespace,
@@ -196,6 +197,7 @@ class Heap:
         self._budget = budget
         self._expose = expose  # lets the exports of an imported file escape
         self._serials = count()
+        self.changes = 0  # a count of them, to tell that nothing has happened between two places
         # By `id`. Each holds its object, so that no other gets that id.
         self._escaped: dict[int, tuple[object, Unknown]] = {}
         self._watched: dict[int, tuple[object, Unknown]] = {}
@@ -224,6 +226,8 @@ class Heap:
         """Let it all escape. Gives the cause, marked if it may print whole lines."""
         if reach.has_rules:
             cause = cause._replace(opaque=True)
+        if reach.can_change_things:
+            self.changes += 1
         self.inspect(reach.texts)
         self.handed_out |= {value.key: cause for value in reach.unknowns}
         for name in reach.globals:
@@ -270,6 +274,8 @@ class Heap:
         self._frozen[id(container)] = container
 
     def set_variable(self, variable: Variable, value: object) -> None:
+        if variable.value is not UNINITIALISED:
+            self.changes += 1
         if variable.escape:
             variable.escape = self.fresh(self.escape([value], variable.escape))
             return
@@ -281,6 +287,7 @@ class Heap:
         """Call it before changing an object. False where the change must not be made, as the object is unknown."""
         if id(container) in self._frozen:
             raise Unsupported(span, "it changes a frozen object, which throws an error in most files")
+        self.changes += 1
         seen = self._escaped.get(id(container)) or self._watched.get(id(container))
         if seen:
             self.escape(values, seen[1])
@@ -293,6 +300,7 @@ class Heap:
         earlier = self.assigned.get(key)
         if isinstance(earlier, Unknown) and earlier.volatile:  # it has escaped
             value = self.fresh(earlier)
+        self.changes += 1
         self.assigned[key] = value
 
     def note_change(self, value: Unknown) -> None:

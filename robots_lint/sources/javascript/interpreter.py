@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ from robots_lint.sources.javascript.objects import (
     anchored,
     awaited,
 )
-from robots_lint.sources.javascript.postponing import Postponing
+from robots_lint.sources.javascript.postponing import NeededCode, Postponing
 from robots_lint.sources.javascript.resolving import specifiers_in
 from robots_lint.sources.javascript.statements import Jump
 from robots_lint.sources.javascript.syntax import (
@@ -68,7 +68,7 @@ class Interpreter(Postponing):
     """A framework's entry uses `run`, `export`, `exported_object`, `call_and_await` and `drop_key`."""
 
     def __init__(
-        self, run: Run, main: Module, modules: Modules, samples: Mapping[str, bytes], needed: Collection[Node]
+        self, run: Run, main: Module, modules: Modules, samples: Mapping[str, bytes], needed: NeededCode
     ) -> None:
         super().__init__(run, main, samples, needed)
         self._modules = modules
@@ -126,12 +126,9 @@ class Interpreter(Postponing):
         if instance is None:
             return [], []
         exports: Mapping[str, object] = instance.exports
-        if (
-            not exports
-            and isinstance(instance.common_js["exports"], Record)
-            and "default" not in self._used_exports
-        ):
-            exports = instance.common_js["exports"]
+        common_js = instance.common_js["exports"]
+        if not exports and isinstance(common_js, Record) and "default" not in self._used_exports:
+            exports = common_js
         values = {
             name: value.value if isinstance(value, Variable) else value for name, value in exports.items()
         }
@@ -323,8 +320,12 @@ class Interpreter(Postponing):
     def _run_import(self, node: Node, scope: Scope) -> None:
         specifier = _specifier(node)
         module = self._load(specifier, scope.module)
-        is_for_effect = node.type == "import_statement" and len(children(node)) == 1
-        if isinstance(module, Unreadable) and module.why and is_for_effect and _SCRIPT.fullmatch(specifier):
+        if (
+            isinstance(module, Unreadable)
+            and module.why
+            and _is_for_effect(node)
+            and _SCRIPT.fullmatch(specifier)
+        ):
             raise self.unsupported(node, scope, f"is run for its effect, but it {module.why}")
 
     def _link_imports(self, node: Node, scope: Scope) -> bool:
@@ -334,7 +335,7 @@ class Interpreter(Postponing):
             scope.variables[local] = Import(
                 partial(self._imported, _specifier(node), name, local, scope.module)
             )
-        return not names or not scope.module.drops_import(node, [local for _, local in names])
+        return _is_for_effect(node) or not scope.module.drops_import(node, [local for _, local in names])
 
     def _link_exports(self, node: Node, instance: _Instance) -> bool:
         """Whether it imports a file."""
@@ -353,7 +354,10 @@ class Interpreter(Postponing):
                 exports[outer] = scope.variables[name]
         if source and len(children(node)) == 1:
             instance.reexported.append(_specifier(node))
-        return source is not None
+        is_only_types = any(part.type == "export_clause" for part in children(node)) and not _exported_names(
+            node
+        )
+        return source is not None and not is_only_types
 
     def _run_export(self, node: Node, instance: _Instance) -> None:
         if declaration := node.child_by_field_name("declaration"):
@@ -372,6 +376,10 @@ def _property(owner: object, name: str) -> Variable | None:
         return None
     value = owner[name] if name in owner else owner.read(name)
     return value if isinstance(value, Variable) else Variable(value)
+
+
+def _is_for_effect(node: Node) -> bool:
+    return node.type == "import_statement" and children(node)[0].type == "string"
 
 
 def _specifier(node: Node) -> str:

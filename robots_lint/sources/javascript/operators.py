@@ -40,6 +40,7 @@ _ARITHMETIC: dict[str, Callable[[float, float], float]] = {
 }
 _ORDERINGS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
 _TYPE_NAMES = {Text: "string", bool: "boolean", int: "number", float: "number", Function: "function"}
+_ENVIRONMENT_VARIABLE = re.compile(r"process\.env\.\w+")
 _ONLY_IN_BROWSERS = ("window", "document")
 
 
@@ -159,7 +160,7 @@ class Operators(Expressions):
         return choice
 
     def equal(self, a: object, b: object, node: Node, scope: Scope, *, strict: bool = True) -> bool:
-        a, b = self.run.settled(a), self.run.settled(b)
+        a, b = self.run.settled(_unprinted(a, b)), self.run.settled(_unprinted(b, a))
         self.heap.inspect([a, b])
         for one, other in ((a, b), (b, a)):
             if isinstance(one, Text) and (is_nullish(other) or (strict and not _may_be_string(other))):
@@ -212,10 +213,17 @@ class Operators(Expressions):
         return old if target.start_byte == node.start_byte else new
 
 
+def _unprinted(value: object, other: object) -> object:
+    """`String(process.env.X) === "word"` is a test of the variable itself."""
+    only_part = value.pieces[0].hole if isinstance(value, Text) and len(value.pieces) == 1 else None
+    is_word = plain(other) not in (None, "undefined")
+    return only_part if is_word and _is_environment_variable(only_part) else value
+
+
 def _may_be_string(value: object) -> bool:
     return isinstance(value, Text | Unknown)
 
 
 def _is_environment_variable(value: object) -> bool:
     """Such a value is a string, or undefined."""
-    return isinstance(value, Unknown) and re.fullmatch(r"process\.env\.\w+", value.key) is not None
+    return isinstance(value, Unknown) and bool(_ENVIRONMENT_VARIABLE.fullmatch(value.key))

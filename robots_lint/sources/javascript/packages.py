@@ -85,6 +85,7 @@ class PackageCalls:
     def note_call(self, function: Unknown, args: list[object], result: Unknown) -> None:
         package = self.origins[result.key] = self.origins[function.key]
         self.results[result.key] = PackageResult(package, function, args)
+        self._heap.escape([arg for arg in args if isinstance(arg, Unknown) and arg.key == STAND_IN], result)
 
     def as_config(self, value: object) -> object:
         """What a wrapper's result is taken to be. Any other value stays as it is."""

@@ -4,7 +4,7 @@ Such code is tried without guessing. Where it would have to guess, it is skipped
 that is ever read, the reading starts again with the code marked as needed, so it always runs in its proper place.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from tree_sitter import Node
@@ -20,20 +20,31 @@ from robots_lint.sources.javascript.syntax import (
     field,
     unwrapped,
 )
-from robots_lint.sources.javascript.uses import uses_of
 from robots_lint.sources.symbolic.run import Run, WouldGuess
 from robots_lint.sources.symbolic.values import Unknown
 
-_LONG_LITERAL = 200  # nodes
+_MOST_NEEDED = 50
+_LONG_LITERAL = 50  # nodes
 _BRANCHING = ("if_statement", "switch_statement", "expression_statement", "for_in_statement")
+
+
+class NeededCode:
+    """What must run in its place. Each addition starts the reading again, so past a limit all code is needed."""
+
+    def __init__(self) -> None:
+        self._nodes: set[Node] = set()
+
+    def add(self, node: Node) -> None:
+        self._nodes.add(node)
+
+    def __contains__(self, node: object) -> bool:
+        return node in self._nodes or len(self._nodes) > _MOST_NEEDED
 
 
 class Postponing(Statements):
     """A program's top level is put off if that changes nothing. In a config, any part is."""
 
-    def __init__(
-        self, run: Run, main: Module, samples: Mapping[str, bytes], needed: Collection[Node]
-    ) -> None:
+    def __init__(self, run: Run, main: Module, samples: Mapping[str, bytes], needed: NeededCode) -> None:
         super().__init__(run, main, samples)
         self._needed = needed
         # In a config: code that was put off though it changes things, by the start of the keys that it left unknown.
@@ -89,18 +100,16 @@ class Postponing(Statements):
         """A long literal in an imported file is seldom used, and would cost its steps in every run."""
         is_imported = scope.parent is None and scope.module is not self.main
         is_literal = unwrapped(value).type in ("object", "array") and value.descendant_count > _LONG_LITERAL
-        if (
-            is_imported
-            and is_literal
-            and node not in self._needed
-            and (scope.module.is_json or not uses_of(value))
-        ):
+        if not is_imported or not is_literal or node in self._needed:
+            return self.attempt(node, scope, evaluate)
+        if scope.module.is_json:  # it has nothing to look for, and can be very long
             return Postponed(node, self.run)
+        if not self.heap.reach().add_code(value, scope).can_change_things:
+            return self._postponed(node, scope)
         return self.attempt(node, scope, evaluate)
 
     def property_value(self, key: str | Unknown, node: Node, scope: Scope) -> object:
-        evaluate = partial(super().property_value, key, node, scope)
-        return self.attempt(node, scope, evaluate) if self.packages else evaluate()
+        return self.attempt(node, scope, partial(super().property_value, key, node, scope))
 
     def spread_entry(self, record: Record, entry: Node, scope: Scope) -> None:
         spread = partial(super().spread_entry, record, entry, scope)

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Mapping
 
-from tree_sitter import Node
-
 from robots_lint.protocol.lines import Positions, Span
 from robots_lint.sources.environments import Environment
 from robots_lint.sources.javascript.calls import REQUEST
@@ -19,6 +17,7 @@ from robots_lint.sources.javascript.objects import (
     is_nullish,
     to_text,
 )
+from robots_lint.sources.javascript.postponing import NeededCode
 from robots_lint.sources.javascript.resolving import LIMIT
 from robots_lint.sources.javascript.syntax import Module
 from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, DroppedKey, Reading, undecided
@@ -48,7 +47,7 @@ def read_program(
     if main.syntax_error:
         doubt = main.syntax_error._replace(reason="it has a syntax error")
         return undecided(positions, doubt)._replace(syntax_error=main.syntax_error)
-    needed: set[Node] = set()
+    needed = NeededCode()
     while True:
         try:
             return _Runs(entry, main, modules, samples, needed).reading(positions, environments)
@@ -67,7 +66,7 @@ class _Runs:
     """One try at all the runs of a program."""
 
     def __init__(
-        self, entry: Entry, main: Module, modules: Modules, samples: Mapping[str, bytes], needed: set[Node]
+        self, entry: Entry, main: Module, modules: Modules, samples: Mapping[str, bytes], needed: NeededCode
     ) -> None:
         self._entry, self._main, self._modules, self._samples, self._needed = (
             entry,

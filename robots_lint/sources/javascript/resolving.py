@@ -37,11 +37,8 @@ class Resolver:
         return path and self._snapshot.resolve(path)
 
     def _candidates(self, specifier: str, folder: str) -> Iterator[str]:
-        bases = (
-            [os.path.join(folder, specifier)]
-            if specifier.startswith(".")
-            else self._aliased(specifier, folder)
-        )
+        is_relative = specifier.startswith(".")
+        bases = [os.path.join(folder, specifier)] if is_relative else self._aliased(specifier, folder)
         for base in bases:
             if base.endswith(_EXTENSIONS):
                 yield base

@@ -314,7 +314,7 @@ class Statements(Bindings):
             self.execute(field(finalizer, "body"), scope)
 
     def _run_and_catch(self, node: Node, scope: Scope) -> None:
-        self.open_tries += 1
+        self.open_tries.append(None)
         try:
             self.execute(field(node, "body"), scope)
             return
@@ -323,7 +323,7 @@ class Statements(Bindings):
             if handler is None:
                 raise
         finally:
-            self.open_tries -= 1
+            self.open_tries.pop()
         inner = scope.inner()
         if parameter := handler.child_by_field_name("parameter"):
             inner.variables = {name: Variable() for name in bound_names(parameter)}

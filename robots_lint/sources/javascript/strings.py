@@ -7,7 +7,7 @@ from itertools import islice
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.javascript.objects import NOT_MODELLED, RegExp, to_text
 from robots_lint.sources.javascript.regexes import compile_regex
-from robots_lint.sources.symbolic.run import LONGEST_TEXT, Run
+from robots_lint.sources.symbolic.run import Run
 from robots_lint.sources.symbolic.values import Text, literal, plain
 from robots_lint.text import decode, encode
 
@@ -19,10 +19,13 @@ STRING_METHODS = """at charAt charCodeAt codePointAt concat endsWith includes in
 # They give pieces of their string, so that a fix to a literal shows in their result.
 REARRANGING = "toString valueOf trim trimStart trimEnd concat replace replaceAll split".split()
 
+_MOST_REPEATS = 1000
+
 _Match = list[tuple[int, int] | None]  # the start and end of the whole, and then of each group
 
 
 def string_method(run: Run, text: Text, name: str, args: list[object], span: Span) -> object:
+    run.budget.spend(len(text.data) // 256 + len(text.pieces) // 8)
     if name in ("toString", "valueOf"):
         return text
     if name in ("trim", "trimStart", "trimEnd"):
@@ -40,6 +43,8 @@ def string_method(run: Run, text: Text, name: str, args: list[object], span: Spa
             return start.startswith(encode(word))
     if text.holes:
         return NOT_MODELLED
+    if name == "repeat" and len(args) == 1 and type(args[0]) is int and 0 <= args[0] <= _MOST_REPEATS:
+        return run.join([literal(text.data, text.span)] * args[0], span)
     if word is not None and name in ("includes", "startsWith", "endsWith"):
         string = decode(text.data)
         found = {
@@ -62,8 +67,6 @@ def _ascii_method(text: Text, name: str, args: list[object]) -> object:
     first = args[0] if len(args) == 1 else None
     if name == "indexOf" and isinstance(first, Text) and not first.holes:
         return text.data.find(first.data)
-    if name == "repeat" and type(first) is int and 0 <= first * (len(text.data) + 1) <= LONGEST_TEXT:
-        return literal(text.data * first, text.span)
     return NOT_MODELLED
 
 

@@ -86,7 +86,16 @@ def _is_used_as_value(module: Module, statement: Node, name: str) -> bool:
         if statement.start_byte <= match.start() < statement.end_byte:
             continue
         node = module.root.descendant_for_byte_range(*match.span())
-        if node and node.type in ("identifier", "shorthand_property_identifier") and code(node) == name:
+        if (
+            node is None
+            or node.type not in ("identifier", "shorthand_property_identifier")
+            or code(node) != name
+        ):
+            continue
+        user = node.parent
+        while user and user.type == "member_expression":
+            user = user.parent
+        if user and user.type not in ("type_query", "nested_type_identifier"):
             return True
     return False
 
