@@ -90,7 +90,9 @@ HUGO_LAYOUT = """{{ $outputs := slice }}
 def script(command, texts, inputs):
     job = json.dumps({"texts": texts, "inputs": inputs})
     with tempfile.TemporaryDirectory() as folder:
-        done = subprocess.run(command, input=job, cwd=folder, capture_output=True, text=True, check=True)
+        done = subprocess.run(
+            command, input=job, cwd=folder, capture_output=True, text=True, check=True, timeout=600
+        )
     return json.loads(done.stdout.rstrip().rpartition("\n")[2])  # a template can print too
 
 

@@ -358,6 +358,8 @@ class WildWriter(Writer):
         if kind == "for" and self.words["for"]:
             item = self.say("var", "item")
             counter = f"{self.rng.choice(['loop', 'forloop'])}.{self.rng.choice(NAMES)}"
+            if self.words is RUBY:  # whose `loop` never ends
+                counter = item
             body = self.printed(self.rng.choice([item, item, counter]))
             return self.tag("for", item, code) + body + self.tag("endfor")
         # An unknown value is harmless in a comment, but a failure is not.

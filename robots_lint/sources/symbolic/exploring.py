@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from robots_lint.analysis.budget import Budget, Undecided
-from robots_lint.protocol.lines import COMMENT, SITEMAP, Positions, parse_lines
+from robots_lint.protocol.lines import SITEMAP, Positions, parse_lines
 from robots_lint.sources.environments import PRODUCTION, STAGING, STAGING_NAMES, Environment, is_build_mode
 from robots_lint.sources.source import Variant
 from robots_lint.sources.symbolic.rendering import (
@@ -225,10 +225,12 @@ def _without_varying_values(text: Text, all_texts: list[Text]) -> Text:
     shared = set.intersection(*(set(data.splitlines()) for data in distinct))
     pieces, position = [], 0
     for line in parse_lines(text.data):
-        start, end = line.value_span
-        if line.kind == COMMENT:
-            start, end = text.data.index(b"#", line.start) + 1, line.end
-        elif not is_other_record(line):
+        comment = text.data.find(b"#", line.start, line.end)
+        if is_other_record(line):
+            start, end = line.value_span
+        elif comment >= 0:
+            start, end = comment + 1, line.end
+        else:
             continue
         value = text.cut(start, end)
         if text.data[line.start : line.end] not in shared and not value.holes:
