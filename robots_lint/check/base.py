@@ -29,9 +29,7 @@ def with_base(plan: Plan, base: Base) -> Plan:
 
 
 def without_base(plan: Plan, error: GitError) -> Plan:
-    """A base that cannot be found gets a note, and fails nothing."""
-    note = f"cannot find the base commit, so changes for crawlers are not shown: {error}"
-    return plan._replace(notes=[*plan.notes, note])
+    return plan._replace(missing_base=str(error))
 
 
 def since(disk: Disk, request: Request, ref: str) -> tuple[Project, Base]:

@@ -8,11 +8,10 @@ from robots_lint.check.plan import Base, Plan, Task, refuse_backups
 from robots_lint.errors import GitError, InputError
 from robots_lint.files.disk import Disk
 from robots_lint.files.git import Git
-from robots_lint.files.paths import STDIN, current_folder, git_root, is_within, shown
+from robots_lint.files.paths import LOCK_NAME, STDIN, current_folder, git_root, is_within, shown
 from robots_lint.files.tracked import at_commit
 from robots_lint.project.changes import require_fetched, touched
 from robots_lint.project.config import Config
-from robots_lint.project.configs import LOCK_NAME
 from robots_lint.project.discovery import discover, discover_earlier
 from robots_lint.project.project import Project, Request, Target
 from robots_lint.project.proposals import PASSED_NAMES, Proposal, proposals
@@ -25,16 +24,34 @@ def plan_hook(request: Request, ref: str | None) -> Iterator[Plan]:
     root = git_root(current_folder())
     if root is None:
         raise InputError("--pre-commit needs a git repository")
-    for proposal in proposals(Git(root), Disk(), request.paths):
-        yield _plan_proposal(proposal, request._replace(folder=root), ref)
+    for proposed in proposals(Git(root), Disk(), request.paths):
+        proposal, own_request = _with_own_arguments(proposed, request._replace(folder=root))
+        changed = proposal.after.differences(proposal.before)
+        if proposal.by_hand and not changed:
+            plan = _plan_clean_tree(proposal, own_request)
+        else:
+            plan = _plan_change(proposal, own_request, changed, has_base=ref is not None)
+        yield plan if ref is None else _against(plan, proposal, ref)
 
 
-def _plan_proposal(proposal: Proposal, request: Request, ref: str | None) -> Plan:
-    proposal, request = _with_own_arguments(proposal, request)
-    changed = proposal.after.differences(proposal.before)
+def _plan_clean_tree(proposal: Proposal, request: Request) -> Plan:
+    """`pre-commit run --all-files` with nothing staged or edited has no base, so no finding is an old one."""
+    project = discover(proposal.after, request)
+    for path, error in project.unreadable.items():
+        if _is_asked_for(proposal, path):
+            raise error
+    refuse_backups(project)
+    tasks = [
+        Task(target, lint=_is_asked_for(proposal, path) or proposal.after.is_built(path))
+        for path, target in project.targets.items()
+    ]
+    return Plan(project, tasks, _not_in_git(project), [], [])
+
+
+def _plan_change(proposal: Proposal, request: Request, changed: set[str], *, has_base: bool) -> Plan:
     # The lock, and options such as --expect, bear on every source, wherever the changed files are.
     lock_changed = proposal.after.git.path(LOCK_NAME) in changed
-    if not (lock_changed or proposal.by_hand or request.sentences or request.config or ref):
+    if not (lock_changed or proposal.by_hand or request.sentences or request.config or has_base):
         skipped = unaffected_folders(proposal.before, proposal.after, changed | proposal.passed)
         request = request._replace(skipped=skipped)
     before = discover_earlier(proposal.before, request)
@@ -54,14 +71,13 @@ def _plan_proposal(proposal: Proposal, request: Request, ref: str | None) -> Pla
         # Nothing shows whether a sentence among the hook's arguments has changed.
         elif request.sentences and is_within(path, project.configs.cwd):
             tasks.append(Task(target, lint=False))
-    notes = []
-    if tasks and not proposal.caveat:
-        notes = [
-            f"{shown(path)} is not in git, so the hook does not read it" for path in project.configs.left_out
-        ]
+    notes = _not_in_git(project) if tasks and not proposal.caveat else []
     start = Base("the base" if proposal.caveat else "HEAD", before)
-    plan = Plan(project, tasks, notes, [], [], before=start, footnote=proposal.caveat, touched=configs)
-    return plan if ref is None else _against(plan, proposal, ref)
+    return Plan(project, tasks, notes, [], [], before=start, footnote=proposal.caveat, touched=configs)
+
+
+def _not_in_git(project: Project) -> list[str]:
+    return [f"{shown(path)} is not in git, so the hook does not read it" for path in project.configs.left_out]
 
 
 def _with_own_arguments(proposal: Proposal, request: Request) -> tuple[Proposal, Request]:
@@ -104,18 +120,18 @@ def _differs(proposal: Proposal, path: str) -> bool:
     return proposal.before.version(path) != proposal.after.version(path)
 
 
+def _is_asked_for(proposal: Proposal, path: str) -> bool:
+    # A run by hand may be one on all files, but pre-commit passes only those of the usual names.
+    return path in proposal.passed or (proposal.by_hand and not re.search(PASSED_NAMES, shown(path)))
+
+
 def _task(proposal: Proposal, new: Target, old: Target | None) -> Task:
     path = new.source.path
     if path in proposal.excluded:
         return Task(new, lint=False)
-    # A run by hand may be one on all files, but pre-commit passes only those of the usual names.
-    is_asked_for = path in proposal.passed or (proposal.by_hand and not re.search(PASSED_NAMES, shown(path)))
-    if (
-        is_asked_for
-        or old is None
-        or proposal.after.is_built(path)
-        or old.source.meaning != new.source.meaning
-    ):
+    if old is None or old.source.meaning != new.source.meaning:
+        return Task(new)
+    if _is_asked_for(proposal, path) or proposal.after.is_built(path):
         return Task(new)
     source = new.source._replace(unwritable="this commit does not change the file")
     return Task(new._replace(source=source), earlier=old)

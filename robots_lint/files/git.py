@@ -136,8 +136,9 @@ class Git:
         return bool(self._run("check-ignore", "-z", "--stdin", stdin=name, fine=(0, 1, 128)))
 
     def edited(self) -> list[str]:
-        """What differs on disk from the index."""
-        return self._records("diff-files", "--name-only", "--ignore-submodules")
+        """What differs on disk from the index, in content and not only in its time."""
+        names = self._records("ls-files", "--modified")
+        return [name for name in names if not os.path.exists(os.path.join(self.path(name), ".git"))]
 
     def tree(self, commit: str) -> Entries:
         records = (record.partition("\t") for record in self._records("ls-tree", "-r", commit))
@@ -169,6 +170,13 @@ class Git:
         if found := self.find_commit(ref):
             return found
         raise GitError(f"this clone has no commit {quote(ref)}")
+
+    def has_history(self, path: str) -> bool:
+        """Whether any commit that leads to HEAD touches the path."""
+        if self.find_commit("HEAD") is None:
+            return False
+        name = f":(literal){shown(path, self.root)}"
+        return bool(self._run("rev-list", "--max-count=1", "--full-history", "HEAD", "--", name))
 
     def merge_base(self, a: str, b: str) -> str | None:
         return self._run("merge-base", a, b, fine=(0, 1)).strip() or None

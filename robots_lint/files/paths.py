@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 STDIN = "-"
 STDIN_NAME = "<stdin>"
+LOCK_NAME = "robots-lint.lock"  # at the root of the repository
 SKIPPED = ("node_modules", ".git", ".hg", ".svn", ".jj", ".venv", "venv", ".tox", ".nox", "__pycache__")
 
 _IGNORED_BY_MACOS = "[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]"  # in file names

@@ -11,12 +11,20 @@ from typing import NamedTuple
 
 from robots_lint.errors import GitError, InputError
 from robots_lint.files.disk import Disk, holds, why_unwritable
-from robots_lint.files.paths import current_folder, git_root, is_in_git_folder, is_within, shown, upwards
+from robots_lint.files.paths import (
+    LOCK_NAME,
+    current_folder,
+    git_root,
+    is_in_git_folder,
+    is_within,
+    shown,
+    upwards,
+)
 from robots_lint.files.snapshot import LINK, Snapshot
 
 _SAMPLE = 1 << 16  # bytes of each end of a file that tell its kind
 # These names say what a file is, even an empty or a new one.
-_NAMED_KINDS = ("robots.txt", "robots-lint.toml", ".robots-lint.toml", "pyproject.toml")
+_NAMED_KINDS = ("robots.txt", "robots-lint.toml", ".robots-lint.toml", "pyproject.toml", LOCK_NAME)
 
 _STARTS_WITH_DIRECTIVE = rb"(?i)(?:\s|#[^\r\n]*[\r\n])*(?:user-agent|sitemap|(?:dis)?allow)[ \t]*:"
 _TEMPLATE_TAG = rb"\{[{%]|<[%?]"
@@ -87,6 +95,7 @@ FIX = OutputKind("a robots.txt or its source", _is_source)
 ROBOTS = OutputKind("a plain robots.txt", _is_robots_txt)
 CONFIG = OutputKind("a config of robots-lint", _is_config)
 BASELINE = OutputKind("a baseline", _is_baseline)
+LOCK = OutputKind("a lock of robots-lint", lambda old: old.name == LOCK_NAME)
 REPORT = OutputKind("a report of robots-lint", _is_report)
 RUNNER_FILE = OutputKind("a file of the CI runner", lambda old: True, appends=True)
 

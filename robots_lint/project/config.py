@@ -28,7 +28,7 @@ from robots_lint.files.snapshot import MIB, Snapshot
 from robots_lint.project import toml
 from robots_lint.project.agent_sets import agents_of, sets_of
 from robots_lint.project.globs import PathGlob, parse_glob
-from robots_lint.project.settings import environments_of, fail_on_of, flag_of, levels_of
+from robots_lint.project.settings import environments_of, fail_on_of, flag_of, guard_of, levels_of
 from robots_lint.project.toml import Value
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.content import has_agent_line
@@ -49,6 +49,7 @@ KEYS = (
     "agents",
     "environments",
     "new-only",
+    "guard",
     "site-dir",
     "traffic",
     "column",
@@ -88,6 +89,7 @@ class Config:
         self.site = self._site(table["site"]) if "site" in table else None
         self.templates = "templates" not in table or flag_of(table["templates"])
         self.new_only = "new-only" in table and flag_of(table["new-only"])
+        self.guard = guard_of(table["guard"]) if "guard" in table else True
         self.site_dir = self._named_path(table["site-dir"]) if "site-dir" in table else None
         self.traffic = [self._named_path(item) for item in _items(table.get("traffic"))]
         self.column = table["column"].text() if "column" in table else None

@@ -9,7 +9,6 @@ from robots_lint.project.config import LIMIT, PYPROJECT, Config, project_root, r
 from robots_lint.sources.source import Setup
 
 CONFIG_NAMES = ("robots-lint.toml", ".robots-lint.toml", PYPROJECT)
-LOCK_NAME = "robots-lint.lock"  # at the root of the repository
 
 _REFUSED_TYPOS = ("robots_lint.toml", ".robots_lint.toml", "robotslint.toml", "robot-lint.toml")
 

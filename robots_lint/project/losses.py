@@ -37,16 +37,34 @@ def _lost_files(change: ProjectChange) -> Iterator[Problem]:
     for target in after.targets.values():
         if target.source.serving.is_live:
             judged.setdefault(target.source.serving.site, set()).update(own.key for own in target.assignments)
-    for path, old in gone(before, after).items():
+    lost = gone(before, after)
+    moved = _moved_with_their_site(before, after) if lost else {}
+    for path, old in lost.items():
         if is_backup(os.path.basename(path)) or old.source.serving.lost or _left_with_its_config(old, after):
             continue
         taken_over = judged.get(old.source.serving.site, set())
+        if path in moved:
+            taken_over = taken_over | {assignment.key for assignment in moved[path].assignments}
         covering = [stated for stated in after.coverage.covering(path) if stated.key not in taken_over]
         is_in_a_sentence = after.request.sentences and ("", 0) not in taken_over
         if covering and covering[0].config not in reported:
             yield _lost_file(after, old, covering[0].config.expectations[covering[0].number].origin.place)
         elif is_in_a_sentence and not covering and not after.is_excluded(path):
             yield _lost_file(after, old, Place(old.source.label))
+
+
+def _moved_with_their_site(before: Project, after: Project) -> dict[str, Target]:
+    """For each old path, its successor, where that is served or is in a folder of the same name that moved too."""
+    moved = {}
+    for old, new in changed(before, after):
+        if old is None or new is None or old.path == new.path:
+            continue
+        old_folder, new_folder = os.path.dirname(old.path), os.path.dirname(new.path)
+        same_name = os.path.basename(old_folder) == os.path.basename(new_folder)
+        folder_moved = same_name and not after.snapshot.is_own_folder(old_folder)
+        if new.serving.is_live or (folder_moved and not old.serving.is_live):
+            moved[old.path] = after.targets[new.path]
+    return moved
 
 
 def _lost_file(after: Project, old: Target, place: Place) -> Problem:

@@ -16,6 +16,14 @@ def flag_of(value: Value) -> bool:
     return value.data
 
 
+def guard_of(value: Value) -> bool | str:
+    if isinstance(value.data, bool):
+        return value.data
+    if isinstance(value.data, str) and value.data.strip().lower() == "strict":
+        return "strict"
+    raise value.wrong('true or false, without quotes, or "strict"')
+
+
 def fail_on_of(value: Value) -> str:
     level = value.text().lower()
     if level not in FAIL_ON:

@@ -222,3 +222,29 @@ def test_a_run_by_hand_checks_what_pre_commit_does_not_pass(site, monkeypatch):
     site.commit()
     monkeypatch.setenv("PRE_COMMIT", "1")
     assert rules(site, "--config=seo.toml") == ["invalid-line", "expectation-failed"]
+
+
+def test_a_run_by_hand_on_a_clean_tree_has_no_old_findings(site, monkeypatch):
+    site.write("robots-lint.toml", EXPECT_ADMIN + "new-only = true")
+    site.lay({"public/robots.txt": CLOSED_ADMIN + "/junk", "fixtures/robots.txt": CLOSED_ADMIN + "/junk"})
+    site.commit()
+    os.utime("public/robots.txt", (0, 0))
+    monkeypatch.setenv("PRE_COMMIT", "1")
+    assert site.findings("--pre-commit", "public/robots.txt") == [("public/robots.txt", 3, "invalid-line")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "stopped"),
+    [
+        ("app/robots.js", "apps/web/app/robots.js", False),
+        ("public/robots.txt", "apps/web/public/robots.txt", False),
+        ("public/robots.txt", "apps/web/notes/robots.txt", True),
+    ],
+)
+def test_a_file_that_moves_with_its_application(repo, old, new, stopped):
+    program = 'export default () => ({rules: {userAgent: "*", disallow: "/admin"}})'
+    text, package = program if old.endswith(".js") else CLOSED_ADMIN, '{"dependencies": {"next": "15"}}'
+    repo.lay({"robots-lint.toml": EXPECT_ADMIN, "package.json": package, old: text}).commit()
+    repo.lay({"package.json": None, old: None, "apps/web/package.json": package, new: text})
+    repo.git("add", "-A")
+    assert ("missing-file" in rules(repo)) == stopped

@@ -44,7 +44,8 @@ def test_show_as_json(app):
 
 
 def test_show_keeps_its_remarks_out_of_a_pipe(project):
-    project.write("app/robots.ts", "export default () => ({\nrules: { disallow: hidden } })")
+    program = 'import { hidden } from "cms"\nexport default () => ({ rules: { disallow: hidden } })'
+    project.write("app/robots.ts", program)
     assert project.run("show") == (
         0,
         "User-Agent: *\nDisallow: ${hidden}\n\n",

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from robots_lint.files.git import Git
 from tests.support import CLOSED_ADMIN, EXPECT_ADMIN
 
 
@@ -226,3 +227,11 @@ def test_a_framework_config_that_was_never_fetched_is_unknown(repo):
 def test_a_named_file_needs_no_git(site, monkeypatch):
     monkeypatch.setattr(subprocess, "run", None)
     assert site.run("test", "docs/robots.txt", "/").code == 0
+
+
+def test_whether_a_path_has_a_history(repo):
+    git, path = Git(str(repo.path)), str(repo.path / "lock")
+    assert not git.has_history(path)
+    repo.lay({"lock": "x"}).commit()
+    repo.lay({"lock": None}).commit()
+    assert (git.has_history(path), git.has_history(path + "*")) == (True, False)

@@ -78,6 +78,7 @@ def test_a_full_config_however_it_is_saved(site, save):
         ("fail-on = 'warn'", 1, 'did you mean "warning"'),
         ("templates = 'no'", 1, "true or false"),
         ("site = 'example.com'", 1, "absolute URL"),
+        ('guard = "true"', 1, 'without quotes, or "strict"'),
         ("files = [1]", 1, "string"),
         ("expect = 3", 1, "sentences or tables"),
         ("expect = [\n'/ must be allowed for *',\n'nonsense']", 3, "cannot read"),
