@@ -170,7 +170,7 @@ def test_a_handler_that_gives_no_known_text(project, code, reason):
     assert project.findings() == [("app/robots.txt/route.ts", 1, "source-undecided")]
 
 
-@pytest.mark.parametrize("result", ["{ rules: f(1 }", "{ rules: @@ }"])
+@pytest.mark.parametrize("result", ["{ rules: f(1 }", "{ rules: @@ }", "{ rules: await {} }"])
 def test_a_syntax_error(project, result):
     assert project.lay(next_app(result)).findings() == [("app/robots.ts", 2, "syntax-error")]
     assert project.run("--expect=/ must be allowed for *").code == 1

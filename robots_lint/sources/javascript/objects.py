@@ -86,8 +86,7 @@ class Scope:
         self.module, self.parent = module, parent
         self.function: Scope = self if is_function or parent is None else parent.function
         self.variables: dict[str, Variable | Import] = {}
-        # Of a function: whether its caller does nothing else until it has finished, and whether it is async.
-        self.is_awaited = self.may_await = True
+        self.is_awaited = True  # of a function: its caller does nothing else until it has finished
 
     def inner(self) -> Scope:
         return Scope(self.module, self)

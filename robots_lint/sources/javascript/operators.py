@@ -56,8 +56,6 @@ class Operators(Expressions):
         return self.value(field(node, "consequence" if is_true else "alternative"), scope)
 
     def _await_expression(self, node: Node, scope: Scope) -> object:
-        if not scope.function.may_await:
-            raise self.unsupported(node, scope, "is a syntax error outside an async function")
         operand = children(node)[0]
         value = self.value(operand, scope)
         if not scope.function.is_awaited:  # the rest of the function runs at some later time

@@ -58,7 +58,7 @@ class Statements(Bindings):
         self, function: Function, args: list[object], this: object, *, is_awaited: bool
     ) -> object:
         node, scope = function.node, Scope(function.scope.module, function.scope, is_function=True)
-        scope.is_awaited, scope.may_await = is_awaited, has_token(node, "async")
+        scope.is_awaited = is_awaited
         if self._depth >= _DEEPEST_CALL:
             raise NotFollowed(
                 self.not_followed(node, scope).cause._replace(why="is called too deeply to follow")

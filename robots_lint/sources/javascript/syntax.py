@@ -58,7 +58,7 @@ class Module:
     def syntax_error(self) -> Doubt | None:
         node = self.root
         if not node.has_error:
-            return None
+            return self._stray_await()
         while not (node.is_error or node.is_missing):
             inner = next((child for child in node.children if child.has_error), None)
             if inner is None:
@@ -68,6 +68,18 @@ class Module:
             return Doubt(self.span_of(node), f"{quote(node.type)} is missing", "fix the syntax")
         first_line = code(node).partition("\n")[0]
         return Doubt(self.span_of(node), f"{quote(first_line)} is unexpected", "fix the syntax")
+
+    def _stray_await(self) -> Doubt | None:
+        """The grammar allows `await` anywhere."""
+        for match in re.finditer(rb"\bawait\b", self.data):
+            word = node = self.root.descendant_for_byte_range(*match.span())
+            if word is None or word.type != "await":
+                continue
+            while node and node.type not in FUNCTIONS:
+                node = node.parent
+            if node and not has_token(node, "async"):
+                return Doubt(word.byte_range, '"await" is in a function that is not async', "add `async`")
+        return None
 
     def span_of(self, node: Node) -> Span:
         shift = len(_JSON_START) if self.is_json else 0
