@@ -128,6 +128,7 @@ ELEVENTY = {"package.json": '{"devDependencies": {"@11ty/eleventy": "3"}}'}
     ("engine", "files", "code", "text"),
     [
         ("hugo", {"hugo.toml": HUGO + "[params]\nPath = 'a'"}, "{{ .Site.Params.path }}", "a"),
+        ("hugo", {"data/seo.yaml": "shut: true"}, "{{ if site.Data.seo.Shut }}{{ else }}a{{ end }}", "a"),
         ("hugo", {}, "{{ if site.Params.closed }}{{ else }}a{{ end }}", "a"),
         (
             "hugo",

@@ -55,7 +55,12 @@ class Facts(NamedTuple):
         )
         table = owner.committed
         if not isinstance(table, dict) or key not in table:
-            return found._replace(committed=None) if isinstance(table, CompleteTable) else found
+            # A theme can add to the site's data, but hardly the same key in another case.
+            keys = table if is_data and isinstance(table, dict) else ()
+            is_nil = isinstance(table, CompleteTable) or any(
+                str(other).lower() == key.lower() for other in keys
+            )
+            return found._replace(committed=None) if is_nil else found
         if callable(table[key]):
             table[key] = table[key]()
         data = table[key]
