@@ -61,7 +61,7 @@ PYPROJECT = "pyproject.toml"
 LIMIT = 5 * MIB
 
 
-class Scoped(NamedTuple):
+class ScopedExpectation(NamedTuple):
     expectation: Expectation
     files: list[PathGlob]  # empty: every file that the config governs
     origin: Origin
@@ -194,10 +194,10 @@ class Config:
             ignores.append((self._glob(path.strip(), entry), [item.text().lower() for item in entry.items()]))
         return ignores
 
-    def _expectation(self, value: Value) -> Scoped:
+    def _expectation(self, value: Value) -> ScopedExpectation:
         if isinstance(value.data, str):
             with value:
-                return Scoped(
+                return ScopedExpectation(
                     parse_sentence(value.data, self.sets, self.site, value.origin, self.environments),
                     [],
                     value.origin,
@@ -245,7 +245,7 @@ class Config:
         )
         if _BASELINE in table:
             expectation = expectation._replace(baseline=self._baseline(table[_BASELINE], claims))
-        return Scoped(expectation, self._globs(table.get("files")), origin)
+        return ScopedExpectation(expectation, self._globs(table.get("files")), origin)
 
     def _claim(self, key: str, item: Value, exceptions: list[str], column: str | None) -> Claim:
         text, expected = item.text(), ALLOWED if key.startswith(ALLOWED) else BLOCKED
