@@ -28,11 +28,12 @@ MAIN = "src/pages/robots.txt.js"
 INPUTS = [{"alpha": True, "colour": "red"}, {"alpha": False, "colour": "blue"}]
 ENVIRONMENTS = with_defaults({f"e{n}": Environment(f"e{n}", values) for n, values in enumerate(INPUTS)})
 
-# The reader never sees a package, so this one does all that it must be ready for.
+# The reader never sees a package, so this one does all that it must be ready for. It takes a package not to throw
+# outside a `try`, and only `fail` does.
 PACKAGE = """
 let kept;
 export const same = x => x;
-export const grow = x => { (Array.isArray(x) ? x : x.list).push('/grown'); return x };
+export const grow = x => { (x?.list ?? x)?.push?.('/grown'); return x };
 export const keep = x => { kept = x };
 export const useKept = () => { typeof kept === 'function' ? kept() : kept?.push?.('/kept') };
 export const call = f => f();

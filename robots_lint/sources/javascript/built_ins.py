@@ -38,6 +38,7 @@ from robots_lint.text import decode, encode
 
 # They give back what they are given.
 _DEFINERS = re.compile(r"(?:define(?:Cached)?E|cachedE|e)ventHandler|defineHandler|define(?:Nuxt)?Config")
+_NEEDS_AN_OBJECT = re.compile(r"Reflect\.\w+|Array\.from|Object\.(?!freeze|is|prototype|seal)\w+")
 _RESPONSES = ("Response", "next/server NextResponse")
 
 
@@ -149,6 +150,10 @@ class BuiltIns(Calls):
             return type(first) is list
         if name == "Array.from" and isinstance(first, list) and len(args) == 1:
             return list(first)
+        if _NEEDS_AN_OBJECT.fullmatch(name) and (
+            first is UNDEFINED or (first is None and name != "Object.create")
+        ):
+            raise self.error(node, scope, "it is given null or undefined")
         if name.startswith("Object."):
             return self._object_function(name.removeprefix("Object."), first, args[1:], node, scope)
         return NOT_MODELLED
@@ -170,8 +175,6 @@ class BuiltIns(Calls):
             return subject
         if name == "getPrototypeOf":
             return Unknown(code(node), self.span(node, scope), "Object.prototype", volatile=True)
-        if is_nullish(subject) and name in ("keys", "values", "entries", "assign"):
-            raise self.error(node, scope, "it is given null or undefined")
         if self.packages:
             subject = self.packages.as_config(subject)
         if name == "assign" and isinstance(subject, Record):
