@@ -2,6 +2,8 @@
 
 import re
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib.metadata import distributions
 from pathlib import Path
 
@@ -315,6 +317,37 @@ def test_a_long_branch_is_deepened_in_steps(origin, action):
     assert git("rev-parse", "--is-shallow-repository") == "true"
 
 
+def test_a_branch_that_shares_no_commit_has_a_missing_base(origin, action):
+    origin.pad(6000)
+    origin.switch("--orphan", "topic")
+    origin.commit(HARMLESS)
+    origin.check_out("topic")
+    run = action(origin.push("topic", ZEROS))
+    assert (run.outputs["changed"], "merge base of main and HEAD" in run.summary) == ("unknown", True)
+    assert git("rev-parse", "--is-shallow-repository") == "false"
+
+
+def test_an_origin_that_wants_a_password_causes_no_prompt(origin, action, monkeypatch):
+    class Private(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(401)
+            self.send_header("WWW-Authenticate", 'Basic realm="git"')
+            self.end_headers()
+
+    event = push(origin, HARMLESS)
+    prompt = origin.repo.write("../prompt", "#!/bin/sh\ntouch asked\n")
+    prompt.chmod(0o755)
+    git("config", "core.askPass", str(prompt))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), Private) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        git("remote", "set-url", "origin", f"http://127.0.0.1:{server.server_port}/site.git")
+        run = action(event)
+        server.shutdown()
+    assert (run.outputs["changed"], "terminal prompts disabled" in run.summary) == ("unknown", True)
+    assert not Path("asked").exists()
+
+
 def test_a_shortcut_to_an_older_commit_is_not_taken_for_the_merge_base(origin, action):
     """The branch has merged main. Main's tip is far from that commit, but near an older one through a side branch."""
     lagging_base = origin.id()
@@ -370,6 +403,12 @@ def test_a_pull_request_that_is_checked_out_beside_its_base(origin, action):
     proposed.rename("proposed")
     assert blamed(action(event, working_directory="proposed")) == ["/cart"]
     assert action(event, paths="proposed").outputs["changed"] == "true"
+
+
+def test_a_checkout_without_git_has_a_missing_base(project, action):
+    project.write("robots.txt", OPEN)
+    run = action(Event("push", {"before": "1" * 40}))
+    assert (run.outputs["changed"], "cannot find the base commit" in run.summary) == ("unknown", True)
 
 
 def test_runs_that_ask_for_no_base(origin, action):
