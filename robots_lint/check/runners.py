@@ -8,7 +8,8 @@ answered with a name that is no commit, so that the check reports it. None would
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from robots_lint.errors import GitError, InputError
@@ -124,7 +125,7 @@ class _FetchingClone(_Clone):
         if found := self.find_commit(ref):
             return found
         if ref.startswith(("HEAD~", "HEAD^")):
-            return next(filter(None, (self.find_commit(ref) for _ in self._deepening())), None)
+            return self._deepen_until(lambda: self.find_commit(ref))
         object_id = self._id_at_origin(ref)
         if object_id is None:
             return None
@@ -134,23 +135,28 @@ class _FetchingClone(_Clone):
             self._fetch([object_id], *depth)
         return self.find_commit(object_id)
 
-    def _deepening(self, *commits: str) -> Iterator[None]:
-        """Yield each time that more history of HEAD and these commits has come."""
+    def _deepen_until(self, find: Callable[[], str | None], *commits: str) -> str | None:
+        """Fetch more history of HEAD and these commits until `find` has an answer."""
         for step in _DEEPENING:
             if not self.is_shallow() or not self._fetch([self.commit("HEAD"), *commits], f"--deepen={step}"):
-                return
-            yield
+                return None
+            if found := find():
+                return found
+        return None
 
     def obtain_merge_base(self, ref: str) -> str | None:
         other = self.obtain(ref)
         if other is None:
             return None
-        if base := self.certain_merge_base(other):
-            return base
-        for _ in self._deepening(other):
-            if base := self.certain_merge_base(other):
-                return base
-        return None
+        find = partial(self.certain_merge_base, other)
+        return find() or self._deepen_until(find, other)
+
+    def where_head_left(self, branch: str) -> str | None:
+        tip: str | None = f"origin/{branch}"
+        # A shallow checkout updates one ref, so in a runner's reused folder the others are an earlier job's.
+        if self.is_shallow():
+            tip = self._id_at_origin(f"refs/heads/{branch}")
+        return self.obtain_merge_base(tip) if tip else None
 
     def obtain_changed_files(self, base: str) -> None:
         """A sparse checkout is a partial clone, which lacks the base's files until a diff needs them."""
@@ -213,7 +219,7 @@ def _push_base(event: GitHubEvent, clone: _FetchingClone, before: str) -> str | 
             return None
     elif clone.obtain(before) or is_default_branch or not event.get("forced"):
         return before
-    return clone.obtain_merge_base(f"origin/{default_branch}") or _missing_merge_base(default_branch)
+    return clone.where_head_left(default_branch) or _missing_merge_base(default_branch)
 
 
 def _pull_request_base(event: GitHubEvent, clone: _FetchingClone, stated: str) -> str:
@@ -222,7 +228,7 @@ def _pull_request_base(event: GitHubEvent, clone: _FetchingClone, stated: str) -
     parents = clone.parents(head)
     if parents[1:] == [event.get("pull_request.head.sha")]:
         return clone.obtain(parents[0]) or parents[0]
-    base = clone.obtain_merge_base(f"origin/{branch}")
+    base = clone.where_head_left(branch)
     if base == head and not _is_pull_request_itself(event, head):
         raise InputError(_NOT_CHECKED_OUT)
     # Once the pull request is merged, its branch can be gone, or hold all of it.

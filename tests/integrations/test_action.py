@@ -364,6 +364,15 @@ def test_a_shortcut_to_an_older_commit_is_not_taken_for_the_merge_base(origin, a
     assert blamed(action(origin.pull_request(base=lagging_base))) == ["/cart"]
 
 
+def test_a_ref_that_an_earlier_job_left_is_not_trusted(origin, action):
+    origin.pad(20)
+    earlier = origin.id()
+    origin.commit(ADDED_ON_MAIN)
+    event = new_branch(origin, HARMLESS, depth=10)
+    git("update-ref", "refs/remotes/origin/main", earlier)
+    assert blamed(action(event)) == ["/cart"]
+
+
 def test_a_pull_request_that_is_run_again_after_its_merge(origin, action):
     event = pull_request_head(origin, HARMLESS)
     origin.repo.git("merge", "-q", "--no-edit", "topic")
