@@ -17,11 +17,8 @@ def render(report: Report) -> str:
     for finding in report.findings:
         path = repository_path(report, finding.path)
         source = report.sources.get(finding.path)
-        text = (
-            source.positions.text_of(finding.line)[finding.column - 1 : finding.end_column - 1]
-            if source
-            else ""
-        )
+        line = source.positions.text_of(finding.line) if source else ""
+        text = line[finding.column - 1 : finding.end_column - 1]
         # Without digits, as a message's line numbers change when lines move.
         wording = "".join(char for char in finding.message if not char.isdigit())
         identity = "\0".join((path, finding.rule, text, wording))

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from robots_lint.check.report import Report
+from robots_lint.expectations.evaluate import PASSED, Outcome, Verdict
 from robots_lint.reporters.common import repository_path
 from robots_lint.reporters.escaping import xml
 
 _WITHOUT_URL = {"failed": "no Sitemap line has it", "undecided": "that cannot be decided"}
 
 
-class _Case(NamedTuple):
+class _TestCase(NamedTuple):
     path: str
     name: str
     failure: str = ""  # its type; empty for a pass
@@ -31,7 +32,8 @@ def render(report: Report) -> str:
         path, message = xml(repository_path(report, case.path)), xml(case.message)
         name = f"{path}: {xml(case.name)}"
         seen[name] += 1
-        name += f" ({seen[name]})" if seen[name] > 1 else ""
+        if seen[name] > 1:
+            name += f" ({seen[name]})"
         body = f"<system-out>{message}</system-out>" if message else ""
         if case.failure:
             body = f'<failure type="{case.failure}" message="{message}">{message}</failure>'
@@ -39,38 +41,37 @@ def render(report: Report) -> str:
     return "\n".join([*lines, "  </testsuite>", "</testsuites>", ""])
 
 
-def _expectations(report: Report) -> Iterator[_Case]:
+def _expectations(report: Report) -> Iterator[_TestCase]:
     for outcome in report.outcomes:
         for verdict in outcome.verdicts:
             sentence = outcome.sentence(verdict.agent)
-            if verdict.status == "passed":
-                yield _Case(outcome.path, sentence)
+            if verdict.status == PASSED:
+                yield _TestCase(outcome.path, sentence)
                 continue
-            causes = [
-                breach.examples[0]
-                + (
-                    f" (line {outcome.variant.robots.place(breach.rule.line)})"
-                    if breach.rule
-                    else " (no rule matches)"
-                )
-                for breach in verdict.breaches
-            ]
-            detail = (
-                f"it fails for {', '.join(causes)}"
-                if causes
-                else outcome.cause.reason
-                if outcome.cause
-                else _WITHOUT_URL[verdict.status]
+            yield _TestCase(
+                outcome.path,
+                sentence,
+                f"expectation-{verdict.status}",
+                f"{sentence}, but {_why(outcome, verdict)}",
             )
-            yield _Case(outcome.path, sentence, f"expectation-{verdict.status}", f"{sentence}, but {detail}")
 
 
-def _findings(report: Report) -> Iterator[_Case]:
+def _why(outcome: Outcome, verdict: Verdict) -> str:
+    causes = []
+    for breach in verdict.breaches:
+        rule = f"line {outcome.variant.robots.place(breach.rule.line)}" if breach.rule else "no rule matches"
+        causes.append(f"{breach.examples[0]} ({rule})")
+    if causes:
+        return f"it fails for {', '.join(causes)}"
+    return outcome.cause.reason if outcome.cause else _WITHOUT_URL[verdict.status]
+
+
+def _findings(report: Report) -> Iterator[_TestCase]:
     """A finding below the `fail-on` level is a passed case that carries its message."""
     findings = [finding for finding in report.findings if not finding.rule.startswith("expectation-")]
     for finding in findings:
         message = f"{finding.severity}: {finding.message}. Help: {finding.help}"
         failure = finding.rule if report.fails(finding) else ""
-        yield _Case(finding.path, f"{finding.rule} at line {finding.line}", failure, message)
+        yield _TestCase(finding.path, f"{finding.rule} at line {finding.line}", failure, message)
     flagged = {finding.path for finding in findings}
-    yield from (_Case(path, "lint") for path in report.files if path not in flagged)
+    yield from (_TestCase(path, "lint") for path in report.files if path not in flagged)

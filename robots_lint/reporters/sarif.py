@@ -17,11 +17,9 @@ _BRACKETS = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
 def render(report: Report) -> str:
-    findings = (
-        report.findings
-        if len(report.findings) <= MOST_RESULTS
-        else by_urgency(report.findings)[:MOST_RESULTS]
-    )
+    findings = report.findings
+    if len(findings) > MOST_RESULTS:
+        findings = by_urgency(findings)[:MOST_RESULTS]
     names = sorted({finding.rule for finding in findings})
     run: dict[str, object] = {
         "tool": {
