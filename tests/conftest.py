@@ -80,6 +80,31 @@ class Project:
     def git(self, *argv, check=True):
         return subprocess.run(["git", *argv], cwd=self.path, check=check, capture_output=True, text=True)
 
+    def stage(self, files):
+        self.lay(files).git("add", "-A")
+        return self
+
+    def stops(self):
+        """What the staged change is stopped for, as the messages of the errors. The hook and --base must agree."""
+        hook, base = (self.run(mode, "--format=json") for mode in ("--pre-commit", "--base=HEAD"))
+        assert hook.code == base.code != 2, (hook, base)
+        errors = [
+            [
+                f"{found['rule']}: {found['message']}"
+                for found in result.json["findings"]
+                if found["severity"] == "error"
+            ]
+            for result in (hook, base)
+        ]
+        assert errors[0] == errors[1] and bool(errors[0]) == bool(hook.code)
+        return errors[0]
+
+    def accept(self, *argv):
+        result = self.run("accept", *argv)
+        assert result.code == 0, result
+        self.git("add", "-A")
+        return result.out
+
     def commit(self):
         self.git("add", "-A")
         self.git("commit", "-qm", "change", "--allow-empty", "--no-verify")

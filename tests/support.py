@@ -17,7 +17,11 @@ from robots_lint.engine.linter import Linter
 from robots_lint.sources.reading import text_source
 
 ROOT = Path(__file__).resolve().parent.parent
+NO_GUARD = "--rule=risky-change=off"
 CLOSED_ADMIN = "User-agent: *\nDisallow: /admin\n"
+CLOSED = "User-agent: *\nDisallow: /\n"
+LIVE = CLOSED_ADMIN + "Disallow: /cart\nSitemap: https://a.com/sitemap.xml\n"
+NEXT_APP = {"package.json": '{"dependencies": {"next": "15"}}', "app/page.tsx": ""}
 EXPECT_ADMIN = 'expect = ["/admin must be blocked for Googlebot"]\n'
 
 

@@ -87,7 +87,7 @@ def test_the_opening_examples(repo):
     assert blocks(page("rules.md"), "text")[0] in repo.run().out
     repo.write("robots.txt", CLOSED_ADMIN)
     repo.commit()
-    repo.write("robots.txt", CLOSED_ADMIN + "Disallow: /b\n")
+    repo.write("robots.txt", CLOSED_ADMIN + "Disallow: /cart\n")
     repo.git("add", "-A")
     assert blocks(page("integrations.md"), "text")[0] in repo.run("--pre-commit").out
 

@@ -97,6 +97,16 @@ class _AffectedAgents(NamedTuple):
     costs: list[Cost]  # for each of the agents
 
 
+def shut_out(old: RobotsFile, new: RobotsFile) -> dict[str, Line]:
+    """The search and link-preview crawlers that lose the home page, each with the line that blocks it."""
+    lines = {}
+    for agent in (agent for name in _PROMINENT for agent in crawlers.SETS[name]):
+        deciding = new.rules_for(agent).decide("/")
+        if deciding and not deciding.allow and old.rules_for(agent).allows("/"):
+            lines[agent] = deciding.line
+    return lines
+
+
 def diff_files(
     old: RobotsFile, new: RobotsFile, also: Iterable[str] = (), traffic: Traffic | None = None
 ) -> Diff:

@@ -133,7 +133,12 @@ def brief_changes(project: Project, base: Base, results: list[Result], options: 
         if options.levels_for(project.coverage.config_for(pair.latest.path)).get(crawl_change.name) != OFF
     ]
     notes: list[str] = []
-    diffs = [diff for _, diff in _diffs(project, base.ref, pairs, options, notes.append) if diff.diff]
+    diffs: list[FileDiff] = []
+    for _, file in _diffs(project, base.ref, pairs, options, notes.append):
+        # Where the environments are not told apart, each of them has the same branches.
+        is_repeat = file.when and any((file.path, file.when) == (other.path, other.when) for other in diffs)
+        if file.diff and not is_repeat:
+            diffs.append(file._replace(environment="") if file.when else file)
     return Comparison(costliest_first(diffs), [], notes)
 
 

@@ -17,6 +17,10 @@ class FileDiff(NamedTuple):
     variant: Variant | None = None  # of the new version
 
     @property
+    def has_costs(self) -> bool:
+        return any(change.urls is not None for change in self.diff.changes)
+
+    @property
     def where(self) -> str:
         environment = f" in {self.environment}" if self.environment else ""
         return f"{environment} when {self.when}" if self.when else environment

@@ -58,8 +58,11 @@ class Report(NamedTuple):
 
     @property
     def changes_in_brief(self) -> Sequence["FileDiff"]:
-        """What the hook's commit changes. With a base, the changes are findings."""
-        return self.diffs if self.base is None else ()
+        """What the hook's commit changes. With a base, the changes are findings, and a risky one always is."""
+        if self.base is not None:
+            return ()
+        stopped = {finding.path for finding in self.findings if finding.rule == "risky-change"}
+        return [file for file in self.diffs if file.path not in stopped or file.has_costs]
 
     def summary(self) -> str:
         totals = Counter(finding.severity for finding in self.findings)

@@ -14,7 +14,7 @@ from robots_lint.engine.registry import ALWAYS_ERRORS, problems_in
 from robots_lint.errors import InputError
 from robots_lint.expectations.claims import BLOCKED
 from robots_lint.expectations.evaluate import PASSED, Outcome
-from robots_lint.files.paths import STDIN, STDIN_NAME, git_root
+from robots_lint.files.paths import LOCK_NAME, STDIN, STDIN_NAME, git_root
 from robots_lint.project.config import Config
 from robots_lint.project.project import Project, Target
 from robots_lint.protocol import crawlers
@@ -43,23 +43,32 @@ def run(plan: Plan, options: Options) -> Report:
     # The hook is silent on a commit that touches nothing.
     notes = list(project.snapshot.notes) if results or not plan.before else []
     notes += plan.notes
-    if plan.missing_base:
-        notes.append(
-            f"cannot find the base commit, so changes for crawlers are not shown: {plan.missing_base}"
-        )
     diffs, is_fully_compared = _compare(plan, results, options, notes, caveats)
 
     collectors = [*((result.task.target.config, result.collector) for result in results), *on_configs.items()]
     findings = [*_without_guesses(_once_for_each_file(results), results)]
     findings += (finding for collector in on_configs.values() for finding in collector.findings)
     fail_on = _fail_on(project, collectors, options)
+    sources = {result.linter.source.label: result.linter.source for result in results}
+    if _needs_the_guard(plan):
+        from robots_lint.check.guarding import guard
+
+        guarded = guard(plan, results, options)
+        findings = guarded.without_repeats(findings, {file.path for file in diffs if file.has_costs})
+        for collector, level in guarded.collectors:
+            collectors.append((None, collector))
+            findings += collector.findings
+            fail_on |= {finding.path: level for finding in collector.findings}
+            if collector.source and collector.admitted:
+                sources.setdefault(collector.source.label, collector.source)
+        caveats += (f"{LOCK_NAME} accepts a risk in {risk}" for risk in guarded.accepted)
+        notes += guarded.notes
     unstaged = _unstaged(fixed, fail_on) if plan.before and options.write else []
     notes += _not_kept(results)
     notes += (f"the fixes are not in this commit yet; run `git add {label}`" for label in unstaged)
     if plan.footnote and findings:
         caveats.append(plan.footnote)
     outcomes = [outcome for result in results for outcome in result.judgement.outcomes]
-    sources = {result.linter.source.label: result.linter.source for result in results}
     return Report(
         files=list(sources),
         sources=sources,
@@ -80,6 +89,22 @@ def run(plan: Plan, options: Options) -> Report:
     )
 
 
+def _is_touched(plan: Plan) -> bool:
+    """Most commits touch no robots.txt, and need no comparison."""
+    return plan.before is not None and (
+        bool(plan.tasks) or plan.before.project.targets.keys() != plan.project.targets.keys()
+    )
+
+
+def _needs_the_guard(plan: Plan) -> bool:
+    """With neither a base nor a lock, a run knows of no change."""
+    project = plan.project
+    if plan.base or plan.missing_base or plan.before:
+        return bool(plan.base or plan.missing_base) or _is_touched(plan)
+    lock = os.path.join(project.configs.root_for(project.configs.cwd), LOCK_NAME)
+    return not project.request.has_response and project.snapshot.has(lock)
+
+
 def _compare(
     plan: Plan, results: list[Result], options: Options, notes: list[str], caveats: list[str]
 ) -> "tuple[list[FileDiff], bool]":
@@ -93,8 +118,7 @@ def _compare(
         notes += comparison.notes
         caveats += not_compared(project)
         return comparison.diffs, not comparison.notes
-    # Most commits touch no robots.txt, and need no comparison.
-    if plan.before and (plan.tasks or plan.before.project.targets.keys() != project.targets.keys()):
+    if plan.before and _is_touched(plan):
         from robots_lint.check.comparing import brief_changes
 
         comparison = brief_changes(project, plan.before, results, options)

@@ -90,11 +90,11 @@ def settings_for(project: Project, config: Config | None, options: Options) -> S
 
 def settings_of(project: Project, target: Target, options: Options) -> Settings:
     return settings_for(project, target.config, options)._replace(
-        ignored=target.ignored, closed=_closed(target)
+        ignored=target.ignored, closed=closed_on_purpose(target)
     )
 
 
-def _closed(target: Target) -> list[str]:
+def closed_on_purpose(target: Target) -> list[str]:
     """The crawlers for which an expectation claims that every URL is blocked in production."""
     named = [name for variant in target.source.variants for name in variant.robots.named]
     closed: list[str] = []

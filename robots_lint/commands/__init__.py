@@ -2,6 +2,7 @@
 
 COMMANDS = {
     "check": "lint files and check expectations (the default)",
+    "accept": "record that a change is meant, so that the guard lets it through",
     "show": "print the robots.txt that a template or a program makes",
     "test": "may this crawler fetch this URL, and which line decides?",
     "diff": "show what a change does to crawlers",

@@ -29,7 +29,7 @@ from robots_lint.sources.reading import text_source
 from robots_lint.text import encode, join, quote
 from robots_lint.urls.reading import read_urls
 
-DEFAULT_FILE = "User-agent: *\nDisallow: /admin\n"
+_DEFAULT_FILE = "User-agent: *\nDisallow: /admin\n"
 
 _EPILOG = """Options count in order: a rule belongs to the --agent options before it, or to "*".
 
@@ -52,7 +52,7 @@ def main(argv: list[str]) -> int:
         config = configs.governing(args.output or ROBOTS_TXT) if uses_sets else None
         text = "\n".join(_lines(args.lines, config.sets if config else {})) + "\n"
     else:
-        text = DEFAULT_FILE
+        text = _DEFAULT_FILE
     # Claims are proved, so there the file is meant to drop rules or to block everything.
     quiet = ("blocks-everything", "group-drops-rules") if args.from_expectations else ()
     _lint(text, os.path.basename(args.output or ROBOTS_TXT), quiet)

@@ -1,225 +1,233 @@
 """`robots-lint init`."""
 
-import itertools
-import json
 import os
 import re
-import textwrap
 from collections.abc import Iterator
-from importlib import metadata
-from typing import NamedTuple
 
-from robots_lint.check.lint import lint_source
-from robots_lint.commands.generate import DEFAULT_FILE
 from robots_lint.commands.parser import Parser
-from robots_lint.engine.findings import ERROR
+from robots_lint.commands.set_up import how_to_set_up
 from robots_lint.errors import InputError
-from robots_lint.expectations.suggest import Suggestion, is_closed, suggest_for
+from robots_lint.expectations.claims import parse_sentence, written
+from robots_lint.expectations.evaluate import PASSED, evaluate
 from robots_lint.files.checkout import checkout
-from robots_lint.files.disk import Disk
-from robots_lint.files.paths import is_within, shown
-from robots_lint.files.writing import BASELINE, CONFIG, ROBOTS, OutputFile, refuse_target, write_files
+from robots_lint.files.decoding import to_text
+from robots_lint.files.paths import LOCK_NAME, STDIN, is_within, shown
+from robots_lint.files.writing import CONFIG, LOCK, ROBOTS, OutputFile, write_files
+from robots_lint.guard.lock import Lock, LockFromTheFuture, lock_in, locked, render_lock, toml_string
+from robots_lint.guard.risks import back_offices
+from robots_lint.guard.sites import environments_of, is_closed, is_sample, root_of, sites_among
+from robots_lint.project.config import LIMIT, PYPROJECT, Config
 from robots_lint.project.configs import CONFIG_NAMES, Configs
-from robots_lint.project.discovery import discover_with
+from robots_lint.project.discovery import discover
 from robots_lint.project.project import Project, Request
 from robots_lint.reporters import console
-from robots_lint.sources.environments import PRODUCTION, STAGING
+from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.frameworks.serving import plugins, static_folder
-from robots_lint.sources.loading import read_source
-from robots_lint.sources.names import ROBOTS_TXT, is_misnamed, says_not_live
+from robots_lint.sources.names import ROBOTS_TXT, is_for_staging, is_misnamed
 from robots_lint.sources.reading import text_source
-from robots_lint.sources.source import TEMPLATE, Source, rules_differ
-from robots_lint.text import count, visible
+from robots_lint.sources.source import Source, rules_differ
+from robots_lint.text import join
 
-_HEADER = """\
-# What crawlers may and may not fetch. `robots-lint` fails when a robots.txt breaks one of these.
-# They held when this file was written: keep those that matter, and add your own.
+_OPEN_FILE = b"User-agent: *\nDisallow:\n"
+_GUARD = """\
+# Each change to what crawlers can fetch needs `robots-lint accept`. With true, only a risky one does.
+guard = "strict"
 """
-_SNIPPETS = """
-To check each commit, add this to .pre-commit-config.yaml and run `pre-commit install`:
-
-repos:
-  - repo: {repository}
-    rev: {commit}
-    hooks:
-      - id: robots-lint
-
-To check each pull request, save this as .github/workflows/robots-lint.yml:
-
-on: [push, pull_request]
-permissions:
-  contents: read
-jobs:
-  robots-lint:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v7
-      - uses: {action}@{commit}
-"""
-_PLACEHOLDERS = (
-    "\nReplace the words in capitals with where robots-lint comes from: its repository and commit."
-)
 _MAY_MAKE_ONE = r"(?i)(?:^|/)robots(?:\.(?!md$|svg$|png$|jpe?g$)|_?(?:txt|controller|view))[^/]*(?:/[^/]+)?$"
-_GITHUB = "https://github.com/"
-
-
-class _Table(NamedTuple):
-    label: str  # of the source
-    environment: str
-    suggestion: Suggestion
-    baseline: str  # the name of its file, if it needs one
+_CANNOT_SEE = (
+    "build the site and check the result with `robots-lint --site-dir DIR`, or the live file with --response"
+)
+_MOST_SENTENCES = 5
+_MOST_EXCEPTIONS = 3
 
 
 def main(argv: list[str]) -> int:
     parser = Parser(
         "init",
-        "Write a robots-lint.toml of expectations that hold today, and print the hook and workflow.",
-        "Where nothing makes a robots.txt, a default one is written too.",
+        f"Write a short robots-lint.toml and {LOCK_NAME}, and print the set-up for the hook and CI.",
+        "Where nothing answers /robots.txt, a file that blocks nothing is written too.",
     )
-    parser.add_argument("--force", action="store_true", help="replace an existing robots-lint.toml")
+    parser.add_argument(
+        "--force", action="store_true", help='record the sites anew, and add guard = "strict"'
+    )
     force = parser.parse_args(argv).force
-    configs = Configs(checkout())
-    config_path = os.path.join(configs.cwd, CONFIG_NAMES[0])
-    refuse_target(Disk(), config_path, CONFIG, force=force)
-    configs.disregard(config_path)
-    if other := configs.in_folder(configs.cwd):
-        raise InputError(f"{shown(other.path)} already configures robots-lint; remove it to start again")
-    project = discover_with(configs, Request([configs.cwd]))
+    snapshot = checkout()
+    configs = Configs(snapshot)
+    project = discover(snapshot, Request(folder=configs.root_for(configs.cwd)))
     project.require_readable()
-    sources, outputs = _own_sources(project), []
-    if not project.targets and (path := _default_path(configs)):
-        if configs.snapshot.has(path):  # ignored by git, so the search did not find it
-            sources.append(read_source(configs.snapshot, path, configs.setup(None, path)))
-        else:
-            outputs.append(OutputFile(path, DEFAULT_FILE.encode(), ROBOTS, force))
-            sources.append(text_source(DEFAULT_FILE.encode(), shown(path), templates=False))
-    tables = list(_tables(sources))
-    for table in tables:
-        if table.baseline:
-            outputs.append(OutputFile(table.baseline, table.suggestion.baseline, BASELINE, force))
-    config = "\n".join([_HEADER, *map(_as_toml, tables)])
-    outputs.append(OutputFile(config_path, config.encode(), CONFIG, force))
-    write_files(outputs)
-    details = {
-        ROBOTS: "",
-        BASELINE: ": today's rules for search engines; commit it with the config",
-        CONFIG: f": {count(len(tables), '[[expect]] table')} for {count(len(sources), 'file')}",
-    }
-    for output in outputs:
-        console.say(f"wrote {shown(output.path)}{details[output.kind]}")
-    for table in tables:
-        if table.suggestion.left_out:
-            console.say(f"note: {table.label}: {table.suggestion.left_out}")
+    sites = sites_among(project, (target.source for target in project.targets.values()))
+    here = [target.source for path, target in project.targets.items() if is_within(path, configs.cwd)]
+    samples = [source for source in here if is_sample(project, source.path)]
+    sources = [source for source in here if source not in samples]
+    old_lock = _old_lock(project, force)
     for source in sources:
-        console.say(*_remarks(source))
-    snippets = _SNIPPETS.format(**_origin())
-    if "OWNER" in snippets:
-        snippets += _PLACEHOLDERS
-    console.say(*snippets.splitlines())
+        console.say(*_where_it_comes_from(source, source.path in sites))
+
+    outputs = []
+    if not sources and (path := _path_for_a_first_file(project)):
+        outputs.append(OutputFile(path, _OPEN_FILE, ROBOTS))
+        sites[path] = text_source(_OPEN_FILE, shown(path), templates=False)._replace(path=path)
+    if config := project.configs.in_folder(configs.cwd):
+        outputs += _with_the_guard(project, config, force)
+    else:
+        # A config further down keeps its own files.
+        above = project.configs.governing(STDIN)
+        governed = [source for source in here if project.targets[source.path].config is above]
+        covered = [source for source in governed if source not in samples and not source.serving.lost]
+        text = _new_config(covered, [source for source in governed if source in samples])
+        outputs.append(OutputFile(os.path.join(configs.cwd, CONFIG_NAMES[0]), text.encode(), CONFIG))
+    outputs += _new_lock(project, sites, old_lock)
+    write_files(outputs)
+    console.say(
+        *(f"wrote {shown(output.path)}" for output in outputs), "", *how_to_set_up(snapshot, root_of(project))
+    )
     return 0
 
 
-def _own_sources(project: Project) -> list[Source]:
-    """The files that no config below this folder governs."""
-    sources = []
-    for target in project.targets.values():
-        source = target.source
-        has_own_config = target.config and is_within(target.config.folder, project.configs.cwd)
-        if is_misnamed(os.path.basename(source.path)):
-            console.say(f'warning: crawlers never ask for {source.label}; rename it to "robots.txt"')
-        elif not has_own_config and source.label.isprintable():
-            sources.append(source)
-    return sources
-
-
-def _default_path(configs: Configs) -> str | None:
-    """Where the site's robots.txt belongs; None if something that is not read here may make one already."""
-    snapshot = configs.snapshot
-    site = find_site(snapshot.public, os.path.join(configs.cwd, ROBOTS_TXT), configs.cwd)
-    folder = static_folder(site) if site else None
-    if folder is None:
-        folder = next((name for name in ("public", "static") if snapshot.is_folder(name)), "")
-    path = os.path.join(configs.cwd, folder, ROBOTS_TXT)
-    snapshot.confine(path, configs.root_for(configs.cwd))
-    if snapshot.has(path):
-        return path
-    makers = [name for name in map(shown, snapshot.walk(configs.cwd)) if re.search(_MAY_MAKE_ONE, name)]
-    if site:
-        makers += plugins(site)
-    for name in makers[:3]:
-        console.say(f"warning: {name} may be the site's real robots.txt, so none was written")
-    return None if makers else path
-
-
-def _remarks(source: Source) -> Iterator[str]:
-    name, production = source.label, source.candidates(PRODUCTION)
-    doubt = next((variant.doubt for variant in production if variant.doubt), None)
-    if source.serving.lost:
-        if source.serving.advice:
-            yield f"warning: crawlers never get {name}: {source.serving.lost}"
-    elif unknown := source.serving.doubt:
-        yield f"note: it is not known whether crawlers get {name}: {unknown.reason}; {unknown.advice}"
-    elif doubt:
-        what = "a template" if source.kind == TEMPLATE else "a program"
-        yield f"note: {name} is {what} that is undecided, as {doubt.reason}; {doubt.advice_for(PRODUCTION)}"
+def _where_it_comes_from(source: Source, is_site: bool) -> Iterator[str]:
+    name, serving, production = source.label, source.serving, source.candidates(PRODUCTION)
+    if is_misnamed(os.path.basename(source.path)):
+        yield f'warning: crawlers never ask for {name}; rename it to "robots.txt"'
+    elif serving.lost and serving.advice:
+        yield f"warning: crawlers never get {name}: {serving.lost}; {serving.advice}"
+    if not is_site:
+        return
+    yield f"/robots.txt comes from {name}{' in staging' if is_for_staging(source) else ''}"
+    if doubt := serving.doubt or next((variant.doubt for variant in production if variant.doubt), None):
+        yield f"  what crawlers get is not known: {doubt.reason}; {doubt.advice_for(PRODUCTION)}"
     elif rules_differ(production):
-        variant = next((branch for branch in production if not is_closed(branch.robots)), production[0])
-        yield (
-            f"note: which branch of {name} production takes is not known; if it is the one for {variant.when}, "
-            f"{variant.advice_for(PRODUCTION)}, and expect what it must do"
+        branch = next((variant for variant in production if not is_closed(variant.robots)), production[0])
+        yield "  which branch production takes is not known, so the lock holds each of them."
+        yield f"  If it is the one for {branch.when}, add this to the config:"
+        yield from (
+            f"    {line}"
+            for line in ("[environments.production]", *(branch.settings or {}).get(PRODUCTION, ()))
         )
-    elif is_closed(production[0].robots) and not says_not_live(os.path.basename(name)):
-        yield f"warning: {name} blocks the whole site, and the config now expects that; is it meant?"
-    if errors := sum(finding.severity == ERROR for finding in lint_source(source)):
-        yield f"warning: {name} has {count(errors, 'error')}; run `robots-lint` to see which"
+    elif is_closed(production[0].robots) and not is_for_staging(source):
+        yield "  warning: it closes the site to search engines, and the lock records that as meant"
 
 
-def _tables(sources: list[Source]) -> Iterator[_Table]:
-    numbered = (f"robots-lint-{number}.baseline" for number in itertools.count(2))
-    baseline_names = itertools.chain(["robots-lint.baseline"], numbered)
-    for source in sources:
-        environments = [PRODUCTION, STAGING] if source.has_switch else [PRODUCTION]
-        for environment in environments:
-            for suggestion in suggest_for(source, environment):
-                baseline = next(baseline_names) if suggestion.baseline else ""
-                yield _Table(source.label, environment, suggestion, baseline)
-
-
-def _as_toml(table: _Table) -> str:
-    suggestion = table.suggestion
-    entries = {"files": [table.label], **suggestion.entries}
-    lines = [f"# {suggestion.comment}"]
-    if suggestion.left_out:
-        lines += (
-            f"# {line}"
-            for line in textwrap.wrap(visible(suggestion.left_out) + ".", 100, break_on_hyphens=False)
+def _path_for_a_first_file(project: Project) -> str | None:
+    """None, with a word on why, where something else can answer, or where the served folder is not known."""
+    snapshot, cwd = project.snapshot, project.configs.cwd
+    site = find_site(snapshot.public, os.path.join(cwd, ROBOTS_TXT), cwd)
+    files = [shown(path) for path in snapshot.listing(cwd, bool) if not is_sample(project, path)]
+    makers = [name for name in files if re.search(_MAY_MAKE_ONE, name) and snapshot.has(name)]
+    if site:
+        folder = static_folder(site)
+        makers += plugins(site)
+    else:
+        folder = next((name for name in ("public", "static") if snapshot.is_folder(name)), "")
+    path = os.path.join(cwd, folder or "", ROBOTS_TXT)
+    if snapshot.has(path):
+        console.say(f"cannot see /robots.txt, as git ignores {shown(path)}; {_CANNOT_SEE}")
+    elif makers:
+        console.say(f"cannot see /robots.txt: {join(makers, last='or')} may make it; {_CANNOT_SEE}")
+    elif folder is None:
+        console.say(
+            "found no robots.txt, and cannot tell which folder is served; add one, and run `robots-lint accept`"
         )
-    lines += ["[[expect]]", *(f"{key} = {_toml(values)}" for key, values in entries.items() if values)]
-    if table.baseline:
-        lines.append(f'except-blocked-in = "{table.baseline}"')
-    if table.environment != PRODUCTION:
-        lines.append(f'environment = "{table.environment}"')
-    return "\n".join([*lines, ""])
+    elif site is None and (apps := [name for name in files if "/" in name and _marks_a_site(project, name)]):
+        folders = join(list(dict.fromkeys(map(os.path.dirname, apps))))
+        console.say(
+            f"found no robots.txt; run `robots-lint init` in the folder of each site, such as {folders}"
+        )
+    else:
+        snapshot.confine(path, root_of(project))
+        console.say(f"nothing answers /robots.txt yet, so {shown(path)} will, and it blocks nothing")
+        return path
+    return None
 
 
-def _toml(values: list[str]) -> str:
-    strings = [json.dumps(value, ensure_ascii=False) for value in values]
-    one_line = f"[{', '.join(strings)}]"
-    if len(one_line) < 90:
-        return one_line
-    return "[\n" + "".join(f"  {string},\n" for string in strings) + "]"
+def _marks_a_site(project: Project, name: str) -> bool:
+    """Whether a file is near the top, and in a framework's site."""
+    return name.count("/") <= 2 and bool(
+        find_site(project.snapshot.public, os.path.abspath(name), project.configs.cwd)
+    )
 
 
-def _origin() -> dict[str, str]:
-    """Where this copy came from, if pip installed it from git; else placeholders."""
-    repository, commit = _GITHUB + "OWNER/robots-lint", "COMMIT"
+def _new_config(sites: list[Source], samples: list[Source]) -> str:
+    sentences = list(_sentences(sites))[:_MOST_SENTENCES]
+    if not sentences:
+        return f'{_GUARD}\n# What must stay true, as in:\n# expect = ["/admin/* must be blocked for *"]\n'
+    text = (
+        _GUARD + "\nexpect = [\n" + "".join(f"  {toml_string(sentence)},\n" for sentence in sentences) + "]\n"
+    )
+    if samples:
+        folders = dict.fromkeys(os.path.dirname(source.label) for source in samples)
+        text += f"\n# Samples, which are no sites.\nexclude = [{', '.join(map(toml_string, folders))}]\n"
+    return text
+
+
+def _sentences(sites: list[Source]) -> Iterator[str]:
+    """One for each back office that every site blocks today."""
+    texts = [variant.robots for source in sites for variant in source.candidates(PRODUCTION)]
+    taken: list[str] = []
+    for url in sorted({url for robots in texts for url in back_offices(robots)}):
+        if url.startswith(tuple(taken)) or not re.fullmatch(r"/[\w./-]+", url):
+            continue
+        allowed = (rule for robots in texts for rule in robots.rules_for("Googlebot").rules if rule.allow)
+        exceptions = list(
+            dict.fromkeys(written(rule.glob) for rule in allowed if rule.pattern.startswith(url))
+        )
+        excepted = f" except {', '.join(exceptions)}" if exceptions else ""
+        subject = f"{url}*" if url.endswith("/") else url
+        candidates = (f"{subject} must be blocked for {agents}{excepted}" for agents in ("*", "@search"))
+        holding = [sentence for sentence in candidates if _holds(sentence, sites)]
+        if holding and len(exceptions) <= _MOST_EXCEPTIONS:
+            taken.append(url)
+            yield holding[0]
+
+
+def _holds(sentence: str, sites: list[Source]) -> bool:
     try:
-        record = json.loads(metadata.distribution("robots-lint").read_text("direct_url.json") or "{}")
-    except (metadata.PackageNotFoundError, ValueError):
-        record = {}
-    if "vcs_info" in record:
-        repository, commit = record["url"], record["vcs_info"]["commit_id"]
-    on_github = repository.startswith(_GITHUB)
-    action = repository.removeprefix(_GITHUB).removesuffix(".git") if on_github else "OWNER/robots-lint"
-    return {"repository": repository, "commit": commit, "action": action}
+        expectation = parse_sentence(sentence, {})
+    except InputError:
+        return False
+    outcomes = (
+        outcome for source in sites for outcome in evaluate(source, [expectation], lambda urls, site: ())
+    )
+    return all(outcome.status == PASSED for outcome in outcomes)
+
+
+def _with_the_guard(project: Project, config: Config, force: bool) -> list[OutputFile]:
+    """All that a person wrote stays. With --force, the one missing key goes above it."""
+    data = project.snapshot.read(config.path, LIMIT, "a config")
+    if re.search(r"""(?im)^\W*guard["']?\s*=""", to_text(data, config.label)):
+        console.say(f"kept {config.label}")
+    elif not force or os.path.basename(config.path) == PYPROJECT or not data[:1].isascii() or b"\0" in data:
+        console.say(
+            f'kept {config.label}; to have every change accepted, add guard = "strict" at the top of its keys'
+        )
+    else:
+        # A schema comment counts only on the first line.
+        schema = re.match(rb"(?:#:schema.*\n)?", data)
+        assert schema
+        guard = (_GUARD + "\n").replace("\n", "\r\n" if b"\r\n" in data else "\n").encode()
+        return [
+            OutputFile(config.path, schema[0] + guard + data[schema.end() :], CONFIG, True, replacing=data)
+        ]
+    return []
+
+
+def _old_lock(project: Project, force: bool) -> Lock | None:
+    """None where it is to be written anew. To run `init` again accepts no change, unless that is forced."""
+    try:
+        lock = lock_in(project.snapshot, root_of(project))
+    except InputError as error:
+        if isinstance(error, LockFromTheFuture) or not force:
+            raise
+        return None
+    return lock if lock and lock.sites and not force else None
+
+
+def _new_lock(project: Project, sites: dict[str, Source], old: Lock | None) -> list[OutputFile]:
+    if old:
+        console.say(f"kept {LOCK_NAME}; `robots-lint accept` updates it")
+        return []
+    root = root_of(project)
+    recorded = {
+        shown(path, root): locked(site, environments_of(project, site), root) for path, site in sites.items()
+    }
+    return [OutputFile(os.path.join(root, LOCK_NAME), render_lock(Lock(recorded)), LOCK, force=True)]

@@ -19,11 +19,12 @@ HABIT = 3
 
 # A run that could silence these could pass by accident.
 ALWAYS_ERRORS = ("expectation-failed", "expectation-undecided", "missing-file")
+GUARD_RULES = ("risky-change", "change-not-accepted", "base-not-found")
 
 # Loaded in this order, and only until the rule or the kind of input that is wanted is there.
 _RULE_MODULES = (
     *("rules", "expectations.rules", "project.rules", "project.losses"),
-    *("site.rules", "live.rules", "logs.rules", "check.comparing"),
+    *("site.rules", "live.rules", "logs.rules", "guard.rules", "check.comparing"),
 )
 
 

@@ -14,8 +14,7 @@ from robots_lint.expectations.judgement import Judgement
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.lines import ALLOW, Line
 from robots_lint.protocol.patterns import PathRule, from_glob, matches
-from robots_lint.protocol.robots import RobotsFile
-from robots_lint.protocol.strict import StrictFile, generous_lines
+from robots_lint.protocol.robots import RobotsFile, StrictFile, generous_lines
 from robots_lint.protocol.urls import ROBOTS_PATH
 from robots_lint.rules.sources import source_undecided
 from robots_lint.sources.environments import PRODUCTION

@@ -94,7 +94,6 @@ def _is_report(old: OldFile) -> bool:
 FIX = OutputKind("a robots.txt or its source", _is_source)
 ROBOTS = OutputKind("a plain robots.txt", _is_robots_txt)
 CONFIG = OutputKind("a config of robots-lint", _is_config)
-BASELINE = OutputKind("a baseline", _is_baseline)
 LOCK = OutputKind("a lock of robots-lint", lambda old: old.name == LOCK_NAME)
 REPORT = OutputKind("a report of robots-lint", _is_report)
 RUNNER_FILE = OutputKind("a file of the CI runner", lambda old: True, appends=True)

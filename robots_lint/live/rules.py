@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from functools import cached_property, partial
 
-from robots_lint.analysis.diff import Change, Diff, name_agents
+from robots_lint.analysis.diff import Change, Diff, name_agents, shut_out
 from robots_lint.analysis.records import RecordChange
 from robots_lint.engine.findings import ERROR, WARNING
 from robots_lint.engine.problem import Problem
 from robots_lint.engine.registry import Rule
 from robots_lint.live.delivery import FILE, delivery_of
 from robots_lint.live.response import Response
-from robots_lint.protocol import crawlers
 from robots_lint.protocol.lines import DISALLOW, Line, Span
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.site.agreement import diff_with, moved_sitemap
@@ -113,7 +112,8 @@ def served_differs(live: LiveFile) -> Iterator[Problem]:
     if not diff:
         return
     name = f"{source.label} ({variant.branch})" if len(live.candidates) > 1 else source.label
-    advice, closing = _advice(source, live.served), _lines_that_close(variant.robots, live.served)
+    advice = _advice(source, live.served)
+    closing = {line.number for line in shut_out(variant.robots, live.served).values()}
     lines = {line.number: line for line in live.served.lines}
     for change in diff.changes:
         span, grave = live.span_of(lines.get(change.place or 0)), change.new_line in closing
@@ -127,16 +127,6 @@ def served_differs(live: LiveFile) -> Iterator[Problem]:
             "the rules are not the same, and overlap in too many ways to try"
         )
         yield Problem(live.span_of(None), message, advice, grave=bool(closing))
-
-
-def _lines_that_close(own: RobotsFile, served: RobotsFile) -> set[int]:
-    """The served lines that keep a major crawler off the home page, which the repository lets it fetch."""
-    numbers = set()
-    for agent in (*crawlers.SETS["search"], *crawlers.SETS["social"]):
-        deciding = served.rules_for(agent).decide("/")
-        if deciding and not deciding.allow and own.rules_for(agent).allows("/"):
-            numbers.add(deciding.line.number)
-    return numbers
 
 
 def _advice(source: Source, served: RobotsFile) -> str:

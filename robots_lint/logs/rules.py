@@ -157,7 +157,7 @@ def crawl_trap(crawl: Crawl) -> Iterator[Problem]:
     a Disallow that is tried against the expectations.
     """
     variant = crawl.source.decided() if crawl.source else None
-    robots = variant.robots if variant else RobotsFile(b"")
+    robots = variant.robots if variant else RobotsFile(b"User-agent: *\nDisallow:")
     caught: dict[tuple[Advice, ...], list[tuple[Visitor, Trap]]] = defaultdict(list)
     for visitor in by_weight(crawl.visitors):
         explores = visitor.purpose in _FOLLOWS_LINKS or (visitor.verified.requests and not visitor.purpose)
@@ -192,7 +192,7 @@ def _ways_to_close(trap: Trap, token: str, robots: RobotsFile, source: Source | 
     heading, file = robots.heading_for(token), source.label if source else "robots.txt"
     for patterns in map(tuple, trap.remedies):
         if heading:
-            place = f"to the group at {file}:{robots.place(heading)}"
+            place = f"to the group at {file}:{robots.place(heading)}" if source else "to robots.txt"
             advice = Advice("", AddRule("Disallow", patterns, last_line(robots.groups_for(token)[0]), place))
         else:
             advice = Advice(f"in {file}, ", AddGroup(("*" if "*" in chain(token) else token,), patterns))

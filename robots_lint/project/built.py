@@ -94,7 +94,7 @@ def _served(target: Target, elsewhere: set[tuple[str, int]]) -> Target:
     new = text_source(old.data, old.label, templates=target.setup.templates, is_served_text=True)
     source = new._replace(
         path=old.path,
-        serving=Serving(old.serving.site) if old.serving.lost else old.serving,
+        serving=Serving(old.serving.site) if old.serving.lost or old.serving.doubt else old.serving,
         real_path=old.real_path,
         inputs=old.inputs,
         unwritable=old.unwritable,

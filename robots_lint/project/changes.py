@@ -1,9 +1,7 @@
 """What a change does to a project: the checks that it touches, and the sources that it changes."""
 
 import os
-from collections import deque
 from collections.abc import Set
-from functools import partial
 from typing import NamedTuple
 
 from robots_lint.errors import InputError, NotInClone
@@ -12,6 +10,7 @@ from robots_lint.files.tracked import Tracked
 from robots_lint.project.config import Config
 from robots_lint.project.configs import CONFIG_NAMES
 from robots_lint.project.discovery import discover_earlier
+from robots_lint.project.moves import find_moves
 from robots_lint.project.project import Project, Request, Target
 from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS
 from robots_lint.sources.loading import read_source, unseen_source
@@ -19,9 +18,6 @@ from robots_lint.sources.names import is_misnamed, is_program, may_be_source
 from robots_lint.sources.source import Source
 
 IMPORTABLE = (*SCRIPT_EXTENSIONS, ".cts", ".json")
-
-# Past so many edited files that may have moved, the rest count as deleted and added.
-_MOST_NAMESAKES = 50
 
 
 class Touched(NamedTuple):
@@ -136,7 +132,7 @@ def changed(before: Project, after: Project) -> list[Versions]:
         elif old:
             deleted[path] = old
     added = [versions.latest for versions in found if versions.old is None]
-    moves = _moves(added, _gone_anywhere(before, after) | deleted) if added else {}
+    moves = find_moves(added, list((_gone_anywhere(before, after) | deleted).values())) if added else {}
     found = [versions._replace(old=versions.old or moves.get(versions.latest.path)) for versions in found]
     moved = {source.path for source in moves.values()}
     return found + [Versions(source, None) for path, source in deleted.items() if path not in moved]
@@ -169,40 +165,3 @@ def _gone_anywhere(before: Project, after: Project) -> dict[str, Source]:
         return {}
     whole = discover_earlier(before.snapshot, Request(config=before.request.config, folder=root))
     return {path: target.source for path, target in gone(whole, after).items()}
-
-
-def _moves(added: list[Source], deleted: dict[str, Source]) -> dict[str, Source]:
-    """For added files, the deleted source of the same site; else a namesake with half its lines."""
-    by_site = {old.serving.site: old for old in deleted.values() if old.serving.is_live}
-    replaced = {}
-    for new in added:
-        if new.serving.is_live and new.serving.site in by_site:
-            replaced[new.path] = by_site.pop(new.serving.site)
-    taken = {old.path for old in replaced.values()}
-    rest = {path: old for path, old in deleted.items() if path not in taken}
-    return replaced | _namesakes([new for new in added if new.path not in replaced], rest)
-
-
-def _namesakes(added: list[Source], deleted: dict[str, Source]) -> dict[str, Source]:
-    copies: dict[tuple[str, bytes], deque[Source]] = {}
-    for old in deleted.values():
-        copies.setdefault((os.path.basename(old.path), old.data), deque()).append(old)
-    moves = {}
-    for new in added:
-        if same := copies.get((os.path.basename(new.path), new.data)):
-            moves[new.path] = same.popleft()
-    rest = [old for same in copies.values() for old in same][:_MOST_NAMESAKES]
-    for new in added:
-        if new.path in moves:
-            continue
-        namesakes = [old for old in rest if os.path.basename(old.path) == os.path.basename(new.path)]
-        closest = max(namesakes, key=partial(_likeness, new), default=None)
-        if closest and _likeness(new, closest) >= 0.5:
-            moves[new.path] = closest
-            rest = [old for old in rest if old is not closest]
-    return moves
-
-
-def _likeness(a: Source, b: Source) -> float:
-    lines_a, lines_b = set(a.data.splitlines()), set(b.data.splitlines())
-    return len(lines_a & lines_b) / max(min(len(lines_a), len(lines_b)), 1)

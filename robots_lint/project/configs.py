@@ -27,7 +27,6 @@ class Configs:
         self.unseen: dict[str, NotInClone] = {}  # the folders whose config a partial clone lacks
         self.left_out: list[str] = []  # configs that only the disk has
         self._by_path: dict[str, Config | None] = {}
-        self._disregarded: set[str] = set()
         self._above: dict[str, tuple[Config, ...]] = {}
         self.only: Config | None = None
         try:
@@ -35,10 +34,6 @@ class Configs:
         except InputError:
             if not forgiving:
                 raise
-
-    def disregard(self, path: str) -> None:
-        """Go on as if this config were not there."""
-        self._disregarded.add(path)
 
     def named(self, path: str) -> Config:
         if path != STDIN:
@@ -128,8 +123,6 @@ class Configs:
         return found
 
     def _try_name(self, path: str, nested: bool) -> Config | None:
-        if path in self._disregarded:
-            return None
         folder, name = os.path.split(path)
         # A config that no clone has must not take files away from one that they all have.
         if not self.snapshot.kind(path) or (nested and self.snapshot.is_built(path)):

@@ -44,10 +44,6 @@ def discover_earlier(snapshot: Snapshot, request: Request) -> Project:
     return _Search(configs, request._replace(paths=paths, stdin_name=None)).run()
 
 
-def discover_with(configs: Configs, request: Request) -> Project:
-    return _Search(configs, request).run()
-
-
 def empty_target(snapshot: Snapshot, request: Request, path: str) -> tuple[Project, Target]:
     """What is expected of a file that is not there."""
     request = request._replace(paths=[STDIN], stdin_name=path)

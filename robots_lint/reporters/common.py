@@ -48,8 +48,9 @@ def left_out(finding: Finding, more: int) -> str:
 
 
 def by_urgency(findings: Iterable[Finding]) -> list[Finding]:
-    def urgency(finding: Finding) -> tuple[bool, int]:
-        return not finding.rule.startswith(("expectation-", "missing-file")), -LEVELS.index(finding.severity)
+    def urgency(finding: Finding) -> tuple[bool, bool, int]:
+        is_about_a_claim = finding.rule.startswith(("expectation-", "missing-file"))
+        return finding.rule != "risky-change", not is_about_a_claim, -LEVELS.index(finding.severity)
 
     return sorted(findings, key=urgency)
 

@@ -21,9 +21,14 @@ _BRIEF = 5  # changes, and files
 
 
 def render(report: Report, style: Style = NO_COLOUR) -> str:
-    lines = list(opening(report, style))
-    # A terminal shows the end of the output, so the worst goes there.
-    for finding, more in fold(sorted(report.findings, key=_gravity)):
+    lines = []
+    for finding in report.findings:
+        if finding.rule == "risky-change":
+            lines += [*_finding(report, finding, 0, style), ""]
+    lines += opening(report, style)
+    # A terminal shows the end of the output, so the worst of the rest goes there.
+    others = (finding for finding in report.findings if finding.rule != "risky-change")
+    for finding, more in fold(sorted(others, key=_gravity)):
         lines += [*_finding(report, finding, more, style), ""]
     if len(report.findings) > _LONG_RUN:
         lines += [*_by_rule(report, style), ""]
@@ -38,7 +43,7 @@ def opening(report: Report, style: Style) -> Iterator[str]:
     from robots_lint.reporters.diffs import diff_lines
 
     for file in report.changes_in_brief[:_BRIEF]:
-        diff, status = file.diff, f" ({file.status})" * bool(file.status)
+        diff, status = file.diff, f" ({file.status})" if file.status else ""
         shown = diff._replace(
             changes=diff.changes[:_BRIEF], other=diff.other[: max(_BRIEF - len(diff.changes), 0)]
         )
@@ -56,7 +61,7 @@ def _gravity(finding: Finding) -> tuple[int, bool]:
 
 
 def _by_rule(report: Report, style: Style) -> Iterator[str]:
-    findings = Counter((_gravity(each), each.severity, each.rule) for each in report.findings)
+    findings = Counter((_gravity(finding), finding.severity, finding.rule) for finding in report.findings)
     files = Counter(
         (severity, rule) for severity, rule, _ in {(f.severity, f.rule, f.path) for f in report.findings}
     )
@@ -73,7 +78,10 @@ def closing(report: Report, style: Style) -> Iterator[str]:
     for fixed in report.fixed:
         yield from _fixed(fixed, report.written, style)
     yield from (plain(f"note: {caveat}") for caveat in report.caveats)
-    yield style("error" if report.failed else "bold" if report.findings else "good", report.summary())
+    if report.failed:
+        yield style("error", report.summary())
+    else:
+        yield style("bold" if report.findings else "good", report.summary())
 
 
 def _finding(report: Report, finding: Finding, more: int, style: Style) -> Iterator[str]:

@@ -100,7 +100,7 @@ def blocks_assets(file: RobotsText) -> Iterator[Problem]:
         rule.allow and len(rule.pieces[0]) > 1 and re.search(r"\*\.(?:css|js)\b", rule.pattern)
         for rule in rules.rules
     )
-    for blocking, urls in _blocked_assets(file, rules):
+    for blocking, urls in blocked_assets(file, rules):
         yield Problem(
             blocking.line.span,
             f"Googlebot may not fetch files such as {urls[0]}, so it cannot render pages that need them",
@@ -142,7 +142,7 @@ def sitemap_blocked(file: RobotsText) -> Iterator[Problem]:
     if blocks_site(rules):
         return
     elsewhere = "" if file.site else "; if the sitemap is on another site, set `site` in the config"
-    for line, path, deciding in _blocked_sitemaps(file, rules):
+    for line, path, deciding in blocked_sitemaps(file, rules):
         # A pattern counts with its stars, so they can make it the longer one.
         allow = AddRule("Allow", [path.ljust(len(deciding.pattern), "*")], deciding.line, "to that group")
         yield Problem(
@@ -156,7 +156,7 @@ def sitemap_blocked(file: RobotsText) -> Iterator[Problem]:
         )
 
 
-def _blocked_assets(file: RobotsText, rules: RuleSet) -> Iterator[tuple[PathRule, list[str]]]:
+def blocked_assets(file: RobotsText, rules: RuleSet) -> Iterator[tuple[PathRule, list[str]]]:
     """The rules that are aimed at styles or scripts, each with typical URLs that it blocks."""
     cores = {rule: rule.pattern.strip("/*$") for rule in rules.rules if not rule.allow}
     folders, present = dict(_FOLDERS), set(cores.values())
@@ -196,7 +196,7 @@ def _has_way_through(rules: RuleSet, folder: PathRule, query: str) -> bool:
     )
 
 
-def _blocked_sitemaps(file: RobotsText, rules: RuleSet) -> Iterator[tuple[Line, str, PathRule]]:
+def blocked_sitemaps(file: RobotsText, rules: RuleSet) -> Iterator[tuple[Line, str, PathRule]]:
     """Each Sitemap line on the site's host, with its path and the rule that blocks it."""
     hosts = {line: host for line in file.sitemaps if (host := web_host(decode(line.value)))}
     votes = Counter(hosts.values())
@@ -210,5 +210,5 @@ def _blocked_sitemaps(file: RobotsText, rules: RuleSet) -> Iterator[tuple[Line, 
 
 def needed_by_google(file: RobotsText, rules: RuleSet) -> set[PathRule]:
     """The rules that Googlebot is better off without."""
-    for_assets = {rule for rule, _ in _blocked_assets(file, rules)}
-    return for_assets | {rule for _, _, rule in _blocked_sitemaps(file, rules)}
+    for_assets = {rule for rule, _ in blocked_assets(file, rules)}
+    return for_assets | {rule for _, _, rule in blocked_sitemaps(file, rules)}

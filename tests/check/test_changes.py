@@ -4,14 +4,15 @@ import os
 
 import pytest
 
-from tests.support import CLOSED_ADMIN, EXPECT_ADMIN, sitemap
+from tests.support import CLOSED_ADMIN, EXPECT_ADMIN, NO_GUARD, sitemap
 
 OPEN = "User-agent: *\nDisallow:\n"
 LISTED = 'expect = [{agent = "Googlebot", allowed-from = "sitemap.xml"}]'
 
 
 def verdict(site, *argv, add=True):
-    """The exit status, and the rules that fire."""
+    """The exit status, and the rules that fire, but for the guard's."""
+    argv = (*argv, NO_GUARD)
     if add:
         site.git("add", "-A")
     hook, base = (site.run(mode, "--format=json", *argv) for mode in ("--pre-commit", "--base=HEAD"))

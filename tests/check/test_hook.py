@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.support import CLOSED_ADMIN, EXPECT_ADMIN
+from tests.support import CLOSED_ADMIN, EXPECT_ADMIN, NO_GUARD
 
 
 def install(site, hook, tail=""):
@@ -16,7 +16,7 @@ def install(site, hook, tail=""):
 
 
 def rules(site, *argv):
-    return [rule for _, _, rule in site.findings("--pre-commit", *argv)]
+    return [rule for _, _, rule in site.findings("--pre-commit", NO_GUARD, *argv)]
 
 
 def test_the_index_counts_and_not_the_disk(site):

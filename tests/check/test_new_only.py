@@ -24,7 +24,7 @@ def edit(site, text, name="robots.txt"):
 def test_old_findings_are_counted_though_their_lines_move(site, mode):
     edit(
         site,
-        "# a new heading\n\n" + OLD.replace("tmp", "tmp  # why").replace("\n", "\r\n") + "Disallow: /x\n",
+        "# a new heading\n\n" + OLD.replace("tmp", "tmp  # why").replace("\n", "\r\n") + "Disallow: /new\n",
     )
     result = site.run(*mode)
     assert result.code == 0
@@ -55,7 +55,7 @@ def test_a_group_that_loses_one_more_rule(repo, mode):
     repo.commit()
     edit(repo, group(["Disallow: /b"]) + own)
     assert repo.findings(*mode) == []
-    edit(repo, group(["Disallow: /b", "Disallow: /c"]) + own)
+    edit(repo, group(["Disallow: /b", "Disallow: /cart"]) + own)
     assert repo.findings(*mode) == [("robots.txt", 4, "group-drops-rules")]
 
 
@@ -116,4 +116,4 @@ def test_the_hook_shows_a_deleted_file(repo):
     repo.write("robots.txt", group(["Disallow: /admin"]))
     repo.commit()
     repo.git("rm", "-q", "robots.txt")
-    assert "robots.txt (deleted):" in repo.run("--pre-commit").out
+    assert "robots.txt (deleted):" in repo.run("--pre-commit", "--rule=risky-change=off").out

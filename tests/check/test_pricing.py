@@ -6,7 +6,7 @@ import pytest
 
 from robots_lint.reporters import console
 from robots_lint.urls import totals
-from tests.support import CLOSED_ADMIN, group
+from tests.support import CLOSED_ADMIN, NO_GUARD, group
 
 CLICKS = """Top pages,Clicks
 https://example.com/blog/1,"18,000"
@@ -110,7 +110,8 @@ def test_the_pages_of_a_built_site(site):
 def test_traffic_shows_in_check(site, format_name):
     site.write("robots-lint.toml", TRAFFIC)
     result = site.run("--base=main", f"--format={format_name}")
-    assert (result.code, BLOG in result.out) == (0, True)
+    assert (result.code, BLOG in result.out) == (1, True)
+    assert site.run("--base=main", NO_GUARD).code == 0
 
 
 def test_the_job_summary_has_a_column_for_costs_only_with_traffic(site):
@@ -145,7 +146,7 @@ def test_unreadable_traffic_gets_a_note_and_fails_nothing(site, name, why, comma
     site.write("robots-lint.toml", f'traffic = ["{name}", "clicks.csv"]')
     site.write("broken.csv", "URL,Clicks\n/blog/9,1\n/a,many\n")
     site.git("add", "-A")
-    result = site.run(*command.split())
+    result = site.run(*command.split(), *([] if command.startswith("diff") else [NO_GUARD]))
     (note,) = [
         line for line in (result.out + result.err).splitlines() if "traffic file is not counted" in line
     ]

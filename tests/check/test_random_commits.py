@@ -1,4 +1,7 @@
-"""Over random repositories and commits, the hook and --base agree, and neither lets a clone turn red."""
+"""Over random repositories and commits, the hook and --base agree, and neither lets a clone turn red.
+
+What the guard stops passes after `accept`.
+"""
 
 import os
 import random
@@ -7,6 +10,7 @@ import shutil
 import pytest
 
 from robots_lint.check import hook as hook_module
+from robots_lint.engine.registry import GUARD_RULES
 from tests.support import CLOSED_ADMIN, EXPECT_ADMIN, sitemap
 
 ROBOTS = [
@@ -14,6 +18,9 @@ ROBOTS = [
     CLOSED_ADMIN + "Disallow: /admin\n",
     "User-agent: *\nDisallow:\n",
     CLOSED_ADMIN + "junk\n",
+    "User-agent: *\nDisallow: /\n",
+    CLOSED_ADMIN + "Disallow: /*?\n",
+    CLOSED_ADMIN + "Disallow: /account/\n",
 ]
 CONFIGS = [
     EXPECT_ADMIN,
@@ -23,6 +30,9 @@ CONFIGS = [
     'expect = [{files = "**/robots.txt", agent = "*", blocked = "/admin"}]\nexclude = "b"',
     EXPECT_ADMIN + 'fail-on = "warning"',
     EXPECT_ADMIN + 'exclude = "b"\n[per-file-ignores]\n"live/*" = "invalid-line"',
+    'guard = "strict"',
+    "guard = false",
+    "",
     "broken",
 ]
 NESTED = [
@@ -106,6 +116,22 @@ def in_a_clone(repo, *commands):
 SEEDS = range(int(os.environ.get("RANDOM_REPOSITORIES", "15")))
 
 
+def assert_accept_lets_it_through(repo, changes):
+    """Only the guard's errors go. Where `accept` fails, it says why."""
+    repo.git("clean", "-qfdx")
+    before = {rule for _, _, rule in repo.findings("--pre-commit")}
+    accepted = repo.run("accept")
+    if accepted.code == 2:
+        assert "no robots.txt found" in accepted.err or "expectation" in accepted.err, (changes, accepted)
+        return
+    repo.git("add", "-f", "robots-lint.lock")
+    for mode in ("--pre-commit", "--base=HEAD"):
+        after = {rule for _, _, rule in repo.findings(mode)}
+        assert after.isdisjoint(GUARD_RULES), (changes, mode, accepted)
+        assert accepted.code or "expectation-failed" not in after, (changes, mode, accepted)
+    assert ("expectation-failed" in before) <= ("expectation-failed" in after), (changes, accepted)
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_commits(repo, seed):
     rng = random.Random(seed)
@@ -118,6 +144,9 @@ def test_random_commits(repo, seed):
         repo.commit()
         if in_a_clone(repo, [])[0].code == 0:
             break
+    if rng.random() < 0.5:
+        repo.run("accept")
+        repo.commit()
     for _ in range(6):
         changes = [change(repo, rng) for _ in range(rng.choice([1, 1, 2, 3]))]
         hook, in_place = repo.run("--pre-commit"), repo.run("--base=HEAD")
@@ -126,6 +155,10 @@ def test_random_commits(repo, seed):
         assert bool(hook.code) == bool(in_place.code) == bool(base.code), (changes, hook, in_place, base)
         # Where nothing is left to check, a plain run says so, and that is no fault of the commit.
         assert hook.code or not plain.code or "no robots.txt found" in plain.err, (changes, plain)
+        if hook.code == 1:
+            repo.git("reset", "-q", "--soft", "HEAD~1")
+            assert_accept_lets_it_through(repo, changes)
+            repo.git("commit", "-qm", "accepted", "--allow-empty")
         repo.git("reset", "-q", "--hard", "HEAD~1")
         repo.git("clean", "-qfdx")
         repo.write(".git/info/exclude", "")
@@ -220,6 +253,9 @@ def test_random_commits_among_applications(repo, monkeypatch, seed):
             lay_text(repo, name, rng.choice(sound))
         if repo.run().code == 0:
             break
+    if rng.random() < 0.5:
+        repo.run("accept")
+        repo.commit()
     repo.commit()
     assert repo.run().code == 0
     shared = [name for name in MONOREPO if not name.startswith("apps/")]

@@ -231,9 +231,16 @@ def test_the_build_gets_the_expectations_that_name_its_source(site):
     assert rules(site, "--site-dir=dist") == ["missing-file"]
 
 
-def test_a_build_of_staging_s_file_fails_the_config_that_init_writes(site):
+def test_a_build_that_closes_the_site_is_an_error_with_no_config(site):
+    site.lay({"public/robots.txt": CLOSED_ADMIN, "dist/robots.txt": "User-agent: *\nDisallow: /admin/\n"})
+    assert (site.run("--site-dir=dist").code, rules(site, "--site-dir=dist")) == (0, ["built-differs"])
+    assert site.lay({"dist/robots.txt": "User-agent: *\nDisallow: /\n"}).run("--site-dir=dist").code == 1
+
+
+def test_a_build_of_staging_s_file_fails_production_s_expectation(site):
     closed = "User-agent: *\nDisallow: /\n"
-    site.lay({"public/robots.txt": CLOSED_ADMIN, "public/robots.staging.txt": closed}).run("init")
+    site.lay({"public/robots.txt": CLOSED_ADMIN, "public/robots.staging.txt": closed})
+    site.write("robots-lint.toml", 'expect = [{files = "public/robots.txt", agent = "*", allowed = "/"}]')
     assert site.run("--site-dir=dist").code == 0
     site.write("dist/robots.txt", closed)
     failed = [path for path, _, rule in site.findings("--site-dir=dist") if rule == "expectation-failed"]

@@ -19,7 +19,7 @@ from tests.logs.samples import (
     site,
     survey,
 )
-from tests.support import runner_commands
+from tests.support import CLOSED, runner_commands
 
 LOG = (
     pages(6)
@@ -101,7 +101,7 @@ def test_comments_in_robots_txt_silence_findings(project):
     "files, note",
     [
         ({}, "no robots.txt was found; name one with --robots"),
-        ({"a/robots.txt": "", "b/robots.txt": "#"}, "a/robots.txt and b/robots.txt could each be"),
+        ({"a/robots.txt": "", "b/robots.txt": CLOSED}, "a/robots.txt and b/robots.txt could each be"),
         ({"robots.txt.j2": "User-agent: *\nDisallow: {{ path }}"}, "robots.txt.j2 is undecided"),
     ],
 )

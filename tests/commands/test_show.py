@@ -98,12 +98,11 @@ def test_diff_compares_like_environment_with_like(app):
     assert app.run("diff", "--base=HEAD", "--environment=production").code == 0
 
 
-def test_init_writes_expectations_for_staging_too_and_no_robots_txt(app):
+def test_init_records_staging_too_and_writes_no_robots_txt(app):
     assert app.run("init").code == 0
-    assert app.git("status", "--porcelain").stdout == "?? robots-lint.toml\n"
-    outcomes = app.run("--format=json").json["expectations"]
-    assert {each["status"] for each in outcomes} == {"passed"}
-    assert [each["url"] for each in outcomes if each["environment"] == "staging"] == ["/*"]
+    assert app.git("status", "--porcelain").stdout == "?? robots-lint.lock\n?? robots-lint.toml\n"
+    assert 'environments = ["staging"]' in app.read("robots-lint.lock")
+    assert app.run().code == 0
     assert app.lay(switch(IS_NOT_LIVE)).run().code == 1
 
 

@@ -96,10 +96,10 @@ def test_nothing_is_written_over_what_a_sparse_checkout_leaves_out(repo):
     repo.commit()
     repo.git("sparse-checkout", "set", "a")
     assert repo.run("init").code == 0
-    assert "/secret" in repo.read("robots-lint.toml")
+    assert "/secret" in repo.read("robots-lint.lock")
     assert "leaves it out" in repo.error("generate", "--force", "-o", "public/robots.txt")
     assert "leaves it out" in repo.error("--report=json=public/ads.txt")
-    assert repo.git("status", "--porcelain").stdout == "?? robots-lint.toml\n"
+    assert repo.git("status", "--porcelain").stdout == "?? robots-lint.lock\n?? robots-lint.toml\n"
 
 
 def test_a_sparse_checkout_without_git_is_an_error(site, monkeypatch):

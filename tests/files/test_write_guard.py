@@ -11,7 +11,6 @@ from robots_lint.files.paths import is_in_git_folder
 from tests.support import CLOSED_ADMIN, EXPECT_ADMIN, ROOT, group
 
 TWICE = CLOSED_ADMIN + "Disallow: /admin\n"
-NEEDS_A_BASELINE = group([f"Disallow: /section{number}/" for number in range(60)])
 OTHER_FILES = {
     "robots-lint.toml": EXPECT_ADMIN,
     "robots-lint.baseline": CLOSED_ADMIN,
@@ -30,7 +29,7 @@ OTHER_FILES = {
 def test_only_one_module_writes():
     writes = re.compile(
         r"os\.(open|replace|renames?|remove|unlink|truncate|makedirs|mkdir|link|symlink|write)$"
-        r"|shutil\.|.*\.(write_text|write_bytes)$|(io\.)?FileIO$"
+        r"|shutil\.(?!which)|.*\.(write_text|write_bytes)$|(io\.)?FileIO$"
     )
     found = set()
     for path in (ROOT / "robots_lint").rglob("*.py"):
@@ -80,20 +79,22 @@ def test_every_report_is_known_again(repo, format_name, robots, options):
     [
         ("robots-lint.toml", "../outside.txt", "leads outside the project"),
         ("robots-lint.toml", "../new.toml", "leads outside the project"),
-        ("robots-lint.toml", "pyproject.toml", "is not a config"),
-        ("robots-lint.toml", "conftest.py", "is not a config"),
+        ("robots-lint.toml", "pyproject.toml", "unknown key"),
+        ("robots-lint.toml", "conftest.py", "leads nowhere"),
         ("robots-lint.toml", "pkg/__init__.py", "is not a config"),
-        ("robots-lint.toml", ".git/config", "inside .git"),
-        ("robots-lint.baseline", "robots.txt", "is not a baseline"),
-        ("robots-lint.baseline", "../outside.txt", "leads outside the project"),
+        ("robots-lint.toml", ".git/config", "is not read"),
+        ("robots-lint.lock", ".git/config", "inside .git"),
+        ("robots-lint.lock", "robots.txt", "is not a lock"),
+        ("robots-lint.lock", "../outside.txt", "leads outside the project"),
     ],
 )
 def test_init_writes_through_no_link_to_another_file(repo, link, target, reason):
-    repo.lay({"robots.txt": NEEDS_A_BASELINE, "pyproject.toml": "[project]", "pkg/__init__.py": ""})
+    repo.lay({"robots.txt": CLOSED_ADMIN, "pyproject.toml": "[project]", "pkg/__init__.py": ""})
     repo.write("../outside.txt", "keep")
     os.symlink(target, link)
     before = contents(repo.path.parent)
-    assert reason in repo.error("init", "--force")
+    result = repo.run("init", "--force")
+    assert result.code == 2 and reason in result.err
     assert contents(repo.path.parent) == before
 
 
@@ -106,7 +107,7 @@ def test_init_keeps_a_link_to_a_config(repo):
     os.symlink("ci/lint.toml", "robots-lint.toml")
     assert repo.run("init", "--force").code == 0
     assert os.path.islink("robots-lint.toml")
-    assert "[[expect]]" in repo.read("ci/lint.toml")
+    assert 'guard = "strict"' in repo.read("ci/lint.toml")
 
 
 @pytest.mark.parametrize("path", ["public/robots.txt", "public/../robots.txt", "../alias/public/robots.txt"])
@@ -151,7 +152,7 @@ def test_a_deleted_file_that_git_tracks_needs_force(repo):
     repo.write("robots.txt", group(["Disallow: /secret"]))
     repo.commit()
     os.remove("robots.txt")
-    assert "git tracks it" in repo.error("init")
+    assert "git tracks it" in repo.run("init").err
     assert "git tracks it" in repo.error("generate", "-o", "robots.txt")
     assert os.listdir() == [".git"]
     assert repo.run("generate", "-o", "robots.txt", "--force").code == 0

@@ -146,7 +146,7 @@ def test_what_is_no_trap(project, log):
 @pytest.mark.parametrize(
     "robots, expect, advice",
     [
-        (None, [], 'in robots.txt, add "User-agent: *" and "Disallow: /shop/?*&"; also stop'),
+        (None, [], 'add "Disallow: /shop/?*&" to robots.txt; also stop'),
         ("", [], 'in robots.txt, add "User-agent: *" and "Disallow: /shop/?*&"'),
         ("User-agent: *\nAllow: /\n\nUser-agent: Googlebot\nDisallow:", [], "to the group at robots.txt:4"),
         ("", ["/shop/ must be allowed for *"], "that is proved to break no expectation"),

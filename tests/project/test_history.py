@@ -39,7 +39,7 @@ def test_added_deleted_and_moved_files(site):
     site.git("mv", "static/robots.txt", "static/robot.txt")
     assert changes(site) == changes(site, "public/robots.txt") == [("public/robots.txt", "allowed", "/admin")]
     os.remove("static/robot.txt")
-    assert site.findings("--base=HEAD") == [("public/robots.txt", 1, "crawl-change")]
+    assert site.findings("--base=HEAD") == [("public/robots.txt", 1, "risky-change")]
     site.commit()
     site.write("new/robots.txt", CLOSED_ADMIN)
     assert changes(site) == [("new/robots.txt", "blocked", "/admin")]
@@ -59,9 +59,9 @@ def test_built_output_has_no_history(site):
 
 @pytest.mark.parametrize("ref", ["nowhere", "--output=x"])
 def test_a_base_that_cannot_be_found(site, ref):
-    result = site.run(f"--base={ref}", "--fail-on=notice", "--format=github")
+    result = site.run(f"--base={ref}", "--format=github")
     assert result.code == 0
-    assert result.out.startswith("::notice title=robots-lint::cannot find the base commit")
+    assert result.out.startswith("::warning ") and "cannot find the base commit" in result.out
     assert "no commit" in site.error("diff", f"--base={ref}")
 
 

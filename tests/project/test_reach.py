@@ -85,5 +85,7 @@ def test_a_link_counts_if_it_leads_out(repo, read_for, target, read):
 
 
 def test_an_edit_to_the_lock_checks_every_source(repo, read_for):
-    read_for({}, "robots-lint.lock")
+    read_for({}, "README.md")
+    repo.commit()
+    repo.accept()
     assert repo.run("--pre-commit", "--format=json").json["files"] == ["a/app/robots.ts", "b/app/robots.ts"]

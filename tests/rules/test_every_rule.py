@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from robots_lint.engine.registry import ALWAYS_ERRORS, all_rules
-from tests.support import CLOSED_ADMIN
+from robots_lint.engine.registry import ALWAYS_ERRORS, GUARD_RULES, all_rules
+from tests.support import CLOSED_ADMIN, NO_GUARD
 
 RULES = all_rules()
-CAN_BE_SILENCED = [name for name in RULES if name not in ALWAYS_ERRORS]
+CAN_BE_SILENCED = [name for name in RULES if name not in (*ALWAYS_ERRORS, *GUARD_RULES)]
 # What the examples of other rules cannot help showing too.
-SIDE_EFFECTS = {"large-file", "past-yandex-limits", "template-syntax", "crawl-change"}
+SIDE_EFFECTS = {"large-file", "past-yandex-limits", "template-syntax", "crawl-change", "risky-change"}
 
 
 def expand(example):
@@ -60,6 +60,8 @@ class Example:
         self._write(rule.names[0], rule.bad)
         if rule.name == "expectation-removed":
             self._write_config("templates = true")
+        if rule.name == "base-not-found":
+            self.repo.git("branch", "-m", "main", "other")
         if rule.name == "misnamed-config" and self._settings:
             # Settings beside the file would be its folder's config, so they go above it.
             self._write_config("")
@@ -105,7 +107,7 @@ def test_the_bad_example_fires_and_the_good_one_is_clean(repo, name):
     assert rule.summary in " ".join(repo.run("rules", name).out.split())
 
 
-@pytest.mark.parametrize("name", CAN_BE_SILENCED)
+@pytest.mark.parametrize("name", [*CAN_BE_SILENCED, *GUARD_RULES])
 def test_levels_in_the_config_and_on_the_command_line(repo, name):
     example = Example(repo, RULES[name], f'[rules]\n{name} = "off"').spoil()
     if RULES[name].level != "off":
@@ -114,7 +116,7 @@ def test_levels_in_the_config_and_on_the_command_line(repo, name):
         assert {finding["severity"] for finding in example.findings(f"--rule={name}={level}")} == {level}
 
 
-@pytest.mark.parametrize("name", CAN_BE_SILENCED)
+@pytest.mark.parametrize("name", [*CAN_BE_SILENCED, *GUARD_RULES])
 def test_per_file_ignores(repo, name):
     rule = RULES[name]
     elsewhere = {
@@ -150,10 +152,20 @@ def test_a_comment_on_the_line(repo, name):
 @pytest.mark.parametrize("name", [name for name in CAN_BE_SILENCED if not RULES[name].arguments])
 def test_new_only(repo, name):
     example = Example(repo, RULES[name]).spoil()
-    assert example.findings("--new-only", "--base=HEAD")
+    assert example.findings("--new-only", "--base=HEAD", NO_GUARD)
     repo.commit()
     assert example.findings("--new-only", "--base=HEAD") == []
     assert example.report("--new-only", "--base=HEAD")["old"] >= 1
+
+
+@pytest.mark.parametrize("name", GUARD_RULES)
+def test_a_comment_silences_the_guard_only_if_the_base_has_it_too(repo, name):
+    example = Example(repo, RULES[name])
+    example.add_comment("robots.txt", f"ignore-file[{name}]")
+    repo.commit()
+    assert example.spoil().findings()
+    example.add_comment("robots.txt", f"ignore-file[{name}]")
+    example.assert_suppressed()
 
 
 @pytest.mark.parametrize("name", ALWAYS_ERRORS)
@@ -162,7 +174,7 @@ def test_nothing_silences_what_would_let_a_claim_pass(repo, name):
     path = example.findings()[0]["path"]
     example.add_comment(path, f"ignore-file[{name}]")
     repo.commit()
-    assert example.findings("--new-only", "--base=HEAD")
+    assert example.findings("--new-only", "--base=HEAD", NO_GUARD)
     assert "cannot be lowered" in repo.error(f"--rule={name}=warning")
     repo.write("robots-lint.toml", f'[per-file-ignores]\n"{path}" = ["{name}"]')
     assert "cannot be lowered" in repo.error()

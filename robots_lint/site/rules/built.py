@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from robots_lint.analysis.diff import shut_out
 from robots_lint.engine.problem import TOP, Place, Problem
 from robots_lint.expectations.rules import missing_file
 from robots_lint.site.agreement import diff_with, moved_sitemap
@@ -38,7 +39,8 @@ def built_differs(file: BuiltFile) -> Iterator[Problem]:
     """The built robots.txt means something that no variant of its source does.
 
     The build is stale, a plugin or a later step overwrites the file, or the build was given another address
-    for the Sitemap line. Comments, order and rules that change no verdict do not count.
+    for the Sitemap line. Comments, order and rules that change no verdict do not count. It is an error where
+    only the built file closes the home page to a crawler of `@search` or `@social`.
     """
     built = file.built.variants[0]
     if not file.variants:
@@ -71,7 +73,8 @@ def _first_difference(file: BuiltFile) -> Problem:
         message += f", with {count(len(others), 'more difference')}"
         advice += f"; `robots-lint diff {source.label} {file.built.label}` shows every difference"
     span = next((line.span for line in built.robots.lines if line.number == number), TOP)
-    return Problem(span, message, advice, variant=built)
+    closes = all(shut_out(variant.robots, built.robots) for variant in variants)
+    return Problem(span, message, advice, variant=built, grave=closes)
 
 
 @built_differs.also(on=BuildWithoutRobots)

@@ -1,12 +1,12 @@
-"""The claim that what is open to search engines stays open."""
+"""The claim that what a baseline leaves open to search engines stays open."""
 
 import random
 
 import pytest
 
 from robots_lint.analysis.budget import Budget
-from robots_lint.analysis.proofs import newly_blocked, openings
-from tests.support import SHORT_URLS, group, naive_decide, naive_match, parsed, random_rules
+from robots_lint.analysis.proofs import newly_blocked
+from tests.support import SHORT_URLS, group, naive_decide, parsed, random_rules
 
 SMALL = ["Disallow: /admin/", "Allow: /admin/help", "Disallow: /*.pdf$"]
 LARGE = [*SMALL, *(f"Disallow: /shop/{n}/" for n in range(300))]
@@ -15,53 +15,26 @@ BASELINE = '[[expect]]\nagent = "@search"\nallowed = "/*"\nexcept-blocked-in = "
 
 @pytest.mark.parametrize("rules", [SMALL, LARGE], ids=["small", "large"])
 @pytest.mark.parametrize("pattern", ["/*/", "/*?", "/b", "/admin/help/faq", "/shop/x"])
-def test_a_new_disallow_fails_until_it_is_accepted(project, rules, pattern):
-    project.write("robots.txt", group(rules))
-    project.run("init")
-    config = project.read("robots-lint.toml")
-    assert (project.run().code, config.count("\n") < 40) == (0, True)
+def test_a_new_disallow_fails_until_it_is_an_exception(project, rules, pattern):
+    project.lay({"robots.txt": group(rules), "old.baseline": group(rules), "robots-lint.toml": BASELINE})
+    assert project.run().code == 0
     project.write("robots.txt", group([*rules, f"Disallow: {pattern}"]))
     [finding] = project.run("--format=json").json["findings"]
     assert f'add "{pattern}*" to the expectation\'s `except`' in finding["help"]
-    lines = config.splitlines()
-    at = finding["related"][0]["line"]
-    if lines[at].startswith("except ="):
-        lines[at] = lines[at].replace("[", f'["{pattern}*", ', 1)
-    else:
-        lines.insert(at, f'except = ["{pattern}*"]')
-    project.write("robots-lint.toml", "\n".join(lines))
+    project.write("robots-lint.toml", BASELINE + f'except = ["{pattern}*"]')
     assert project.run().code == 0
 
 
 def test_the_baseline_is_part_of_the_config(repo):
-    repo.write("robots.txt", group(LARGE))
-    assert "wrote robots-lint.baseline" in repo.run("init").out
+    repo.lay({"robots.txt": group(LARGE), "old.baseline": group(LARGE), "robots-lint.toml": BASELINE})
     repo.commit()
     assert repo.run("--format=json").json["files"] == ["robots.txt"]
-    repo.write("robots-lint.baseline", group(LARGE[:-1]))
+    repo.write("old.baseline", group(LARGE[:-1]))
     repo.git("add", "-A")
     assert [rule for _, _, rule in repo.findings("--pre-commit")] == ["expectation-failed"]
-    repo.lay(dict.fromkeys(["robots.txt", "robots-lint.baseline"], group([*LARGE, "Disallow: /b"])))
+    repo.lay(dict.fromkeys(["robots.txt", "old.baseline"], group([*LARGE, "Disallow: /blog"])))
     repo.git("add", "-A")
     assert [rule for _, _, rule in repo.findings("--pre-commit")] == ["expectation-removed"]
-
-
-def test_init_keeps_a_baseline_that_is_there(project):
-    project.lay({"robots.txt": group(LARGE), "robots-lint.baseline": "mine"})
-    assert "robots-lint.baseline" in project.error("init")
-    assert project.read("robots-lint.baseline") == "mine"
-
-
-def test_init_says_who_is_left_out(project):
-    others = (
-        group(["Disallow: /"], "Yeti") + group(["Disallow:"], "Twitterbot") + group(["Disallow: /"], "GPTBot")
-    )
-    project.write("robots.txt", group(SMALL) + others)
-    out = project.run("init").out
-    for text in (out, project.read("robots-lint.toml")):
-        assert "Yeti is left out, as it may fetch nothing" in text
-        assert "Twitterbot is left out, as it may fetch some of /admin/*" in text
-        assert "ClaudeBot" in text
 
 
 @pytest.mark.parametrize(
@@ -100,7 +73,7 @@ def rule_set(rules):
     return parsed(group(rules)).rules_for("Googlebot")
 
 
-def test_both_forms_agree_with_brute_force():
+def test_newly_blocked_agrees_with_brute_force():
     rng = random.Random(11)
     for _ in range(250):
         old = random_rules(rng)
@@ -111,45 +84,25 @@ def test_both_forms_agree_with_brute_force():
             assert (naive_decide(old, url)[0], naive_decide(new, url)[0]) == (True, False), (old, new)
         else:
             assert all(naive_decide(new, each)[0] for each in was_open), (old, new)
-        areas = list(openings(rule_set(old), Budget(10**6)))
-        claimed = [
-            url
-            for url in SHORT_URLS
-            if any(
-                naive_match(area.glob + "$", url)
-                and not any(naive_match(glob + "$", url) for glob in area.exceptions)
-                for area in areas
-            )
-        ]
-        assert claimed == was_open, old
 
 
-def guarded(project, name, before, after):
-    project.write(name, before)
-    project.run("init")
-    project.write(name, after)
+def failures(project, name, text):
+    project.lay({name: text, "old.baseline": group(SMALL), "robots-lint.toml": BASELINE})
     return [f for f in project.run("--format=json").json["findings"] if f["rule"] == "expectation-failed"]
 
 
 def test_a_new_rule_in_production_s_branch_is_not_blamed_on_the_switch(project):
     text = 'User-agent: *\n{% if env == "production" %}\nDisallow: /admin/\n{% else %}\nDisallow: /\n{% endif %}\n'
-    [finding] = guarded(project, "robots.txt.j2", text, text.replace("/admin/", "/admin/\nDisallow: /b"))
+    [finding] = failures(project, "robots.txt.j2", text.replace("/admin/", "/admin/\nDisallow: /b"))
     assert 'add "/b*" to the expectation' in finding["help"]
 
 
 def test_a_harmless_new_rule_hides_no_grave_one(project):
-    [finding] = guarded(
-        project, "robots.txt", group(SMALL), group([*SMALL, "Disallow: /b", "Disallow: /products/"])
-    )
+    [finding] = failures(project, "robots.txt", group([*SMALL, "Disallow: /b", "Disallow: /products/"]))
     assert '"Disallow: /b"' in finding["message"] and '"Disallow: /products/"' in finding["message"]
 
 
 def test_an_exception_counts_for_every_crawler_of_the_claim(project):
     after = group(SMALL) + "\n" + group([*SMALL, "Disallow: /b"]).replace("*", "Bingbot", 1)
-    [finding] = guarded(project, "robots.txt", group(SMALL), after)
+    [finding] = failures(project, "robots.txt", after)
     assert "which counts for all of its crawlers" in finding["help"]
-
-
-def test_init_does_not_hold_on_to_what_the_linter_wants_opened(project):
-    before = group(["Disallow: /admin/", "Disallow: /wp-includes/"])
-    assert guarded(project, "robots.txt", before, group(["Disallow: /admin/"])) == []

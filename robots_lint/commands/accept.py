@@ -1,0 +1,215 @@
+"""`robots-lint accept`."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from robots_lint.analysis.diff import diff_files
+from robots_lint.check.base import since
+from robots_lint.check.plan import Options, Task
+from robots_lint.check.report import Report
+from robots_lint.check.tasks import run_task
+from robots_lint.commands.parser import Parser
+from robots_lint.engine.collector import Collector, Settings
+from robots_lint.engine.registry import ALWAYS_ERRORS, problems_in
+from robots_lint.errors import GitError, InputError
+from robots_lint.files.checkout import checkout
+from robots_lint.files.disk import Disk
+from robots_lint.files.git import Git
+from robots_lint.files.paths import LOCK_NAME, git_root, is_within, shown
+from robots_lint.files.writing import LOCK, OutputFile, write_files
+from robots_lint.guard.lock import (
+    Lock,
+    LockedSite,
+    LockFromTheFuture,
+    lock_in,
+    locked,
+    recorded_sources,
+    render_lock,
+)
+from robots_lint.guard.rules import SiteChange
+from robots_lint.guard.sites import environments_of, pair_up, root_of, sites_among, went_with_its_site
+from robots_lint.project.changes import Versions
+from robots_lint.project.configs import Configs
+from robots_lint.project.discovery import discover
+from robots_lint.project.project import Project, Request
+from robots_lint.reporters import console, text
+from robots_lint.reporters.diffs import diff_lines
+from robots_lint.reporters.style import NO_COLOUR
+from robots_lint.sources.source import Source
+from robots_lint.text import count, quote
+
+_EPILOG = """example:
+  robots-lint accept && git add robots-lint.lock
+
+Exit status: 0 done, 1 an expectation still fails, 2 bad usage or input."""
+_MOST_LINES = 10  # about one site
+
+
+def main(argv: list[str]) -> int:
+    parser = Parser("accept", f"Record in {LOCK_NAME} that what each site serves now is meant.", _EPILOG)
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="a source or a folder; default: every site")
+    parser.add_config()
+    parser.add_colour()
+    args = parser.parse_intermixed_args(argv)
+    project, head = _project_and_head(args.paths, args.config)
+    project.require_readable()
+    acceptance = _Acceptance(project, head, [project.snapshot.locate(path) for path in args.paths])
+    path = os.path.join(root_of(project), LOCK_NAME)
+    data = render_lock(acceptance.new_lock())
+    if project.snapshot.has(path) and acceptance.old and render_lock(acceptance.old) == data:
+        console.say(f"nothing to accept: {shown(path)} is up to date")
+    else:
+        write_files([OutputFile(path, data, LOCK, force=True)])
+        console.say(*acceptance.describe(), f"wrote {shown(path)}; commit it with the change")
+    if git_root(path) and Disk().is_ignored(path):
+        console.warn(f"warning: git ignores {shown(path)}, so the hook and CI do not see it")
+    report = _unmet(project, acceptance)
+    if report.findings:
+        console.write("\n" + text.render(report, console.style(args.color)))
+    return int(bool(report.findings))
+
+
+def _project_and_head(paths: Sequence[str], config: str | None) -> tuple[Project, Project | None]:
+    """The whole repository, and the files that are named even if the search leaves them out."""
+    snapshot = checkout()
+    configs = Configs(snapshot, config)
+    for path in paths:
+        configs.confine_named(path)
+    request = Request(
+        [path for path in paths if snapshot.is_file(path)], config, folder=configs.root_for(configs.cwd)
+    )
+    try:
+        project, base = since(Disk(), request, "HEAD")
+    except GitError:
+        return discover(snapshot, request), None
+    return project, base.project
+
+
+class _Acceptance:
+    """`places` are the files and folders whose sites are accepted; none stands for all."""
+
+    def __init__(self, project: Project, head: Project | None, places: list[str]) -> None:
+        self._project, self._head, self._places, self._root = project, head, places, root_of(project)
+        self.old: Lock | None = None
+        try:
+            self.old = lock_in(project.snapshot, self._root)
+        except LockFromTheFuture:
+            raise
+        except InputError:
+            console.warn(f"note: {LOCK_NAME} is damaged, so it is written anew")
+        self._sites = sites_among(project, (target.source for target in project.targets.values()))
+        self._committed = (
+            sites_among(head, (target.source for target in head.targets.values())) if head else {}
+        )
+        recorded = recorded_sources(self.old, self._root) if self.old else {}
+        # The lock has the last word on what was accepted. A site that it lacks is compared with its last commit.
+        pairs = pair_up(project, recorded, self._sites)
+        moved_on = {pair.new.path for pair in pairs if pair.old and pair.new}
+        unrecorded = {
+            path: old
+            for path, old in self._committed.items()
+            if path not in recorded and path not in moved_on
+        }
+        added = {pair.new.path: pair.new for pair in pairs if pair.new and not pair.old}
+        self._pairs = [pair for pair in pairs if pair.old] + pair_up(project, unrecorded, added)
+
+    def covers(self, path: str) -> bool:
+        return not self._places or any(is_within(path, place) for place in self._places)
+
+    def _is_accepted(self, pair: Versions) -> bool:
+        return any(side and self.covers(side.path) for side in pair)
+
+    def _name(self, source: Source) -> str:
+        return shown(source.path, self._root)
+
+    def new_lock(self) -> Lock:
+        old = self.old or Lock({}, is_partial=True)
+        sites = dict(old.sites) if self._places else {}
+        accepted = [pair for pair in self._pairs if self._is_accepted(pair)]
+        for pair in self._pairs:
+            has_left = pair.new is None and went_with_its_site(self._project, pair.latest, self._head)
+            if pair.old and (has_left or self._is_accepted(pair)):
+                sites.pop(self._name(pair.old), None)
+        for source in filter(None, (pair.new for pair in accepted)):
+            sites[self._name(source)] = locked(source, environments_of(self._project, source), self._root)
+        is_partial = old.is_partial and len(accepted) < len(self._pairs)
+        lock = Lock(sites, is_partial)
+        sites.update(dict.fromkeys(self._losses_to_record(lock, accepted), LockedSite()))
+        return lock
+
+    def _losses_to_record(self, lock: Lock, accepted: list[Versions]) -> Iterator[str]:
+        """A site that is gone drops out. Where that would not show in the lock, its loss must be recorded."""
+        committed = None
+        with suppress(InputError):
+            committed = lock_in(self._head.snapshot, self._root) if self._head else None
+        lost = [pair.latest.path for pair in accepted if pair.new is None]
+        known = [side.path for pair in self._pairs for side in pair if side]
+        for place in self._places:
+            if not any(is_within(path, place) for path in known):
+                lost.append(self._removed_earlier(place))
+        for name in (shown(path, self._root) for path in lost):
+            if not (committed and name in committed.sites) and (lock.is_partial or lock == committed):
+                yield name
+
+    def _removed_earlier(self, path: str) -> str:
+        """A path that is no site. It can be accepted if a commit took it away."""
+        target = self._project.targets.get(path)
+        if (
+            self._head
+            and (target or not self._project.snapshot.has(path))
+            and Git(self._root).has_history(path)
+        ):
+            return path
+        if target and target.source.serving.lost:
+            raise InputError(f"crawlers never get {shown(path)}, so there is nothing to accept")
+        raise InputError(f"{quote(shown(path))} is no site's robots.txt or source, and holds none")
+
+    def describe(self) -> Iterator[str]:
+        for pair in filter(self._is_accepted, self._pairs):
+            old, new = pair
+            if new is None:
+                yield f"accepted {pair.latest.label}: crawlers no longer get it"
+                continue
+            lines = list(
+                dict.fromkeys(_changes(SiteChange(old, new, "", environments_of(self._project, new))))
+            )
+            if lines:
+                yield f"accepted {new.label}:"
+                yield from (f"  {line}" for line in lines[:_MOST_LINES])
+                if len(lines) > _MOST_LINES:
+                    yield f"  and {count(len(lines) - _MOST_LINES, 'more change')}"
+            elif not self.old or self._name(new) not in self.old.sites:
+                yield f"recorded {new.label} as it is"
+
+
+def _changes(change: SiteChange) -> Iterator[str]:
+    yield from (problem.message for problem in change.risks)
+    for branches in change.branches:
+        if diff := diff_files(branches.old.robots, branches.new.robots):
+            where = change.where(branches).strip()
+            yield from (f"{where}: {line}" if where else line for line in diff_lines(diff, NO_COLOUR))
+
+
+def _unmet(project: Project, acceptance: _Acceptance) -> Report:
+    """To accept a change does not change what a config expects."""
+    options = Options()
+    results = [
+        run_task(project, Task(target, lint=False), options)
+        for path, target in project.targets.items()
+        if acceptance.covers(path)
+    ]
+    collector = Collector(None, Settings())
+    for rule, problem in problems_in(project, lambda rule: rule.name in ALWAYS_ERRORS):
+        collector.add(rule, problem)
+    findings = [
+        finding for own in (*(result.collector for result in results), collector) for finding in own.findings
+    ]
+    sources = {result.linter.source.label: result.linter.source for result in results}
+    return Report(
+        files=list(sources),
+        sources=sources,
+        findings=[finding for finding in findings if finding.rule in ALWAYS_ERRORS],
+        outcomes=[outcome for result in results for outcome in result.judgement.outcomes],
+        notes=["`accept` never edits a config; if this change is meant, change the expectation too"],
+    )

@@ -1,0 +1,278 @@
+"""The rules of the guard: a change that is risky, or in strict mode any change, must be accepted."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from robots_lint.analysis.diff import diff_files
+from robots_lint.engine.findings import ERROR, WARNING
+from robots_lint.engine.problem import TOP, Place, Problem
+from robots_lint.engine.registry import rule
+from robots_lint.guard import risks
+from robots_lint.guard.risks import KnownUrls, Risk
+from robots_lint.guard.sites import is_closed
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.sources.environments import PRODUCTION, STAGING, is_production
+from robots_lint.sources.names import is_for_staging
+from robots_lint.sources.source import Source, Variant
+from robots_lint.text import count
+
+_NO_FILE = RobotsFile(b"")
+_NO_TEXT = Variant(_NO_FILE, _NO_FILE.positions)
+_GOOD = "User-agent: *\nDisallow: /admin"
+
+
+class _Branches(NamedTuple):
+    """One text of an environment, before and after."""
+
+    environment: str
+    old: Variant
+    new: Variant
+    is_one_of_several: bool = False  # which of them the environment takes is not known
+
+
+class SiteChange:
+    """A site's source beside its earlier self, from the base or from the lock. None is no file."""
+
+    def __init__(
+        self,
+        old: Source | None,
+        new: Source,
+        how_to_accept: str,
+        environments: Sequence[str] = (PRODUCTION, STAGING),
+        site: str | None = None,
+        known_urls: Sequence[KnownUrls] = (),
+        *,
+        is_strict: bool = False,
+    ) -> None:
+        self.old, self.new, self.how_to_accept, self.is_strict = old, new, how_to_accept, is_strict
+        self._environments, self._site, self._known_urls = environments, site, known_urls
+        self._has_switch = new.has_switch or (old is not None and old.has_switch)
+
+    @cached_property
+    def branches(self) -> list[_Branches]:
+        """Production comes first. A source without a switch is for the environment that its name says."""
+        environments = self._environments
+        if not self._has_switch:
+            environments = [STAGING if is_for_staging(self.new) else PRODUCTION]
+        return [pair for environment in environments for pair in self._pair_branches(environment)]
+
+    def _pair_branches(self, environment: str) -> Iterator[_Branches]:
+        """By their conditions; where a switch is renamed, added or removed, by whether they are closed."""
+        asked = environment if self._has_switch else PRODUCTION
+        old = self.old.candidates(asked) if self.old else [_NO_TEXT]
+        new = self.new.candidates(asked)
+        by_condition = {variant.when: variant for variant in old}
+        for variant in new:
+            same = by_condition.get(variant.when)
+            if same is None and self.old is None and is_closed(variant.robots) and not _all_closed(new):
+                continue  # a new source with a switch has a closed branch on purpose
+            yield _Branches(environment, same or _most_alike(variant, old), variant, len(new) > 1)
+        # The only open or closed one of several branches is gone, and not just ruled out by the config.
+        kinds = {is_closed(variant.robots) for variant in self.new.variants}
+        gone = [variant for variant in old if is_closed(variant.robots) not in kinds]
+        if len(old) > 1 and gone:
+            yield _Branches(environment, gone[0], new[0])
+
+    @cached_property
+    def risks(self) -> list[Problem]:
+        """Of the first branch that has any, since the others mostly repeat them."""
+        if self.new.syntax_error:
+            return []  # it has a finding of its own, and builds nothing
+        if problem := self._newly_undecided():
+            return [problem]
+        for branches in self.branches:
+            if found := list(self._risks_in(branches)):
+                return [self._problem(risk, branches) for risk in found]
+        return []
+
+    def _newly_undecided(self) -> Problem | None:
+        old, new = self.old, self.new
+        if old is None or old.serving.doubt:
+            return None
+        doubts = [
+            pair.new.doubt
+            for pair in self.branches
+            if not any(variant.doubt for variant in old.candidates(pair.environment))
+            and (is_production(pair.environment) or is_closed(pair.old.robots))
+        ]
+        doubt = next(filter(None, [new.serving.doubt, *doubts]), None)
+        if doubt is None:
+            return None
+        message = f"after this change, what crawlers get is no longer known: {doubt.reason}"
+        return Problem(doubt.span, message, f"{doubt.advice_for(PRODUCTION)}; or, {self.how_to_accept}")
+
+    def _risks_in(self, branches: _Branches) -> Iterator[Risk]:
+        old, new = branches.old.robots, branches.new.robots
+        is_live = is_production(branches.environment)
+        if branches.old.doubt or branches.new.doubt:
+            # Only literal lines are known. Those of a template that is not rendered can be in any of its branches.
+            if is_live and not (new.template and new.template.branches):
+                yield from filter(None, [risks.closing(old, new) or next(risks.far_reaching(old, new), None)])
+        elif not is_live:
+            yield from filter(None, [risks.opening(old, new)])
+        elif risk := risks.closing(old, new) or risks.opening(old, new) or risks.emptying(old, new):
+            yield risk
+        else:
+            yield from risks.harmful_rules(old, new, self._site, self._known_urls)
+            yield from risks.opened_back_offices(old, new)
+            yield from risks.last_sitemap_lost(old, new)
+
+    def _problem(self, risk: Risk, branches: _Branches) -> Problem:
+        message, new = f"this change {risk.action}{self.where(branches)}{risk.detail}", branches.new
+        switch = new.switch or new.fork
+        if self._trades_places(branches) and switch and switch[0] >= 0:
+            return Problem(switch, message, self.how_to_accept)
+        advice = self.how_to_accept
+        if branches.is_one_of_several and is_closed(new.robots) and not (self.old and self.old.has_switch):
+            advice = self._how_to_place_the_switch(branches.environment)
+        return Problem(risk.line.span if risk.line else TOP, message, advice, variant=new)
+
+    def _trades_places(self, branches: _Branches) -> bool:
+        """Whether it now takes a text that another branch had, so that the condition is what changed."""
+        rules = set(branches.new.rules)
+        earlier = self.old.variants if self.old else ()
+        return rules != set(branches.old.rules) and any(set(variant.rules) == rules for variant in earlier)
+
+    def _how_to_place_the_switch(self, environment: str) -> str:
+        others = (variant for variant in self.new.candidates(environment) if not is_closed(variant.robots))
+        if (branch := next(others, None)) is None:
+            return self.how_to_accept
+        return f"if {environment} never takes this branch, {branch.advice_for(environment)}; or, {self.how_to_accept}"
+
+    def where(self, branches: _Branches) -> str:
+        if branches.is_one_of_several:
+            return f" {branches.new.branch}"
+        if self._has_switch or branches.environment != PRODUCTION:
+            return f" in {branches.environment}"
+        return ""
+
+
+def _all_closed(variants: Sequence[Variant]) -> bool:
+    return all(is_closed(variant.robots) for variant in variants)
+
+
+def _most_alike(variant: Variant, others: Sequence[Variant]) -> Variant:
+    if len(others) == 1:
+        return others[0]
+    rules, closed = set(variant.rules), is_closed(variant.robots)
+    return min(
+        others,
+        key=lambda other: (is_closed(other.robots) != closed, len(rules.symmetric_difference(other.rules))),
+    )
+
+
+class SiteLoss(NamedTuple):
+    """A source that a site no longer serves, with nothing in its place."""
+
+    old: Source
+    unserved: Source | None  # the same file, where it is still there
+    how_to_accept: str
+
+
+class MissingBase(NamedTuple):
+    """A base was asked for and is not there, and nor is a lock."""
+
+    why: str
+    label: str  # of the first source
+
+
+class ClosedWithoutBase(NamedTuple):
+    source: Source
+    how_to_accept: str
+
+
+@rule(
+    "risky-change",
+    ERROR,
+    on=SiteChange,
+    bad="User-agent: *\nDisallow: /",
+    good=_GOOD,
+    arguments="--base HEAD",
+)
+def risky_change(change: SiteChange) -> Iterator[Problem]:
+    """A change can drop the site from search or open what was closed, and has not been accepted.
+
+    It closes the home page, opens a closed site or a back office, blocks pages that are known to matter,
+    adds a rule that reaches far, or leaves the site without its robots.txt or its sitemap. If that is meant,
+    `robots-lint accept` records it in `robots-lint.lock`. In the examples, the base holds the good file.
+    """
+    yield from change.risks
+
+
+@risky_change.also(on=SiteLoss)
+def _lost_site(loss: SiteLoss) -> Iterator[Problem]:
+    old, advice = loss.old, loss.how_to_accept
+    if is_for_staging(old):
+        if _all_closed(old.variants):
+            yield Problem(
+                Place(old.label),
+                f"this change removes {old.label}, which keeps staging out of search",
+                advice,
+            )
+        return
+    cause = f"{old.label} is gone"
+    if loss.unserved:
+        cause = f"crawlers no longer get {loss.unserved.label}, as {loss.unserved.serving.lost}"
+        if loss.unserved.serving.advice:
+            advice = f"{loss.unserved.serving.advice}; or, {advice}"
+    message = f"this change leaves the site without its robots.txt, so crawlers can fetch everything: {cause}"
+    yield Problem(Place((loss.unserved or old).label), message, advice)
+
+
+@risky_change.also(on=ClosedWithoutBase)
+def _closed_without_a_base(site: ClosedWithoutBase) -> Iterator[Problem]:
+    variants = site.source.candidates(PRODUCTION)
+    if is_for_staging(site.source) or any(variant.doubt for variant in variants) or not _all_closed(variants):
+        return
+    if (risk := risks.closing(_NO_FILE, variants[0].robots)) and risk.line:
+        message = f"this file {risk.action}, and there is no base to show that it did so before"
+        yield Problem(risk.line.span, message, site.how_to_accept, variant=variants[0])
+
+
+@rule(
+    "change-not-accepted",
+    ERROR,
+    on=SiteChange,
+    bad=_GOOD + "\nDisallow: /account/",
+    good=_GOOD,
+    config='guard = "strict"',
+    arguments="--base HEAD",
+)
+def change_not_accepted(change: SiteChange) -> Iterator[Problem]:
+    """The config has `guard = "strict"`, and a change to what crawlers can fetch has not been accepted.
+
+    Nothing suggests that the change is wrong. `robots-lint accept` records it in `robots-lint.lock`, where a
+    reviewer sees it. In the examples, the base holds the good file.
+    """
+    if not change.is_strict or change.new.syntax_error or change.risks:
+        return
+    for branches in change.branches:
+        old, new = branches.old, branches.new
+        diff = diff_files(old.robots, new.robots)
+        if not diff.changes and not diff.undecided:
+            continue
+        span, what = TOP, "the rules change in ways that are too many to compare"
+        if diff.changes:
+            first, *others = diff.changes
+            span = next((line.span for line in new.robots.lines if line.number == first.place), TOP)
+            what = f"{first.subject} is now {first.now} for {first.who}{change.where(branches)}"
+            if others:
+                what += f", with {count(len(others), 'more change')}"
+        yield Problem(span, f"{what}; that is not in robots-lint.lock yet", change.how_to_accept, variant=new)
+        return
+
+
+@rule("base-not-found", WARNING, on=MissingBase, bad=_GOOD, good=_GOOD, arguments="--base main")
+def base_not_found(missing: MissingBase) -> Iterator[Problem]:
+    """The base commit is not in this clone, and there is no lock, so the guard cannot see what changed.
+
+    A closed site is then an error, and other risky changes go unseen. The examples differ only in whether
+    the clone has the branch `main`.
+    """
+    yield Problem(
+        Place(missing.label),
+        f"cannot find the base commit, so risky changes go unseen: {missing.why}",
+        "fetch it, as with `fetch-depth: 0` on the checkout; or run `robots-lint accept` and commit "
+        "robots-lint.lock, which serves where there is no base",
+    )

@@ -1,0 +1,99 @@
+"""What the guard compares: the sources that a site serves, each with its earlier self."""
+
+import os
+from collections.abc import Iterable
+
+from robots_lint.files.paths import STDIN, is_within, shown
+from robots_lint.project.changes import Versions
+from robots_lint.project.moves import find_moves
+from robots_lint.project.project import Project
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.sources.frameworks.detection import find_site
+from robots_lint.sources.names import is_backup, is_in_built_folder, is_misnamed, may_be_source
+from robots_lint.sources.source import Source
+
+_SAMPLE_FOLDERS = frozenset(
+    """example examples examplesite sample samples fixture fixtures testdata test-data test_data
+    test tests spec specs e2e mocks snapshots node_modules vendor third_party""".split()
+)
+# A file in one of these belongs to the site that holds the folder.
+_SERVED_FOLDERS = ("public", "static", "templates", "www", "wwwroot", "htdocs")
+
+
+def root_of(project: Project) -> str:
+    """Where the lock is: at the root of the git work tree, else beside the config, else in the current folder."""
+    return project.configs.root_for(project.configs.cwd)
+
+
+def environments_of(project: Project, source: Source) -> list[str]:
+    config = project.coverage.config_for(source.path)
+    return list(project.configs.setup(config, source.path).environments)
+
+
+def is_sample(project: Project, path: str) -> bool:
+    """A file that the user names is none, and nor is one with a config of its own."""
+    config = project.coverage.config_for(path)
+    if path in project.named or (config and any(glob.names(path) for glob in config.files)):
+        return False
+    start = config.folder if config and is_within(path, config.folder) else root_of(project)
+    folders = shown(os.path.dirname(path), start).lower().split("/")
+    return not _SAMPLE_FOLDERS.isdisjoint(folder.strip("_") for folder in folders)
+
+
+def sites_among(project: Project, sources: Iterable[Source]) -> dict[str, Source]:
+    """The sources that crawlers get, by their paths. Committed build output counts where it is all there is."""
+    root = root_of(project)
+    served = [source for source in sources if _is_served(project, source, root)]
+    built = {source.path for source in served if is_in_built_folder(shown(source.path, root))}.union(
+        project.built
+    )
+    with_a_source = {source.serving.site for source in served if source.path not in built}
+    return {
+        source.path: source
+        for source in served
+        if source.path not in built or source.serving.site not in with_a_source
+    }
+
+
+def _is_served(project: Project, source: Source, root: str) -> bool:
+    path, name = source.path, os.path.basename(source.path)
+    if source.serving.lost or is_backup(name) or is_misnamed(name) or not is_within(path, root):
+        return False
+    if source.real_path == STDIN and not may_be_source(path):
+        return False
+    return not is_sample(project, path) and not project.snapshot.is_ignored(project.snapshot.resolve(path))
+
+
+def pair_up(project: Project, old: dict[str, Source], new: dict[str, Source]) -> list[Versions]:
+    """Sites are compared, not paths: a move, or a move from a file to a program, pairs the two."""
+    added = [source for path, source in new.items() if path not in old]
+    deleted = [source for path, source in old.items() if path not in new]
+    # A file that leaves a site for another has not moved with it.
+    staying = {source.path for source in deleted if _is_still_a_site(project, source)}
+
+    def can_be_a_move(was: Source, now: Source) -> bool:
+        return was.path not in staying or is_within(now.serving.site or now.path, was.serving.site)
+
+    moves = find_moves(added, deleted, can_be_a_move, pairs_the_last=True)
+    moved = {source.path for source in moves.values()}
+    pairs = [Versions(old.get(path) or moves.get(path), source) for path, source in new.items()]
+    return pairs + [Versions(source, None) for source in deleted if source.path not in moved]
+
+
+def _is_still_a_site(project: Project, old: Source) -> bool:
+    site = old.serving.site and find_site(project.snapshot.public, old.path, root_of(project))
+    return bool(site and site.folder.path == old.serving.site)
+
+
+def went_with_its_site(project: Project, old: Source, before: Project | None) -> bool:
+    """Whether a whole application is gone, and not just its robots.txt."""
+    folder = old.serving.site or os.path.dirname(old.path)
+    if not old.serving.site and os.path.basename(folder) in _SERVED_FOLDERS:
+        folder = os.path.dirname(folder)
+    if is_within(root_of(project), folder) or project.snapshot.listing(folder, bool):
+        return False
+    return before is None or any(not may_be_source(path) for path in before.snapshot.listing(folder, bool))
+
+
+def is_closed(robots: RobotsFile) -> bool:
+    return not robots.rules_for("Googlebot").allows("/")
