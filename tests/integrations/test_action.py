@@ -299,6 +299,7 @@ def test_a_base_that_cannot_be_fetched_is_never_no_change(origin, action, happen
     assert (run.code, run.outputs["changed"]) == (0, "unknown")
     assert "cannot find the base commit" in run.summary
     assert "fetch-depth: 0" in run.summary
+    assert len(run.places("warning")) == 1
 
 
 @pytest.mark.parametrize("happen", [pull_request, pull_request_head, merge_queue, push, new_branch])
@@ -467,3 +468,56 @@ def test_a_framework(repo, action, files, name):
     )
     assert run.outputs["changed"] == "true"
     assert "1 of 1 expectation holds" in run.summary
+
+
+# The guard, with no config
+
+
+def accepted(origin, change):
+    """The change with the lock that `accept` writes for it. The origin is left as it was."""
+    origin.repo.lay(change)
+    assert origin.repo.run("accept").code == 0
+    lock = origin.repo.read("robots-lint.lock")
+    origin.repo.git("stash", "--include-untracked")
+    return change | {"robots-lint.lock": lock}
+
+
+@every_event
+def test_closing_the_site_fails_on_its_line(origin, action, happen):
+    run = action(happen(origin, CLOSING))
+    assert (run.code, run.outputs["errors"], run.outputs["changed"]) == (1, "1", "true")
+    assert run.places("error") == [("robots.txt", "2", "risky-change")]
+    assert "robots-lint accept" in run.annotations[0][2]
+
+
+@every_event
+def test_closing_the_site_passes_once_it_is_accepted(origin, action, happen):
+    origin.commit(ADDED_ON_MAIN)
+    run = action(happen(origin, accepted(origin, CLOSING)))
+    assert (run.code, run.outputs["errors"], run.outputs["changed"]) == (0, "0", "true")
+    assert "robots-lint.lock accepts a risk in robots.txt" in run.summary
+
+
+@pytest.mark.parametrize("has_lock", [True, False])
+def test_closing_the_site_fails_where_the_base_cannot_be_fetched(origin, action, has_lock):
+    if has_lock:
+        origin.commit(accepted(origin, {}))
+    event = pull_request(origin, CLOSING)
+    origin.disconnect()
+    run = action(event)
+    assert (run.code, [place[:2] for place in run.places("error")]) == (1, [("robots.txt", "2")])
+    assert run.outputs["changed"] != "false"
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "edit", "line"),
+    [(NEXT, "app/robots.ts", ("===", "!=="), "3"), (HUGO, "layouts/robots.txt", ("if ", "if not "), "2")],
+    ids=["next", "hugo"],
+)
+def test_an_inverted_switch_fails_on_its_line(repo, action, files, name, edit, line):
+    origin = Origin(repo)
+    before = origin.commit(files)
+    origin.commit({name: files[name].replace(*edit)})
+    origin.check_out("main")
+    run = action(origin.push("main", before))
+    assert (run.code, run.places("error")) == (1, [(name, line, "risky-change")])

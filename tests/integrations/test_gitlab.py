@@ -72,6 +72,12 @@ def test_a_harmless_change_passes_and_is_all_that_is_shown(origin, kind):
     assert pipeline(origin, kind, HARMLESS)[:2] == (0, [("robots.txt", "crawl-change")])
 
 
+@every_pipeline
+def test_closing_the_site_fails(origin, kind):
+    code, findings, _ = pipeline(origin, kind, {"robots.txt": "User-agent: *\nDisallow: /\n"})
+    assert (code, findings[0]) == (1, ("robots.txt", "risky-change"))
+
+
 def test_the_first_push_of_the_default_branch_has_no_base(origin):
     assert run_job(origin, "main", CI_COMMIT_BRANCH="main") == (0, [], "no problems in 2 files\n")
 
