@@ -60,7 +60,25 @@ def test_the_readmes_failure(project):
     project.write(
         "public/robots.txt", project.read("public/robots.txt").replace("/\n", "/\nAllow: /*.json\n", 1)
     )
-    assert project.run().out == blocks(page("README.md"), "text")[0]
+    assert project.run().out == blocks(page("README.md"), "text")[1]
+
+
+def test_the_stopped_commit(repo):
+    stopped, lock = blocks(page("guard.md"), "text")
+    repo.lay({"public/robots.txt": CLOSED_ADMIN}).commit()
+    assert repo.stage({"public/robots.txt": CLOSED}).run("--pre-commit").out == stopped
+    assert stopped.startswith(blocks(page("README.md"), "text")[0])
+    repo.accept("public/robots.txt")
+    assert (repo.read("robots-lint.lock"), repo.stops()) == (lock, [])
+
+
+def test_init_writes_and_prints_what_the_docs_show(repo):
+    printed = repo.lay({"robots.txt": CLOSED_ADMIN}).run("init").out
+    assert repo.read("robots-lint.toml") == blocks(page("guard.md"), "toml")[-1]
+    for snippet in blocks(page("README.md"), "yaml"):
+        assert snippet.partition("\n")[2] in printed
+    printed = repo.lay({".gitlab-ci.yml": ""}).run("init").out
+    assert blocks(page("integrations.md"), "yaml")[-1] in printed
 
 
 def test_sessions(project):

@@ -29,6 +29,7 @@ pre-commit:
 _GITHUB_WORKFLOW = """\
 To check each push and pull request, save this as .github/workflows/robots-lint.yml:
 
+name: robots-lint
 on: [push, pull_request, merge_group]
 permissions:
   contents: read
@@ -44,11 +45,22 @@ To check each push and merge request, add this to .gitlab-ci.yml:
 
 robots-lint:
   image: python:3.13
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH
   variables:
     GIT_DEPTH: "0"
   script:
     - pip install git+{repository}@{commit}
-    - robots-lint --base "${{CI_MERGE_REQUEST_DIFF_BASE_SHA:-$CI_COMMIT_BEFORE_SHA}}"
+    - base=${{CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${{CI_MERGE_REQUEST_DIFF_BASE_SHA:-$CI_COMMIT_BEFORE_SHA}}}}
+    # After a forced push, no branch holds the base.
+    - git cat-file -e "$base" || git fetch --quiet origin "$base" 2>/dev/null || true
+    - robots-lint --base "$base" --report gitlab=code-quality.json --report junit=junit.xml
+  artifacts:
+    when: always
+    reports:
+      codequality: code-quality.json
+      junit: junit.xml
 """
 _PLACEHOLDERS = "Replace the words in capitals with where robots-lint comes from: its repository and commit."
 _LEFTHOOK_FILES = ("lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml")
