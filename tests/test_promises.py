@@ -1,7 +1,8 @@
 """What a release offered keeps working, and what users stored with it still opens.
 
-released/ holds projects as written for d0323a4, and interface.json what that release gave for `interface()`.
-Never edit them to make a test pass. For a new release, add to them.
+The projects in released/ are as users wrote them, or as `init` and `accept` did. interface.json and results.json
+hold what c7c4129 gave for `interface()` and `results()`. Never edit them to make a test pass. For a new release,
+add to them.
 """
 
 import inspect
@@ -13,10 +14,13 @@ import pytest
 import yaml
 
 import robots_lint
-from tests.support import CLOSED_ADMIN, ROOT
+from tests.logs.samples import FAKE, line, site
+from tests.support import CLOSED, CLOSED_ADMIN, ROOT
 
 RELEASED = ROOT / "tests/released"
-PROJECTS = ("site", "monorepo", "pyproject")
+# The first three are from d0323a4, and the others from c7c4129.
+PROJECTS = ("site", "monorepo", "pyproject", "added-keys", "initialised", "baseline")
+COMMANDS = ("check", "test", "diff", "crawlers", "rules", "init", "generate", "show", "logs")
 RUNS = [
     "--unsafe-fixes --format=json --expect=/_must_be_blocked_for_* new",
     "test old /admin --format=json",
@@ -24,6 +28,9 @@ RUNS = [
     "diff old new --format=json",
     "diff old old --format=json",
     "crawlers old --format=json",
+    "show robots.txt.j2 --format=json",
+    "diff old new --urls=clicks.csv --format=json",
+    "logs access.log --robots=old --ranges=googlebot.json --format=json",
     "rules --format=json",
 ]
 
@@ -46,10 +53,10 @@ def python_names():
         )
         methods = [(f"{name}.{key}", value) for key, value in vars(thing).items() if key[0] != "_"]
         for label, function in [(name, thing), *methods]:
-            for index, each in enumerate(
+            for index, parameter in enumerate(
                 inspect.signature(function).parameters.values() if inspect.isfunction(function) else ()
             ):
-                yield f"{label}({index}: {each.replace(annotation=each.empty)})"
+                yield f"{label}({index}: {parameter.replace(annotation=parameter.empty)})"
         yield name
 
 
@@ -58,15 +65,18 @@ def interface(project, root):
     action = yaml.safe_load((root / "action.yml").read_text())
     facts = {"python": set(python_names()), "action": {*action["inputs"], *action["outputs"]}}
     facts["hooks"] = {hook["id"] for hook in yaml.safe_load((root / ".pre-commit-hooks.yaml").read_text())}
-    for command in ("check", "test", "diff", "crawlers", "rules", "init", "generate"):
+    for command in COMMANDS:
         facts[command] = set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", project.run(command, "--help").out))
     project.write("old", CLOSED_ADMIN)
     project.write(
         "new", "User-agent: *\nDisallow: b\nSitemap: https://a.com/s.xml\nAllow: /c\nDisallow: /c\n"
     )
-    for line in RUNS:
-        result = project.run(*(word.replace("_", " ") for word in line.split()))
-        facts[line] = {f"exit {result.code}", *keys(result.json)}
+    project.write("robots.txt.j2", "User-agent: *\nDisallow: {% if closed %}{{ path }}{% endif %}\n")
+    project.write("clicks.csv", "URL,Clicks\n/admin,1\n")
+    site(project, line("/admin") + line(address=FAKE), None)
+    for run in RUNS:
+        result = project.run(*(word.replace("_", " ") for word in run.split()))
+        facts[run] = {f"exit {result.code}", *keys(result.json)}
     facts["rule names"] = {rule["name"] for rule in result.json["rules"]}
     return {name: sorted(found) for name, found in facts.items()}
 
@@ -99,3 +109,17 @@ def test_stored_configs_and_comments(project, name):
     assert (today["exit"], today["suppressed"]) == (released["exit"], released["suppressed"])
     # A set such as @ai can gain members.
     assert set(released["expectations"]) <= set(today["expectations"])
+
+
+def test_a_stored_baseline_still_keeps_the_site_open(project):
+    shutil.copytree(RELEASED / "baseline", project.path, dirs_exist_ok=True)
+    project.write("robots.txt", project.read("robots.txt") + "Disallow: /blog/\n")
+    assert [rule for _, _, rule in project.findings()] == ["expectation-failed"]
+
+
+def test_a_lock_of_version_1(repo):
+    shutil.copytree(RELEASED / "locked", repo.path, dirs_exist_ok=True)
+    assert (repo.run().code, "nothing to accept" in repo.run("accept").out) == (0, True)
+    repo.lay({"docs/robots.txt": CLOSED_ADMIN, "web/app/robots.ts": None, "web/public/robots.txt": CLOSED})
+    stopped = [path for path, _, rule in repo.findings() if rule == "risky-change"]
+    assert sorted(stopped) == ["docs/robots.txt", "web/public/robots.txt"]
