@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 from robots_lint.analysis.costs import Traffic
 from robots_lint.analysis.diff import Change, by_cost, diff_files
-from robots_lint.check.effects import FileDiff
 from robots_lint.check.plan import Base, Options, Plan, Task
+from robots_lint.check.report import FileDiff
 from robots_lint.check.tasks import Result, run_task
 from robots_lint.engine.findings import NOTICE, OFF
 from robots_lint.engine.problem import TOP, Problem
@@ -17,10 +17,9 @@ from robots_lint.errors import InputError
 from robots_lint.project.changes import Versions, changed
 from robots_lint.project.config import Config
 from robots_lint.project.project import Project, Target
-from robots_lint.protocol.robots import RobotsFile
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.names import says_not_live
-from robots_lint.sources.reading import source_of
+from robots_lint.sources.reading import NO_SOURCE
 from robots_lint.sources.source import Source
 from robots_lint.text import join
 
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
     from robots_lint.urls.reading import Watch
 
 _MANY_NOTICES = 20  # past so many, reports show only those nearest the top of the file
-_NO_FILE = source_of(RobotsFile(b""), "")
 
 
 class Comparison(NamedTuple):
@@ -37,7 +35,7 @@ class Comparison(NamedTuple):
     notes: list[str]
 
 
-def environments_of(project: Project, versions: Versions) -> Collection[str]:
+def environments_to_compare(project: Project, versions: Versions) -> Collection[str]:
     """Production alone, unless a version has a switch."""
     path = versions.latest.path
     setup = project.configs.setup(project.coverage.config_for(path), path)
@@ -64,10 +62,10 @@ def traffic_of(
 
 def compare(versions: Versions, ref: str, environment: str, traffic: Traffic | None = None) -> list[FileDiff]:
     """One diff; or one for each branch, where the environment can be several and both versions have the same."""
-    old, new = versions.old or _NO_FILE, versions.new or _NO_FILE
+    old, new = versions.old or NO_SOURCE, versions.new or NO_SOURCE
     named = environment if old.has_switch or new.has_switch else ""
     if old.meaning == new.meaning:
-        old = new = _NO_FILE
+        old = new = NO_SOURCE
     before, after = (
         {variant.when: variant for variant in side.candidates(environment)} for side in (old, new)
     )
@@ -94,9 +92,11 @@ def _status(versions: Versions) -> str:
 def costliest_first(diffs: Iterable[FileDiff]) -> list[FileDiff]:
     """Files whose changes have no cost keep their order, after the others."""
 
-    def cost(file: FileDiff) -> tuple[bool, list[tuple[bool, bool, int, int]]]:
-        top = [by_cost(change) for change in file.diff.changes[:1] if change.urls is not None]
-        return not top, top
+    def cost(file: FileDiff) -> tuple[bool, tuple[int, ...]]:
+        changes = file.diff.changes
+        if not changes or changes[0].urls is None:
+            return True, ()
+        return False, by_cost(changes[0])
 
     return sorted(diffs, key=cost)
 
@@ -186,7 +186,7 @@ def _diffs(
     traffic_for = cache(partial(traffic_of, project, options, note))
     for versions in pairs:
         path = versions.latest.path
-        for environment in environments_of(project, versions):
+        for environment in environments_to_compare(project, versions):
             traffic = None
             if is_live(versions, environment):
                 traffic = traffic_for(project.coverage.config_for(path))
@@ -239,7 +239,7 @@ def _headline(compared: FileDiff) -> str:
 
 
 def _stand_in(project: Project, old: Source, options: Options) -> Result:
-    source = _NO_FILE._replace(path=old.path, label=old.label, real_path=old.real_path)
+    source = NO_SOURCE._replace(path=old.path, label=old.label, real_path=old.real_path)
     config = project.coverage.config_for(old.path)
     ignored = config.ignored(old.path) if config else []
     target = Target(source, config, project.configs.setup(config, old.path), [], ignored)

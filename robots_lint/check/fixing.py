@@ -1,8 +1,8 @@
 """Fixing the files of a run, and writing them."""
 
 from robots_lint.analysis.diff import diff_files
-from robots_lint.check.effects import FixedFile
 from robots_lint.check.plan import Options, Task
+from robots_lint.check.report import FixedFile
 from robots_lint.check.tasks import Result, lint_task, run_task
 from robots_lint.engine.fixer import Fixed, Fixer, offers_of
 from robots_lint.errors import InputError

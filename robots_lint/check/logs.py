@@ -43,7 +43,6 @@ class Survey(NamedTuple):
     report: Report
     logs: list[Log]
     visitors: list[Visitor]  # the busiest first
-    has_robots: bool
 
 
 class _LoggedSite(NamedTuple):
@@ -84,7 +83,7 @@ def survey(inputs: LogInputs, options: Options, watch: WatchLines) -> Survey:
         notes=[_unreadable(log) for log in logs if log.unreadable],
         caveats=[*filter(None, [site.caveat]), *_caveats(census, visitors, inputs)],
     )
-    return Survey(report, logs, visitors, robots is not None)
+    return Survey(report, logs, visitors)
 
 
 def _find_site(snapshot: Snapshot, inputs: LogInputs, options: Options) -> _LoggedSite:

@@ -6,13 +6,42 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from robots_lint.engine.findings import ERROR, NOTICE, WARNING, Finding, reaches
 from robots_lint.expectations.evaluate import PASSED, Outcome
-from robots_lint.sources.source import Source
+from robots_lint.sources.source import Source, Variant
 from robots_lint.text import count, join
 
 if TYPE_CHECKING:
-    from robots_lint.check.effects import FileDiff, FixedFile
+    from robots_lint.analysis.diff import Diff
+    from robots_lint.engine.advice import Edit
 
 FIX_FLAGS = {"safe": "--fix", "unsafe": "--unsafe-fixes"}
+
+
+class FileDiff(NamedTuple):
+    """What a change does to one file."""
+
+    path: str
+    diff: "Diff"
+    status: str = ""  # "added", "deleted" or "moved from ..."
+    environment: str = ""  # set where the source has a switch
+    when: str = ""  # set where the environment can be several variants
+    variant: Variant | None = None  # of the new version
+
+    @property
+    def has_costs(self) -> bool:
+        return any(change.urls is not None for change in self.diff.changes)
+
+    @property
+    def where(self) -> str:
+        environment = f" in {self.environment}" if self.environment else ""
+        return f"{environment} when {self.when}" if self.when else environment
+
+
+class FixedFile(NamedTuple):
+    source: Source  # as it was
+    new: bytes
+    applied: list[Finding]
+    rounds: "list[list[Edit]]"
+    effect: "Diff | None"  # what unsafe fixes change for crawlers
 
 
 class Report(NamedTuple):
@@ -26,9 +55,9 @@ class Report(NamedTuple):
     notes: Sequence[str] = ()  # what the run could not do
     caveats: Sequence[str] = ()  # limits of a result, which are no reason to break --quiet
     base: str | None = None  # set once the comparison has been made
-    diffs: Sequence["FileDiff"] = ()
+    diffs: Sequence[FileDiff] = ()
     is_fully_compared: bool = False  # with the base, so that no diff means no change
-    fixed: Sequence["FixedFile"] = ()
+    fixed: Sequence[FixedFile] = ()
     written: bool = True  # False where the fixes were only tried
     unstaged: bool = False  # the hook fixed a fault that the commit still has
     root: str | None = None  # of the git work tree
@@ -57,7 +86,7 @@ class Report(NamedTuple):
         return not (self.findings or self.notes or self.fixed or self.changes_in_brief)
 
     @property
-    def changes_in_brief(self) -> Sequence["FileDiff"]:
+    def changes_in_brief(self) -> Sequence[FileDiff]:
         """What the hook's commit changes. With a base, the changes are findings, and a risky one always is."""
         if self.base is not None:
             return ()

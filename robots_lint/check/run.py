@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Hashable, Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from robots_lint.check.plan import Options, Plan
-from robots_lint.check.report import Report
+from robots_lint.check.report import FileDiff, FixedFile, Report
 from robots_lint.check.tasks import MOST_KEPT, Result, run_task, settings_for
 from robots_lint.engine.collector import Collector
 from robots_lint.engine.findings import OFF, Finding, by_position, reaches
@@ -18,9 +17,6 @@ from robots_lint.files.paths import LOCK_NAME, STDIN, STDIN_NAME, git_root
 from robots_lint.project.config import Config
 from robots_lint.project.project import Project, Target
 from robots_lint.protocol import crawlers
-
-if TYPE_CHECKING:
-    from robots_lint.check.effects import FileDiff, FixedFile
 
 _ByConfig = dict[Config | None, Collector]
 
@@ -107,7 +103,7 @@ def _needs_the_guard(plan: Plan) -> bool:
 
 def _compare(
     plan: Plan, results: list[Result], options: Options, notes: list[str], caveats: list[str]
-) -> "tuple[list[FileDiff], bool]":
+) -> tuple[list[FileDiff], bool]:
     """What changes for crawlers, and whether that is all. With --base, the results gain a notice for each change."""
     project = plan.project
     if plan.base:
@@ -201,7 +197,7 @@ def _fail_on(
     }
 
 
-def _unstaged(fixed: "list[FixedFile]", fail_on: dict[str, str]) -> list[str]:
+def _unstaged(fixed: list[FixedFile], fail_on: dict[str, str]) -> list[str]:
     """A fix reaches the disk, but the commit still has the mistake."""
     return [
         file.source.label

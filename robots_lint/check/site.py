@@ -12,7 +12,6 @@ from robots_lint.files.disk import Disk
 from robots_lint.files.paths import shown
 from robots_lint.project.built import sources_of
 from robots_lint.project.project import Assignment, Built, Project, Target
-from robots_lint.protocol.robots import RobotsFile
 from robots_lint.site.agreement import diff_with
 from robots_lint.site.folder import SiteFolder
 from robots_lint.site.model import Site
@@ -21,12 +20,10 @@ from robots_lint.site.rules.built import BuildWithoutRobots, BuiltFile
 from robots_lint.site.view import GOOGLEBOT, SiteView
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.names import ROBOTS_TXT, is_for_staging
-from robots_lint.sources.reading import source_of
+from robots_lint.sources.reading import NO_SOURCE
 from robots_lint.sources.redaction import redact
 from robots_lint.sources.source import PLAIN, Source
 from robots_lint.text import count
-
-_NO_FILE = source_of(RobotsFile(b""), "")
 
 
 class _Build(NamedTuple):
@@ -49,7 +46,7 @@ class _Build(NamedTuple):
 def with_sites(plan: Plan, watch: WatchPages) -> Plan:
     for path, built in plan.project.built.items():
         target = plan.project.targets.get(path)
-        site = _read_pages(plan, built, target.source if target else _NO_FILE, watch)
+        site = _read_pages(plan, built, target.source if target else NO_SOURCE, watch)
         sources = sources_of(plan.project, built)
         if target is None:
             _without_robots(plan, built, site, sources)
@@ -166,4 +163,4 @@ def _without_robots(plan: Plan, built: Built, site: Site | None, sources: list[S
         plan.notes.append(f"the folder {folder} has no robots.txt, so crawlers may fetch everything")
     plan.other_inputs.append((BuildWithoutRobots(folder, next(iter(sources), None), expected_at), config))
     if site:
-        plan.other_inputs.append((SiteView(site, _NO_FILE.variants[0]), config))
+        plan.other_inputs.append((SiteView(site, NO_SOURCE.variants[0]), config))

@@ -4,9 +4,15 @@ from functools import cache
 
 from robots_lint.analysis.diff import diff_files
 from robots_lint.check.base import since
-from robots_lint.check.comparing import compare, costliest_first, environments_of, is_live, not_compared
-from robots_lint.check.effects import FileDiff
+from robots_lint.check.comparing import (
+    compare,
+    costliest_first,
+    environments_to_compare,
+    is_live,
+    not_compared,
+)
 from robots_lint.check.pricing import NamedLists, Pricing
+from robots_lint.check.report import FileDiff
 from robots_lint.commands.inputs import read_robots
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
@@ -101,7 +107,7 @@ def _since(
     diffs, undecided = [], []
     pricing = _pricing(project.configs, named)
     for versions in found:
-        known, path = environments_of(project, versions), versions.latest.path
+        known, path = environments_to_compare(project, versions), versions.latest.path
         traffic = pricing.traffic_for(project.coverage.config_for(path))
         environments = [find_environment(name, {PRODUCTION, STAGING, *known})] if name else known
         for environment in environments:

@@ -29,7 +29,7 @@ class Expectations(Protocol):
         """The sentence of a claim that the edited text breaks; empty for none. Raises Undecided past the budget."""
 
 
-class _Result(NamedTuple):
+class _TrialResult(NamedTuple):
     """What a trial shows."""
 
     is_tried: bool = True  # and found to do what it is for
@@ -42,7 +42,7 @@ class _Result(NamedTuple):
         return self.is_tried and not self.warning and not self.broken
 
 
-_UNTRIED = _Result(is_tried=False)
+_UNTRIED = _TrialResult(is_tried=False)
 
 
 class Trial:
@@ -75,7 +75,7 @@ class Trial:
             pending = by_rule.setdefault(rule.name, {})
             if (options := _options(problem)) and (problem.fix or len(pending) < _MOST_CHOICES):
                 pending[index] = options
-        attempts: dict[int, list[tuple[Advice, _Result]]] = {}
+        attempts: dict[int, list[tuple[Advice, _TrialResult]]] = {}
         for name, pending in by_rule.items():
             while pending:
                 batch = {index: options.pop(0) for index, options in pending.items()}
@@ -88,9 +88,9 @@ class Trial:
             for index, (rule, problem) in enumerate(found)
         ]
 
-    def _try_each(self, rule: str, advice: dict[int, Advice]) -> dict[int, _Result]:
+    def _try_each(self, rule: str, advice: dict[int, Advice]) -> dict[int, _TrialResult]:
         """Together first, as the same mistake in two groups must be fixed in both. Then by halves."""
-        results: dict[int, _Result] = {}
+        results: dict[int, _TrialResult] = {}
         batches = [list(advice)]
         self._left = max(self._left, 1)  # an earlier rule may have used them up
         while batches:
@@ -104,7 +104,7 @@ class Trial:
                 results |= dict.fromkeys(batch, _UNTRIED)
         return results
 
-    def _try(self, fixed_rule: str, batch: list[Advice]) -> _Result:
+    def _try(self, fixed_rule: str, batch: list[Advice]) -> _TrialResult:
         edited = self._edited(batch) if self._left > 0 else None
         if edited is None:
             return _UNTRIED
@@ -145,16 +145,16 @@ class Trial:
         moves = {(agent.lower(), change.now) for change in difference.changes for agent in change.agents}
         return not difference.undecided and all(any(may(*move) for may in promises) for move in moves)
 
-    def _against_expectations(self, edited: RobotsFile) -> _Result:
+    def _against_expectations(self, edited: RobotsFile) -> _TrialResult:
         if not self._expectations:
-            return _Result(is_proved=True)
+            return _TrialResult(is_proved=True)
         try:
             broken = self._expectations.broken_by(self._variant, edited, self._budget)
         except Undecided:
-            return _Result()
-        return _Result(broken=broken, is_proved=not broken)
+            return _TrialResult()
+        return _TrialResult(broken=broken, is_proved=not broken)
 
-    def _worded(self, problem: Problem, attempts: Sequence[tuple[Advice, _Result]]) -> Problem:
+    def _worded(self, problem: Problem, attempts: Sequence[tuple[Advice, _TrialResult]]) -> Problem:
         """Advice that breaks an expectation is still given where no other works: the expectation may be wrong."""
         advice, result = min(attempts, key=lambda attempt: _rank(problem, attempt[1]))
         words = advice.in_words(self._language, self._variant.robots, self._caution(advice, result))
@@ -170,7 +170,7 @@ class Trial:
             return problem._replace(help=caution, fix=None)
         return problem._replace(fix=None)
 
-    def _caution(self, advice: Advice, result: _Result) -> str:
+    def _caution(self, advice: Advice, result: _TrialResult) -> str:
         if result.broken:
             return f", though that breaks the expectation {quote(result.broken)}"
         if result.warning:
@@ -183,12 +183,12 @@ class Trial:
         return "" if isinstance(advice.step, Fix) else ", if the expectations allow it"
 
 
-def _is_good_enough(problem: Problem, result: _Result) -> bool:
+def _is_good_enough(problem: Problem, result: _TrialResult) -> bool:
     """A problem with no help of its own has to be fixed somehow, even at the price of a warning."""
     return result.works or (not problem.help and result.is_tried and not result.broken)
 
 
-def _rank(problem: Problem, result: _Result) -> tuple[bool, bool, bool]:
+def _rank(problem: Problem, result: _TrialResult) -> tuple[bool, bool, bool]:
     return not _is_good_enough(problem, result), not result.is_tried, bool(result.warning)
 
 

@@ -21,7 +21,7 @@ from robots_lint.files.snapshot import FILE, FOLDER, LARGEST_FILE, LINK, MIB, Sn
 _KINDS = {LINK_MODE: LINK, SUBMODULE_MODE: FOLDER}  # by mode
 
 
-class _Entry(NamedTuple):
+class _GitEntry(NamedTuple):
     mode: str
     object_type: str
     object_id: str
@@ -63,9 +63,9 @@ class Tracked(Snapshot):
     def _name(self, path: str) -> str:
         return path[len(self._inside) :].replace(os.sep, "/")
 
-    def _entry(self, path: str) -> _Entry | None:
+    def _entry(self, path: str) -> _GitEntry | None:
         entry = self.entries.get(self._name(path)) if path.startswith(self._inside) else None
-        return _Entry(*entry.split()) if entry else None
+        return _GitEntry(*entry.split()) if entry else None
 
     @cached_property
     def _sorted(self) -> list[str]:
@@ -101,7 +101,7 @@ class Tracked(Snapshot):
     def _submodule_folders(self) -> dict[str, str]:
         """Those that are checked out, each with its commit."""
         commits = {
-            self.git.path(name): _Entry(*entry.split()).object_id
+            self.git.path(name): _GitEntry(*entry.split()).object_id
             for name, entry in self.entries.items()
             if entry.startswith(SUBMODULE_MODE)
         }
@@ -187,7 +187,7 @@ class Tracked(Snapshot):
             self._targets[link] = self._read_link(link, entry)
         return self._targets[link]
 
-    def _read_link(self, link: str, entry: _Entry) -> str:
+    def _read_link(self, link: str, entry: _GitEntry) -> str:
         if self.disk.kind(link) == LINK:
             target = self.disk.link_target(link)
             if _object_id(os.fsencode(target)) == entry.object_id:
@@ -231,7 +231,7 @@ class Tracked(Snapshot):
             return self.disk.stream(real)
         return self._checked_out(real, entry) or self._blob(real, entry)
 
-    def _checked_out(self, path: str, entry: _Entry) -> IO[bytes] | None:
+    def _checked_out(self, path: str, entry: _GitEntry) -> IO[bytes] | None:
         """The disk's copy, if it is this entry. It is at hand, and has Git LFS and other filters applied."""
         if self.disk.kind(path) != FILE:
             return None
@@ -241,7 +241,7 @@ class Tracked(Snapshot):
             return io.BytesIO(start)
         return self.disk.stream(path) if self.git.id_of(path) == entry.object_id else None
 
-    def _blob(self, path: str, entry: _Entry) -> IO[bytes]:
+    def _blob(self, path: str, entry: _GitEntry) -> IO[bytes]:
         try:
             size = self.git.size(entry.object_id)
         except GitError:

@@ -28,7 +28,7 @@ from robots_lint.files.snapshot import MIB, Snapshot
 from robots_lint.project import toml
 from robots_lint.project.agent_sets import agents_of, sets_of
 from robots_lint.project.globs import PathGlob, parse_glob
-from robots_lint.project.settings import environments_of, fail_on_of, flag_of, guard_of, levels_of
+from robots_lint.project.settings import fail_on_of, flag_of, guard_of, levels_of, parse_environments
 from robots_lint.project.toml import Value
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.content import has_agent_line
@@ -96,7 +96,7 @@ class Config:
         self.levels = levels_of(table["rules"], KEYS) if "rules" in table else {}
         self._ignored = self._ignores(table["per-file-ignores"]) if "per-file-ignores" in table else []
         self.sets = sets_of(table["agents"], KEYS, self._read_names) if "agents" in table else {}
-        environments = environments_of(table["environments"], KEYS) if "environments" in table else {}
+        environments = parse_environments(table["environments"], KEYS) if "environments" in table else {}
         self.environments = with_defaults(environments)
         self.expectations = [self._expectation(item) for item in _items(table.get("expect"))]
         # All that it says. Interned, so that comparing two versions costs nothing.

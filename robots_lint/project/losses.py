@@ -85,7 +85,7 @@ def _left_with_its_config(old: Target, after: Project) -> bool:
     )
 
 
-class _Promise(NamedTuple):
+class _Guarantee(NamedTuple):
     """One claim for one crawler, however a config groups or words it."""
 
     agent: str
@@ -100,13 +100,13 @@ def _excused(expectation: Expectation, agent: str) -> list[str]:
     return [rule.glob for rule in rules if not rule.allow]
 
 
-def _promises(expectation: Expectation, claim: Claim) -> Iterator[_Promise]:
+def _guarantees(expectation: Expectation, claim: Claim) -> Iterator[_Guarantee]:
     agents = expectation.agents
     names = [token.lower() for token in agents.tokens]
     if agents.star:
         names.append("* " + " ".join(sorted(token.lower() for token in agents.left_out)))
     for agent in names:
-        yield _Promise(
+        yield _Guarantee(
             agent,
             claim.expected,
             claim.url_list.path if claim.url_list else claim.glob or claim.text,
@@ -116,20 +116,20 @@ def _promises(expectation: Expectation, claim: Claim) -> Iterator[_Promise]:
 
 
 class _Promised:
-    """What the expectations of one path promise."""
+    """What the expectations of one path guarantee."""
 
     def __init__(self, expectations: list[Expectation]) -> None:
         self._all = {
-            promise
+            guarantee
             for expectation in expectations
             for claim in expectation.claims
-            for promise in _promises(expectation, claim)
+            for guarantee in _guarantees(expectation, claim)
         }
-        self._wide: dict[tuple[str, str], list[_Promise]] = {}
-        for promise in sorted(self._all, key=lambda promise: len(promise.subject)):
-            self._wide.setdefault((promise.agent, promise.expected), []).append(promise)
+        self._wide: dict[tuple[str, str], list[_Guarantee]] = {}
+        for guarantee in sorted(self._all, key=lambda guarantee: len(guarantee.subject)):
+            self._wide.setdefault((guarantee.agent, guarantee.expected), []).append(guarantee)
 
-    def keeps(self, old: _Promise) -> bool:
+    def keeps(self, old: _Guarantee) -> bool:
         return old in self._all or any(
             new.environment == old.environment
             and new.exceptions <= old.exceptions
@@ -164,7 +164,7 @@ def expectation_removed(change: ProjectChange) -> Iterator[Problem]:
         for stated in dropped:
             expectation = stated.expectation
             for claim in expectation.claims:
-                if not all(map(promised.keeps, _promises(expectation, claim))):
+                if not all(map(promised.keeps, _guarantees(expectation, claim))):
                     sentence = expectation.sentence(claim, expectation.agents.text)
                     removed.setdefault(stated.config, {})[sentence] = None
     for config, sentences in removed.items():

@@ -36,7 +36,7 @@ def find_moves(
         namesakes = [old for old in list(left.values())[:_MOST_NAMESAKES] if _name(old) == _name(new)]
         likeness = {old.path: _likeness(old, new) for old in namesakes if can_be_a_move(old, new)}
         if likeness and max(likeness.values()) >= 0.5:
-            moves[new.path] = left.pop(max(likeness, key=likeness.__getitem__))
+            moves[new.path] = left.pop(max(likeness, key=lambda path: likeness[path]))
     unpaired = [new for new in added if new.path not in moves]
     if pairs_the_last and len(unpaired) == len(left) == 1:
         (new,), (old,) = unpaired, left.values()

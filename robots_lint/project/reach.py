@@ -63,7 +63,7 @@ def unaffected_folders(before: Tracked, after: Tracked, changed: Set[str]) -> fr
     # A link or a submodule changes what many other paths mean.
     if any(snapshot.is_link_or_submodule(path) for snapshot in (before, after) for path in changed):
         return frozenset()
-    reach = _Reach(before, after, changed)
+    reach = _Dependencies(before, after, changed)
     return frozenset(folder for folder in reach.applications if not reach.is_affected(folder))
 
 
@@ -72,7 +72,7 @@ def _site_of(snapshot: Tracked, folder: str) -> str | None:
     return site.folder.path if site else None
 
 
-class _Reach:
+class _Dependencies:
     def __init__(self, before: Tracked, after: Tracked, changed: Set[str]) -> None:
         self._before, self._after, self._root = before, after, after.git.root
         self._snapshot = _Tripwire(after, changed)

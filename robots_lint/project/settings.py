@@ -43,7 +43,7 @@ def levels_of(value: Value, top_level: Sequence[str]) -> dict[str, str]:
     return levels
 
 
-def environments_of(value: Value, top_level: Sequence[str]) -> dict[str, Environment]:
+def parse_environments(value: Value, top_level: Sequence[str]) -> dict[str, Environment]:
     environments = {}
     for name, entry in value.table(top_level=top_level).items():
         if not re.fullmatch(r"[\w-]+", name):

@@ -40,11 +40,10 @@ class _Table(NamedTuple):
 
 
 def render(format_name: str, survey: Survey, style: Style = NO_COLOUR) -> str:
-    findings = (
-        text.render(survey.report, style)
-        if format_name == "text"
-        else reporters.render(format_name, survey.report)
-    )
+    if format_name == "text":
+        findings = text.render(survey.report, style)
+    else:
+        findings = reporters.render(format_name, survey.report)
     if format_name == "json":
         return to_json(_document(survey, json.loads(findings))) + "\n"
     if format_name == "markdown":
@@ -57,7 +56,7 @@ def render(format_name: str, survey: Survey, style: Style = NO_COLOUR) -> str:
 
 
 def _days(visitors: Sequence[Visitor]) -> range:
-    days = {day for each in visitors for tally in (each.verified, each.rest) for day in tally.days}
+    days = {day for visitor in visitors for tally in (visitor.verified, visitor.rest) for day in tally.days}
     return range(min(days), max(days) + 1)
 
 
@@ -67,37 +66,37 @@ def _headline(survey: Survey) -> str:
         return f"No crawler in {lines}"
     days = _days(survey.visitors)
     period = " to ".join(dict.fromkeys(date_text(day * DAY) for day in (days[0], days[-1])))
-    requests = count(sum(each.requests for each in survey.visitors), "request")
+    requests = count(sum(visitor.requests for visitor in survey.visitors), "request")
     return f"{requests} from {count(len(survey.visitors), 'crawler')} in {lines}, {period} (UTC)"
 
 
 def _tables(survey: Survey) -> Iterator[_Table]:
-    """Beyond the busiest crawlers, a row goes to each that is faked or refused."""
+    """Beyond the busiest crawlers, a row goes to any that is faked or refused."""
     visitors = survey.visitors
     if not visitors:
         return
-    refused = [each for each in visitors if on_pages(each) or on_robots(each)]
+    refused = [visitor for visitor in visitors if on_pages(visitor) or on_robots(visitor)]
     shown = [
-        each for rank, each in enumerate(visitors) if rank < _ROWS or each.impostors.let_in or each in refused
+        visitor
+        for rank, visitor in enumerate(visitors)
+        if rank < _ROWS or visitor.impostors.let_in or visitor in refused
     ]
-    rest = [each.requests for each in visitors if each not in shown]
+    rest = [visitor.requests for visitor in visitors if visitor not in shown]
     days = _days(visitors)[-MOST_DAYS:]
     step = -(-len(days) // _MOST_BARS)
-    yield _Table(
-        [
-            "Crawler",
-            "Requests",
-            "Verified",
-            "Fake",
-            "Refused",
-            "Disallowed",
-            "By day" if step == 1 else f"By {step} days",
-        ],
-        [[*_who(each, each in refused), _Cell(_chart(each.real.days, days, step))] for each in shown],
+    columns = ["Crawler", "Requests", "Verified", "Fake", "Refused", "Disallowed"]
+    columns.append("By day" if step == 1 else f"By {step} days")
+    rows = [
+        [*_who(visitor, visitor in refused), _Cell(_chart(visitor.real.days, days, step))]
+        for visitor in shown
+    ]
+    footer = (
         f"{count(len(rest), 'more crawler')} made {count(sum(rest), 'request')}; --format json has them all"
-        * bool(rest),
     )
-    rows = [_spending(each) for each in by_weight(visitors) if each.real.requests][:_ROWS_OF_SPENDING]
+    yield _Table(columns, rows, footer if rest else "")
+    rows = [_spending(visitor) for visitor in by_weight(visitors) if visitor.real.requests][
+        :_ROWS_OF_SPENDING
+    ]
     yield _Table(["Crawl of", "Parameters", "Redirects", "Not found", "Top sections"], rows)
 
 
@@ -151,15 +150,20 @@ def _as_text(table: _Table, style: Style) -> Iterator[str]:
             style(cell.role, cell.text) if cell.role else plain(cell.text) for cell in row
         )
         gaps = [" " * (width - len(plain(cell.text))) for cell, width in zip(row, widths, strict=True)]
-        yield "  ".join([first + gaps[0], *map(str.__add__, gaps[1:], numbers), last]).rstrip()
-    yield from [table.footer, ""] if table.footer else [""]
+        aligned = [gap + number for gap, number in zip(gaps[1:-1], numbers, strict=True)]
+        yield "  ".join([first + gaps[0], *aligned, last]).rstrip()
+    if table.footer:
+        yield table.footer
+    yield ""
 
 
 def _as_markdown(table: _Table) -> Iterator[str]:
     yield f"| {' | '.join(table.columns)} |"
     yield f"| --- |{' ---: |' * (len(table.columns) - 2)} --- |"
     yield from (f"| {' | '.join(markdown(cell.text) for cell in row)} |" for row in table.rows)
-    yield from ["", table.footer, ""] if table.footer else [""]
+    if table.footer:
+        yield from ("", table.footer)
+    yield ""
 
 
 def _document(survey: Survey, report: dict[str, object]) -> dict[str, object]:
@@ -168,7 +172,7 @@ def _document(survey: Survey, report: dict[str, object]) -> dict[str, object]:
         "lines": sum(log.lines for log in survey.logs),
         "unreadable": sum(log.unreadable for log in survey.logs),
         **{key: report[key] for key in ("files", "findings", "suppressed", "notes")},
-        "crawlers": [_fields(each) for each in survey.visitors],
+        "crawlers": [_fields(visitor) for visitor in survey.visitors],
     }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from robots_lint.analysis.diff import Diff, name_agents
 from robots_lint.analysis.records import RecordChange
-from robots_lint.check.effects import FileDiff
+from robots_lint.check.report import FileDiff
 from robots_lint.reporters.escaping import plain
 from robots_lint.reporters.style import Style
 from robots_lint.text import shorten

@@ -1,7 +1,6 @@
 """The JSON report."""
 
-from robots_lint.check.effects import FileDiff
-from robots_lint.check.report import Report
+from robots_lint.check.report import FileDiff, Report
 from robots_lint.engine.findings import Finding
 from robots_lint.reporters.diffs import diff_fields
 from robots_lint.reporters.escaping import to_json

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from difflib import Match, SequenceMatcher
 from itertools import accumulate
 
-from robots_lint.check.effects import FixedFile
+from robots_lint.check.report import FixedFile
 from robots_lint.engine.advice import Edit
 from robots_lint.reporters.escaping import defused
 from robots_lint.text import decode, encode

@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from robots_lint.check.report import Report
+from robots_lint.check.report import FixedFile, Report
 from robots_lint.engine.findings import LEVELS, Finding
 from robots_lint.engine.registry import ALWAYS_ERRORS
 from robots_lint.reporters.common import describe_fix, describe_related, fold, left_out
@@ -12,9 +11,6 @@ from robots_lint.reporters.escaping import plain
 from robots_lint.reporters.snippet import snippet
 from robots_lint.reporters.style import NO_COLOUR, Style
 from robots_lint.text import count
-
-if TYPE_CHECKING:
-    from robots_lint.check.effects import FixedFile
 
 _LONG_RUN = 10  # findings
 _BRIEF = 5  # changes, and files
@@ -108,7 +104,7 @@ def _finding(report: Report, finding: Finding, more: int, style: Style) -> Itera
     yield from (style("frame", f"{margin} =") + plain(f" {note}") for note in notes)
 
 
-def _fixed(fixed: "FixedFile", written: bool, style: Style) -> Iterator[str]:
+def _fixed(fixed: FixedFile, written: bool, style: Style) -> Iterator[str]:
     rules = Counter(finding.rule for finding in fixed.applied)
     listed = ", ".join(rule if number == 1 else f"{rule} ({number:,})" for rule, number in rules.items())
     verb = "fixed" if written else "would fix"

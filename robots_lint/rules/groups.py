@@ -137,11 +137,9 @@ def _ending(file: RobotsText, group: Group, tokens: set[str], record: Line) -> A
     """A group of its own inherits nothing, so it needs the rules that the crawler would have had under `*`."""
     robots = file.robots
     end = f"end the group after line {robots.place(record)} with"
-    shared = (
-        []
-        if "*" in tokens
-        else sorted({path_rule.line for path_rule in robots.rules_for(crawlers.DEFAULT).rules})
-    )
+    shared = []
+    if "*" not in tokens:
+        shared = sorted({path_rule.line for path_rule in robots.rules_for(crawlers.DEFAULT).rules})
     is_closed = blocks_site(robots.rules_of((group,)))
 
     def is_victim(agent: str, now: str) -> bool:

@@ -154,12 +154,14 @@ def _problem(file: RobotsText, loss: _Loss) -> Problem:
     advice = f"repeat {loss.those} here"
     if not loss.copy:
         advice += " and remove the Allow that opens everything"
+    if minor:
+        advice = f"nothing to do if this is meant; otherwise {advice}"
+    else:
+        advice += f", or {loss.or_meant(file)}"
     return Problem(
         heading.span,
         f'{who} may fetch {example}, as groups do not inherit and this one lacks {rules} from "*"',
-        f"nothing to do if this is meant; otherwise {advice}"
-        if minor
-        else f"{advice}, or {loss.or_meant(file)}",
+        advice,
         related=file.related(first.line, "blocked for other crawlers"),
         minor=minor,
         merge_key=("inheritance", *(rule.line.number for rule in lost)),

@@ -33,7 +33,7 @@ _VALUES = {
     ),
     b"content-signal": (_LABELS % (_SIGNAL, _SIGNAL), 'labels such as "search=yes, ai-train=no"'),
     b"content-usage": (_LABELS % (_USAGE, _USAGE), 'labels such as "train-ai=n"'),
-    b"license": (rb"(?i)https?://[^\s/]\S*", 'a whole URL, such as "https://example.com/license.xml"'),
+    b"license": (rb"(?i)https?://[^\s/]\S*", 'an absolute URL, such as "https://example.com/license.xml"'),
 }
 _OBSOLETE = {
     b"host": "redirect the other hosts to the main one instead",
@@ -145,7 +145,8 @@ def _slowed_by(group: Group, delay: Line) -> list[str]:
     index = bisect(group.agents, delay)
     earlier = bisect(group.records, group.agents[index - 1])
     start = bisect(group.agents, group.records[earlier - 1]) if earlier else 0
-    return [name.lower() for line in group.agents[start:index] for name in named_by(line.value)[:1]]
+    named = (named_by(line.value) for line in group.agents[start:index])
+    return [names[0].lower() for names in named if names]
 
 
 @rule("invalid-value", WARNING, bad=GOOD + "\nCrawl-delay: 10s", good=GOOD + "\nCrawl-delay: 10")

@@ -34,7 +34,7 @@ def invalid_sitemap(file: RobotsText) -> Iterator[Problem]:
         if web_host(value) and not several:
             continue
         origin = file.site or _SOME_SITE
-        advice = f"write the whole URL, such as {in_full(origin + '/sitemap.xml')}"
+        advice = f"write the absolute URL, such as {in_full(origin + '/sitemap.xml')}"
         if value[:1] in ("$", "%", "@", "["):
             advice = "have the build fill in the placeholder, and check the built file"
         elif several:
@@ -44,7 +44,7 @@ def invalid_sitemap(file: RobotsText) -> Iterator[Problem]:
         ):
             advice = f"write {in_full('https://' + value.lstrip('/'))}"
         elif value and ":" not in value:
-            advice = f"write the whole URL, such as {in_full(origin + '/' + value.lstrip('./'))}"
+            advice = f"write the absolute URL, such as {in_full(origin + '/' + value.lstrip('./'))}"
         span = line.value_span
         message = f"{quote(value)} is not a whole http or https URL, so crawlers do not fetch this sitemap"
         if not value:

@@ -18,10 +18,10 @@ from robots_lint.text import count
 MOST_LINES = 3  # that one piece of advice adds
 _LONGEST = 80  # of a pattern; a longer one would be shown with a gap
 
-Wanted = Mapping[str, Iterable[str]]  # paths, by the crawler that should get them
+PathsByCrawler = Mapping[str, Iterable[str]]  # paths, by the crawler that should get them
 
 
-class Opening(NamedTuple):
+class WaysToOpen(NamedTuple):
     steps: list[AddRule | RemoveRule]
     otherwise: str  # what to say where there is no such step
 
@@ -34,7 +34,9 @@ def extra_rules(beside: PathRule, patterns: Iterable[str], *, allow: bool) -> Ru
     return RuleSet(make_rule(pattern, line) for pattern in patterns)
 
 
-def ways_to_open(view: SiteView, rule: PathRule, wanted: Wanted, *, by_type: bool = False) -> Opening:
+def ways_to_open(
+    view: SiteView, rule: PathRule, wanted: PathsByCrawler, *, by_type: bool = False
+) -> WaysToOpen:
     """Edits that let the crawlers fetch what they want, and open no other page or file of the site."""
     paths = {path for own in wanted.values() for path in own}
     files = {path.partition("?")[0] for path in paths}
@@ -58,12 +60,12 @@ def ways_to_open(view: SiteView, rule: PathRule, wanted: Wanted, *, by_type: boo
         if all(_opens_only(view.rules(agent), extra, rule, own, closed) for agent, own in wanted.items()):
             steps.append(AddRule("Allow", patterns, rule.line))
     if not is_removable:
-        return Opening(steps, "narrow this rule, and the others of its group that match too")
+        return WaysToOpen(steps, "narrow this rule, and the others of its group that match too")
     if others:
-        return Opening(
+        return WaysToOpen(
             steps, f"narrow or remove the rule, which also blocks {count(len(others), 'other URL')}"
         )
-    return Opening(steps, "narrow or remove the rule")
+    return WaysToOpen(steps, "narrow or remove the rule")
 
 
 def _is_open_without(rules: RuleSet, rule: PathRule, paths: Iterable[str]) -> bool:

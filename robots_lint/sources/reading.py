@@ -194,3 +194,7 @@ def refuse_many_lines(label: str, data: bytes) -> None:
         raise InputError(
             f"{label} has more than {MOST_LINES:,} lines that are not blank, the limit for a robots.txt"
         )
+
+
+# In the place of a file that is not there. It allows everything.
+NO_SOURCE = source_of(RobotsFile(b""), "")

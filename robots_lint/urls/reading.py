@@ -23,16 +23,16 @@ _MOST_FOLDERS = 20  # of a child sitemap's URL
 
 Note = Callable[[str], None]
 _OwnRow = tuple[int, str, str, str]  # a line's number, its URL, that URL's path, and its count as written
-_Item = TypeVar("_Item")
+_Row = TypeVar("_Row")
 
 
 class Watch(Protocol):
     """May show the progress of a list as it passes it on."""
 
-    def __call__(self, name: str, urls: Iterable[_Item], /) -> Iterable[_Item]: ...
+    def __call__(self, name: str, urls: Iterable[_Row], /) -> Iterable[_Row]: ...
 
 
-def _unwatched(name: str, urls: Iterable[_Item], /) -> Iterable[_Item]:
+def _unwatched(name: str, urls: Iterable[_Row], /) -> Iterable[_Row]:
     return urls
 
 
@@ -188,16 +188,16 @@ def _name_hosts(hosts: list[str]) -> str:
     return join([quote(host) for host in hosts], most=3)
 
 
-class _ListReader(Generic[_Item]):
+class _ListReader(Generic[_Row]):
     """Follows sitemap indexes, and has `entries` read every other file."""
 
     def __init__(
-        self, snapshot: Snapshot, column: str | None, entries: Callable[[Listing], Iterable[_Item]]
+        self, snapshot: Snapshot, column: str | None, entries: Callable[[Listing], Iterable[_Row]]
     ) -> None:
         self._snapshot, self._column, self._entries = snapshot, column, entries
         self._opened: set[str] = set()
 
-    def read(self, path: str, root: str | None, parents: tuple[str, ...] = ()) -> Iterator[_Item]:
+    def read(self, path: str, root: str | None, parents: tuple[str, ...] = ()) -> Iterator[_Row]:
         """`parents` are the indexes that lead to this file."""
         snapshot = self._snapshot
         if root and path != STDIN:

@@ -90,7 +90,7 @@ class _Finder:
         for other, rule in candidates:
             twin = self._twin(path, prefix, other, rule)
             if twin and not self._is_meant(twin, other, rule):
-                # An Allow that would beat the mended rule too opens the URL on purpose.
+                # An Allow that would beat the fixed rule too opens the URL on purpose.
                 is_opened = deciding is not None and len(deciding.pattern) >= len(twin.pattern)
                 return None if is_opened or self._is_copy(other + rest, path) else (rule, twin)
         return None

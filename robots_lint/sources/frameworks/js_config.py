@@ -14,7 +14,7 @@ from robots_lint.text import encode
 if TYPE_CHECKING:
     from robots_lint.sources.javascript.configs import ConfigValue, ScriptConfig
 
-Answer = TypeVar("Answer")
+_Decided = TypeVar("_Decided")
 
 _EXTENSIONS = (".js", ".mjs", ".ts", ".cjs", ".mts", ".cts")
 
@@ -35,7 +35,7 @@ class JsConfig:
         """Empty where the site has none."""
         return site.folder.first(self._stems, self._extensions)
 
-    def decide(self, site: FrameworkSite, key: str, question: Callable[[object], Answer]) -> Answer:
+    def decide(self, site: FrameworkSite, key: str, question: Callable[[object], _Decided]) -> _Decided:
         """The answer that every possible value of the key gives. Raises CannotTell if there is none."""
         options = self._options(site, key)
         if not options:

@@ -114,7 +114,7 @@ def _print_sitemaps(out: "Printer", config: "Record", options: "Record") -> None
 
 
 def _own_sitemap(out: "Printer", config: "Record", suffix: str) -> "Text":
-    """Its whole URL stands in the source where siteUrl does."""
+    """Its absolute URL is in the source where siteUrl does."""
     from robots_lint.sources.javascript.objects import UNDEFINED, to_text
     from robots_lint.sources.symbolic.strings import replace
     from robots_lint.sources.symbolic.values import Text, literal

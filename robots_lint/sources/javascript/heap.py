@@ -140,7 +140,8 @@ class Reach:
     def _follow(self, value: object, use: Use) -> None:
         """Go down the keys of a use, and note what it can do to the value at their end."""
         acts_on_owner = use.access in (Access.WRITE, Access.CALL) and bool(use.keys)
-        for key in use.keys[:-1] if acts_on_owner else use.keys:
+        keys = use.keys[:-1] if acts_on_owner else use.keys
+        for key in keys:
             if isinstance(value, list) and key == "length":
                 return
             if not isinstance(value, Record):

@@ -19,7 +19,7 @@ _REPETITION = re.compile(r"(?:([*+?])|\{(\d{1,2})(,(\d{1,2})?)?\})(\??)")
 _ASSERTIONS = ("^", "$", r"\b", r"\B")
 
 
-class _Branch(NamedTuple):
+class _Jump(NamedTuple):
     """Go on at one of these distances, the first if possible."""
 
     offsets: tuple[int, ...]
@@ -31,7 +31,7 @@ class _Mark(NamedTuple):
     slot: int
 
 
-_Instruction = re.Pattern[bytes] | _Branch | _Mark
+_Instruction = re.Pattern[bytes] | _Jump | _Mark
 
 
 class _Part(NamedTuple):
@@ -69,8 +69,8 @@ class _Compiler:
         if not self._take("|"):
             return _Part(first, can_be_empty)
         rest = self.alternatives()
-        skip_rest = _Branch((len(rest.instructions) + 1,))
-        instructions = [_Branch((1, len(first) + 2)), *first, skip_rest, *rest.instructions]
+        skip_rest = _Jump((len(rest.instructions) + 1,))
+        instructions = [_Jump((1, len(first) + 2)), *first, skip_rest, *rest.instructions]
         return _Part(instructions, can_be_empty or rest.can_be_empty)
 
     def _atom(self) -> _Part:
@@ -109,11 +109,11 @@ class _Compiler:
         if len(body) * max(least, most or 1) > _MOST_INSTRUCTIONS:
             raise _Refused
 
-        def enter_or_skip(distance: int) -> _Branch:
-            return _Branch((distance, 1) if match[5] else (1, distance))
+        def enter_or_skip(distance: int) -> _Jump:
+            return _Jump((distance, 1) if match[5] else (1, distance))
 
         if most is None:
-            optional = [enter_or_skip(len(body) + 2), *body, _Branch((-len(body) - 1,))]
+            optional = [enter_or_skip(len(body) + 2), *body, _Jump((-len(body) - 1,))]
         else:
             optional = []
             for _ in range(most - least):
@@ -163,7 +163,7 @@ class Regex(NamedTuple):
             if len(tried) % 8 == 0:
                 budget.spend(1)
             instruction = self.instructions[counter]
-            if isinstance(instruction, _Branch):
+            if isinstance(instruction, _Jump):
                 pending += [(counter + offset, position, marks) for offset in reversed(instruction.offsets)]
             elif isinstance(instruction, _Mark):
                 pending.append((counter + 1, position, marks | {instruction.slot: position}))
