@@ -1,4 +1,4 @@
-"""How long people wait, in CPU time of whole processes, as a multiple of a check of one plain file.
+"""How long people wait, in CPU time of whole processes.
 
     python benchmarks/waits.py
 
@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,12 @@ APPLICATIONS = 200
 CONDITIONS = 30
 ROUNDS = 9
 LINT = [sys.executable, "-m", "robots_lint"]
+# `guard = false` would still load the guard's code, so the yardstick leaves it out altogether.
+HOOK = "import robots_lint.check.run as run, robots_lint.cli as cli; {}; cli.run()"
+WITH_GUARD, WITHOUT_GUARD = (
+    [sys.executable, "-c", HOOK.format(step), "--pre-commit"]
+    for step in ("pass", "run._needs_the_guard = lambda plan: False")
+)
 UNSET = ("GIT_", "PRE_COMMIT", "PYTHONDONTWRITEBYTECODE")  # an installed copy has its bytecode
 
 ROBOTS_TS = """import type { MetadataRoute } from "next";
@@ -55,11 +62,12 @@ COMMITS = {
 class Wait(NamedTuple):
     name: str
     ratio: float
-    limit: int | None
+    limit: float | None
+    yardstick: str = "a check of one plain file"
 
     def __str__(self) -> str:
         goal = f" (goal: at most {self.limit})" if self.limit else ""
-        return f"{self.name}: {self.ratio:.1f} times a check of one plain file{goal}"
+        return f"{self.name}: {self.ratio:.2f} times {self.yardstick}{goal}"
 
 
 def run(command: list[str], folder: Path) -> float:
@@ -83,6 +91,10 @@ def make_monorepo(folder: Path, applications: Iterable[int]) -> Path:
     for number in applications:
         name = f"app{number}"
         lay(folder / "apps" / name, {path: text.replace("NAME", name) for path, text in APPLICATION.items()})
+    return commit(folder)
+
+
+def commit(folder: Path) -> Path:
     author = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
     for arguments in (["init", "-q"], ["add", "-A"], [*author, "commit", "-qm", "Add the sites"]):
         run(["git", *arguments], folder)
@@ -130,6 +142,26 @@ def measure_waits() -> Iterator[Wait]:
         yield Wait(f"a program with {CONDITIONS} independent conditions", ratio, 8)
 
 
+def measure_guard() -> Iterator[Wait]:
+    """On a harmless commit that blocks one more folder."""
+    plain = {"robots.txt": "User-agent: *\nDisallow: /admin\nDisallow: /api/\n"}
+    for what, files, edited in (
+        ("a plain file", plain, "robots.txt"),
+        ("a program", APPLICATION, "lib/paths.ts"),
+    ):
+        for has_lock in (False, True):
+            with tempfile.TemporaryDirectory() as scratch:
+                site = commit(lay(Path(scratch), files))
+                if has_lock:
+                    run([*LINT, "accept"], site)
+                    commit(site)
+                lay(site, {edited: files[edited].replace("/api/", "/cart/")})
+                run(["git", "add", "-A"], site)
+                ratios = [run(WITH_GUARD, site) / run(WITHOUT_GUARD, site) for _ in range(5 * ROUNDS)]
+            name = f"the hook on {what}, {'with a' if has_lock else 'with no'} lock"
+            yield Wait(name, statistics.median(ratios), 1.1, "the same without the guard")
+
+
 if __name__ == "__main__":
-    for wait in measure_waits():
+    for wait in chain(measure_waits(), measure_guard()):
         print(wait, flush=True)
