@@ -23,10 +23,10 @@ from robots_lint.text import count, join, quote, shorten
 SEARCH = crawlers.SETS["search"]
 _SEARCH_AND_AI = (*SEARCH, *(token for token in crawlers.SETS["ai"] if not crawlers.is_control(token)))
 
-# One name in a path, or the value of Drupal's `?q=`.
+# One name in a path, also after a wildcard, or the value of Drupal's `?q=`.
 _BACK_OFFICE = re.compile(
-    r"(?i)[/=]_*(?:\w{0,10}[-_]?admin(?:istrat\w+|[-_]?(?:area|login|panel))?"
-    r"|internal|intranet|staff|back[-_]?(?:end|office)|cms|dashboard|private)(?:\.\w+)?(?:[/*$?]|$)"
+    r"(?i)[/*=]_*(?:\w{0,10}[-_]?admin(?:istrat\w+|[-_]?(?:area|login|panel))?"
+    r"|internal|intranet|staff|back[-_]?(?:end|office)|cms|dashboards?|private)(?:\.\w+)?(?:[/*$?]|$)"
 ).search
 # Only wildcards and punctuation, or one letter that starts a name.
 _REACHES_FAR = re.compile(r"[^A-Za-z0-9]+|[/*]+[A-Za-z0-9]\**").fullmatch
@@ -63,8 +63,19 @@ def closing(old: RobotsFile, new: RobotsFile) -> Risk | None:
         return None
     agents = list(lines)
     what = "the site" if blocks_site(new.rules_for(agents[0])) else "the home page"
-    harm = "it will drop out of search" if agents[0] in SEARCH else "shared links will lose their previews"
-    return Risk(lines[agents[0]], f"closes {what} to {name_crawlers(agents)}", f", so {harm}")
+    return Risk(lines[agents[0]], f"closes {what} to {name_crawlers(agents)}", f", so {_harm(agents)}")
+
+
+def _harm(shut_out_agents: Sequence[str]) -> str:
+    """A site that Google still crawls has not dropped out of search, and its owner knows that."""
+    engines = [agent for agent in shut_out_agents if agent in SEARCH]
+    if not engines:
+        return "shared links will lose their previews"
+    if "Googlebot" in engines:
+        return "it will drop out of search"
+    if len(engines) == 1:
+        return f"it will drop out of the search results that {engines[0]} crawls for"
+    return "it will drop out of some search engines"
 
 
 def opening(old: RobotsFile, new: RobotsFile) -> Risk | None:
