@@ -175,14 +175,15 @@ def _needed_files(old: RobotsFile, new: RobotsFile, site: str | None) -> Iterato
 
 
 def far_reaching(old: RobotsFile, new: RobotsFile) -> Iterator[Risk]:
+    """A rule that is added to several groups is named once, as its message names all of their crawlers."""
     budget = Budget(PROOF_STEPS)
-    seen: set[Line] = set()
+    seen: set[str] = set()
     for was, now in dict.fromkeys((old.rules_for(agent), new.rules_for(agent)) for agent in SEARCH):
         for rule in now.rules:
-            if rule.allow or rule.line in seen or was.has(rule.key) or not _REACHES_FAR(rule.pattern):
+            if rule.allow or rule.glob in seen or was.has(rule.key) or not _REACHES_FAR(rule.pattern):
                 continue
             if url := _url_blocked_by(rule, was, now, budget.share(QUESTION_STEPS)):
-                seen.add(rule.line)
+                seen.add(rule.glob)
                 who = name_crawlers(_newly_blocking(old, new, url) or SEARCH)
                 yield Risk(rule.line, f"blocks {_reach(rule)} for {who}")
 

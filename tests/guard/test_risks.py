@@ -125,6 +125,15 @@ def test_two_accidents_are_two_findings(site):
     assert len(site.stage({"public/robots.txt": group(["Disallow: /cart"])}).stops()) == 2
 
 
+def test_a_rule_that_is_added_to_each_group_is_one_finding(repo):
+    def groups(*rules):
+        return {"robots.txt": "".join(group(rules, agent) for agent in ("*", "Googlebot", "Bingbot"))}
+
+    repo.lay(groups("Disallow: /cart")).commit()
+    [message] = repo.stage(groups("Disallow: /cart", "Disallow: /*?")).stops()
+    assert message.endswith("blocks every URL with a query for @search")
+
+
 def test_urls_in_the_traffic_list_matter(site):
     site.lay({"robots-lint.toml": 'traffic = "pages.csv"', ".gitignore": "pages.csv"}).commit()
     site.write("pages.csv", "Top pages,Clicks\nhttps://a.com/blog/a,5\n")
