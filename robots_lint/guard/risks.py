@@ -26,7 +26,7 @@ _SEARCH_AND_AI = (*SEARCH, *(token for token in crawlers.SETS["ai"] if not crawl
 # One name in a path, also after a wildcard, or the value of Drupal's `?q=`.
 _BACK_OFFICE = re.compile(
     r"(?i)[/*=]_*(?:\w{0,10}[-_]?admin(?:istrat\w+|[-_]?(?:area|login|panel))?"
-    r"|internal|intranet|staff|back[-_]?(?:end|office)|cms|dashboards?|private)(?:\.\w+)?(?:[/*$?]|$)"
+    r"|internal|intranet|staff|back[-_]?(?:end|office)|cms|dashboard|private)(?:\.\w+)?(?:[/*$?]|$)"
 ).search
 # Only wildcards and punctuation, or one letter that starts a name.
 _REACHES_FAR = re.compile(r"[^A-Za-z0-9]+|[/*]+[A-Za-z0-9]\**").fullmatch

@@ -97,7 +97,7 @@ def test_added_lines(site, added, said):
         ("*admin", "/xy", True),
         ("/*wp-admin/", "/xy", True),
         ("/*admin*", "/admin/", False),
-        ("/dashboards/", "/xy", True),
+        ("/*dashboard*", "/xy", True),
         ("/*badminton*", "/xy", False),
         ("/?q=admin/", "/xy", True),
         ("/admin.php", "/xy", True),
