@@ -114,9 +114,8 @@ def _print_sitemaps(out: "Printer", config: "Record", options: "Record") -> None
 
 
 def _own_sitemap(out: "Printer", config: "Record", suffix: str) -> "Text":
-    """Its absolute URL is in the source where siteUrl does."""
+    """Findings on its URL point at siteUrl."""
     from robots_lint.sources.javascript.objects import UNDEFINED, to_text
-    from robots_lint.sources.symbolic.strings import replace
     from robots_lint.sources.symbolic.values import Text, literal
 
     run, config_span = out.run, out.place(config)
@@ -126,7 +125,7 @@ def _own_sitemap(out: "Printer", config: "Record", suffix: str) -> "Text":
     name = literal("sitemap", span) if stem is UNDEFINED else to_text(run, stem, span)
     name = Text(piece._replace(span=span, exact=False) for piece in name.pieces)
     url = run.join([site, literal("/", span), name, literal(suffix, span)], config_span)
-    return replace(url, re.compile(rb"(?<=[^:])//+"), literal("/", span), run)
+    return run.replace(url, re.compile(rb"(?<=[^:])//+"), literal("/", span))
 
 
 def _without_text(reading: Reading, data: bytes) -> Reading:
