@@ -223,18 +223,31 @@ def _url_inside(rule: PathRule) -> str:
 
 def opened_back_offices(old: RobotsFile, new: RobotsFile) -> Iterator[Risk]:
     """The new text names them too, for a crawler that was shut out and now gets a group without the shared rules."""
-    for url, rule in (back_offices(new) | back_offices(old)).items():
-        agents = [
+    offices = back_offices(new) | back_offices(old)
+    opened: dict[tuple[str, ...], list[str]] = {}  # the URLs, by the crawlers that get them
+    for url in offices:
+        agents = tuple(
             agent
             for agent in _SEARCH_AND_AI
             if not old.rules_for(agent).allows(url) and new.rules_for(agent).allows(url)
-        ]
-        if not agents:
-            continue
-        allowing, heading = new.rules_for(agents[0]).decide(url), new.heading_for(agents[0])
-        detail = ""
-        if new.token_for(agents[0]) != "*" and not new.rules_for(crawlers.DEFAULT).allows(url):
-            detail = ', as a crawler with its own group ignores the rules under "User-agent: *"'
-        line = allowing.line if allowing else heading
-        yield Risk(line, f"opens {shorten(rule.pattern)} to {name_crawlers(agents)}", detail)
+        )
+        if agents:
+            opened.setdefault(agents, []).append(url)
+    if not opened:
         return
+    # One finding names them all, since one `accept` covers them all.
+    clauses = [
+        f"{join([shorten(offices[url].pattern) for url in urls], most=3)} to {name_crawlers(agents)}"
+        for agents, urls in opened.items()
+    ]
+    agents, urls = next(iter(opened.items()))
+    line, detail = _why_open(new, agents[0], urls[0])
+    yield Risk(line, "opens " + ", and ".join(clauses), detail)
+
+
+def _why_open(robots: RobotsFile, agent: str, url: str) -> tuple[Line | None, str]:
+    allowing = robots.rules_for(agent).decide(url)
+    line = allowing.line if allowing else robots.heading_for(agent)
+    if robots.token_for(agent) != "*" and not robots.rules_for(crawlers.DEFAULT).allows(url):
+        return line, ', as a crawler with its own group ignores the rules under "User-agent: *"'
+    return line, ""

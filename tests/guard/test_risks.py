@@ -117,6 +117,23 @@ def test_an_ai_crawler_that_is_let_in_must_not_get_the_back_office(repo):
     assert not repo.stage({"robots.txt": CLOSED_ADMIN}).stops()
 
 
+@pytest.mark.parametrize(
+    ("after", "said"),
+    [
+        (group(["Disallow: /cart"]), "opens /admin/, /internal/ and /wp-admin/ to @search and @ai"),
+        (
+            group(["Disallow: /internal/", "Disallow: /wp-admin/"]) + group(["Allow: /"], "GPTBot"),
+            "opens /internal/ and /wp-admin/ to GPTBot, and /admin/ to @search and @ai",
+        ),
+    ],
+)
+def test_one_finding_names_every_back_office_that_is_opened(repo, after, said):
+    rules = ["Disallow: /admin/", "Disallow: /internal/", "Disallow: /wp-admin/"]
+    repo.lay({"robots.txt": group(rules)}).commit()
+    [message] = repo.stage({"robots.txt": after}).stops()
+    assert said in message
+
+
 def test_an_emptied_file(site):
     assert "no rules that crawlers can read" in site.stage({"public/robots.txt": ""}).stops()[0]
 
