@@ -38,7 +38,7 @@ from robots_lint.text import decode, encode
 
 # They give back what they are given.
 _DEFINERS = re.compile(r"(?:define(?:Cached)?E|cachedE|e)ventHandler|defineHandler|define(?:Nuxt)?Config")
-_NEEDS_AN_OBJECT = re.compile(r"Reflect\.\w+|Array\.from|Object\.(?!freeze|is|prototype|seal)\w+")
+_NEEDS_AN_OBJECT = re.compile(r"Reflect\.\w+|Array\.from|Object\.(?!freeze|is|prevent|prototype|seal)\w+")
 _RESPONSES = ("Response", "next/server NextResponse")
 
 

@@ -23,6 +23,7 @@ from robots_lint.sources.javascript.objects import (
     is_nullish,
     is_object,
     is_whole,
+    to_index,
 )
 from robots_lint.sources.javascript.operators import Operators
 from robots_lint.sources.javascript.packages import STAND_IN
@@ -114,10 +115,11 @@ class Calls(Operators):
         if owner is SHORT_CIRCUIT:
             return owner
         name = self.key_in(callee, scope)
+        is_item = isinstance(owner, list) and isinstance(name, str) and to_index(name) is not None
         if isinstance(owner, Unknown) and name in ("toString", "trim", "toLowerCase"):
             if not children(field(node, "arguments")):
                 return self._nearly_the_same(owner, str(name), node, scope)
-        elif not (isinstance(owner, Record | Unknown) or is_nullish(owner)):
+        elif not (isinstance(owner, Record | Unknown) or is_nullish(owner) or is_item):
             return self.built_in_method(owner, name, self.arguments(node, scope), node, scope)
         function = self.member(owner, name, callee, scope)
         if is_nullish(function) and has_token(node, "?."):
@@ -171,7 +173,7 @@ class Calls(Operators):
         is_pure = isinstance(this, Unknown) and function.key.rpartition(".")[2] in _PURE_METHODS
         if isinstance(this, Unknown) and "(" in this.key and not is_pure and self.packages is None:
             self.heap.note_change(this)
-        is_plain_object = isinstance(this, Record) and not isinstance(this, Namespace)
+        is_plain_object = isinstance(this, Record | list) and not isinstance(this, Namespace)
         if is_plain_object and not function.name.endswith("hasOwnProperty"):
             args = [*args, this]
         return self.unknown_call(function, "()", args, node, scope, is_pure=is_pure)

@@ -41,15 +41,18 @@ from robots_lint.text import quote, shorten
 
 # What Node, Deno, Bun, Svelte and the edge runtimes define.
 _GLOBALS = frozenset(
-    """AbortController AbortSignal AggregateError Array ArrayBuffer Atomics BigInt BigInt64Array Blob Boolean Buffer Bun
-    DataView Date Deno Error EvalError Event EventTarget File Float32Array Float64Array FormData Function Headers
-    Infinity Int8Array Int16Array Int32Array Intl JSON Map Math NaN Netlify Number Object Promise Proxy RangeError
-    ReadableStream ReferenceError Reflect RegExp Request Response Set String Symbol SyntaxError TextDecoder TextEncoder
-    TransformStream TypeError URIError URL URLPattern URLSearchParams Uint8Array Uint16Array Uint32Array WeakMap WeakRef
-    WeakSet WebAssembly WebSocket WritableStream __dirname __filename atob btoa caches clearImmediate clearInterval
-    clearTimeout console crypto decodeURI decodeURIComponent encodeURI encodeURIComponent escape eval fetch global
-    globalThis isFinite isNaN navigator parseFloat parseInt performance process queueMicrotask require self setImmediate
-    setInterval setTimeout structuredClone unescape $derived $state""".split()
+    """$derived $state AbortController AbortSignal AggregateError Array ArrayBuffer Atomics BigInt BigInt64Array
+    BigUint64Array Blob Boolean BroadcastChannel Buffer Bun CompressionStream CustomEvent DOMException DataView Date
+    DecompressionStream Deno EdgeRuntime Error EvalError Event EventTarget File FinalizationRegistry Float32Array
+    Float64Array FormData Function Headers Infinity Int16Array Int32Array Int8Array Intl Iterator JSON Map Math
+    MessageChannel NaN Netlify Number Object PerformanceObserver Promise Proxy RangeError ReadableStream
+    ReferenceError Reflect RegExp Request Response Set SharedArrayBuffer String Symbol SyntaxError TextDecoder
+    TextDecoderStream TextEncoder TextEncoderStream TransformStream TypeError URIError URL URLPattern URLSearchParams
+    Uint16Array Uint32Array Uint8Array Uint8ClampedArray WeakMap WeakRef WeakSet WebAssembly WebSocket WritableStream
+    __dirname __filename atob btoa caches clearImmediate clearInterval clearTimeout console crypto decodeURI
+    decodeURIComponent encodeURI encodeURIComponent escape eval fetch global globalThis isFinite isNaN navigator
+    parseFloat parseInt performance process queueMicrotask require self setImmediate setInterval setTimeout
+    structuredClone unescape""".split()
 )
 _BUNDLER_CONSTANT = re.compile(r"__[A-Z_]+__")
 # Nuxt imports these, and all of the project's own utilities, without a word.
@@ -126,7 +129,7 @@ class Interpreter(Postponing):
         if instance is None:
             return [], []
         exports: Mapping[str, object] = instance.exports
-        common_js = instance.common_js["exports"]
+        common_js = instance.common_js.read("exports")
         if not exports and isinstance(common_js, Record) and "default" not in self._used_exports:
             exports = common_js
         values = {
@@ -146,7 +149,9 @@ class Interpreter(Postponing):
             return self.packages.global_value(name, scope.module) or value
         if name in _GLOBALS or _BUNDLER_CONSTANT.fullmatch(name) or _AUTO_IMPORTS.search(self.main.data):
             return value._replace(may_be_unset=True)
-        if name in ambient_names(scope.module.root):
+        guard = re.compile(rf"typeof {re.escape(name)}\(")
+        is_guarded = any(guard.search(condition.subject.key) for condition in self.run.conditions)
+        if is_guarded or name in ambient_names(scope.module.root):
             return value._replace(may_be_unset=True)
         place = "" if scope.module is self.main else f" in {quote(os.path.basename(scope.module.path))}"
         raise self.unsupported(node, scope, f"is not declared{place}, so using it throws an error")
@@ -162,7 +167,9 @@ class Interpreter(Postponing):
         instance, is_dynamic_import = self._instances[module], code(node).startswith("import")
         if is_dynamic_import or (self._is_es_module(instance) and not module.is_json):
             return self._namespace(module)
-        variable = instance.exports["default"] if module.is_json else Variable(instance.common_js["exports"])
+        variable = (
+            instance.exports["default"] if module.is_json else Variable(instance.common_js.read("exports"))
+        )
         return self.placed(self._resolved(variable).read(), node, scope)
 
     def expose(self, specifier: str, importer: Module, cause: Unknown) -> None:
@@ -187,7 +194,7 @@ class Interpreter(Postponing):
     def _escape_exports(self, module: Module) -> None:
         instance = self._instances[module]
         variables = [self._resolved(binding) for binding in instance.exports.values()]
-        self.heap.escape([*variables, instance.common_js["exports"]], self._exposed[module])
+        self.heap.escape([*variables, instance.common_js.read("exports")], self._exposed[module])
 
     def _load(self, specifier: str, importer: Module) -> Module | Unreadable:
         module = self._modules.find(specifier, importer.path)
@@ -239,7 +246,7 @@ class Interpreter(Postponing):
                 return None if name == "default" else self._reexported(instance, name)
         finally:
             self._resolving.discard((module, name))
-        exports = instance.common_js["exports"]
+        exports = instance.common_js.read("exports")
         is_compiled = isinstance(exports, Record) and "__esModule" in exports
         return Variable(exports) if name == "default" and not is_compiled else _property(exports, name)
 
@@ -262,7 +269,7 @@ class Interpreter(Postponing):
             if not self._is_es_module(instance) or module.is_json:
                 names = ["default"]
                 namespace.rest = unknown(os.path.basename(module.path), NOWHERE)
-                if isinstance(exports := instance.common_js["exports"], Record):
+                if isinstance(exports := instance.common_js.read("exports"), Record):
                     names += exports
             for name in names:
                 if variable := self._exported(module, name):
@@ -281,7 +288,9 @@ class Interpreter(Postponing):
         if module in self._instances:
             return self._instances[module]
         scope, common_js = Scope(module), Record(exports=Record())
-        scope.variables |= {"module": Variable(common_js), "exports": Variable(common_js["exports"])}
+        scope.variables |= {"module": Variable(common_js), "exports": Variable(common_js.read("exports"))}
+        if module.path.endswith((".cjs", ".cts")):
+            scope.variables["this"] = Variable(common_js.read("exports"))
         instance = self._instances[module] = _Instance(scope, {}, [], common_js)
         # A file that is half run cannot be put off.
         may_guess, self.run.may_guess = self.run.may_guess, True

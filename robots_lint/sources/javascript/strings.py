@@ -11,11 +11,11 @@ from robots_lint.sources.symbolic.run import Run
 from robots_lint.sources.symbolic.values import Text, literal, plain
 from robots_lint.text import decode, encode
 
-# All that exist, modelled or not, but for those that write HTML.
+# All that exist, modelled or not.
 STRING_METHODS = """at charAt charCodeAt codePointAt concat endsWith includes indexOf isWellFormed lastIndexOf
     localeCompare match matchAll normalize padEnd padStart repeat replace replaceAll search slice split startsWith
     substr substring toLocaleLowerCase toLocaleUpperCase toLowerCase toUpperCase toWellFormed trim trimEnd trimLeft
-    trimRight trimStart""".split()
+    trimRight trimStart anchor big blink bold fixed fontcolor fontsize italics link small strike sub sup""".split()
 # They give pieces of their string, so that a fix to a literal shows in their result.
 REARRANGING = "toString valueOf trim trimStart trimEnd concat replace replaceAll split".split()
 
