@@ -81,9 +81,10 @@ class _JekyllSite:
         """Only the site's own layouts are evidence: a theme may well lack the name."""
         layouts: list[bytes] = []
         name = as_string(page.get("layout"))
-        while name and self.source.has(f"_layouts/{name}.html") and len(layouts) < _DEEPEST_LAYOUT:
-            layouts.append(encode(self.source.text(f"_layouts/{name}.html")))
-            name = as_string(_own_settings(self.source, f"_layouts/{name}.html", layouts[-1]).get("layout"))
+        folder = self.source.subfolder(as_string(self.config.get("layouts_dir")) or "_layouts")
+        while name and folder.has(f"{name}.html") and len(layouts) < _DEEPEST_LAYOUT:
+            layouts.append(encode(folder.text(f"{name}.html")))
+            name = as_string(_own_settings(folder, f"{name}.html", layouts[-1]).get("layout"))
         return tuple(layouts) if any(b"<" in layout for layout in layouts) else ()
 
 
@@ -101,13 +102,13 @@ def _own_settings(folder: FrameworkFolder, name: str, data: bytes) -> DataTable:
     return matter.table(_YAML, shown(folder.locate(name))) if matter else {}
 
 
-def _defaults(config: DataTable, name: str) -> DataTable:
-    """The narrowest scope wins."""
+def _defaults(config: DataTable, name: str, kind: str | None = "pages") -> DataTable:
+    """The narrowest scope wins. A file that is only copied has no kind."""
     matching = []
     for entry in as_list(config.get("defaults")):
         scope = as_table(as_table(entry).get("scope"))
         path = as_string(scope.get("path")).lstrip("/")
-        if scope.get("type") in (None, "pages") and (name.startswith(path) or fnmatchcase(name, path)):
+        if scope.get("type") in (None, kind) and (name.startswith(path) or fnmatchcase(name, path)):
             matching.append(((len(path), "type" in scope), as_table(as_table(entry).get("values"))))
     merged: DataTable = {}
     for _, values in sorted(matching, key=lambda pair: pair[0]):
@@ -144,13 +145,13 @@ def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
     name = jekyll.name_of(file)
     page = jekyll.page(file) if is_page else {}
     url = as_string(page.get("permalink")) or name
+    if name.startswith("../") and _ROBOTS_TXT in (file.name, url.lstrip("/")):
+        return _judge_outside_source(site, jekyll)
     if url.lstrip("/") != _ROBOTS_TXT:
         if name == _ROBOTS_TXT and re.fullmatch(r"[\w/.-]+", url):
             return not_served(site, "its permalink sends it elsewhere", "set `permalink: /robots.txt`")
         return None
-    if page.get("published") is False:
-        return not_served(site, "Jekyll skips a page with published: false", "remove that line")
-    if verdict := _judge_exclusion(site, jekyll, name):
+    if verdict := _judge_published(site, jekyll, file) or _judge_exclusion(site, jekyll, name):
         return verdict
     static_file = site.folder.name_of(jekyll.source.locate(_ROBOTS_TXT))
     has_rival = name != _ROBOTS_TXT and site.folder.has_file(static_file)
@@ -164,6 +165,26 @@ def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
         reason = f'Jekyll wraps it in the HTML of the layout "{as_string(page["layout"])}"'
         return not_served(site, reason, "add `layout: null` to the front matter", is_made=True)
     return _judge_base_path(site, jekyll)
+
+
+def _judge_outside_source(site: FrameworkSite, jekyll: _JekyllSite) -> Serving | None:
+    if site.folder.has("index.html"):  # the built site may be committed here
+        return None
+    source = site.folder.name_of(jekyll.source.path)
+    reason = f"`source` in {jekyll.config_name} makes Jekyll read only the files in {source}/"
+    return not_served(site, reason, f"move it to {source}/")
+
+
+def _judge_published(site: FrameworkSite, jekyll: _JekyllSite, file: SiteFile) -> Serving | None:
+    """Jekyll asks only the front matter of a page, and only the defaults of a file that it copies."""
+    if _is_page(file.data):
+        published = _own_settings(site.folder, file.name, file.data).get("published", True)
+        if published in (False, None) and not jekyll.config.get("unpublished"):
+            return not_served(site, "Jekyll skips a page with published: false", "remove that line")
+    elif _defaults(jekyll.config, _ROBOTS_TXT, None).get("published") is False:
+        reason = f"`defaults` in {jekyll.config_name} gives it published: false, so Jekyll does not copy it"
+        return not_served(site, reason, "narrow that scope")
+    return None
 
 
 def _judge_exclusion(site: FrameworkSite, jekyll: _JekyllSite, name: str) -> Serving | None:
@@ -249,7 +270,9 @@ JEKYLL = Framework(
     detect=_detect,
     is_fallback=True,
     output_folders=("_site",),
-    static=StaticFolder(""),
+    static=StaticFolder(
+        "", configured=lambda site: [site.folder.name_of(_JekyllSite(site.folder).source.path)]
+    ),
     judge=_judge,
     render=_render,
 )
