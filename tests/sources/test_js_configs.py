@@ -8,6 +8,7 @@ from tests.support import CLOSED_ADMIN
 
 EXPECT = "--expect=/admin must be blocked for *"
 PROGRAM = "export default () => ({ rules: { disallow: '/admin' } })\n"
+ROUTE = "{ source: '/robots.txt', destination: '/api/robots' }"
 SITES = {
     "next": ("next.config.mjs", "public/robots.txt"),
     "astro": ("astro.config.mjs", "public/robots.txt"),
@@ -15,6 +16,8 @@ SITES = {
     "nuxt": ("nuxt.config.ts", "public/robots.txt"),
     "@docusaurus/core": ("docusaurus.config.js", "static/robots.txt"),
     "vite": ("vite.config.ts", "public/robots.txt"),
+    "@react-router/dev": ("vite.config.ts", "public/robots.txt"),
+    "@remix-run/react": ("vite.config.ts", "public/robots.txt"),
     "gatsby": ("gatsby-config.js", "static/robots.txt"),
     "@11ty/eleventy": ("eleventy.config.js", "src/robots.txt"),
 }
@@ -59,6 +62,18 @@ def outcome(project):
         ("next", "export default { basePath: process.env.BASE_PATH }", UNDECIDED),
         ("next", "export default { basePath: process.env.PAGES ? '/a' : '' }", UNDECIDED),
         ("next", "export default { basePath: ", UNDECIDED),
+        ("next", f"export default {{ rewrites: async () => ({{ beforeFiles: [{ROUTE}] }}) }}", UNDECIDED),
+        ("next", f"import a from 'a'; export default {{ redirects: () => [...a(), {ROUTE}] }}", UNDECIDED),
+        ("next", f"export default {{ redirects: () => process.env.A ? [{ROUTE}] : [] }}", UNDECIDED),
+        ("next", f"export default {{ output: 'export', redirects: () => [{ROUTE}] }}", HOLDS),
+        ("next", f"export default {{ rewrites: () => [{ROUTE}], headers: () => [{ROUTE}] }}", HOLDS),
+        ("next", f"export default {{ rewrites: () => ({{ afterFiles: [{ROUTE}] }}) }}", HOLDS),
+        (
+            "next",
+            "import a from 'a'; export default { redirects: a, rewrites: async () => await a() }",
+            HOLDS,
+        ),
+        ("next", "export default { redirects: () => [{ source: process.env.A }, { source: '/a' }] }", HOLDS),
         ("astro", "if (process.env.A) console.log(1)\nexport default { base: 'docs' }", FAILS),
         ("astro", "const publicDir = './static'; export default { publicDir }", FAILS),
         ("astro", "export default { base: '/', publicDir: './public/', site: process.env.SITE }", HOLDS),
@@ -73,6 +88,19 @@ def outcome(project):
         ("@docusaurus/core", "export default { baseUrl: '/', staticDirectories: ['a', 'static'] }", HOLDS),
         ("vite", "export default ({ command }) => ({ base: command === 'build' ? '/a/' : '/' })", FAILS),
         ("vite", "export default { base: './' }", HOLDS),
+        ("vite", "export default { publicDir: false }", FAILS),
+        ("vite", "export default { publicDir: '' }", FAILS),
+        ("vite", "export default { build: { copyPublicDir: false } }", FAILS),
+        ("vite", "export default { build: { copyPublicDir: !process.env.A } }", UNDECIDED),
+        (
+            "vite",
+            "import c from 'c'; export default { publicDir: false, plugins: [c('public/*')] }",
+            UNDECIDED,
+        ),
+        ("vite", "export default ({ isSsrBuild }) => ({ build: { copyPublicDir: !isSsrBuild } })", HOLDS),
+        ("vite", "import { build } from 'a'; export default { build }", HOLDS),
+        ("@react-router/dev", "export default { publicDir: false }", UNDECIDED),
+        ("@remix-run/react", "export default { build: { copyPublicDir: false } }", UNDECIDED),
         ("vite", "import p from 'path'; export default { publicDir: p.resolve(__dirname, 'public') }", HOLDS),
         ("vite", "import p from 'path'; export default { publicDir: p.resolve(__dirname, 'www') }", FAILS),
         ("@11ty/eleventy", "export default (c) => { c.addPassthroughCopy('src/css') }", FAILS),
@@ -110,6 +138,11 @@ def test_a_doubt_names_its_place_and_both_ways_out(project, value, setting, line
     assert 'file-not-served = "off"' in finding["help"]
     for config in (f"[environments.production]\n{line}", '[rules]\nfile-not-served = "off"'):
         assert project.lay({"robots-lint.toml": config}).run(EXPECT).code == 0
+
+
+def test_sveltekit_overrides_the_public_folder_of_vite(project):
+    lay(project, "@sveltejs/kit", "export default {}")
+    assert outcome(project.lay({"vite.config.ts": "export default { publicDir: false }"})) == {}
 
 
 def test_a_value_in_an_imported_file_counts_in_the_hook(repo):

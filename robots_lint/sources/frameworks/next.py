@@ -110,22 +110,31 @@ def is_at_robots_txt(site: FrameworkSite, file: SiteFile) -> bool:
     return file.is_static or bool(re.fullmatch(f"{_IN_APP_ROUTER}|{_IN_PAGES_ROUTER}", file.name))
 
 
-def judge_base_path(site: FrameworkSite) -> Serving | None:
-    if _CONFIG.may_set(site, "basePath") and any(
-        route.get("source") == "/robots.txt" and route.get("basePath") is False
-        for route in _custom_routes(site)
-    ):
-        return None
-    return _CONFIG.judge_base_path(site, "basePath")
+def judge_routing(site: FrameworkSite) -> Serving | None:
+    """What the config does with a request for /robots.txt, before Next.js looks for a file."""
+    redirects = _robots_routes(_CONFIG.result(site, "redirects"))
+    rewrites = _CONFIG.result(site, "rewrites")  # one list, or several by when they apply
+    early = _robots_routes([as_table(result).get("beforeFiles") for result in rewrites])
+    if _CONFIG.may_set(site, "basePath"):
+        phases = [listed for result in rewrites for listed in as_table(result).values()]
+        for route in redirects + _robots_routes(rewrites + phases):
+            destination = route.get("destination")
+            leads_elsewhere = isinstance(destination, str) and not destination.endswith("/robots.txt")
+            if route.get("basePath") is False and not leads_elsewhere:
+                return None
+    if verdict := _CONFIG.judge_base_path(site, "basePath"):
+        return verdict
+    for kind, routes in (("a redirect", redirects), ("a beforeFiles rewrite", early)):
+        if routes and not _is_export(site):  # a static export has neither
+            reason = f"{kind} in {_CONFIG.name(site)} takes /robots.txt, and comes before any file"
+            raise CannotTell(reason, "remove it, or check the live file")
+    return None
 
 
-def _custom_routes(site: FrameworkSite) -> list[dict[str, object]]:
-    """The known rewrites and redirects. Rewrites may come in several lists, by when they apply."""
-    routes = []
-    for result in (*_CONFIG.result(site, "rewrites"), *_CONFIG.result(site, "redirects")):
-        for listed in (result, *as_table(result).values()):
-            routes += [as_table(route) for route in as_list(listed)]
-    return routes
+def _robots_routes(lists: list[object]) -> list[dict[str, object]]:
+    """A route that is computed, or whose source is a pattern, is taken to be about other URLs."""
+    routes = [as_table(route) for listed in lists for route in as_list(listed)]
+    return [route for route in routes if route.get("source") in ("/robots.txt", r"/robots\.txt")]
 
 
 def _app_folder(site: FrameworkSite) -> str:
@@ -135,7 +144,7 @@ def _app_folder(site: FrameworkSite) -> str:
 def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
     if not is_at_robots_txt(site, file):
         return _judge_elsewhere(site, file)
-    verdict = _judge_extension(site, file) or _judge_rivals(site, file) or judge_base_path(site)
+    verdict = _judge_extension(site, file) or _judge_rivals(site, file) or judge_routing(site)
     if not verdict and re.fullmatch(_IN_PAGES_ROUTER, file.name):
         raise CannotTell("a page answers through getServerSideProps, which is not read", CHECK_THE_BUILD)
     route = site.folder.first([f"{_app_folder(site)}/robots.txt/route"], SCRIPT_EXTENSIONS)

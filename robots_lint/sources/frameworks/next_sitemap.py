@@ -13,7 +13,7 @@ from robots_lint.sources.frameworks.next import (
     NEXT_JS,
     PUBLIC_FILE,
     is_at_robots_txt,
-    judge_base_path,
+    judge_routing,
 )
 from robots_lint.sources.frameworks.placement import beaten, not_served, served
 from robots_lint.sources.source import Reading, Serving, Variant
@@ -175,7 +175,7 @@ def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
         return beaten(site, config, f"next-sitemap writes {PUBLIC_FILE} from {{}}, and Next.js serves that")
     # What next-sitemap wrote at the last build is often committed, and is no rival.
     if re.search(rb"(?m)^# (?:Host|Sitemaps)\r?$", file.data):
-        return judge_base_path(site) or served(site)
+        return judge_routing(site) or served(site)
     return beaten(site, config, "next-sitemap overwrites it with the rules of {}")
 
 
@@ -184,7 +184,7 @@ def _judge_config(site: FrameworkSite, name: str) -> Serving | None:
         return not_served(
             site, "next-sitemap does not look for this name", f"run `next-sitemap --config {name}`"
         )
-    return judge_base_path(site) if _writes_robots_txt(site, name) else None
+    return judge_routing(site) if _writes_robots_txt(site, name) else None
 
 
 def _config_in_use(site: FrameworkSite) -> str:
