@@ -185,7 +185,7 @@ def _diffs(
 ) -> Iterator[tuple[str, FileDiff]]:
     traffic_for = cache(partial(traffic_of, project, options, note))
     for versions in pairs:
-        path = versions.latest.path
+        path, is_noted = versions.latest.path, False
         for environment in environments_to_compare(project, versions):
             traffic = None
             if is_live(versions, environment):
@@ -193,7 +193,9 @@ def _diffs(
             try:
                 diffs = compare(versions, ref, environment, traffic)
             except InputError as error:
-                note(f"changes for crawlers are not shown: {error}")
+                if not is_noted:
+                    note(f"changes for crawlers are not shown: {error}")
+                is_noted = True
                 continue
             for compared in diffs:
                 yield path, compared

@@ -35,10 +35,10 @@ from robots_lint.guard.sites import (
     pair_up,
     root_of,
     sites_among,
-    went_with_its_site,
 )
 from robots_lint.project.changes import Versions, changed
 from robots_lint.project.config import Config
+from robots_lint.project.moves import went_with_its_site
 from robots_lint.project.project import Project
 from robots_lint.protocol.urls import split_url, web_host
 from robots_lint.sources.environments import STAGING
@@ -62,6 +62,11 @@ class Guarded(NamedTuple):
     accepted: list[str]  # the risks of this change that the lock accepts
     as_locked: set[str]  # the labels of the sources that the lock records as they are
     notes: list[str]
+
+    def is_repeat(self, note: str) -> bool:
+        """Whether it says that a source is undecided, as a finding does already."""
+        stopped = (finding.path for collector, _ in self.collectors for finding in collector.findings)
+        return any(f": {path} is undecided: " in note for path in stopped)
 
     def without_repeats(self, findings: list[Finding], with_costs: set[str]) -> list[Finding]:
         """One accident is one finding. Changes stay where they say how much traffic is at stake."""
@@ -95,6 +100,7 @@ class _Guard:
         base = plan.base or plan.before
         self._before = base.project if base else None
         self._root = root_of(plan.project)
+        self._lock_path = os.path.join(self._root, LOCK_NAME)
         # As the fixes of this run leave them.
         self._sources = {path: target.source for path, target in plan.project.targets.items()}
         self._sources |= {result.linter.source.path: result.linter.source for result in results}
@@ -107,7 +113,7 @@ class _Guard:
 
     def run(self) -> Guarded:
         sites = sites_among(self._project, [*self._sources.values(), *self._newly_excluded()])
-        paths = [*sites, *(self._before.targets if self._before else ()), os.path.join(self._root, LOCK_NAME)]
+        paths = [*sites, *(self._before.targets if self._before else ()), self._lock_path]
         is_on = any(map(self._mode, paths))
         lock = lock_in(self._project.snapshot, self._root) if is_on else None
         if is_on and self._before:
@@ -115,7 +121,7 @@ class _Guard:
         elif lock is not None:
             self._since_the_lock(sites, lock)
         elif self._plan.missing_base:
-            self._without_either(sites)
+            self._without_either(list(sites.values()))
         return Guarded(self._collectors, self._accepted, self._as_locked, list(self._notes(lock)))
 
     def _notes(self, lock: Lock | None) -> Iterator[str]:
@@ -126,6 +132,13 @@ class _Guard:
                 "changes for crawlers are not shown" if lock is None else f"{LOCK_NAME} serves in its place"
             )
             yield f"cannot find the base commit, so {effect}: {self._plan.missing_base}"
+        if self._plan.before and rules - {base_not_found.name} and self._has_unstaged_lock(lock):
+            yield f"{LOCK_NAME} has changes that are not in this commit; run `git add {shown(self._lock_path)}`"
+
+    def _has_unstaged_lock(self, staged: Lock | None) -> bool:
+        with suppress(InputError):
+            return lock_in(Disk(), self._root) not in (None, staged)
+        return False
 
     def _newly_excluded(self) -> Iterator[Source]:
         """A change that excludes a file is still judged on it."""
@@ -143,33 +156,39 @@ class _Guard:
             earlier_lock = lock_in(before.snapshot, self._root)
         earlier = {path: target.source for path, target in before.targets.items() if path in sites}
         earlier |= {pair.old.path: pair.old for pair in changed(before, self._project) if pair.old}
-        for pair in pair_up(self._project, sites_among(before, earlier.values()), sites):
+        for pair in pair_up(self._project, before, sites_among(before, earlier.values()), sites):
             name = shown(pair.latest.path, self._root)
             entry, earlier_entry = (own.sites.get(name) if own else None for own in (lock, earlier_lock))
             if lock is None:
                 self._judge(pair, sites)
             elif pair.new is None:
-                # A site drops out of the lock, unless the lock never had it.
-                was_dropped = bool(earlier_entry) or (not lock.is_partial and lock != earlier_lock)
-                self._judge(pair, sites, is_accepted=not entry.texts if entry else was_dropped)
+                # Its entry goes, or now says that it is removed, or a first lock of all sites lacks it.
+                is_first = earlier_lock is None and not lock.is_partial
+                is_new = entry != earlier_entry or is_first
+                self._judge(pair, sites, is_accepted=is_new and not (entry and entry.texts))
             elif self._is_recorded(pair.new, lock):
                 self._judge(pair, sites, is_accepted=True)
             elif entry and entry.texts and entry != earlier_entry:
-                self._judge(Versions(as_source(name, entry, self._root), pair.new), sites)
+                self._judge(Versions(as_source(name, entry, self._root), pair.new), sites, is_from_lock=True)
             else:
                 self._judge(pair, sites)
 
     def _since_the_lock(self, sites: dict[str, Source], lock: Lock) -> None:
         recorded = recorded_sources(lock, self._root)
         earlier = {path: source for path, source in recorded.items() if path in sites or self._is_gone(path)}
-        for pair in pair_up(self._project, earlier, sites):
+        unrecorded = []
+        for pair in pair_up(self._project, None, earlier, sites):
             if pair.new is None:
                 if self._is_searched(pair.latest.path):
                     self._judge(pair, sites)
             elif self._is_recorded(pair.new, lock):
                 self._as_locked.add(pair.new.label)
             elif pair.old or not lock.is_partial:
-                self._judge(pair, sites)
+                self._judge(pair, sites, is_from_lock=True)
+            else:
+                unrecorded.append(pair.new)
+        if self._plan.missing_base:
+            self._without_either(unrecorded)
 
     def _is_recorded(self, source: Source, lock: Lock) -> bool:
         entry = lock.sites.get(shown(source.path, self._root))
@@ -194,15 +213,22 @@ class _Guard:
             places.append(request.folder or self._project.configs.cwd)
         return any(is_within(path, place) for place in places)
 
-    def _without_either(self, sites: dict[str, Source]) -> None:
-        guarded = [source for source in sites.values() if self._mode(source.path)]
+    def _without_either(self, sites: list[Source]) -> None:
+        guarded = [source for source in sites if self._mode(source.path)]
         if guarded:
             self._check(MissingBase(self._plan.missing_base, guarded[0].label), Versions(None, guarded[0]))
         for source in guarded:
             if not closed_on_purpose(self._project.targets[source.path]):
                 self._check(ClosedWithoutBase(source, _how_to_accept(source)), Versions(None, source))
 
-    def _judge(self, pair: Versions, sites: dict[str, Source], *, is_accepted: bool = False) -> None:
+    def _judge(
+        self,
+        pair: Versions,
+        sites: dict[str, Source],
+        *,
+        is_accepted: bool = False,
+        is_from_lock: bool = False,
+    ) -> None:
         old, new = pair
         if is_accepted and new:
             self._as_locked.add(new.label)
@@ -214,13 +240,14 @@ class _Guard:
         subject: SiteChange | SiteLoss
         if new:
             config = self._project.coverage.config_for(new.path)
+            advice = _how_to_accept(new)
             subject = SiteChange(
                 old,
                 new,
-                _how_to_accept(new),
+                f"it is compared with {LOCK_NAME}; {advice}" if is_from_lock else advice,
                 environments_of(self._project, new),
                 config.site if config else None,
-                list(self._known_urls(new, config)),
+                [*self._sitemaps(new, config), *self._traffic(pair)],
                 is_strict=mode == _STRICT,
             )
         elif old and not self._is_replaced(old, sites):
@@ -242,7 +269,7 @@ class _Guard:
                 return True
         elif any(source.serving.is_live for source in same_site):
             return True
-        return went_with_its_site(self._project, old, self._before)
+        return went_with_its_site(old, self._before, self._project)
 
     def _unserved(self, old: Source) -> Source | None:
         """The file itself, or where it has moved to, if crawlers do not get it there."""
@@ -285,8 +312,8 @@ class _Guard:
         configs = (project.coverage.config_for(path) for project in (self._project, self._before) if project)
         return max(_MODES[config.guard if config else True] for config in configs)
 
-    def _known_urls(self, source: Source, config: Config | None) -> Iterator[KnownUrls]:
-        """The sitemaps that are committed beside the source or in the served folder, and the config's `traffic`."""
+    def _sitemaps(self, source: Source, config: Config | None) -> Iterator[KnownUrls]:
+        """Those that are committed beside the source or in the served folder."""
         snapshot, site = self._project.snapshot, source.serving.site
         folders = [
             os.path.dirname(source.path),
@@ -302,11 +329,18 @@ class _Guard:
         for path in dict.fromkeys(paths):
             if "\0" not in path and snapshot.is_file(path):
                 yield KnownUrls(f"{shown(path)} lists", partial(self._read_urls, snapshot, path, config))
-        traffic = config.traffic if config else []
-        for named in traffic:
-            # Traffic need not be in git.
-            where = snapshot if snapshot.has(named.path) else Disk()
-            yield KnownUrls(f"{shown(named.path)} lists", partial(self._read_urls, where, named.path, config))
+
+    def _traffic(self, pair: Versions) -> Iterator[KnownUrls]:
+        """The lists under `traffic`, also one that the change takes out of the config. They need not be in git."""
+        seen = set()
+        for project, source in ((self._project, pair.new), (self._before, pair.old)):
+            config = project.coverage.config_for(source.path) if project and source else None
+            if project is None or config is None:
+                continue
+            for path in (named.path for named in config.traffic if named.path not in seen):
+                seen.add(path)
+                where = project.snapshot if project.snapshot.has(path) else Disk()
+                yield KnownUrls(f"{shown(path)} lists", partial(self._read_urls, where, path, config))
 
     def _read_urls(self, snapshot: Snapshot, path: str, config: Config | None) -> Iterator[str]:
         """A list that cannot be read knows of no URL. So it is with a sitemap that is a template."""

@@ -1,6 +1,8 @@
 """`robots-lint accept`."""
 
 import os
+import re
+import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -17,6 +19,7 @@ from robots_lint.files.checkout import checkout
 from robots_lint.files.disk import Disk
 from robots_lint.files.git import Git
 from robots_lint.files.paths import LOCK_NAME, git_root, is_within, shown
+from robots_lint.files.snapshot import Snapshot
 from robots_lint.files.writing import LOCK, OutputFile, write_files
 from robots_lint.guard.lock import (
     Lock,
@@ -28,14 +31,20 @@ from robots_lint.guard.lock import (
     render_lock,
 )
 from robots_lint.guard.rules import SiteChange
-from robots_lint.guard.sites import environments_of, pair_up, root_of, sites_among, went_with_its_site
+from robots_lint.guard.sites import environments_of, is_closed, pair_up, root_of, sites_among
 from robots_lint.project.changes import Versions
 from robots_lint.project.configs import Configs
 from robots_lint.project.discovery import discover
+from robots_lint.project.losses import ProjectChange
+from robots_lint.project.moves import went_with_its_site
 from robots_lint.project.project import Project, Request
+from robots_lint.protocol.content import has_agent_line
 from robots_lint.reporters import console, text
 from robots_lint.reporters.diffs import diff_lines
 from robots_lint.reporters.style import NO_COLOUR
+from robots_lint.sources.environments import PRODUCTION
+from robots_lint.sources.names import is_program, may_be_source
+from robots_lint.sources.reading import LIMIT
 from robots_lint.sources.source import Source
 from robots_lint.text import count, quote
 
@@ -57,14 +66,16 @@ def main(argv: list[str]) -> int:
     acceptance = _Acceptance(project, head, [project.snapshot.locate(path) for path in args.paths])
     path = os.path.join(root_of(project), LOCK_NAME)
     data = render_lock(acceptance.new_lock())
-    if project.snapshot.has(path) and acceptance.old and render_lock(acceptance.old) == data:
+    if acceptance.old and not acceptance.is_damaged and render_lock(acceptance.old) == data:
         console.say(f"nothing to accept: {shown(path)} is up to date")
     else:
         write_files([OutputFile(path, data, LOCK, force=True)])
-        console.say(*acceptance.describe(), f"wrote {shown(path)}; commit it with the change")
+        console.say(*acceptance.describe(), f"wrote {shown(path)}")
     if git_root(path) and Disk().is_ignored(path):
         console.warn(f"warning: git ignores {shown(path)}, so the hook and CI do not see it")
-    report = _unmet(project, acceptance)
+    elif git_root(path) and (unstaged := acceptance.unstaged()):
+        console.say(f"to commit it with the change: {shlex.join(['git', 'add', *unstaged])}")
+    report = _unmet(project, head, acceptance)
     if report.findings:
         console.write("\n" + text.render(report, console.style(args.color)))
     return int(bool(report.findings))
@@ -77,7 +88,9 @@ def _project_and_head(paths: Sequence[str], config: str | None) -> tuple[Project
     for path in paths:
         configs.confine_named(path)
     request = Request(
-        [path for path in paths if snapshot.is_file(path)], config, folder=configs.root_for(configs.cwd)
+        [path for path in paths if _may_be_a_site(snapshot, path)],
+        config,
+        folder=configs.root_for(configs.cwd),
     )
     try:
         project, base = since(Disk(), request, "HEAD")
@@ -86,25 +99,39 @@ def _project_and_head(paths: Sequence[str], config: str | None) -> tuple[Project
     return project, base.project
 
 
+def _may_be_a_site(snapshot: Snapshot, path: str) -> bool:
+    if not snapshot.is_file(path) or snapshot.is_ignored(snapshot.resolve(path)):
+        return False
+    if may_be_source(path) or is_program(os.path.basename(path)):
+        return True
+    return has_agent_line(snapshot.read(path, LIMIT, "a robots.txt"))
+
+
 class _Acceptance:
     """`places` are the files and folders whose sites are accepted; none stands for all."""
 
     def __init__(self, project: Project, head: Project | None, places: list[str]) -> None:
         self._project, self._head, self._places, self._root = project, head, places, root_of(project)
-        self.old: Lock | None = None
+        self._committed_lock: Lock | None = None
+        with suppress(InputError):
+            self._committed_lock = lock_in(head.snapshot, self._root) if head else None
+        self.is_damaged = False
         try:
             self.old = lock_in(project.snapshot, self._root)
         except LockFromTheFuture:
             raise
         except InputError:
-            console.warn(f"note: {LOCK_NAME} is damaged, so it is written anew")
+            self.old, self.is_damaged = self._committed_lock, True
+            others = "as the last commit has them" if self.old else "unrecorded"
+            rest = f", with the other sites {others}" if places else ""
+            console.warn(f"note: {LOCK_NAME} is damaged, so it is written anew{rest}")
         self._sites = sites_among(project, (target.source for target in project.targets.values()))
         self._committed = (
             sites_among(head, (target.source for target in head.targets.values())) if head else {}
         )
         recorded = recorded_sources(self.old, self._root) if self.old else {}
         # The lock has the last word on what was accepted. A site that it lacks is compared with its last commit.
-        pairs = pair_up(project, recorded, self._sites)
+        pairs = pair_up(project, head, recorded, self._sites)
         moved_on = {pair.new.path for pair in pairs if pair.old and pair.new}
         unrecorded = {
             path: old
@@ -112,7 +139,7 @@ class _Acceptance:
             if path not in recorded and path not in moved_on
         }
         added = {pair.new.path: pair.new for pair in pairs if pair.new and not pair.old}
-        self._pairs = [pair for pair in pairs if pair.old] + pair_up(project, unrecorded, added)
+        self._pairs = [pair for pair in pairs if pair.old] + pair_up(project, head, unrecorded, added)
 
     def covers(self, path: str) -> bool:
         return not self._places or any(is_within(path, place) for place in self._places)
@@ -125,13 +152,18 @@ class _Acceptance:
 
     def new_lock(self) -> Lock:
         old = self.old or Lock({}, is_partial=True)
-        sites = dict(old.sites) if self._places else {}
+        # A removal stays on record until the file is back.
+        sites = {name: site for name, site in old.sites.items() if self._places or not site.texts}
         accepted = [pair for pair in self._pairs if self._is_accepted(pair)]
         for pair in self._pairs:
-            has_left = pair.new is None and went_with_its_site(self._project, pair.latest, self._head)
+            has_left = pair.new is None and went_with_its_site(pair.latest, self._head, self._project)
             if pair.old and (has_left or self._is_accepted(pair)):
                 sites.pop(self._name(pair.old), None)
         for source in filter(None, (pair.new for pair in accepted)):
+            if re.search(rb"(?m)^<{7} ", source.data):
+                raise InputError(
+                    f"{source.label} has a merge conflict; resolve it, and then accept the result"
+                )
             sites[self._name(source)] = locked(source, environments_of(self._project, source), self._root)
         is_partial = old.is_partial and len(accepted) < len(self._pairs)
         lock = Lock(sites, is_partial)
@@ -140,16 +172,15 @@ class _Acceptance:
 
     def _losses_to_record(self, lock: Lock, accepted: list[Versions]) -> Iterator[str]:
         """A site that is gone drops out. Where that would not show in the lock, its loss must be recorded."""
-        committed = None
-        with suppress(InputError):
-            committed = lock_in(self._head.snapshot, self._root) if self._head else None
+        committed = self._committed_lock
         lost = [pair.latest.path for pair in accepted if pair.new is None]
         known = [side.path for pair in self._pairs for side in pair if side]
         for place in self._places:
             if not any(is_within(path, place) for path in known):
                 lost.append(self._removed_earlier(place))
         for name in (shown(path, self._root) for path in lost):
-            if not (committed and name in committed.sites) and (lock.is_partial or lock == committed):
+            would_show = name in committed.sites if committed else not lock.is_partial
+            if not would_show:
                 yield name
 
     def _removed_earlier(self, path: str) -> str:
@@ -164,6 +195,15 @@ class _Acceptance:
         if target and target.source.serving.lost:
             raise InputError(f"crawlers never get {shown(path)}, so there is nothing to accept")
         raise InputError(f"{quote(shown(path))} is no site's robots.txt or source, and holds none")
+
+    def unstaged(self) -> list[str]:
+        """The lock records the files on disk, so the commit needs those too."""
+        git = Git(self._root)
+        edited = set(map(git.path, git.edited()))
+        lock = os.path.join(self._root, LOCK_NAME)
+        sources = [path for path in self._sites if path in edited and self.covers(path)]
+        is_staged = lock not in edited and git.work_files(self._root).lines.get(LOCK_NAME)
+        return [] if is_staged and not sources else [shown(path) for path in (lock, *sources)]
 
     def describe(self) -> Iterator[str]:
         for pair in filter(self._is_accepted, self._pairs):
@@ -180,18 +220,19 @@ class _Acceptance:
                 if len(lines) > _MOST_LINES:
                     yield f"  and {count(len(lines) - _MOST_LINES, 'more change')}"
             elif not self.old or self._name(new) not in self.old.sites:
-                yield f"recorded {new.label} as it is"
+                is_shut = all(is_closed(variant.robots) for variant in new.candidates(PRODUCTION))
+                yield f"recorded {new.label} as it is{', closed to search engines' if is_shut else ''}"
 
 
 def _changes(change: SiteChange) -> Iterator[str]:
-    yield from (problem.message for problem in change.risks)
+    yield from (f"risk: {problem.message}" for problem in change.risks)
     for branches in change.branches:
         if diff := diff_files(branches.old.robots, branches.new.robots):
             where = change.where(branches).strip()
             yield from (f"{where}: {line}" if where else line for line in diff_lines(diff, NO_COLOUR))
 
 
-def _unmet(project: Project, acceptance: _Acceptance) -> Report:
+def _unmet(project: Project, head: Project | None, acceptance: _Acceptance) -> Report:
     """To accept a change does not change what a config expects."""
     options = Options()
     results = [
@@ -200,8 +241,9 @@ def _unmet(project: Project, acceptance: _Acceptance) -> Report:
         if acceptance.covers(path)
     ]
     collector = Collector(None, Settings())
-    for rule, problem in problems_in(project, lambda rule: rule.name in ALWAYS_ERRORS):
-        collector.add(rule, problem)
+    for subject in (project, ProjectChange(head or project, project)):
+        for rule, problem in problems_in(subject, lambda rule: rule.name in ALWAYS_ERRORS):
+            collector.add(rule, problem)
     findings = [
         finding for own in (*(result.collector for result in results), collector) for finding in own.findings
     ]

@@ -1,5 +1,6 @@
 """The rules of the guard: a change that is risky, or in strict mode any change, must be accepted."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -15,10 +16,12 @@ from robots_lint.protocol.robots import RobotsFile
 from robots_lint.sources.environments import PRODUCTION, STAGING, is_production
 from robots_lint.sources.names import is_for_staging
 from robots_lint.sources.source import Source, Variant
-from robots_lint.text import count
+from robots_lint.text import count, shorten
 
 _NO_FILE = RobotsFile(b"")
 _NO_TEXT = Variant(_NO_FILE, _NO_FILE.positions)
+# Each of these turns a condition round.
+_NEGATION = r"""(?i)^!|^not\b|!=|\b(?:false|0|no|off)["']?$"""
 _GOOD = "User-agent: *\nDisallow: /admin"
 
 
@@ -62,6 +65,15 @@ class SiteChange:
         asked = environment if self._has_switch else PRODUCTION
         old = self.old.candidates(asked) if self.old else [_NO_TEXT]
         new = self.new.candidates(asked)
+        was_open = [variant for variant in old if not is_closed(variant.robots)]
+        now_closed = [variant for variant in new if is_closed(variant.robots)]
+        if (
+            was_open
+            and now_closed
+            and (_is_turned_round(old, new) or (is_production(asked) and now_closed == new))
+        ):
+            yield _Branches(environment, was_open[0], now_closed[0], now_closed != new)
+            return
         by_condition = {variant.when: variant for variant in old}
         for variant in new:
             same = by_condition.get(variant.when)
@@ -83,8 +95,17 @@ class SiteChange:
             return [problem]
         for branches in self.branches:
             if found := list(self._risks_in(branches)):
+                if self._holds_in_every_branch(found[0], branches.environment):
+                    branches = branches._replace(is_one_of_several=False)
                 return [self._problem(risk, branches) for risk in found]
         return []
+
+    def _holds_in_every_branch(self, risk: Risk, environment: str) -> bool:
+        """To name a condition would then suggest that the others are safe."""
+        pairs = [pair for pair in self.branches if pair.environment == environment]
+        if len(pairs) < len(self.new.candidates(environment)):
+            return False
+        return all(any(other.action == risk.action for other in self._risks_in(pair)) for pair in pairs)
 
     def _newly_undecided(self) -> Problem | None:
         old, new = self.old, self.new
@@ -105,13 +126,16 @@ class SiteChange:
     def _risks_in(self, branches: _Branches) -> Iterator[Risk]:
         old, new = branches.old.robots, branches.new.robots
         is_live = is_production(branches.environment)
-        if branches.old.doubt or branches.new.doubt:
-            # Only literal lines are known. Those of a template that is not rendered can be in any of its branches.
-            if is_live and not (new.template and new.template.branches):
-                yield from filter(None, [risks.closing(old, new) or next(risks.far_reaching(old, new), None)])
-        elif not is_live:
+        is_partly_known = bool(branches.old.doubt or branches.new.doubt)
+        if is_partly_known and (not is_live or (new.template and new.template.branches)):
+            return  # a literal line of a template that is not rendered can be in any of its branches
+        if not is_live:
             yield from filter(None, [risks.opening(old, new)])
-        elif risk := risks.closing(old, new) or risks.opening(old, new) or risks.emptying(old, new):
+        elif risk := risks.closing(old, new):
+            yield risk
+        elif is_partly_known and not (old.read_groups and new.read_groups):
+            yield from risks.far_reaching(old, new)
+        elif not is_partly_known and (risk := risks.opening(old, new) or risks.emptying(old, new)):
             yield risk
         else:
             yield from risks.harmful_rules(old, new, self._site, self._known_urls)
@@ -119,7 +143,8 @@ class SiteChange:
             yield from risks.last_sitemap_lost(old, new)
 
     def _problem(self, risk: Risk, branches: _Branches) -> Problem:
-        message, new = f"this change {risk.action}{self.where(branches)}{risk.detail}", branches.new
+        subject = "change" if self.old else "new file"
+        message, new = f"this {subject} {risk.action}{self.where(branches)}{risk.detail}", branches.new
         switch = new.switch or new.fork
         if self._trades_places(branches) and switch and switch[0] >= 0:
             return Problem(switch, message, self.how_to_accept)
@@ -142,10 +167,21 @@ class SiteChange:
 
     def where(self, branches: _Branches) -> str:
         if branches.is_one_of_several:
-            return f" {branches.new.branch}"
+            return f" {shorten(branches.new.branch, 100)}"
         if self._has_switch or branches.environment != PRODUCTION:
             return f" in {branches.environment}"
         return ""
+
+
+def _is_turned_round(old: Sequence[Variant], new: Sequence[Variant]) -> bool:
+    """Whether a switch that closed the site when it was on now closes it when it is off, or the reverse."""
+    senses = []
+    for variants in (old, new):
+        closed = [variant for variant in variants if is_closed(variant.robots)]
+        if len(variants) != 2 or len(closed) != 1:
+            return False
+        senses.append(len(re.findall(_NEGATION, closed[0].when)) % 2)
+    return senses[0] != senses[1]
 
 
 def _all_closed(variants: Sequence[Variant]) -> bool:

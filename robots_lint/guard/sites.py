@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from robots_lint.files.paths import STDIN, is_within, shown
 from robots_lint.project.changes import Versions
-from robots_lint.project.moves import find_moves
+from robots_lint.project.moves import find_moves, new_folder_of
 from robots_lint.project.project import Project
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.sources.frameworks.detection import find_site
@@ -16,8 +16,6 @@ _SAMPLE_FOLDERS = frozenset(
     """example examples examplesite sample samples fixture fixtures testdata test-data test_data
     test tests spec specs e2e mocks snapshots node_modules vendor third_party""".split()
 )
-# A file in one of these belongs to the site that holds the folder.
-_SERVED_FOLDERS = ("public", "static", "templates", "www", "wwwroot", "htdocs")
 
 
 def root_of(project: Project) -> str:
@@ -64,14 +62,21 @@ def _is_served(project: Project, source: Source, root: str) -> bool:
     return not is_sample(project, path) and not project.snapshot.is_ignored(project.snapshot.resolve(path))
 
 
-def pair_up(project: Project, old: dict[str, Source], new: dict[str, Source]) -> list[Versions]:
+def pair_up(
+    project: Project, before: Project | None, old: dict[str, Source], new: dict[str, Source]
+) -> list[Versions]:
     """Sites are compared, not paths: a move, or a move from a file to a program, pairs the two."""
     added = [source for path, source in new.items() if path not in old]
     deleted = [source for path, source in old.items() if path not in new]
     # A file that leaves a site for another has not moved with it.
     staying = {source.path for source in deleted if _is_still_a_site(project, source)}
+    folders = {source.path: new_folder_of(source, before, project) for source in deleted if before and added}
 
     def can_be_a_move(was: Source, now: Source) -> bool:
+        """Where an application has moved, its file goes with it, and no other file does."""
+        arrived = {path for path, folder in folders.items() if folder and is_within(now.path, folder)}
+        if arrived or folders.get(was.path):
+            return was.path in arrived
         return was.path not in staying or is_within(now.serving.site or now.path, was.serving.site)
 
     moves = find_moves(added, deleted, can_be_a_move, pairs_the_last=True)
@@ -83,16 +88,6 @@ def pair_up(project: Project, old: dict[str, Source], new: dict[str, Source]) ->
 def _is_still_a_site(project: Project, old: Source) -> bool:
     site = old.serving.site and find_site(project.snapshot.public, old.path, root_of(project))
     return bool(site and site.folder.path == old.serving.site)
-
-
-def went_with_its_site(project: Project, old: Source, before: Project | None) -> bool:
-    """Whether a whole application is gone, and not just its robots.txt."""
-    folder = old.serving.site or os.path.dirname(old.path)
-    if not old.serving.site and os.path.basename(folder) in _SERVED_FOLDERS:
-        folder = os.path.dirname(folder)
-    if is_within(root_of(project), folder) or project.snapshot.listing(folder, bool):
-        return False
-    return before is None or any(not may_be_source(path) for path in before.snapshot.listing(folder, bool))
 
 
 def is_closed(robots: RobotsFile) -> bool:

@@ -3,7 +3,7 @@
 import os
 
 from robots_lint.errors import InputError, NotInClone
-from robots_lint.files.paths import STDIN, current_folder, git_root, is_within, shown, upwards
+from robots_lint.files.paths import LOCK_NAME, STDIN, current_folder, git_root, is_within, shown, upwards
 from robots_lint.files.snapshot import Snapshot
 from robots_lint.project.config import LIMIT, PYPROJECT, Config, project_root, read_config
 from robots_lint.sources.source import Setup
@@ -71,11 +71,12 @@ class Configs:
         return next((self.unseen[folder] for folder in upwards(path) if folder in self.unseen), None)
 
     def root_for(self, folder: str) -> str:
-        """The git work tree; else the config's or the current folder, whichever holds more."""
+        """The git work tree; else the config's, the lock's or the current folder, whichever holds most."""
         if root := git_root(folder):
             return root
         config = self.nearest(folder)
-        candidates = [self.cwd, config.folder if config else folder]
+        locked = (place for place in upwards(self.cwd) if os.path.isfile(os.path.join(place, LOCK_NAME)))
+        candidates = [next(locked, self.cwd), config.folder if config else folder]
         return min((root for root in candidates if is_within(folder, root)), key=len, default=folder)
 
     def setup(self, config: Config | None, path: str) -> Setup:

@@ -11,6 +11,7 @@ from robots_lint.expectations.claims import Claim, Expectation
 from robots_lint.expectations.rules import EXAMPLE, missing_file
 from robots_lint.project.changes import changed, gone
 from robots_lint.project.config import Config
+from robots_lint.project.moves import went_with_its_site
 from robots_lint.project.project import Project, Target
 from robots_lint.protocol.patterns import matches
 from robots_lint.sources.environments import PRODUCTION
@@ -41,6 +42,8 @@ def _lost_files(change: ProjectChange) -> Iterator[Problem]:
     moved = _moved_with_their_site(before, after) if lost else {}
     for path, old in lost.items():
         if is_backup(os.path.basename(path)) or old.source.serving.lost or _left_with_its_config(old, after):
+            continue
+        if path not in moved and went_with_its_site(old.source, before, after):
             continue
         taken_over = judged.get(old.source.serving.site, set())
         if path in moved:

@@ -1,13 +1,21 @@
-"""Which deleted source an added one takes the place of."""
+"""What has become of a deleted source: an added one takes its place, or it went with its application."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 
-from robots_lint.sources.names import is_for_staging
+from robots_lint.errors import InputError
+from robots_lint.files.paths import is_within
+from robots_lint.project.project import Project
+from robots_lint.sources.names import is_for_staging, may_be_source
 from robots_lint.sources.source import Source
 
 # Past so many edited files that may have moved, the rest count as deleted and added.
 _MOST_NAMESAKES = 50
+_FILES_COMPARED = 20  # to recognise an application
+# A file in one of these belongs to the application that holds the folder.
+_SERVED_FOLDERS = ("public", "static", "templates", "www", "wwwroot", "htdocs")
 
 
 def find_moves(
@@ -25,13 +33,15 @@ def find_moves(
     left = {old.path: old for old in deleted}
     for sign in (_site, _name_and_rules, _role_and_rules):
         by_sign: dict[Hashable, list[Source]] = {}
-        for old in reversed(left.values()):
-            by_sign.setdefault(sign(old), []).append(old)
+        for source in reversed(left.values()):
+            by_sign.setdefault(sign(source), []).append(source)
         by_sign.pop(None, None)
         for new in added:
-            same = by_sign.get(sign(new)) if by_sign and new.path not in moves else None
-            if same and can_be_a_move(same[-1], new):
-                moves[new.path] = left.pop(same.pop().path)
+            same = by_sign.get(sign(new), []) if by_sign and new.path not in moves else []
+            for index in reversed(range(len(same))[-_MOST_NAMESAKES:]):
+                if can_be_a_move(same[index], new):
+                    moves[new.path] = left.pop(same.pop(index).path)
+                    break
     for new in [new for new in added if new.path not in moves][:_MOST_NAMESAKES]:
         namesakes = [old for old in list(left.values())[:_MOST_NAMESAKES] if _name(old) == _name(new)]
         likeness = {old.path: _likeness(old, new) for old in namesakes if can_be_a_move(old, new)}
@@ -68,3 +78,51 @@ def _role_and_rules(source: Source) -> Hashable:
 def _likeness(old: Source, new: Source) -> float:
     old_rules, new_rules = _rules(old), _rules(new)
     return len(old_rules & new_rules) / max(min(len(old_rules), len(new_rules)), 1)
+
+
+def went_with_its_site(old: Source, before: Project | None, after: Project) -> bool:
+    """Whether a whole application is gone, and not just its robots.txt."""
+    folder = _vanished_folder(old, after)
+    if folder is None or before is None:
+        return folder is not None
+    return bool(_other_files(before, folder)) and new_folder_of(old, before, after) is None
+
+
+def new_folder_of(old: Source, before: Project, after: Project) -> str | None:
+    """Where its application has moved to: the new folder that has most of the other files, unchanged."""
+    folder = _vanished_folder(old, after)
+    if folder is None:
+        return None
+    files = _other_files(before, folder)
+    sample = files[:: len(files) // _FILES_COMPARED + 1]
+    names = {os.path.basename(path) for path in sample}
+    everything = after.snapshot.listing(after.configs.root_for(after.configs.cwd), bool)
+    added = [path for path in everything if os.path.basename(path) in names and not before.snapshot.has(path)]
+    matches: Counter[str] = Counter()
+    for path in sample:
+        name, start = path.removeprefix(folder), _start_of(before, path)
+        namesakes = [other for other in added if other.endswith(name)][:_MOST_NAMESAKES]
+        matches.update(other.removesuffix(name) for other in namesakes if _start_of(after, other) == start)
+    return next((place for place, number in matches.most_common(1) if 2 * number > len(sample)), None)
+
+
+def _start_of(project: Project, path: str) -> bytes | None:
+    with suppress(InputError, OSError):
+        project.snapshot.confine(path, project.configs.root_for(project.configs.cwd))
+        with project.snapshot.stream(path) as stream:
+            return stream.read(4096)
+    return None
+
+
+def _vanished_folder(old: Source, after: Project) -> str | None:
+    """The folder of the source's application, if no file is left in it."""
+    folder = old.serving.site or os.path.dirname(old.path)
+    if not old.serving.site and os.path.basename(folder) in _SERVED_FOLDERS:
+        folder = os.path.dirname(folder)
+    if is_within(after.configs.root_for(after.configs.cwd), folder):
+        return None
+    return None if any(map(after.snapshot.has, after.snapshot.listing(folder, bool))) else folder
+
+
+def _other_files(project: Project, folder: str) -> list[str]:
+    return [path for path in project.snapshot.listing(folder, bool) if not may_be_source(path)]

@@ -21,7 +21,9 @@ _PROGRAMS = """astro bash c cc cjs coffee cpp cs cshtml cts dart ex exs go h hs 
 _NOT_ROBOTS = [*_PROGRAMS, *"diff md patch php rst snap swp".split()]
 _OUTPUT_FOLDERS = ("dist", ".vercel")  # besides the frameworks' own
 _LIKELY_OUTPUT_FOLDERS = ("build", "output")  # they may hold the build's scripts and templates instead
-_NOT_LIVE_WORDS = ("staging", "stage", "stg", "dev", "development", "test", "testing", "preview")
+_NOT_LIVE_WORDS = (
+    "staging stage stg dev development test testing preview qa uat preprod sandbox local".split()
+)
 _BACKUP_WORDS = ("bak", "backup", "old", "orig", "copy", "disabled", "off")
 
 

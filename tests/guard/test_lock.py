@@ -217,3 +217,89 @@ def test_sorting_changes_no_verdict_on_real_files():
         assert all(robots.allowed(url, agent) == allowed for agent, url, allowed in case["queries"]), case[
             "id"
         ]
+
+
+def app(folder, robots):
+    files = NEXT_APP | {"app/page.tsx": f"// {folder}", FILE: robots}
+    return {f"{folder}/{name}": text for name, text in files.items()}
+
+
+def test_a_site_that_a_partial_lock_lacks_cannot_close_where_the_base_is_missing(two_sites):
+    two_sites.stage({"a/robots.txt": CLOSED}).accept("a")
+    two_sites.lay({"b/robots.txt": CLOSED}).commit()
+    assert [rule for _, _, rule in two_sites.findings("--base=gone")] == ["base-not-found", "risky-change"]
+
+
+def test_to_accept_one_site_accepts_no_loss_of_another(repo):
+    repo.lay(app("a", LIVE)).accept()
+    repo.lay(app("b", LIVE)).commit()
+    repo.stage({f"b/{FILE}": None, f"a/{FILE}": LIVE + "Disallow: /account/\n"}).accept("a")
+    assert repo.stops()
+    repo.accept()
+    assert not repo.stops()
+
+
+def test_an_accepted_removal_accepts_no_second_one(repo):
+    repo.lay(app("a", LIVE) | app("b", LIVE)).commit()
+    for _ in range(3):
+        assert repo.stage({f"b/{FILE}": None}).stops()
+        repo.accept(f"b/{FILE}")
+        assert not repo.stops()
+        repo.commit()
+        repo.lay({f"b/{FILE}": LIVE}).commit()
+
+
+def test_an_application_that_moves(repo):
+    repo.lay(app("shop", LIVE) | app("admin", CLOSED)).commit()
+    repo.git("mv", "shop", "store")
+    assert not repo.stops()
+    assert "without its robots.txt" in repo.stage({f"store/{FILE}": None}).stops()[0]
+    repo.git("rm", "-rq", "admin")
+    [message] = repo.stage({f"store/{FILE}": CLOSED}).stops()
+    assert "this change closes the site" in message
+
+
+def test_an_application_can_go_after_init(repo):
+    repo.lay(app("a", LIVE) | app("b", LIVE)).run("init")
+    repo.commit()
+    result = repo.stage({f"b/{FILE}": None}).run("accept")
+    assert result.code == 1 and "missing-file" in result.out
+    assert not repo.stage(dict.fromkeys(["b/package.json", "b/app/page.tsx"])).stops()
+
+
+def test_to_rebuild_one_site_s_part_keeps_the_others(two_sites):
+    two_sites.accept()
+    two_sites.commit()
+    sound = two_sites.read(LOCK)
+    two_sites.lay({LOCK: sound + "<<<<<<< HEAD\n"}).accept("a")
+    assert two_sites.read(LOCK) == sound
+
+
+def test_what_cannot_be_accepted(site):
+    site.lay({"README.md": "# Hello", FILE: f"<<<<<<< HEAD\n{LIVE}=======\n{CLOSED}>>>>>>> other\n"})
+    assert "public/robots.txt has a merge conflict" in site.error("accept")
+    assert "is no site's robots.txt" in site.error("accept", "README.md")
+    assert not (site.path / LOCK).exists()
+
+
+def test_a_file_that_leaves_git_can_be_accepted(site):
+    site.git("rm", "-q", "--cached", FILE)
+    assert site.stage({".gitignore": FILE}).stops()
+    site.accept(FILE)
+    assert not site.stops()
+
+
+def test_what_is_not_staged_is_named(site):
+    site.stage({FILE: CLOSED})
+    assert site.run("accept").out.endswith("git add robots-lint.lock\n")
+    assert "run `git add robots-lint.lock`" in site.run("--pre-commit").out
+    site.stage({}).write(FILE, CLOSED + "# edited")
+    assert site.run("accept").out.endswith("git add robots-lint.lock public/robots.txt\n")
+    assert "git add" not in site.stage({}).run("accept").out
+
+
+def test_outside_git_a_subfolder_finds_the_lock(project):
+    project.lay({FILE: LIVE}).run("accept")
+    project.lay({FILE: CLOSED}).cd("public")
+    assert (project.run().code, project.run("accept").code, project.run().code) == (1, 0, 0)
+    assert list(project.path.rglob(LOCK)) == [project.path / LOCK]

@@ -67,7 +67,7 @@ def test_a_base_that_cannot_be_found(site, ref):
 
 def test_a_template_is_not_compared(site):
     site.write("public/robots.txt", "User-agent: *\nDisallow: {{ a }}\n")
-    assert "changes for crawlers are not shown" in site.run("--base=HEAD").out
+    assert "changes for crawlers are not shown" in site.run("--base=HEAD", "--rule=risky-change=off").out
     assert "check the built file" in site.error("diff", "--base=HEAD")
 
 
