@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from robots_lint.check.plan import Plan, Task
-from robots_lint.engine.findings import OFF
+from robots_lint.engine.findings import ERROR, OFF
 from robots_lint.engine.suppression import WHOLE_FILE, Suppressions, comments_in_code, comments_in_source
 from robots_lint.errors import InputError
 from robots_lint.expectations.claims import ALLOWED, BLOCKED, LISTED
@@ -64,6 +64,8 @@ def plan_response(request: Request, path: str) -> Plan:
 
     first, *others = _judged_by_status(target, live.delivery)
     task = Task(first, lint=not live.delivery.cause, evidence=live, comments=_comments(served, own.source))
+    if live.is_closed_without_a_reason:
+        task = task._replace(levels={"blocks-everything": ERROR})
     project = own.project._replace(targets={**own.project.targets, served.path: target})
     tasks = [task, *(Task(other, lint=False) for other in others)]
     return Plan(project, tasks, list(_notes(live, own)), [], [], footnote=_where_from(live))

@@ -53,6 +53,7 @@ class Task(NamedTuple):
     evidence: Evidence | None = None
     earlier: Target | None = None  # the version whose findings are old
     comments: Suppressions | None = None  # that count, if those are not the file's own
+    levels: Mapping[str, str] = {}  # in place of the rules' own; a config and the options come first
     copy_of: str | None = None  # the label of the source that a built file is a copy of
 
 

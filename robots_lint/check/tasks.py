@@ -47,7 +47,8 @@ def run_task(project: Project, task: Task, options: Options) -> Result:
 def lint_task(project: Project, task: Task, options: Options, judgement: Judgement | None = None) -> Linter:
     """All but the expectations, against which advice is only tried."""
     source = task.target.source
-    settings = settings_of(project, task.target, options)._replace(comments=task.comments)
+    settings = settings_of(project, task.target, options)
+    settings = settings._replace(comments=task.comments, levels={**task.levels, **settings.levels})
     if task.lint and task.earlier:
         settings = settings._replace(old_facts=_old_facts(project, task, task.earlier, options))
     linter = Linter(source, settings, judgement)

@@ -23,7 +23,7 @@ SPECIAL = "special"  # a pipe or a device
 
 MOST_LINKS = 40
 _QUOTES_ONLY_URLS = r"""(?:[^"']|(?<=\w)'|"https?://[^"\s]*")*"""
-_FIRST_QUOTE_TO_LAST = r"""(?s)(?:"|(?<!\w)').*["']"""
+_FROM_FIRST_QUOTE = r"""(?s)(?:"|(?<!\w)').*"""
 
 # A quick test of a path's tail, so that a listing builds no path for the files that cannot matter.
 Wanted = Callable[[str], object]
@@ -108,8 +108,9 @@ class Snapshot(ABC):
         except InputError as error:
             if re.fullmatch(_QUOTES_ONLY_URLS, error.message) or not self.is_private(path):
                 raise
-            # The quoted text can hold quotes too, so all goes from the first to the last.
-            message = re.sub(_FIRST_QUOTE_TO_LAST, '"..."', error.message)
+            # The quoted text can hold quotes too, so all goes from the first.
+            start = re.sub(_FROM_FIRST_QUOTE, "", error.message)
+            message = f'{start}"..."' if start else "this line is not understood"
             ignored = shown(self.resolve(path))
             raise InputError(
                 f"{message} (git ignores {ignored}, so its text is not shown)", *error.positions

@@ -59,11 +59,9 @@ class OutputKind(NamedTuple):
 
 
 def _is_robots_txt(old: OldFile) -> bool:
-    if old.name == "robots.txt":
-        return True
     if _is_baseline(old) or re.search(_TEMPLATE_TAG, old.start):
         return False
-    return re.match(_STARTS_WITH_DIRECTIVE, old.start) is not None
+    return old.name == "robots.txt" or re.match(_STARTS_WITH_DIRECTIVE, old.start) is not None
 
 
 def _is_source(old: OldFile) -> bool:

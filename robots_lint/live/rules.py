@@ -57,6 +57,18 @@ class LiveFile:
             return None
         return nearest
 
+    @property
+    def is_closed_without_a_reason(self) -> bool:
+        """Whether it shuts Googlebot out, while the repository neither says so nor shows a difference to report."""
+        if self.served.rules_for("Googlebot").allows("/"):
+            return False
+        if self.nearest is None:
+            return True
+        may_be_open = any(
+            variant.doubt or shut_out(variant.robots, self.served) for variant in self.candidates
+        )
+        return may_be_open and not shut_out(self.nearest[0].robots, self.served)
+
     def span_of(self, line: Line | None) -> Span:
         """A difference that no served line causes is shown on the status line."""
         if line is None:

@@ -75,9 +75,11 @@ def _reaching_crawlers(sources: list[Source]) -> list[Source]:
 
 
 def _is_built(source: Source) -> bool:
-    return source.kind in (PLAIN, TEMPLATE) and is_in_built_folder(
-        shown(source.path, source.serving.site or os.curdir)
-    )
+    """A site's own output is right in its folder. Further down, as in docs/dist, it is something else's."""
+    name = shown(source.path, source.serving.site or os.curdir)
+    if source.serving.site:
+        name = "/".join(name.split("/")[:2])
+    return source.kind in (PLAIN, TEMPLATE) and is_in_built_folder(name)
 
 
 def _in_environment(sources: list[Source], environment: str | None) -> list[Source]:

@@ -34,9 +34,10 @@ def blocks_everything(file: RobotsText) -> Iterator[Problem]:
     """Every URL is blocked for Googlebot, Bingbot or unnamed crawlers.
 
     On a live site this ends crawling, and pages drop out of search. The rule is silent where an
-    expectation claims that `/*` is blocked, or the file's name says staging, dev, test or preview. In a
+    expectation claims that `/*` is blocked, or the file's name says staging, dev, test, qa or the like. In a
     template or a program, it fires only where production is closed. It is a notice where Googlebot and
-    Bingbot have open groups of their own.
+    Bingbot have open groups of their own. With `--response` it is an error, unless the repository shows that
+    production is closed too.
     """
     robots = file.robots
     if says_not_live(file.name):

@@ -239,5 +239,6 @@ def unknown_directive(file: RobotsText) -> Iterator[Problem]:
 def _unknown_keys(source: Source) -> Iterator[Problem]:
     for span, key, framework, meant in source.dropped_keys:
         if not meant:
-            message = f"{framework} does not know the key {quote(key)} and drops it with its value"
-            yield Problem(span, message, f"remove it, or move its value to a key that {framework} prints")
+            message = f"{framework} does not read the key {quote(key)} here, and drops it with its value"
+            advice = f"remove it, or move its value to a key that {framework} prints"
+            yield Problem(span, message, advice, grave=key.lower() in ("allow", "disallow"))

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import CLOSED_ADMIN, group
+from tests.support import CLOSED, CLOSED_ADMIN, NEXT_APP, group
 
 NEXT = {"package.json": '{"dependencies": {"next": "15"}}'}
 OPEN_BLOG = "--expect=/blog must be allowed for Googlebot"
@@ -228,3 +228,34 @@ def test_the_repository_s_own_comments_count_for_the_live_file(project):
     text = group(["Disallow: /_next/ # robots-lint: ignore[blocks-assets]"])
     project.write("robots.txt", text)
     assert project.findings("--response=-", stdin=f"HTTP/2 200\n\n{text}") == []
+
+
+def next_app(disallow):
+    program = f"import {{more}} from 'cms'\nexport default () => ({{rules: {{disallow: {disallow}}}}})"
+    return NEXT_APP | {"app/robots.ts": program}
+
+
+@pytest.mark.parametrize(
+    ("files", "code"),
+    [
+        ({}, 1),
+        (next_app("more()"), 1),
+        (next_app("process.env.CLOSED ? '/' : '/admin'"), 1),
+        (next_app("'/'"), 0),
+        (next_app("more()") | {"robots-lint.toml": '[rules]\nblocks-everything = "warning"'}, 0),
+        ({"robots-lint.toml": 'expect = "/* must be blocked for *"'}, 0),
+    ],
+)
+def test_a_closed_live_site_fails_unless_the_repository_says_that_it_is_meant(project, files, code):
+    assert project.lay(files).run("--response=-", stdin=f"HTTP/2 200\n\n{CLOSED}").code == code
+
+
+@pytest.mark.parametrize(("built", "code"), [("out", 0), ("docs/dist", 1), ("examples/a/out", 1)])
+def test_only_a_site_s_own_output_stands_in_for_its_undecided_source(project, built, code):
+    project.lay(next_app("more()") | {f"{built}/robots.txt": CLOSED_ADMIN})
+    assert project.run("--expect=/ must be allowed for *").code == code
+
+
+def test_a_rule_in_the_wrong_place_is_an_error_as_a_misspelled_one_is(project):
+    project.lay(NEXT_APP | {"app/robots.ts": "export default () => ({rules: {}, disallow: '/admin'})"})
+    assert project.run().code == 1

@@ -232,7 +232,7 @@ def test_the_build_gets_the_expectations_that_name_its_source(site):
 
 
 def test_a_build_that_closes_the_site_is_an_error_with_no_config(site):
-    site.lay({"public/robots.txt": CLOSED_ADMIN, "dist/robots.txt": "User-agent: *\nDisallow: /admin/\n"})
+    site.lay({"public/robots.txt": CLOSED_ADMIN, "dist/robots.txt": CLOSED_ADMIN + "Disallow: /cart\n"})
     assert (site.run("--site-dir=dist").code, rules(site, "--site-dir=dist")) == (0, ["built-differs"])
     assert site.lay({"dist/robots.txt": "User-agent: *\nDisallow: /\n"}).run("--site-dir=dist").code == 1
 

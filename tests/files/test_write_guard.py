@@ -16,6 +16,7 @@ OTHER_FILES = {
     "robots-lint.baseline": CLOSED_ADMIN,
     "app/robots.ts": "export default () => new Response(`\nUser-agent: *\nDisallow: /admin`)",
     "robots.txt.j2": "User-agent: *\nDisallow: {{ path }}",
+    "layouts/robots.txt": "User-agent: *\n{{ if hugo.IsServer }}Disallow: /{{ end }}",
     "index.html": "<!doctype html><p>robots-lint</p>",
     "package.json": '{"version": 1, "name": "site"}',
     "access.log": '192.0.2.1 - - [01/Dec/2026:10:00:00 +0000] "GET / HTTP/1.1" 200 5\n',
