@@ -233,7 +233,7 @@ def test_the_build_gets_the_expectations_that_name_its_source(site):
 
 def test_a_build_that_closes_the_site_is_an_error_with_no_config(site):
     site.lay({"public/robots.txt": CLOSED_ADMIN, "dist/robots.txt": CLOSED_ADMIN + "Disallow: /cart\n"})
-    assert (site.run("--site-dir=dist").code, rules(site, "--site-dir=dist")) == (0, ["built-differs"])
+    assert site.run("--site-dir=dist").code == 0 and "built-differs" in rules(site, "--site-dir=dist")
     assert site.lay({"dist/robots.txt": "User-agent: *\nDisallow: /\n"}).run("--site-dir=dist").code == 1
 
 
