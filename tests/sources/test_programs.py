@@ -235,6 +235,89 @@ def test_imports_that_are_not_followed(repo, head, files):
     assert imported(repo, head, files) == [None]
 
 
+SITE = "import { site } from '../lib/a'"
+HAS_SITE = "export const site = { url: 'https://a.com' }"
+
+
+def with_sitemap(repo, head, files):
+    repo.lay(next_app("{ rules: { disallow: '/a' }, sitemap: site.url }", head + "\n") | files)
+    return [variant["undecided"] for variant in repo.variants()]
+
+
+@pytest.mark.parametrize(
+    ("head", "files", "reason"),
+    [
+        (SITE, {}, 'an import names "../lib/a", which is missing'),
+        (SITE, {"lib/a.test.ts": "", "lib/a/b.ts": ""}, "is missing"),
+        ("import { site } from '../site.config'", {}, "is missing"),
+        ("import site from '../site.json'", {}, "is missing"),
+        ("import { site } from '@/a'", {"lib/b.ts": "", "tsconfig.json": PATHS}, "is missing"),
+        ("const { site } = require('../a')", {}, "the file is missing"),
+        ("const { site } = await import('../a')", {}, "the file is missing"),
+        (SITE, {"lib/a.ts": HAS_SITE + "\nexport * from './b'"}, 'in "a.ts" names "./b"'),
+        (SITE, {"lib/a.ts": PATH}, "which has no export `site`"),
+        (SITE, {"lib/a.ts": "export type site = 1"}, "has no export `site`"),
+        (SITE, {"lib/a.js": "exports.other = 1"}, "has no export `site`"),
+        (SITE, {"lib/a.ts": "export * from './b'", "lib/b.ts": PATH}, "has no export `site`"),
+        (SITE, {"lib/a.ts": "export { site } from './b'", "lib/b.ts": PATH}, "has no export `site`"),
+        ("import site from '../lib/a'", {"lib/a.ts": HAS_SITE}, "has no export `default`"),
+        (
+            SITE,
+            {"lib/a.ts": HAS_SITE + "\nimport { b } from './b'\nconst later = () => b", "lib/b.ts": PATH},
+            'in "a.ts" names "./b", which has no export `b`',
+        ),
+    ],
+)
+def test_an_import_that_fails_the_build(repo, head, files, reason):
+    (doubt,) = with_sitemap(repo, head, files)
+    assert reason in doubt
+
+
+@pytest.mark.parametrize(
+    ("head", "files"),
+    [
+        (SITE, {".gitignore": "lib/"}),
+        (SITE, {".gitignore": "/lib/a.ts", "lib/b.ts": ""}),
+        (SITE, {".gitignore": "/lib/a/", "lib/b.ts": ""}),
+        (SITE, {"lib/a.d.ts": "export const site: any"}),
+        (SITE, {"lib/a/package.json": '{"main": "b.js"}'}),
+        ("import { site } from '../.velite'", {}),
+        ("import { site } from '../__generated__/site'", {}),
+        ("import { site } from '../site.gen'", {}),
+        ("import { site } from '@/a'", {}),
+        ("import site from '../a.yaml'", {"a.yaml": ""}),
+        ("import site from '../a.txt?raw'", {"a.txt": ""}),
+        ("import site from './a.module.css'\nimport './b.css'", {}),
+        (SITE, {"lib/a.ts": "export * from 'library'"}),
+        (SITE, {"lib/a.ts": "export declare const site: any"}),
+        (SITE, {"lib/a.ts": "export namespace site { export const url = 'a' }"}),
+        (SITE, {"lib/a.ts": "namespace site { export const url = 'a' }\nexport { site }"}),
+        (SITE, {"lib/a.ts": "export = { site: {} }"}),
+        (SITE, {"lib/a.js": "module.exports = () => {}; module.exports.site = {}"}),
+        (SITE, {"lib/a.js": "Object.defineProperty(exports, 'site', { value: {} })"}),
+        (SITE + "\nimport { Gone } from './gone'\nlet a: Gone", {"lib/a.ts": HAS_SITE}),
+        (
+            "import { site, Kind } from '../lib/a'\nlet a: Kind",
+            {"lib/a.ts": HAS_SITE + "\nexport type Kind = 1"},
+        ),
+        (
+            SITE,
+            {
+                "lib/a.ts": HAS_SITE + "\nimport { A } from './b'\nexport { A }\nexport { B } from './b'",
+                "lib/b.ts": "export type A = 1\nexport interface B {}",
+            },
+        ),
+        (
+            "import { site, A } from '../lib/a'\nconst f = (A: A) => A",
+            {"lib/a.ts": HAS_SITE + "\nexport type A = 1"},
+        ),
+        (SITE + "\nimport('./optional').catch(() => {})", {"lib/a.ts": HAS_SITE}),
+    ],
+)
+def test_an_import_that_a_build_can_satisfy_leaves_the_rules_decided(repo, head, files):
+    assert with_sitemap(repo, head, files) == [None]
+
+
 def test_a_link_leads_no_import_out_of_the_project(repo):
     (repo.path / "a.ts").symlink_to(repo.write("../outside.ts", PATH))
     assert imported(repo, "import { path } from '../a'", {}) == [None]

@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from robots_lint.protocol.lines import Span
+from robots_lint.sources.javascript.calls import is_awaited_at
 from robots_lint.sources.javascript.modules import Modules, Unreadable
 from robots_lint.sources.javascript.objects import (
     UNDEFINED,
@@ -34,6 +35,7 @@ from robots_lint.sources.javascript.syntax import (
     field,
     has_token,
 )
+from robots_lint.sources.javascript.uses import uses_of
 from robots_lint.sources.source import DroppedKey
 from robots_lint.sources.symbolic.run import Run
 from robots_lint.sources.symbolic.values import NOWHERE, Unknown, Unsupported, unknown
@@ -67,6 +69,10 @@ class _Instance(NamedTuple):
     common_js: Record  # its `module`
 
 
+class _NotExported(Variable):
+    """What an import finds where the file has no such export, or only a type of that name."""
+
+
 class Interpreter(Postponing):
     """A framework's entry uses `run`, `export`, `exported_object`, `call_and_await` and `drop_key`."""
 
@@ -79,6 +85,7 @@ class Interpreter(Postponing):
         self._exposed: dict[Module, Unknown] = {}
         self._resolving: set[tuple[Module, str]] = set()
         self._used_exports: set[str] = set()
+        self._open_files = 0  # those that are half run
         self.dropped_keys: list[DroppedKey] = []
 
     def export(self, name: str) -> object:
@@ -153,18 +160,19 @@ class Interpreter(Postponing):
         is_guarded = any(guard.search(condition.subject.key) for condition in self.run.conditions)
         if is_guarded or name in ambient_names(scope.module.root):
             return value._replace(may_be_unset=True)
-        place = "" if scope.module is self.main else f" in {quote(os.path.basename(scope.module.path))}"
-        raise self.unsupported(node, scope, f"is not declared{place}, so using it throws an error")
+        raise self.unsupported(
+            node, scope, f"is not declared{self._place(scope)}, so using it throws an error"
+        )
 
     def require(self, specifier: str, node: Node, scope: Scope) -> object:
-        module = self._load(specifier, scope.module)
+        module, is_dynamic_import = self._load(specifier, scope.module), code(node).startswith("import")
         if isinstance(module, Unreadable):
-            if module.is_missing and self.open_tries:
+            if module.is_missing and (not is_dynamic_import or is_awaited_at(node, scope)):
                 raise self.error(node, scope, "the file is missing")
             self.may_throw(node, scope)
             value = unknown(code(node), self.span(node, scope))
             return self._unread(module, specifier, "*", value._replace(key=f"{specifier} *"))
-        instance, is_dynamic_import = self._instances[module], code(node).startswith("import")
+        instance = self._instances[module]
         if is_dynamic_import or (self._is_es_module(instance) and not module.is_json):
             return self._namespace(module)
         variable = (
@@ -220,9 +228,8 @@ class Interpreter(Postponing):
             )
         if name == "*":
             return Variable(self._namespace(module))
-        # An import that finds nothing fails the build, unless the file that was found is not the one that is meant.
         missing = Unknown(label, NOWHERE, f"{module.path} {name}", may_be_unset=True)
-        return self._exported(module, name) or Variable(
+        return self._exported(module, name) or _NotExported(
             missing._replace(why=f"is not exported by {quote(specifier)}")
         )
 
@@ -294,17 +301,44 @@ class Interpreter(Postponing):
         instance = self._instances[module] = _Instance(scope, {}, [], common_js)
         # A file that is half run cannot be put off.
         may_guess, self.run.may_guess = self.run.may_guess, True
+        self._open_files += 1
         try:
             self._run_module(instance)
+            if self._open_files == 1:  # earlier, it could run the files of a cycle out of their order
+                self._check_imports()
         except (Jump, NotFollowed):
             raise Unsupported(
                 (0, 0), f"{quote(os.path.basename(module.path))} is left before its end"
             ) from None
         finally:
             self.run.may_guess = may_guess
+            self._open_files -= 1
         if module in self._exposed:
             self._escape_exports(module)
         return instance
+
+    def _check_imports(self) -> None:
+        """A name that is imported but not exported fails the build, whether or not a run gets to it."""
+        for module, instance in list(self._instances.items()):
+            if module in self._modules.linked:
+                continue
+            for node, name, local in _imports_in(module):
+                source = self._modules.find(_specifier(node), module.path)
+                if isinstance(source, Unreadable) or source.is_json:
+                    continue
+                variable = self._imported(_specifier(node), name, local, module)
+                if isinstance(variable, _NotExported) and not _may_be_type(module, local):
+                    raise self._import_failure(node, instance.scope, f"has no export `{name}`")
+            self._modules.linked.add(module)
+
+    def _import_failure(self, node: Node, scope: Scope, why: str) -> Unsupported:
+        reason = (
+            f"it cannot be loaded: an import{self._place(scope)} names {quote(_specifier(node))}, which {why}"
+        )
+        return Unsupported(self.span(node, scope), reason, "fix the import")
+
+    def _place(self, scope: Scope) -> str:
+        return "" if scope.module is self.main else f" in {quote(os.path.basename(scope.module.path))}"
 
     def _run_module(self, instance: _Instance) -> None:
         scope, root = instance.scope, instance.scope.module.root
@@ -329,12 +363,11 @@ class Interpreter(Postponing):
     def _run_import(self, node: Node, scope: Scope) -> None:
         specifier = _specifier(node)
         module = self._load(specifier, scope.module)
-        if (
-            isinstance(module, Unreadable)
-            and module.why
-            and _is_for_effect(node)
-            and _SCRIPT.fullmatch(specifier)
-        ):
+        if isinstance(module, Module):
+            return
+        if module.is_missing:
+            raise self._import_failure(node, scope, module.why)
+        if module.why and _is_for_effect(node) and _SCRIPT.fullmatch(specifier):
             raise self.unsupported(node, scope, f"is run for its effect, but it {module.why}")
 
     def _link_imports(self, node: Node, scope: Scope) -> bool:
@@ -350,28 +383,30 @@ class Interpreter(Postponing):
         """Whether it imports a file."""
         scope, exports = instance.scope, instance.exports
         declaration, source = node.child_by_field_name("declaration"), node.child_by_field_name("source")
+        names = _exported_names(node)
         if declaration:
-            for name in bound_names(declaration):
-                if name in scope.variables:
-                    exports["default" if has_token(node, "default") else name] = scope.variables[name]
-        elif has_token(node, "default", "="):
+            declared = bound_names(declaration) or ambient_names(node)
+            names = [(name, "default" if has_token(node, "default") else name) for name in declared]
+        elif has_token(node, "default"):
             exports["default"] = Variable()
-        for name, outer in _exported_names(node):
+        for name, outer in names:
             if source:
                 exports[outer] = Import(partial(self._imported, _specifier(node), name, outer, scope.module))
             elif name in scope.variables:
                 exports[outer] = scope.variables[name]
+            elif name in ambient_names(scope.module.root):
+                exports[outer] = Variable(self.heap.fresh(unknown(name, NOWHERE)))
         if source and len(children(node)) == 1:
             instance.reexported.append(_specifier(node))
-        is_only_types = any(part.type == "export_clause" for part in children(node)) and not _exported_names(
-            node
-        )
+        is_only_types = has_token(node, "export_clause") and not names
         return source is not None and not is_only_types
 
     def _run_export(self, node: Node, instance: _Instance) -> None:
         if declaration := node.child_by_field_name("declaration"):
             self.execute(declaration, instance.scope)
-        elif has_token(node, "default", "="):
+        elif has_token(node, "="):  # TypeScript's way to write `module.exports =`
+            instance.common_js["exports"] = self.value(children(node)[-1], instance.scope)
+        elif has_token(node, "default"):
             value = children(node)[-1]
             variable = self._resolved(instance.exports["default"])
             evaluate = partial(self.value, value, instance.scope)
@@ -381,10 +416,31 @@ class Interpreter(Postponing):
 def _property(owner: object, name: str) -> Variable | None:
     if isinstance(owner, Unknown):
         return Variable(owner.derive(f"{owner.name}.{name}", owner.span, f".{name}"))
-    if not isinstance(owner, Record) or not (name in owner or owner.rest):
+    if not isinstance(owner, Record):  # the properties of a function are not known
+        return Variable(unknown(name, NOWHERE, volatile=True))
+    if name not in owner and not owner.rest:
         return None
     value = owner[name] if name in owner else owner.read(name)
     return value if isinstance(value, Variable) else Variable(value)
+
+
+def _imports_in(module: Module) -> Iterator[tuple[Node, str, str]]:
+    """Each statement that takes a name from another file, with that name there and here."""
+    for node in children(module.root):
+        if node.type == "import_statement" and not has_token(node, "type"):
+            yield from (
+                (node, *names) for names in _imported_names(node) if not module.drops_import(node, [names[1]])
+            )
+        elif node.type == "export_statement" and has_token(node, "from") and not module.is_typescript:
+            yield from ((node, *names) for names in _exported_names(node))
+
+
+def _may_be_type(module: Module, name: str) -> bool:
+    """Whether an imported name is only handed on, or hidden by a variable wherever it looks like a value."""
+    if not module.is_typescript:
+        return False
+    statements = [node for node in children(module.root) if not has_token(node, "import", "export_clause")]
+    return not any(use.name == name for node in statements for use in uses_of(node))
 
 
 def _is_for_effect(node: Node) -> bool:

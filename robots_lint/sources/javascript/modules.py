@@ -20,7 +20,7 @@ class Unreadable(NamedTuple):
     """An import that is not run. By default it is a package."""
 
     why: str = ""  # for a file of the project, as in "is missing"
-    is_missing: bool = False
+    is_missing: bool = False  # for certain: no build makes it
     module: Module | None = None  # where it has a syntax error
 
 
@@ -37,6 +37,7 @@ class Modules:
         self._parsed: dict[str, Module] = {}
         self._resolver = Resolver(snapshot, root)
         self._size = 0
+        self.linked: set[Module] = set()  # their imports name only what is exported, which no run changes
 
     @property
     def has_read_files(self) -> bool:
@@ -65,8 +66,9 @@ class Modules:
     def _load(self, specifier: str, importer: str) -> Module | Unreadable:
         path = self._resolver.locate(specifier, importer)
         if path is None:
-            is_own = specifier.startswith(_OWN_PREFIXES)
-            return Unreadable("is missing", specifier.startswith(".")) if is_own else Unreadable()
+            if not specifier.startswith(_OWN_PREFIXES):
+                return Unreadable()
+            return Unreadable("is missing", self._resolver.is_missing(specifier, importer))
         if self._excuse:
             return Unreadable(self._excuse)
         module = self._parse(path)

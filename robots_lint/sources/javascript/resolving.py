@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from robots_lint.errors import IgnoredByGit
 from robots_lint.files.decoding import to_text
-from robots_lint.files.paths import SKIPPED, is_within, upwards
+from robots_lint.files.git import Git
+from robots_lint.files.paths import SKIPPED, git_root, is_within, upwards
 from robots_lint.files.snapshot import MIB, Snapshot
 from robots_lint.text import decode
 
@@ -16,6 +17,9 @@ LIMIT = MIB  # for each file of a program
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".json")
 _DEEPEST_EXTENDS = 5
 _SPECIFIER = re.compile(rb"""\b(?:from|import|require)[\s(]{0,40}["'`]([^"'`\n]{1,500})["'`]""")
+_ASSET = re.compile(r"[?#!]|\.(?:s?css|sass|less|svg|png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf)$")
+# The usual names of what a build writes.
+_GENERATED = re.compile(r"generated|\b(?:gen|dist|build|out|paraglide)\b|[$+]types|(?:^|/)\.\w")
 _STRING = r'("(?:\\.|[^"\\])*"?)'
 
 
@@ -36,10 +40,43 @@ class Resolver:
         path = next(filter(self._is_own, self._candidates(specifier, os.path.dirname(importer))), None)
         return path and self._snapshot.resolve(path)
 
+    def is_missing(self, specifier: str, importer: str) -> bool:
+        """For an import that `locate` does not find: whether a build cannot find it either."""
+        if _ASSET.search(specifier) or "\0" in specifier:
+            return False
+        folder = os.path.dirname(importer)
+        bases = [self._snapshot.resolve(base) for base in self._bases(specifier, folder)]
+        # An alias that leads into no folder may be set in the bundler's config.
+        is_placed = specifier.startswith(".") or any(
+            self._snapshot.is_folder(os.path.dirname(base)) for base in bases
+        )
+        if not is_placed or any(map(self._may_have_file, bases)):
+            return False
+        root = git_root(folder)
+        return not (root and any(map(Git(root).ignores, dict.fromkeys(self._candidates(specifier, folder)))))
+
+    def _may_have_file(self, base: str) -> bool:
+        """Such as a.vue or a.d.ts, a folder with a package.json, or a file in a submodule that is not checked out."""
+        if not self._is_inside(base) or _GENERATED.search(os.path.relpath(base, self._root)):
+            return True
+        folder = next(filter(self._snapshot.is_folder, upwards(base)))
+        paths = [os.path.join(folder, name) for name in self._snapshot.names(folder)]
+        if folder != self._root and not any(map(self._snapshot.has, paths)):
+            return True
+        similar = re.compile(
+            re.escape(base.removesuffix(".js")) + r"(?:[/\\](?:index|package))?(?:\.d)?(?:\.\w+)?"
+        )
+        return any(similar.fullmatch(path) and self._snapshot.is_file(path) for path in paths)
+
+    def _bases(self, specifier: str, folder: str) -> list[str]:
+        return (
+            [os.path.join(folder, specifier)]
+            if specifier.startswith(".")
+            else self._aliased(specifier, folder)
+        )
+
     def _candidates(self, specifier: str, folder: str) -> Iterator[str]:
-        is_relative = specifier.startswith(".")
-        bases = [os.path.join(folder, specifier)] if is_relative else self._aliased(specifier, folder)
-        for base in bases:
+        for base in self._bases(specifier, folder):
             if base.endswith(_EXTENSIONS):
                 yield base
             # TypeScript writes "./a.js" for a.ts.
@@ -50,10 +87,10 @@ class Resolver:
         if "\0" in path:
             return False
         real = self._snapshot.resolve(path)
-        folders = real[len(self._root) :].split(os.sep)
-        return (
-            is_within(real, self._root) and set(SKIPPED).isdisjoint(folders) and self._snapshot.is_file(real)
-        )
+        return self._is_inside(real) and self._snapshot.is_file(real)
+
+    def _is_inside(self, real: str) -> bool:
+        return is_within(real, self._root) and set(SKIPPED).isdisjoint(real[len(self._root) :].split(os.sep))
 
     def _nearest(self, folder: str, *names: str) -> str | None:
         folders = (above for above in upwards(folder) if is_within(above, self._root))

@@ -30,7 +30,7 @@ TRANSPARENT = (
     "type_assertion",
     "instantiation_expression",
 )
-_DECLARING = (*DECLARATIONS, "function_signature", "class_declaration")
+_DECLARING = (*DECLARATIONS, "function_signature", "class_declaration", "enum_declaration", "internal_module")
 _LOOPS = ("for_statement", "for_in_statement", "while_statement", "do_statement")
 _TYPESCRIPT = (".ts", ".mts", ".cts")
 _JSON_START = b"export default "
@@ -48,6 +48,7 @@ class Module:
     def __init__(self, path: str, data: bytes) -> None:
         self.path, self.data = path, data
         self.is_json = path.endswith(".json")
+        self.is_typescript = path.endswith((*_TYPESCRIPT, ".tsx"))
         # The grammar does not take a lone CR for a line's end, as JavaScript does.
         text = re.sub(rb"\r(?!\n)", b"\n", data)
         if self.is_json:
@@ -87,9 +88,7 @@ class Module:
 
     def drops_import(self, statement: Node, names: list[str]) -> bool:
         """TypeScript removes an import whose names are never used as values, and so never runs that file."""
-        if not self.path.endswith((*_TYPESCRIPT, ".tsx")):
-            return False
-        return not any(_is_used_as_value(self, statement, name) for name in names)
+        return self.is_typescript and not any(_is_used_as_value(self, statement, name) for name in names)
 
 
 @lru_cache(_CACHED_NODES)
@@ -248,7 +247,16 @@ def var_names(body: Node) -> list[str]:
 
 @lru_cache(_CACHED_NODES)
 def ambient_names(root: Node) -> list[str]:
-    """The names that TypeScript's `declare` says are defined elsewhere."""
-    blocks = [node for node in children(root) if node.type == "ambient_declaration"]
-    declarations = [node for block in blocks for node in descendants(block) if node.type in _DECLARING]
-    return [name for node in declarations for name in bound_names(node)]
+    """The names that TypeScript's `declare` says are defined elsewhere, and those of its namespaces."""
+    names = []
+    for node in children(root):
+        if node.type in ("export_statement", "expression_statement"):
+            names += ambient_names(node)
+        elif node.type in ("internal_module", "module"):
+            names.append(code(field(node, "name")).partition(".")[0])
+        elif node.type == "import_alias":
+            names.append(code(children(node)[0]))
+        elif node.type == "ambient_declaration":
+            declarations = [inner for inner in descendants(node) if inner.type in _DECLARING]
+            names += [name for inner in declarations for name in bound_names(inner)]
+    return names
