@@ -63,6 +63,7 @@ robots-lint:
       junit: junit.xml
 """
 _PLACEHOLDERS = "Replace the words in capitals with where robots-lint comes from: its repository and commit."
+_PRE_COMMIT_FILE = ".pre-commit-config.yaml"
 _LEFTHOOK_FILES = ("lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml")
 _GITHUB = "https://github.com/"
 
@@ -72,8 +73,9 @@ def how_to_set_up(snapshot: Snapshot, root: str) -> list[str]:
         return snapshot.has(os.path.join(root, name))
 
     lefthook = next(filter(has, _LEFTHOOK_FILES), "")
-    if has(".pre-commit-config.yaml"):
-        hook = _PRE_COMMIT
+    if snapshot.is_file(pre_commit := os.path.join(root, _PRE_COMMIT_FILE)):
+        is_listed = b"id: robots-lint" in snapshot.read_start(pre_commit)
+        hook = f"{_PRE_COMMIT_FILE} has the hook already.\n" if is_listed else _PRE_COMMIT
     elif has(".husky"):
         hook = _HUSKY
     elif lefthook:

@@ -249,7 +249,7 @@ def _lost_site(loss: SiteLoss) -> Iterator[Problem]:
         return
     cause = f"{old.label} is gone"
     if loss.unserved:
-        cause = f"crawlers no longer get {loss.unserved.label}, as {loss.unserved.serving.lost}"
+        cause = loss.unserved.serving.lost
         if loss.unserved.serving.advice:
             advice = f"{loss.unserved.serving.advice}; or, {advice}"
     message = f"this change leaves the site without its robots.txt, so crawlers can fetch everything: {cause}"

@@ -141,3 +141,8 @@ def test_the_config_holds_on_real_files(project):
             finding["rule"] for finding in report["findings"]
         }
         project.lay({CONFIG: None, LOCK: None})
+
+
+def test_a_hook_that_is_set_up_is_not_offered(repo):
+    repo.lay({"robots.txt": CLOSED_ADMIN, ".pre-commit-config.yaml": "repos:\n- hooks:\n  - id: robots-lint"})
+    assert "has the hook already" in repo.run("init").out

@@ -150,7 +150,7 @@ def test_built_output_keeps_its_findings_and_verdicts(repo):
 def test_an_error_in_an_ignored_list_keeps_its_line(repo):
     repo.lay({".gitignore": "list", "robots.txt": CLOSED_ADMIN, "list": "/a\nabout us\n"})
     repo.write("robots-lint.toml", 'expect = [{agent = "*", allowed-from = "list"}]')
-    assert 'list:2: this line is not understood (git ignores list' in repo.error()
+    assert "list:2: this line is not understood (git ignores list" in repo.error()
     assert '"about us" is no path' in repo.run("test", "robots.txt", "--urls=list").err
 
 

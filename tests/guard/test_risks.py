@@ -172,10 +172,10 @@ def test_a_page_that_leaves_the_sitemap_can_be_blocked(repo):
         (program("['/admin']", "process.env.LAUNCHED"), "closes the site to @search and @social when !"),
         (
             {"next.config.js": "module.exports = {basePath: '/docs'}"},
-            "crawlers no longer get app/robots.ts, as",
+            "next.config.js puts the site under /docs/",
         ),
         ({"next.config.js": "module.exports = {basePath: process.env.BASE}"}, "no longer known"),
-        ({"app/robots.ts": None, "robots.txt": CLOSED_ADMIN}, "crawlers no longer get robots.txt, as"),
+        ({"app/robots.ts": None, "robots.txt": CLOSED_ADMIN}, "can fetch everything: Next.js"),
         ({"app/robots.ts": None, "tests/fixtures/robots.txt": CLOSED_ADMIN}, "app/robots.ts is gone"),
         ({"public/robots.txt": CLOSED}, "closes the site"),
         (program("['/admin']", "process.env.CONTEXT === 'production'"), None),
