@@ -318,6 +318,56 @@ def test_an_import_that_a_build_can_satisfy_leaves_the_rules_decided(repo, head,
     assert with_sitemap(repo, head, files) == [None]
 
 
+LIBRARIES = """import { defineRouting } from 'next-intl/routing'
+import { createNavigation } from 'next-intl/navigation'
+import React, { cache, createContext } from 'react'
+import { z } from 'zod'
+import { use } from 'library'
+"""
+LIST = "export const path = ['/a']"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        LIST + "; export const routing = defineRouting({ locales: path }); createNavigation(routing)",
+        "const routing = defineRouting({ locales: ['/a'] }); export const path = routing.locales",
+        LIST + "; export const { Link } = createNavigation({ locales: path })",
+        LIST + "; export const schema = z.object({ a: z.enum(path as [string]).optional() })",
+        LIST + "; createContext({ path }); React.createContext(path)",
+        "const get = cache(async () => ['/a']); export const path = await get()",
+        LIST + " as const; use({ path, other() {} })",
+        LIST + " as const satisfies readonly string[]; new use(path)",
+        "const site = { paths: [['/a']] } as const; use(site); export const path = site.paths[0]",
+        "export const path = Object.freeze(['/a']); use(path as any)",
+    ],
+)
+def test_what_a_package_does_not_change_stays_decided(project, code):
+    assert imported(project, NAMED, {"lib/a.ts": LIBRARIES + code}) == ["User-Agent: *\nDisallow: /a\n\n"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        LIST + "; use(path)",
+        LIST + "; use(defineRouting({ locales: path }))",
+        LIST + "; use(cache(() => path))",
+        LIST + "; use(Object.freeze({ path }))",
+        LIST + "; const site = { path } as const; use(site)",
+        LIST + "; z.enum(path).options.push('/')",
+        LIST + "; const { options } = z.enum(path); options[0] = '/'",
+        LIST + "; use(z.enum(path).options)",
+        LIST + " as const; use(path as any)",
+        LIST + " as const as unknown as string[]; use(path)",
+        LIST + " as const; use(path).push('/')",
+        LIST + " as const; const change = () => (path as any).push('/'); use(path, change)",
+        LIST + " as const; Reflect.set(path, 0, '/')",
+    ],
+)
+def test_what_a_package_can_change_is_unknown(project, code):
+    assert imported(project, NAMED, {"lib/a.ts": LIBRARIES + code}) == [None]
+
+
 def test_a_link_leads_no_import_out_of_the_project(repo):
     (repo.path / "a.ts").symlink_to(repo.write("../outside.ts", PATH))
     assert imported(repo, "import { path } from '../a'", {}) == [None]

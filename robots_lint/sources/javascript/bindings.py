@@ -170,6 +170,7 @@ class Bindings(BuiltIns):
             raise self.unsupported(node, scope, "may change the response")
         cause = self.heap.escape([value], self.not_followed(node, scope).cause)
         if "(" in owner.key:
+            self.heap.recall(owner)
             self.heap.note_change(owner)
         elif isinstance(key, Unknown):
             self.heap.assign_unknown(owner.key, self.heap.fresh(cause), cause)

@@ -38,6 +38,8 @@ from robots_lint.text import decode, encode
 
 # They give back what they are given.
 _DEFINERS = re.compile(r"(?:define(?:Cached)?E|cachedE|e)ventHandler|defineHandler|define(?:Nuxt)?Config")
+# The same, by their keys. React's `cache` remembers results only while a page renders.
+_PASS_THROUGH = re.compile(r"next-intl/routing defineRouting|react (?:[\w*]+\.)?cache")
 _NEEDS_AN_OBJECT = re.compile(r"Reflect\.\w+|Array\.from|Object\.(?!freeze|is|prevent|prototype|seal)\w+")
 _RESPONSES = ("Response", "next/server NextResponse")
 
@@ -134,7 +136,7 @@ class BuiltIns(Calls):
         first = self.run.known(args[0])
         if name == "@sveltejs/kit text":
             return self._reply(args, node, scope)
-        if _DEFINERS.fullmatch(function.name.rpartition(".")[2]):
+        if _DEFINERS.fullmatch(function.name.rpartition(".")[2]) or _PASS_THROUGH.fullmatch(name):
             return first
         if name == "Boolean":
             return holds(self.run, first)

@@ -8,6 +8,7 @@ from functools import cached_property
 from tree_sitter import Node
 
 from robots_lint.sources.javascript.expressions import SHORT_CIRCUIT
+from robots_lint.sources.javascript.lists import CHANGING_METHODS
 from robots_lint.sources.javascript.objects import (
     NOT_MODELLED,
     UNDEFINED,
@@ -47,6 +48,11 @@ _PURE = re.compile(
 # The same for methods of a value that is not known.
 _PURE_METHODS = """charAt endsWith get has includes indexOf match replace replaceAll slice split startsWith substring
     test toLowerCase toUpperCase""".split()
+# By their keys: functions of packages that change nothing that they are given.
+_ONLY_READING = re.compile(
+    r"next-intl(?:/\w+)? (?:create\w*Navigation|hasLocale)|next-intl/middleware default"
+    r"|(?:zod(?:/\w+)?|valibot|react) (?:[\w*]+\.)*(?:enum|nativeEnum|picklist|createContext)"
+)
 # Setting a header, and logging.
 _HARMLESS = re.compile(
     r"(?i)(?:.*\.)?(?:(?:set|append)(?:Response)?Headers?|headers\.(?:set|append)|(?:console|log|logger)\.\w+)"
@@ -170,7 +176,10 @@ class Calls(Operators):
         elif function.key.startswith(f"{STAND_IN}."):
             self.packages.method_calls.append((function.key.removeprefix(f"{STAND_IN}."), args))
             return self.heap.fresh(self.result(node, scope, "()", []))
-        is_pure = isinstance(this, Unknown) and function.key.rpartition(".")[2] in _PURE_METHODS
+        method = function.key.rpartition(".")[2]
+        is_pure = isinstance(this, Unknown) and method in _PURE_METHODS
+        if isinstance(this, Unknown) and method in CHANGING_METHODS:
+            self.heap.recall(this)
         if isinstance(this, Unknown) and "(" in this.key and not is_pure and self.packages is None:
             self.heap.note_change(this)
         is_plain_object = isinstance(this, Record | list) and not isinstance(this, Namespace)
@@ -248,6 +257,11 @@ class Calls(Operators):
             reach = self.heap.reach().add_values(args)
             self.heap.inspect(reach.texts)
             result = result._replace(opaque=result.opaque or reach.has_rules)
+        elif key.partition(" ")[0] in self.package_names:
+            # A cast, or a file without types, lets a constant through to a function that changes it.
+            is_typed = scope.module.is_typescript and not contains(node, "as_expression", "type_assertion")
+            is_reader = bool(_ONLY_READING.fullmatch(key))
+            result = self.heap.lend([callee, *args], result, only_reads=is_reader, is_typed=is_typed)
         else:
             result = self.heap.escape([callee, *args], result)
         if not key.startswith("console."):

@@ -39,6 +39,7 @@ from robots_lint.sources.javascript.syntax import (
     array_slots,
     children,
     code,
+    constant_literals,
     contains,
     field,
     has_token,
@@ -80,6 +81,8 @@ class Expressions(ABC):
         self.run, self.main, self._samples = run, main, samples
         self.heap = Heap(run.budget, self.expose)
         self.packages: PackageCalls | None = None  # only for a config
+        self.package_names: set[str] = set()  # those that are imported
+        self._constant_literals: set[Node] = set()  # those under `as const`
         # For each `try` that the run is inside: `heap.changes` at the last place where unknown code may have thrown.
         self.open_tries: list[int | None] = []
         self.called: set[Node] = set()  # the functions that have run
@@ -145,6 +148,7 @@ class Expressions(ABC):
         self.run.budget.spend(1)
         kind = node.type
         if kind in TRANSPARENT:
+            self._constant_literals.update(constant_literals(node))
             return self.value(unwrapped(node), scope)
         if kind in _CONSTANTS:
             return _CONSTANTS[kind]
@@ -239,7 +243,10 @@ class Expressions(ABC):
     def _array(self, node: Node, scope: Scope) -> object:
         if None in array_slots(node):
             return self._other(node, scope)
-        return self.items(children(node), scope)
+        items = self.items(children(node), scope)
+        if node in self._constant_literals:
+            self.heap.note_constant(items)
+        return items
 
     def key(self, node: Node, scope: Scope) -> str | Unknown:
         if node.type in _PLAIN_KEYS:
@@ -257,6 +264,8 @@ class Expressions(ABC):
     def _object(self, node: Node, scope: Scope) -> object:
         record = Record()
         record.span = self.span(node, scope)
+        if node in self._constant_literals:
+            self.heap.note_constant(record)
         for entry in children(node):
             if entry.type == "spread_element":
                 self.spread_entry(record, entry, scope)

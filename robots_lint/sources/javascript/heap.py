@@ -203,6 +203,10 @@ class Heap:
         self._escaped: dict[int, tuple[object, Unknown]] = {}
         self._watched: dict[int, tuple[object, Unknown]] = {}
         self._frozen: dict[int, object] = {}
+        self._constant: dict[int, object] = {}  # declared `as const`
+        self._lent: list[
+            tuple[Unknown, list[Record | list[object]]]
+        ] = []  # each result, and what it may hold
         self._watching: set[tuple[Variable, Use]] = set()
         self._changed_keys: set[str] = set()
         self.assigned: dict[str, object] = {}  # properties of unknown values, by their keys
@@ -222,6 +226,29 @@ class Heap:
 
     def escape(self, values: Iterable[object], cause: Unknown) -> Unknown:
         return self.release(self.reach().add_values(values), cause)
+
+    def lend(self, values: list[object], result: Unknown, *, only_reads: bool, is_typed: bool) -> Unknown:
+        """Like `escape`, for a package's function. What it cannot change, or by its types must not, stays known."""
+        reach, by_callbacks = self.reach().add_values(values), self.reach()
+        for node, scope in reach.nodes:
+            by_callbacks.add_code(node, scope)
+        at_risk = set(map(id, by_callbacks.containers))
+
+        def is_safe(container: object) -> bool:
+            is_read_only = id(container) in self._frozen or (is_typed and id(container) in self._constant)
+            return (only_reads or is_read_only) and id(container) not in at_risk
+
+        if safe := list(filter(is_safe, reach.containers)):
+            reach.containers = [container for container in reach.containers if not is_safe(container)]
+            self._lent.append((result, safe))
+        return self.release(reach, result)
+
+    def recall(self, changed: Unknown) -> None:
+        """The program changes a part of a package's result, which may be an object that it lent."""
+        for result, containers in self._lent:
+            self._budget.spend(1)
+            if changed.key.startswith(result.key):
+                self.escape([item for item in containers if not self.has_escaped(item)], result)
 
     def release(self, reach: Reach, cause: Unknown) -> Unknown:
         """Let it all escape. Gives the cause, marked if it may print whole lines."""
@@ -248,6 +275,9 @@ class Heap:
                 variable.watchers.append(partial(self._release_use, variable, use, cause))
         for specifier, importer in reach.imports:
             self._expose(specifier, importer, cause)
+        for value in reach.unknowns:
+            if value.key.endswith(".options"):  # zod's name for the very list that it was given
+                self.recall(value)
         return cause
 
     def _release_use(self, variable: Variable, use: Use, cause: Unknown) -> None:
@@ -273,6 +303,9 @@ class Heap:
 
     def freeze(self, container: object) -> None:
         self._frozen[id(container)] = container
+
+    def note_constant(self, container: object) -> None:
+        self._constant[id(container)] = container
 
     def set_variable(self, variable: Variable, value: object) -> None:
         if variable.value is not UNINITIALISED:

@@ -217,6 +217,7 @@ class Interpreter(Postponing):
             return value._replace(
                 may_be_unset=True, why=f"comes from {quote(specifier)}, which {failure.why}"
             )
+        self.package_names.add(specifier)
         return self.packages.imported(specifier, name, value) if self.packages else value
 
     def _imported(self, specifier: str, name: str, local: str, importer: Module) -> Variable:

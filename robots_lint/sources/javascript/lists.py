@@ -27,7 +27,7 @@ ARRAY_METHODS = """at concat copyWithin entries every fill filter find findIndex
 SET_METHODS = """add clear delete difference entries forEach has intersection isDisjointFrom isSubsetOf isSupersetOf
     keys symmetricDifference union values""".split()
 
-_CHANGING = ("push", "unshift", "pop", "shift", "splice", "reverse", "sort", "add", "delete", "clear")
+CHANGING_METHODS = "add clear copyWithin delete fill pop push reverse shift sort splice unshift".split()
 _SEARCHING = ("find", "findIndex", "findLast", "findLastIndex", "some", "every", "forEach")
 
 
@@ -50,7 +50,7 @@ class ListCall:
 
     def result(self, items: list[object], name: str, args: list[object]) -> object:
         self._run.budget.spend(len(items) // 4)
-        if name in _CHANGING and not self._heap.admits(items, args, self._span):
+        if name in CHANGING_METHODS and not self._heap.admits(items, args, self._span):
             return NOT_MODELLED
         try:
             if isinstance(items, Members):

@@ -137,6 +137,20 @@ def unwrapped(node: Node) -> Node:
     return node
 
 
+@lru_cache(_CACHED_NODES)
+def constant_literals(node: Node, is_constant: bool = False) -> list[Node]:
+    """The arrays and objects that `as const` makes read-only in an expression."""
+    if node.type in TRANSPARENT:
+        inner = children(node)[-1 if node.type == "type_assertion" else 0]
+        if node.type == "as_expression":
+            return constant_literals(inner, True) if has_token(node, "const") else []
+        return constant_literals(inner, is_constant)
+    if not is_constant or node.type not in ("array", "object"):
+        return []
+    parts = [part.child_by_field_name("value") or part for part in children(node)]
+    return [node, *(literal for part in parts for literal in constant_literals(part, True))]
+
+
 def descendants(node: Node, skipping: tuple[str, ...] = ()) -> Iterator[Node]:
     """Without what is inside nodes of the types in `skipping`."""
     pending = [node]
