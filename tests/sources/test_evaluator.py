@@ -165,6 +165,27 @@ def test_the_bounds(project, body, reason):
     assert reason in variant["undecided"]
 
 
+@pytest.mark.parametrize(
+    ("loop", "reason"),
+    [
+        ("while (true) {}", "never ends"),
+        ("for (;;) { if (more()) f() }", "never ends"),
+        ("do { f() } while (1)", "never ends"),
+        ("for (let i = 0; i < 1; ) {}", "has not ended after 10,000 rounds"),
+        ("while (true) { if (false) break }", "has not ended after 10,000 rounds"),
+    ],
+)
+def test_a_loop_that_does_not_end(project, loop, reason):
+    lay_function(project, f"{loop}; return 'a'")
+    (variant,) = project.variants()
+    assert reason in variant["undecided"]
+
+
+def test_recursion_over_an_unknown_value_leaves_the_rest_decided(project):
+    lay_function(project, "const cut = s => s.endsWith('/') ? cut(s.slice(0, -1)) : s; cut(name); return 'a'")
+    assert [(each["text"], each["undecided"]) for each in project.variants()] == [(START + "a", None)]
+
+
 def test_64_variants_are_all_decided(project):
     lay_function(project, "return " + " + ".join(f"(x.a{n} ? '{n}' : '')" for n in range(6)))
     assert [each["undecided"] for each in project.variants()] == [None] * 64

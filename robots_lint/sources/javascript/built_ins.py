@@ -19,6 +19,7 @@ from robots_lint.sources.javascript.objects import (
     RegExp,
     Reply,
     Scope,
+    Spread,
     Thrown,
     awaited,
     from_python,
@@ -33,6 +34,7 @@ from robots_lint.sources.javascript.syntax import (
     field,
     has_token,
 )
+from robots_lint.sources.javascript.uses import TAKES_CALLBACK
 from robots_lint.sources.symbolic.values import Text, Unknown, literal, plain, sample_of
 from robots_lint.text import decode, encode
 
@@ -92,6 +94,8 @@ class BuiltIns(Calls):
         self, owner: object, name: str, args: list[object], node: Node, scope: Scope
     ) -> object:
         span = self.span(node, scope)
+        if why := _why_refused(owner, name, args):
+            raise self.error(node, scope, why)
         if isinstance(owner, list):
             method = ListCall(
                 self.run,
@@ -198,6 +202,20 @@ class BuiltIns(Calls):
         if name == "entries":
             return [[text, subject.read(key)] for text, key in zip(names, keys, strict=True)]
         return NOT_MODELLED
+
+
+def _why_refused(owner: object, name: str, args: list[object]) -> str:
+    """Why a method throws for these arguments; empty if it does not, or if that is not known."""
+    first = args[0] if args else UNDEFINED
+    if type(owner) is list and name in ("reduce", "reduceRight") and not owner and len(args) == 1:
+        return "the list is empty and there is no first value"
+    if type(owner) is list and name in TAKES_CALLBACK and not isinstance(first, Function | Unknown | Spread):
+        return "it is not given a function"
+    if isinstance(owner, Text) and name == "repeat" and type(first) is int and first < 0:
+        return "the count is negative"
+    if isinstance(owner, Text) and name in ("replaceAll", "matchAll") and isinstance(first, RegExp):
+        return "" if "g" in first.flags else "the pattern has no `g` flag"
+    return ""
 
 
 def _may_have_method(owner: object, name: str) -> bool:

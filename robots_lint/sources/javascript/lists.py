@@ -112,9 +112,10 @@ class ListCall:
             return index if name == "indexOf" else index >= 0
         if name in _SEARCHING and len(args) == 1:
             return self._searched(items, name, args[0])
-        if name == "reduce" and len(args) == 2:
-            total = args[1]
-            for index, item in self._visited(items):
+        if name in ("reduce", "reduceRight") and len(args) in (1, 2):
+            visited = self._visited(items, backwards=name == "reduceRight")
+            total = args[1] if len(args) == 2 else next(visited)[1]
+            for index, item in visited:
                 total = self._call(args[0], [total, item, index, items])
             return total
         if name == "at" and len(args) == 1 and type(args[0]) is int:

@@ -26,9 +26,11 @@ from robots_lint.sources.javascript.syntax import (
     case_body,
     children,
     code,
+    contains,
     field,
     has_token,
     parameters,
+    unwrapped,
     var_names,
 )
 from robots_lint.sources.javascript.uses import uses_of
@@ -52,17 +54,18 @@ class Jump(Exception):
 class Statements(Bindings):
     """A statement's type names the method that runs it, with `_run_` in front."""
 
-    _depth = 0
+    _open_calls: tuple[int, ...] = ()  # for each, how many conditions had been guessed when it began
 
     def run_function(
         self, function: Function, args: list[object], this: object, *, is_awaited: bool
     ) -> object:
         node, scope = function.node, Scope(function.scope.module, function.scope, is_function=True)
         scope.is_awaited = is_awaited
-        if self._depth >= _DEEPEST_CALL:
-            raise NotFollowed(
-                self.not_followed(node, scope).cause._replace(why="is called too deeply to follow")
-            )
+        guesses = len(self.run.conditions)
+        if len(self._open_calls) >= _DEEPEST_CALL:
+            if guesses > self._open_calls[_DEEPEST_CALL // 2]:  # an unknown value says where it ends
+                raise self.not_followed(node, scope)
+            raise self.unsupported(node, scope, "is called too deeply to follow, and may never return")
         body, patterns = field(node, "body"), parameters(node)
         scope.variables |= {name: Variable() for pattern in patterns for name in bound_names(pattern)}
         if node.type != "arrow_function":
@@ -71,7 +74,7 @@ class Statements(Bindings):
                 cause = self.heap.escape(args, unknown("arguments", self.span(node, scope)))
                 scope.variables["arguments"] = Variable(self.heap.fresh(cause))
         self.called.add(node)
-        self._depth += 1
+        self._open_calls += (guesses,)
         try:
             self.bind_items(list(patterns), args, scope, is_new=True)
             if body.type != "statement_block":
@@ -81,7 +84,7 @@ class Statements(Bindings):
         except Jump as jump:
             return jump.value
         finally:
-            self._depth -= 1
+            self._open_calls = self._open_calls[:-1]
         return UNDEFINED
 
     def hoist_vars(self, body: Node, scope: Scope) -> None:
@@ -274,6 +277,9 @@ class Statements(Bindings):
         start, test, step = map(node.child_by_field_name, ("initializer", "condition", "increment"))
         if start:
             self._run_part(start, scope)
+        has_exit = contains(node, "break_statement", "return_statement", "throw_statement")
+        if not has_exit and (test is None or code(unwrapped(test)) in ("true", "1", ";")):
+            raise self.unsupported(node, scope, "never ends")
         guessed_rounds = 0
         for number in range(_MOST_ROUNDS):
             guesses = len(self.run.conditions)
@@ -289,6 +295,8 @@ class Statements(Bindings):
             scope = _next_round(scope)
             if step:
                 self.value(step, scope)
+        else:
+            raise self.unsupported(node, scope, f"has not ended after {_MOST_ROUNDS:,} rounds")
         raise self.not_followed(node, scope)
 
     _run_while_statement = _run_do_statement = _run_for_statement

@@ -49,7 +49,7 @@ _NAMES = ("identifier", "shorthand_property_identifier", "shorthand_property_ide
 _ONLY_TYPES = """type_annotation type_alias_declaration interface_declaration type_arguments type_parameters
     ambient_declaration function_signature string""".split()
 _PATTERNS = ("object_pattern", "array_pattern", "rest_pattern")
-_TAKES_CALLBACK = """map flatMap filter forEach some every find findIndex findLast findLastIndex""".split()
+TAKES_CALLBACK = """map flatMap filter forEach some every find findIndex findLast findLastIndex""".split()
 # By the type of the parent and the field of the child, where "" stands for any child.
 _ACCESS = {
     ("assignment_expression", "left"): Access.WRITE,
@@ -152,7 +152,7 @@ def _call_parts(call: Node) -> Iterator[_Visit]:
 
 def _hands_out_owner(method: str, arguments: list[Node]) -> bool:
     """A callback of `map` and the like gets the whole list as its third argument."""
-    if method not in _TAKES_CALLBACK or not arguments or code(arguments[0]) == "Boolean":
+    if method not in TAKES_CALLBACK or not arguments or code(arguments[0]) == "Boolean":
         return False
     return arguments[0].type != "arrow_function" or takes_third_argument(arguments[0])
 
