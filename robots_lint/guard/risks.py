@@ -8,7 +8,7 @@ from typing import NamedTuple
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.diff import shut_out
 from robots_lint.analysis.overlap import regions
-from robots_lint.analysis.proofs import PROOF_STEPS, blocks_site, newly_blocked
+from robots_lint.analysis.proofs import EVERY_URL, PROOF_STEPS, blocks_site, newly_blocked
 from robots_lint.analysis.search import natural_url
 from robots_lint.engine.robots_text import QUESTION_STEPS, RobotsText
 from robots_lint.guard.sites import is_closed
@@ -80,7 +80,7 @@ def _harm(shut_out_agents: Sequence[str]) -> str:
 
 def opening(old: RobotsFile, new: RobotsFile) -> Risk | None:
     """To let one more search engine into an open site is no such risk."""
-    if not is_closed(old):
+    if not is_closed(old) and old.rules_for("Googlebot").allows(EVERY_URL):
         return None
     agents = [agent for agent in SEARCH if _opens(old.rules_for(agent), new.rules_for(agent))]
     if not agents:
@@ -93,6 +93,9 @@ def opening(old: RobotsFile, new: RobotsFile) -> Risk | None:
 
 
 def _opens(old: RuleSet, new: RuleSet) -> bool:
+    """A site that blocks all but a few pages is closed too."""
+    if not old.allows(EVERY_URL) and new.allows(EVERY_URL):
+        return True
     return not old.allows("/") and (new.allows("/") or (blocks_site(old) and not blocks_site(new)))
 
 

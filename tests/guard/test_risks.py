@@ -134,6 +134,12 @@ def test_one_finding_names_every_back_office_that_is_opened(repo, after, said):
     assert said in message
 
 
+def test_a_site_that_allows_only_a_few_pages_is_closed_too(repo):
+    repo.lay({"robots.txt": group(["Allow: /$", "Disallow: /"])}).commit()
+    assert not repo.stage({"robots.txt": group(["Allow: /$", "Allow: /about", "Disallow: /"])}).stops()
+    assert "opens a closed site" in repo.stage({"robots.txt": group(["Allow: /$"])}).stops()[0]
+
+
 def test_an_emptied_file(site):
     assert "no rules that crawlers can read" in site.stage({"public/robots.txt": ""}).stops()[0]
 
