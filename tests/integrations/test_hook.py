@@ -176,7 +176,7 @@ def test_a_linked_worktree(site):
 def test_a_newcomers_first_mistake(site):
     site.run("init", "--force")
     site.write("public/robots.txt", "User-agent: *\nDisallow: /\n")
-    assert_stopped(site, 'but / is blocked by "Disallow: /" (line 2)')
+    assert_stopped(site, "this change closes the site")
 
 
 def pre_commit(*argv):

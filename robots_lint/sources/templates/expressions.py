@@ -212,6 +212,8 @@ class ExpressionParser(Tokens):
             elif self.dialect is not LIQUID and self._operator("|"):
                 name = self.take(WORD).text
                 expr = self._make(FILTER, expr, *self._filter_arguments(), value=name)
+                if self.dialect is not TWIG and self.peek().text in (".", "["):
+                    raise NotUnderstood  # the others need brackets around a filter for that
             else:
                 return expr
 
