@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from robots_lint.errors import InputError
 from robots_lint.files.paths import STDIN, STDIN_NAME, shown
@@ -20,10 +21,10 @@ from robots_lint.sources.environments import (
     names_environment,
 )
 from robots_lint.sources.frameworks.detection import find_site
-from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
+from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite, SiteVariable
 from robots_lint.sources.frameworks.framework import ProgramType, SiteFile
 from robots_lint.sources.frameworks.placement import Placement
-from robots_lint.sources.frameworks.serving import place, samples
+from robots_lint.sources.frameworks.serving import entry_in, place, samples, site_variables
 from robots_lint.sources.names import (
     is_built_robots_txt,
     is_in_built_folder,
@@ -43,6 +44,10 @@ from robots_lint.sources.source import (
     undecided,
 )
 
+if TYPE_CHECKING:
+    from robots_lint.sources.javascript.interpreter import Interpreter
+    from robots_lint.sources.symbolic.values import Text
+
 LIMIT = 10 * MIB
 # Google reads 512,000 bytes, which hold half as many lines at most.
 MOST_LINES = 400_000
@@ -51,7 +56,6 @@ _STARTS_WITH_DIRECTIVE = rb"(?i)\s*(?:#[^\r\n]*[\r\n]\s*)*(?:user-agent|sitemap|
 _CODE = rb"\A#!/|(?m:^(?:export (?:default|const|async|function)\b|module\.exports\b))"
 _ASSIGNMENT = rb"""(?m)^[ \t]*[\w$][\w$. ]{0,80} = (?:[{\[(`]|\"\"\"|'''|@")"""
 _MARKUP = rb"\{[{%]|<[%?!a-z]"
-_ENV_FILE_LINE = r"""(?m)^(?:export )?(\w+) ?= ?["']?([\w-]+)["']?[ \t]*$"""
 
 
 def parse_source(snapshot: Snapshot, path: str, data: bytes, setup: Setup, piped: bool) -> Source:
@@ -108,14 +112,26 @@ def read_program_file(
     from robots_lint.sources.javascript.modules import Modules
     from robots_lint.sources.javascript.reader import read_program
 
-    environments = dict(setup.environments)
+    entry, variables = program.entry, []
     if site:
+        name = site.folder.name_of(path)
+        entry = entry_in(site, program, name)
         try:
-            environments[PRODUCTION] = _with_env_file(environments[PRODUCTION], site)
+            variables = site_variables(site, name)
         except CannotTell as unknown:
             serving = serving._replace(doubt=serving.doubt or Doubt((0, 0), unknown.reason, unknown.advice))
+
+    def evaluate(interpreter: "Interpreter") -> "Text | None":
+        run = interpreter.run
+        for name, value, origin, is_production_only in variables:
+            if run.environment_name == PRODUCTION or not is_production_only:
+                for owner in ("process.env", "import.meta.env"):
+                    run.compare_with_setting(f"{owner}.{name}", value, (0, 0), origin)
+        return entry(interpreter)
+
+    environments = {**setup.environments, PRODUCTION: _renamed(setup.environments[PRODUCTION], variables)}
     modules = Modules(snapshot, setup.root)
-    reading = read_program(program.entry, path, data, modules, environments, samples(site) if site else {})
+    reading = read_program(evaluate, path, data, modules, environments, samples(site) if site else {})
     reading = reading._replace(kind=program.kind, serving=serving, language=program.language)
     if reading.variants:
         return reading
@@ -125,14 +141,12 @@ def read_program_file(
     return reading._replace(variants=failure.variants)
 
 
-def _with_env_file(production: Environment, site: FrameworkSite) -> Environment:
-    """The site's .env.production may say that the environment is called something other than production."""
-    if site.folder.is_local(".env.production"):
-        return production
+def _renamed(production: Environment, variables: list[SiteVariable]) -> Environment:
+    """The site's own files may say that the environment is called something other than production."""
     other_names: dict[str, Setting] = {
         name.lower(): value
-        for name, value in re.findall(_ENV_FILE_LINE, site.folder.text(".env.production"))
-        if names_environment(name) and not is_build_mode(name) and is_production(value) is False
+        for name, value, *_ in variables
+        if names_environment(name) and not is_build_mode(name) and is_production(str(value)) is False
     }
     return production._replace(settings=other_names | dict(production.settings))
 

@@ -105,7 +105,7 @@ def test_hugo_takes_each_environments_own_parameters(project):
         ),
         (
             {"package.json": '{"dependencies": {"@sveltejs/kit": "1"}}', "src/routes/robots.txt.ts": ROUTE},
-            None,
+            "+server",
         ),
         (
             program("true") | {"next.config.js": 'module.exports = { pageExtensions: ["page.ts"] }'},

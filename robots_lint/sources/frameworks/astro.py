@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, FrameworkSite, as_string
-from robots_lint.sources.frameworks.framework import Framework, SiteFile, StaticFolder
+from robots_lint.sources.frameworks.framework import Framework, HandlerRules, SiteFile, StaticFolder
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.placement import beaten
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url
@@ -43,6 +43,14 @@ def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
     return _CONFIG.judge_base_path(site, "base")
 
 
+def _handler(site: FrameworkSite, name: str) -> HandlerRules:
+    """Version 3 deprecated the lower-case names and `{ body }`, and version 4 removed them."""
+    version = site.major_version("astro")
+    if version is not None and version < 4:
+        return HandlerRules(("GET", "get", "ALL"), takes_body=True)
+    return HandlerRules(("GET", "ALL"))
+
+
 def _samples(site: FrameworkSite) -> dict[str, bytes]:
     """The site's URL, which Astro gives an endpoint."""
     urls = _CONFIG.values(site, "site")
@@ -59,5 +67,6 @@ ASTRO = Framework(
     config=_CONFIG,
     static=StaticFolder("public", ("", "src", "static"), _static_folders),
     judge=_judge,
+    handler=_handler,
     samples=_samples,
 )

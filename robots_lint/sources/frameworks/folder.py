@@ -3,14 +3,16 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from contextlib import contextmanager, suppress
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
 from robots_lint.errors import IgnoredByGit, InputError, NotInClone
 from robots_lint.files.decoding import to_text
 from robots_lint.files.paths import shown
 from robots_lint.files.snapshot import MIB, Snapshot
 from robots_lint.sources.environments import Environment
+from robots_lint.text import decode
 
 if TYPE_CHECKING:
     from robots_lint.sources.frameworks.framework import Framework
@@ -19,6 +21,9 @@ DataTable = dict[str, object]  # of a config or a data file
 
 DATA_EXTENSIONS = (".toml", ".yaml", ".yml", ".json")
 SCRIPT_EXTENSIONS = (".ts", ".js", ".mjs", ".cjs", ".tsx", ".jsx", ".mts")
+_ENV_FILE = ".env.production"
+_ENV_FILE_LINE = r"""(?m)^[ \t]*(?:export )?(\w+) ?= ?(["']?)([^"'#\r\n]*)(?<![ \t])\2[ \t]*(?:#.*|\r)?$"""
+_MOST_SCRIPTS = 501  # a program, and as many imports as the evaluator reads
 
 
 class CannotTell(Exception):
@@ -98,6 +103,18 @@ class FrameworkFolder:
         with _as_unknown(self.locate(name)):
             return to_text(self.read(name), shown(self.locate(name)))
 
+    def code_with_imports(self, name: str) -> str:
+        """The text of a script and of the project's files that it imports, however deep: a sign of what it may do."""
+        from robots_lint.sources.javascript.resolving import Resolver, specifiers_in
+
+        resolver, paths, codes = Resolver(self.snapshot, self.root), [self.locate(name)], []
+        for path in islice(paths, _MOST_SCRIPTS):
+            with suppress(CannotTell, InputError):  # the evaluator takes such an import for unknown
+                codes.append(self.read(path))
+                imported = {resolver.locate(specifier, path) for specifier in specifiers_in(codes[-1])}
+                paths += sorted(other for other in imported if other and other not in paths)
+        return decode(b"\n".join(codes))
+
     def data(self, name: str, yaml_reader: str = "") -> object:
         """A JSON, TOML or YAML file, as `parse_data` gives it; None for one that does not exist."""
         if not name or not self.has_file(name):
@@ -125,6 +142,24 @@ class FrameworkSite:
         version = self.packages.get(package)
         found = re.match(r"[\^~=v ]*(\d{1,9})\b", version) if isinstance(version, str) else None
         return int(found[1]) if found else None
+
+
+class SiteVariable(NamedTuple):
+    """An environment variable that one of the site's own files sets."""
+
+    name: str
+    value: str | int
+    origin: str  # that file, for people
+    is_production_only: bool = False
+
+
+def env_file_variables(folder: FrameworkFolder) -> list[SiteVariable]:
+    """Those of a tracked .env.production, but for values that are computed from others."""
+    if folder.is_local(_ENV_FILE):
+        return []
+    values = {name: value for name, _, value in re.findall(_ENV_FILE_LINE, folder.text(_ENV_FILE))}
+    origin = shown(folder.locate(_ENV_FILE))
+    return [SiteVariable(name, value, origin, True) for name, value in values.items() if "$" not in value]
 
 
 def as_table(value: object) -> dict[str, object]:

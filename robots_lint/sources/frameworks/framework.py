@@ -7,7 +7,7 @@ inside the functions that need them, and their types only for the type checker.
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from robots_lint.sources.frameworks.folder import FrameworkFolder, FrameworkSite
+from robots_lint.sources.frameworks.folder import FrameworkFolder, FrameworkSite, SiteVariable
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.placement import Placement
 from robots_lint.sources.source import Language, Reading, Serving
@@ -51,6 +51,15 @@ class StaticFolder(NamedTuple):
     configured: Callable[[FrameworkSite], list[str]] | None = None
 
 
+class HandlerRules(NamedTuple):
+    """What a framework takes for the handler of a route. It always takes a Response as the result."""
+
+    exports: tuple[str, ...]  # the names that it looks for, the usual one first
+    refused_exports: tuple[str, ...] = ()  # with one of these, the handler's text is not what is served
+    takes_text: bool = False
+    takes_body: bool = False  # as in `{ status, body }`
+
+
 class Framework(NamedTuple):
     """A function here may raise `CannotTell`, which makes the source undecided."""
 
@@ -75,6 +84,10 @@ class Framework(NamedTuple):
     view_engines: Mapping[str, str] = {}  # by a folder's name, the engine that renders the files below it
     # What becomes of the tags in a file that is no program, where `static` and `view_engines` do not say.
     render: Callable[[FrameworkSite, SiteFile], Placement] | None = None
+    # The rules for the route handler of this name; None where they are not known.
+    handler: Callable[[FrameworkSite, str], HandlerRules | None] | None = None
+    # The environment variables that its config writes into the code.
+    variables: Callable[[FrameworkSite], list[SiteVariable]] | None = None
     # The likely text of expressions that a program gets from the framework.
     samples: Callable[[FrameworkSite], Mapping[str, bytes]] | None = None
     # The settings that make a robots.txt with no source to read.

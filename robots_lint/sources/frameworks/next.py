@@ -3,14 +3,23 @@
 import re
 from typing import TYPE_CHECKING
 
+from robots_lint.files.paths import shown
 from robots_lint.sources.frameworks.folder import (
     SCRIPT_EXTENSIONS,
     CannotTell,
     FrameworkSite,
+    SiteVariable,
     as_list,
     as_table,
+    env_file_variables,
 )
-from robots_lint.sources.frameworks.framework import Framework, ProgramType, SiteFile, StaticFolder
+from robots_lint.sources.frameworks.framework import (
+    Framework,
+    HandlerRules,
+    ProgramType,
+    SiteFile,
+    StaticFolder,
+)
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.placement import beaten, not_served, served
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url
@@ -112,6 +121,12 @@ def is_at_robots_txt(site: FrameworkSite, file: SiteFile) -> bool:
 
 def judge_routing(site: FrameworkSite) -> Serving | None:
     """What the config does with a request for /robots.txt, before Next.js looks for a file."""
+    if not _CONFIG.name(site):
+        return None
+    code = site.folder.code_with_imports(_CONFIG.name(site))
+    _refuse_contradicted_variables(site, code)
+    if "/robots" not in code:  # computed routes can take seconds to work out
+        return _CONFIG.judge_base_path(site, "basePath")
     redirects = _robots_routes(_CONFIG.result(site, "redirects"))
     rewrites = _CONFIG.result(site, "rewrites")  # one list, or several by when they apply
     early = _robots_routes([as_table(result).get("beforeFiles") for result in rewrites])
@@ -129,6 +144,17 @@ def judge_routing(site: FrameworkSite) -> Serving | None:
             reason = f"{kind} in {_CONFIG.name(site)} takes /robots.txt, and comes before any file"
             raise CannotTell(reason, "remove it, or check the live file")
     return None
+
+
+def _refuse_contradicted_variables(site: FrameworkSite, code: str) -> None:
+    """Next.js loads .env.production before its config."""
+    if not site.production.settings:
+        return
+    from robots_lint.sources.symbolic.run import contradiction
+
+    for name, value, origin, _ in env_file_variables(site.folder):
+        if name in code and (found := contradiction(site.production, f"process.env.{name}", value, origin)):
+            raise CannotTell(*found)
 
 
 def _robots_routes(lists: list[object]) -> list[dict[str, object]]:
@@ -194,6 +220,20 @@ def _is_export(site: FrameworkSite) -> bool:
     return _CONFIG.decide(site, "output", lambda output: output == "export")
 
 
+def _handler(site: FrameworkSite, name: str) -> HandlerRules | None:
+    return HandlerRules(("GET",)) if re.match("(?:src/)?app/", name) else None
+
+
+def _variables(site: FrameworkSite) -> list[SiteVariable]:
+    origin = f"`env` in {shown(site.folder.locate(_CONFIG.name(site)))}"
+    return [
+        SiteVariable(name, value, origin)
+        for table in _CONFIG.values(site, "env")
+        for name, value in as_table(table).items()
+        if isinstance(value, str | int)
+    ]
+
+
 NEXT_JS = Framework(
     _NAME,
     packages=("next",),
@@ -202,4 +242,6 @@ NEXT_JS = Framework(
     config=_CONFIG,
     static=StaticFolder("public", ("", "src", "static")),
     judge=_judge,
+    handler=_handler,
+    variables=_variables,
 )

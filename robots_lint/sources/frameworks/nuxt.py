@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from robots_lint.sources.frameworks.folder import FrameworkSite, as_strings
-from robots_lint.sources.frameworks.framework import Framework, SiteFile, StaticFolder
+from robots_lint.sources.frameworks.framework import Framework, HandlerRules, SiteFile, StaticFolder
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.placement import beaten
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url
@@ -60,4 +60,5 @@ NUXT = Framework(
     config=_CONFIG,
     static=StaticFolder("public", ("", "src"), _static_folders),
     judge=_judge,
+    handler=lambda site, name: HandlerRules(("default",), takes_text=True),
 )

@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, FrameworkSite
-from robots_lint.sources.frameworks.framework import ProgramType
+from robots_lint.sources.frameworks.framework import HandlerRules, ProgramType
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.placement import not_served
 from robots_lint.sources.source import Serving
@@ -24,6 +24,32 @@ def _entry(interpreter: "Interpreter") -> "Text | None":
     from robots_lint.sources.javascript.reader import route_handler
 
     return route_handler(interpreter)
+
+
+def checked_entry(framework: str, rules: HandlerRules, interpreter: "Interpreter") -> "Text | None":
+    """The entry of a handler whose framework is known."""
+    from robots_lint.sources.javascript.calls import REQUEST
+    from robots_lint.sources.javascript.objects import UNDEFINED, Function, Record
+    from robots_lint.sources.symbolic.values import Text, Unsupported, unknown
+
+    handlers = [value for value in map(interpreter.export, rules.exports) if value is not UNDEFINED]
+    if not handlers:
+        reason = f"it has no export `{rules.exports[0]}`, which {framework} looks for"
+        raise Unsupported((0, 0), reason, "export the handler under that name")
+    for name in rules.refused_exports:
+        # An `export *` from a package may give any name, but is not known to.
+        if isinstance(interpreter.export(name), Function):
+            reason = f"{framework} does not serve its text, as it also exports `{name}`"
+            raise Unsupported((0, 0), reason, "remove that export")
+    text = _entry(interpreter)
+    # The text does not tell what held it, so the handler is called once more.
+    result, span = interpreter.call_and_await(handlers[0], [unknown(REQUEST, (0, 0))])
+    result = interpreter.run.settled(result)
+    is_refused_text = isinstance(result, Text) and not rules.takes_text
+    if is_refused_text or (isinstance(result, Record) and not rules.takes_body):
+        reason = f"its handler does not return a Response, so {framework} does not serve the text"
+        raise Unsupported(span, reason, "return new Response(text)")
+    return text
 
 
 def _confirm(name: str, data: bytes, is_named: bool) -> bool:

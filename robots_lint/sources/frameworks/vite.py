@@ -9,7 +9,7 @@ from robots_lint.sources.frameworks.folder import (
     as_string,
     as_table,
 )
-from robots_lint.sources.frameworks.framework import Framework, SiteFile, StaticFolder
+from robots_lint.sources.frameworks.framework import Framework, HandlerRules, SiteFile, StaticFolder
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.placement import base_path, not_served
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url
@@ -71,6 +71,9 @@ def _judge_remix(site: FrameworkSite, file: SiteFile) -> Serving | None:
     return at_another_url(site, "Remix", _CONFIG, ("app/routes",))
 
 
+# With a default export, a route is a page of HTML.
+_LOADER = HandlerRules(("loader",), refused_exports=("default",))
+
 VITE = Framework(
     "Vite",
     detect=_detect,
@@ -86,5 +89,8 @@ REACT_ROUTER = Framework(
     config=_CONFIG,
     static=StaticFolder("public", ("", "app"), _static_folders),
     judge=_judge_react_router,
+    handler=lambda site, name: _LOADER._replace(takes_text=True),
 )
-REMIX = REACT_ROUTER._replace(name="Remix", packages=("@remix-run/react",), judge=_judge_remix)
+REMIX = REACT_ROUTER._replace(
+    name="Remix", packages=("@remix-run/react",), judge=_judge_remix, handler=lambda site, name: _LOADER
+)

@@ -213,17 +213,11 @@ class Run:
             return value._replace(name=name)
         return _to_value(setting, span)
 
-    def compare_with_setting(self, name: str, committed: object, span: Span) -> None:
-        """Where the config and the site's own files disagree about a value, neither is taken on trust."""
-        setting = self.setting(name)
-        if setting is None or _agrees(setting, committed):
-            return
-        table = f"[environments.{self.environment_name}]"
-        reason = (
-            f"{table} says {toml_key(name)} = {_written(setting)}, "
-            f"but the site's own config or data says {_written(committed)}"
-        )
-        self.pass_over(span, reason, f"correct the one that is wrong, or remove the line from {table}")
+    def compare_with_setting(
+        self, name: str, committed: object, span: Span, origin: str = "the site's own config or data"
+    ) -> None:
+        if self._environment and (found := contradiction(self._environment, name, committed, origin)):
+            self.pass_over(span, *found)
 
     def fallback(
         self, value: object, other: object, is_kept: Callable[[object], bool], name: str, span: Span
@@ -341,6 +335,18 @@ def _as_data(value: object) -> object:
 
 def _written(value: object) -> str:
     return shorten(json.dumps(_as_data(value), ensure_ascii=False), 80)
+
+
+def contradiction(
+    environment: Environment, name: str, committed: object, origin: str
+) -> tuple[str, str] | None:
+    """The reason and the advice, if the config and a file of the site disagree. Neither is then taken on trust."""
+    setting = environment.setting(name)
+    if setting is None or _agrees(setting, committed):
+        return None
+    table = f"[environments.{environment.name}]"
+    reason = f"{table} says {toml_key(name)} = {_written(setting)}, but {origin} says {_written(committed)}"
+    return reason, f"correct the one that is wrong, or remove the line from {table}"
 
 
 def _agrees(setting: Setting, committed: object) -> bool:
