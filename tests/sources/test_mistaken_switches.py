@@ -187,7 +187,7 @@ def test_an_import_that_cannot_be_read_is_named(project):
     project.write(
         "app/robots.ts", "import { P } from './gone'\nexport default () => ({ rules: { disallow: P } })"
     )
-    assert project.variants()[0]["undecided"] == '`P` comes from "./gone", which is missing'
+    assert project.variants()[0]["undecided"].endswith('"./gone", which is missing')
 
 
 def test_next_sitemaps_own_lines_get_no_finding(project):

@@ -76,9 +76,9 @@ class _HugoConfigs:
         """`added` are files that a production build reads only if it is told to."""
         self.folder = folder = site.folder
         root = _root_config(folder)
-        names = [name for name in folder.names() if re.match(r"(?:hugo|config)\W", name) and name != root]
+        names = [name for name in folder.names() if re.match(r"hugo\W|config[\W_]", name) and name != root]
         # Hugo reads only the first file with one of its own names.
-        names = [name for name in names if not re.fullmatch(r"\w+\.\w+", name) or name in _commands(site)]
+        names = [name for name in names if not re.fullmatch(r"[a-z]+\.\w+", name) or name in _commands(site)]
         for environment in folder.names("config"):
             names += [f"config/{environment}/{name}" for name in folder.names(f"config/{environment}")]
         names = [name for name in names if name.endswith(DATA_EXTENSIONS)]
@@ -250,9 +250,9 @@ def _judge_static_file(site: FrameworkSite, configs: _HugoConfigs) -> Serving | 
     ]
     if template := site.folder.first([*configs.files_at(*_TEMPLATES), *in_themes]):
         return beaten(site, template, "Hugo builds {} over it")
-    name = configs.file_with("enablerobotstxt")
-    reason = f"with enableRobotsTXT in {name}, Hugo writes its own or the theme's over it"
-    return not_served(site, reason, "remove enableRobotsTXT, or move this file to layouts/robots.txt")
+    key = "enableRobotsTXT" if configs.production.get("enablerobotstxt") else "outputs"
+    reason = f"with {key} in {configs.file_with(key.lower())}, Hugo writes its own or the theme's over it"
+    return not_served(site, reason, f"remove {key}, or move this file to layouts/robots.txt")
 
 
 def _judge_theme_template(site: FrameworkSite, configs: _HugoConfigs, theme: str) -> Serving | None:
