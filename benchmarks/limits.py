@@ -113,6 +113,18 @@ def cases():
     sentences = lines('"/admin/@ must be blocked for Googlebot",\n', 5 * MIB - 99)
     yield "config of 5 MiB", LISTED | {"robots-lint.toml": ["expect = [\n", *sentences, "]"]}, [], {0}
     yield "config past 5 MiB", LISTED | {"robots-lint.toml": ["#" * (5 * MIB + 1)]}, [], {2}
+    site = (
+        '[[site]]\nsource = "@/robots.txt"\nrules = """\nUser-agent: *\n'
+        + "Disallow: /a/b/c/\n" * 50
+        + '"""\n'
+    )
+    lock = ["version = 1\n", *lines(site, 50 * MIB - 99)]
+    yield (
+        "lock of 50 MiB",
+        {"robots.txt": LISTED["robots.txt"], "robots-lint.lock": lock},
+        ["robots.txt"],
+        {0},
+    )
     url = "https://example.com/products/a-product-with-a-long-name/@?colour=green"
     yield "list of 200 MiB", LISTED | {"list": lines(url + "\n", 200 * MIB)}, [], {0}
     entries = (

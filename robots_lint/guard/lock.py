@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from robots_lint.errors import InputError, Position
 from robots_lint.files.paths import LOCK_NAME, shown
-from robots_lint.files.snapshot import MIB, Snapshot
+from robots_lint.files.snapshot import MIB, Snapshot, too_large
 from robots_lint.project import toml
 from robots_lint.protocol.lines import FIELDS, Line
 from robots_lint.protocol.patterns import to_pattern
@@ -140,7 +140,10 @@ def render_lock(lock: Lock) -> bytes:
     if lock.is_partial:
         head += "partial = true\n"
     tables = (table for name in sorted(lock.sites) for table in _tables(name, lock.sites[name]))
-    return "\n".join([head, *tables]).encode()
+    data = "\n".join([head, *tables]).encode()
+    if len(data) > LIMIT:
+        raise too_large(LOCK_NAME, LIMIT, "a lock")
+    return data
 
 
 def _tables(name: str, site: LockedSite) -> Iterator[str]:

@@ -196,6 +196,11 @@ def test_any_bytes_can_be_accepted(site):
     assert "risky-change" not in site.run("--pre-commit").out
 
 
+def test_no_lock_is_written_that_would_be_too_large_to_read(site, monkeypatch):
+    monkeypatch.setattr("robots_lint.guard.lock.LIMIT", 100)
+    assert "the limit for a lock" in site.error("accept") and not (site.path / LOCK).exists()
+
+
 def test_outside_git(project):
     project.write("robots.txt", CLOSED_ADMIN)
     assert project.run("accept").code == 0
