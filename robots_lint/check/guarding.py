@@ -43,7 +43,7 @@ from robots_lint.project.project import Project
 from robots_lint.protocol.urls import split_url, web_host
 from robots_lint.sources.environments import STAGING
 from robots_lint.sources.loading import read_source
-from robots_lint.sources.names import is_for_staging
+from robots_lint.sources.names import is_for_staging, may_be_source
 from robots_lint.sources.source import Source
 from robots_lint.text import decode
 
@@ -204,7 +204,8 @@ class _Guard:
             return bool(project.targets[path].source.serving.lost)
         if project.is_excluded(path):
             return False
-        return not project.snapshot.has(path) or self._is_searched(path)
+        # A file of another name is a source only while a config or the command line names it.
+        return not project.snapshot.has(path) or (may_be_source(path) and self._is_searched(path))
 
     def _is_searched(self, path: str) -> bool:
         request, snapshot = self._project.request, self._project.snapshot

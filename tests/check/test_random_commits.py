@@ -117,12 +117,14 @@ SEEDS = range(int(os.environ.get("RANDOM_REPOSITORIES", "15")))
 
 
 def assert_accept_lets_it_through(repo, changes):
-    """Only the guard's errors go. Where `accept` fails, it says why."""
+    """Only the guard's errors go. `accept` refuses only what a plain run refuses too."""
     repo.git("clean", "-qfdx")
+    if repo.run("--pre-commit").code == 2:
+        return  # it was stopped for a file that was only on disk
     before = {rule for _, _, rule in repo.findings("--pre-commit")}
     accepted = repo.run("accept")
     if accepted.code == 2:
-        assert "no robots.txt found" in accepted.err or "expectation" in accepted.err, (changes, accepted)
+        assert repo.run().code == 2, (changes, accepted)
         return
     repo.git("add", "-f", "robots-lint.lock")
     for mode in ("--pre-commit", "--base=HEAD"):

@@ -201,6 +201,12 @@ def test_no_lock_is_written_that_would_be_too_large_to_read(site, monkeypatch):
     assert "the limit for a lock" in site.error("accept") and not (site.path / LOCK).exists()
 
 
+def test_a_file_that_no_config_names_any_more_is_not_gone(site):
+    site.lay({"crawl.cfg": LIVE, "robots-lint.toml": 'files = "crawl.cfg"'}).accept()
+    site.commit()
+    assert (site.stage({"robots-lint.toml": None}).stops(), site.run().code) == ([], 0)
+
+
 def test_outside_git(project):
     project.write("robots.txt", CLOSED_ADMIN)
     assert project.run("accept").code == 0

@@ -139,7 +139,7 @@ def test_a_wrapped_sitemap_is_joined():
 def test_unsafe_fixes_add_no_warning_to_real_files():
     for case in real_sites():
         before = lint(case["data"])
-        if any(not offer.fix.safe for offer in before.offers):
+        if any(finding.fix == "unsafe" for finding in before.findings):
             after = fixed(case["data"])
             assert not warnings(after).keys() - warnings(before).keys(), case["id"]
             assert len(after.source.data) < 2 * len(case["data"]) + 2000, case["id"]
