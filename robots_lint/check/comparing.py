@@ -37,10 +37,8 @@ class Comparison(NamedTuple):
 
 def environments_to_compare(project: Project, versions: Versions) -> Collection[str]:
     """Production alone, unless a version has a switch."""
-    path = versions.latest.path
-    setup = project.configs.setup(project.coverage.config_for(path), path)
     if any(side and side.has_switch for side in (versions.old, versions.new)):
-        return setup.environments
+        return project.environments_for(versions.latest.path)
     return [PRODUCTION]
 
 

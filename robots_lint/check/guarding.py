@@ -6,7 +6,6 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from typing import NamedTuple
 
 from robots_lint.check.plan import Options, Plan
@@ -18,9 +17,8 @@ from robots_lint.engine.suppression import Suppressions, comments_in_source
 from robots_lint.errors import InputError
 from robots_lint.files.disk import Disk
 from robots_lint.files.paths import LOCK_NAME, is_within, shown
-from robots_lint.files.snapshot import Snapshot
+from robots_lint.guard.known_urls import known_urls
 from robots_lint.guard.lock import Lock, as_source, lock_in, locked, recorded_sources
-from robots_lint.guard.risks import KnownUrls
 from robots_lint.guard.rules import (
     ClosedWithoutBase,
     MissingBase,
@@ -29,23 +27,15 @@ from robots_lint.guard.rules import (
     base_not_found,
     risky_change,
 )
-from robots_lint.guard.sites import (
-    environments_of,
-    is_closed,
-    pair_up,
-    root_of,
-    sites_among,
-)
+from robots_lint.guard.sites import all_closed, pair_up, sites_among
 from robots_lint.project.changes import Versions, changed
 from robots_lint.project.config import Config
 from robots_lint.project.moves import went_with_its_site
 from robots_lint.project.project import Project
-from robots_lint.protocol.urls import split_url, web_host
 from robots_lint.sources.environments import STAGING
 from robots_lint.sources.loading import read_source
 from robots_lint.sources.names import is_for_staging, may_be_source
 from robots_lint.sources.source import Source
-from robots_lint.text import decode
 
 # What a lint rule would add about the same accident: anywhere in the file, or on the same line.
 _SAID_OF_THE_FILE = """blocks-everything staging-left-open file-not-served source-undecided template-syntax
@@ -99,13 +89,12 @@ class _Guard:
         self._plan, self._project, self._options = plan, plan.project, options
         base = plan.base or plan.before
         self._before = base.project if base else None
-        self._root = root_of(plan.project)
+        self._root = plan.project.configs.root
         self._lock_path = os.path.join(self._root, LOCK_NAME)
         # As the fixes of this run leave them.
-        self._sources = {path: target.source for path, target in plan.project.targets.items()}
-        self._sources |= {result.linter.source.path: result.linter.source for result in results}
+        fixed = {result.linter.source.path: result.linter.source for result in results}
         self._sources = {
-            path: source for path, source in self._sources.items() if path in plan.project.targets
+            path: fixed.get(path, target.source) for path, target in plan.project.targets.items()
         }
         self._collectors: list[tuple[Collector, str]] = []
         self._accepted: list[str] = []
@@ -194,7 +183,7 @@ class _Guard:
         entry = lock.sites.get(shown(source.path, self._root))
         return (
             entry is not None
-            and entry.texts == locked(source, environments_of(self._project, source), self._root).texts
+            and entry.texts == locked(source, self._project.environments_for(source.path), self._root).texts
         )
 
     def _is_gone(self, path: str) -> bool:
@@ -246,9 +235,9 @@ class _Guard:
                 old,
                 new,
                 f"it is compared with {LOCK_NAME}; {advice}" if is_from_lock else advice,
-                environments_of(self._project, new),
+                self._project.environments_for(new.path),
                 config.site if config else None,
-                [*self._sitemaps(new, config), *self._traffic(pair)],
+                known_urls(self._project, new, self._before, old),
                 is_strict=mode == _STRICT,
             )
         elif old and not self._is_replaced(old, sites):
@@ -266,7 +255,7 @@ class _Guard:
         same_site = [source for source in sites.values() if source.serving.site == old.serving.site]
         if is_for_staging(old):
             switched = (source.candidates(STAGING) for source in same_site if source.has_switch)
-            if any(all(is_closed(variant.robots) for variant in variants) for variants in switched):
+            if any(map(all_closed, switched)):
                 return True
         elif any(source.serving.is_live for source in same_site):
             return True
@@ -312,46 +301,6 @@ class _Guard:
         """0 for off. Here too the stricter of the old and the new config holds."""
         configs = (project.coverage.config_for(path) for project in (self._project, self._before) if project)
         return max(_MODES[config.guard if config else True] for config in configs)
-
-    def _sitemaps(self, source: Source, config: Config | None) -> Iterator[KnownUrls]:
-        """Those that are committed beside the source or in the served folder."""
-        snapshot, site = self._project.snapshot, source.serving.site
-        folders = [
-            os.path.dirname(source.path),
-            *(os.path.join(site, name) for name in ("public", "static") if site),
-        ]
-        urls = (decode(line.value) for variant in source.variants for line in variant.robots.sitemaps)
-        names = [split_url(url)[1].partition("?")[0].lstrip("/") for url in urls if web_host(url)]
-        paths = (
-            os.path.normpath(os.path.join(folder, name))
-            for folder in folders
-            for name in (*names, "sitemap.xml")
-        )
-        for path in dict.fromkeys(paths):
-            if "\0" not in path and snapshot.is_file(path):
-                yield KnownUrls(f"{shown(path)} lists", partial(self._read_urls, snapshot, path, config))
-
-    def _traffic(self, pair: Versions) -> Iterator[KnownUrls]:
-        """The lists under `traffic`, also one that the change takes out of the config. They need not be in git."""
-        seen = set()
-        for project, source in ((self._project, pair.new), (self._before, pair.old)):
-            config = project.coverage.config_for(source.path) if project and source else None
-            if project is None or config is None:
-                continue
-            for path in (named.path for named in config.traffic if named.path not in seen):
-                seen.add(path)
-                where = project.snapshot if project.snapshot.has(path) else Disk()
-                yield KnownUrls(f"{shown(path)} lists", partial(self._read_urls, where, path, config))
-
-    def _read_urls(self, snapshot: Snapshot, path: str, config: Config | None) -> Iterator[str]:
-        """A list that cannot be read knows of no URL. So it is with a sitemap that is a template."""
-        from robots_lint.urls.reading import read_urls
-
-        site, column = (config.site, config.column) if config else (None, None)
-        with suppress(InputError):
-            yield from (
-                url for _, url in read_urls(snapshot, path, site, self._root, column=column, any_host=True)
-            )
 
 
 def _is_silenced(rule: str, config: Config | None, source: Source | None, path: str) -> bool:

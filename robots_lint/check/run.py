@@ -98,9 +98,11 @@ def _is_touched(plan: Plan) -> bool:
 def _needs_the_guard(plan: Plan) -> bool:
     """With neither a base nor a lock, a run knows of no change."""
     project = plan.project
-    if plan.base or plan.missing_base or plan.before:
-        return bool(plan.base or plan.missing_base) or _is_touched(plan)
-    lock = os.path.join(project.configs.root_for(project.configs.cwd), LOCK_NAME)
+    if plan.base or plan.missing_base:
+        return True
+    if plan.before:
+        return _is_touched(plan)
+    lock = os.path.join(project.configs.root, LOCK_NAME)
     return not project.request.has_response and project.snapshot.has(lock)
 
 

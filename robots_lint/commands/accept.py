@@ -31,7 +31,7 @@ from robots_lint.guard.lock import (
     render_lock,
 )
 from robots_lint.guard.rules import SiteChange
-from robots_lint.guard.sites import environments_of, is_closed, pair_up, root_of, sites_among
+from robots_lint.guard.sites import all_closed, pair_up, sites_among
 from robots_lint.project.changes import Versions
 from robots_lint.project.configs import Configs
 from robots_lint.project.discovery import discover
@@ -64,7 +64,7 @@ def main(argv: list[str]) -> int:
     project, head = _project_and_head(args.paths, args.config)
     project.require_readable()
     acceptance = _Acceptance(project, head, [project.snapshot.locate(path) for path in args.paths])
-    path = os.path.join(root_of(project), LOCK_NAME)
+    path = os.path.join(project.configs.root, LOCK_NAME)
     data = render_lock(acceptance.new_lock())
     if acceptance.old and not acceptance.is_damaged and render_lock(acceptance.old) == data:
         console.say(f"nothing to accept: {shown(path)} is up to date")
@@ -90,7 +90,7 @@ def _project_and_head(paths: Sequence[str], config: str | None) -> tuple[Project
     request = Request(
         [path for path in paths if _may_be_a_site(snapshot, path)],
         config,
-        folder=configs.root_for(configs.cwd),
+        folder=configs.root,
     )
     try:
         project, base = since(Disk(), request, "HEAD")
@@ -111,7 +111,7 @@ class _Acceptance:
     """`places` are the files and folders whose sites are accepted; none stands for all."""
 
     def __init__(self, project: Project, head: Project | None, places: list[str]) -> None:
-        self._project, self._head, self._places, self._root = project, head, places, root_of(project)
+        self._project, self._head, self._places, self._root = project, head, places, project.configs.root
         self._committed_lock: Lock | None = None
         with suppress(InputError):
             self._committed_lock = lock_in(head.snapshot, self._root) if head else None
@@ -164,7 +164,9 @@ class _Acceptance:
                 raise InputError(
                     f"{source.label} has a merge conflict; resolve it, and then accept the result"
                 )
-            sites[self._name(source)] = locked(source, environments_of(self._project, source), self._root)
+            sites[self._name(source)] = locked(
+                source, self._project.environments_for(source.path), self._root
+            )
         is_partial = old.is_partial and len(accepted) < len(self._pairs)
         lock = Lock(sites, is_partial)
         sites.update(dict.fromkeys(self._losses_to_record(lock, accepted), LockedSite()))
@@ -212,7 +214,7 @@ class _Acceptance:
                 yield f"accepted {pair.latest.label}: crawlers no longer get it"
                 continue
             lines = list(
-                dict.fromkeys(_changes(SiteChange(old, new, "", environments_of(self._project, new))))
+                dict.fromkeys(_changes(SiteChange(old, new, "", self._project.environments_for(new.path))))
             )
             if lines:
                 yield f"accepted {new.label}:"
@@ -220,7 +222,7 @@ class _Acceptance:
                 if len(lines) > _MOST_LINES:
                     yield f"  and {count(len(lines) - _MOST_LINES, 'more change')}"
             elif not self.old or self._name(new) not in self.old.sites:
-                is_shut = all(is_closed(variant.robots) for variant in new.candidates(PRODUCTION))
+                is_shut = all_closed(new.candidates(PRODUCTION))
                 yield f"recorded {new.label} as it is{', closed to search engines' if is_shut else ''}"
 
 

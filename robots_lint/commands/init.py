@@ -15,7 +15,7 @@ from robots_lint.files.paths import LOCK_NAME, STDIN, is_within, shown
 from robots_lint.files.writing import CONFIG, LOCK, ROBOTS, OutputFile, write_files
 from robots_lint.guard.lock import Lock, LockFromTheFuture, lock_in, locked, render_lock, toml_string
 from robots_lint.guard.risks import back_offices
-from robots_lint.guard.sites import environments_of, is_closed, is_sample, root_of, sites_among
+from robots_lint.guard.sites import is_closed, is_sample, sites_among
 from robots_lint.project.config import LIMIT, PYPROJECT, Config
 from robots_lint.project.configs import CONFIG_NAMES, Configs
 from robots_lint.project.discovery import discover
@@ -54,7 +54,7 @@ def main(argv: list[str]) -> int:
     force = parser.parse_args(argv).force
     snapshot = checkout()
     configs = Configs(snapshot)
-    project = discover(snapshot, Request(folder=configs.root_for(configs.cwd)))
+    project = discover(snapshot, Request(folder=configs.root))
     project.require_readable()
     sites = sites_among(project, (target.source for target in project.targets.values()))
     here = [target.source for path, target in project.targets.items() if is_within(path, configs.cwd)]
@@ -80,7 +80,9 @@ def main(argv: list[str]) -> int:
     outputs += _new_lock(project, sites, old_lock)
     write_files(outputs)
     console.say(
-        *(f"wrote {shown(output.path)}" for output in outputs), "", *how_to_set_up(snapshot, root_of(project))
+        *(f"wrote {shown(output.path)}" for output in outputs),
+        "",
+        *how_to_set_up(snapshot, project.configs.root),
     )
     return 0
 
@@ -134,7 +136,7 @@ def _path_for_a_first_file(project: Project) -> str | None:
             f"found no robots.txt; run `robots-lint init` in the folder of each site, such as {folders}"
         )
     else:
-        snapshot.confine(path, root_of(project))
+        snapshot.confine(path, project.configs.root)
         console.say(f"nothing answers /robots.txt yet, so {shown(path)} will, and it blocks nothing")
         return path
     return None
@@ -214,7 +216,7 @@ def _with_the_guard(project: Project, config: Config, force: bool) -> list[Outpu
 def _old_lock(project: Project, force: bool) -> Lock | None:
     """None where it is to be written anew. To run `init` again accepts no change, unless that is forced."""
     try:
-        lock = lock_in(project.snapshot, root_of(project))
+        lock = lock_in(project.snapshot, project.configs.root)
     except InputError as error:
         if isinstance(error, LockFromTheFuture) or not force:
             raise
@@ -226,8 +228,9 @@ def _new_lock(project: Project, sites: dict[str, Source], old: Lock | None) -> l
     if old:
         console.say(f"kept {LOCK_NAME}; `robots-lint accept` updates it")
         return []
-    root = root_of(project)
+    root = project.configs.root
     recorded = {
-        shown(path, root): locked(site, environments_of(project, site), root) for path, site in sites.items()
+        shown(path, root): locked(site, project.environments_for(site.path), root)
+        for path, site in sites.items()
     }
     return [OutputFile(os.path.join(root, LOCK_NAME), render_lock(Lock(recorded)), LOCK, force=True)]

@@ -1,7 +1,7 @@
 """What can go wrong between two texts of a site's robots.txt. Each risk says what happens, and to whom."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from robots_lint.analysis.overlap import regions
 from robots_lint.analysis.proofs import EVERY_URL, PROOF_STEPS, blocks_site, newly_blocked
 from robots_lint.analysis.search import natural_url
 from robots_lint.engine.robots_text import QUESTION_STEPS, RobotsText
+from robots_lint.guard.known_urls import KnownUrls
 from robots_lint.guard.sites import is_closed
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.lines import Line
@@ -36,13 +37,6 @@ class Risk(NamedTuple):
     line: Line | None  # of the new text
     action: str  # what the change does, as in "closes the site to @search"
     detail: str = ""  # follows the action and the environment; starts with punctuation
-
-
-class KnownUrls(NamedTuple):
-    """URLs that matter to the site."""
-
-    origin: str  # as in "public/sitemap.xml lists"
-    read: Callable[[], Iterable[str]]
 
 
 def name_crawlers(agents: Sequence[str]) -> str:

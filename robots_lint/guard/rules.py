@@ -10,8 +10,9 @@ from robots_lint.engine.findings import ERROR, WARNING
 from robots_lint.engine.problem import TOP, Place, Problem
 from robots_lint.engine.registry import rule
 from robots_lint.guard import risks
-from robots_lint.guard.risks import KnownUrls, Risk
-from robots_lint.guard.sites import is_closed
+from robots_lint.guard.known_urls import KnownUrls
+from robots_lint.guard.risks import Risk
+from robots_lint.guard.sites import all_closed, is_closed
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.sources.environments import PRODUCTION, STAGING, is_production
 from robots_lint.sources.names import is_for_staging
@@ -77,7 +78,7 @@ class SiteChange:
         by_condition = {variant.when: variant for variant in old}
         for variant in new:
             same = by_condition.get(variant.when)
-            if same is None and self.old is None and is_closed(variant.robots) and not _all_closed(new):
+            if same is None and self.old is None and is_closed(variant.robots) and not all_closed(new):
                 continue  # a new source with a switch has a closed branch on purpose
             yield _Branches(environment, same or _most_alike(variant, old), variant, len(new) > 1)
         # The only open or closed one of several branches is gone, and not just ruled out by the config.
@@ -184,10 +185,6 @@ def _is_turned_round(old: Sequence[Variant], new: Sequence[Variant]) -> bool:
     return senses[0] != senses[1]
 
 
-def _all_closed(variants: Sequence[Variant]) -> bool:
-    return all(is_closed(variant.robots) for variant in variants)
-
-
 def _most_alike(variant: Variant, others: Sequence[Variant]) -> Variant:
     if len(others) == 1:
         return others[0]
@@ -240,7 +237,7 @@ def risky_change(change: SiteChange) -> Iterator[Problem]:
 def _lost_site(loss: SiteLoss) -> Iterator[Problem]:
     old, advice = loss.old, loss.how_to_accept
     if is_for_staging(old):
-        if _all_closed(old.variants):
+        if all_closed(old.variants):
             yield Problem(
                 Place(old.label),
                 f"this change removes {old.label}, which keeps staging out of search",
@@ -259,7 +256,7 @@ def _lost_site(loss: SiteLoss) -> Iterator[Problem]:
 @risky_change.also(on=ClosedWithoutBase)
 def _closed_without_a_base(site: ClosedWithoutBase) -> Iterator[Problem]:
     variants = site.source.candidates(PRODUCTION)
-    if is_for_staging(site.source) or any(variant.doubt for variant in variants) or not _all_closed(variants):
+    if is_for_staging(site.source) or any(variant.doubt for variant in variants) or not all_closed(variants):
         return
     if (risk := risks.closing(_NO_FILE, variants[0].robots)) and risk.line:
         message = f"this file {risk.action}, and there is no base to show that it did so before"

@@ -10,7 +10,7 @@ from robots_lint.project.project import Project
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.names import is_backup, is_in_built_folder, is_misnamed, may_be_source
-from robots_lint.sources.source import Source
+from robots_lint.sources.source import Source, Variant
 
 _SAMPLE_FOLDERS = frozenset(
     """example examples examplesite sample samples fixture fixtures testdata test-data test_data
@@ -18,29 +18,19 @@ _SAMPLE_FOLDERS = frozenset(
 )
 
 
-def root_of(project: Project) -> str:
-    """Where the lock is: at the root of the git work tree, else beside the config, else in the current folder."""
-    return project.configs.root_for(project.configs.cwd)
-
-
-def environments_of(project: Project, source: Source) -> list[str]:
-    config = project.coverage.config_for(source.path)
-    return list(project.configs.setup(config, source.path).environments)
-
-
 def is_sample(project: Project, path: str) -> bool:
     """A file that the user names is none, and nor is one with a config of its own."""
     config = project.coverage.config_for(path)
     if path in project.named or (config and any(glob.names(path) for glob in config.files)):
         return False
-    start = config.folder if config and is_within(path, config.folder) else root_of(project)
+    start = config.folder if config and is_within(path, config.folder) else project.configs.root
     folders = shown(os.path.dirname(path), start).lower().split("/")
     return not _SAMPLE_FOLDERS.isdisjoint(folder.strip("_") for folder in folders)
 
 
 def sites_among(project: Project, sources: Iterable[Source]) -> dict[str, Source]:
     """The sources that crawlers get, by their paths. Committed build output counts where it is all there is."""
-    root = root_of(project)
+    root = project.configs.root
     served = [source for source in sources if _is_served(project, source, root)]
     built = {source.path for source in served if is_in_built_folder(shown(source.path, root))}.union(
         project.built
@@ -86,9 +76,13 @@ def pair_up(
 
 
 def _is_still_a_site(project: Project, old: Source) -> bool:
-    site = old.serving.site and find_site(project.snapshot.public, old.path, root_of(project))
+    site = old.serving.site and find_site(project.snapshot.public, old.path, project.configs.root)
     return bool(site and site.folder.path == old.serving.site)
 
 
 def is_closed(robots: RobotsFile) -> bool:
     return not robots.rules_for("Googlebot").allows("/")
+
+
+def all_closed(variants: Iterable[Variant]) -> bool:
+    return all(is_closed(variant.robots) for variant in variants)

@@ -127,7 +127,7 @@ def sources_of(project: Project, built: Built) -> list[Source]:
 def _near(project: Project, built: Built) -> list[Source]:
     """The sources below the nearest folder that has any, within the package that holds the built site."""
     snapshot, configs = project.snapshot, project.configs
-    root = configs.root_for(configs.cwd)
+    root = configs.root
     start = os.path.dirname(built.folder) if is_within(built.folder, root) else configs.cwd
     home = find_site(snapshot, os.path.join(start, ROBOTS_TXT), root)
     targets = [target for target in project.targets.values() if _may_be_source(project, built, target)]

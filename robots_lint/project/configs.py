@@ -70,6 +70,11 @@ class Configs:
         """The error for a config above the path that a partial clone lacks."""
         return next((self.unseen[folder] for folder in upwards(path) if folder in self.unseen), None)
 
+    @property
+    def root(self) -> str:
+        """That of the current folder. The lock is there."""
+        return self.root_for(self.cwd)
+
     def root_for(self, folder: str) -> str:
         """The git work tree; else the config's, the lock's or the current folder, whichever holds most."""
         if root := git_root(folder):
@@ -93,7 +98,7 @@ class Configs:
         absolute = os.path.abspath(path)
         is_in_project = is_within(absolute, git_root(self.cwd) or self.cwd)
         if is_in_project and self.snapshot.resolve(absolute) != absolute:
-            self.snapshot.confine(absolute, self.root_for(self.cwd))
+            self.snapshot.confine(absolute, self.root)
         self.snapshot.trust_file(absolute)
 
     def _load(self, path: str) -> Config | None:

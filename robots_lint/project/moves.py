@@ -96,7 +96,7 @@ def new_folder_of(old: Source, before: Project, after: Project) -> str | None:
     files = _other_files(before, folder)
     sample = files[:: len(files) // _FILES_COMPARED + 1]
     names = {os.path.basename(path) for path in sample}
-    everything = after.snapshot.listing(after.configs.root_for(after.configs.cwd), bool)
+    everything = after.snapshot.listing(after.configs.root, bool)
     added = [path for path in everything if os.path.basename(path) in names and not before.snapshot.has(path)]
     matches: Counter[str] = Counter()
     for path in sample:
@@ -108,7 +108,7 @@ def new_folder_of(old: Source, before: Project, after: Project) -> str | None:
 
 def _start_of(project: Project, path: str) -> bytes | None:
     with suppress(InputError, OSError):
-        project.snapshot.confine(path, project.configs.root_for(project.configs.cwd))
+        project.snapshot.confine(path, project.configs.root)
         with project.snapshot.stream(path) as stream:
             return stream.read(4096)
     return None
@@ -119,7 +119,7 @@ def _vanished_folder(old: Source, after: Project) -> str | None:
     folder = old.serving.site or os.path.dirname(old.path)
     if not old.serving.site and os.path.basename(folder) in _SERVED_FOLDERS:
         folder = os.path.dirname(folder)
-    if is_within(after.configs.root_for(after.configs.cwd), folder):
+    if is_within(after.configs.root, folder):
         return None
     return None if any(map(after.snapshot.has, after.snapshot.listing(folder, bool))) else folder
 

@@ -145,6 +145,9 @@ class Project(NamedTuple):
             self.list_files[path] = files_of(self.snapshot, path, self.configs.root_for(config.folder))
         return {config.real_path, *config.included}.union(*(self.list_files[path] for path in paths))
 
+    def environments_for(self, path: str) -> list[str]:
+        return list(self.configs.setup(self.coverage.config_for(path), path).environments)
+
     def live_targets(self) -> list[Target]:
         """Those that can be what the live site serves. A copy, as in a build's folder, is no second one."""
         targets = [self.targets[path] for path in self.named if path in self.targets]
