@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Mapping
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from robots_lint.engine.findings import ERROR
 from robots_lint.engine.suppression import Suppressions
@@ -15,6 +15,9 @@ from robots_lint.project.discovery import discover
 from robots_lint.project.project import Project, Request, Target
 from robots_lint.sources.names import is_backup
 from robots_lint.sources.source import Source
+
+if TYPE_CHECKING:
+    from robots_lint.site.model import Site
 
 
 class Options(NamedTuple):
@@ -39,7 +42,7 @@ class Options(NamedTuple):
 
 
 class Evidence(Protocol):
-    """What is known of a source from outside its file, such as its site's pages."""
+    """What is known of a source from outside its file, such as what it is built from."""
 
     def inputs(self, source: Source, /) -> Iterable[object]:
         """What the rules take. The source may have been fixed meanwhile."""
@@ -54,7 +57,8 @@ class Task(NamedTuple):
     earlier: Target | None = None  # the version whose findings are old
     comments: Suppressions | None = None  # that count, if those are not the file's own
     levels: Mapping[str, str] = {}  # in place of the rules' own; a config and the options come first
-    copy_of: str | None = None  # the label of the source that a built file is a copy of
+    site: "Site | None" = None  # what is known of the URLs around it, for the site's rules
+    built_from: str = ""  # the label of the source that a built or served file comes from
 
 
 class Base(NamedTuple):

@@ -7,7 +7,7 @@ from robots_lint.check.plan import Options, Plan
 from robots_lint.check.report import FileDiff, FixedFile, Report
 from robots_lint.check.tasks import MOST_KEPT, Result, run_task, settings_for
 from robots_lint.engine.collector import Collector
-from robots_lint.engine.findings import OFF, Finding, by_position, reaches
+from robots_lint.engine.findings import Finding, by_position, reaches
 from robots_lint.engine.problem import Place
 from robots_lint.engine.registry import ALWAYS_ERRORS, problems_in
 from robots_lint.errors import InputError
@@ -42,7 +42,8 @@ def run(plan: Plan, options: Options) -> Report:
     diffs, is_fully_compared = _compare(plan, results, options, notes, caveats)
 
     collectors = [*((result.task.target.config, result.collector) for result in results), *on_configs.items()]
-    findings = [*_without_guesses(_once_for_each_file(results), results)]
+    _drop_guesses(results)
+    findings = list(_once_for_each_file(results))
     findings += (finding for collector in on_configs.values() for finding in collector.findings)
     fail_on = _fail_on(project, collectors, options)
     sources = {result.linter.source.label: result.linter.source for result in results}
@@ -230,19 +231,16 @@ def _once_for_each_file(results: list[Result]) -> Iterator[Finding]:
             own.add(anywhere)
 
 
-def _without_guesses(findings: Iterator[Finding], results: list[Result]) -> Iterator[Finding]:
-    """Where a built site shows which files a line blocks, a guess from the folder's name adds nothing."""
-    shown = {
-        (path, admitted.finding.line): admitted.finding.severity
-        for result in results
-        for admitted in result.collector.admitted
-        if admitted.rule.name == "blocked-resource"
-        for path in (admitted.finding.path, result.task.copy_of)
-    }
-    for finding in findings:
-        is_shown = reaches(shown.get((finding.path, finding.line), OFF), finding.severity)
-        if finding.rule != "blocks-assets" or not is_shown:
-            yield finding
+def _drop_guesses(results: list[Result]) -> None:
+    """A site's pages speak for its robots.txt, and for the source that this comes from."""
+    for result in results:
+        if site := result.task.site:
+            from robots_lint.site.rules.blocked import settled_guesses
+
+            for other in results:
+                if other is result or other.linter.source.label == result.task.built_from:
+                    collector = other.collector
+                    collector.drop(settled_guesses(site, collector.admitted, result.collector.admitted))
 
 
 def _disobedient(outcomes: list[Outcome]) -> list[str]:

@@ -13,9 +13,9 @@ from robots_lint.files.paths import shown
 from robots_lint.project.built import sources_of
 from robots_lint.project.project import Assignment, Built, Project, Target
 from robots_lint.site.agreement import diff_with
-from robots_lint.site.folder import SiteFolder
+from robots_lint.site.build import BuildReader, WatchPages
+from robots_lint.site.folder import SiteFolder, list_site
 from robots_lint.site.model import Site
-from robots_lint.site.reading import WatchPages, read_site
 from robots_lint.site.rules.built import BuildWithoutRobots, BuiltFile
 from robots_lint.site.view import GOOGLEBOT, SiteView
 from robots_lint.sources.environments import PRODUCTION
@@ -29,8 +29,6 @@ from robots_lint.text import count
 class _Build(NamedTuple):
     """What is known of a built robots.txt."""
 
-    site: Site | None  # None where its pages are not read
-    source: Source | None  # that it is built from; else the one that it should be
     compared: BuiltFile | None  # None where the two are the same bytes, or cannot be compared
     reports_serving: bool  # in the place of the lint, which a copy of its source does not get
 
@@ -39,8 +37,6 @@ class _Build(NamedTuple):
             yield built.serving
         if self.compared:
             yield self.compared
-        if self.site:
-            yield SiteView(self.site, built.variants[0], self.source.label if self.source else "")
 
 
 def with_sites(plan: Plan, watch: WatchPages) -> Plan:
@@ -58,7 +54,10 @@ def with_sites(plan: Plan, watch: WatchPages) -> Plan:
 
 def _read_pages(plan: Plan, built: Built, file: Source, watch: WatchPages) -> Site | None:
     # Whatever git holds of it, the build is what the disk has.
-    folder, robots = SiteFolder(Disk(), built.folder), file.variants[0].robots
+    folder, robots = (
+        SiteFolder(Disk(), built.folder, list_site(Disk(), built.folder)),
+        file.variants[0].robots,
+    )
     unchecked = f"the pages in {folder.label} are not checked, as {file.label}"
     if robots.computed:
         plan.notes.append(f"{unchecked} still has template tags")
@@ -66,14 +65,15 @@ def _read_pages(plan: Plan, built: Built, file: Source, watch: WatchPages) -> Si
     if blocks_site(robots.rules_for(GOOGLEBOT)):  # `blocks-everything` speaks where that is not meant
         plan.caveats.append(f"{unchecked} closes the site to Googlebot")
         return None
-    site = read_site(folder, robots, built.config.site if built.config else None, watch)
+    build = BuildReader(folder, robots)
+    site = build.read(built.config.site if built.config else None, watch)
     extent = f"checked {count(len(site.pages), 'page')}"
     if site.listed:
         extent += f" and {count(len(site.listed), 'sitemap URL')}"
     extent += f" in {folder.label}"
-    if site.origin:
-        extent += f", as {site.origin}{folder.prefix}/"
-    plan.notes.extend(site.notes)
+    if site.origins:
+        extent += f", as {site.origins[0]}{site.home}"
+    plan.notes.extend(build.reader.notes)
     plan.caveats.append(extent)
     return site
 
@@ -88,15 +88,15 @@ def _task(plan: Plan, target: Target, site: Site | None, sources: list[Source]) 
             source=target.source._replace(unwritable=f"the file is built from {source.label}"),
             ignored=[*target.ignored, *comments_in_source(source).rules_for_whole_file()],
         )
-    if site and site.folder.prefix:
+    if site and site.home != "/":
         is_reported = any(other.serving.lost for other in sources)
-        target = _under_a_path(target, site.folder.prefix, is_reported).taken_at_its_word(
-            project.request.levels
-        )
+        target = _under_a_path(target, site.home[:-1], is_reported).taken_at_its_word(project.request.levels)
     # A copy would repeat each finding of its source.
-    copy_of = source.label if source and _is_copy(target.source, source) else None
-    evidence = _Build(site, source, compared, reports_serving=bool(copy_of))
-    return Task(target, lint=not copy_of, evidence=evidence, copy_of=copy_of)
+    is_copy = source is not None and _is_copy(target.source, source)
+    evidence = _Build(compared, reports_serving=is_copy)
+    return Task(
+        target, lint=not is_copy, evidence=evidence, site=site, built_from=source.label if source else ""
+    )
 
 
 def _has_same_text(built: Source, source: Source) -> bool:

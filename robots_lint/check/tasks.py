@@ -57,6 +57,11 @@ def lint_task(project: Project, task: Task, options: Options, judgement: Judgeme
     if task.evidence:
         for subject in task.evidence.inputs(source):
             linter.check(subject)
+    if task.site:
+        from robots_lint.site.view import views_of
+
+        for view in views_of(task.site, source, task.built_from):
+            linter.check(view)
     return linter
 
 

@@ -98,6 +98,12 @@ class Collector:
         if self.totals[rule.name] <= self.settings.most_kept or rule.name in ALWAYS_ERRORS:
             self.admitted.append(self._with_fix(admitted))
 
+    def drop(self, problems: Sequence[Admitted]) -> None:
+        """Take back problems that better evidence has settled."""
+        dropped = {id(admitted) for admitted in problems}
+        self.admitted = [admitted for admitted in self.admitted if id(admitted) not in dropped]
+        self.totals.subtract(admitted.rule.name for admitted in problems)
+
     def withhold(self, reasons: Mapping[Finding, str]) -> None:
         """Say why fixes were not made. The findings may be those of a link to the same file."""
         by_place = {

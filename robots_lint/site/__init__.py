@@ -1,1 +1,1 @@
-"""A built site: its files, the URLs that they are served at, and what its pages say."""
+"""What is known of a site's URLs, the readers that find that out, and the rules on it."""

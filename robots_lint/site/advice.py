@@ -47,9 +47,13 @@ def ways_to_open(
     is_removable = all(_is_open_without(view.rules(agent), rule, own) for agent, own in wanted.items())
 
     steps: list[AddRule | RemoveRule] = []
-    if is_removable and not others and paths.issubset(view.blocked.get(rule, ())):
+    # Where only part of the site is known, nothing shows what else a wide edit would open.
+    is_all_known = not view.site.is_sample and not any(
+        view.blocker(route.pattern.example) is rule for route in view.site.routes
+    )
+    if is_all_known and is_removable and not others and paths.issubset(view.blocked.get(rule, ())):
         steps.append(RemoveRule(rule.line))
-    for candidate in _candidates(sorted(files), rule, by_type):
+    for candidate in _candidates(sorted(files), rule, by_type, is_all_known):
         # A pattern counts with its stars, so they can make it the longer one.
         patterns = [pattern.ljust(len(rule.pattern), "*") for pattern in candidate]
         if len(patterns) > MOST_LINES or any(
@@ -88,7 +92,7 @@ def _opens_only(
         return False
 
 
-def _candidates(files: list[str], rule: PathRule, by_type: bool) -> Iterator[list[str]]:
+def _candidates(files: list[str], rule: PathRule, by_type: bool, by_folder: bool) -> Iterator[list[str]]:
     """Sets of patterns. A build may rename styles, scripts and images, so their type comes first."""
     folder = posixpath.commonpath([posixpath.dirname(file) for file in files]).rstrip("/") + "/"
     extensions = sorted({posixpath.splitext(file)[1] for file in files})
@@ -99,4 +103,5 @@ def _candidates(files: list[str], rule: PathRule, by_type: bool) -> Iterator[lis
             yield [pattern + "$" for pattern in types]  # *.js takes in *.json
     yield files
     yield [file + "$" for file in files]
-    yield [folder]
+    if by_folder:
+        yield [folder]

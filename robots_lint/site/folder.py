@@ -1,6 +1,5 @@
 """The files of a built site, and the URLs at which static hosts serve them."""
 
-import io
 import os
 from collections.abc import Iterator
 from functools import cached_property
@@ -11,10 +10,11 @@ from robots_lint.errors import InputError
 from robots_lint.files.paths import is_within, shown
 from robots_lint.files.snapshot import FILE, FOLDER, LINK, Snapshot
 from robots_lint.protocol.urls import normalise
-from robots_lint.site.model import addresses, is_page
 
 MOST_FILES = 1_000_000
 
+_PAGE_EXTENSIONS = (".html", ".htm")
+_INDEXES = ("index.html", "index.htm")
 _NEVER_DEPLOYED = (".git", "node_modules")
 # In a file's name these are ordinary characters.
 _RESERVED = str.maketrans({"%": "%25", "?": "%3F", "#": "%23", "\\": "%5C"})
@@ -28,9 +28,9 @@ class SiteFiles(NamedTuple):
 class SiteFolder:
     """The folder of a built site, asked by URL."""
 
-    def __init__(self, snapshot: Snapshot, path: str) -> None:
+    def __init__(self, snapshot: Snapshot, path: str, listing: SiteFiles) -> None:
         self.snapshot, self.path, self.label = snapshot, path, shown(path)
-        self.files, self.outside = list_site(snapshot, path)
+        self.files, self.outside = listing
         self.prefix = ""  # of every URL, where the site is not at the root of its host
 
     def move_under(self, prefix: str) -> None:
@@ -46,9 +46,23 @@ class SiteFolder:
         """The file that answers a URL's path. Only listed files do, so no URL leads out of the folder."""
         return self._by_decoded.get(unquote(path.partition("?")[0]))
 
-    def size(self, file: str) -> int:
-        with self.snapshot.open(file) as stream:
-            return stream.seek(0, io.SEEK_END)
+
+def is_page(name: str) -> bool:
+    return name.lower().endswith(_PAGE_EXTENSIONS)
+
+
+def addresses(name: str) -> tuple[str, ...]:
+    """The paths at which hosts serve a page, the usual one first."""
+    folder, _, last = name.rpartition("/")
+    if not last:
+        return (name, folder) if folder else (name,)
+    if not is_page(last):
+        return (name,)
+    if last not in _INDEXES:
+        return name, name.rpartition(".")[0]
+    if not folder:
+        return "/", name
+    return folder + "/", folder, name
 
 
 def page_paths(snapshot: Snapshot, folder: str) -> Iterator[str]:

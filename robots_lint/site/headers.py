@@ -1,16 +1,17 @@
-"""noindex, as a meta tag or the `_headers` file of Netlify and Cloudflare Pages gives it."""
+"""noindex, as a meta tag, a header or a host's settings for headers give it."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from robots_lint.protocol.patterns import matches
-from robots_lint.protocol.urls import normalise
+from robots_lint.engine.problem import Place
+from robots_lint.site.model import Noindex, NoindexRule
+from robots_lint.site.patterns import PathPattern, host_pattern, matches_host
 
-_HEADER = "x-robots-tag"
+ROBOTS_HEADER = "x-robots-tag"
+IN_A_HEADER = "an X-Robots-Tag header"
+
 # Any other word before a colon names a crawler.
 _WITH_A_VALUE = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
-_PLACEHOLDER = r":[A-Za-z]\w*"
 _ABSOLUTE_URL = r"(?i)https?://([^/]*)(.*)"
 
 
@@ -31,46 +32,23 @@ def says_noindex(value: str) -> bool:
     return False
 
 
-class HeaderBlock(NamedTuple):
-    """A path of `_headers` that sets or removes noindex."""
-
-    pattern: str
-    noindex: bool
-
-    @property
-    def example(self) -> str:
-        return re.sub(_PLACEHOLDER, "x", self.pattern).replace("*", "")
-
-    def matches(self, file: str) -> bool:
-        # Before the first star, a placeholder stands for the name at its own depth.
-        start, star, rest = self.pattern.partition("*")
-        names, wanted = file.split("/"), start.split("/")
-        for depth, (name, part) in enumerate(zip(names, wanted, strict=False)):
-            if name and ":" in part and matches(re.split(_PLACEHOLDER, part), name):
-                wanted[depth] = name
-        glob = "/".join(wanted) + star + re.sub(_PLACEHOLDER, "*", rest)
-        return matches(glob.split("*"), file)
+def header_rule(pattern: PathPattern, value: str, place: Place) -> NoindexRule:
+    """For a setting that replaces the header. A noindex that may not cover a path is unknown there."""
+    if says_noindex(value) and pattern.is_exact:
+        return NoindexRule(pattern, Noindex(IN_A_HEADER, place))
+    return NoindexRule(pattern, None)
 
 
-def read_blocks(text: str, host: str) -> Iterator[HeaderBlock]:
-    """Blocks for another host, such as that of the previews, are left out."""
+def read_headers_file(text: str, label: str, host: str) -> Iterator[NoindexRule]:
+    """The `_headers` of Netlify and Cloudflare Pages. Blocks for another host, as for previews, are left out."""
     pattern = None
-    for line in map(str.strip, text.splitlines()):
+    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         name, _, value = line.lower().partition(":")
         if line.startswith(("/", "*")):
-            pattern = normalise("/" + line.removeprefix("/"))
+            pattern = host_pattern(line)
         elif absolute := re.match(_ABSOLUTE_URL, line):
-            is_ours = host and matches(re.sub(_PLACEHOLDER, "*", absolute[1].lower()).split("*"), host)
-            pattern = normalise(absolute[2] or "/") if is_ours else None
-        elif pattern and name.strip() == _HEADER and says_noindex(value):
-            yield HeaderBlock(pattern, noindex=True)
-        elif pattern and name.startswith("!") and name[1:].strip() == _HEADER:
-            yield HeaderBlock(pattern, noindex=False)
-
-
-def sends_noindex(blocks: list[HeaderBlock], file: str) -> bool:
-    """The last block that matches decides."""
-    for block in reversed(blocks):
-        if block.matches(file):
-            return block.noindex
-    return False
+            pattern = host_pattern(absolute[2]) if host and matches_host(absolute[1], host) else None
+        elif pattern and name.strip() == ROBOTS_HEADER and says_noindex(value):
+            yield NoindexRule(pattern, Noindex(IN_A_HEADER, Place(label, number)))
+        elif pattern and name.startswith("!") and name[1:].strip() == ROBOTS_HEADER:
+            yield NoindexRule(pattern, None)

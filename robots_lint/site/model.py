@@ -1,14 +1,17 @@
-"""A built site as its rules see it. Every run loads this module, so it imports none of the readers."""
+"""What is known of a site's URLs, from its source, its build or its server.
 
-from collections.abc import Iterable
+Any fact can be unknown, which is each field's default, and an unknown fact gives no finding.
+Every run with a site loads this module, so it imports none of the readers.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from robots_lint.engine.problem import Place
 from robots_lint.protocol.urls import same_origin
-
-if TYPE_CHECKING:
-    from robots_lint.site.folder import SiteFolder
-    from robots_lint.site.headers import HeaderBlock
+from robots_lint.site.patterns import PathPattern
 
 # Google says 2 MB, and not which of the two. It counts the headers too, so this is the smaller.
 CUT = 2_000_000
@@ -17,13 +20,14 @@ CUT = 2_000_000
 STYLESHEET = "stylesheet"
 SCRIPT = "script"
 PRELOAD = "preloaded file"
+FONT = "font"
 IMAGE = "image"
 FAVICON = "favicon"
 OG_IMAGE = "og:image"
 TWITTER_IMAGE = "twitter:image"
 
-_PAGE_EXTENSIONS = (".html", ".htm")
-_INDEXES = ("index.html", "index.htm")
+_MOST_REDIRECTS = 10  # that Googlebot follows
+_IS_ERROR_PAGE = re.compile(r"/[45]\d\d(?:/|\.html?)?$").search
 
 
 class Url(NamedTuple):
@@ -35,49 +39,111 @@ class Url(NamedTuple):
         return self.path.partition("?")[0]
 
 
+class Noindex(NamedTuple):
+    where: str  # such as "a meta tag"
+    place: Place
+    advice: str = ""  # where the reader knows better than to remove it
+
+
+class NoindexRule(NamedTuple):
+    """A setting for many URLs, such as a host's header or a layout's metadata."""
+
+    pattern: PathPattern
+    noindex: Noindex | None  # None takes back what an earlier rule set
+
+
 class Page(NamedTuple):
-    needs: dict[str, tuple[Url, ...]]  # by kind
-    canonical: Url | None
-    alternates: tuple[tuple[str, Url], ...]  # each hreflang link's language and URL
-    language: str
-    noindex: bool
-    redirects: bool  # at once, by a meta refresh
+    """A page that exists."""
+
+    is_read: bool = False  # its HTML was, so it needs nothing but `needs`
+    needs: Mapping[str, Sequence[Url]] = {}  # by kind
+    canonical: Url | None = None
+    alternates: Sequence[tuple[str, Url]] = ()  # each hreflang link's language and URL
+    language: str = ""
+    noindex: Noindex | None = None
+    redirects: bool = False  # at once, by a meta refresh
 
 
-class ParsedPage(NamedTuple):
-    page: Page
-    links: set[Url]
-    data_blocks: int  # of JSON-LD
-    is_garbled: bool  # a URL had bytes that are not of the page's encoding, and is left out
+class OpenRoute(NamedTuple):
+    """URLs that a server may answer, such as those of /blog/[slug] or of a rewrite."""
+
+    pattern: PathPattern
+    is_page: bool = False  # it answers with HTML or not at all
 
 
 class Oversize(NamedTuple):
-    """A page that goes on past the cut."""
+    """A page, a stylesheet or a script that goes on past the cut."""
 
-    seen: ParsedPage
-    whole: ParsedPage | None  # None past the limit for a page
-    line: int  # of the cut
+    place: Place  # of the cut
+    size: int | None
+    lost: Sequence[str] | None = None  # what a page has beyond the cut, such as "2 links"
 
 
 class Site(NamedTuple):
     """All paths are normalised, and on the site's own origin."""
 
-    folder: "SiteFolder"
-    origin: str | None
-    pages: dict[str, Page]  # by the path of their file
-    paths: dict[str, str]  # for each of those, the path that the site uses for it
-    links: dict[str, str]  # each path that a link leads to, with the first page that has the link
-    listed: dict[str, str]  # each path in a sitemap, with that sitemap's file
-    headers: "list[HeaderBlock]"
-    oversize: dict[str, Oversize]
-    notes: list[str]  # on what could not be checked
+    origins: Sequence[str] = ()  # its address first; then any other that stands for it, such as a preview's
+    home: str = "/"  # /docs/ for a site under that path
+    is_production: bool = True
+
+    # What exists.
+    pages: Mapping[str, Page] = {}  # by the path that the site uses for each
+    files: Collection[str] = ()  # that are no pages
+    aliases: Mapping[str, str] = {}  # paths that redirect to another, or are served from the same file
+    routes: Sequence[OpenRoute] = ()
+    gone: Collection[str] = ()  # seen not to exist
+    is_complete: bool = False  # nothing exists under `home` but the above
+    is_sample: bool = False  # of a server, which has any number of other pages
+
+    # What the site says of its URLs.
+    links: Collection[str] = ()  # on the pages that Googlebot can fetch
+    listed: Mapping[str, Place] = {}  # in a sitemap
+    sitemaps: Sequence[str] = ()  # those that no index lists
+    not_sitemaps: Mapping[str, str] = {}  # what was found instead of one, such as "an HTML page"
+    noindex_rules: Sequence[NoindexRule] = ()  # the last that matches decides
+    locales: Collection[str] = ()  # that its settings name, as they stand in paths
+    fonts: Mapping[str, Sequence[Url]] = {}  # by the stylesheet that names them
+    oversize: Mapping[str, Oversize] = {}
 
     def own(self, urls: Iterable[Url | None]) -> list[str]:
-        return [url.path for url in urls if url and is_on(url, self.origin)]
+        return [url.path for url in urls if url and is_on(url, self.origins)]
+
+    def follow(self, path: str) -> str:
+        """Where a request ends up."""
+        for _ in range(_MOST_REDIRECTS):
+            path = self.aliases.get(path, path)
+        return path
+
+    def has(self, path: str) -> bool:
+        return path in self.pages or path in self.files
+
+    def is_gone(self, path: str, *, as_page: bool = True) -> bool:
+        """Whether a URL surely does not exist. Without `as_page`, a route that gives only HTML is no answer."""
+        path = self.follow(path)
+        if path in self.gone:
+            return True
+        if not self.is_complete or not path.startswith(self.home):
+            return False
+        file = self.follow(path.partition("?")[0])
+        if self.has(file):
+            return False
+        return not any(route.pattern.matches(file) for route in self.routes if as_page or not route.is_page)
+
+    def noindex_of(self, path: str) -> Noindex | None:
+        file = path.partition("?")[0]
+        page = self.pages.get(path)
+        if page is None and not self.is_sample:  # a file is the same with any query
+            page = self.pages.get(file)
+        if page and page.noindex:
+            return page.noindex
+        for rule in reversed(self.noindex_rules):
+            if rule.pattern.matches(file):
+                return rule.noindex
+        return None
 
 
-def is_on(url: Url, origin: str | None) -> bool:
-    return not url.origin or (origin is not None and _is_same(url.origin, origin))
+def is_on(url: Url, origins: Sequence[str]) -> bool:
+    return not url.origin or any(_is_same(url.origin, origin) for origin in origins)
 
 
 @lru_cache(4096)
@@ -86,15 +152,6 @@ def _is_same(written: str, origin: str) -> bool:
     return same_origin(scheme + written, origin)
 
 
-def is_page(name: str) -> bool:
-    return name.lower().endswith(_PAGE_EXTENSIONS)
-
-
-def addresses(name: str) -> tuple[str, ...]:
-    """The paths at which hosts serve a page, the usual one first."""
-    folder, _, last = name.rpartition("/")
-    if last not in _INDEXES:
-        return name, name.rpartition(".")[0]
-    if not folder:
-        return "/", name
-    return folder + "/", folder, name
+def is_content(path: str, page: Page) -> bool:
+    """Redirects and error pages are not in the index, whatever they say."""
+    return not page.redirects and not _IS_ERROR_PAGE(path)

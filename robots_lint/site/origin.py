@@ -1,10 +1,10 @@
 """Where a built site is served: its origin, the path that it may be under, and the path of each page."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
-from robots_lint.site.folder import SiteFolder
-from robots_lint.site.model import Page, Url, addresses
+from robots_lint.site.folder import SiteFolder, addresses
+from robots_lint.site.model import Page, Url
 
 
 def commonest(urls: Iterable[Url]) -> str | None:
@@ -39,15 +39,20 @@ def claimed_prefix(name: str, page: Page) -> str | None:
     return None
 
 
-def choose_paths(pages: Mapping[str, Page], used: set[str]) -> dict[str, str]:
-    """A host may serve about.html at /about. Its canonical link says which counts, else the links to it."""
+def choose_paths(
+    pages: Mapping[str, Page], links: Collection[str], listed: Collection[str]
+) -> dict[str, str]:
+    """A host may serve about.html at /about. Its canonical link says which counts, else what leads to it."""
     known = {}
     for name, page in pages.items():
         own = addresses(name)
         if page.canonical and page.canonical.path in own:
             known[name] = page.canonical.path
-        elif linked := [path for path in own if path in used]:
-            known[name] = linked[0]
+            continue
+        # Most hosts redirect a link to /about, if the file is about/index.html.
+        used = [path for path in own if path in listed or (path in links and path + "/" != own[0])]
+        if used:
+            known[name] = used[0]
     # A page that nothing leads to follows the habit of the others.
     keeps_extension = [path == name for name, path in known.items() if addresses(name)[0] == name]
     drops_extensions = keeps_extension.count(False) > keeps_extension.count(True)

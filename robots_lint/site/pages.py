@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from robots_lint.engine.problem import Place
 from robots_lint.site.headers import says_noindex
 from robots_lint.site.model import (
     FAVICON,
+    FONT,
     IMAGE,
     OG_IMAGE,
     PRELOAD,
     SCRIPT,
     STYLESHEET,
     TWITTER_IMAGE,
+    Noindex,
     Page,
-    ParsedPage,
     Url,
 )
-from robots_lint.site.references import BaseUrl, SeenLinks, srcset
+from robots_lint.site.references import BaseUrl, SeenLinks, font_urls, srcset
+from robots_lint.text import count
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser
@@ -28,19 +31,29 @@ _BY_REL = {
     "modulepreload": SCRIPT,
     **dict.fromkeys(("icon", "apple-touch-icon", "apple-touch-icon-precomposed"), FAVICON),
 }
-_PRELOADED = {"style": STYLESHEET, "script": SCRIPT, "image": IMAGE}
+_PRELOADED = {"style": STYLESHEET, "script": SCRIPT, "image": IMAGE, "font": FONT}
 _PREVIEWS = {
     **dict.fromkeys(("og:image", "og:image:url", "og:image:secure_url"), OG_IMAGE),
     **dict.fromkeys(("twitter:image", "twitter:image:src"), TWITTER_IMAGE),
 }
 _IS_RUN = re.compile(r"\Z|module\Z|(?:text|application)/(?:x-)?(?:java|ecma)script").match
 _REDIRECTS = re.compile(r"0*(?:\.\d*)?\s*[;,]\s*\S").match
+_NOINDEX_TAG = re.compile(
+    rb"(?i)<meta\b(?=[^<>]{0,300}(?:robots|googlebot))[^<>]{0,300}(?:noindex|none)"
+).search
 _UNDECODED = "\ufffd"
 
 _Attributes = dict[str, str | None]
 
 
-def parse_page(html: bytes, path: str, seen: SeenLinks | None = None) -> ParsedPage:
+class ParsedPage(NamedTuple):
+    page: Page
+    links: set[Url]
+    data_blocks: int  # of JSON-LD
+    is_garbled: bool  # a URL had bytes that are not of the page's encoding, and is left out
+
+
+def parse_page(html: bytes, path: str, label: str, seen: SeenLinks | None = None) -> ParsedPage:
     """With `seen`, which a site's pages share, links that an earlier page had may be left out."""
     from selectolax.lexbor import LexborHTMLParser
 
@@ -49,7 +62,31 @@ def parse_page(html: bytes, path: str, seen: SeenLinks | None = None) -> ParsedP
     except UnicodeError:
         # Its <meta charset> names a codec of Python's, such as punycode, which browsers ignore.
         tree = LexborHTMLParser(html)
-    return _PageReader(tree, path).read({} if seen is None else seen)
+    return _PageReader(tree, path).read(html, label, {} if seen is None else seen)
+
+
+def lost_parts(seen: ParsedPage, whole: ParsedPage) -> list[str]:
+    """What a whole page has that its start lacks."""
+    numbers = {
+        "hreflang link": len(whole.page.alternates) - len(seen.page.alternates),
+        "JSON-LD block": whole.data_blocks - seen.data_blocks,
+        "link": len(whole.links - seen.links),
+    }
+    for kind in (STYLESHEET, SCRIPT, IMAGE):
+        numbers[kind] = len(whole.page.needs.get(kind, ())) - len(seen.page.needs.get(kind, ()))
+    lost = []
+    if whole.page.noindex and not seen.page.noindex:
+        lost.append("its noindex")
+    if whole.page.canonical != seen.page.canonical:
+        lost.append("its canonical link")
+    return lost + [count(number, noun) for noun, number in numbers.items() if number > 0]
+
+
+def _noindex_tag(html: bytes, label: str) -> Noindex:
+    """The parser keeps no positions."""
+    tag = _NOINDEX_TAG(html)
+    line = html.count(b"\n", 0, tag.start()) + 1 if tag else 1
+    return Noindex("a meta tag", Place(label, line))
 
 
 def _word(attributes: _Attributes, name: str) -> str:
@@ -66,7 +103,7 @@ class _PageReader:
         self._noindex = self._redirects = self._is_garbled = False
         self._data_blocks = 0
 
-    def read(self, seen: SeenLinks) -> ParsedPage:
+    def read(self, html: bytes, label: str, seen: SeenLinks) -> ParsedPage:
         bases = [node.attributes["href"] for node in self._tree.tags("base") if "href" in node.attributes]
         if bases and (url := self._resolve(bases[0], self._own)):
             self._base = BaseUrl(url)
@@ -81,6 +118,8 @@ class _PageReader:
         for tag, handle in handlers.items():
             for node in self._tree.tags(tag):
                 handle(node.attributes)
+        for node in self._tree.tags("style"):
+            self._need(FONT, *font_urls(node.text()))
         hrefs = {node.attributes.get("href") or "" for node in self._tree.tags("a")}
         links = self._base.resolve_new(self._decoded(hrefs), seen)
         needs = {}
@@ -92,12 +131,13 @@ class _PageReader:
         if OG_IMAGE in needs:
             needs.setdefault(TWITTER_IMAGE, needs[OG_IMAGE])
         page = Page(
-            needs,
-            self._canonicals[0] if self._canonicals else None,
-            tuple(self._alternates),
-            _word(self._tree.root.attributes if self._tree.root else {}, "lang"),
-            self._noindex,
-            self._redirects,
+            is_read=True,
+            needs=needs,
+            canonical=self._canonicals[0] if self._canonicals else None,
+            alternates=tuple(self._alternates),
+            language=_word(self._tree.root.attributes if self._tree.root else {}, "lang"),
+            noindex=_noindex_tag(html, label) if self._noindex else None,
+            redirects=self._redirects,
         )
         return ParsedPage(page, links, self._data_blocks, self._is_garbled)
 

@@ -1,193 +1,124 @@
-"""Reading a built site, once, into all that its rules look at."""
+"""Turning pages, stylesheets and sitemaps into the facts of a `Site`, whether files or a server gave them."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from itertools import chain
+from collections.abc import Sequence
+from typing import IO
 
-from robots_lint.errors import InputError
-from robots_lint.files.decoding import to_text
-from robots_lint.files.paths import shown
+from robots_lint.engine.problem import Place
 from robots_lint.files.snapshot import MIB
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.protocol.urls import web_host
-from robots_lint.site import sitemaps
-from robots_lint.site.folder import SiteFolder
-from robots_lint.site.headers import HeaderBlock, read_blocks
-from robots_lint.site.model import CUT, Oversize, Page, Site, Url, addresses, is_on, is_page
+from robots_lint.site.model import CUT, Oversize, Page, Site, Url, is_on
 from robots_lint.site.nesting import DEEPEST, MOST_ATTRIBUTES, is_too_tangled
-from robots_lint.site.origin import choose_paths, claimed_prefix, commonest, guess_origin, own_canonicals
-from robots_lint.site.pages import parse_page
-from robots_lint.site.references import ROOT, SeenLinks
-from robots_lint.text import decode, join, shorten
+from robots_lint.site.pages import ParsedPage, lost_parts, parse_page
+from robots_lint.site.references import ROOT, BaseUrl, SeenLinks, font_urls
+from robots_lint.site.sitemaps import Sitemap, parse_sitemap
+from robots_lint.site.view import GOOGLEBOT
+from robots_lint.text import decode, join
 
 LARGEST_PAGE = 20 * MIB
 MOST_TAGS = 1_000_000
-LARGEST_HEADERS = MIB
-
-_USUAL_PAGE = MIB // 8
-_SAMPLE = 9  # pages, to tell whether the site is under a path
-
-WatchPages = Callable[[str, Iterable[Url]], Iterable[Url]]  # may show progress
 
 
-def read_site(folder: SiteFolder, robots: RobotsFile, origin: str | None, watch: WatchPages) -> Site:
-    return _SiteReader(folder, robots).read(origin, watch)
+class SiteReader:
+    """A `label` is the file or the URL that output shows. A `size` is that of the whole, if it is known."""
 
-
-class _SiteReader:
-    def __init__(self, folder: SiteFolder, robots: RobotsFile) -> None:
-        self._folder, self._rules = folder, robots.rules_for("Googlebot")
-        self._named_sitemaps = [url for line in robots.sitemaps if (url := ROOT.resolve(decode(line.value)))]
-        self._pages: dict[str, Page] = {}
-        self._links: dict[Url, str] = {}
+    def __init__(self, robots: RobotsFile) -> None:
+        self.rules = robots.rules_for(GOOGLEBOT)
+        self.named_sitemaps = [url for line in robots.sitemaps if (url := ROOT.resolve(decode(line.value)))]
+        self.pages: dict[str, Page] = {}
+        self.links: set[Url] = set()
+        self.sitemaps: dict[str, Sitemap] = {}
+        self.oversize: dict[str, Oversize] = {}
+        self._fonts: dict[str, list[Url]] = {}
         self._seen_links: SeenLinks = {}
-        self._oversize: dict[str, Oversize] = {}
-        self._sitemaps: dict[str, sitemaps.Sitemap] = {}
         self._left_out: dict[str, list[str]] = {}  # names, by what to say of them
         self._notes: list[str] = []
 
-    def read(self, configured: str | None, watch: WatchPages) -> Site:
-        folder = self._folder
-        for link in folder.outside:
-            self._leave_out(f"links that lead out of {folder.label} are not followed", shown(link))
-        if prefix := self._find_prefix():
-            folder.move_under(prefix)
-        urls = (url for name in folder.files if is_page(name) for url in self._read_page(name))
-        for _ in watch(folder.label, urls):
-            pass  # the pages are read as their URLs are drawn
-        if not self._pages:
-            self._notes.append(f"{folder.label} has no HTML page; is it the folder that is published?")
-        origin = self._find_origin(configured)
-        links = {url.path: page for url, page in self._links.items() if is_on(url, origin)}
-        listed = self._listed(origin)
-        paths = choose_paths(self._pages, links.keys() | listed.keys())
-        headers = self._headers(origin)
-        notes = [f"{what}: {join(names, 3)}" for what, names in self._left_out.items()] + self._notes
-        links = {path: paths[name] for path, name in sorted(links.items())}
-        return Site(folder, origin, self._pages, paths, links, listed, headers, self._oversize, notes)
+    def note(self, text: str) -> None:
+        self._notes.append(text)
 
-    def _leave_out(self, what: str, name: str) -> None:
+    def leave_out(self, what: str, name: str) -> None:
         self._left_out.setdefault(what, []).append(name)
 
-    def _find_prefix(self) -> str:
-        """The path that canonical links put before every page, as /docs in a project's site on GitHub Pages."""
-        names = [name for name in self._folder.files if is_page(name)]
-        claims = []
-        for name in names[:: len(names) // _SAMPLE + 1]:
-            with suppress(InputError):
-                html = self._folder.snapshot.read_start(self._folder.files[name], CUT)
-                if not is_too_tangled(html):
-                    claims.append(claimed_prefix(name, parse_page(html, name).page))
-        prefixes = [claim for claim in claims if claim is not None]
-        if len(prefixes) < 2 or len(set(prefixes)) > 1:
-            return ""
-        if any(name.startswith(prefixes[0] + "/") for name in self._folder.files):
-            return ""
-        return prefixes[0]
+    @property
+    def notes(self) -> list[str]:
+        """On what could not be checked."""
+        return [f"{what}: {join(names, 3)}" for what, names in self._left_out.items()] + self._notes
 
-    def _read_page(self, name: str) -> Iterable[Url]:
-        """Gives the URLs that the page adds, as a measure of progress."""
-        file = self._folder.files[name]
-        # Asking for the limit outright would allocate as much for every page.
-        with self._folder.snapshot.open(file) as stream:
-            html = stream.read(_USUAL_PAGE)
-            if len(html) == _USUAL_PAGE:
-                html += stream.read(LARGEST_PAGE + 1 - len(html))
+    def read_page(self, path: str, label: str, html: bytes, size: int | None) -> ParsedPage:
+        """Its links are those that no earlier page had, at least; none if Googlebot cannot fetch it."""
         is_large = len(html) > CUT
-        is_whole = not is_large or (len(html) <= LARGEST_PAGE and html.count(b"<") <= MOST_TAGS)
-        if not is_whole:
-            html = html[:CUT]
+        is_whole = size == len(html)
+        if is_large and (len(html) > LARGEST_PAGE or html.count(b"<") > MOST_TAGS):
+            html, is_whole = html[:CUT], False
             what = f"of a page over {LARGEST_PAGE // MIB} MiB or {MOST_TAGS:,} tags, only 2 MB are read"
-            self._leave_out(what, shown(file))
+            self.leave_out(what, label)
+        if is_large:
+            self.oversize[path] = _oversize(label, html, size)
         if is_too_tangled(html):
-            self._leave_out(
+            self.leave_out(
                 f"pages that nest elements over {DEEPEST:,} deep, leave very many open, or give a tag over "
                 f"{MOST_ATTRIBUTES:,} attributes are not read",
-                shown(file),
+                label,
             )
-            html = b""
-        path = addresses(name)[0]
-        parsed = parse_page(html, path, None if is_large else self._seen_links)
+            self.pages[path] = Page()
+            return ParsedPage(Page(), set(), 0, is_garbled=False)
+        is_crawled = self.rules.allows(path)
+        parsed = parse_page(html, path, label, self._seen_links if is_crawled and not is_large else None)
         if is_large:
-            seen = parse_page(html[:CUT], path) if is_whole else parsed
-            line = html.count(b"\n", 0, CUT) + 1
-            self._oversize[name] = Oversize(seen, parsed if is_whole and html else None, line)
+            seen = parse_page(html[:CUT], path, label)
+            if is_whole:
+                self.oversize[path] = self.oversize[path]._replace(lost=lost_parts(seen, parsed))
+            parsed = parsed._replace(page=parsed.page._replace(noindex=seen.page.noindex))
         if parsed.is_garbled:
             what = "URLs that are not in their page's encoding are not checked; correct <meta charset> in"
-            self._leave_out(what, shown(file))
-        self._pages[name] = parsed.page
-        self._links.update(dict.fromkeys(parsed.links.difference(self._links), name))
-        return chain([Url("", path)], parsed.links, *parsed.page.needs.values())
+            self.leave_out(what, label)
+        if not is_crawled:
+            parsed = parsed._replace(links=set())
+        self.pages[path] = parsed.page
+        self.links |= parsed.links
+        return parsed
 
-    def _find_origin(self, configured: str | None) -> str | None:
-        folder, canonicals = self._folder, own_canonicals(self._pages)
-        origin = (
-            configured
-            or guess_origin(folder, self._named_sitemaps, canonicals)
-            or commonest(self._found_urls())
-        )
-        built_for = commonest(canonicals)
-        if built_for and not is_on(Url(built_for, "/"), origin):
-            self._notes.append(
-                f"the canonical links in {folder.label} lead to {built_for}, but the site is taken to be {origin}, "
-                "so they are not checked; build the site for that origin, or correct `site` in the config"
-            )
-        if origin is None and self._has_absolute_urls():
-            self._notes.append(
-                f"nothing in {folder.label} tells the site's origin, so absolute URLs in its pages are not checked; "
-                "set `site` in the config"
-            )
-        return origin
+    def read_resource(
+        self, paths: list[str], label: str, start: bytes, size: int | None, *, is_css: bool
+    ) -> None:
+        """A stylesheet or a script, at paths that differ in their query. `start` goes past the cut, if it can."""
+        if len(start) > CUT:
+            self.oversize |= dict.fromkeys(paths, _oversize(label, start, size))
+        if is_css:
+            base = BaseUrl(Url("", paths[0]))
+            if fonts := [url for text in font_urls(decode(start[:CUT])) if (url := base.resolve(text))]:
+                self._fonts |= dict.fromkeys(paths, fonts)
 
-    def _has_absolute_urls(self) -> bool:
-        """Whether a page needs or points to an absolute URL whose path is one of the site's."""
-        urls: set[Url | None] = set()
-        for page in self._pages.values():
-            urls.update(*page.needs.values(), [page.canonical], (url for _, url in page.alternates))
-        pages = {path for name in self._pages for path in addresses(name)}
-        return any(url and url.origin and (url.path in pages or self._folder.find(url.path)) for url in urls)
+    def read_sitemap(self, path: str, label: str, stream: IO[bytes]) -> Sitemap:
+        sitemap = self.sitemaps[path] = parse_sitemap(stream, label)
+        return sitemap
 
-    def _found_urls(self) -> Iterator[Url]:
-        for url in sitemaps.by_name(self._folder):
-            yield from self._sitemap(self._folder.files[url.path]).urls
-
-    def _sitemap(self, file: str) -> sitemaps.Sitemap:
-        if file not in self._sitemaps:
-            self._sitemaps[file] = sitemaps.read(self._folder, file)
-        return self._sitemaps[file]
-
-    def _listed(self, origin: str | None) -> dict[str, str]:
-        # A sitemap that is blocked and that nothing names, as in an archived section, reaches no crawler.
-        found = [url for url in sitemaps.by_name(self._folder) if self._rules.allows(url.path)]
-        pending = [*(url for url in self._named_sitemaps if is_on(url, origin)), *found]
-        listed: dict[str, str] = {}
-        seen: set[str] = set()
-        for url in pending:
-            file = self._folder.find(url.path)
-            if (file or url.path) in seen:
-                continue
-            seen.add(file or url.path)
-            if file is None:
-                what = f"sitemaps that are not in {self._folder.label} are not checked"
-                self._leave_out(what, shorten(url.path))
-                continue
-            sitemap = self._sitemap(file)
-            alternates = [alternate for text in sitemap.alternates if (alternate := ROOT.resolve(text))]
-            entries = [*sitemap.urls, *sitemap.children, *alternates]
-            own = [entry.path for entry in entries if is_on(entry, origin)]
-            listed.update({path: sitemap.label for path in own if path not in listed})
-            pending += (child for child in sitemap.children if is_on(child, origin))
+    def site(self, origins: Sequence[str]) -> Site:
+        """Each reader adds what it knows of the URLs that it has not read."""
+        listed: dict[str, Place] = {}
+        children = set()
+        for sitemap in self.sitemaps.values():
+            entries = sitemap.urls | sitemap.children
+            own = {url.path: line for url, line in entries.items() if is_on(url, origins)}
+            listed |= {path: Place(sitemap.label, line) for path, line in own.items() if path not in listed}
+            children |= {url.path for url in sitemap.children}
             if sitemap.fault:
-                self._notes.append(f"a sitemap is not checked to its end: {sitemap.fault}")
+                self.note(f"a sitemap is not checked to its end: {sitemap.fault}")
             elif entries and not own:
-                self._leave_out(
-                    f"sitemaps with no URL of {origin or 'this site'} are not checked", sitemap.label
-                )
-        return listed
+                address = origins[0] if origins else "this site"
+                self.leave_out(f"sitemaps with no URL of {address} are not checked", sitemap.label)
+        others = {path: sitemap.instead for path, sitemap in self.sitemaps.items() if sitemap.instead}
+        return Site(
+            origins,
+            pages=self.pages,
+            links=dict.fromkeys(sorted(url.path for url in self.links if is_on(url, origins))),
+            listed=listed,
+            sitemaps=[path for path in self.sitemaps if path not in children and path not in others],
+            not_sitemaps=others,
+            fonts=self._fonts,
+            oversize=self.oversize,
+        )
 
-    def _headers(self, origin: str | None) -> list[HeaderBlock]:
-        file = self._folder.files.get(self._folder.prefix + "/_headers")
-        if file is None:
-            return []
-        text = to_text(self._folder.snapshot.read(file, LARGEST_HEADERS, "a _headers file"), shown(file))
-        return list(read_blocks(text, web_host(origin or "") or ""))
+
+def _oversize(label: str, start: bytes, size: int | None) -> Oversize:
+    return Oversize(Place(label, start.count(b"\n", 0, CUT) + 1), size)

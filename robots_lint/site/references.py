@@ -19,6 +19,8 @@ _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:").match
 _WITH_A_HOST = re.compile(r"(?is)(?:(https?:)[/\\]*|[/\\]{2,})([^/\\?]*)[/\\]?(.*)").match
 _SLASHES = ("/", "\\")
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,+(?=\s|$)|[^,]*)").match
+_COMMENT_OR_FONT_FACE = re.compile(r"(?is)/\*.*?(?:\*/|\Z)|@font-face([^}]*)").findall
+_CSS_URL = re.compile(r"""(?i)url\(\s*(?:"([^"]*)|'([^']*)|([^\s)]*))""").findall
 _REMEMBERED = 1 << 15
 _LONGEST_REMEMBERED = 500
 _AT_THE_ROOT = sys.maxsize
@@ -154,3 +156,8 @@ def srcset(value: str) -> list[str]:
         urls.append(found[1])
         position = found.end()
     return urls
+
+
+def font_urls(css: str) -> list[str]:
+    """The URLs in the `@font-face` rules of a stylesheet."""
+    return ["".join(found) for rule in _COMMENT_OR_FONT_FACE(css) for found in _CSS_URL(rule)]

@@ -1,64 +1,69 @@
-"""The sitemaps of a built site: those that robots.txt names, and those that are in its folder."""
+"""What a sitemap lists, or what is there instead of one."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from robots_lint.errors import InputError
 from robots_lint.files.decoding import decoded
-from robots_lint.files.paths import shown
 from robots_lint.files.unpacking import unpacked
-from robots_lint.site.folder import SiteFolder
 from robots_lint.site.model import Url
 from robots_lint.site.references import ROOT
-from robots_lint.urls.reading import LIMIT, read_urls
+from robots_lint.urls import feeds
+from robots_lint.urls.reading import LIMIT
 from robots_lint.urls.sitemap_xml import read_sitemap
 
-_HAS_THE_NAME = re.compile(r"(?i)sitemap[^/]*\.xml(?:\.gz)?$").search
-_HAS_THE_ROOT = re.compile(r"<(?:\w+:)?(?:urlset|sitemapindex)\b").search
 _HEAD = 1 << 16
+_IS_HTML = re.compile(r"(?i)<(?:!doctype html|html|head|body)\b").search
+_HAS_THE_ROOT = re.compile(rf"<(?:\w{{1,50}}:)?(?:urlset|sitemapindex|{'|'.join(feeds.ROOTS)})\b").search
+_IS_A_LIST = re.compile(r"(?i)https?://").match
 
 
 class Sitemap(NamedTuple):
     label: str
-    urls: list[Url]
-    children: list[Url]
-    alternates: dict[str, None]  # the hreflang links, as they are written
+    urls: dict[Url, int]  # each with its line; hreflang links too
+    children: dict[Url, int]
+    instead: str = ""  # what it is, if it is no sitemap
     fault: str = ""  # why it could not be read to its end
 
 
-def by_name(folder: SiteFolder) -> list[Url]:
-    """A packed copy beside a sitemap says the same."""
-    names = [name for name in folder.files if _HAS_THE_NAME(name[-300:])]
-    return [Url("", name) for name in names if not (name.endswith(".gz") and name[:-3] in folder.files)]
-
-
-def read(folder: SiteFolder, file: str) -> Sitemap:
-    sitemap = Sitemap(shown(file), [], [], {})
+def parse_sitemap(stream: IO[bytes], label: str) -> Sitemap:
+    """XML, a feed or a list of URLs, gzipped or not."""
+    sitemap = Sitemap(label, {}, {})
     try:
-        for text, is_child in _entries(folder, file, sitemap.alternates):
-            url = ROOT.resolve(text)
-            if url and is_child:
-                sitemap.children.append(url)
-            elif url:
-                sitemap.urls.append(url)
+        with (
+            unpacked(stream, label, LIMIT, "a sitemap once unpacked") as content,
+            decoded(content, label) as text,
+        ):
+            head = text.read(_HEAD).lstrip()
+            if instead := _what_else(head):
+                return sitemap._replace(instead=instead)
+            text.seek(0)
+            for line, written, is_child in _entries(text, label, is_xml=head.startswith("<")):
+                if url := ROOT.resolve(written):
+                    (sitemap.children if is_child else sitemap.urls).setdefault(url, line)
     except InputError as error:
         return sitemap._replace(fault=str(error))
     return sitemap
 
 
-def _entries(folder: SiteFolder, file: str, alternates: dict[str, None]) -> Iterator[tuple[str, bool]]:
-    name = shown(file)
-    with (
-        folder.snapshot.open(file) as packed,
-        unpacked(packed, name, LIMIT, "a sitemap once unpacked") as content,
-        decoded(content, name) as text,
-    ):
-        # Children are found by their URLs, as a crawler finds them, and one that is missing stops no other.
-        if _HAS_THE_ROOT(text.read(_HEAD)):
-            text.seek(0)
-            for _, url, is_child in read_sitemap(name, text, alternates.setdefault):
-                yield url, is_child
-            return
-    for url, _ in read_urls(folder.snapshot, file, None, None):
-        yield url, False
+def _what_else(head: str) -> str:
+    if not head:
+        return "empty"
+    root = _HAS_THE_ROOT(head)
+    if _IS_HTML(head[: root.start()] if root else head):
+        return "an HTML page"
+    if _IS_A_LIST(head) or (root and head.startswith("<")):
+        return ""
+    return "not a sitemap, a feed or a list of URLs"
+
+
+def _entries(text: IO[str], label: str, *, is_xml: bool) -> Iterator[tuple[int, str, bool]]:
+    if not is_xml:
+        yield from ((number, line, False) for number, line in enumerate(text, 1) if _IS_A_LIST(line.strip()))
+        return
+    line = 1
+    alternates: dict[str, None] = {}
+    for line, url, is_child in read_sitemap(label, text, alternates.setdefault):
+        yield line, url, is_child
+    yield from ((line, url, False) for url in alternates)

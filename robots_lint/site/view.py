@@ -1,17 +1,18 @@
-"""A built site as one robots.txt lets crawlers see it, and the words that its rules share."""
+"""A site as one robots.txt lets crawlers see it, and the words that its rules share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 
+from robots_lint.analysis.proofs import blocks_site
 from robots_lint.engine.advice import Advice
 from robots_lint.engine.findings import WARNING
 from robots_lint.engine.problem import Problem
 from robots_lint.engine.registry import Rule
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
-from robots_lint.site.headers import sends_noindex
-from robots_lint.site.model import Page, Site, is_page
-from robots_lint.sources.source import Variant
+from robots_lint.site.model import Noindex, Page, Site
+from robots_lint.sources.environments import PRODUCTION
+from robots_lint.sources.source import Source, Variant
 from robots_lint.text import join, quote, shorten
 
 GOOGLEBOT = "Googlebot"
@@ -33,7 +34,7 @@ class SiteView:
         self._closed_files: dict[RuleSet, dict[PathRule, list[str]]] = {}
         self._rules: dict[str, RuleSet] = {}
         self._crawlable: dict[RuleSet, list[tuple[str, Page]]] = {}
-        self._noindex: dict[str, bool] = {}
+        self._noindex: dict[str, Noindex | None] = {}
 
     def rules(self, agent: str = GOOGLEBOT) -> RuleSet:
         if agent not in self._rules:
@@ -44,23 +45,21 @@ class SiteView:
         rule = self.rules(agent).decide(path)
         return None if rule is None or rule.allow else rule
 
-    @cached_property
-    def pages(self) -> dict[str, Page]:
-        """By the path that the site uses for each."""
-        return {self.site.paths[name]: page for name, page in self.site.pages.items()}
-
     def crawlable(self, agent: str = GOOGLEBOT) -> list[tuple[str, Page]]:
         rules = self.rules(agent)
         if rules not in self._crawlable:
-            self._crawlable[rules] = [(path, page) for path, page in self.pages.items() if rules.allows(path)]
+            self._crawlable[rules] = [
+                (path, page) for path, page in self.site.pages.items() if rules.allows(path)
+            ]
         return self._crawlable[rules]
 
     @cached_property
     def known(self) -> list[str]:
         """The pages and documents that the site has, links or lists."""
         site = self.site
-        documents = (name for name in site.folder.files if name.lower().endswith(_DOCUMENTS))
-        return list(dict.fromkeys([*self.pages, *documents, *site.links, *site.listed]))
+        documents = (name for name in site.files if name.lower().endswith(_DOCUMENTS))
+        routes = (route.pattern.text for route in site.routes if route.is_page and "[" in route.pattern.text)
+        return list(dict.fromkeys([*site.pages, *documents, *routes, *site.links, *site.listed]))
 
     @cached_property
     def blocked(self) -> dict[PathRule, list[str]]:
@@ -71,8 +70,8 @@ class SiteView:
         """The blocked files that are no pages and may be private, such as data and uploads."""
         rules = self.rules(agent)
         if rules not in self._closed_files:
-            files = (name for name in self.site.folder.files if not name.lower().endswith(_FOR_RENDERING))
-            self._closed_files[rules] = self._by_blocker((name for name in files if not is_page(name)), agent)
+            files = (name for name in self.site.files if not name.lower().endswith(_FOR_RENDERING))
+            self._closed_files[rules] = self._by_blocker(files, agent)
         return self._closed_files[rules]
 
     def _by_blocker(self, paths: Iterable[str], agent: str) -> dict[PathRule, list[str]]:
@@ -87,18 +86,29 @@ class SiteView:
     ) -> Problem:
         """`otherwise` is the help where there is no option."""
         message = f"{quote(self.robots.text(rule.line.span))} {what_it_does}"
-        help_text = "" if options else otherwise
-        problem = Problem(rule.line.span, message, help_text, options=options, variant=self._variant)
+        return self.in_file(Problem(rule.line.span, message, "" if options else otherwise, options=options))
+
+    def in_file(self, problem: Problem) -> Problem:
+        """For a problem on a line of the robots.txt."""
+        problem = problem._replace(variant=self._variant)
         if self._built_from:
             return problem.with_remark(f" (this file is built from {self._built_from})")
         return problem
 
-    def is_noindex(self, path: str) -> bool:
-        file = path.partition("?")[0]
-        if file not in self._noindex:
-            page = self.pages.get(file)
-            self._noindex[file] = bool(page and page.noindex) or sends_noindex(self.site.headers, file)
-        return self._noindex[file]
+    def noindex(self, path: str) -> Noindex | None:
+        if path not in self._noindex:
+            self._noindex[path] = self.site.noindex_of(path)
+        return self._noindex[path]
+
+
+def views_of(site: Site, source: Source, built_from: str = "") -> Iterator[SiteView]:
+    """What the site's rules take: a view for each text that the robots.txt is known to become in production."""
+    variants = [variant for variant in source.variants if variant.can_be(PRODUCTION)]
+    for variant in variants:
+        robots = variant.robots
+        # `blocks-everything` speaks where a closed site is not meant.
+        if not (variant.doubt or robots.computed or blocks_site(robots.rules_for(GOOGLEBOT))):
+            yield SiteView(site, variant, built_from)
 
 
 def shortest(path: str) -> tuple[int, str]:
@@ -112,6 +122,7 @@ def examples(paths: Iterable[str]) -> str:
 
 # For the rules' examples.
 GOOD = "User-agent: *\nDisallow: /admin"
+NOINDEX_TAG = '<meta name="robots" content="noindex">'
 BUILT_FILE, HOME_PAGE = "dist/robots.txt", "dist/index.html"
 site_rule = partial(
     Rule, level=WARNING, on=SiteView, names=(BUILT_FILE, BUILT_FILE), arguments="--site-dir dist"

@@ -104,7 +104,8 @@ def test_where_the_origin_comes_from(project, files):
 
 
 def test_a_site_under_a_path(project):
-    pages = {f"{name}index.html": canonical(f"{ORIGIN}/docs/{name}") + NOINDEX for name in ("", "x/")}
+    pages = {f"{name}index.html": canonical(f"{ORIGIN}/docs/{name}") for name in ("", "x/")}
+    pages["x/index.html"] += NOINDEX
     build(project, "Disallow: /docs/x/", pages)
     assert [rule for _, _, rule in project.findings("--site-dir=dist")] == [
         "file-not-served",

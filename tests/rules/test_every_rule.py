@@ -93,7 +93,8 @@ class Example:
 
 
 # Their findings are on a page, a log or a served file, which takes no comments. The site's robots.txt does.
-ON_OTHER_FILES = "page-too-large crawler-refused crawl-trap fake-crawler bad-response served-differs".split()
+ON_OTHER_FILES = """page-too-large site-noindex listed-page-gone crawler-refused crawl-trap fake-crawler
+    bad-response served-differs""".split()
 
 
 @pytest.mark.parametrize("name", RULES)

@@ -1,6 +1,7 @@
 import pytest
 
-from robots_lint.site.headers import read_blocks, says_noindex, sends_noindex
+from robots_lint.site.headers import read_headers_file, says_noindex
+from robots_lint.site.model import Site
 
 
 @pytest.mark.parametrize(
@@ -43,7 +44,7 @@ https://example.com/own
 
 
 def test_blocks():
-    blocks = list(read_blocks(HEADERS, "example.com"))
+    site = Site(noindex_rules=list(read_headers_file(HEADERS, "_headers", "example.com")))
     hidden = ["/own", "/drafts/", "/drafts/a/b", "/users/ann/edit", "/a/b.pdf"]
     others = ["/", "/own/a", "/drafts/open/a", "/users/ann/x/edit", "/users//edit"]
-    assert [path for path in hidden + others if sends_noindex(blocks, path)] == hidden
+    assert [path for path in hidden + others if site.noindex_of(path)] == hidden

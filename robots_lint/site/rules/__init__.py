@@ -1,3 +1,3 @@
-"""The rules on a built site."""
+"""The rules on a site."""
 
-from robots_lint.site.rules import blocked, built, size, twins  # noqa: F401
+from robots_lint.site.rules import blocked, built, listings, size, twins  # noqa: F401

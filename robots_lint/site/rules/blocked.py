@@ -1,13 +1,37 @@
 """What a robots.txt blocks that the site wants fetched: a noindex, a resource, a listed page."""
 
-import re
 from collections.abc import Iterator
+from itertools import groupby
 
+from robots_lint.engine.collector import Admitted
+from robots_lint.engine.findings import OFF, reaches
 from robots_lint.engine.problem import Problem
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.site.advice import ways_to_open
-from robots_lint.site.model import FAVICON, IMAGE, OG_IMAGE, PRELOAD, SCRIPT, STYLESHEET, TWITTER_IMAGE
-from robots_lint.site.view import GOOD, GOOGLEBOT, HOME_PAGE, SiteView, examples, shortest, site_rule
+from robots_lint.site.model import (
+    FAVICON,
+    FONT,
+    IMAGE,
+    OG_IMAGE,
+    PRELOAD,
+    SCRIPT,
+    STYLESHEET,
+    TWITTER_IMAGE,
+    Page,
+    Site,
+    is_content,
+)
+from robots_lint.site.rules.listings import site_wide_noindex
+from robots_lint.site.view import (
+    GOOD,
+    GOOGLEBOT,
+    HOME_PAGE,
+    NOINDEX_TAG,
+    SiteView,
+    examples,
+    shortest,
+    site_rule,
+)
 from robots_lint.text import count, join, shorten
 
 _IMAGES = "Googlebot-Image"
@@ -18,6 +42,7 @@ _FETCHERS = {
     STYLESHEET: (GOOGLEBOT, _NO_RENDERING),
     SCRIPT: (GOOGLEBOT, _NO_RENDERING),
     PRELOAD: (GOOGLEBOT, _NO_RENDERING),
+    FONT: (GOOGLEBOT, "Google lacks the fonts to render"),
     FAVICON: (_IMAGES, "search results show no icon for"),
     OG_IMAGE: ("facebookexternalhit", _NO_PREVIEW),
     TWITTER_IMAGE: ("Twitterbot", _NO_PREVIEW),
@@ -25,48 +50,56 @@ _FETCHERS = {
 }
 _PREVIEWS = (OG_IMAGE, TWITTER_IMAGE)
 _IMPLICIT_ICON = "/favicon.ico"
-_IS_ERROR_PAGE = re.compile(r"/[45]\d\d(?:/|\.html?)?$").search
 
 
 @site_rule(
     "blocked-noindex",
     bad=GOOD + "\nDisallow: /old/",
     good=GOOD,
-    beside={"dist/old/index.html": '<meta name="robots" content="noindex">'},
+    beside={HOME_PAGE: '<a href="/old/">Archive</a>', "dist/old/index.html": NOINDEX_TAG},
 )
 def blocked_noindex(view: SiteView) -> Iterator[Problem]:
-    """A page of the built site says noindex, and is blocked, so Google never reads that.
+    """A page says noindex, and is blocked, so Google never reads that.
 
     A blocked URL can stay in the results, without a description. The noindex can be in a `robots` or
-    `googlebot` meta tag, or in an `X-Robots-Tag` of the `_headers` file.
+    `googlebot` meta tag, or in an `X-Robots-Tag` header. It is a notice where the site neither links
+    nor lists the page, as Google is then unlikely to know of it.
     """
-    hidden = {
-        rule: [path for path in paths if _hides_noindex(view, path)] for rule, paths in view.blocked.items()
-    }
-    # A header may be for pages that a server makes, of which the folder has none.
-    for block in view.site.headers:
-        rule = view.blocker(block.example)
-        if rule and not hidden.get(rule) and view.is_noindex(block.example):
-            hidden[rule] = [block.example]
-    for rule, paths in hidden.items():
-        if not paths:
-            continue
-        places = {
-            "a meta tag" if path in view.pages and view.pages[path].noindex else "_headers" for path in paths
-        }
+    site = view.site
+    if not site.is_production or site_wide_noindex(view):
+        return
+    hidden = _hidden_noindex(view)
+    pointed_to = {site.follow(path) for path in (*site.links, *site.listed)} if hidden else set()
+    exposed = {rule: paths for rule, paths in hidden.items() if not pointed_to.isdisjoint(paths)}
+    for rule, paths in sorted((exposed or hidden).items(), key=lambda pair: pair[0].line):
+        places = sorted({noindex.where for noindex in map(view.noindex, paths) if noindex})
         them = "it" if len(paths) == 1 else "them"
         harm = f"hides the noindex of {count(len(paths), 'page')}, so Google can keep {them} in its results"
-        why = f"Googlebot must fetch a page to read the noindex in {' or '.join(sorted(places, reverse=True))}, so "
+        why = f"Googlebot must fetch a page to read the noindex in {' or '.join(places)}, so "
         opening = ways_to_open(view, rule, {GOOGLEBOT: paths})
-        yield view.problem(rule, f"{harm}: {examples(paths)}", *opening.as_advice(why))
+        problem = view.problem(rule, f"{harm}: {examples(paths)}", *opening.as_advice(why))
+        yield problem._replace(minor=not exposed, merge_key="blocked-noindex")
+
+
+def _hidden_noindex(view: SiteView) -> dict[PathRule, list[str]]:
+    hidden = {}
+    for rule, paths in view.blocked.items():
+        if own := [path for path in paths if _hides_noindex(view, path)]:
+            hidden[rule] = own
+    # A header may be for pages that a server makes, of which none is known.
+    for setting in view.site.noindex_rules:
+        example = setting.pattern.example
+        if (blocker := view.blocker(example)) and view.noindex(example):
+            hidden.setdefault(blocker, [example])
+    return hidden
 
 
 def _hides_noindex(view: SiteView, path: str) -> bool:
-    """Redirects, error pages and a page's copies with a query are not in the index anyway."""
-    file, page = path.partition("?")[0], view.pages.get(path)
-    if (page and page.redirects) or (file != path and file in view.pages) or _IS_ERROR_PAGE(file):
+    """A page's copies with a query are not in the index anyway."""
+    file, pages = path.partition("?")[0], view.site.pages
+    if not is_content(file, pages.get(path, Page())) or (file != path and file in pages):
         return False
-    return view.is_noindex(path)
+    return view.noindex(path) is not None
 
 
 @site_rule(
@@ -78,15 +111,45 @@ def _hides_noindex(view: SiteView, path: str) -> bool:
 def blocked_resource(view: SiteView) -> Iterator[Problem]:
     """A crawlable page needs a file that is blocked for the crawler that fetches it.
 
-    Googlebot fetches stylesheets and scripts, Googlebot-Image images and the favicon, and
+    Googlebot fetches stylesheets, scripts and the fonts that CSS names, Googlebot-Image images and the favicon, and
     facebookexternalhit and Twitterbot the picture for a shared link.
     """
-    found: dict[PathRule, dict[str, dict[str, list[str]]]] = {}  # by rule, kind and resource, the pages
+    return (_resource_problem(view, rule, kinds) for rule, kinds in blocked_resources(view).items())
+
+
+def blocked_resources(view: SiteView) -> dict[PathRule, dict[str, dict[str, list[str]]]]:
+    """By rule, kind and resource, the pages that need it."""
+    found: dict[PathRule, dict[str, dict[str, list[str]]]] = {}
     for kind, (agent, _) in _FETCHERS.items():
         for url, users in users_of(view, kind).items():
             if rule := view.blocker(url, agent):
                 found.setdefault(rule, {}).setdefault(kind, {})[url] = users
-    return (_resource_problem(view, rule, kinds) for rule, kinds in found.items())
+    return found
+
+
+def settled_guesses(site: Site, problems: list[Admitted], on_pages: list[Admitted]) -> list[Admitted]:
+    """`blocks-assets` guesses from a folder's name. Real pages refute that, or say it better in `on_pages`."""
+    guesses = [admitted for admitted in problems if admitted.rule.name == "blocks-assets"]
+    reported = {
+        admitted.problem.facts[0][0]: admitted.finding.severity
+        for admitted in on_pages
+        if admitted.rule is blocked_resource
+    }
+    settled = []
+    for variant, same_text in groupby(guesses, lambda guess: guess.problem.variant):
+        assert variant
+        view = SiteView(site, variant)
+        if not any(
+            page.is_read and is_content(path, page) and not view.noindex(path)
+            for path, page in view.crawlable()
+        ):
+            continue
+        needed = {rule.pattern for rule in blocked_resources(view)}
+        for guess in same_text:
+            pattern = guess.problem.facts[0][0]
+            if pattern not in needed or reaches(reported.get(pattern, OFF), guess.finding.severity):
+                settled.append(guess)
+    return settled
 
 
 def users_of(view: SiteView, kind: str) -> dict[str, list[str]]:
@@ -97,12 +160,16 @@ def users_of(view: SiteView, kind: str) -> dict[str, list[str]]:
         # Whoever keeps Googlebot-Image from the pages themselves means their images.
         if kind not in page.needs or (kind == IMAGE and view.blocker(path, agent)):
             continue
-        if kind in _PREVIEWS or not view.is_noindex(path):  # Google shows no page that says noindex
+        if kind in _PREVIEWS or not view.noindex(path):  # Google shows no page that says noindex
             for resource in view.site.own(page.needs[kind]):
                 users.setdefault(resource, []).append(path)
-    if kind == FAVICON and view.site.folder.find(_IMPLICIT_ICON):
+    if kind == FONT and view.site.fonts:
+        for stylesheet, pages in users_of(view, STYLESHEET).items():
+            for font in view.site.own(view.site.fonts.get(stylesheet, ())):
+                users.setdefault(font, []).extend(pages)
+    if kind == FAVICON and _IMPLICIT_ICON in view.site.files:
         crawlable = view.crawlable()
-        bare = [path for path, page in crawlable if kind not in page.needs]
+        bare = [path for path, page in crawlable if page.is_read and kind not in page.needs]
         # Google takes the icon from the home page.
         if "/" in bare or 0 < len(bare) == len(crawlable):
             users.setdefault(_IMPLICIT_ICON, []).extend(bare)
@@ -125,9 +192,8 @@ def _resource_problem(view: SiteView, rule: PathRule, kinds: dict[str, dict[str,
     example = shorten(min(users, key=shortest))
     whom = f"{len(users):,} pages, such as {example}" if len(users) > 1 else f"the page {example}"
     opening = ways_to_open(view, rule, wanted, by_type=set(kinds) != {FAVICON})
-    return view.problem(
-        rule, f"blocks {what} for {join(list(wanted))}, so {harm} {whom}", *opening.as_advice()
-    )
+    message = f"blocks {what} for {join(list(wanted))}, so {harm} {whom}"
+    return view.problem(rule, message, *opening.as_advice())._replace(facts=[(rule.pattern, "")])
 
 
 @site_rule(
@@ -161,7 +227,7 @@ def blocked_listed_page(view: SiteView) -> Iterator[Problem]:
 def _pointers(view: SiteView) -> Iterator[tuple[str, str, str]]:
     """What points, the path that it points to, and where it stands. Google reads no link of a blocked page."""
     site = view.site
-    yield from (("a sitemap", path, label) for path, label in site.listed.items())
+    yield from (("a sitemap", path, place.path) for path, place in site.listed.items())
     for path, page in view.crawlable():
         if not page.redirects:
             yield from (("canonical links", target, f"on {path}") for target in site.own([page.canonical]))

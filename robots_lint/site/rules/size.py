@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from robots_lint.engine.problem import Place, Problem
-from robots_lint.files.paths import shown
-from robots_lint.site.model import CUT, IMAGE, SCRIPT, STYLESHEET, Oversize
+from robots_lint.engine.problem import Problem
+from robots_lint.site.model import SCRIPT, STYLESHEET, Oversize
 from robots_lint.site.rules.blocked import users_of
 from robots_lint.site.view import BUILT_FILE, GOOD, HOME_PAGE, SiteView, examples, site_rule
 from robots_lint.text import count, join, shorten
@@ -27,59 +26,42 @@ def page_too_large(view: SiteView) -> Iterator[Problem]:
     The rest is dropped: its text is not indexed, and its links are not followed. The size counts
     before compression. The finding is on the line of the cut.
     """
-    yield from _pages(view)
-    yield from _resources(view)
+    if view.site.oversize:
+        yield from _pages(view)
+        yield from _resources(view)
 
 
-def _opening(path: str, size: int) -> str:
-    return f"{shorten(path)} has {size:,} bytes, and Googlebot reads only the first 2 MB"
+def _opening(path: str, oversize: Oversize) -> str:
+    size = "is too large" if oversize.size is None else f"has {oversize.size:,} bytes"
+    return f"{shorten(path)} {size}, and Googlebot reads only the first 2 MB"
 
 
 def _pages(view: SiteView) -> Iterator[Problem]:
-    folder = view.site.folder
-    for name, oversize in view.site.oversize.items():
-        file, path = folder.files[name], view.site.paths[name]
-        if not view.blocker(path):
-            message = f"{_opening(path, folder.size(file))}; {_beyond(oversize)}"
-            yield Problem(Place(shown(file), oversize.line), message, _FOR_A_PAGE)
+    for path, oversize in view.site.oversize.items():
+        if path in view.site.pages and not view.blocker(path):
+            yield Problem(oversize.place, f"{_opening(path, oversize)}; {_beyond(oversize)}", _FOR_A_PAGE)
 
 
 def _beyond(oversize: Oversize) -> str:
-    seen, whole = oversize.seen, oversize.whole
-    if whole is None:
+    if oversize.lost is None:
         return "the rest is not indexed, and its links are not followed"
-    numbers = {
-        "hreflang link": len(whole.page.alternates) - len(seen.page.alternates),
-        "JSON-LD block": whole.data_blocks - seen.data_blocks,
-        "link": len(whole.links - seen.links),
-        **{
-            kind: len(whole.page.needs.get(kind, ())) - len(seen.page.needs.get(kind, ()))
-            for kind in (STYLESHEET, SCRIPT, IMAGE)
-        },
-    }
-    lost = []
-    if whole.page.noindex and not seen.page.noindex:
-        lost.append("its noindex")
-    if whole.page.canonical != seen.page.canonical:
-        lost.append("its canonical link")
-    lost += (count(number, noun) for noun, number in numbers.items() if number > 0)
-    if not lost:
+    if not oversize.lost:
         return "no link lies beyond the cut, but any text there is not indexed"
-    return f"it never sees {join(lost, most=len(lost))}, nor the text beyond the cut"
+    return f"it never sees {join(oversize.lost, most=len(oversize.lost))}, nor the text beyond the cut"
 
 
 def _resources(view: SiteView) -> Iterator[Problem]:
-    folder = view.site.folder
+    site = view.site
     for kind, loss in _LOSSES.items():
-        by_file: dict[str, tuple[str, set[str]]] = {}
+        # One file can have several URLs, which differ in their query.
+        by_file: dict[Oversize, tuple[str, set[str]]] = {}
         for path, users in sorted(users_of(view, kind).items()):
-            if (file := folder.find(path)) and not view.blocker(path):
-                by_file.setdefault(file, (path, set()))[1].update(users)
-        for file, (path, pages) in by_file.items():
-            if (size := folder.size(file)) > CUT:
-                line = folder.snapshot.read_start(file, CUT).count(b"\n") + 1
-                message = (
-                    f"the {kind} {_opening(path, size)}; {loss}, "
-                    f"which can break {count(len(pages), 'page')} ({examples(pages)})"
-                )
-                yield Problem(Place(shown(file), line), message, _FOR_A_RESOURCE)
+            target = site.follow(path)
+            if target in site.oversize and target not in site.pages and not view.blocker(path):
+                by_file.setdefault(site.oversize[target], (path, set()))[1].update(users)
+        for oversize, (path, pages) in by_file.items():
+            message = (
+                f"the {kind} {_opening(path, oversize)}; {loss}, "
+                f"which can break {count(len(pages), 'page')} ({examples(pages)})"
+            )
+            yield Problem(oversize.place, message, _FOR_A_RESOURCE)

@@ -1,4 +1,4 @@
-"""URLs that a Disallow would match, but for a locale prefix or for letter case."""
+"""URLs that a Disallow would match, but for a locale prefix, letter case or a trailing slash."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -21,6 +21,7 @@ _SURE_LOCALES = frozenset(
 _WITH_A_REGION = r"([a-z]{2})(?:-(?:[a-z]{2}|han[st]|419))?"
 _LOCALE = "a locale prefix"
 _CASE = "letter case"
+_SLASH = "a trailing slash"
 _UNLIST = ", and take those URLs out of the sitemap"
 
 
@@ -37,16 +38,17 @@ class _Twin(NamedTuple):
     beside={HOME_PAGE: '<a href="/de/admin/">Verwaltung</a>'},
 )
 def rule_misses_twin(view: SiteView) -> Iterator[Problem]:
-    """The site has or links a URL that a Disallow would match, but for a locale prefix or letter case.
+    """The site has or links a URL that a Disallow would match, but for a locale, letter case or a slash.
 
-    A rule matches from the start of the path, and letter case counts. A URL that an Allow names, or
-    whose page says noindex, is left alone.
+    A rule matches from the start of the path, and letter case counts. `Disallow: /admin/` leaves the
+    page /admin open, which is taken to be meant if a sitemap lists it. A URL that an Allow names, or whose
+    page says noindex, is left alone.
     """
     finder = _Finder(view)
     found: dict[PathRule, list[_Twin]] = {}
     for path in view.known:
         # To block a page that says noindex would hide that.
-        if (match := finder.match(path)) and not view.is_noindex(path):
+        if (match := finder.match(path)) and not view.noindex(path):
             found.setdefault(match[0], []).append(match[1])
     for rule, twins in found.items():
         reasons = sorted({reason for twin in twins for reason in twin.differs_by})
@@ -69,18 +71,37 @@ class _Finder:
         self._view, site = view, view.site
         self._by_line = {rule.line: rule for rule in view.rules().rules if not rule.allow}
         self._folded = RuleSet(make_rule(rule.pattern.lower(), rule.line) for rule in view.rules().rules)
-        self._locales = _find_locales(view.pages, view.known)
+        self._locales = _find_locales(site.pages, view.known).union(site.locales)
         prefixes = {_first_name(rule.pattern) for rule in self._by_line.values()}
         self._prefixes = ["", *("/" + name for name in sorted(self._locales & prefixes))]
         self._by_rest: dict[str, list[tuple[str, PathRule]]] = {}
         self._wanted = set(site.listed)
-        for page in view.pages.values():
+        for page in site.pages.values():
             self._wanted.update(site.own(url for _, url in page.alternates))
 
     def match(self, path: str) -> tuple[PathRule, _Twin] | None:
         deciding = self._view.rules().decide(path)
         if deciding and not deciding.allow:
             return None
+        return self._match_spelling(path, deciding) or self._match_with_slash(path, deciding)
+
+    def _match_with_slash(self, path: str, deciding: PathRule | None) -> tuple[PathRule, _Twin] | None:
+        """Only for a page that is known to be there: a mere link to /admin may be redirected to /admin/."""
+        site = self._view.site
+        page = site.pages.get(path)
+        if page is None or page.redirects or path.endswith("/") or path in site.listed:
+            return None
+        if deciding and len(deciding.pattern.rstrip("*")) > 1:
+            return None
+        folder = path.removesuffix(".html") + "/"
+        rule = self._view.blocker(folder)
+        if rule is None or not rule.pattern.rstrip("*").endswith(f"/{folder.split('/')[-2]}/"):
+            return None
+        if site.own([page.canonical]) not in ([], [path]):
+            return None
+        return rule, _Twin(path, path + "$", (_SLASH,))
+
+    def _match_spelling(self, path: str, deciding: PathRule | None) -> tuple[PathRule, _Twin] | None:
         name = _first_name(path)
         prefix = "/" + name if name in self._locales else ""
         rest = path[len(prefix) :]
@@ -132,7 +153,7 @@ class _Finder:
 
     def _is_copy(self, original: str, path: str) -> bool:
         """Whether the rule blocks a page that names the twin as its canonical URL."""
-        page = self._view.pages.get(original)
+        page = self._view.site.pages.get(original)
         return page is not None and self._view.site.own([page.canonical]) == [path] and original != path
 
 

@@ -1,0 +1,166 @@
+"""What keeps a site out of search although robots.txt is open: a noindex on all of it, and dead sitemaps."""
+
+import re
+from collections.abc import Iterator
+
+from robots_lint.engine.problem import Problem
+from robots_lint.site.model import Noindex, Site, is_content
+from robots_lint.site.references import ROOT
+from robots_lint.site.view import (
+    BUILT_FILE,
+    GOOD,
+    HOME_PAGE,
+    NOINDEX_TAG,
+    SiteView,
+    examples,
+    shortest,
+    site_rule,
+)
+from robots_lint.text import count, decode, in_full, shorten
+
+_IS_LOCALE_HOME = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?/?").fullmatch
+_ANY_PAGE = "any/page"  # a path that only a rule for the whole site matches
+_WITH_A_SITEMAP = GOOD + "\nSitemap: https://example.com/sitemap.xml"
+_SITEMAP = "<urlset><url><loc>https://example.com/{}</loc></url></urlset>"
+
+
+@site_rule(
+    "site-noindex",
+    bad=NOINDEX_TAG + "\n<h1>Home</h1>",
+    good="<h1>Home</h1>",
+    names=(HOME_PAGE, HOME_PAGE),
+    beside={BUILT_FILE: GOOD},
+)
+def site_noindex(view: SiteView) -> Iterator[Problem]:
+    """robots.txt is open in production, yet the home page or the whole site says noindex.
+
+    That drops a site from search as surely as `Disallow: /`. It is usually left over from before the launch, or
+    was meant for previews. It can be `noindex` or `none`, in a meta tag or an `X-Robots-Tag` header.
+    """
+    site = view.site
+    if not site.is_production:
+        return
+    if noindex := site_wide_noindex(view):
+        message = f"the whole site says noindex in {noindex.where}, so Google drops it from its results"
+    elif noindex := _home_noindex(view):
+        message = f"the home page says noindex in {noindex.where}, so Google drops it from its results"
+    else:
+        return
+    advice = "remove the noindex in production; if it is meant, turn this rule off"
+    yield Problem(noindex.place, f"{message}, although robots.txt is open", noindex.advice or advice)
+
+
+def _home_noindex(view: SiteView) -> Noindex | None:
+    """A home page that leads to another page than a locale's, such as a sign-in form, is not judged by that."""
+    site = view.site
+    home = site.follow(site.home)
+    page = site.pages.get(home)
+    if home != site.home and not _IS_LOCALE_HOME(home.removeprefix(site.home)) and home + "/" != site.home:
+        return None
+    if (page and page.redirects) or view.blocker(home):
+        return None
+    return view.noindex(home)
+
+
+def site_wide_noindex(view: SiteView) -> Noindex | None:
+    """By a setting for every path, or on each of several pages that were read."""
+    site = view.site
+    if (noindex := site.noindex_of(site.home + _ANY_PAGE)) and _home_noindex(view):
+        return noindex
+    pages = [path for path, page in view.crawlable() if page.is_read and is_content(path, page)]
+    if len(pages) < 2 or not all(view.noindex(path) for path in pages):
+        return None
+    # The pages that a build leaves to its server may be the public ones.
+    if any(not page.is_read for _, page in view.crawlable()) and not _home_noindex(view):
+        return None
+    return view.noindex(min(pages, key=shortest))
+
+
+@site_rule(
+    "sitemap-not-found",
+    bad=_WITH_A_SITEMAP,
+    good=_WITH_A_SITEMAP.replace("sitemap.xml", "sitemap-index.xml"),
+    beside={HOME_PAGE: "<h1>Home</h1>", "dist/sitemap-index.xml": _SITEMAP.format("")},
+)
+def sitemap_not_found(view: SiteView) -> Iterator[Problem]:
+    """A Sitemap line names a URL of this site that is not there, or is not a sitemap.
+
+    Crawlers then find pages by links alone. Often the generator writes another name, such as
+    `sitemap-index.xml`. A sitemap on another host is not checked, nor is one that a server or a redirect may give.
+    """
+    site, robots = view.site, view.robots
+    urls = {line: ROOT.resolve(decode(line.value)) for line in robots.sitemaps}
+    named = site.own(urls.values())
+    unnamed = sorted(set(site.sitemaps).difference(map(site.follow, named)), key=_likeliest)
+    for line, url in urls.items():
+        # `invalid-sitemap` speaks of a relative one.
+        if not (url and url.origin and site.own([url])):
+            continue
+        if fault := _why_no_sitemap(site, url.path):
+            advice = "have the site serve a sitemap there, or remove the line"
+            if unnamed:
+                advice = f"name the one that the site has: {in_full(url.origin + unnamed[0])}"
+            message = f"{shorten(url.path)} {fault}, so crawlers get no sitemap from this line"
+            yield view.in_file(Problem(line.value_span, message, advice))
+
+
+def _likeliest(sitemap: str) -> tuple[int, bool, str]:
+    return sitemap.count("/"), "index" not in sitemap, sitemap
+
+
+def _why_no_sitemap(site: Site, path: str) -> str:
+    target = site.follow(path)
+    if target in site.not_sitemaps:
+        return f"is {site.not_sitemaps[target]}"
+    return "does not exist" if site.is_gone(path, as_page=False) else ""
+
+
+@site_rule(
+    "listed-page-gone",
+    bad=_SITEMAP.format("old/"),
+    good=_SITEMAP.format(""),
+    names=("dist/sitemap.xml", "dist/sitemap.xml"),
+    beside={BUILT_FILE: _WITH_A_SITEMAP, HOME_PAGE: "<h1>Home</h1>"},
+)
+def listed_page_gone(view: SiteView) -> Iterator[Problem]:
+    """A sitemap lists a URL that does not exist, or that says noindex.
+
+    Google spends its visits on these, and reports each as an error. A URL that was not read, or that a
+    server may answer, is not counted.
+    """
+    site = view.site
+    # `site-noindex` speaks of a noindex that is everywhere, and `blocked-listed-page` of a blocked page.
+    heeds_noindex = site.is_production and not site_wide_noindex(view)
+    gone: dict[str, list[str]] = {}  # by sitemap
+    unwanted: dict[str, list[str]] = {}
+    for path, place in site.listed.items():
+        if site.is_gone(path):
+            gone.setdefault(place.path, []).append(path)
+        elif heeds_noindex and _is_unwanted(view, path):
+            unwanted.setdefault(place.path, []).append(path)
+    for paths in gone.values():
+        verb = "does" if len(paths) == 1 else "do"
+        yield _listing_problem(
+            site, paths, f"{verb} not exist, so crawlers get an error", "restore what is missing"
+        )
+    for paths in unwanted.values():
+        verb = "says" if len(paths) == 1 else "say"
+        yield _listing_problem(site, paths, f"{verb} noindex, which Google obeys", "remove the noindex")
+
+
+def _is_unwanted(view: SiteView, path: str) -> bool:
+    """A sitemap itself is often sent with noindex, which does no harm."""
+    target = view.site.follow(path)
+    page = view.site.pages.get(target)
+    if page is None or page.redirects or not view.noindex(target) or view.blocker(path):
+        return False
+    return target != view.site.follow(view.site.home)
+
+
+def _listing_problem(site: Site, paths: list[str], fault: str, otherwise: str) -> Problem:
+    them = "it" if len(paths) == 1 else "them"
+    return Problem(
+        site.listed[paths[0]],
+        f"the sitemap lists {count(len(paths), 'URL')} that {fault}: {examples(paths)}",
+        f"take {them} out of the sitemap, or {otherwise}",
+    )
