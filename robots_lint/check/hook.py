@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from robots_lint.check.base import with_base, without_base
-from robots_lint.check.plan import Base, Plan, Task, refuse_backups
+from robots_lint.check.plan import Base, Plan, Task, refuse_other_files
 from robots_lint.errors import GitError, InputError
 from robots_lint.files.disk import Disk
 from robots_lint.files.git import Git
@@ -40,7 +40,7 @@ def _plan_clean_tree(proposal: Proposal, request: Request) -> Plan:
     for path, error in project.unreadable.items():
         if _is_asked_for(proposal, path):
             raise error
-    refuse_backups(project)
+    refuse_other_files(project)
     tasks = [
         Task(target, lint=_is_asked_for(proposal, path) or proposal.after.is_built(path))
         for path, target in project.targets.items()
@@ -61,7 +61,7 @@ def _plan_change(proposal: Proposal, request: Request, changed: set[str], *, has
         is_changed = _differs(proposal, proposal.after.resolve(path))
         if is_changed or path in proposal.passed or path not in before.unreadable:
             raise error
-    refuse_backups(project)
+    refuse_other_files(project)
 
     configs, paths = _to_check(proposal, before, project, everything=lock_changed)
     tasks = []

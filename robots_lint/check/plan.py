@@ -1,6 +1,5 @@
 """What a run checks, and the plan of a run on the work tree."""
 
-import os
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -13,7 +12,6 @@ from robots_lint.files.paths import shown
 from robots_lint.project.config import Config
 from robots_lint.project.discovery import discover
 from robots_lint.project.project import Project, Request, Target
-from robots_lint.sources.names import is_backup
 from robots_lint.sources.source import Source
 
 if TYPE_CHECKING:
@@ -85,13 +83,13 @@ def plan_run(request: Request) -> Plan:
 
 def plan_project(project: Project) -> Plan:
     project.require_readable()
-    refuse_backups(project)
+    refuse_other_files(project)
     return Plan(project, [Task(target) for target in project.targets.values()], [], [], [])
 
 
-def refuse_backups(project: Project) -> None:
-    found = list(project.targets)
-    if not project.request.sentences or project.named or not found:
-        return
-    if all(is_backup(os.path.basename(path)) for path in found):
-        raise InputError(f"no robots.txt found for --expect; {shown(found[0])} looks like a backup")
+def refuse_other_files(project: Project) -> None:
+    if others := project.gaps.not_this_site:
+        raise InputError(
+            f"no robots.txt found for --expect; {shown(others[0])} looks like a backup, a sample or "
+            "another site's file, so name it if it is the one"
+        )

@@ -262,6 +262,7 @@ def _uncovered(project: Project, targets: list[Target]) -> Iterator[str]:
         if (
             config is None
             or target.assignments
+            or target.is_sample
             or source.serving.lost
             or project.coverage.covering(source.path)
         ):

@@ -21,6 +21,7 @@ from robots_lint.files.decoding import to_text
 from robots_lint.project.config import Config
 from robots_lint.project.project import Project, Target
 from robots_lint.sources.environments import PRODUCTION
+from robots_lint.sources.names import is_program
 from robots_lint.text import encode
 
 # Findings of one rule in one file. Millions would exhaust the memory, and tell nobody more.
@@ -96,7 +97,7 @@ def settings_for(project: Project, config: Config | None, options: Options) -> S
 
 def settings_of(project: Project, target: Target, options: Options) -> Settings:
     return settings_for(project, target.config, options)._replace(
-        ignored=target.ignored, closed=closed_on_purpose(target)
+        ignored=target.ignored, closed=closed_on_purpose(target), is_sample=target.is_sample
     )
 
 
@@ -114,13 +115,14 @@ def closed_on_purpose(target: Target) -> list[str]:
 
 
 def _is_suppressed_at(project: Project, config: Config | None, rule: str, place: Place) -> bool:
-    """By [per-file-ignores], or by a comment in a source or a config. A page or a log takes no comments."""
+    """By [per-file-ignores], or by a comment in a source, a config or code. A page or a log takes no comments."""
     path = os.path.abspath(place.path)
     if config and rule in config.ignored(path):
         return True
     if path in project.targets:
         return comments_in_source(project.targets[path].source).silences(rule, place.line)
-    if ".toml" in os.path.basename(path).lower() and project.snapshot.is_file(path):
+    name = os.path.basename(path).lower()
+    if (".toml" in name or is_program(name)) and project.snapshot.is_file(path):
         text = to_text(project.snapshot.read_start(path), place.path)
         return comments_in_code(encode(text)).silences(rule, place.line)
     return False

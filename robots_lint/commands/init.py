@@ -15,7 +15,7 @@ from robots_lint.files.paths import LOCK_NAME, STDIN, is_within, shown
 from robots_lint.files.writing import CONFIG, LOCK, ROBOTS, OutputFile, write_files
 from robots_lint.guard.lock import Lock, LockFromTheFuture, lock_in, locked, render_lock, toml_string
 from robots_lint.guard.risks import back_offices
-from robots_lint.guard.sites import is_closed, is_sample, sites_among
+from robots_lint.guard.sites import is_closed, sites_among
 from robots_lint.project.config import LIMIT, PYPROJECT, Config
 from robots_lint.project.configs import CONFIG_NAMES, Configs
 from robots_lint.project.discovery import discover
@@ -36,7 +36,7 @@ guard = "strict"
 """
 _MAY_MAKE_ONE = r"(?i)(?:^|/)robots(?:\.(?!md$|svg$|png$|jpe?g$)|_?(?:txt|controller|view))[^/]*(?:/[^/]+)?$"
 _CANNOT_SEE = (
-    "build the site and check the result with `robots-lint --site-dir DIR`, or the live file with --response"
+    "build the site and check the result with `robots-lint --site-dir DIR`, or the running site with --url"
 )
 _MOST_SENTENCES = 5
 _MOST_EXCEPTIONS = 3
@@ -57,9 +57,8 @@ def main(argv: list[str]) -> int:
     project = discover(snapshot, Request(folder=configs.root))
     project.require_readable()
     sites = sites_among(project, (target.source for target in project.targets.values()))
-    here = [target.source for path, target in project.targets.items() if is_within(path, configs.cwd)]
-    samples = [source for source in here if is_sample(project, source.path)]
-    sources = [source for source in here if source not in samples]
+    here = [target for path, target in project.targets.items() if is_within(path, configs.cwd)]
+    sources = [target.source for target in here if not target.is_sample]
     old_lock = _old_lock(project, force)
     for source in sources:
         console.say(*_where_it_comes_from(source, source.path in sites))
@@ -73,9 +72,8 @@ def main(argv: list[str]) -> int:
     else:
         # A config further down keeps its own files.
         above = project.configs.governing(STDIN)
-        governed = [source for source in here if project.targets[source.path].config is above]
-        covered = [source for source in governed if source not in samples and not source.serving.lost]
-        text = _new_config(covered, [source for source in governed if source in samples])
+        governed = [source for source in sources if project.targets[source.path].config is above]
+        text = _new_config([source for source in governed if not source.serving.lost])
         outputs.append(OutputFile(os.path.join(configs.cwd, CONFIG_NAMES[0]), text.encode(), CONFIG))
     outputs += _new_lock(project, sites, old_lock)
     write_files(outputs)
@@ -114,7 +112,7 @@ def _path_for_a_first_file(project: Project) -> str | None:
     """None, with a word on why, where something else can answer, or where the served folder is not known."""
     snapshot, cwd = project.snapshot, project.configs.cwd
     site = find_site(snapshot.public, os.path.join(cwd, ROBOTS_TXT), cwd)
-    files = [shown(path) for path in snapshot.listing(cwd, bool) if not is_sample(project, path)]
+    files = [shown(path) for path in snapshot.listing(cwd, bool) if not project.is_sample(path)]
     makers = [name for name in files if re.search(_MAY_MAKE_ONE, name) and snapshot.has(name)]
     if site:
         folder = static_folder(site)
@@ -149,17 +147,13 @@ def _marks_a_site(project: Project, name: str) -> bool:
     )
 
 
-def _new_config(sites: list[Source], samples: list[Source]) -> str:
+def _new_config(sites: list[Source]) -> str:
     sentences = list(_sentences(sites))[:_MOST_SENTENCES]
     if not sentences:
         return f'{_GUARD}\n# What must stay true, as in:\n# expect = ["/admin/* must be blocked for *"]\n'
-    text = (
+    return (
         _GUARD + "\nexpect = [\n" + "".join(f"  {toml_string(sentence)},\n" for sentence in sentences) + "]\n"
     )
-    if samples:
-        folders = dict.fromkeys(os.path.dirname(source.label) for source in samples)
-        text += f"\n# Samples, which are no sites.\nexclude = [{', '.join(map(toml_string, folders))}]\n"
-    return text
 
 
 def _sentences(sites: list[Source]) -> Iterator[str]:

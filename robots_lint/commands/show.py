@@ -6,18 +6,20 @@ from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
 from robots_lint.files.checkout import checkout
 from robots_lint.project.discovery import discover
-from robots_lint.project.project import Request, Target
+from robots_lint.project.project import Project, Request, Target
 from robots_lint.reporters import console
 from robots_lint.reporters.escaping import defused, to_json
 from robots_lint.reporters.style import Style
 from robots_lint.sources.environments import find_environment
-from robots_lint.sources.source import Source, Variant
+from robots_lint.sources.source import Serving, Source, Variant
 from robots_lint.text import decode
 
-_EPILOG = """With one source and one variant, the output is the text alone.
+_EPILOG = """With one source and one variant, the output is the text alone, and standard error says why it is served.
 
 example:
   robots-lint show app/robots.ts --environment staging"""
+
+_Shown = tuple[Source, list[Variant]]
 
 
 def main(argv: list[str]) -> int:
@@ -34,29 +36,46 @@ def main(argv: list[str]) -> int:
     targets = [target for path, target in project.targets.items() if path in project.found]
     if not targets:
         raise InputError("no robots.txt found, nor a template or a program that makes one")
-    shown = [(target.source, _variants(target, args.environment)) for target in targets]
+    shown = [_as_in(target, args.environment) for target in targets]
     if args.format == "json":
         sources = [_fields(source, variants) for source, variants in shown]
         console.write(to_json({"version": 1, "sources": sources}) + "\n")
-    elif len(shown) == 1 and len(shown[0][1]) == 1:
-        source, (variant,) = shown[0]
-        console.write(_defused(variant))
-        console.say(*(f"note: {source.label}: {remark}" for remark in _remarks(source, variant)), errors=True)
     else:
-        style = console.style(args.color)
-        console.write(
-            "\n".join(part for source, variants in shown for part in _text(source, variants, style))
-        )
+        _print(project, shown, console.style(args.color))
     console.say(*(f"note: {note}" for note in dict.fromkeys(project.snapshot.notes)), errors=True)
     return 0
 
 
-def _variants(target: Target, name: str | None) -> list[Variant]:
+def _as_in(target: Target, name: str | None) -> _Shown:
     source = target.source
     environment = name and find_environment(name, target.setup.environments)
-    if not source.serving.is_made:
-        return []
-    return source.candidates(environment) if environment else list(source.variants)
+    serving = source.serving.in_environment(environment)
+    if target.is_sample and not serving.lost:
+        serving = Serving(reason="it is in a folder of samples or tests")
+    source = source._replace(serving=serving)
+    if not serving.is_made:
+        return source, []
+    return source, source.candidates(environment) if environment else list(source.variants)
+
+
+def _print(project: Project, shown: list[_Shown], style: Style) -> None:
+    """Beside a source that is served, one that is not gets only a note, unless it is asked for by name."""
+    unserved = [source for source, _ in shown if source.serving.lost and source.path not in project.named]
+    if len(unserved) == len(shown):
+        unserved = []
+    shown = [(source, variants) for source, variants in shown if source not in unserved]
+    notes = [(source, _remarks(source, None)) for source in unserved]
+    if len(shown) == 1 and len(shown[0][1]) == 1:
+        source, (variant,) = shown[0]
+        console.write(_defused(variant))
+        notes.insert(0, (source, _remarks(source, variant)))
+    else:
+        console.write(
+            "\n".join(part for source, variants in shown for part in _text(source, variants, style))
+        )
+    console.say(
+        *(f"note: {source.label}: {text}" for source, remarks in notes for text in remarks), errors=True
+    )
 
 
 def _environment(source: Source, variant: Variant) -> str | None:
@@ -81,6 +100,7 @@ def _fields(source: Source, variants: list[Variant]) -> dict[str, object]:
     return {
         "path": source.label,
         "kind": source.kind,
+        "served": source.serving.word,
         "not_served": source.serving.lost or None,
         "variants": entries,
     }
@@ -95,7 +115,9 @@ def _remarks(source: Source, variant: Variant | None) -> Iterator[str]:
         yield f"not served: {source.serving.lost}"
     elif source.serving.doubt:
         yield f"not known to be served: {source.serving.doubt.reason}"
-    if variant and variant.doubt:
+    elif source.serving.basis:
+        yield f"answers /robots.txt: {source.serving.basis}"
+    if variant and variant.doubt and variant.doubt != source.serving.doubt:
         yield f"undecided: {variant.doubt.reason} (line {source.positions.line_of(variant.doubt.span[0])})"
 
 

@@ -36,6 +36,7 @@ class Settings(NamedTuple):
     most_kept: float = float("inf")  # findings of one rule
     site: str | None = None
     closed: Collection[str] = ()  # the crawlers for which an expectation claims that every URL is blocked
+    is_sample: bool = False  # no crawler gets the file, so its findings are notices
 
     def is_on(self, rule: Rule) -> bool:
         return self.levels.get(rule.name, rule.level) != OFF
@@ -45,6 +46,8 @@ class Settings(NamedTuple):
             return self.levels.get(rule.name, OFF)
         # Whoever makes any template syntax an error means tags that are served most of all.
         is_raised = rule.name == "unrendered-template" and self.levels.get("template-syntax") == ERROR
+        if self.is_sample and rule.name not in ALWAYS_ERRORS:
+            return NOTICE
         if problem.grave or is_raised:
             return ERROR
         return NOTICE if problem.minor else rule.level
@@ -86,6 +89,9 @@ class Collector:
         if self._is_suppressed(rule.name, problem, region.line):
             self.suppressed += 1
             return
+        if problem.at:
+            line = problem.at.line or 1
+            path, region = problem.at.name, Region(line, 1, line, 1)
         related = (problem.related,) if problem.related else ()
         finding = Finding(
             path, *region, level, rule.name, problem.message, problem.help, None, related, problem.label
@@ -139,6 +145,8 @@ class Collector:
         """What is silenced for all of a robots.txt is silenced for its pages and its logs too."""
         if rule in ALWAYS_ERRORS:
             return False
+        if problem.at and self.settings.is_suppressed_at(rule, Place(problem.at.name, problem.at.line or 1)):
+            return True
         if isinstance(problem.where, Place):
             if self.settings.is_suppressed_at(rule, problem.where):
                 return True

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from robots_lint.engine.advice import Advice, Fix
 from robots_lint.engine.findings import Related
+from robots_lint.errors import Position
 from robots_lint.protocol.lines import Span
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.sources.source import Variant
@@ -40,6 +41,7 @@ class Problem(NamedTuple):
     facts: Sequence[Fact] = ()  # where the line and the message would not tell an old problem from a new one
     variant: Variant | None = None  # the text that a span and edits refer to; None for the source's own bytes
     withheld: str = ""  # why its fix is not offered
+    at: Position | None = None  # the line of another file that causes it, where it is shown instead
 
     def with_remark(self, remark: str) -> "Problem":
         """Whichever advice it ends up with, the remark follows."""

@@ -99,14 +99,11 @@ def evaluate(source: Source, expectations: Iterable[Expectation], read_list: Rea
 def _on_variant(
     source: Source, variant: Variant, expectation: Expectation, claim: Claim, read_list: ReadList
 ) -> Outcome:
-    blank, robots, serving = Outcome(source, variant, expectation, claim, []), variant.robots, source.serving
+    blank, robots = Outcome(source, variant, expectation, claim, []), variant.robots
+    serving = source.serving.in_environment(expectation.environment)
     agents = ["*"] if claim.expected == LISTED else expectation.agents.names(robots)
     if serving.lost:
-        cause = Doubt(
-            serving.span,
-            f"crawlers never get this file: {serving.lost}",
-            serving.advice or _NAME_ANOTHER,
-        )
+        cause = Doubt(serving.span, serving.never_served, serving.advice or _NAME_ANOTHER, at=serving.at)
         return blank._replace(verdicts=[Verdict(agent, FAILED) for agent in agents], cause=cause)
     if doubt := variant.doubt or serving.doubt:
         return blank._replace(verdicts=[Verdict(agent, UNDECIDED) for agent in agents], cause=doubt)

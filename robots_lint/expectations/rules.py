@@ -162,7 +162,9 @@ def _undecided(outcome: Outcome, agents: list[str]) -> Problem:
     variant, robots = outcome.variant, outcome.variant.robots
     opening = f"{outcome.sentence(join(agents))}, but that cannot be decided"
     if doubt := outcome.cause:
-        return Problem(doubt.span, f"{opening}: {doubt.reason}", doubt.advice_for(outcome.environment))
+        return Problem(
+            doubt.span, f"{opening}: {doubt.reason}", doubt.advice_for(outcome.environment), at=doubt.at
+        )
     if outcome.claim.expected == LISTED:
         span = robots.template.first_printing_tag.span if robots.template else TOP
         message = f"{opening}: the Sitemap lines are not known without a build"
@@ -180,7 +182,7 @@ def _failures(outcome: Outcome) -> Iterator[Problem]:
     """One problem for each cause, naming all the crawlers that share it."""
     robots = outcome.variant.robots
     if cause := outcome.cause:
-        yield Problem(cause.span, f"{outcome.sentence()}, but {cause.reason}", cause.advice)
+        yield Problem(cause.span, f"{outcome.sentence()}, but {cause.reason}", cause.advice, at=cause.at)
     elif outcome.claim.expected == LISTED:
         yield Problem(
             robots.sitemaps[0].span if robots.sitemaps else TOP,

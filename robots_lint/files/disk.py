@@ -7,6 +7,7 @@ import os
 import re
 import stat
 import sys
+from contextlib import suppress
 from typing import IO, TYPE_CHECKING
 
 from robots_lint.errors import GitError, InputError
@@ -18,6 +19,7 @@ from robots_lint.files.snapshot import (
     LINK,
     MOST_LINKS,
     SPECIAL,
+    Search,
     Snapshot,
     Wanted,
 )
@@ -98,6 +100,14 @@ class Disk(Snapshot):
             except GitError as error:
                 self.notes.append(f"files that git ignores are checked too, as {error}")
         return [path for path in self.walk(folder) if wanted(path)]
+
+    def search(self, folder: str, search: Search) -> list[str]:
+        if root := git_root(folder):
+            with suppress(GitError):
+                files = self.work_files(root, folder)
+                if files.lines:
+                    return files.search(search)
+        return super().search(folder, search)
 
     def work_files(self, root: str, folder: str) -> WorkFiles:
         """What git tracks or would track below a folder. Git is asked once."""

@@ -3,11 +3,13 @@
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from functools import cached_property
 from typing import IO, NamedTuple
 
 from robots_lint.errors import GitError
 from robots_lint.files.paths import current_folder, git_root, is_within, shown
+from robots_lint.files.snapshot import Search
 from robots_lint.text import quote
 
 # For each name, its line of `git ls-tree`: mode, type and object id. A large tree is not worth splitting further.
@@ -17,6 +19,7 @@ ON_DISK = ""  # in place of an entry: the disk has the content
 LINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
 _DELETED = "000000"
+_MOST_NAMED = 100  # files on one command line
 
 
 def _entry(mode: str, object_id: str) -> str:
@@ -47,6 +50,18 @@ class WorkFiles(NamedTuple):
     def has(self, path: str) -> bool:
         return shown(path, self.git.root) in self.lines
 
+    def search(self, search: Search) -> list[str]:
+        """The paths that match on disk. With --untracked, git would skip a tracked file that it also ignores."""
+        names = [name for name in self.lines if name.endswith(search.endings)]
+        found = set()
+        for where, group in (
+            ("", [name for name in names if self.lines[name]]),
+            ("--untracked", [name for name in names if not self.lines[name]]),
+        ):
+            if group:
+                found.update(self.git.grep(search, where, group))
+        return [self.git.path(name) for name in sorted(found) if name in self.lines]
+
     def index_entry(self, path: str) -> IndexEntry | None:
         line = self.lines.get(shown(path, self.git.root))
         return IndexEntry.parse(line) if line else None
@@ -70,6 +85,7 @@ class Git:
         self._env = {name: value for name, value in os.environ.items() if name not in outer}
         # A partial clone would otherwise fetch what it lacks.
         self._env |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"}
+        self.searched: dict[Search, dict[str, bool]] = {}  # whether each entry matched, for all snapshots
 
     @cached_property
     def _program(self) -> str:
@@ -124,6 +140,16 @@ class Git:
                 line, _, name = record.partition("\t")
                 lines[name] = line
         return WorkFiles(self, lines)
+
+    def grep(self, search: Search, where: str, names: Sequence[str]) -> list[str]:
+        """The names that match. `where` is a commit, --cached, --untracked, or empty for the disk."""
+        words = [argument for word in search.words for argument in ("-e", word)]
+        paths = [f"*{ending}" for ending in search.endings]
+        if 0 < len(names) <= _MOST_NAMED:
+            paths = [f":(literal){name}" for name in names]
+        options = ("-z", "-l", "-a", "-F", "--no-color", "--no-textconv", "--no-recurse-submodules")
+        found = self._run("grep", *options, *words, *filter(None, [where]), "--", *paths, fine=(0, 1))
+        return [name.removeprefix(where and f"{where}:") for name in found.split("\0")[:-1]]
 
     @cached_property
     def ignored(self) -> set[str]:

@@ -5,10 +5,10 @@ import errno
 import os
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import IO
+from typing import IO, NamedTuple, TypeVar, cast
 
 from robots_lint.errors import IgnoredByGit, InputError, NotInClone, NotInGit
 from robots_lint.files.paths import SKIPPED, STDIN, is_in_git_folder, is_within, shown, upwards
@@ -28,6 +28,15 @@ _FROM_FIRST_QUOTE = r"""(?s)(?:"|(?<!\w)').*"""
 # A quick test of a path's tail, so that a listing builds no path for the files that cannot matter.
 Wanted = Callable[[str], object]
 
+_Remembered = TypeVar("_Remembered")
+
+
+class Search(NamedTuple):
+    """For the files that hold any of these words, among those whose paths have one of these endings."""
+
+    words: tuple[str, ...]
+    endings: tuple[str, ...]
+
 
 class Snapshot(ABC):
     """Each kind of snapshot answers the abstract questions; the rest is built on those."""
@@ -37,6 +46,7 @@ class Snapshot(ABC):
         self._recordings: list[set[str]] = []
         self._trusted: set[str] = set()  # the files and ignored folders that the user has named
         self._opens_private = True
+        self._remembered: dict[Hashable, tuple[object, set[str]]] = {}
 
     @abstractmethod
     def kind(self, path: str) -> str | None:
@@ -60,6 +70,21 @@ class Snapshot(ABC):
     @abstractmethod
     def is_ignored(self, path: str) -> bool:
         """Whether git ignores the file at a path that has no link in it."""
+
+    def search(self, folder: str, search: Search) -> list[str]:
+        """The files of a listing that match. No result depends on the others, so nothing is recorded.
+
+        Where git holds the files, it does this many times faster.
+        """
+        found, words = [], [word.encode() for word in search.words]
+        for path in sorted(self.listing(folder, lambda name: name.endswith(search.endings))):
+            with suppress(OSError, InputError):
+                if self.kind(path) == FILE:
+                    with self.stream(path) as stream:
+                        start = stream.read(MIB)
+                    if any(word in start for word in words):
+                        found.append(path)
+        return found
 
     def version(self, path: str) -> str | None:
         """Equal in two snapshots if git holds the same file for both; None where git holds none."""
@@ -124,6 +149,16 @@ class Snapshot(ABC):
             yield self._recordings[-1]
         finally:
             self._recordings.pop()
+
+    def remember(self, key: Hashable, work: Callable[[], _Remembered]) -> _Remembered:
+        """Do some work once. Whoever asks for its result depends on the files that it read."""
+        if key not in self._remembered:
+            with self.recording() as inputs:
+                self._remembered[key] = work(), inputs
+        result, inputs = self._remembered[key]
+        for recording in self._recordings:
+            recording.update(inputs)
+        return cast(_Remembered, result)
 
     def _record(self, path: str) -> None:
         for recording in self._recordings:

@@ -9,6 +9,7 @@ import os
 import tempfile
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from functools import cached_property
 from typing import IO, NamedTuple
 
@@ -16,7 +17,17 @@ from robots_lint.errors import GitError, NotInClone
 from robots_lint.files.disk import Disk
 from robots_lint.files.git import LINK_MODE, ON_DISK, SUBMODULE_MODE, Entries, Git
 from robots_lint.files.paths import STDIN, git_root, is_within, shown, upwards
-from robots_lint.files.snapshot import FILE, FOLDER, LARGEST_FILE, LINK, MIB, Snapshot, Wanted, too_large
+from robots_lint.files.snapshot import (
+    FILE,
+    FOLDER,
+    LARGEST_FILE,
+    LINK,
+    MIB,
+    Search,
+    Snapshot,
+    Wanted,
+    too_large,
+)
 
 _KINDS = {LINK_MODE: LINK, SUBMODULE_MODE: FOLDER}  # by mode
 
@@ -217,6 +228,28 @@ class Tracked(Snapshot):
             self.trust_folder(folder)
             return [path for path in self.walk(folder) if wanted(path)]
         return [self.git.path(name) for name in self._sorted[below.start : below.stop] if wanted(name)]
+
+    def search(self, folder: str, search: Search) -> list[str]:
+        below = self._below(folder) if is_within(folder, self.git.root) else range(0)
+        if not below:
+            return super().search(folder, search)
+        names = [name for name in self._sorted[below.start : below.stop] if name.endswith(search.endings)]
+        matched = self._matching_entries(names, search)
+        # A partial clone cannot search all of its entries, so for those the disk answers.
+        on_disk = {name for name in names if self.entries[name] not in matched}
+        if on_disk:
+            on_disk.intersection_update(map(self._name, self.disk.search(self.git.root, search)))
+        return [self.git.path(name) for name in names if matched.get(self.entries[name]) or name in on_disk]
+
+    def _matching_entries(self, names: list[str], search: Search) -> dict[str, bool]:
+        """Two snapshots share nearly all of their entries, so the second search is of a few files."""
+        matched = self.git.searched.setdefault(search, {})
+        new = [name for name in names if self.entries[name] != ON_DISK and self.entries[name] not in matched]
+        if new:
+            with suppress(GitError):
+                found = set(self.git.grep(search, self.commit or "--cached", new))
+                matched.update((self.entries[name], name in found) for name in new)
+        return matched
 
     def stream(self, path: str) -> IO[bytes]:
         real = path if path == STDIN else self.resolve(path)

@@ -122,7 +122,9 @@ class SiteChange:
         if doubt is None:
             return None
         message = f"after this change, what crawlers get is no longer known: {doubt.reason}"
-        return Problem(doubt.span, message, f"{doubt.advice_for(PRODUCTION)}; or, {self.how_to_accept}")
+        return Problem(
+            doubt.span, message, f"{doubt.advice_for(PRODUCTION)}; or, {self.how_to_accept}", at=doubt.at
+        )
 
     def _risks_in(self, branches: _Branches) -> Iterator[Risk]:
         old, new = branches.old.robots, branches.new.robots
@@ -250,7 +252,8 @@ def _lost_site(loss: SiteLoss) -> Iterator[Problem]:
         if loss.unserved.serving.advice:
             advice = f"{loss.unserved.serving.advice}; or, {advice}"
     message = f"this change leaves the site without its robots.txt, so crawlers can fetch everything: {cause}"
-    yield Problem(Place((loss.unserved or old).label), message, advice)
+    at = loss.unserved.serving.at if loss.unserved else None
+    yield Problem(Place((loss.unserved or old).label), message, advice, at=at)
 
 
 @risky_change.also(on=ClosedWithoutBase)

@@ -12,21 +12,6 @@ from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.names import is_backup, is_in_built_folder, is_misnamed, may_be_source
 from robots_lint.sources.source import Source, Variant
 
-_SAMPLE_FOLDERS = frozenset(
-    """example examples examplesite sample samples fixture fixtures testdata test-data test_data
-    test tests spec specs e2e mocks snapshots node_modules vendor third_party""".split()
-)
-
-
-def is_sample(project: Project, path: str) -> bool:
-    """A file that the user names is none, and nor is one with a config of its own."""
-    config = project.coverage.config_for(path)
-    if path in project.named or (config and any(glob.names(path) for glob in config.files)):
-        return False
-    start = config.folder if config and is_within(path, config.folder) else project.configs.root
-    folders = shown(os.path.dirname(path), start).lower().split("/")
-    return not _SAMPLE_FOLDERS.isdisjoint(folder.strip("_") for folder in folders)
-
 
 def sites_among(project: Project, sources: Iterable[Source]) -> dict[str, Source]:
     """The sources that crawlers get, by their paths. Committed build output counts where it is all there is."""
@@ -49,7 +34,7 @@ def _is_served(project: Project, source: Source, root: str) -> bool:
         return False
     if source.real_path == STDIN and not may_be_source(path):
         return False
-    return not is_sample(project, path) and not project.snapshot.is_ignored(project.snapshot.resolve(path))
+    return not project.is_sample(path) and not project.snapshot.is_ignored(project.snapshot.resolve(path))
 
 
 def pair_up(

@@ -22,19 +22,19 @@ def assign(targets: dict[str, Target], built: Collection[str], named: Collection
     """`built` has the robots.txt of each built site, and `named` the files that the user asks for by name."""
     covered: dict[object, dict[str, Assignment]] = {}
     for path, target in targets.items():
-        winner = target.source.serving.winner
-        judged_on = winner if winner in targets else path
         for assignment in target.assignments:
+            winner = target.source.serving.in_environment(assignment.expectation.environment).winner
+            judged_on = winner if winner in targets else path
             covered.setdefault(assignment.key, {}).setdefault(judged_on, assignment)
     assignments: dict[str, list[Assignment]] = {path: [] for path in targets}
     for by_path in covered.values():
         environment = next(iter(by_path.values())).expectation.environment
-        sources = _in_environment(_reaching_crawlers([targets[path].source for path in by_path]), environment)
+        sources = [targets[path].source for path in by_path]
+        sources = _in_environment(_reaching_crawlers(sources, environment), environment)
         outputs = [source for source in sources if _is_output(source, built, named)]
         for source in sources:
-            is_on_the_build = not _is_text(source) and any(
-                _is_built_from(output, source, built) for output in outputs
-            )
+            can_be_left = not _is_text(source) and not source.serving.is_after_the_build
+            is_on_the_build = can_be_left and any(_is_built_from(output, source, built) for output in outputs)
             assignments[source.path].append(by_path[source.path]._replace(is_on_the_build=is_on_the_build))
     return {path: target._replace(assignments=assignments[path]) for path, target in targets.items()}
 
@@ -62,16 +62,19 @@ def _name(source: Source) -> str:
     return os.path.basename(source.path)
 
 
-def _reaching_crawlers(sources: list[Source]) -> list[Source]:
+def _reaching_crawlers(sources: list[Source], environment: str | None) -> list[Source]:
     """One that is not served stays, and fails, unless its site has another source or built output."""
-    live = {source.serving.site for source in sources if source.serving.is_live}
+    servings = {source.path: source.serving.in_environment(environment) for source in sources}
+    live = {serving.site for serving in servings.values() if serving.is_live}
     built = {source.serving.site for source in sources if _is_built(source)}
 
     def is_replaced(serving: Serving) -> bool:
         # What is built from a source and lands elsewhere, as under a base path, is no better than the source.
-        return serving.site in live or (serving.site in built and not serving.is_made)
+        return bool(serving.lost) and (
+            serving.site in live or (serving.site in built and not serving.is_made)
+        )
 
-    return [source for source in sources if not (source.serving.lost and is_replaced(source.serving))]
+    return [source for source in sources if not is_replaced(servings[source.path])]
 
 
 def _is_built(source: Source) -> bool:

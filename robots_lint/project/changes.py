@@ -15,7 +15,7 @@ from robots_lint.project.project import Project, Request, Target
 from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS
 from robots_lint.sources.loading import read_source, unseen_source
 from robots_lint.sources.names import is_misnamed, is_program, may_be_source
-from robots_lint.sources.source import Source
+from robots_lint.sources.source import PLAIN, TEMPLATE, Source
 
 IMPORTABLE = (*SCRIPT_EXTENSIONS, ".cts", ".json")
 
@@ -104,16 +104,18 @@ def _demands(target: Target) -> object:
 
 def gone(before: Project, after: Project) -> dict[str, Target]:
     """The earlier targets whose files are no more."""
-    return {path: target for path, target in before.targets.items() if _is_gone(path, after)}
+    return {path: target for path, target in before.targets.items() if _is_gone(target.source, after)}
 
 
-def _is_gone(path: str, after: Project) -> bool:
+def _is_gone(source: Source, after: Project) -> bool:
+    path = source.path
     if path in after.targets or not _is_asked_for(path):
         return False
     if not after.snapshot.has(path) or after.snapshot.is_folder(path):
         return True
     # A program can still be there, but no longer make a robots.txt.
-    return is_program(os.path.basename(path)) and not after.is_excluded(path) and path not in after.unreadable
+    is_text = source.kind in (PLAIN, TEMPLATE) and not is_program(os.path.basename(path))
+    return not is_text and not after.is_excluded(path) and path not in after.unreadable
 
 
 def changed(before: Project, after: Project) -> list[Versions]:
@@ -148,6 +150,8 @@ def _earlier_self(before: Project, target: Target) -> Source | None:
     old = before.targets.get(path)
     if old and old.setup.templates == target.setup.templates:
         return old.source
+    if target.source.kind not in (PLAIN, TEMPLATE) and not may_be_source(path) and path not in before.named:
+        return None  # a config or a server, which made no robots.txt then
     try:
         before.snapshot.confine(path, target.setup.root)
         return read_source(before.snapshot, path, target.setup)

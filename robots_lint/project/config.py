@@ -41,6 +41,7 @@ KEYS = (
     "expect",
     "files",
     "exclude",
+    "served-by",
     "fail-on",
     "templates",
     "site",
@@ -85,6 +86,7 @@ class Config:
         table = root.table(KEYS)
         self.files = self._globs(table.get("files"))
         self.exclude = self._globs(table.get("exclude"))
+        self.served_by = [self._served_file(item) for item in _items(table.get("served-by"))]
         self.fail_on = fail_on_of(table["fail-on"]) if "fail-on" in table else None
         self.site = self._site(table["site"]) if "site" in table else None
         self.templates = "templates" not in table or flag_of(table["templates"])
@@ -107,8 +109,12 @@ class Config:
 
     @property
     def named(self) -> list[PathGlob]:
-        """Every `files` entry, of the top level and of the expectations."""
-        return [*self.files, *(glob for scoped in self.expectations for glob in scoped.files)]
+        """Every `files` entry, of the top level and of the expectations, and those of `served-by`."""
+        return [
+            *self.files,
+            *self.served_by,
+            *(glob for scoped in self.expectations for glob in scoped.files),
+        ]
 
     def excludes(self, path: str) -> bool:
         return any(glob.matches(path) for glob in self.exclude)
@@ -167,6 +173,12 @@ class Config:
         with value:
             path = self._snapshot.locate(os.path.join(self.folder, value.text().replace("\\", "/")))
         return NamedPath(path, value.origin)
+
+    def _served_file(self, value: Value) -> PathGlob:
+        glob = self._glob(value.text(), value)
+        if glob.rest or self._snapshot.is_folder(glob.base):
+            raise value.wrong('the path of one file, such as "public/robots.txt"')
+        return glob
 
     def _globs(self, value: Value | None) -> list[PathGlob]:
         return [self._glob(item.text(), item) for item in _items(value)]

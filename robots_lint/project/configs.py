@@ -26,6 +26,7 @@ class Configs:
         self.is_alone, self.forgiving = only is not None, forgiving
         self.unseen: dict[str, NotInClone] = {}  # the folders whose config a partial clone lacks
         self.left_out: list[str] = []  # configs that only the disk has
+        self.searched: list[str] = []  # the folders in which the run looks for sources
         self._by_path: dict[str, Config | None] = {}
         self._above: dict[str, tuple[Config, ...]] = {}
         self.only: Config | None = None
@@ -87,7 +88,12 @@ class Configs:
     def setup(self, config: Config | None, path: str) -> Setup:
         """How a config has a file read."""
         root = self.root_for(os.path.dirname(self.snapshot.locate(path)))
-        return Setup(root, config.templates, config.environments) if config else Setup(root)
+        if config is None:
+            is_searched = any(is_within(os.path.abspath(path), folder) for folder in self.searched)
+            return Setup(root, is_project=is_searched or git_root(root) is not None)
+        return Setup(
+            root, config.templates, config.environments, tuple(glob.base for glob in config.served_by)
+        )
 
     def confine_named(self, path: str) -> None:
         """A path on the command line may be anywhere, but a link in the project must stay in it."""

@@ -1,14 +1,15 @@
 """Which expectations cover a path, whether or not a file is there."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from robots_lint.expectations.claims import Expectation
-from robots_lint.files.paths import upwards
+from robots_lint.files.paths import is_within, shown, upwards
 from robots_lint.project.config import Config
 from robots_lint.project.configs import Configs
 from robots_lint.project.globs import PathGlob
+from robots_lint.sources.names import is_in_sample_folder
 
 
 class Stated(NamedTuple):
@@ -44,7 +45,7 @@ class Coverage:
         for config in configs:
             if config not in self.in_play:
                 self.in_play[config] = len(self.in_play)
-                entries = [_Naming(glob, config, None) for glob in config.files]
+                entries = [_Naming(glob, config, None) for glob in (*config.files, *config.served_by)]
                 for number, scoped in enumerate(config.expectations):
                     entries += (_Naming(glob, config, number) for glob in scoped.files)
                 for entry in entries:
@@ -76,6 +77,18 @@ class Coverage:
         if above and (above[0] in naming or not above[0].excludes(path)):
             return [above[0], *from_elsewhere]
         return from_elsewhere
+
+    def is_sample(self, path: str, pointed_at: Collection[str]) -> bool:
+        """Whether a file is in a folder such as examples/, and neither the user nor a config points into that."""
+        if not is_in_sample_folder(path.replace(os.sep, "/")):
+            return False
+        config = self.config_for(path)
+        starts = [self._configs.root_for(os.path.dirname(path)), *self._configs.searched, *pointed_at]
+        starts += [config.folder] if config else []
+        for entry in self._namings(path):
+            starts.append(path if entry.glob.names(path) else entry.glob.base)
+        start = max((start for start in starts if is_within(path, start)), key=len, default=path)
+        return is_in_sample_folder(shown(path, start))
 
     def covering(self, path: str) -> list[Stated]:
         found = {

@@ -16,6 +16,8 @@ from robots_lint.project.coverage import Coverage
 from robots_lint.project.globs import PathGlob
 from robots_lint.project.project import Assignment, Built, Gaps, Project, Request, Target
 from robots_lint.protocol.content import has_agent_line
+from robots_lint.sources.frameworks.detection import find_site
+from robots_lint.sources.frameworks.mentions import mentions_below
 from robots_lint.sources.loading import read_source, unseen_source
 from robots_lint.sources.names import (
     ROBOTS_TXT,
@@ -26,8 +28,8 @@ from robots_lint.sources.names import (
     program_kind,
     source_words,
 )
-from robots_lint.sources.reading import text_source
-from robots_lint.sources.source import Setup, Source
+from robots_lint.sources.reading import sources_near, text_source
+from robots_lint.sources.source import HANDLER, Setup, Source
 
 
 def discover(snapshot: Snapshot, request: Request, earlier: Project | None = None) -> Project:
@@ -73,6 +75,7 @@ class _Search:
         self._found: set[str] = set()
         self._named: list[str] = []  # on the command line
         self._by_name: set[str] = set()  # there, or under a config's `files`
+        self._pointed_at: list[str] = []  # those on the command line, and the robots.txt of built sites
         self._piped = ""  # the path that standard input stands in for
         self._unreadable: dict[str, InputError] = {}
         self._gaps = Gaps([], [], [], [])
@@ -94,7 +97,7 @@ class _Search:
             with suppress(*self._forgiven):
                 self._add_sites()
         targets = self._targets()
-        self._require_files()
+        self._require_files(targets)
         return Project(
             self._snapshot,
             request,
@@ -107,6 +110,7 @@ class _Search:
             self._named,
             {},
             self._built,
+            self._pointed_at,
         )
 
     def _add_sites(self) -> None:
@@ -116,6 +120,7 @@ class _Search:
         self._gaps.unbuilt.extend(unbuilt)
         for path, built in self._built.items():
             self._coverage.add(filter(None, [built.config]))
+            self._pointed_at.append(path)
             if self._snapshot.has(path):
                 self._found.add(path)
 
@@ -137,6 +142,7 @@ class _Search:
 
     def _add_named(self, path: str) -> None:
         self._named.append(path)
+        self._pointed_at.append(path)
         self._by_name.add(path)
         self._found.add(path)
         self._look_for_configs_above(path)
@@ -156,16 +162,24 @@ class _Search:
         configs = dict.fromkeys(above)
         if folder != root:
             self._look_for_configs_above(folder)
-        for path in sorted(self._snapshot.listing(folder, self._may_matter)):
+        self._configs.searched.append(folder)
+
+        def is_searched(path: str) -> bool:
             if not self._request.skipped.isdisjoint(upwards(path)) or self._is_excluded(path, folder):
-                continue
-            governing = self._configs.above(os.path.dirname(path))
-            if nested or governing == above:
-                configs |= dict.fromkeys(governing)
-                self._gaps.possible_configs.append(path)
-                if may_be_source(path) and self._is_robots(path, root):
-                    self._found.add(path)
+                return False
+            return nested or self._configs.above(os.path.dirname(path)) == above
+
+        for path in filter(is_searched, sorted(self._snapshot.listing(folder, self._may_matter))):
+            configs |= dict.fromkeys(self._configs.above(os.path.dirname(path)))
+            self._gaps.possible_configs.append(path)
+            if may_be_source(path) and self._is_robots(path, root):
+                self._found.add(path)
         self._coverage.add(configs)
+        for mention in filter(is_searched, mentions_below(self._snapshot, folder)):
+            if not self._coverage.is_sample(mention, self._pointed_at):
+                setup = self._configs.setup(self._coverage.config_for(mention), mention)
+                near = sources_near(self._snapshot, mention, setup)
+                self._found.update(path for path in near if is_within(path, folder) and is_searched(path))
         for config in configs:
             is_only = config is self._configs.only
             is_inside = is_within(config.folder, folder) and not is_only
@@ -237,9 +251,18 @@ class _Search:
         if not found:
             self._gaps.unmatched.append((config, glob))
 
-    def _require_files(self) -> None:
-        live = (path for path in self._found if not is_backup(os.path.basename(path)))
-        served = {config for path in live for config in self._coverage.keepers(path)}
+    def _require_files(self, targets: dict[str, Target]) -> None:
+        served = {
+            config
+            for path in self._found
+            for config in self._coverage.keepers(path)
+            if self._speaks_for(config.folder, path, targets.get(path))
+        }
+        cwd = self._configs.cwd
+        if self._request.sentences and not self._request.paths and self._found:
+            others = [path for path in self._found if not self._speaks_for(cwd, path, targets.get(path))]
+            if len(others) == len(self._found):
+                self._gaps = self._gaps._replace(not_this_site=sorted(others))
         # A built site answers for itself, whether or not this run reads it.
         served |= {built.config for built in self._built.values() if built.config}
         if self._request.site_dir is None:
@@ -247,6 +270,15 @@ class _Search:
         for config in self._needing_a_file:
             if config.unscoped and config not in served:
                 self._gaps.without_robots.append(config)
+
+    def _speaks_for(self, folder: str, path: str, target: Target | None) -> bool:
+        """Whether a file can be the robots.txt that is looked for in a folder: no backup, sample or other site's."""
+        if is_backup(os.path.basename(path)) or self._coverage.is_sample(path, self._pointed_at):
+            return False
+        if target is None or target.source.serving.site in ("", folder) or path in self._by_name:
+            return True
+        site = find_site(self._snapshot.public, os.path.join(folder, ROBOTS_TXT), folder)
+        return site is None or not site.has_pages_of_its_own or path in self._built
 
     def _targets(self) -> dict[str, Target]:
         targets, pending, queued = {}, sorted(self._found), set(self._found)
@@ -262,9 +294,15 @@ class _Search:
                 continue
             targets[path] = target
             # The expectations are judged on the source that is served in its place.
-            if serving.winner and target.assignments and serving.winner not in queued:
-                queued.add(serving.winner)
-                pending.append(serving.winner)
+            for assignment in target.assignments:
+                winner = serving.in_environment(assignment.expectation.environment).winner
+                if winner and winner not in queued:
+                    queued.add(winner)
+                    pending.append(winner)
+        for path in _doubled_stand_ins(targets):
+            if path not in self._by_name:
+                del targets[path]
+                self._found.discard(path)
         if self._built:
             from robots_lint.project.built import as_built
 
@@ -287,6 +325,8 @@ class _Search:
         covering = self._coverage.covering(path)
         assignments = [Assignment(stated.expectation, stated.config, stated.number) for stated in covering]
         ignored = config.ignored(path) if config else []
+        if self._coverage.is_sample(path, self._pointed_at):
+            return Target(source, config, setup, [], ignored, is_sample=True)
         target = Target(source, config, setup, [*assignments, *from_sentences], ignored)
         return target.taken_at_its_word(self._request.levels)
 
@@ -305,6 +345,14 @@ class _Search:
                 f"cannot tell what is expected of {shown(path)}: {unseen_config}; add it to the sparse checkout"
             )
         return source
+
+
+def _doubled_stand_ins(targets: dict[str, Target]) -> list[str]:
+    """A handler that cannot be read stands for its site only until a file there is in doubt because of it."""
+    sources = [target.source for target in targets.values() if not target.is_sample]
+    doubts = [source.serving.doubt for source in sources if source.kind != HANDLER]
+    reported = {doubt.at.name for doubt in doubts if doubt and doubt.at}
+    return [source.path for source in sources if source.kind == HANDLER and source.label in reported]
 
 
 def _parse_sentences(request: Request, config: Config | None, setup: Setup) -> list[Assignment]:

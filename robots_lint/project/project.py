@@ -1,7 +1,7 @@
 """A project: what discovery finds in one snapshot."""
 
 import os
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from robots_lint.engine.findings import OFF
@@ -16,7 +16,7 @@ from robots_lint.project.globs import PathGlob
 from robots_lint.protocol.lines import COMMENT
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.names import is_backup, is_for_staging
-from robots_lint.sources.source import Setup, Source
+from robots_lint.sources.source import HANDLER, Setup, Source
 
 
 class Request(NamedTuple):
@@ -68,6 +68,7 @@ class Target(NamedTuple):
     setup: Setup
     assignments: list[Assignment]
     ignored: list[str]  # rules, by [per-file-ignores]
+    is_sample: bool = False  # it is in a folder such as examples/, and so is no site
 
     def taken_at_its_word(self, levels: Mapping[str, str]) -> "Target":
         """Turning a rule about serving off says that the file is served after all, as by a rewrite or a script."""
@@ -76,7 +77,10 @@ class Target(NamedTuple):
         levels = {**self.config.levels, **levels} if self.config else levels
         if not (serving.advice or serving.doubt) or not (rule in self.ignored or levels.get(rule) == OFF):
             return self
-        overruled = serving._replace(is_overruled=True, winner="", doubt=None, is_made=True)
+        is_unread = self.source.kind == HANDLER
+        overruled = serving._replace(
+            is_overruled=True, winner="", doubt=None, is_made=True, is_unrelated=is_unread, elsewhere=()
+        )
         return self._replace(source=self.source._replace(serving=overruled))
 
     @property
@@ -98,6 +102,9 @@ class Gaps(NamedTuple):
     without_robots: list[Config]  # whose expectations have no file to cover
     unbuilt: list[tuple[Config, str]]  # with a `site-dir` that is not built, each with what is wrong
     possible_configs: list[str]  # files that may have been meant as configs
+    not_this_site: Sequence[
+        str
+    ] = ()  # all that --expect would be checked on, if none of it is the site's own
 
 
 class Project(NamedTuple):
@@ -112,6 +119,10 @@ class Project(NamedTuple):
     named: list[str]  # the files on the command line
     list_files: dict[str, frozenset[str]]  # for each URL list that was asked about, the files behind it
     built: Mapping[str, Built] = {}  # by the path of their robots.txt, whether or not it exists
+    pointed_at: Collection[str] = ()  # the named files, and the robots.txt of built sites
+
+    def is_sample(self, path: str) -> bool:
+        return self.coverage.is_sample(path, self.pointed_at)
 
     def judge(self, target: Target, watch: WatchList = unwatched) -> Judgement:
         configs = {url_list: config for config in target.configs for url_list in config.url_lists}
@@ -155,7 +166,9 @@ class Project(NamedTuple):
             targets = [
                 target
                 for path, target in self.targets.items()
-                if not is_for_staging(target.source) and not is_backup(os.path.basename(path))
+                if not (
+                    target.is_sample or is_for_staging(target.source) or is_backup(os.path.basename(path))
+                )
             ]
             targets = [target for target in targets if not target.source.serving.lost] or targets
         distinct: dict[tuple[Config | None, Hashable], Target] = {}

@@ -29,16 +29,20 @@ _SWITCH = "User-agent: *\n{{% if env {} %}}\nDisallow: /\n{{% endif %}}"
 def file_not_served(serving: Serving) -> Iterator[Problem]:
     """The framework does not serve this file at `/robots.txt`.
 
-    It is in the wrong folder, the config does not enable it, a layout wraps it, or the site is under a
-    base path. No expectation holds on it. If something else does serve it, turn this rule off in the config.
-    It is a notice where the framework's config cannot be read far enough to tell.
+    It is in the wrong folder, the config does not enable it, a layout wraps it, a middleware redirects the
+    request, or the site is under a base path. No expectation holds on it. If something else does serve it,
+    name it with `served-by` in the config. It is a notice where something takes `/robots.txt` and cannot be read.
     """
     if serving.reason and serving.advice and not serving.rival:
-        yield Problem(serving.span, f"crawlers never get this file: {serving.reason}", serving.advice)
+        yield Problem(serving.span, serving.never_served, serving.advice, at=serving.at)
     elif doubt := serving.doubt:
-        message = f"it is not known whether crawlers get this file: {doubt.reason}"
+        message = f"it is not known what crawlers get at /robots.txt: {doubt.reason}"
         yield Problem(
-            doubt.span, message, f"to prove expectations, {doubt.advice_for(PRODUCTION)}", minor=True
+            doubt.span,
+            message,
+            f"to prove expectations, {doubt.advice_for(PRODUCTION)}",
+            minor=True,
+            at=doubt.at,
         )
 
 
@@ -153,7 +157,7 @@ def _doubts(source: Source) -> dict[Doubt, str]:
     doubts: dict[Doubt, str] = {}
     for variant in source.variants:
         environment = next(iter(variant.settings or ()), PRODUCTION)
-        if variant.doubt and variant.can_be(environment):
+        if variant.doubt and variant.doubt != source.serving.doubt and variant.can_be(environment):
             doubts.setdefault(variant.doubt, environment)
     return doubts
 

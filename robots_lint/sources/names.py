@@ -24,6 +24,10 @@ _LIKELY_OUTPUT_FOLDERS = ("build", "output")  # they may hold the build's script
 _NOT_LIVE_WORDS = (
     "staging stage stg dev development test testing preview qa uat preprod sandbox local".split()
 )
+_SAMPLE_FOLDERS = frozenset(
+    """example examples examplesite sample samples fixture fixtures testdata test-data test_data
+    test tests spec specs e2e mocks snapshots node_modules vendor third_party""".split()
+)
 _BACKUP_WORDS = ("bak", "backup", "old", "orig", "copy", "disabled", "off")
 
 
@@ -97,8 +101,15 @@ def is_in_built_folder(name: str) -> bool:
 
 def is_built_robots_txt(name: str) -> bool:
     """Whether a build surely wrote it, so that it is deployed as it is."""
-    *folders, own_name = name.split("/")
-    return own_name == ROBOTS_TXT and any(_is_output(folder) for folder in folders)
+    return name.rpartition("/")[2] == ROBOTS_TXT and is_in_output_folder(name)
+
+
+def is_in_output_folder(name: str) -> bool:
+    return any(_is_output(folder) for folder in name.split("/")[:-1])
+
+
+def is_in_sample_folder(name: str) -> bool:
+    return any(folder.strip("_") in _SAMPLE_FOLDERS for folder in name.lower().split("/")[:-1])
 
 
 def _is_output(folder: str) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -20,10 +20,13 @@ from robots_lint.sources.environments import (
     is_production,
     names_environment,
 )
-from robots_lint.sources.frameworks.detection import find_site
+from robots_lint.sources.frameworks.detection import site_of
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite, SiteVariable
 from robots_lint.sources.frameworks.framework import ProgramType, SiteFile
+from robots_lint.sources.frameworks.layers import Stage
+from robots_lint.sources.frameworks.mentions import first_mention
 from robots_lint.sources.frameworks.placement import Placement
+from robots_lint.sources.frameworks.served import what_answers
 from robots_lint.sources.frameworks.serving import entry_in, place, samples, site_variables
 from robots_lint.sources.names import (
     is_built_robots_txt,
@@ -35,6 +38,7 @@ from robots_lint.sources.names import (
 )
 from robots_lint.sources.source import (
     CHECK_THE_BUILD,
+    HANDLER,
     Doubt,
     Reading,
     Serving,
@@ -45,6 +49,7 @@ from robots_lint.sources.source import (
 )
 
 if TYPE_CHECKING:
+    from robots_lint.sources.frameworks.layers import SourceReader
     from robots_lint.sources.javascript.interpreter import Interpreter
     from robots_lint.sources.symbolic.values import Text
 
@@ -70,21 +75,54 @@ def parse_source(snapshot: Snapshot, path: str, data: bytes, setup: Setup, piped
 
 
 def _read_file(snapshot: Snapshot, path: str, label: str, data: bytes, setup: Setup) -> Reading:
-    program = None if _starts_like_robots(data) else program_kind(path, data, named=True)
-    if program is None:
-        _refuse_unless_text(label, data, [os.path.basename(path), os.path.basename(snapshot.resolve(path))])
-    site = find_site(snapshot, path, setup.root, setup.environments[PRODUCTION])
-    name = shown(path, site.folder.path if site else setup.root)
+    sites = {name: site_of(snapshot, path, setup, name) for name in setup.environments}
+    site = sites[PRODUCTION]
+    name = site.folder.name_of(path)
+    reader = _reader_of(name, sites.values())
+    if reader is None and not _starts_like_robots(data):
+        reader = program_kind(path, data, named=True)
+    program = reader if isinstance(reader, ProgramType) else None
     is_built = is_in_built_folder(name)
-    placement = place(site, SiteFile(name, data, program, is_built)) if site else Placement()
-    is_placed = bool(site and (program or placement.copier or placement.engine))
-    serving = placement.serving._replace(is_live=is_placed and not placement.serving.lost)
+    file = SiteFile(name, data, program, is_built)
+    placement = place(site, file)
+    serving = _with_other_environments(placement.serving, file, sites)
     if program:
         return read_program_file(snapshot, path, data, program, setup, site, serving)
-    if is_built_robots_txt(name) and not is_placed:
+    if callable(reader):
+        return reader(data, setup)._replace(serving=serving)
+    stand_in = what_answers(site).stand_in
+    if stand_in and stand_in.name == name:
+        doubt = Doubt(stand_in.span or first_mention(data), stand_in.reason, stand_in.advice)
+        serving = Serving(site.path, doubt=doubt, is_after_the_build=stand_in.stage < Stage.CONFIG)
+        return undecided(Positions(data), doubt)._replace(kind=HANDLER, serving=serving)
+    _refuse_unless_text(label, data, [os.path.basename(path), os.path.basename(snapshot.resolve(path))])
+    if is_built_robots_txt(name) and not (placement.copier or placement.engine):
         placement = placement._replace(copier="the deploy", cure="have the build render it")
     reading = read_text(os.path.basename(path), data, placement, setup, is_built=is_built)
     return reading._replace(serving=serving)
+
+
+def _reader_of(name: str, sites: Iterable[FrameworkSite]) -> "SourceReader | None":
+    layers = (layer for site in sites for layer in what_answers(site).layers_of(name))
+    return next((layer.reader for layer in layers if layer.reader), None)
+
+
+def _with_other_environments(serving: Serving, file: SiteFile, sites: dict[str, FrameworkSite]) -> Serving:
+    others = [(name, place(site, file).serving) for name, site in sites.items() if name != PRODUCTION]
+    is_a_layer = bool(what_answers(sites[PRODUCTION]).layers_of(file.name))
+    used_in = [name for name, site in sites.items() if what_answers(site).layers_of(file.name)]
+    if used_in and not is_a_layer:
+        serving = Serving(serving.site, f"it is served only in {used_in[0]}")
+    return serving._replace(elsewhere=tuple((name, other) for name, other in others if other != serving))
+
+
+def sources_near(snapshot: Snapshot, path: str, setup: Setup) -> list[str]:
+    """The paths of all that can make robots.txt in this file's site, in any environment."""
+    sites = [site_of(snapshot.public, path, setup, name) for name in setup.environments]
+    layers = [layer for site in sites for layer in what_answers(site).sources]
+    if stand_in := what_answers(site_of(snapshot.public, path, setup)).stand_in:
+        layers.append(stand_in)
+    return list(dict.fromkeys(sites[0].folder.locate(layer.name) for layer in layers))
 
 
 def read_text(
@@ -106,14 +144,14 @@ def read_program_file(
     data: bytes,
     program: ProgramType,
     setup: Setup,
-    site: FrameworkSite | None,
+    site: FrameworkSite,
     serving: Serving,
 ) -> Reading:
     from robots_lint.sources.javascript.modules import Modules
     from robots_lint.sources.javascript.reader import read_program
 
     entry, variables = program.entry, []
-    if site:
+    if site.path:
         name = site.folder.name_of(path)
         entry = entry_in(site, program, name)
         try:
@@ -131,7 +169,7 @@ def read_program_file(
 
     environments = {**setup.environments, PRODUCTION: _renamed(setup.environments[PRODUCTION], variables)}
     modules = Modules(snapshot, setup.root)
-    reading = read_program(evaluate, path, data, modules, environments, samples(site) if site else {})
+    reading = read_program(evaluate, path, data, modules, environments, samples(site))
     reading = reading._replace(kind=program.kind, serving=serving, language=program.language)
     if reading.variants:
         return reading

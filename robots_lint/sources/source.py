@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from robots_lint.errors import InputError
+from robots_lint.errors import InputError, Position
 from robots_lint.protocol.lines import AGENT, ALLOW, DISALLOW, Positions, Span
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.sources.environments import PRODUCTION, Environment, bare_name, with_defaults
@@ -12,6 +12,7 @@ from robots_lint.sources.environments import PRODUCTION, Environment, bare_name,
 # Kinds of source. A program's kind comes from its `ProgramType`.
 PLAIN = "plain"
 TEMPLATE = "template"
+HANDLER = "handler"  # something that makes robots.txt, and is not read
 
 CHECK_THE_BUILD = "check the built file instead"
 IF_SERVED_AS_IS = "; if this text is served as it stands, set templates = false in the config"
@@ -39,6 +40,7 @@ class Doubt(NamedTuple):
     reason: str
     advice: str
     settable: str = ""  # the expression, if a config could give its value
+    at: Position | None = None  # the line that causes it, if that is in another file
 
     def advice_for(self, environment: str) -> str:
         if not self.settable:
@@ -50,12 +52,13 @@ class Doubt(NamedTuple):
 
 
 class Serving(NamedTuple):
-    """What a framework's own config says of a source."""
+    """Whether crawlers get a source in production."""
 
     site: str = ""  # the framework's folder; empty where none is known
     reason: str = ""  # why crawlers never get this source's text; empty if they do, or may
     advice: str = ""  # how to have it served; empty where it is left unused on purpose
     span: Span = (0, 0)  # of the source, where it shows the reason
+    at: Position | None = None  # the line that causes it, if that is in another file
     rival: str = ""  # the path of another source that makes /robots.txt too
     winner: str = ""  # the path of the source that is served in its place
     doubt: Doubt | None = None  # why it is not known whether crawlers get it
@@ -63,6 +66,28 @@ class Serving(NamedTuple):
     is_live: bool = False  # the framework does make /robots.txt of it
     is_overruled: bool = False  # the user's config says that it is served all the same
     is_unrelated: bool = False  # it is no source at all, as with a config that is there for the sitemap alone
+    is_after_the_build: bool = (
+        False  # the reason or the doubt holds for built output too, as with a middleware
+    )
+    basis: str = ""  # why it is the one that answers, where that is known
+    elsewhere: tuple[tuple[str, "Serving"], ...] = ()  # the environments in which it is otherwise
+
+    def in_environment(self, environment: str | None) -> "Serving":
+        return dict(self.elsewhere).get(environment or PRODUCTION, self)
+
+    @property
+    def never_served(self) -> str:
+        """The reason, as a finding at its line says it."""
+        return f"crawlers {'get no robots.txt' if self.at else 'never get this file'}: {self.reason}"
+
+    @property
+    def word(self) -> str:
+        """As JSON output gives it."""
+        if self.lost:
+            return "no"
+        if self.doubt:
+            return "unknown"
+        return "yes" if self.is_live or self.is_overruled else "assumed"
 
     @property
     def lost(self) -> str:
@@ -149,6 +174,8 @@ class Setup(NamedTuple):
     root: str  # nothing outside it is read
     templates: bool = True
     environments: Mapping[str, Environment] = with_defaults({})
+    served_by: tuple[str, ...] = ()  # the paths that the user says are served
+    is_project: bool = True  # False for a file that is named outside git, where the root can be any folder
 
 
 class Reading(NamedTuple):

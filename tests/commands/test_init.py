@@ -42,10 +42,7 @@ def test_a_sentence_must_hold_for_every_site_and_samples_are_left_out(repo):
     )
     assert "fixtures" not in init(repo) + repo.read(LOCK)
     config = tomli.loads(repo.read(CONFIG))
-    assert (config["expect"], config["exclude"]) == (
-        ["/admin/* must be blocked for @search"],
-        ["tests/fixtures"],
-    )
+    assert config["expect"] == (["/admin/* must be blocked for @search"])
     assert repo.run().code == 0
 
 

@@ -54,8 +54,8 @@ def test_show_keeps_its_remarks_out_of_a_pipe(project):
 
 
 def test_show_says_what_is_not_served(app):
-    out = app.lay({"robots.txt": CLOSED_ADMIN}).run("show").out
-    assert "# robots.txt: not served: Next.js serves only the files in public/\n" in out
+    out = app.lay({"robots.txt": CLOSED_ADMIN}).run("show")
+    assert "note: robots.txt: not served: Next.js serves only the files in public/\n" in out.err
 
 
 def test_show_with_nothing_to_show(project):

@@ -148,7 +148,7 @@ def test_the_repository_has_no_say_in_which_git_runs(site, monkeypatch, entry):
     assert not os.path.exists("ran")
 
 
-def test_a_plain_run_starts_git_once(next_app, monkeypatch):
+def test_a_plain_run_starts_git_only_to_list_and_to_search(next_app, monkeypatch):
     next_app.lay({".gitignore": "dist", "dist/robots.txt": "# built\n" + CLOSED_ADMIN})
     next_app.write("robots-lint.toml", 'files = "dist/robots.txt"')
     started, run = [], subprocess.run
@@ -156,7 +156,7 @@ def test_a_plain_run_starts_git_once(next_app, monkeypatch):
         subprocess, "run", lambda argv, **options: started.append(argv) or run(argv, **options)
     )
     assert next_app.run().code == 0
-    assert len(started) == 1
+    assert [argv[1] for argv in started] == ["ls-files", "grep", "grep"]
 
 
 def partial_clone(repo, *patterns):
@@ -225,7 +225,7 @@ def test_a_framework_config_that_was_never_fetched_is_unknown(repo):
 
 
 def test_a_named_file_needs_no_git(site, monkeypatch):
-    monkeypatch.setattr(subprocess, "run", None)
+    monkeypatch.setenv("PATH", "")
     assert site.run("test", "docs/robots.txt", "/").code == 0
 
 

@@ -10,7 +10,7 @@ import yaml
 
 from robots_lint.sources.frameworks.framework import Framework, ProgramType, StaticFolder
 from robots_lint.sources.frameworks.js_config import JsConfig
-from robots_lint.sources.frameworks.placement import beaten
+from robots_lint.sources.frameworks.layers import Stage, answers
 from robots_lint.sources.frameworks.printer import Printer
 from robots_lint.sources.frameworks.registry import FRAMEWORKS
 from robots_lint.sources.names import may_be_source, program_types, source_words
@@ -19,6 +19,7 @@ from tests.support import CLOSED_ADMIN, ROOT
 EXPECT = "--expect=/admin must be blocked for *"
 ACME_SITE = {"package.json": json.dumps({"dependencies": {"acme": "1"}})}
 ACME_CONFIG = JsConfig("acme.config")
+ACME_FOLDER = StaticFolder("www", ("",))
 
 
 def print_rules(interpreter):
@@ -31,24 +32,23 @@ def print_rules(interpreter):
     return out.text
 
 
-def judge_fence(site, file):
-    if file.is_static and site.folder.has("robots.fence.js"):
-        return beaten(site, "robots.fence.js", "Acme Fence writes {} over it")
-    return None
+def fence_layers(site):
+    if site.folder.has("robots.fence.js"):
+        yield answers("robots.fence.js", "Acme Fence writes {} over it", stage=Stage.AFTER_BUILD)
 
 
 ACME = Framework(
     "Acme",
     packages=("acme",),
     config=ACME_CONFIG,
-    static=StaticFolder("www", ("",)),
-    judge=lambda site, file: ACME_CONFIG.judge_base_path(site, "mount.at"),
+    static=ACME_FOLDER,
+    layers=lambda site: [*ACME_CONFIG.base_path_layers(site, "mount.at"), *ACME_FOLDER.layers(site)],
 )
 FENCE = Framework(
     "Acme Fence",
-    extends="Acme",
-    programs=(ProgramType("fence", "fence", r"/robots\.fence", print_rules),),
-    judge=judge_fence,
+    extends=("Acme",),
+    programs=(ProgramType("fence", print_rules, "fence", r"/robots\.fence"),),
+    layers=fence_layers,
 )
 
 

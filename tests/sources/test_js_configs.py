@@ -135,7 +135,7 @@ def test_a_doubt_names_its_place_and_both_ways_out(project, value, setting, line
     finding = outcome(lay(project, "next", f"export default {{\n  basePath: {value},\n}}"))
     assert "`basePath` in next.config.mjs (line 2)" in finding["message"]
     assert setting in finding["help"] and "[environments.production]" in finding["help"]
-    assert 'file-not-served = "off"' in finding["help"]
+    assert "served-by" in finding["help"] and "--url" in finding["help"]
     for config in (f"[environments.production]\n{line}", '[rules]\nfile-not-served = "off"'):
         assert project.lay({"robots-lint.toml": config}).run(EXPECT).code == 0
 

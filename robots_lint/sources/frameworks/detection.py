@@ -14,11 +14,23 @@ from robots_lint.sources.frameworks.folder import (
 )
 from robots_lint.sources.frameworks.framework import Framework
 from robots_lint.sources.frameworks.registry import FRAMEWORKS
+from robots_lint.sources.source import Setup
 
 
-def find_site(
-    snapshot: Snapshot, path: str, root: str, production: Environment | None = None
-) -> FrameworkSite | None:
+def site_of(snapshot: Snapshot, path: str, setup: Setup, environment: str = PRODUCTION) -> FrameworkSite:
+    """The files that are in no framework's folder count as one site, at the root."""
+    site = find_site(snapshot, path, setup.root) or _site_at(snapshot, setup.root, setup.root)
+    site.environment, site.served_by = setup.environments[environment], setup.served_by
+    if not setup.is_project:
+        site.searched = site.path
+    return site
+
+
+def _site_at(snapshot: Snapshot, root: str, folder: str) -> FrameworkSite:
+    return FrameworkSite(FrameworkFolder(snapshot, root, folder), Environment(PRODUCTION))
+
+
+def find_site(snapshot: Snapshot, path: str, root: str) -> FrameworkSite | None:
     """The nearest folder above a file that has a framework's marks, or a mark that cannot be read."""
     for folder in upwards(os.path.dirname(path)):
         if not is_within(folder, root):
@@ -26,7 +38,7 @@ def find_site(
         # A theme is a part of the site that holds it.
         if os.path.basename(os.path.dirname(folder)) == "themes":
             continue
-        site = FrameworkSite(FrameworkFolder(snapshot, root, folder), production or Environment(PRODUCTION))
+        site = _site_at(snapshot, root, folder)
         _detect_frameworks(site)
         if site.frameworks or site.unknown:
             return site

@@ -11,6 +11,7 @@ from robots_lint.errors import IgnoredByGit, InputError, NotInClone
 from robots_lint.files.decoding import to_text
 from robots_lint.files.paths import shown
 from robots_lint.files.snapshot import MIB, Snapshot
+from robots_lint.protocol.lines import Span
 from robots_lint.sources.environments import Environment
 from robots_lint.text import decode
 
@@ -29,9 +30,10 @@ _MOST_SCRIPTS = 501  # a program, and as many imports as the evaluator reads
 class CannotTell(Exception):
     """A file or a setting that decides the answer is not known. The reason names it."""
 
-    def __init__(self, reason: str, advice: str) -> None:
+    def __init__(self, reason: str, advice: str, name: str = "", span: Span | None = None) -> None:
         super().__init__(reason)
         self.reason, self.advice = reason, advice
+        self.name, self.span = name, span  # where it is, from the site's folder
 
 
 @contextmanager
@@ -128,15 +130,34 @@ class FrameworkFolder:
 
 
 class FrameworkSite:
-    """A folder that frameworks build a site from. `find_site` fills it in."""
+    """A folder that frameworks build a site from, in one environment. `find_site` fills it in."""
 
-    def __init__(self, folder: FrameworkFolder, production: Environment) -> None:
-        self.folder, self.production = folder, production
+    def __init__(self, folder: FrameworkFolder, environment: Environment) -> None:
+        self.folder, self.environment = folder, environment
+        self.served_by: tuple[str, ...] = ()  # the paths that the user says are served
+        self.searched = folder.root  # the folder that is searched for mentions; empty for none
+        # For `Framework.layers`: the names of its files that name robots.txt or a plugin that makes it,
+        # and of such configs that are outside it and in no other site.
+        self.mentions: list[str] = []
+        self.outside_mentions: list[str] = []
         self.frameworks: list[Framework] = []
         self.packages: dict[str, object] = {}  # of package.json, with their versions
         self.scripts = ""  # its commands, one a line
         self.unknown: CannotTell | None = None  # why its frameworks are not known
         self.memo: dict[object, object] = {}  # for `JsConfig`, which evaluates each key once
+
+    @property
+    def path(self) -> str:
+        """Empty for the files that are in no framework's folder."""
+        return self.folder.path if self.frameworks or self.unknown else ""
+
+    @property
+    def has_pages_of_its_own(self) -> bool:
+        """Unlike a back end, whose pages can be another folder's, and the root of a workspace."""
+        package = as_table(self.folder.data("package.json")) if self.packages else {}
+        if "workspaces" in package or self.folder.has("pnpm-workspace.yaml"):
+            return False
+        return any(framework.packages and framework.static for framework in self.frameworks)
 
     def major_version(self, package: str) -> int | None:
         version = self.packages.get(package)

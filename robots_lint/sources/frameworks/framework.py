@@ -4,11 +4,13 @@ Every run imports every framework's module. So a module imports the evaluator an
 inside the functions that need them, and their types only for the type checker.
 """
 
-from collections.abc import Callable, Mapping
+import posixpath
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from robots_lint.sources.frameworks.folder import FrameworkFolder, FrameworkSite, SiteVariable
 from robots_lint.sources.frameworks.js_config import JsConfig
+from robots_lint.sources.frameworks.layers import Layer, answers
 from robots_lint.sources.frameworks.placement import Placement
 from robots_lint.sources.source import Language, Reading, Serving
 
@@ -16,14 +18,17 @@ if TYPE_CHECKING:
     from robots_lint.sources.javascript.interpreter import Interpreter
     from robots_lint.sources.symbolic.values import Text
 
+EVERY_SITE = "*"  # for `Framework.extends`; it takes in the files that are in no framework's folder
+
 
 class ProgramType(NamedTuple):
     """A kind of JavaScript or TypeScript file that makes robots.txt."""
 
     kind: str  # of its sources, as JSON output gives it
-    word: str  # that each such path has, which rules most paths out quickly
-    path: str  # a pattern for the end of its path, without the extension
     entry: Callable[["Interpreter"], "Text | None"]  # prints its robots.txt; None where it makes none
+    # For one that is known by its path. Any other is the `reader` of a layer.
+    word: str = ""  # that each such path has, which rules most paths out quickly
+    path: str = ""  # a pattern for the end of its path, without the extension
     # Given the file's name, its content and whether the user named it: is it really one?
     confirm: Callable[[str, bytes, bool], bool] | None = None
     named_path: str = ""  # a wider pattern, for a file that the user names
@@ -50,6 +55,15 @@ class StaticFolder(NamedTuple):
     # The folders that the site's config gives instead; none where the framework's rules for them are not known.
     configured: Callable[[FrameworkSite], list[str]] | None = None
 
+    def folders(self, site: FrameworkSite) -> list[str]:
+        return self.configured(site) if self.configured else [self.default]
+
+    def layers(self, site: FrameworkSite, wins: str = "{} is served instead") -> list[Layer]:
+        """One, if the folder has a robots.txt."""
+        folders = self.folders(site) or [self.default]
+        name = site.folder.first([posixpath.join(folder, "robots.txt") for folder in folders])
+        return [answers(name, wins)] if name else []
+
 
 class HandlerRules(NamedTuple):
     """What a framework takes for the handler of a route. It always takes a Response as the result."""
@@ -70,8 +84,10 @@ class Framework(NamedTuple):
     files: tuple[str, ...] = ()
     detect: Callable[[FrameworkFolder], bool] | None = None
     is_fallback: bool = False  # other frameworks have its marks too, so it counts only where none is found
-    # A plugin needs no marks. It is asked in each site of the framework of this name, and before that one.
-    extends: str = ""
+    # A plugin needs no marks. It is asked in each site of the frameworks of these names, and before them.
+    extends: tuple[str, ...] = ()
+    # A file with one of these words can show that its site makes a robots.txt, as one with "robots.txt" can.
+    words: tuple[str, ...] = ()
 
     programs: tuple[ProgramType, ...] = ()
     template_names: tuple[str, ...] = ()  # that are robots.txt templates, besides robots.txt.<engine>
@@ -79,7 +95,9 @@ class Framework(NamedTuple):
     config: JsConfig | None = None
     static: StaticFolder | None = None
 
-    # Whether crawlers get the file. None leaves that to others, and in the end means that they do.
+    # What a request for /robots.txt meets. By default that is the file in the static folder.
+    layers: Callable[[FrameworkSite], Iterable[Layer]] | None = None
+    # Why crawlers never get a file that is in none of those layers. With None, it is assumed that they do.
     judge: Callable[[FrameworkSite, SiteFile], Serving | None] | None = None
     view_engines: Mapping[str, str] = {}  # by a folder's name, the engine that renders the files below it
     # What becomes of the tags in a file that is no program, where `static` and `view_engines` do not say.

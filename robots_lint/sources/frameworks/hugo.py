@@ -22,9 +22,9 @@ from robots_lint.sources.frameworks.folder import (
     words_in,
 )
 from robots_lint.sources.frameworks.framework import Framework, SiteFile, StaticFolder
+from robots_lint.sources.frameworks.layers import base_path
 from robots_lint.sources.frameworks.placement import (
     Placement,
-    base_path,
     beaten,
     no_facts,
     not_served,

@@ -22,9 +22,9 @@ from robots_lint.sources.frameworks.folder import (
 )
 from robots_lint.sources.frameworks.framework import Framework, SiteFile, StaticFolder
 from robots_lint.sources.frameworks.front_matter import front_matter
+from robots_lint.sources.frameworks.layers import base_path
 from robots_lint.sources.frameworks.placement import (
     Placement,
-    base_path,
     beaten,
     not_served,
     under_base_path,

@@ -1,13 +1,13 @@
-"""Questions to a framework's JavaScript config, which the evaluator answers for production."""
+"""Questions to a framework's JavaScript config, which the evaluator answers for the site's environment."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NoReturn, TypeVar, cast
 
 from robots_lint.files.paths import shown
 from robots_lint.protocol.lines import Positions
-from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite, as_list
-from robots_lint.sources.frameworks.placement import base_path, under_base_path
+from robots_lint.sources.frameworks.layers import Layer, base_path, under_base_path
+from robots_lint.sources.frameworks.placement import not_served
 from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, Serving, toml_key
 from robots_lint.text import encode
 
@@ -87,9 +87,17 @@ class JsConfig:
         self, site: FrameworkSite, key: str, path_of: Callable[[object], str] = base_path
     ) -> Serving | None:
         """The verdict on a site that the key puts under a path."""
+        layers = self.base_path_layers(site, key, path_of)
+        return not_served(site, layers[0].reason, layers[0].advice, is_made=True) if layers else None
+
+    def base_path_layers(
+        self, site: FrameworkSite, key: str, path_of: Callable[[object], str] = base_path
+    ) -> list[Layer]:
+        """One, if the key puts the site under a path."""
         if not self.decide(site, key, lambda value: bool(path_of(value))):
-            return None
-        return under_base_path(site, path_of(self.values(site, key)[0]), self.name(site))
+            return []
+        option = self._options(site, key)[0]
+        return [under_base_path(self.name(site), option.span, path_of(option.value))]
 
     def result(self, site: FrameworkSite, key: str) -> list[object]:
         """Each value that the function at the key can return, including those that are not known."""
@@ -97,10 +105,12 @@ class JsConfig:
 
     def method_calls(self, site: FrameworkSite) -> list[tuple[str, list[object]]]:
         """The name and the arguments of each call that the exported function can make on its argument."""
-        calls = self._script(site).method_calls(site.production) if self.name(site) else []
+        calls = self._script(site).method_calls(site.environment) if self.name(site) else []
         if isinstance(calls, Doubt):
             place = f"{self._label(site)} ({self._line(site, calls.span[0])})"
-            raise CannotTell(f"what {place} does is unknown: {calls.reason}", CHECK_THE_BUILD)
+            raise CannotTell(
+                f"what {place} does is unknown: {calls.reason}", CHECK_THE_BUILD, self.name(site), calls.span
+            )
         return calls
 
     def words(self, site: FrameworkSite) -> set[str]:
@@ -125,7 +135,7 @@ class JsConfig:
 
         if (self, key, call) not in site.memo:
             keys = key.split(".") if key else []
-            options = self._script(site).values(keys, site.production, self._export, call=call)
+            options = self._script(site).values(keys, site.environment, self._export, call=call)
             site.memo[self, key, call] = [
                 option._replace(value=None) if option.value is ABSENT else option for option in options
             ]
@@ -145,7 +155,7 @@ class JsConfig:
             reason = (
                 f"{self._label(site)} cannot be parsed: {error.reason} ({self._line(site, error.span[0])})"
             )
-            raise CannotTell(reason, f"fix {self._label(site)}")
+            raise CannotTell(reason, f"fix {self._label(site)}", self.name(site), error.span)
         return script
 
     def _label(self, site: FrameworkSite) -> str:
@@ -160,21 +170,23 @@ class JsConfig:
             cause, offset = value.reason, offset or value.span[0]
             if value.settable:
                 advice = (
-                    _add_to_production([f'{toml_key(value.settable)} = "..."']) + ' ("" if it is not set)'
+                    _add_to_environment(site, [f'{toml_key(value.settable)} = "..."'])
+                    + ' ("" if it is not set)'
                 )
         place = f"{self._label(site)} ({self._line(site, offset)})"
-        raise CannotTell(f"`{key}` in {place} is unknown: {cause}", advice)
+        raise CannotTell(f"`{key}` in {place} is unknown: {cause}", advice, self.name(site), (offset, offset))
 
     def _unknown_condition(
         self, site: FrameworkSite, key: str, options: "list[ConfigValue]", answers: Sequence[object]
     ) -> NoReturn:
-        place = f"{self._label(site)} ({self._line(site, max(option.span[0] for option in options))})"
+        span = max(option.span for option in options)
+        place = f"{self._label(site)} ({self._line(site, span[0])})"
         other = next(option for option, answer in zip(options, answers, strict=True) if answer != answers[0])
         reason = f"`{key}` in {place} depends on `{options[0].when or other.when}`"
         if not options[0].settings or not other.settings:
-            raise CannotTell(reason, f"write out the value of `{key}`")
-        advice = f"{_add_to_production(options[0].settings)} (or else {' and '.join(other.settings)})"
-        raise CannotTell(reason, advice)
+            raise CannotTell(reason, f"write out the value of `{key}`", self.name(site), span)
+        advice = f"{_add_to_environment(site, options[0].settings)} (or else {' and '.join(other.settings)})"
+        raise CannotTell(reason, advice, self.name(site), span)
 
 
 def is_unknown(value: object) -> bool:
@@ -182,5 +194,5 @@ def is_unknown(value: object) -> bool:
     return value is not None and not isinstance(value, str | int | float | list | dict)
 
 
-def _add_to_production(lines: Sequence[str]) -> str:
-    return f"add {' and '.join(lines)} under [environments.{PRODUCTION}] in the config"
+def _add_to_environment(site: FrameworkSite, lines: Sequence[str]) -> str:
+    return f"add {' and '.join(lines)} under [environments.{site.environment.name}] in the config"

@@ -148,12 +148,12 @@ def judge_routing(site: FrameworkSite) -> Serving | None:
 
 def _refuse_contradicted_variables(site: FrameworkSite, code: str) -> None:
     """Next.js loads .env.production before its config."""
-    if not site.production.settings:
+    if not site.environment.settings:
         return
     from robots_lint.sources.symbolic.run import contradiction
 
     for name, value, origin, _ in env_file_variables(site.folder):
-        if name in code and (found := contradiction(site.production, f"process.env.{name}", value, origin)):
+        if name in code and (found := contradiction(site.environment, f"process.env.{name}", value, origin)):
             raise CannotTell(*found)
 
 

@@ -205,4 +205,4 @@ def _writes_robots_txt(site: FrameworkSite, name: str) -> bool:
     return config.decide(site, _SWITCH, bool) and config.decide(site, "outDir", is_served_folder)
 
 
-NEXT_SITEMAP = Framework(_NAME, extends=NEXT_JS.name, programs=(_CONFIG_FILE,), judge=_judge)
+NEXT_SITEMAP = Framework(_NAME, extends=(NEXT_JS.name,), programs=(_CONFIG_FILE,), judge=_judge)

@@ -1,17 +1,15 @@
 """What a framework does with a file, and the words for one that it does not serve."""
 
-import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from robots_lint.files.paths import shown
-from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite, as_string
+from robots_lint.sources.frameworks import layers
+from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
 from robots_lint.sources.source import Doubt, Serving
 
 if TYPE_CHECKING:
     from robots_lint.sources.templates.facts import Facts
-
-_TURN_OFF = 'set file-not-served = "off" under [rules]'
 
 
 def no_facts() -> "Facts":
@@ -52,8 +50,7 @@ def not_served(site: FrameworkSite, reason: str, advice: str, *, is_made: bool =
 
 
 def in_doubt(site: FrameworkSite, unknown: CannotTell) -> Serving:
-    advice = f"{unknown.advice}; or if this file is served, {_TURN_OFF}"
-    return Serving(site.folder.path, doubt=Doubt((0, 0), unknown.reason, advice))
+    return Serving(site.folder.path, doubt=Doubt((0, 0), unknown.reason, layers.cannot_tell(unknown).advice))
 
 
 def beaten(site: FrameworkSite, winner: str, how: str) -> Serving:
@@ -63,16 +60,6 @@ def beaten(site: FrameworkSite, winner: str, how: str) -> Serving:
     return Serving(site.folder.path, reason, "keep one of them, with all the rules", rival=path, winner=path)
 
 
-def base_path(setting: object) -> str:
-    """The path that a setting such as "docs/" or an absolute URL puts a site under; empty for the root."""
-    path = re.sub(r"^(?:https?:)?//[^/]*", "", as_string(setting)).strip("/")
-    return "" if path in ("", ".") else f"/{path}"
-
-
 def under_base_path(site: FrameworkSite, base: str, config_name: str) -> Serving:
-    reason = f"{config_name} puts the site under {base}/, and crawlers ask only for /robots.txt"
-    advice = (
-        f'put the rules into the robots.txt at the root of the host, each starting with "{base}/"; '
-        f"if a rewrite serves this one there, {_TURN_OFF}"
-    )
-    return not_served(site, reason, advice, is_made=True)
+    layer = layers.under_base_path(config_name, None, base)
+    return not_served(site, layer.reason, layer.advice, is_made=True)

@@ -11,6 +11,7 @@ from robots_lint.sources.frameworks.framework import Framework, ProgramType, Sit
 from robots_lint.sources.frameworks.placement import Placement, in_doubt, not_served, served
 from robots_lint.sources.frameworks.registry import FRAMEWORKS
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, checked_entry
+from robots_lint.sources.frameworks.served import assumed_serving, serving_of, what_answers
 from robots_lint.sources.names import ROBOTS_TXT
 from robots_lint.sources.source import Serving
 
@@ -22,17 +23,24 @@ _ROOT_IS_SERVED = (".htaccess", "index.php", "CNAME", ".nojekyll")
 
 
 def place(site: FrameworkSite, file: SiteFile) -> Placement:
+    """What the layers say of a file comes first. For a file in none of them, its framework can say why."""
     placements = [_place(site, framework, file) for framework in site.frameworks]
     # Where two frameworks share a folder, the one that has a use for the file decides.
     used = [found for found in placements if found.copier or found.engine or found.serving.winner]
     # Otherwise the one that objects least does.
     placements.sort(key=lambda found: (bool(found.serving.lost), bool(found.serving.doubt)))
     placement = [*used, *placements, Placement()][0]
+    readers = (layer.reader for layer in what_answers(site).layers_of(file.name))
+    placement = next((reader for reader in readers if isinstance(reader, Placement)), placement)
+    if serving := serving_of(site, file):
+        return placement._replace(serving=serving)
+    serving = placement.serving._replace(site=site.path)
     if file.is_built and not file.program:  # the build is done, so its config has no say
-        return placement._replace(serving=placement.serving._replace(doubt=None))
-    if site.unknown:
-        return placement._replace(serving=in_doubt(site, site.unknown))
-    return placement
+        serving = serving._replace(doubt=None)
+    if not (serving.lost or serving.doubt or serving.rival):
+        serving = assumed_serving(site, file)
+    is_placed = bool(site.path and (file.program or placement.copier or placement.engine))
+    return placement._replace(serving=serving._replace(is_live=is_placed and not serving.lost))
 
 
 def static_folder(site: FrameworkSite) -> str | None:
@@ -40,7 +48,7 @@ def static_folder(site: FrameworkSite) -> str | None:
     for framework in site.frameworks:
         if framework.static:
             with suppress(CannotTell):
-                return [*_static_folders(site, framework), framework.static.default][0]
+                return [*framework.static.folders(site), framework.static.default][0]
             return framework.static.default
     return None
 
@@ -88,7 +96,8 @@ def site_variables(site: FrameworkSite, name: str) -> list[SiteVariable]:
 def _place(site: FrameworkSite, framework: Framework, file: SiteFile) -> Placement:
     try:
         file = file._replace(is_static=_is_static(site, framework, file.name))
-        serving = _judge(site, framework, file)
+        is_a_layer = bool(what_answers(site).layers_of(file.name))
+        serving = served(site) if is_a_layer else _judge(site, framework, file)
     except CannotTell as unknown:
         serving = in_doubt(site, unknown)
         if framework.static and file.name == posixpath.join(framework.static.default, ROBOTS_TXT):
@@ -105,26 +114,18 @@ def _place(site: FrameworkSite, framework: Framework, file: SiteFile) -> Placeme
 def _judge(site: FrameworkSite, framework: Framework, file: SiteFile) -> Serving:
     if verdict := _judge_folder(site, framework, file):
         return verdict
-    extensions = [plugin for plugin in FRAMEWORKS if plugin.extends == framework.name]
+    extensions = [plugin for plugin in FRAMEWORKS if framework.name in plugin.extends]
     for layer in (*extensions, framework):
         if layer.judge and (verdict := layer.judge(site, file)):
             return verdict
     return served(site)
 
 
-def _static_folders(site: FrameworkSite, framework: Framework) -> list[str]:
-    if not framework.static:
-        return []
-    if framework.static.configured:
-        return framework.static.configured(site)
-    return [framework.static.default]
-
-
 def _is_static(site: FrameworkSite, framework: Framework, name: str) -> bool:
     folder, own_name = posixpath.split(name)
     if own_name != ROBOTS_TXT or not framework.static:
         return False
-    return folder in (_static_folders(site, framework) or [framework.static.default])
+    return folder in (framework.static.folders(site) or [framework.static.default])
 
 
 def _judge_folder(site: FrameworkSite, framework: Framework, file: SiteFile) -> Serving | None:
@@ -134,7 +135,7 @@ def _judge_folder(site: FrameworkSite, framework: Framework, file: SiteFile) -> 
         return None
     if own_folder not in (*static.mistaken_for, static.default):
         return None
-    folders = _static_folders(site, framework)
+    folders = static.folders(site)
     if not folders:
         return None
     right_name = posixpath.join(folders[0], ROBOTS_TXT)

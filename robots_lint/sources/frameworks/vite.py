@@ -11,7 +11,8 @@ from robots_lint.sources.frameworks.folder import (
 )
 from robots_lint.sources.frameworks.framework import Framework, HandlerRules, SiteFile, StaticFolder
 from robots_lint.sources.frameworks.js_config import JsConfig
-from robots_lint.sources.frameworks.placement import base_path, not_served
+from robots_lint.sources.frameworks.layers import base_path
+from robots_lint.sources.frameworks.placement import not_served
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url
 from robots_lint.sources.source import CHECK_THE_BUILD, Serving
 
