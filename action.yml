@@ -26,6 +26,21 @@ inputs:
   site-dir:
     description: The folder of the built site, to check robots.txt against its pages. Build it in an earlier step.
     default: ""
+  url:
+    description: The address of a running site, to check what crawlers get from it. Start or deploy it in an earlier step.
+    default: ""
+  environment:
+    description: What that site is (production, staging or one of the config's). By default, production.
+    default: ""
+  pages:
+    description: The most pages to read from it; 0 for robots.txt alone. By default, 50.
+    default: ""
+  wait:
+    description: The seconds that it may take to start.
+    default: ""
+  headers:
+    description: "Headers to send to it, one `NAME: VALUE` a line. Take a secret from `secrets`, so that the runner masks it."
+    default: ""
   new-only:
     description: true counts the lint findings that the base has too, and does not show them.
     default: ""
@@ -75,6 +90,11 @@ runs:
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_SITE_DIR: ${{ inputs.site-dir }}
+        INPUT_URL: ${{ inputs.url }}
+        INPUT_ENVIRONMENT: ${{ inputs.environment }}
+        INPUT_PAGES: ${{ inputs.pages }}
+        INPUT_WAIT: ${{ inputs.wait }}
+        INPUT_HEADERS: ${{ inputs.headers }}
         INPUT_NEW_ONLY: ${{ inputs.new-only }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_ARGS: ${{ inputs.args }}

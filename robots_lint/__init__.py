@@ -7,11 +7,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 __version__ = "0.2.0"
-__all__ = ["Diff", "ExpectationError", "Explanation", "Finding", "Robots", "diff", "lint", "parse"]
+__all__ = [
+    "Diff",
+    "ExpectationError",
+    "Explanation",
+    "Finding",
+    "Robots",
+    "assert_response",
+    "diff",
+    "lint",
+    "parse",
+]
 
 if TYPE_CHECKING:
     from robots_lint.analysis.diff import Diff
-    from robots_lint.api import ExpectationError, Explanation, Robots, diff, lint, parse
+    from robots_lint.api import ExpectationError, Explanation, Robots, assert_response, diff, lint, parse
     from robots_lint.engine.findings import Finding
 else:
     # Loaded on first use, so that the command does not pay for it.

@@ -61,7 +61,7 @@ def _more_options() -> list[str]:
     try:
         return shlex.split(text)
     except ValueError as error:
-        raise InputError(f"args: {str(error).lower()} in {quote(text)}") from None
+        raise InputError(f"args: {str(error).lower()}") from None  # the text may hold a secret
 
 
 def _arguments() -> Namespace:
@@ -73,6 +73,10 @@ def _arguments() -> Namespace:
     argv += (f"--fail-on={value.lower()}" for value in _lines("FAIL_ON"))
     argv += (f"--base={value}" for value in _lines("BASE"))
     argv += (f"--site-dir={value}" for value in _lines("SITE_DIR"))
+    # These are parsed in this process, so a secret is on no command line.
+    argv += (f"--header={value}" for value in _lines("HEADERS"))
+    for name in ("url", "environment", "pages", "wait"):
+        argv += (f"--{name}={value}" for value in _lines(name.upper()))
     if _flag("NEW_ONLY"):
         argv.append("--new-only")
     argv += (f"--report=sarif={value}" for value in _lines("SARIF_FILE"))
@@ -82,7 +86,7 @@ def _arguments() -> Namespace:
 
 
 def _asked_base(args: Namespace, event: GitHubEvent) -> str | None:
-    if args.base == AUTO and args.response is not None:
+    if args.base == AUTO and check.checks_live_file(args):
         return None
     # Workflows give `pull_request.base.sha || before` for new-only, and in a merge queue that is empty.
     if not args.base and args.new_only and event.name == "merge_group":

@@ -1,5 +1,6 @@
 """The Python API. Import it from `robots_lint`."""
 
+import os
 from functools import cached_property
 from typing import NamedTuple
 
@@ -94,6 +95,39 @@ def lint(data: bytes | str, *, path: str = ROBOTS_TXT, templates: bool = True) -
 def diff(old: Robots | bytes | str, new: Robots | bytes | str) -> Diff:
     """What changes for crawlers. The result is false where both versions mean the same."""
     return diff_files(_decided(old, "the old version"), _decided(new, "the new version"))
+
+
+def assert_response(
+    response: object,
+    environment: str | None = None,
+    *,
+    path: str | os.PathLike[str] | None = None,
+    config: str | os.PathLike[str] | None = None,
+) -> None:
+    """Raise ExpectationError where `robots-lint --response` would fail on a test client's answer for /robots.txt.
+
+    The config and the source are found from the current folder, or from `path`.
+    """
+    __tracebackhide__ = True
+    # parse() and lint() need none of these.
+    from robots_lint.check.live import plan_live
+    from robots_lint.check.live_source import Asked, find_in_repository
+    from robots_lint.check.plan import Options
+    from robots_lint.check.run import run
+    from robots_lint.files.checkout import checkout
+    from robots_lint.live.in_process import LABEL, ORIGINS, read_client_response
+    from robots_lint.project.project import Request
+    from robots_lint.reporters import text
+
+    try:
+        served = read_client_response(response)
+    except InputError as error:
+        raise ExpectationError(str(error)) from None
+    asked = Asked(LABEL, 'path="PATH"', environment, ORIGINS)
+    request = Request([os.fspath(path)] if path else [], os.fspath(config) if config else None)
+    report = run(plan_live(find_in_repository(checkout(), request, asked), served, asked), Options())
+    if report.failed:
+        raise ExpectationError(text.render(report).rstrip())
 
 
 def _decided(version: Robots | bytes | str, label: str) -> RobotsFile:

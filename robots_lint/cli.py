@@ -9,6 +9,7 @@ from importlib import import_module
 from robots_lint.commands import COMMANDS
 from robots_lint.errors import InputError
 from robots_lint.reporters import console
+from robots_lint.reporters.escaping import forget_secrets
 
 _TRACEBACK = "ROBOTS_LINT_TRACEBACK"
 
@@ -27,6 +28,7 @@ def main(argv: Sequence[str]) -> int:
 
 
 def guarded(command: Callable[[], int], on_error: Callable[[str], None] | None = None) -> int:
+    forget_secrets()
     try:
         return command()
     except SystemExit as stop:  # after --help or --version

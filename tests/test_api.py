@@ -11,6 +11,7 @@ def test_the_public_names():
         "Explanation",
         "Finding",
         "Robots",
+        "assert_response",
         "diff",
         "lint",
         "parse",

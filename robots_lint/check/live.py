@@ -1,39 +1,29 @@
-"""The plan of a run with `--response`: what crawlers get, judged by what the repository expects."""
+"""The plan of a run on a live file: what crawlers get, judged by what the repository expects."""
 
-import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from robots_lint.check.live_source import Asked, InRepository, find_in_repository
 from robots_lint.check.plan import Plan, Task
-from robots_lint.engine.findings import ERROR, OFF
+from robots_lint.engine.findings import ERROR, NOTICE, OFF
 from robots_lint.engine.suppression import WHOLE_FILE, Suppressions, comments_in_code, comments_in_source
 from robots_lint.errors import InputError
 from robots_lint.expectations.claims import ALLOWED, BLOCKED, LISTED
 from robots_lint.files.checkout import checkout
-from robots_lint.files.paths import STDIN, current_folder, shown
-from robots_lint.files.snapshot import Snapshot
-from robots_lint.live.delivery import FILE, OUTAGE, Delivery
+from robots_lint.files.paths import STDIN, shown
+from robots_lint.live.delivery import FILE, OUTAGE, UNSEEN, Delivery
 from robots_lint.live.response import WHAT, Response, read_response
 from robots_lint.live.rules import LiveFile
 from robots_lint.project.configs import Configs
-from robots_lint.project.discovery import discover, empty_target
-from robots_lint.project.project import Assignment, Gaps, Project, Request, Target
+from robots_lint.project.project import Assignment, Request, Target
 from robots_lint.protocol.lines import COMMENT, Positions, Span
 from robots_lint.protocol.robots import RobotsFile
+from robots_lint.protocol.urls import is_off_site, web_host
+from robots_lint.rules.sitemaps import is_local
 from robots_lint.sources.environments import PRODUCTION
-from robots_lint.sources.names import ROBOTS_TXT, is_for_staging
 from robots_lint.sources.reading import LIMIT, source_of
 from robots_lint.sources.source import Doubt, Language, Serving, Source, Variant
-from robots_lint.text import count, join, quote
-
-
-class _InRepository(NamedTuple):
-    """What the repository has for the live file."""
-
-    project: Project
-    target: Target  # its source is empty where the repository has none
-    source: Source | None
-    why_none: str = "no robots.txt is found here, so the live file is compared with none"
+from robots_lint.text import count, decode, quote
 
 
 class _BelowHeaders(NamedTuple):
@@ -48,7 +38,7 @@ class _BelowHeaders(NamedTuple):
         return None
 
 
-def plan_response(request: Request, path: str) -> Plan:
+def plan_response(request: Request, path: str, environment: str | None) -> Plan:
     snapshot = checkout()
     if not path:
         raise InputError("--response takes a file, or - for standard input")
@@ -56,62 +46,40 @@ def plan_response(request: Request, path: str) -> Plan:
         Configs(snapshot).confine_named(path)
     real_path = path if path == STDIN else snapshot.resolve(path)
     response = read_response(snapshot.read(path, LIMIT, WHAT), shown(path))
-    own = _find_source(snapshot, request._replace(has_response=True), real_path)
+    asked = Asked(shown(path), f"robots-lint --response {shown(path)} PATH", environment, real_path=real_path)
+    return plan_live(find_in_repository(snapshot, request, asked), response, asked)
+
+
+def plan_live(own: InRepository, response: Response, asked: Asked) -> Plan:
+    """The one judgement of an answer, however it was got. The first task is the one that lints it."""
     config = own.target.config
-    live = LiveFile(response, own.source, config.site if config else None)
-    served = _as_source(response, own.target.source, shown(path), real_path)
-    target = _for_the_response(own)._replace(source=served)
+    live = LiveFile(response, own.source, config.site if config else None, own.environment, asked.origins)
+    served = _as_source(response, own, asked)
+    # The file's own name is no part of the response.
+    target = own.target._replace(source=served, ignored=[*own.target.ignored, "misnamed-file"])
 
     first, *others = _judged_by_status(target, live.delivery)
-    task = Task(first, lint=not live.delivery.cause, evidence=live, comments=_comments(served, own.source))
-    if live.is_closed_without_a_reason:
-        task = task._replace(levels={"blocks-everything": ERROR})
+    comments = _comments(served, own.source)
+    task = Task(first, lint=not live.delivery.cause, evidence=live, comments=comments, levels=_levels(live))
     project = own.project._replace(targets={**own.project.targets, served.path: target})
     tasks = [task, *(Task(other, lint=False) for other in others)]
-    return Plan(project, tasks, list(_notes(live, own)), [], [], footnote=_where_from(live))
+    notes, caveats = list(_notes(live, own, asked)), list(_caveats(own, asked))
+    return Plan(project, tasks, notes, caveats, [], footnote=_where_from(live))
 
 
-def _find_source(snapshot: Snapshot, request: Request, response_path: str) -> _InRepository:
-    paths = [*request.paths, *filter(None, [request.stdin_name])]
-    if len(paths) > 1 or STDIN in request.paths:
-        raise InputError("--response takes the response, and after it at most one path: the file's source")
-    request = request._replace(paths=paths, stdin_name=None)
-    if paths and not snapshot.has(paths[0]):
-        return _not_built(snapshot, request, paths[0])
-    project = discover(snapshot, request)
-    project.require_readable()
-    # The response takes the place of a missing file, unless an expectation is for that file alone.
-    unmatched = [(config, glob) for config, glob in project.gaps.unmatched if glob not in config.files]
-    sources = {
-        path: target for path, target in project.targets.items() if target.source.real_path != response_path
-    }
-    project = project._replace(targets=sources, gaps=Gaps(unmatched, [], [], project.gaps.possible_configs))
-    targets = project.live_targets()
-    if len(targets) > 1:
-        labels = [target.source.label for target in targets]
-        raise InputError(
-            f"the response may stand for {join(labels, last='or')}; "
-            f"name one: robots-lint --response {shown(response_path)} {labels[0]}"
-        )
-    if targets:
-        return _InRepository(project, targets[0], targets[0].source)
-    folder = paths[0] if paths else current_folder()
-    if not snapshot.is_folder(folder):
-        folder = os.path.dirname(folder)
-    return _InRepository(project, empty_target(snapshot, request, os.path.join(folder, ROBOTS_TXT))[1], None)
+def _levels(live: LiveFile) -> dict[str, str]:
+    levels = {}
+    if live.is_closed_without_a_reason:
+        levels["blocks-everything"] = ERROR
+    urls = [decode(line.value) for line in live.served.sitemaps]
+    if all(live.echoes_the_request(url) for url in urls if is_local(web_host(url) or "")):
+        levels["sitemap-local-host"] = NOTICE
+    if all(live.echoes_the_request(url) for url in urls if live.site and is_off_site(url, live.site)):
+        levels["sitemap-other-host"] = NOTICE
+    return levels
 
 
-def _not_built(snapshot: Snapshot, request: Request, path: str) -> _InRepository:
-    """A job that checks the live site need not build it. A path that no config knows is a typo."""
-    project, target = empty_target(snapshot, request, path)
-    project.configs.confine_named(path)
-    if not any(glob.matches(target.source.path) for config in target.configs for glob in config.named):
-        raise InputError(f"cannot read {shown(path)}: there is no such file, and no config names it")
-    note = f"{shown(path)} is not there, so the live file is not compared with it"
-    return _InRepository(project, target, None, note)
-
-
-def _as_source(response: Response, own: Source, label: str, real_path: str) -> Source:
+def _as_source(response: Response, own: InRepository, asked: Asked) -> Source:
     """The body is what crawlers parse, but its lines count as they do in the whole response."""
     data = response.head + response.body
     above = len(response.head.splitlines())
@@ -119,32 +87,18 @@ def _as_source(response: Response, own: Source, label: str, real_path: str) -> S
     # What is said of an empty body is shown on the status line.
     start = len(response.head) if response.body else response.last.span[0]
     variant = Variant(robots, Positions(data), source_map=_BelowHeaders(start))
-    return source_of(robots, label)._replace(
-        path=own.path,
+    if own.environment != PRODUCTION:  # which spares it the rules for production alone
+        variant = variant._replace(settings={own.environment: ()}, certain=frozenset([own.environment]))
+    source, real_path = own.target.source, asked.real_path or asked.label
+    return source_of(robots, asked.label)._replace(
+        path=source.path,
         real_path=real_path,
-        language=Language(prints_host=own.language.prints_host),
+        language=Language(prints_host=source.language.prints_host),
         data=data,
         positions=variant.positions,
         variants=(variant,),
-        inputs=own.inputs | {real_path},
+        inputs=source.inputs | {real_path},
     )
-
-
-def _for_the_response(own: _InRepository) -> Target:
-    """The live site is production, unless it stands for a file whose name says otherwise."""
-    is_staging = is_for_staging(own.target.source)
-    assignments = []
-    for assignment in own.target.assignments:
-        environment = assignment.expectation.environment
-        if environment is None or (environment != PRODUCTION) == is_staging:
-            assignments.append(assignment.handed_on(own.source))
-        elif assignment.config is None:
-            raise InputError(f'--expect: the response is checked as it is; leave out "in {environment}"')
-    # The file's own name is no part of the response, and staging is closed on purpose.
-    ignored = [*own.target.ignored, "misnamed-file"]
-    if is_staging:
-        ignored.append("blocks-everything")
-    return own.target._replace(assignments=assignments, ignored=ignored)
 
 
 def _comments(served: Source, source: Source | None) -> Suppressions:
@@ -170,12 +124,15 @@ def _judged_by_status(target: Target, delivery: Delivery) -> Iterator[Target]:
     source = target.source
     reason = f"{delivery.cause}, so they {delivery.effect}"
     failing = source._replace(serving=Serving(reason=reason, advice=delivery.advice, span=delivery.span))
+    doubt = Doubt(delivery.span, f"{delivery.cause}, which hides the rules", delivery.advice)
+    hidden = source._replace(variants=(source.variants[0]._replace(doubt=doubt),))
+    if delivery.kind == UNSEEN:
+        yield target._replace(source=hidden)
+        return
     spared, failed = ALLOWED, BLOCKED
     if delivery.kind == OUTAGE:
         # Nothing is fetched for now, but that says nothing of the rules that crawlers will go by.
-        doubt = Doubt(delivery.span, f"{delivery.cause}, which hides the rules", delivery.advice)
-        source = source._replace(variants=(source.variants[0]._replace(doubt=doubt),))
-        spared, failed = BLOCKED, ALLOWED
+        source, spared, failed = hidden, BLOCKED, ALLOWED
     yield target._replace(source=source, assignments=_claiming(target, spared))
     yield target._replace(source=failing, assignments=_claiming(target, failed, LISTED))
 
@@ -188,12 +145,13 @@ def _claiming(target: Target, *expected: str) -> list[Assignment]:
     return assignments
 
 
-def _notes(live: LiveFile, own: _InRepository) -> Iterator[str]:
+def _notes(live: LiveFile, own: InRepository, asked: Asked) -> Iterator[str]:
     delivery, config = live.delivery, own.target.config
     if delivery.cause and not live.is_bad:
         yield f"{delivery.reason}; if that is not meant, {delivery.advice}"
     levels = {**(config.levels if config else {}), **own.project.request.levels}
-    if live.is_comparable and levels.get("served-differs") != OFF:
+    # Whoever asks the site itself needs no source, and may have come because it is undecided.
+    if live.is_comparable and levels.get("served-differs") != OFF and not asked.origins:
         yield from _limits_of_the_comparison(live, own.source) if own.source else [own.why_none]
     directives = (line for line in live.served.lines if line.kind != COMMENT)
     if live.response.is_recoded and not all(live.served.text(line.span).isascii() for line in directives):
@@ -203,20 +161,30 @@ def _notes(live: LiveFile, own: _InRepository) -> Iterator[str]:
         )
 
 
+def _caveats(own: InRepository, asked: Asked) -> Iterator[str]:
+    if asked.origins and own.source is None and own.project.targets:
+        yield own.why_none
+    if asked.environment and own.environment != PRODUCTION and not own.target.assignments:
+        yield (
+            f'no expectation is for {own.environment}; to keep it closed, add "/* must be blocked for * '
+            f'in {own.environment}"'
+        )
+
+
 def _limits_of_the_comparison(live: LiveFile, source: Source) -> Iterator[str]:
     if live.nearest is None:
         doubt = next(variant.doubt for variant in live.candidates if variant.doubt)
         place = f"{source.label}:{source.positions.line_of(doubt.span[0])}"
         yield (
             f"the live file is not compared with {source.label}, which is undecided: {doubt.reason} ({place}); "
-            f"{doubt.advice_for(PRODUCTION)}"
+            f"{doubt.advice_for(live.environment)}"
         )
         return
     match, diff = live.nearest
     if not diff and any(variant.doubt or variant.rules != match.rules for variant in live.candidates):
         yield (
-            f"the live file is what {source.label} makes {match.branch}, and production can be other variants "
-            f"too; if this is the right one, {match.advice_for(PRODUCTION)}"
+            f"the live file is what {source.label} makes {match.branch}, and {live.environment} can be other variants "
+            f"too; if this is the right one, {match.advice_for(live.environment)}"
         )
 
 

@@ -2,12 +2,13 @@
 
 import os
 from argparse import Namespace
+from contextlib import closing
 
 from robots_lint import __version__, reporters
 from robots_lint.check.plan import Options, Plan, plan_run
 from robots_lint.check.report import Report
 from robots_lint.check.run import run
-from robots_lint.commands import COMMANDS
+from robots_lint.commands import COMMANDS, asking
 from robots_lint.commands.parser import Parser, chosen_format, pair, rule_levels
 from robots_lint.engine.findings import ERROR
 from robots_lint.errors import InputError
@@ -51,6 +52,10 @@ def build_parser() -> Parser:
     add("--base", metavar="REF", help="also report what changed for crawlers since this commit")
     add("--new-only", action="store_true", help="count, and do not show, the findings that the base has too")
     add("--site-dir", metavar="DIR", help="check a built site's robots.txt against its pages")
+    add("--url", metavar="ADDRESS", help="check a running site: its robots.txt, sitemaps and pages")
+    add("--pages", metavar="N", help=f"read at most N pages of it; default: {asking.DEFAULT_PAGES}")
+    asking.add_options(parser)
+    parser.add_environment("what the site or the response is: production (the default), staging, ...")
     add("--response", metavar="FILE", help="check what `curl -siL` got for /robots.txt; - for standard input")
     add("--stdin-filename", metavar="PATH", help="treat standard input as this file")
     add("--fix", action="store_true", help="apply the fixes that are proved to change no verdict")
@@ -128,7 +133,13 @@ def _plans(args: Namespace, levels: dict[str, str]) -> list[Plan]:
     if args.response is not None:
         from robots_lint.check.live import plan_response
 
-        return [plan_response(request, args.response)]
+        return [plan_response(request, args.response, args.environment)]
+    if args.url is not None:
+        from robots_lint.check.running import plan_site
+
+        pages = asking.whole_number(args.pages, "--pages", asking.DEFAULT_PAGES)
+        with closing(asking.client_for(args.url, args, pages)) as client:
+            return [plan_site(request, client, args.environment, pages, console.with_request_count)]
     plan = _plan_files(request._replace(site_dir=args.site_dir, reads_sites=True), args.base)
     if not plan.project.built:
         return [plan]
@@ -150,11 +161,27 @@ def _refuse_clashes(args: Namespace) -> None:
         raise InputError(
             "--site-dir does not go with the hook, which checks what git holds; run it after the build"
         )
-    if args.response is not None:
-        for name in ("site_dir", "pre_commit", "base", "new_only", "fix", "unsafe_fixes", "diff"):
-            if getattr(args, name) not in (None, False):
-                option = "--" + name.replace("_", "-")
-                raise InputError(f"{option} does not go with --response, which checks the live file as it is")
+    if args.url is None:
+        asking.refuse_without_address(args, "--url", "pages")
+    elif any(": " in path and not os.path.lexists(path) for path in args.paths):
+        raise InputError("each header needs a --header of its own")  # "cannot read" would show its value
+    if not checks_live_file(args):
+        if args.environment is not None:
+            raise InputError(
+                "--environment is for --url or --response; a source is checked in each environment"
+            )
+        return
+    if args.url is not None and args.response is not None:
+        raise InputError("--url does not go with --response; give one of them")
+    live = "--response" if args.url is None else "--url"
+    for name in ("site_dir", "pre_commit", "base", "new_only", "fix", "unsafe_fixes", "diff"):
+        if getattr(args, name) not in (None, False):
+            option = "--" + name.replace("_", "-")
+            raise InputError(f"{option} does not go with {live}, which checks the live file as it is")
+
+
+def checks_live_file(args: Namespace) -> bool:
+    return args.url is not None or args.response is not None
 
 
 def _plan_files(request: Request, base: str | None) -> Plan:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from robots_lint.analysis.budget import Budget
 from robots_lint.analysis.proofs import PROOF_STEPS, extent
-from robots_lint.commands.inputs import read_robots
+from robots_lint.commands import asking
 from robots_lint.commands.parser import Parser
 from robots_lint.files.checkout import checkout
 from robots_lint.project.configs import Configs
@@ -41,16 +41,15 @@ def main(argv: list[str]) -> int:
     parser = Parser(
         "crawlers", "List the known crawlers by purpose, and what a file lets each fetch.", _EPILOG
     )
-    parser.add_argument(
-        "file", nargs="?", metavar="FILE", help="a robots.txt or its source, or - for standard input"
-    )
+    parser.add_argument("file", nargs="?", metavar="FILE", help=asking.FILE_HELP)
+    asking.add_options(parser)
     parser.add_environment()
     parser.add_config()
     parser.add_output()
     args = parser.parse_args(argv)
     rows = [_Row(crawler) for crawler in CRAWLERS]
     if args.file is not None:
-        robots = read_robots(Configs(checkout(), args.config), args.file, args.environment)
+        [(_, robots, _)] = asking.read_each(Configs(checkout(), args.config), [args.file], args)
         rows = list(_rows(robots))
     if args.format == "json":
         console.write(to_json({"version": 1, "crawlers": [_fields(row) for row in rows]}) + "\n")

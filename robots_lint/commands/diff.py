@@ -13,7 +13,7 @@ from robots_lint.check.comparing import (
 )
 from robots_lint.check.pricing import NamedLists, Pricing
 from robots_lint.check.report import FileDiff
-from robots_lint.commands.inputs import read_robots
+from robots_lint.commands import asking
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
 from robots_lint.files.checkout import checkout
@@ -40,7 +40,9 @@ Exit status: 0 means the same, 1 differs or undecided, 2 bad usage or input."""
 
 def main(argv: list[str]) -> int:
     parser = Parser("diff", "Show which crawlers gain or lose which URLs, and why.", _EPILOG, _USAGE)
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="two files; with --base, files or folders")
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="two files or addresses; with --base, files or folders"
+    )
     parser.add_argument("--base", metavar="REF", help="compare the working tree with this commit")
     parser.add_argument(
         "--urls",
@@ -54,6 +56,7 @@ def main(argv: list[str]) -> int:
     parser.add_argument(
         "--site-dir", metavar="DIR", help="count the pages of a built site that each change hits"
     )
+    asking.add_options(parser)
     parser.add_environment("default: production; with --base, each environment")
     parser.add_config()
     parser.add_output()
@@ -65,15 +68,15 @@ def main(argv: list[str]) -> int:
         parser.error("--column is for a list; give one with --urls")
     undecided: list[InputError] = []
     if args.base is not None:
+        asking.refuse_without_address(args, "OLD and NEW in place of --base")
         diffs, undecided = _since(args.base, Request(args.paths, args.config), args.environment, named)
     elif len(args.paths) != 2 or args.paths.count(STDIN) == 2:
         parser.error("give two files, OLD and NEW, or --base REF")
     else:
         configs = Configs(checkout(), args.config)
-        old, new = (read_robots(configs, path, args.environment) for path in args.paths)
-        config = configs.governing(args.paths[1])
-        traffic = _pricing(configs, named).traffic_for(config) if named.has_urls else None
-        diffs = [FileDiff(shown(args.paths[1]), diff_files(old, new, traffic=traffic))]
+        old, new = asking.read_each(configs, args.paths, args)
+        traffic = _pricing(configs, named).traffic_for(new.config) if named.has_urls else None
+        diffs = [FileDiff(new.label, diff_files(old.robots, new.robots, traffic=traffic))]
     if args.format == "json":
         console.write(to_json({"version": 1, **diff_fields(diffs)}) + "\n")
     else:

@@ -29,7 +29,8 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         option = message.removeprefix("unrecognized arguments: ").partition(" ")[0].partition("=")[0]
         hint = ""
-        if option.startswith("--") and message.startswith("unrecognized"):
+        if option.startswith("-") and message.startswith("unrecognized"):
+            message = f"unrecognized arguments: {option}"  # without its value, which may be a secret
             hint = did_you_mean(option, re.findall(r"(?<= )--[\w-]+", self.format_help()))
         raise InputError(message + (hint or f"; see `{self.prog} --help`"))
 

@@ -337,7 +337,10 @@ def _about_the_environment(outcome: Outcome, breach: Breach, agent: str) -> str:
             "by its name this is not the live file, so keep it closed: give the expectation `files` that name "
             'the live one, or end it with "in production"'
         )
-    if environment != PRODUCTION and not source.has_switch and not is_for_staging:
+    is_production_too = any(
+        variant.can_be(PRODUCTION) for variant in source.variants
+    )  # a live preview is not
+    if environment != PRODUCTION and is_production_too and not source.has_switch and not is_for_staging:
         return (
             f"this source is the same in every environment; give it a switch, or add a robots.{environment}.txt "
             'and end the other expectations with "in production"'

@@ -1,8 +1,9 @@
 """What crawlers make of a response, as Google's specification has it."""
 
+import re
 from typing import NamedTuple
 
-from robots_lint.live.response import MOST_REDIRECTS, Response
+from robots_lint.live.response import MOST_REDIRECTS, Answer, Response
 from robots_lint.protocol.content import foreign_format, has_agent_line, wide_encoding
 from robots_lint.protocol.lines import BOM, Span
 from robots_lint.text import quote
@@ -10,9 +11,18 @@ from robots_lint.text import quote
 FILE = "file"  # the body's rules hold, as far as they can be read
 NO_FILE = "no file"  # everything is allowed
 OUTAGE = "outage"  # nothing may be fetched
+UNSEEN = "unseen"  # a firewall kept this check from seeing what crawlers get
 
 _SERVE_IT = "make /robots.txt answer 200 with the file as plain text"
-_LET_THROUGH = "let everyone fetch /robots.txt; if a firewall turns away only curl, let this check through"
+LET_THROUGH = (
+    "let crawlers in without a sign-in or a challenge; on a protected preview, send its bypass header"
+)
+# The headers by which Cloudflare, Vercel and AWS WAF mark an answer as their own.
+_FIREWALL_HEADERS = ("cf-mitigated", "x-vercel-mitigated", "x-amzn-waf-action")
+_SIGN_IN = re.compile(
+    r"(?i)(?:^|[/.])(?:(?:wp-)?log[-_]?[io]n|sign[-_]?in|sso(?:-api)?|o?auth2?|authorize|password|sessions?/new)"
+    r"(?:[/.]|$)"
+)
 
 
 class Delivery(NamedTuple):
@@ -28,6 +38,14 @@ class Delivery(NamedTuple):
         return f"{self.cause}, so crawlers {self.effect}"
 
 
+def is_challenge(answer: Answer) -> bool:
+    return any(map(answer.header, _FIREWALL_HEADERS))
+
+
+def leads_to_sign_in(answer: Answer) -> bool:
+    return answer.is_redirect and _SIGN_IN.search(answer.header("location").partition("?")[0]) is not None
+
+
 def delivery_of(response: Response) -> Delivery:
     last, hops = response.last, response.redirects
     everything = "may fetch everything"
@@ -39,9 +57,17 @@ def delivery_of(response: Response) -> Delivery:
     subject = "/robots.txt"
     if hops:
         subject += f" redirects to {quote(hops[-1].header('location'))}, which"
+    cause = f"{subject} answers {last.status}"
+    if is_challenge(last):
+        cause += " with a firewall's challenge"
+        return Delivery(UNSEEN, last.span, cause, "may be turned away too", LET_THROUGH)
+    sign_in = next(filter(leads_to_sign_in, hops), None)
+    if sign_in and last.is_success and not has_agent_line(response.body):
+        location = sign_in.headers["location"]
+        cause = f"/robots.txt redirects to the sign-in page {quote(location.value)}"
+        return Delivery(NO_FILE, location.span, cause, f"find no rules and {everything}", LET_THROUGH)
     if last.is_success:
         return _by_content(response, subject)
-    cause = f"{subject} answers {last.status}"
     if last.status == 429 or not 300 <= last.status < 500:
         advice = (
             "make it answer 200, or 404 if there are no rules; Google pauses for 12 hours, "
@@ -50,8 +76,11 @@ def delivery_of(response: Response) -> Delivery:
         return Delivery(OUTAGE, last.span, cause, "stop fetching the site", advice)
     if last.status < 400:
         return Delivery(NO_FILE, last.span, f"{cause} with no Location", everything, _SERVE_IT)
-    advice = _LET_THROUGH if last.status in (401, 403) else _SERVE_IT
-    return Delivery(NO_FILE, last.span, cause, everything, advice, may_be_meant=True)
+    # An object store such as S3 answers 403, in XML, for a file that it does not have.
+    is_refused = last.status == 403 and not last.header("content-type").startswith("application/xml")
+    if last.status == 401 or is_refused or sign_in:
+        return Delivery(NO_FILE, last.span, cause, everything, LET_THROUGH)
+    return Delivery(NO_FILE, last.span, cause, everything, _SERVE_IT, may_be_meant=True)
 
 
 def _by_content(response: Response, subject: str) -> Delivery:

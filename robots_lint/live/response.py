@@ -1,9 +1,14 @@
-"""What `curl -siL` prints: a block of headers for each answer on the way, then the last answer's body."""
+"""The answer to a request for /robots.txt, and reading one from what `curl -siL` prints.
+
+That is a block of headers for each answer on the way, then the last answer's body.
+"""
 
 import io
 import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from robots_lint.engine.problem import TOP
 from robots_lint.errors import InputError, Position
 from robots_lint.files.decoding import decoded
 from robots_lint.files.snapshot import MIB, too_large
@@ -72,11 +77,25 @@ class Answer(NamedTuple):
 
 
 class Response(NamedTuple):
-    head: bytes  # every block; spans count from its start
+    head: bytes  # every block that curl printed; spans count from its start
     redirects: tuple[Answer, ...]
     last: Answer
     body: bytes  # unpacked; empty unless the last answer is a success
     is_recoded: bool  # a shell has decoded the bytes and saved them anew
+
+
+def answer_of(status: int, headers: Iterable[tuple[str, str]]) -> Answer:
+    """One that a client has parsed. It has no text, so what is said of it is said of the file as a whole."""
+    return Answer(status, b"", TOP, {name.lower(): HttpHeader(value, TOP) for name, value in headers}, 0)
+
+
+def response_of(answers: Sequence[Answer], body: bytes, name: str) -> Response:
+    """From a client's answers, and the last one's body, unpacked. Lines count as in the file itself."""
+    last = answers[-1]
+    if last.status < 200 or last.status in _NOT_THE_FILE:
+        raise InputError(f"{name} answers {last.status}, which does not show what crawlers get")
+    refuse_many_lines(name, body)
+    return Response(b"", tuple(answer for answer in answers if answer.is_redirect), last, body, False)
 
 
 def read_response(data: bytes, name: str) -> Response:

@@ -1,21 +1,24 @@
 """The rules on the live response: whether crawlers get a robots.txt, and whether it is the repository's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from robots_lint.analysis.diff import Change, Diff, name_agents, shut_out
 from robots_lint.analysis.records import RecordChange
 from robots_lint.engine.findings import ERROR, WARNING
-from robots_lint.engine.problem import Problem
+from robots_lint.engine.problem import Place, Problem
 from robots_lint.engine.registry import Rule
 from robots_lint.live.delivery import FILE, delivery_of
 from robots_lint.live.response import Response
 from robots_lint.protocol.lines import DISALLOW, Line, Span
 from robots_lint.protocol.robots import RobotsFile
+from robots_lint.protocol.urls import origin_of, web_host
+from robots_lint.rules.sitemaps import is_local
 from robots_lint.site.agreement import diff_with, moved_sitemap
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.source import Source, Variant
-from robots_lint.text import quote, shorten
+from robots_lint.text import decode, quote, shorten
 
 _FILE = "User-agent: *\nDisallow: /admin"
 _SERVED = "HTTP/2 200\ncontent-type: text/plain\n\n" + _FILE
@@ -24,14 +27,27 @@ _SERVED = "HTTP/2 200\ncontent-type: text/plain\n\n" + _FILE
 class LiveFile:
     """A response, beside the source in the repository that it stands for. Spans count in the whole response."""
 
-    def __init__(self, response: Response, source: Source | None, site: str | None) -> None:
-        self.response, self.source, self.site = response, source, site
+    def __init__(
+        self,
+        response: Response,
+        source: Source | None,
+        site: str | None,
+        environment: str,
+        asked_origins: Sequence[str],
+    ) -> None:
+        self.response, self.source, self.site, self.environment = response, source, site, environment
+        self._asked_origins = asked_origins
         self.delivery = delivery_of(response)
         self.served = RobotsFile(response.body)
-        self.candidates = source.candidates(PRODUCTION) if source else []
+        self.candidates = source.candidates(environment) if source else []
 
     def inputs(self, source: Source) -> list[object]:
         return [self]
+
+    def echoes_the_request(self, url: str) -> bool:
+        """Whether a URL is on the local origin that was asked. Many apps build their Sitemap line from that."""
+        host = web_host(url) or ""
+        return origin_of(url) in self._asked_origins and (is_local(host) or "." not in host)
 
     @property
     def is_bad(self) -> bool:
@@ -48,7 +64,7 @@ class LiveFile:
 
     @cached_property
     def nearest(self) -> tuple[Variant, Diff] | None:
-        """The variant for production that differs least. None where an undecided one may be the better match."""
+        """The variant for the environment that differs least. None where an undecided one may be the better match."""
         diffs = [
             (variant, diff_with(variant, self.served)) for variant in self.candidates if not variant.doubt
         ]
@@ -76,6 +92,14 @@ class LiveFile:
         return len(self.response.head) + line.content_start, len(self.response.head) + line.content_end
 
 
+class Unserved(NamedTuple):
+    """The home page or a sitemap of a running site, or its pages as a whole, which crawlers do not get."""
+
+    url: str
+    message: str
+    advice: str
+
+
 def _size(diff: Diff) -> tuple[int, int, int]:
     return len(diff.undecided), len(diff.changes), len(diff.other)
 
@@ -96,13 +120,19 @@ def bad_response(live: LiveFile) -> Iterator[Problem]:
 
     On a 429 or a 5xx, crawlers stop fetching the site. After more than five redirects, or with a web page
     for a body, they get no rules and fetch everything. So they do on any other 4xx, which is a mistake only
-    where the repository has rules.
+    where the repository has rules. A sign-in wall, a 401 or a firewall's challenge is always an error. With
+    `--url`, so is a home page or a sitemap that cannot be fetched, and a site that stops answering.
     """
     if live.is_bad:
         message = live.delivery.reason
         if live.source and live.delivery.may_be_meant:
             message += f", despite the rules in {live.source.label}"
         yield Problem(live.delivery.span, message, live.delivery.advice)
+
+
+@bad_response.also(on=Unserved)
+def _unserved(unserved: Unserved) -> Iterator[Problem]:
+    yield Problem(Place(unserved.url), unserved.message, unserved.advice)
 
 
 @_live_rule("served-differs", WARNING, bad=_SERVED + "\n\nUser-agent: GPTBot\nDisallow: /")
@@ -119,20 +149,24 @@ def served_differs(live: LiveFile) -> Iterator[Problem]:
     source, (variant, diff) = live.source, live.nearest
     if moved := moved_sitemap(source, variant, live.served, live.site):
         is_reported = any(record.field == "Sitemap" for record in diff.other)
-        if not is_reported:
+        if not is_reported and not live.echoes_the_request(decode(moved.line.value)):
             yield Problem(live.span_of(moved.line), f"the live file {moved.what_it_does}", moved.advice)
     if not diff:
         return
     name = f"{source.label} ({variant.branch})" if len(live.candidates) > 1 else source.label
-    advice = _advice(source, live.served)
-    closing = {line.number for line in shut_out(variant.robots, live.served).values()}
+    advice = _advice(source, live)
+    closing = set()
+    if live.environment == PRODUCTION:
+        closing = {line.number for line in shut_out(variant.robots, live.served).values()}
     lines = {line.number: line for line in live.served.lines}
     for change in diff.changes:
         span, grave = live.span_of(lines.get(change.place or 0)), change.new_line in closing
         yield Problem(span, _other_verdict(change, name), advice, grave=grave)
+    is_echoed = any(live.echoes_the_request(decode(line.value)) for line in live.served.sitemaps)
     for record in diff.other:
         line = lines[record.line] if record.change == "added" else None
-        yield Problem(live.span_of(line), _other_record(record, source), advice)
+        minor = is_echoed and record.field == "Sitemap"
+        yield Problem(live.span_of(line), _other_record(record, source), advice, minor=minor)
     if diff.undecided:
         message = (
             f"the live file may differ from {name} for {name_agents(diff.undecided)}: "
@@ -141,15 +175,15 @@ def served_differs(live: LiveFile) -> Iterator[Problem]:
         yield Problem(live.span_of(None), message, advice, grave=bool(closing))
 
 
-def _advice(source: Source, served: RobotsFile) -> str:
+def _advice(source: Source, live: LiveFile) -> str:
     for variant in source.variants:
-        if variant.can_be(PRODUCTION) or variant.doubt:
+        if variant.can_be(live.environment) or variant.doubt:
             continue
-        diff = diff_with(variant, served)
+        diff = diff_with(variant, live.served)
         if not diff.changes and not diff.undecided:
             return (
                 f"these are the rules that {source.label} makes {variant.branch}; "
-                "give the build that is deployed production's settings"
+                f"give the build that is deployed {live.environment}'s settings"
             )
     if source.serving.lost:
         return f"crawlers never get {source.label}: {source.serving.lost}"

@@ -6,6 +6,7 @@ from robots_lint.errors import InputError, NotInClone
 from robots_lint.files.paths import LOCK_NAME, STDIN, current_folder, git_root, is_within, shown, upwards
 from robots_lint.files.snapshot import Snapshot
 from robots_lint.project.config import LIMIT, PYPROJECT, Config, project_root, read_config
+from robots_lint.protocol.urls import is_address
 from robots_lint.sources.source import Setup
 
 CONFIG_NAMES = ("robots-lint.toml", ".robots-lint.toml", PYPROJECT)
@@ -97,9 +98,9 @@ class Configs:
 
     def confine_named(self, path: str) -> None:
         """A path on the command line may be anywhere, but a link in the project must stay in it."""
-        if path.lower().startswith(("http://", "https://")):
+        if is_address(path):  # which may hold a password, and so is not quoted
             raise InputError(
-                f"{path} is a URL, and nothing is fetched; pipe it in: curl -siL URL | robots-lint --response -"
+                "this takes a file, and nothing is fetched for a URL; to check a site, use --url"
             )
         absolute = os.path.abspath(path)
         is_in_project = is_within(absolute, git_root(self.cwd) or self.cwd)

@@ -80,9 +80,14 @@ def _ascii_host(host: str) -> str:
         return host
 
 
+def is_address(text: str) -> bool:
+    """Whether it is meant as an http or https URL, valid or not."""
+    return text[:8].lower().startswith(("http://", "https://"))
+
+
 def web_host(url: str) -> str | None:
     """The host of an absolute http or https URL; None for anything else."""
-    if not url.lower().startswith(("http://", "https://")) or len(url.split()) != 1:
+    if not is_address(url) or len(url.split()) != 1:
         return None
     try:
         authority = split_url(url)[0]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from robots_lint.check.report import FIX_FLAGS, Report
 from robots_lint.engine.findings import LEVELS, Finding, Related
 from robots_lint.files.paths import is_within, shown
+from robots_lint.protocol.urls import is_address
 
 STILL_LISTED = (
     "a blocked URL can still be listed in search results; noindex, access control or removal take it out"
@@ -17,7 +18,9 @@ _FIRST_FEW = 5
 
 
 def repository_path(report: Report, path: str, *, follow_links: bool = False) -> str:
-    """A path from the root of the repository, as CI services want it."""
+    """A path from the root of the repository, as CI services want it. A running site's URL stays as it is."""
+    if is_address(path):
+        return path
     absolute = os.path.realpath(path) if follow_links else os.path.abspath(path)
     return (
         shown(absolute, report.root) if report.root and is_within(absolute, report.root) else shown(absolute)

@@ -69,6 +69,13 @@ def with_line_count(name: str, totals: Iterable[int]) -> Iterable[int]:
     return _showing(totals, describe) if is_terminal(sys.stderr) else totals
 
 
+def with_request_count(name: str, requests: Iterable[Item]) -> Iterable[Item]:
+    def describe(number: int, request: Item) -> str:
+        return f"reading {name[-50:]}: {number:,} URLs"
+
+    return _showing(requests, describe) if is_terminal(sys.stderr) else requests
+
+
 def _showing(items: Iterable[Item], describe: Callable[[int, Item], str]) -> Iterator[Item]:
     start, shown = time.monotonic(), False
     try:

@@ -7,7 +7,7 @@ from robots_lint.check.report import Report
 from robots_lint.engine.findings import Finding
 from robots_lint.engine.registry import Rule, find_rule
 from robots_lint.reporters.common import by_urgency, repository_path
-from robots_lint.reporters.escaping import to_json
+from robots_lint.reporters.escaping import masked, to_json
 from robots_lint.text import encode, visible
 
 _LEVELS = {"error": "error", "warning": "warning", "notice": "note", "off": "none"}
@@ -51,7 +51,7 @@ def _rule(rule: Rule) -> dict[str, object]:
 
 def _message(text: str) -> dict[str, str]:
     """In SARIF, square brackets make a link and curly ones a placeholder."""
-    return {"text": visible(text).translate(_BRACKETS)}
+    return {"text": visible(masked(text)).translate(_BRACKETS)}
 
 
 def _place(report: Report, path: str, region: dict[str, int]) -> dict[str, object]:

@@ -7,7 +7,7 @@ from robots_lint.check.report import FixedFile, Report
 from robots_lint.engine.findings import LEVELS, Finding
 from robots_lint.engine.registry import ALWAYS_ERRORS
 from robots_lint.reporters.common import describe_fix, describe_related, fold, left_out
-from robots_lint.reporters.escaping import plain
+from robots_lint.reporters.escaping import masked, plain
 from robots_lint.reporters.snippet import snippet
 from robots_lint.reporters.style import NO_COLOUR, Style
 from robots_lint.text import count
@@ -90,7 +90,7 @@ def _finding(report: Report, finding: Finding, more: int, style: Style) -> Itera
     if finding.path in report.sources and not is_point:
         source = report.sources[finding.path].positions.text_of(finding.line)
         end = finding.end_column - 1 if finding.end_line == finding.line else len(source)
-        text, indent, length = snippet(source, finding.column - 1, end)
+        text, indent, length = snippet(masked(source), finding.column - 1, end)
         carets = style(finding.severity, f"{'^' * length} {finding.label}".rstrip())
         yield style("frame", f"{margin} |")
         yield style("frame", f"{finding.line} |") + f" {text}"

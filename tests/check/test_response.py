@@ -90,7 +90,8 @@ def test_a_404_suits_a_site_without_rules(repo):
     [
         ("".join(moved(f"/{n}") for n in range(6)) + answer(), 17, "redirects 6 times"),
         (moved("/robots.txt") * 51, 17, "in a loop"),
-        (moved("/login") + answer(PAGE), 2, 'redirects to "/login", which answers with HTML'),
+        (moved("/home") + answer(PAGE), 2, 'redirects to "/home", which answers with HTML'),
+        (moved("/login") + answer(PAGE), 2, 'redirects to the sign-in page "/login"'),
         (moved("/login") + answer("", 401), 4, 'redirects to "/login", which answers 401'),
         (answer("<!-- app --><div id=root>", kind="text/html"), 1, "HTML"),
         (answer("<?xml version='1.0'?><Error/>"), 1, "XML"),
@@ -266,9 +267,7 @@ def test_the_response_is_never_written(site):
 def test_bad_usage(site):
     assert "is empty" in site.error("--response", "-")
     assert "takes a file" in site.error("--response=")
-    assert "curl -siL URL | robots-lint --response -" in site.error(
-        "--response", "https://example.com/robots.txt"
-    )
+    assert "use --url" in site.error("--response", "https://example.com/robots.txt")
 
 
 def test_a_response_without_the_option(site):
