@@ -137,13 +137,11 @@ def next_app(folder):
     for number in range(50_000):
         path = crowded / f"src/{number // 100}/part{number}.ts"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch()
+        path.write_text(f"export const part{number} = () => {number}\n" * 20)
     subprocess.run(["git", "add", "-A"], check=True, cwd=crowded)
     large, small = side_by_side(partial(run, COMMAND, cwd=crowded, codes=(0,)), check, 15)
-    listing = partial(run, "git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=crowded)
-    at_most(
-        "50,000 more files: time added / git ls-files", (large - small, side_by_side(listing, bare, 15)[0]), 3
-    )
+    grep = partial(run, "git", "grep", "-l", "robots.txt", cwd=crowded, codes=(0, 1))
+    at_most("50,000 more files: time added / git grep", (large - small, side_by_side(grep, bare, 15)[0]), 2)
     shutil.rmtree(crowded)
     shutil.rmtree(root)
 

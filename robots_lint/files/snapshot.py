@@ -150,14 +150,22 @@ class Snapshot(ABC):
         finally:
             self._recordings.pop()
 
-    def remember(self, key: Hashable, work: Callable[[], _Remembered]) -> _Remembered:
-        """Do some work once. Whoever asks for its result depends on the files that it read."""
+    def remember(
+        self, key: Hashable, work: Callable[[], _Remembered], *, is_input: bool = True
+    ) -> _Remembered:
+        """Do some work once. With `is_input`, whoever asks for its result depends on the files that it read."""
         if key not in self._remembered:
-            with self.recording() as inputs:
-                self._remembered[key] = work(), inputs
+            outer = self._recordings[:]
+            self._recordings.clear()
+            try:
+                with self.recording() as inputs:
+                    self._remembered[key] = work(), inputs
+            finally:
+                self._recordings += outer
         result, inputs = self._remembered[key]
-        for recording in self._recordings:
-            recording.update(inputs)
+        if is_input:
+            for recording in self._recordings:
+                recording.update(inputs)
         return cast(_Remembered, result)
 
     def _record(self, path: str) -> None:

@@ -69,6 +69,8 @@ def _reaching_crawlers(sources: list[Source], environment: str | None) -> list[S
     built = {source.serving.site for source in sources if _is_built(source)}
 
     def is_replaced(serving: Serving) -> bool:
+        if serving.is_for_another_environment:
+            return len(sources) > 1
         # What is built from a source and lands elsewhere, as under a base path, is no better than the source.
         return bool(serving.lost) and (
             serving.site in live or (serving.site in built and not serving.is_made)

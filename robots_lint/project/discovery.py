@@ -326,6 +326,7 @@ class _Search:
         assignments = [Assignment(stated.expectation, stated.config, stated.number) for stated in covering]
         ignored = config.ignored(path) if config else []
         if self._coverage.is_sample(path, self._pointed_at):
+            source = source._replace(serving=source.serving._replace(doubt=None))
             return Target(source, config, setup, [], ignored, is_sample=True)
         target = Target(source, config, setup, [*assignments, *from_sentences], ignored)
         return target.taken_at_its_word(self._request.levels)

@@ -5,7 +5,8 @@ left out when no changed file is among all that its checks could read. They can 
 
 - the application's own folder, and what links there lead to;
 - the configs above it, and the whole site if a framework's folder is above it;
-- what its programs and its framework's config import;
+- what its programs, its middleware and its framework's config import;
+- the files that name robots.txt and are in no site, such as the config of a server in front;
 - paths that start with ".." in a config, ours or a framework's.
 
 A reader that starts to read anything else must be followed here.
@@ -25,11 +26,13 @@ from robots_lint.project.config import PYPROJECT
 from robots_lint.project.configs import CONFIG_NAMES, mentions_this_tool
 from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.frameworks.folder import DATA_EXTENSIONS, SCRIPT_EXTENSIONS
+from robots_lint.sources.frameworks.mentions import mentions_below, mentions_by_site
 from robots_lint.sources.javascript.resolving import Resolver, specifiers_in
 from robots_lint.sources.names import ROBOTS_TXT, source_words
 
 _PACKAGE = "package.json"
 _FRAMEWORK_CONFIG = re.compile(r"config|^hugo\.|eleventy|mkdocs")
+_MIDDLEWARE = re.compile(r"/(?:(?:middleware|proxy|hooks\.server)(?:/index)?|server/middleware/[^/]+)\.\w+$")
 _NOT_FRAMEWORK_CONFIGS = ("tsconfig", "jsconfig")  # the resolver reads these itself
 
 # An escape or a wide encoding can hide the dots.
@@ -63,6 +66,12 @@ def unaffected_folders(before: Tracked, after: Tracked, changed: Set[str]) -> fr
     # A link or a submodule changes what many other paths mean.
     if any(snapshot.is_link_or_submodule(path) for snapshot in (before, after) for path in changed):
         return frozenset()
+    root = after.git.root
+    was_shared, shared = (
+        mentions_by_site(snapshot.public, root, root).get("", []) for snapshot in (before, after)
+    )
+    if was_shared != shared or not changed.isdisjoint(shared):
+        return frozenset()
     reach = _Dependencies(before, after, changed)
     return frozenset(folder for folder in reach.applications if not reach.is_affected(folder))
 
@@ -83,6 +92,10 @@ class _Dependencies:
         self._has_source_word = re.compile(f"(?i){words}").search
         # As in the script "next-sitemap --config ../sitemap.js".
         self._script_leads_out = re.compile(rf'(?:{words})[^"]{{,300}}\.\.'.encode()).search
+        self._mentions: dict[str, list[str]] = {}  # by each folder above them
+        for path in mentions_below(after, self._root):
+            for folder in self._up_from(os.path.dirname(path)):
+                self._mentions.setdefault(folder, []).append(path)
         self._clean_folders: set[str] = set()  # shared ones, whose configs lead to no change
         self._shared_sites: dict[str, bool] = {}
         self._clean_modules: set[str] = set()  # whose imports lead to no change, however deep
@@ -123,7 +136,7 @@ class _Dependencies:
     def _follow_all(self, application: str) -> None:
         """Look at all that the application's checks could read outside it. Raises if any of that has changed."""
         snapshot, inside = self._snapshot, os.path.join(application, "")
-        candidates = snapshot.listing(application, self._may_matter)
+        candidates = snapshot.listing(application, self._may_matter) + self._mentions.get(application, [])
         if not candidates:
             return
         if not all(snapshot.resolve(link).startswith(inside) for link in snapshot.links_below(application)):
@@ -135,7 +148,7 @@ class _Dependencies:
             if folder == application or folder.startswith(inside):
                 self._follow_own_configs(folder)
                 self._follow_framework_configs(folder)
-        for path in candidates:
+        for path in [*candidates, *snapshot.listing(application, _MIDDLEWARE.search)]:
             if path.endswith(SCRIPT_EXTENSIONS):
                 self._follow_imports(path)
 

@@ -108,12 +108,15 @@ def _reader_of(name: str, sites: Iterable[FrameworkSite]) -> "SourceReader | Non
 
 
 def _with_other_environments(serving: Serving, file: SiteFile, sites: dict[str, FrameworkSite]) -> Serving:
-    others = [(name, place(site, file).serving) for name, site in sites.items() if name != PRODUCTION]
-    is_a_layer = bool(what_answers(sites[PRODUCTION]).layers_of(file.name))
     used_in = [name for name, site in sites.items() if what_answers(site).layers_of(file.name)]
-    if used_in and not is_a_layer:
-        serving = Serving(serving.site, f"it is served only in {used_in[0]}")
-    return serving._replace(elsewhere=tuple((name, other) for name, other in others if other != serving))
+    servings = {}
+    for name, site in sites.items():
+        own = serving if name == PRODUCTION else place(site, file).serving
+        if used_in and name not in used_in and not (own.lost or own.doubt or what_answers(site).obstacle):
+            own = Serving(own.site, f"it is served only in {used_in[0]}", is_for_another_environment=True)
+        servings[name] = own
+    live = servings[PRODUCTION]
+    return live._replace(elsewhere=tuple((name, own) for name, own in servings.items() if own != live))
 
 
 def sources_near(snapshot: Snapshot, path: str, setup: Setup) -> list[str]:

@@ -69,6 +69,7 @@ class Serving(NamedTuple):
     is_after_the_build: bool = (
         False  # the reason or the doubt holds for built output too, as with a middleware
     )
+    is_for_another_environment: bool = False
     basis: str = ""  # why it is the one that answers, where that is known
     elsewhere: tuple[tuple[str, "Serving"], ...] = ()  # the environments in which it is otherwise
 

@@ -4,7 +4,7 @@ import os
 import re
 from functools import cache
 
-from robots_lint.files.paths import is_within, shown
+from robots_lint.files.paths import shown
 from robots_lint.files.snapshot import Search, Snapshot
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.frameworks.detection import find_site
@@ -38,24 +38,33 @@ def mentions_below(snapshot: Snapshot, folder: str) -> list[str]:
     return snapshot.remember((folder, the_search()), search)
 
 
-def with_mentions(site: FrameworkSite) -> FrameworkSite:
-    """Fill in the site's own, and the configs that belong to no site, such as that of a server in front."""
-    snapshot, root, start = site.folder.snapshot, site.folder.root, site.folder.path
+def mentions_by_site(snapshot: Snapshot, folder: str, root: str) -> dict[str, list[str]]:
+    """By the folder of their site, which is empty for those in none."""
 
     @cache
-    def home(folder: str) -> str:
-        other = find_site(snapshot, os.path.join(folder, "_"), root)
-        return other.path if other else ""
+    def home(parent: str) -> str:
+        site = find_site(snapshot, os.path.join(parent, "_"), root)
+        return site.path if site else ""
 
-    site.mentions, site.outside_mentions = [], []
-    for path in mentions_below(snapshot, site.searched) if site.searched else []:
-        is_inside = is_within(path, start)
-        if not is_inside and path.endswith(_CODE):
-            continue
-        if is_in_sample_folder(shown(path, start if is_inside else root)):
-            continue
-        if home(os.path.dirname(path)) == (site.path if is_inside else ""):
-            (site.mentions if is_inside else site.outside_mentions).append(site.folder.name_of(path))
+    def group() -> dict[str, list[str]]:
+        groups: dict[str, list[str]] = {}
+        for path in mentions_below(snapshot, folder):
+            own = home(os.path.dirname(path))
+            if not is_in_sample_folder(shown(path, own or root)):
+                groups.setdefault(own, []).append(path)
+        return groups
+
+    # No site depends on the marks of all the others.
+    return snapshot.remember((folder, root, the_search()), group, is_input=False)
+
+
+def with_mentions(site: FrameworkSite) -> FrameworkSite:
+    """Fill in the site's own, and the configs that belong to no site, such as that of a server in front."""
+    groups = mentions_by_site(site.folder.snapshot, site.searched, site.folder.root) if site.searched else {}
+    site.mentions = [site.folder.name_of(path) for path in groups.get(site.path, ())]
+    if site.path:
+        outside = (path for path in groups.get("", ()) if not path.endswith(_CODE))
+        site.outside_mentions = [site.folder.name_of(path) for path in outside]
     return site
 
 

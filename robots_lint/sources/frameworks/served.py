@@ -121,11 +121,15 @@ def assumed_serving(site: FrameworkSite, file: SiteFile) -> Serving:
     """For a file that no framework speaks of. In a site with no known source, it is the likely one."""
     answer = what_answers(site)
     is_for_this_site = not file.is_built and not says_not_live(posixpath.basename(file.name))
-    if answer.obstacle and not answer.sources and is_for_this_site:
-        unknown = next((layer for layer in answer.layers if layer.effect is not Effect.TURNS_AWAY), None)
-        if layer := answer.stand_in or unknown:
-            return _behind(site, layer, file.name)
-    return Serving(site.path)
+    if answer.sources or not is_for_this_site:
+        return Serving(site.path)
+    # A base path says nothing of a file that is kept apart, which can be meant for the root of the host.
+    in_the_way = [
+        layer
+        for layer in answer.layers
+        if layer.effect is not Effect.TURNS_AWAY or layer.stage < Stage.CONFIG
+    ]
+    return _behind(site, in_the_way[0], file.name) if in_the_way else Serving(site.path)
 
 
 def _of_a_source(site: FrameworkSite, answer: Answer, own: Layer) -> Serving:
