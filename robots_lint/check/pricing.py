@@ -11,7 +11,7 @@ from robots_lint.files.disk import Disk
 from robots_lint.files.paths import STDIN, shown
 from robots_lint.project.config import Config
 from robots_lint.project.configs import Configs
-from robots_lint.site.folder import page_paths
+from robots_lint.site.build import page_paths
 from robots_lint.urls.reading import Note, Watch, read_visits
 from robots_lint.urls.totals import Totals
 
@@ -123,7 +123,7 @@ class Pricing:
         return read_visits(snapshot, path, site, root, self._note, units, column)
 
     def _pages(self, folder: str, _: set[str]) -> Iterator[Visits]:
-        paths = list(page_paths(self._disk, folder))
+        paths = page_paths(self._disk, folder)
         if not paths:
             self._note(f"{shown(folder)} has no HTML page to count")
         return ((path, 0, 0) for path in paths)

@@ -9,12 +9,12 @@ from robots_lint.check.plan import Plan, Task
 from robots_lint.engine.problem import Place
 from robots_lint.engine.suppression import comments_in_source
 from robots_lint.files.disk import Disk
-from robots_lint.files.paths import shown
 from robots_lint.project.built import sources_of
 from robots_lint.project.project import Assignment, Built, Project, Target
+from robots_lint.protocol.urls import ROBOTS_PATH
 from robots_lint.site.agreement import diff_with
-from robots_lint.site.build import BuildReader, WatchPages
-from robots_lint.site.folder import SiteFolder, list_site
+from robots_lint.site.build import BuildReader, WatchPages, open_build
+from robots_lint.site.folder import SiteFolder
 from robots_lint.site.model import Site
 from robots_lint.site.rules.built import BuildWithoutRobots, BuiltFile
 from robots_lint.site.view import GOOGLEBOT, SiteView
@@ -41,24 +41,30 @@ class _Build(NamedTuple):
 
 def with_sites(plan: Plan, watch: WatchPages) -> Plan:
     for path, built in plan.project.built.items():
-        target = plan.project.targets.get(path)
-        site = _read_pages(plan, built, target.source if target else NO_SOURCE, watch)
-        sources = sources_of(plan.project, built)
-        if target is None:
-            _without_robots(plan, built, site, sources)
+        # Whatever git holds of it, the build is what the disk has.
+        folder = open_build(Disk(), built.folder)
+        target, sources = plan.project.targets.get(path), sources_of(plan.project, built)
+        if target:
+            task = _task(plan, target, _read_pages(plan, built, folder, target.source, watch), sources)
+        elif sources and folder.makes_on_request(ROBOTS_PATH):
+            target = plan.project.targets[sources[0].path]
+            plan.caveats.append(f"robots.txt is not in {folder.label}, so {sources[0].label} stands for it")
+            task = next(task for task in plan.tasks if task.target is target)
+            task = task._replace(site=_read_pages(plan, built, folder, target.source, watch))
         else:
-            task = _task(plan, target, site, sources)
-            plan = plan._replace(tasks=[task if other.target is target else other for other in plan.tasks])
+            _without_robots(plan, built, folder, _read_pages(plan, built, folder, NO_SOURCE, watch), sources)
+            continue
+        plan = plan._replace(tasks=[task if other.target is target else other for other in plan.tasks])
     return plan
 
 
-def _read_pages(plan: Plan, built: Built, file: Source, watch: WatchPages) -> Site | None:
-    # Whatever git holds of it, the build is what the disk has.
-    folder, robots = (
-        SiteFolder(Disk(), built.folder, list_site(Disk(), built.folder)),
-        file.variants[0].robots,
-    )
+def _read_pages(plan: Plan, built: Built, folder: SiteFolder, file: Source, watch: WatchPages) -> Site | None:
+    variant = next((variant for variant in file.variants if variant.can_be(PRODUCTION)), file.variants[0])
+    robots = variant.robots
     unchecked = f"the pages in {folder.label} are not checked, as {file.label}"
+    if variant.doubt and not robots.computed:
+        plan.notes.append(f"{unchecked} is undecided; check the running site with --url")
+        return None
     if robots.computed:
         plan.notes.append(f"{unchecked} still has template tags")
         return None
@@ -67,7 +73,7 @@ def _read_pages(plan: Plan, built: Built, file: Source, watch: WatchPages) -> Si
         return None
     build = BuildReader(folder, robots)
     site = build.read(built.config.site if built.config else None, watch)
-    extent = f"checked {count(len(site.pages), 'page')}"
+    extent = f"checked {count(sum(page.is_read for page in site.pages.values()), 'page')}"
     if site.listed:
         extent += f" and {count(len(site.listed), 'sitemap URL')}"
     extent += f" in {folder.label}"
@@ -88,7 +94,7 @@ def _task(plan: Plan, target: Target, site: Site | None, sources: list[Source]) 
             source=target.source._replace(unwritable=f"the file is built from {source.label}"),
             ignored=[*target.ignored, *comments_in_source(source).rules_for_whole_file()],
         )
-    if site and site.home != "/":
+    if site and site.home != "/" and not site.may_answer(ROBOTS_PATH, as_page=False):
         is_reported = any(other.serving.lost for other in sources)
         target = _under_a_path(target, site.home[:-1], is_reported).taken_at_its_word(project.request.levels)
     # A copy would repeat each finding of its source.
@@ -141,14 +147,17 @@ def _inherited(project: Project, source: Source | None, sources: list[Source]) -
 
 def _under_a_path(target: Target, prefix: str, is_reported: bool) -> Target:
     """Where a finding on the source says so already, the built file only fails its expectations."""
-    reason = f"canonical links put the site under {prefix}/, and crawlers ask only for /robots.txt"
+    reason = f"the site is built for the path {prefix}/, and crawlers ask only for /robots.txt"
     advice = f'put the rules into the robots.txt at the root of the host, each starting with "{prefix}/"'
     serving = target.source.serving._replace(reason=reason, advice="" if is_reported else advice)
     return target._replace(source=target.source._replace(serving=serving))
 
 
-def _without_robots(plan: Plan, built: Built, site: Site | None, sources: list[Source]) -> None:
-    config, folder = built.config, shown(built.folder)
+def _without_robots(
+    plan: Plan, built: Built, files: SiteFolder, site: Site | None, sources: list[Source]
+) -> None:
+    config, folder = built.config, files.label
+    is_made_on_request = files.makes_on_request(ROBOTS_PATH)
     origins = [
         own.expectation.origin for own in _inherited(plan.project, None, sources) if own.expectation.origin
     ]
@@ -159,8 +168,12 @@ def _without_robots(plan: Plan, built: Built, site: Site | None, sources: list[S
         expected_at = Place(f"{folder}/{ROBOTS_TXT}")
     elif origins:
         expected_at = origins[0].place
+    elif is_made_on_request:
+        plan.notes.append(
+            f"the folder {folder} has no robots.txt, but its server may make one; check it with --url"
+        )
     elif not sources:
         plan.notes.append(f"the folder {folder} has no robots.txt, so crawlers may fetch everything")
     plan.other_inputs.append((BuildWithoutRobots(folder, next(iter(sources), None), expected_at), config))
-    if site:
+    if site and not is_made_on_request:
         plan.other_inputs.append((SiteView(site, NO_SOURCE.variants[0]), config))

@@ -9,11 +9,12 @@ from robots_lint.files.snapshot import Snapshot
 from robots_lint.project.config import Config
 from robots_lint.project.configs import Configs
 from robots_lint.project.project import Assignment, Built, Project, Target
+from robots_lint.site import next_build
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.names import ROBOTS_TXT, is_backup, is_in_built_folder, is_misnamed, says_not_live
 from robots_lint.sources.reading import text_source
-from robots_lint.sources.source import Serving, Source
+from robots_lint.sources.source import PLAIN, TEMPLATE, Serving, Source
 
 # Where no framework says so, a file is taken for the source of a build only if it is in folders such as these.
 _USUAL_FOLDERS = frozenset(
@@ -30,13 +31,19 @@ def find_sites(
         sites, unbuilt = _configured_sites(configs, naming)
     else:
         sites, unbuilt = [_named_site(configs, named)], []
-    found = {os.path.join(site.folder, ROBOTS_TXT): site for site in sites}
+    found = {_robots_file(snapshot, site.folder): site for site in sites}
     for path, site in found.items():
         if not is_within(snapshot.resolve(path), site.folder):
             snapshot.confine(path, configs.root_for(site.folder))
         if os.path.isfile(path) and not snapshot.has(path):
             raise NotInGit(shown(path), snapshot.why_absent(path))
     return found, unbuilt
+
+
+def _robots_file(snapshot: Snapshot, folder: str) -> str:
+    if next_build.is_next_build(snapshot, folder):
+        return next_build.robots_file(snapshot, folder)
+    return os.path.join(folder, ROBOTS_TXT)
 
 
 def _configured_sites(
@@ -86,15 +93,22 @@ def as_built(targets: dict[str, Target], sites: Mapping[str, Built]) -> dict[str
     """A built robots.txt is served as it is, whatever a framework would make of a file in its place."""
     others = (target for path, target in targets.items() if path not in sites)
     elsewhere = {assignment.key for target in others for assignment in target.assignments}
-    return {path: _served(target, elsewhere) if path in sites else target for path, target in targets.items()}
+    return {
+        path: _served(target, sites[path], elsewhere) if path in sites else target
+        for path, target in targets.items()
+    }
 
 
-def _served(target: Target, elsewhere: set[tuple[str, int]]) -> Target:
+def _served(target: Target, built: Built, elsewhere: set[tuple[str, int]]) -> Target:
+    is_beside = not is_within(target.source.path, built.folder)
     old, config = target.source, target.config
     new = text_source(old.data, old.label, templates=target.setup.templates, is_served_text=True)
+    serving = old.serving
+    if (serving.lost or serving.doubt) and not (serving.is_after_the_build and is_beside):
+        serving = Serving(serving.site)
     source = new._replace(
         path=old.path,
-        serving=Serving(old.serving.site) if old.serving.lost or old.serving.doubt else old.serving,
+        serving=serving,
         real_path=old.real_path,
         inputs=old.inputs,
         unwritable=old.unwritable,
@@ -119,6 +133,11 @@ def sources_of(project: Project, built: Built) -> list[Source]:
     sources = [
         source for source in _near(project, built) if source.serving.is_made and not source.serving.winner
     ]
+    is_beside = any(
+        site is built and not is_within(path, built.folder) for path, site in project.built.items()
+    )
+    if is_beside:  # as in public/ of Next.js, where only a program writes one
+        sources = [source for source in sources if source.kind not in (PLAIN, TEMPLATE)]
     return sorted(
         sources, key=lambda source: (not source.serving.is_live, says_not_live(os.path.basename(source.path)))
     )

@@ -2,34 +2,38 @@
 
 import io
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from itertools import chain
 from urllib.parse import unquote
 
-from robots_lint.errors import InputError
 from robots_lint.files.paths import shown
-from robots_lint.files.snapshot import MIB
+from robots_lint.files.snapshot import MIB, Snapshot
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.site.folder import SiteFolder, addresses, is_page
+from robots_lint.site.folder import SiteFolder
 from robots_lint.site.model import CUT, SCRIPT, STYLESHEET, Site, Url, is_on
-from robots_lint.site.nesting import is_too_tangled
-from robots_lint.site.origin import choose_paths, claimed_prefix, commonest, guess_origin, own_canonicals
-from robots_lint.site.pages import parse_page
+from robots_lint.site.next_build import NextBuild, is_next_build
 from robots_lint.site.reading import LARGEST_PAGE, SiteReader
-from robots_lint.site.static_host import with_host_settings
+from robots_lint.site.static_build import StaticBuild
 from robots_lint.text import shorten
 
 _USUAL_FILE = MIB // 8
-_SAMPLE = 9  # pages, to tell whether the site is under a path
+_PAGE_ENDING = re.compile(r"(?:/|(?:/index)?\.html?)$")
 _IS_SITEMAP_NAME = re.compile(r"(?i)sitemap[^/]*\.xml(?:\.gz)?$").search
 
 WatchPages = Callable[[str, Iterable[Url]], Iterable[Url]]  # may show progress
 
 
-class BuildReader:
-    """Reads a folder that a static host serves. A framework with a server of its own overrides what differs."""
+def open_build(snapshot: Snapshot, folder: str) -> SiteFolder:
+    return NextBuild(snapshot, folder) if is_next_build(snapshot, folder) else StaticBuild(snapshot, folder)
 
+
+def page_paths(snapshot: Snapshot, folder: str) -> list[str]:
+    """The normalised path of each page. No page is read."""
+    return list(open_build(snapshot, folder).page_files())
+
+
+class BuildReader:
     def __init__(self, folder: SiteFolder, robots: RobotsFile) -> None:
         self.folder, self.reader = folder, SiteReader(robots)
 
@@ -38,66 +42,25 @@ class BuildReader:
         folder, reader = self.folder, self.reader
         for link in folder.outside:
             reader.leave_out(f"links that lead out of {folder.label} are not followed", shown(link))
-        if prefix := self.find_prefix():
-            folder.move_under(prefix)
-        urls = (url for path, file in self.page_files().items() for url in self._read_page(path, file))
+        folder.settle_prefix()
+        urls = (url for path, file in folder.page_files().items() for url in self._read_page(path, file))
         for _ in watch(folder.label, urls):
             pass  # the pages are read as their URLs are drawn
+        if not reader.pages:
+            reader.note(f"{folder.label} has no HTML page; is it the folder that is published?")
         self._read_sitemaps(self._sitemaps_by_name(), [])
         origin = address or self._guess_origin()
         origins = [origin] if origin else []
         self._read_sitemaps(reader.named_sitemaps, origins)
         self._read_resources(origins)
         self._note_other_origins(origins)
-        site = reader.site(origins)._replace(
-            home=prefix + "/", is_complete=bool(address) or self._is_confirmed(origins)
-        )
-        site = self._with_other_spellings(self.with_hosting(site))
+        is_complete = not folder.outside and (bool(address) or self._is_confirmed(origins))
+        site = reader.site(origins)._replace(home=folder.prefix + "/", is_complete=is_complete)
+        site = self._with_other_spellings(folder.with_hosting(site))
         for path in site.own(reader.named_sitemaps):
             if not folder.find(path) and not site.is_gone(path, as_page=False):
                 reader.leave_out(f"sitemaps that are not in {folder.label} are not checked", shorten(path))
         return site
-
-    def find_prefix(self) -> str:
-        """The path that canonical links put before every page, as /docs in a project's site on GitHub Pages."""
-        files = self.folder.files
-        names = [name for name in files if is_page(name)]
-        claims = []
-        for name in names[:: len(names) // _SAMPLE + 1]:
-            with suppress(InputError):
-                html = self.folder.snapshot.read_start(files[name], CUT)
-                if not is_too_tangled(html):
-                    claims.append(claimed_prefix(name, parse_page(html, name, name).page))
-        prefixes = [claim for claim in claims if claim is not None]
-        if len(prefixes) < 2 or len(set(prefixes)) > 1:
-            return ""
-        if any(name.startswith(prefixes[0] + "/") for name in files):
-            return ""
-        return prefixes[0]
-
-    def page_files(self) -> dict[str, str]:
-        """By the usual path of each page."""
-        return {addresses(name)[0]: file for name, file in self.folder.files.items() if is_page(name)}
-
-    def with_hosting(self, site: Site) -> Site:
-        """Add where each file is served, and what else answers."""
-        folder = self.folder
-        if not site.pages:
-            self.reader.note(f"{folder.label} has no HTML page; is it the folder that is published?")
-        by_name = {name: site.pages[addresses(name)[0]] for name in folder.files if is_page(name)}
-        paths = choose_paths(by_name, site.links, site.listed)
-        moved = {addresses(name)[0]: path for name, path in paths.items()}
-        pages = {paths[name]: page for name, page in by_name.items()}
-        aliases = {
-            other: path for name, path in paths.items() for other in addresses(name) if other not in pages
-        }
-        site = site._replace(
-            pages=pages,
-            files=dict.fromkeys(name for name in folder.files if not is_page(name)),
-            aliases=aliases,
-            oversize={moved.get(path, path): oversize for path, oversize in site.oversize.items()},
-        )
-        return with_host_settings(site, folder)
 
     def _with_other_spellings(self, site: Site) -> Site:
         """A server decodes a URL, so a sitemap's /a%27b is the file a'b. Many also serve about.html at /about/."""
@@ -165,11 +128,21 @@ class BuildReader:
         for sitemap in self.reader.sitemaps.values():
             yield from chain(sitemap.urls, sitemap.children)
 
+    def _own_canonicals(self) -> list[Url]:
+        """The canonical links that lead to their own page."""
+        canonicals = ((path, page.canonical) for path, page in self.reader.pages.items())
+        return [url for path, url in canonicals if url and _stem(url.path) == _stem(path)]
+
     def _guess_origin(self) -> str | None:
-        canonicals = own_canonicals(self.reader.pages)
-        return guess_origin(self.folder, self.reader.named_sitemaps, canonicals) or commonest(
-            self._listed_urls()
-        )
+        """A Sitemap line may name another host, so it counts for most where the folder has its file."""
+        named, canonicals = self.reader.named_sitemaps, self._own_canonicals()
+        at_hand = [url for url in named if self.folder.find(url.path)]
+        origins = {url.origin for url in at_hand}
+        confirmed = (url for url in canonicals if url.origin in origins)
+        for urls in (confirmed, at_hand, canonicals, named, self._listed_urls()):
+            if origin := _commonest(urls):
+                return origin
+        return None
 
     def _is_confirmed(self, origins: list[str]) -> bool:
         """A Sitemap line may name another host, so that line alone does not show whose files these are."""
@@ -182,13 +155,15 @@ class BuildReader:
         urls: set[Url | None] = set()
         for page in self.reader.pages.values():
             urls.update(*page.needs.values(), [page.canonical], (url for _, url in page.alternates))
-        pages = {path for name in self.reader.pages for path in addresses(name)}
+        pages = set(map(_stem, self.reader.pages))
         yield from (
-            url for url in urls if url and url.origin and (url.path in pages or self.folder.find(url.path))
+            url
+            for url in urls
+            if url and url.origin and (_stem(url.path) in pages or self.folder.find(url.path))
         )
 
     def _note_other_origins(self, origins: list[str]) -> None:
-        label, built_for = self.folder.label, commonest(own_canonicals(self.reader.pages))
+        label, built_for = self.folder.label, _commonest(self._own_canonicals())
         if origins and built_for and not is_on(Url(built_for, "/"), origins):
             self.reader.note(
                 f"the canonical links in {label} lead to {built_for}, but the site is taken to be {origins[0]}, "
@@ -199,3 +174,13 @@ class BuildReader:
                 f"nothing in {label} tells the site's origin, so absolute URLs in its pages are not checked; "
                 "set `site` in the config"
             )
+
+
+def _commonest(urls: Iterable[Url]) -> str | None:
+    votes = Counter(url.origin for url in urls if url.origin.startswith("http"))
+    return votes.most_common(1)[0][0] if votes else None
+
+
+def _stem(path: str) -> str:
+    """What the addresses of one page share."""
+    return _PAGE_ENDING.sub("", path)

@@ -1,7 +1,7 @@
-"""The files of a built site, and the URLs at which static hosts serve them."""
+"""The files of a built site, by their URLs."""
 
 import os
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -10,11 +10,10 @@ from robots_lint.errors import InputError
 from robots_lint.files.paths import is_within, shown
 from robots_lint.files.snapshot import FILE, FOLDER, LINK, Snapshot
 from robots_lint.protocol.urls import normalise
+from robots_lint.site.model import Site
 
 MOST_FILES = 1_000_000
 
-_PAGE_EXTENSIONS = (".html", ".htm")
-_INDEXES = ("index.html", "index.htm")
 _NEVER_DEPLOYED = (".git", "node_modules")
 # In a file's name these are ordinary characters.
 _RESERVED = str.maketrans({"%": "%25", "?": "%3F", "#": "%23", "\\": "%5C"})
@@ -25,7 +24,7 @@ class SiteFiles(NamedTuple):
     outside: list[str]  # the links that leave the folder, which are not followed
 
 
-class SiteFolder:
+class SiteFolder(ABC):
     """The folder of a built site, asked by URL."""
 
     def __init__(self, snapshot: Snapshot, path: str, listing: SiteFiles) -> None:
@@ -46,28 +45,20 @@ class SiteFolder:
         """The file that answers a URL's path. Only listed files do, so no URL leads out of the folder."""
         return self._by_decoded.get(unquote(path.partition("?")[0]))
 
+    def settle_prefix(self) -> None:  # noqa: B027
+        """Find `prefix`, where that takes reading pages."""
 
-def is_page(name: str) -> bool:
-    return name.lower().endswith(_PAGE_EXTENSIONS)
+    def makes_on_request(self, path: str) -> bool:
+        """Whether the build's own server may answer with something other than a page."""
+        return False
 
+    @abstractmethod
+    def page_files(self) -> dict[str, str]:
+        """By the usual path of each page."""
 
-def addresses(name: str) -> tuple[str, ...]:
-    """The paths at which hosts serve a page, the usual one first."""
-    folder, _, last = name.rpartition("/")
-    if not last:
-        return (name, folder) if folder else (name,)
-    if not is_page(last):
-        return (name,)
-    if last not in _INDEXES:
-        return name, name.rpartition(".")[0]
-    if not folder:
-        return "/", name
-    return folder + "/", folder, name
-
-
-def page_paths(snapshot: Snapshot, folder: str) -> Iterator[str]:
-    """The normalised path of each page. No page is read."""
-    return (addresses(name)[0] for name in list_site(snapshot, folder).files if is_page(name))
+    @abstractmethod
+    def with_hosting(self, site: Site) -> Site:
+        """Add where each file is served, and what else answers."""
 
 
 def list_site(snapshot: Snapshot, folder: str) -> SiteFiles:

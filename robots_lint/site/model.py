@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from robots_lint.engine.problem import Place
 from robots_lint.protocol.urls import same_origin
-from robots_lint.site.patterns import PathPattern
+from robots_lint.site.patterns import EVERY_PATH, PathPattern
 
 # Google says 2 MB, and not which of the two. It counts the headers too, so this is the smaller.
 CUT = 2_000_000
@@ -25,6 +25,9 @@ IMAGE = "image"
 FAVICON = "favicon"
 OG_IMAGE = "og:image"
 TWITTER_IMAGE = "twitter:image"
+
+ELSEWHERE = ""  # as the target of an alias: one that is not known
+MOST_ROUTES = 1_000  # with a wildcard; past that, any URL may exist
 
 _MOST_REDIRECTS = 10  # that Googlebot follows
 _IS_ERROR_PAGE = re.compile(r"/[45]\d\d(?:/|\.html?)?$").search
@@ -108,6 +111,18 @@ class Site(NamedTuple):
     def own(self, urls: Iterable[Url | None]) -> list[str]:
         return [url.path for url in urls if url and is_on(url, self.origins)]
 
+    def with_routes(self, routes: Iterable[OpenRoute]) -> "Site":
+        """A site can have thousands of redirects, so those of a single path are looked up, not matched."""
+        aliases, patterns = dict(self.aliases), list(self.routes)
+        for route in routes:
+            if not route.pattern.is_literal:
+                patterns.append(route)
+            elif not self.has(route.pattern.example):
+                aliases.setdefault(route.pattern.example, ELSEWHERE)
+        if len(patterns) > MOST_ROUTES:
+            patterns = [OpenRoute(EVERY_PATH)]
+        return self._replace(aliases=aliases, routes=patterns)
+
     def follow(self, path: str) -> str:
         """Where a request ends up."""
         for _ in range(_MOST_REDIRECTS):
@@ -117,17 +132,23 @@ class Site(NamedTuple):
     def has(self, path: str) -> bool:
         return path in self.pages or path in self.files
 
-    def is_gone(self, path: str, *, as_page: bool = True) -> bool:
-        """Whether a URL surely does not exist. Without `as_page`, a route that gives only HTML is no answer."""
-        path = self.follow(path)
-        if path in self.gone:
+    def may_answer(self, path: str, *, as_page: bool = True) -> bool:
+        """Whether something known can answer. Without `as_page`, a route that gives only HTML does not count."""
+        file = self.follow(self.follow(path).partition("?")[0])
+        if file == ELSEWHERE or self.has(file):
             return True
-        if not self.is_complete or not path.startswith(self.home):
-            return False
-        file = self.follow(path.partition("?")[0])
-        if self.has(file):
-            return False
-        return not any(route.pattern.matches(file) for route in self.routes if as_page or not route.is_page)
+        # Servers redirect to add or drop a trailing slash.
+        bare = file.removesuffix("/")
+        if self.aliases.get(bare) == ELSEWHERE:
+            return True
+        patterns = (route.pattern for route in self.routes if as_page or not route.is_page)
+        return any(pattern.matches(file) or pattern.matches(bare) for pattern in patterns)
+
+    def is_gone(self, path: str, *, as_page: bool = True) -> bool:
+        """Whether a URL surely does not exist."""
+        if self.follow(path) in self.gone:
+            return True
+        return self.is_complete and path.startswith(self.home) and not self.may_answer(path, as_page=as_page)
 
     def noindex_of(self, path: str) -> Noindex | None:
         file = path.partition("?")[0]

@@ -27,6 +27,10 @@ class PathPattern(NamedTuple):
     def example(self) -> str:
         return _PLACEHOLDER.sub("x", self.globs[-1]).replace("*", "")
 
+    @property
+    def is_literal(self) -> bool:
+        return len(self.globs) == 1 and not ("*" in self.globs[0] or _PLACEHOLDER.search(self.globs[0]))
+
     def matches(self, file: str) -> bool:
         return any(_matches(glob, file) for glob in self.globs)
 
@@ -35,6 +39,8 @@ EVERY_PATH = PathPattern("/*", ("/*",))
 
 
 def _matches(glob: str, file: str) -> bool:
+    if not file.startswith(glob.partition(":")[0].partition("*")[0]):
+        return False
     if ":" not in glob:
         return matches(glob.split("*"), file)
     # Before the first star, a placeholder stands for the name at its own depth.

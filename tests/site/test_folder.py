@@ -6,7 +6,8 @@ import pytest
 
 from robots_lint.errors import InputError
 from robots_lint.files.disk import Disk
-from robots_lint.site.folder import list_site, page_paths
+from robots_lint.site.build import page_paths
+from robots_lint.site.folder import list_site
 from tests.support import ROOT
 
 

@@ -1,6 +1,8 @@
 import pytest
 
-from robots_lint.site.headers import read_headers_file, says_noindex
+from robots_lint.files.disk import Disk
+from robots_lint.site.headers import says_noindex
+from robots_lint.site.hosts import HostSettings
 from robots_lint.site.model import Site
 
 
@@ -43,8 +45,9 @@ https://example.com/own
 """
 
 
-def test_blocks():
-    site = Site(noindex_rules=list(read_headers_file(HEADERS, "_headers", "example.com")))
+def test_blocks(project):
+    project.write("_headers", HEADERS)
+    site = HostSettings(Disk(), Site(["https://example.com"])).read(".", ".")
     hidden = ["/own", "/drafts/", "/drafts/a/b", "/users/ann/edit", "/a/b.pdf"]
     others = ["/", "/own/a", "/drafts/open/a", "/users/ann/x/edit", "/users//edit"]
     assert [path for path in hidden + others if site.noindex_of(path)] == hidden

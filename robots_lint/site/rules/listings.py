@@ -55,7 +55,8 @@ def _home_noindex(view: SiteView) -> Noindex | None:
     site = view.site
     home = site.follow(site.home)
     page = site.pages.get(home)
-    if home != site.home and not _IS_LOCALE_HOME(home.removeprefix(site.home)) and home + "/" != site.home:
+    is_moved = home.removesuffix("index.html").removesuffix("/") + "/" != site.home
+    if is_moved and not _IS_LOCALE_HOME(home.removeprefix(site.home)):
         return None
     if (page and page.redirects) or view.blocker(home):
         return None
