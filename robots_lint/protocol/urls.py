@@ -7,6 +7,8 @@ from robots_lint.text import encode, quote
 
 ROBOTS_PATH = "/robots.txt"
 _USUAL_PORTS = {"http": 80, "https": 443}
+_NAME_BEFORE_VALUE = r"(?:[\w.:\[\]-]|%(?!40)){1,40}"
+_NAME_ALONE = r"[a-z_-]{1,12}"  # as in `?print`
 
 
 def escape(data: bytes, *, blanks: bool) -> str:
@@ -51,6 +53,32 @@ def _not_a_url(url: str) -> str:
     if re.fullmatch(r"(?:[\w-]+\.)+[A-Za-z]{2,}(?::\d+)?", host) and (slash or host.startswith("www.")):
         return f"{quote(url)} is no path or full URL; write {quote('/' + path)} or {quote('https://' + url)}"
     return f"{quote(url)} is no path or full URL; write {quote('/' + url.strip().removeprefix('./'))}"
+
+
+def parameter_name(parameter: str) -> str:
+    """The name in `name=value`. Empty for what can itself be a token or an e-mail address."""
+    name, equals, _ = parameter.partition("=")
+    is_name = re.fullmatch(_NAME_BEFORE_VALUE if equals else _NAME_ALONE, name)
+    return name if is_name else ""
+
+
+def without_values(url: str) -> str:
+    """A URL or a path that is safe to print: `/a?token=...`, with no password, fragment or parameter's value."""
+    path, mark, query = url.partition("#")[0].partition("?")
+    if "@" in path:
+        path = re.sub(r"^((?:[A-Za-z]+:)?//)[^/]*@", r"\1", path)
+    if ";" in path:
+        path = re.sub(r"(;\w+=)[^/;]+", r"\1...", path)
+    if not query:
+        return path + mark
+    parameters = []
+    for parameter in query.split("&"):
+        name = parameter_name(parameter)
+        if name == parameter:
+            parameters.append(name)
+        else:
+            parameters.append(f"{name}=..." if name else "...")
+    return f"{path}?{'&'.join(parameters)}"
 
 
 def host_of(authority: str) -> str:
