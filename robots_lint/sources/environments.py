@@ -1,7 +1,8 @@
 """Environments: the builds of one site, such as production and staging."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from robots_lint.errors import InputError
@@ -27,6 +28,23 @@ _BUILD_MODES = r"(?i)(?:\w+_)?(?:node|babel)_env|_*(?:mode|prod|dev)_*"
 # Words that say nothing in the name of a flag such as `isProductionBuild`.
 _FILLERS = "is in env environment mode deploy deployment build next public site".split()
 _FLAGS = ("production", "prod", "development", "dev", "staging", "preview")
+# The keys of the unknown values that a deploy can set, in programs and in templates.
+_VARIABLE_KEYS = (
+    (
+        "process.env",
+        r"(?:\.?process\.|(?:node:)?process (?:default\.)?|\$env/dynamic/\w+ )env\.(?P<name>\w+)",
+    ),
+    ("process.env", r"\.ENV\.(?P<name>\w+)(?: filled)?"),
+    ("process.env", r"""ENV\.fetch\(["'](?P<name>\w+)["']\)"""),
+    ("import.meta.env", r"import\.meta\.env\.(?P<name>\w+)"),
+    ("$env/static", r"\$env/static/\w+ (?:\*\.)?(?P<name>\w+)"),
+    ("getenv", r'(?:getenv|os\.Getenv) "(?P<name>\w+)"'),
+    ("getenv", r'"(?P<name>\w+)" \| (?:getenv|os\.Getenv)'),
+    ("params", r"\.site\.params\.(?P<name>[a-z\d]+)"),
+    ("hugo", r"(?i)(?:\.site)?\.hugo\.(?:environment|is(?P<tested>production|development))"),
+    ("jekyll", r"\.jekyll\.environment"),
+    ("rails", r"\.Rails\.env"),
+)
 
 
 def setting_key(expression: str) -> str:
@@ -96,6 +114,11 @@ def explain_build_mode(environment: str, settings: Sequence[str]) -> tuple[str, 
     return reason, advice
 
 
+def is_developers(name: str) -> bool:
+    """Whether no site is ever deployed under this name."""
+    return name.lower() in ("development", "dev", "test", "local")
+
+
 def is_production(name: str) -> bool | None:
     """None for a name that does not say."""
     if name.lower() in _PRODUCTION_NAMES:
@@ -115,9 +138,45 @@ def _is_production_called(name: str, expression: str) -> bool | None:
     return True
 
 
+class VariableUse(NamedTuple):
+    """An expression that reads a value which a deploy can set."""
+
+    owner: str  # such as "process.env"; or "hugo", "jekyll" or "rails" for that tool's own environment
+    name: str
+    tested_name: str = ""  # the expression is true if the value is this one, as with `hugo.IsProduction`
+
+
+@lru_cache(1024)
+def variable_use(key: str) -> VariableUse | None:
+    """By the key of an unknown value, which is the same however the source came by it."""
+    for owner, pattern in _VARIABLE_KEYS:
+        if found := re.fullmatch(pattern, key[:200]):
+            parts = found.groupdict("")
+            return VariableUse(owner, parts.get("name", ""), parts.get("tested", "").lower())
+    return None
+
+
+class Deployed(NamedTuple):
+    """What the repository's own files say of a variable in one environment."""
+
+    name: str
+    value: str | bool | None  # None where it is not set
+    reason: str  # a clause such as 'netlify.toml sets STAGE to "live"'
+    is_firm: bool = (
+        True  # False where it may have any value after all, so that its name proves nothing either
+    )
+    advice: str = ""  # how to change it
+    origin: str = ""  # the file that sets it, for people
+
+    def says_the_same(self, other: "Deployed") -> bool:
+        return (self.value, self.is_firm) == (other.value, other.is_firm)
+
+
 class Environment(NamedTuple):
     name: str
     settings: Mapping[str, Setting] = {}  # by `setting_key`
+    # What the site's deploy gives a variable; None where nothing says.
+    deploy: Callable[[VariableUse], Deployed | None] | None = None
 
     def setting(self, expression: str) -> Setting | None:
         if not self.settings:

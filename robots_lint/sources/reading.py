@@ -12,22 +12,18 @@ from robots_lint.files.snapshot import MIB, Snapshot
 from robots_lint.protocol.content import is_http_response
 from robots_lint.protocol.lines import Positions, bom_length
 from robots_lint.protocol.robots import RobotsFile
+from robots_lint.sources.deploy import with_deploy
 from robots_lint.sources.environments import (
     PRODUCTION,
-    Environment,
-    Setting,
-    is_build_mode,
-    is_production,
-    names_environment,
 )
 from robots_lint.sources.frameworks.detection import site_of
-from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite, SiteVariable
+from robots_lint.sources.frameworks.folder import FrameworkSite
 from robots_lint.sources.frameworks.framework import ProgramType, SiteFile
 from robots_lint.sources.frameworks.layers import Stage
 from robots_lint.sources.frameworks.mentions import first_mention
 from robots_lint.sources.frameworks.placement import Placement
 from robots_lint.sources.frameworks.served import what_answers
-from robots_lint.sources.frameworks.serving import entry_in, place, samples, site_variables
+from robots_lint.sources.frameworks.serving import entry_in, place, samples
 from robots_lint.sources.names import (
     is_built_robots_txt,
     is_in_built_folder,
@@ -50,8 +46,6 @@ from robots_lint.sources.source import (
 
 if TYPE_CHECKING:
     from robots_lint.sources.frameworks.layers import SourceReader
-    from robots_lint.sources.javascript.interpreter import Interpreter
-    from robots_lint.sources.symbolic.values import Text
 
 LIMIT = 10 * MIB
 # Google reads 512,000 bytes, which hold half as many lines at most.
@@ -78,6 +72,8 @@ def _read_file(snapshot: Snapshot, path: str, label: str, data: bytes, setup: Se
     sites = {name: site_of(snapshot, path, setup, name) for name in setup.environments}
     site = sites[PRODUCTION]
     name = site.folder.name_of(path)
+    environments = {key: with_deploy(other.environment, other, name) for key, other in sites.items()}
+    setup = setup._replace(environments=environments)
     reader = _reader_of(name, sites.values())
     if reader is None and not _starts_like_robots(data):
         reader = program_kind(path, data, named=True)
@@ -153,26 +149,9 @@ def read_program_file(
     from robots_lint.sources.javascript.modules import Modules
     from robots_lint.sources.javascript.reader import read_program
 
-    entry, variables = program.entry, []
-    if site.path:
-        name = site.folder.name_of(path)
-        entry = entry_in(site, program, name)
-        try:
-            variables = site_variables(site, name)
-        except CannotTell as unknown:
-            serving = serving._replace(doubt=serving.doubt or Doubt((0, 0), unknown.reason, unknown.advice))
-
-    def evaluate(interpreter: "Interpreter") -> "Text | None":
-        run = interpreter.run
-        for name, value, origin, is_production_only in variables:
-            if run.environment_name == PRODUCTION or not is_production_only:
-                for owner in ("process.env", "import.meta.env"):
-                    run.compare_with_setting(f"{owner}.{name}", value, (0, 0), origin)
-        return entry(interpreter)
-
-    environments = {**setup.environments, PRODUCTION: _renamed(setup.environments[PRODUCTION], variables)}
+    entry = entry_in(site, program, site.folder.name_of(path))
     modules = Modules(snapshot, setup.root)
-    reading = read_program(evaluate, path, data, modules, environments, samples(site))
+    reading = read_program(entry, path, data, modules, setup.environments, samples(site))
     reading = reading._replace(kind=program.kind, serving=serving, language=program.language)
     if reading.variants:
         return reading
@@ -180,16 +159,6 @@ def read_program_file(
         return program.without_text(reading, data)
     failure = undecided(Positions(data), Doubt((0, 0), "it always ends with an error", CHECK_THE_BUILD))
     return reading._replace(variants=failure.variants)
-
-
-def _renamed(production: Environment, variables: list[SiteVariable]) -> Environment:
-    """The site's own files may say that the environment is called something other than production."""
-    other_names: dict[str, Setting] = {
-        name.lower(): value
-        for name, value, *_ in variables
-        if names_environment(name) and not is_build_mode(name) and is_production(str(value)) is False
-    }
-    return production._replace(settings=other_names | dict(production.settings))
 
 
 def _source(

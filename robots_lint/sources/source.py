@@ -1,13 +1,14 @@
 """A source is a file that becomes /robots.txt. Its variants are the texts that it can become."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from robots_lint.errors import InputError, Position
 from robots_lint.protocol.lines import AGENT, ALLOW, DISALLOW, Positions, Span
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.sources.environments import PRODUCTION, Environment, bare_name, with_defaults
+from robots_lint.sources.environments import PRODUCTION, Deployed, Environment, bare_name, with_defaults
+from robots_lint.text import join
 
 # Kinds of source. A program's kind comes from its `ProgramType`.
 PLAIN = "plain"
@@ -141,6 +142,10 @@ class Variant(NamedTuple):
     takes_staging: bool = False  # the source never names staging, and a build of that name comes here
     sitemaps_vary: bool = False
     tag_lines: frozenset[int] = frozenset()  # with template tags that are served as they stand
+    deployed: Mapping[str, tuple[Deployed, ...]] = {}  # by environment, what the deploy sets that leads to it
+    assumed: Mapping[
+        str, tuple[str, ...]
+    ] = {}  # by environment, the expressions that only their names decide
 
     @property
     def branch(self) -> str:
@@ -163,6 +168,19 @@ class Variant(NamedTuple):
         """How to say that an environment is this variant."""
         lines = (self.settings or {}).get(environment, ())
         return f"add {' and '.join(lines)} under [environments.{environment}] in the config"
+
+    def because(self, environment: str) -> str:
+        """What the deploy does that leads the environment here; empty where it has no say."""
+        return join([found.reason for found in self.deployed.get(environment, ())], 2)
+
+    def notes(self) -> Iterator[str]:
+        """Why each environment is taken to be this variant."""
+        for environment in self.settings or ():
+            if because := self.because(environment):
+                yield f"in {environment}, {because}"
+            if assumed := self.assumed.get(environment):
+                value = "production's value" if environment == PRODUCTION else "another value than production"
+                yield f"assumed: {environment} gives {join(assumed)} {value}, as nothing in the repository says"
 
     def region(self, span: Span) -> Region:
         """Where bytes of this variant's text stand in the source."""

@@ -50,7 +50,6 @@ def test_an_accident_is_caught_and_its_cure_is_quiet(repo, case):
         return {f["path"] for f in repo.run("--format=json").json["findings"] if f["severity"] != "notice"}
 
     repo.lay(case["files"])
-    # No source shows that a workflow never sets a variable.
-    assert (case["culprit"] in complaints()) == (case["id"] != "publish-job-never-sets-switch")
+    assert case["culprit"] in complaints()
     repo.lay(case["mended"])
     assert complaints() == set()

@@ -53,7 +53,7 @@ def status(project, files, *argv):
             program("process.env.APP_ENV === 'production'") | {".env.production": 'APP_ENV="staging"\r\n'},
             "failed",
         ),
-        (program("process.env.APP_ENV === 'production'") | {".env": "APP_ENV=dev\n"}, "passed"),
+        (program("process.env.APP_ENV === 'production'") | {".env": "APP_ENV=dev\n"}, "undecided"),
         (
             program("!list.length", "import { list } from './list'; import './more'")
             | {

@@ -84,7 +84,7 @@ def test_sveltekit_once_took_other_handlers(project, version, code):
         (CONFIG_ENV, '[environments.production] says OPEN = "0", but `env` in next.config.js says "1"'),
         ({".env.production": "OPEN=1\n"}, 'says OPEN = "0", but .env.production says "1"'),
         ({".env.production": 'OPEN=0\r\nexport OPEN = "1"  # for now\r\n'}, ".env.production"),
-        ({".env.production": "OPEN=\r\n"}, ".env.production"),
+        ({".env.production": "OPEN=\r\n"}, ""),
         ({".env.production": "OPEN='0' # OPEN=1\n"}, ""),
         ({".env.production": "OPEN=$OTHER\n"}, ""),
         ({".env.production": "UNUSED=1\n", "robots-lint.toml": SETTING + "UNUSED = '0'"}, ""),

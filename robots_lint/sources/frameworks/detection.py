@@ -4,6 +4,7 @@ import os
 
 from robots_lint.files.paths import is_within, upwards
 from robots_lint.files.snapshot import Snapshot
+from robots_lint.sources.deploy import with_deploy
 from robots_lint.sources.environments import PRODUCTION, Environment
 from robots_lint.sources.frameworks.folder import (
     CannotTell,
@@ -20,7 +21,7 @@ from robots_lint.sources.source import Setup
 def site_of(snapshot: Snapshot, path: str, setup: Setup, environment: str = PRODUCTION) -> FrameworkSite:
     """The files that are in no framework's folder count as one site, at the root."""
     site = find_site(snapshot, path, setup.root) or _site_at(snapshot, setup.root, setup.root)
-    site.environment, site.served_by = setup.environments[environment], setup.served_by
+    site.environment, site.served_by = with_deploy(setup.environments[environment], site), setup.served_by
     if not setup.is_project:
         site.searched = site.path
     return site

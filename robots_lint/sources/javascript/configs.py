@@ -217,6 +217,8 @@ class ScriptConfig:
         for run in each_run(outlook, budget):
             config_run = _ConfigRun(run, main, modules, needed)
             answer = _answer(ask, config_run)
+            if answer and run.doubt:
+                answer = _failure(run.doubt.reason, run.doubt.span)
             certain, perhaps = config_run.suspects()
             if not all(node in needed for node in certain):
                 return [], certain

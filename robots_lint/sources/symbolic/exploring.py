@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.protocol.lines import SITEMAP, Positions, parse_lines
-from robots_lint.sources.environments import PRODUCTION, STAGING, STAGING_NAMES, Environment, is_build_mode
+from robots_lint.sources.environments import (
+    PRODUCTION,
+    STAGING,
+    STAGING_NAMES,
+    Deployed,
+    Environment,
+    is_build_mode,
+)
 from robots_lint.sources.source import Variant
 from robots_lint.sources.symbolic.rendering import (
     RULE_KINDS,
@@ -19,6 +26,7 @@ from robots_lint.sources.symbolic.rendering import (
 from robots_lint.sources.symbolic.run import Condition, Operand, Outlook, Question, Run
 from robots_lint.sources.symbolic.values import Text, Unknown, Unsupported, hole, unknown
 from robots_lint.sources.symbolic.wording import Branch, Notation, describe_paths, settings_for, simplify
+from robots_lint.text import join
 
 MOST_VARIANTS = 64
 TOO_DEEP = "it is nested more deeply than the reader allows"
@@ -107,6 +115,7 @@ class _Exploration:
         self._undecided: set[_BranchKey] = set()
         self._consulted: dict[tuple[object, ...], tuple[Unknown, str, Operand]] = {}
         self._reads_site_config = False
+        self.variables: dict[str, Unknown] = {}  # as in a run
         self.endings: _Endings = {}
         self.limit = ""
         try:
@@ -125,8 +134,20 @@ class _Exploration:
             return False
         if any(side.environment and side.environment.settings for side in (outlook, self._outlook)):
             return False
+        if any(outlook.deployed(value) != self._outlook.deployed(value) for value in self.variables.values()):
+            return False
         return all(
             outlook.answer(*asked) == self._outlook.answer(*asked) for asked in self._consulted.values()
+        )
+
+    def deployed(self, outlook: Outlook) -> list[tuple[Unknown, Deployed]]:
+        """What the deploy says of the variables that the runs read, unless the config has the last word."""
+        unsettled = [value for value in self.variables.values() if outlook.setting(value) is None]
+        return [(value, found) for value in unsettled if (found := outlook.deployed(value))]
+
+    def assumed(self, outlook: Outlook) -> tuple[str, ...]:
+        return tuple(
+            dict.fromkeys(asked[0].name for asked in self._consulted.values() if outlook.assumes(*asked))
         )
 
     def _run_all(self) -> None:
@@ -155,8 +176,9 @@ class _Exploration:
             text, run.doubt = Text(), unsupported
         finally:
             self._reads_site_config |= run.reads_site_config
+            self.variables |= run.variables
             for subject, test, operand in run.consulted:
-                asked = subject.name, subject.volatile, subject.may_be_unset, test, repr(operand)
+                asked = subject.name, subject.key, subject.volatile, subject.may_be_unset, test, repr(operand)
                 self._consulted[asked] = subject, test, operand
         if text is None:
             return None
@@ -264,7 +286,11 @@ def explore(
     explorer = _Explorer(evaluate, positions)
     general = explorer.general
     conditions = _conditions([branch for ending in general.endings.values() for branch in ending.branches])
-    configured = [name for name, environment in environments.items() if environment.settings]
+    configured = [
+        name
+        for name, environment in environments.items()
+        if environment.settings or any(found.is_firm for _, found in general.deployed(Outlook(environment)))
+    ]
     if not (general.limit or conditions or configured):
         return tuple(ending.variant for ending in general.endings.values())
     explored = {name: explorer.under(Outlook(environment)) for name, environment in environments.items()}
@@ -277,10 +303,18 @@ def explore(
     if tested_names and tested_names.isdisjoint(STAGING_NAMES):
         called_staging = explorer.under(Outlook(environments[STAGING], is_named_staging=True)).endings
     keys = dict.fromkeys([*general.endings, *(key for endings in reached.values() for key in endings)])
+    deployed = {name: found.deployed(Outlook(environments[name])) for name, found in explored.items()}
+    assumed = {name: found.assumed(Outlook(environments[name])) for name, found in explored.items()}
     variants = []
     for key in keys:
         own = {name: endings[key] for name, endings in reached.items() if key in endings}
         variant = _describe(general.endings.get(key), own, notation)
+        if key not in general.endings and not any(environments[name].settings for name in own):
+            variant = _describe_deployed(variant, general.endings, deployed[next(iter(own))], notation)
+        variant = variant._replace(
+            deployed={name: _deciding(deployed[name], conditions) for name in own},
+            assumed={name: assumed[name] for name in own},
+        )
         by_any_name = PRODUCTION not in own or list(called_staging) == [key]
         certain = [name for name in own if _is_certain(own[name], by_any_name and name != PRODUCTION)]
         variants.append(variant._replace(certain=frozenset(certain), takes_staging=key in called_staging))
@@ -316,6 +350,24 @@ def _describe(general: _Ending | None, own: dict[str, _Ending], notation: Notati
         fork=forks[0].subject.span if forks else None,
         switch=switches[0].subject.span if switches else None,
     )
+
+
+def _describe_deployed(
+    variant: Variant, general: _Endings, deployed: list[tuple[Unknown, Deployed]], notation: Notation
+) -> Variant:
+    """A text with the deploy's values in it has the conditions of the one with the same rules and without them."""
+    for ending in general.values():
+        if ending.variant.rules == variant.rules and all(ending.branches):
+            twin = _describe(ending, {}, notation)
+            return variant._replace(when=twin.when, switch=twin.switch)
+    reasons = [found.reason for _, found in deployed if found.is_firm]
+    return variant._replace(when=join(reasons, 3)) if reasons else variant
+
+
+def _deciding(deployed: list[tuple[Unknown, Deployed]], conditions: list[Condition]) -> tuple[Deployed, ...]:
+    """Those that a condition tests, as opposed to an address that is only printed."""
+    tested = " ".join(condition.subject.name for condition in conditions)
+    return tuple(dict.fromkeys(found for value, found in deployed if value.name in tested))
 
 
 def _is_certain(ending: _Ending, by_any_name: bool) -> bool:

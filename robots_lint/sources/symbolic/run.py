@@ -10,6 +10,7 @@ from robots_lint.analysis.budget import Budget
 from robots_lint.files.snapshot import MIB
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.environments import (
+    Deployed,
     Environment,
     Setting,
     bare_name,
@@ -18,6 +19,7 @@ from robots_lint.sources.environments import (
     is_misspelled,
     is_production,
     names_environment,
+    variable_use,
 )
 from robots_lint.sources.source import toml_key
 from robots_lint.sources.symbolic.values import (
@@ -87,6 +89,16 @@ class Outlook(NamedTuple):
             return None
         return self.environment.setting(subject.name)
 
+    def deployed(self, subject: Unknown) -> Deployed | None:
+        deploy = self.environment and self.environment.deploy
+        use = variable_use(subject.key) if deploy and not subject.volatile else None
+        return deploy(use) if deploy and use else None
+
+    def assumes(self, subject: Unknown, test: str, operand: Operand) -> bool:
+        """Whether only the name of the subject gives the answer."""
+        is_given = self.setting(subject) is not None or self.deployed(subject)
+        return not is_given and self.answer(subject, test, operand) is not None
+
     def answer(self, subject: Unknown, test: str, operand: Operand) -> bool | None:
         """The environment's answer, if it has one."""
         if self.environment is None or subject.volatile:
@@ -94,6 +106,9 @@ class Outlook(NamedTuple):
         setting = self.setting(subject)
         if isinstance(setting, bool):
             return _flag_answer(setting, test, operand)
+        if deployed := self.deployed(subject):
+            # A value that is set is known, and so is never asked about.
+            return test == NULLISH if deployed.is_firm and deployed.value is None else None
         answer = self._answer_by_name(self.environment, subject, test, operand)
         says_it_is_set = answer == (test != NULLISH)
         if says_it_is_set and (subject.may_be_unset or is_misspelled(subject.name)):
@@ -141,15 +156,16 @@ class Run:
         self.guesses = 0  # how often an answer rested on the script
         self.unknown_loops = 0  # how many the run is inside
         self.doubt: Unsupported | None = None  # the first thing that was passed over
-        # With these two, the explorer can tell that another environment would have run the same way.
+        # With these three, the explorer can tell that another environment would have run the same way.
         self.consulted: list[tuple[Unknown, str, Operand]] = []  # the arguments of `given`
+        self.variables: dict[str, Unknown] = {}  # by key, those that it read and that a deploy can set
         self.reads_site_config = False
         self._answers: dict[str, dict[Question, bool]] = {}
 
     def apart(self) -> "Run":
         """A run on the same budget whose conditions are not noted."""
         run = Run(self._outlook, (), self.budget)
-        run.consulted = self.consulted
+        run.consulted, run.variables = self.consulted, self.variables
         return run
 
     def pass_over(self, span: Span, reason: str, advice: str = "") -> None:
@@ -181,17 +197,31 @@ class Run:
         """The value, as far as the environment and the conditions so far tell it."""
         if not isinstance(value, Unknown):
             return value
-        setting = self._outlook.setting(value)
+        setting, deployed = self._outlook.setting(value), self._deployed(value)
         if setting is not None and not isinstance(setting, bool):
             return _to_value(setting, value.span)
+        if deployed and deployed.is_firm and deployed.value is not None:
+            return _to_value(deployed.value, value.span)
         for question, outcome in self._answers.get(value.key, {}).items():
             if outcome and question.test == EQUALS and isinstance(question.operand, str):
                 self.guesses += 1
                 return literal(question.operand, value.span)
         is_scalar = value.committed is not ABSENT and not isinstance(value.committed, dict)
-        if is_scalar and self._environment and setting is None:
+        if is_scalar and self._environment and setting is None and deployed is None:
             return value.committed
         return value
+
+    def _deployed(self, value: Unknown) -> Deployed | None:
+        """What the deploy gives it. Where the config disagrees, neither is taken on trust."""
+        if value.volatile or not variable_use(value.key):
+            return None
+        self.variables[value.key] = value
+        deployed, setting = self._outlook.deployed(value), self._outlook.setting(value)
+        if deployed and deployed.is_firm and setting is not None:
+            given = "" if deployed.value is None else deployed.value
+            said = f"{deployed.origin} says {_written(given)}" if deployed.origin else deployed.reason
+            self._compare(value.name, setting, given, value.span, said)
+        return deployed
 
     def settled(self, value: object) -> object:
         """The same, with conditions tested where that tells more."""
@@ -207,17 +237,24 @@ class Run:
         """A value that the config can give by this name. What the source itself fixes is never overridden."""
         guesses, value = self.guesses, evaluate()
         setting = self.setting(name)
+        if setting is not None and isinstance(value, Unknown):
+            self._deployed(value)
         if setting is None or (self.guesses == guesses and not isinstance(value, Unknown)):
             return value
         if isinstance(value, Unknown) and isinstance(setting, bool):
             return value._replace(name=name)
         return _to_value(setting, span)
 
-    def compare_with_setting(
-        self, name: str, committed: object, span: Span, origin: str = "the site's own config or data"
-    ) -> None:
-        if self._environment and (found := contradiction(self._environment, name, committed, origin)):
-            self.pass_over(span, *found)
+    def compare_with_setting(self, name: str, committed: object, span: Span) -> None:
+        said = f"the site's own config or data says {_written(committed)}"
+        self._compare(name, self.setting(name), committed, span, said)
+
+    def _compare(self, name: str, setting: Setting | None, committed: object, span: Span, said: str) -> None:
+        if setting is None or _agrees(setting, committed):
+            return
+        table = f"[environments.{self.environment_name}]"
+        reason = f"{table} says {toml_key(name)} = {_written(setting)}, but {said}"
+        self.pass_over(span, reason, f"correct the one that is wrong, or remove the line from {table}")
 
     def fallback(
         self, value: object, other: object, is_kept: Callable[[object], bool], name: str, span: Span
@@ -340,13 +377,9 @@ def _written(value: object) -> str:
 def contradiction(
     environment: Environment, name: str, committed: object, origin: str
 ) -> tuple[str, str] | None:
-    """The reason and the advice, if the config and a file of the site disagree. Neither is then taken on trust."""
-    setting = environment.setting(name)
-    if setting is None or _agrees(setting, committed):
-        return None
-    table = f"[environments.{environment.name}]"
-    reason = f"{table} says {toml_key(name)} = {_written(setting)}, but {origin} says {_written(committed)}"
-    return reason, f"correct the one that is wrong, or remove the line from {table}"
+    run = Run(Outlook(environment), (), Budget(1))
+    run._compare(name, run.setting(name), committed, (0, 0), f"{origin} says {_written(committed)}")
+    return (run.doubt.reason, run.doubt.advice) if run.doubt else None
 
 
 def _agrees(setting: Setting, committed: object) -> bool:
