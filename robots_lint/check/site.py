@@ -46,15 +46,16 @@ def with_sites(plan: Plan, watch: WatchPages) -> Plan:
         target, sources = plan.project.targets.get(path), sources_of(plan.project, built)
         if target:
             task = _task(plan, target, _read_pages(plan, built, folder, target.source, watch), sources)
+            tasks = [task if other.target is target else other for other in plan.tasks]
         elif sources and folder.makes_on_request(ROBOTS_PATH):
             target = plan.project.targets[sources[0].path]
             plan.caveats.append(f"robots.txt is not in {folder.label}, so {sources[0].label} stands for it")
-            task = next(task for task in plan.tasks if task.target is target)
-            task = task._replace(site=_read_pages(plan, built, folder, target.source, watch))
+            site = _read_pages(plan, built, folder, target.source, watch)
+            tasks = [other._replace(site=site) if other.target is target else other for other in plan.tasks]
         else:
             _without_robots(plan, built, folder, _read_pages(plan, built, folder, NO_SOURCE, watch), sources)
             continue
-        plan = plan._replace(tasks=[task if other.target is target else other for other in plan.tasks])
+        plan = plan._replace(tasks=tasks)
     return plan
 
 

@@ -103,5 +103,9 @@ def _candidates(files: list[str], rule: PathRule, by_type: bool, by_folder: bool
             yield [pattern + "$" for pattern in types]  # *.js takes in *.json
     yield files
     yield [file + "$" for file in files]
+    if by_type and rule.pattern.endswith("/") and all(file.startswith(rule.pattern) for file in files):
+        # The names just below the rule's folder, as /_next/static/ and /_next/image.
+        steps = (file.removeprefix(rule.pattern).partition("/") for file in files)
+        yield sorted({rule.pattern + name + slash for name, slash, _ in steps})
     if by_folder:
         yield [folder]

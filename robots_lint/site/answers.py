@@ -82,8 +82,14 @@ class AnswerReader:
         """The home page comes first."""
         if answer.status != 200:
             return self._add_other_status(answer)
+        in_header = None
+        if any(map(says_noindex, answer.values(ROBOTS_HEADER))):
+            in_header = Noindex(IN_A_HEADER, Place(answer.label))
         if answer.media_type not in _HTML:
-            self._files.add(answer.path)
+            if in_header:  # Google indexes a PDF as it does a page
+                self.reader.pages[answer.path] = Page(Place(answer.label), noindex=in_header)
+            else:
+                self._files.add(answer.path)
             return Leads()
         parsed = self.reader.read_page(answer.path, answer.label, answer.body, answer.size)
         page = parsed.page
@@ -92,8 +98,7 @@ class AnswerReader:
             self._adopt_address(page)
         elif answer.body == self._first_body:
             self._fallbacks.add(answer.path)
-        if not page.noindex and any(map(says_noindex, answer.values(ROBOTS_HEADER))):
-            self.reader.pages[answer.path] = page._replace(noindex=Noindex(IN_A_HEADER, Place(answer.label)))
+        self.reader.pages[answer.path] = page._replace(noindex=page.noindex or in_header)
         if not self.reader.rules.allows(answer.path):
             return Leads()
         resources = [*page.needs.get(STYLESHEET, ()), *page.needs.get(SCRIPT, ())]

@@ -14,6 +14,7 @@ from robots_lint.site.folder import SiteFolder
 from robots_lint.site.model import CUT, SCRIPT, STYLESHEET, Site, Url, is_on
 from robots_lint.site.next_build import NextBuild, is_next_build
 from robots_lint.site.reading import LARGEST_PAGE, SiteReader
+from robots_lint.site.rules.listings import why_no_sitemap
 from robots_lint.site.static_build import StaticBuild
 from robots_lint.text import shorten
 
@@ -58,7 +59,7 @@ class BuildReader:
         site = reader.site(origins)._replace(home=folder.prefix + "/", is_complete=is_complete)
         site = self._with_other_spellings(folder.with_hosting(site))
         for path in site.own(reader.named_sitemaps):
-            if not folder.find(path) and not site.is_gone(path, as_page=False):
+            if not folder.find(path) and not why_no_sitemap(site, path):
                 reader.leave_out(f"sitemaps that are not in {folder.label} are not checked", shorten(path))
         return site
 

@@ -8,16 +8,17 @@ from itertools import chain, repeat
 from robots_lint.engine.problem import Place
 from robots_lint.errors import InputError
 from robots_lint.files.decoding import to_text
-from robots_lint.files.paths import shown
+from robots_lint.files.paths import is_within, shown
 from robots_lint.files.snapshot import MIB, Snapshot
 from robots_lint.protocol.urls import web_host
 from robots_lint.site.headers import ROBOTS_HEADER, header_rule, says_noindex
-from robots_lint.site.model import NoindexRule, OpenRoute, Site
+from robots_lint.site.model import MOST_ROUTES, NoindexRule, OpenRoute, Site
 from robots_lint.site.patterns import EVERY_PATH, PathPattern, host_pattern, matches_host, source_pattern
 from robots_lint.sources.frameworks.data_files import parse_data
 from robots_lint.sources.frameworks.folder import CannotTell, as_list, as_string, as_strings, as_table
 
-LARGEST_SETTINGS = MIB
+LARGEST_SETTINGS = 10 * MIB
+NETLIFY, VERCEL = "netlify.toml", "vercel.json"
 
 _ABSOLUTE_URL = re.compile(r"(?i)https?://([^/]*)(.*)").match
 
@@ -33,15 +34,17 @@ class HostSettings:
 
     def read(self, project: str, published: str | None) -> Site:
         """The site with them. `published` is the folder whose files are served as they are."""
-        readers = [(project, "netlify.toml", self._netlify), (project, "vercel.json", self._vercel)]
+        readers = [(project, NETLIFY, self._netlify), (project, VERCEL, self._vercel)]
         if published:
             readers += [(published, "_headers", self._headers), (published, "_redirects", self._redirects)]
         for folder, name, read in readers:
             path = os.path.join(folder, name)
-            if self._snapshot.is_file(path):
-                read(read_settings(self._snapshot, path), shown(path))
+            if text := read_settings(self._snapshot, path):
+                read(text, shown(path))
         site = self._site.with_routes(self._routes)
-        return site._replace(noindex_rules=[*site.noindex_rules, *self._rules])
+        rules = [*site.noindex_rules, *self._rules]
+        # Each is matched against every page. Past the limit, what they say is unknown.
+        return site._replace(noindex_rules=rules if len(rules) <= MOST_ROUTES else [])
 
     def _pattern(self, text: str) -> PathPattern | None:
         """None for another host, such as that of the previews."""
@@ -100,6 +103,10 @@ class HostSettings:
 
 
 def read_settings(snapshot: Snapshot, path: str) -> str:
+    """Empty for a file that is not there, and for a link that leaves its folder."""
+    folder = snapshot.resolve(os.path.dirname(path))
+    if not snapshot.is_file(path) or not is_within(snapshot.resolve(path), folder):
+        return ""
     return to_text(snapshot.read(path, LARGEST_SETTINGS, "a host's settings"), shown(path))
 
 

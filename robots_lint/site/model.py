@@ -58,6 +58,7 @@ class NoindexRule(NamedTuple):
 class Page(NamedTuple):
     """A page that exists."""
 
+    place: Place | None = None  # its file or its URL
     is_read: bool = False  # its HTML was, so it needs nothing but `needs`
     needs: Mapping[str, Sequence[Url]] = {}  # by kind
     canonical: Url | None = None

@@ -131,6 +131,7 @@ class _PageReader:
         if OG_IMAGE in needs:
             needs.setdefault(TWITTER_IMAGE, needs[OG_IMAGE])
         page = Page(
+            Place(label),
             is_read=True,
             needs=needs,
             canonical=self._canonicals[0] if self._canonicals else None,

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from robots_lint.errors import InputError
+from robots_lint.files.paths import git_root, is_within, upwards
 from robots_lint.files.snapshot import Snapshot
 from robots_lint.site.folder import SiteFolder, list_site
-from robots_lint.site.hosts import HostSettings, read_settings
+from robots_lint.site.hosts import NETLIFY, VERCEL, HostSettings, read_settings
 from robots_lint.site.model import CUT, SCRIPT, OpenRoute, Page, Site, is_content
 from robots_lint.site.nesting import is_too_tangled
 from robots_lint.site.pages import parse_page
@@ -20,12 +21,15 @@ _SAMPLE = 9  # pages, to tell whether the site is under a path
 # Signs of a server, or of rewrites that are not read, which can answer any URL.
 _SERVERS_INSIDE = ("_worker.js", "_routes.json", "index.php", "staticwebapp.config.json")
 _SERVERS_BESIDE = ("functions", "server", "netlify/functions", "netlify/edge-functions", ".netlify/v1")
-_REWRITES = (".htaccess", "web.config", "../firebase.json")
+_REWRITES_INSIDE = (".htaccess", "web.config")
 
 
 class StaticBuild(SiteFolder):
     def __init__(self, snapshot: Snapshot, path: str) -> None:
         super().__init__(snapshot, path, list_site(snapshot, path))
+        # A site that needs no build has its host's settings among its pages.
+        is_own_project = any(snapshot.has(os.path.join(path, name)) for name in (".git", NETLIFY, VERCEL))
+        self._project = path if is_own_project else os.path.dirname(path)
 
     def page_files(self) -> dict[str, str]:
         return {addresses(name)[0]: file for name, file in self.files.items() if is_page(name)}
@@ -47,7 +51,7 @@ class StaticBuild(SiteFolder):
 
     def with_hosting(self, site: Site) -> Site:
         site = self._at_used_paths(site)
-        site = HostSettings(self.snapshot, site).read(os.path.dirname(self.path), self.path)
+        site = HostSettings(self.snapshot, site).read(self._project, self.path)
         if _is_single_page_app(site):
             site = site.with_routes([OpenRoute(EVERY_PATH, is_page=True)])
         # A folder with no home page holds the static files of an application.
@@ -70,13 +74,18 @@ class StaticBuild(SiteFolder):
         )
 
     def _may_have_a_server(self) -> bool:
-        snapshot, above = self.snapshot, os.path.dirname(self.path)
+        snapshot, project = self.snapshot, self._project
         if any(snapshot.has(os.path.join(self.path, name)) for name in _SERVERS_INSIDE):
             return True
-        if any(snapshot.is_folder(os.path.join(above, name)) for name in _SERVERS_BESIDE):
+        if any(snapshot.is_folder(os.path.join(project, name)) for name in _SERVERS_BESIDE):
             return True
-        files = (os.path.normpath(os.path.join(self.path, name)) for name in _REWRITES)
-        texts = (read_settings(snapshot, file).lower() for file in files if snapshot.is_file(file))
+        unread = [os.path.join(self.path, name) for name in _REWRITES_INSIDE]
+        unread.append(os.path.join(project, "firebase.json"))
+        # In a larger repository, the host's settings may be further up.
+        root = git_root(project) or project
+        above = (folder for folder in upwards(project) if folder != project and is_within(folder, root))
+        unread += (os.path.join(folder, name) for folder in above for name in (NETLIFY, VERCEL))
+        texts = (read_settings(snapshot, file).lower() for file in unread)
         return any("rewrite" in text or "redirect" in text for text in texts)
 
 

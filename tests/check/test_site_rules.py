@@ -146,7 +146,7 @@ def test_advice_on_pages_opens_no_other(project, hidden, advice):
         "Disallow: /x/",
         {"x/c/1/index.html": "", **{f"{name}/index.html": NOINDEX for name in hidden.split()}},
     )
-    assert found(project, "blocked-noindex")[0][2].endswith(f", so {advice}")
+    assert found(project, "blocked-noindex")[0][2] == f"to have it read, {advice}"
 
 
 def test_lines_that_are_offered_mend_the_finding(project):

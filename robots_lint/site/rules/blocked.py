@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from robots_lint.engine.collector import Admitted
-from robots_lint.engine.findings import OFF, reaches
+from robots_lint.engine.findings import OFF, Related, reaches
 from robots_lint.engine.problem import Problem
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.site.advice import ways_to_open
@@ -72,13 +72,14 @@ def blocked_noindex(view: SiteView) -> Iterator[Problem]:
     pointed_to = {site.follow(path) for path in (*site.links, *site.listed)} if hidden else set()
     exposed = {rule: paths for rule, paths in hidden.items() if not pointed_to.isdisjoint(paths)}
     for rule, paths in sorted((exposed or hidden).items(), key=lambda pair: pair[0].line):
-        places = sorted({noindex.where for noindex in map(view.noindex, paths) if noindex})
         them = "it" if len(paths) == 1 else "them"
         harm = f"hides the noindex of {count(len(paths), 'page')}, so Google can keep {them} in its results"
-        why = f"Googlebot must fetch a page to read the noindex in {' or '.join(places)}, so "
         opening = ways_to_open(view, rule, {GOOGLEBOT: paths})
-        problem = view.problem(rule, f"{harm}: {examples(paths)}", *opening.as_advice(why))
-        yield problem._replace(minor=not exposed, merge_key="blocked-noindex")
+        problem = view.problem(rule, f"{harm}: {examples(paths)}", *opening.as_advice("to have it read, "))
+        noindex = view.noindex(min(paths, key=shortest))
+        assert noindex
+        related = Related(*noindex.place, f"noindex in {noindex.where}")
+        yield problem._replace(related=related, minor=not exposed, merge_key="blocked-noindex")
 
 
 def _hidden_noindex(view: SiteView) -> dict[PathRule, list[str]]:
@@ -165,7 +166,9 @@ def users_of(view: SiteView, kind: str) -> dict[str, list[str]]:
                 users.setdefault(resource, []).append(path)
     if kind == FONT and view.site.fonts:
         for stylesheet, pages in users_of(view, STYLESHEET).items():
-            for font in view.site.own(view.site.fonts.get(stylesheet, ())):
+            fonts = view.site.own(view.site.fonts.get(stylesheet, ()))
+            # Only the blocked ones, as a stylesheet that every page uses can name hundreds.
+            for font in filter(view.blocker, fonts):
                 users.setdefault(font, []).extend(pages)
     if kind == FAVICON and _IMPLICIT_ICON in view.site.files:
         crawlable = view.crawlable()

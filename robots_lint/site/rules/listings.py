@@ -97,7 +97,7 @@ def sitemap_not_found(view: SiteView) -> Iterator[Problem]:
         # `invalid-sitemap` speaks of a relative one.
         if not (url and url.origin and site.own([url])):
             continue
-        if fault := _why_no_sitemap(site, url.path):
+        if fault := why_no_sitemap(site, url.path):
             advice = "have the site serve a sitemap there, or remove the line"
             if unnamed:
                 advice = f"name the one that the site has: {in_full(url.origin + unnamed[0])}"
@@ -109,8 +109,11 @@ def _likeliest(sitemap: str) -> tuple[int, bool, str]:
     return sitemap.count("/"), "index" not in sitemap, sitemap
 
 
-def _why_no_sitemap(site: Site, path: str) -> str:
+def why_no_sitemap(site: Site, path: str) -> str:
+    """Empty where there is one, or may be."""
     target = site.follow(path)
+    if target in site.pages and site.pages[target].is_read:
+        return "is an HTML page"
     if target in site.not_sitemaps:
         return f"is {site.not_sitemaps[target]}"
     return "does not exist" if site.is_gone(path, as_page=False) else ""

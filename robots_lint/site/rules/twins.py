@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from robots_lint.engine.advice import AddRule, Advice
+from robots_lint.engine.findings import Related
 from robots_lint.engine.problem import Problem
 from robots_lint.protocol.matcher import JoinedRuleSet, RuleSet
 from robots_lint.protocol.patterns import PathRule, make_rule
 from robots_lint.site.advice import MOST_LINES, extra_rules
 from robots_lint.site.model import Page
-from robots_lint.site.view import GOOD, HOME_PAGE, SiteView, examples, site_rule
+from robots_lint.site.view import GOOD, HOME_PAGE, SiteView, examples, shortest, site_rule
 from robots_lint.text import count, join
 
 _LOOKS_LIKE_A_LOCALE = r"(?i)[a-z]{2,3}(?:[-_][a-z0-9]{2,4}){0,2}"
@@ -63,7 +64,9 @@ def rule_misses_twin(view: SiteView) -> Iterator[Problem]:
         if any(twin.path in view.site.listed for twin in twins):
             options = [advice._replace(after=_UNLIST) for advice in options]
             otherwise += _UNLIST
-        yield view.problem(rule, harm, options, otherwise)
+        page = view.site.pages.get(min((twin.path for twin in twins), key=shortest))
+        related = Related(*page.place, "the page") if page and page.place else None
+        yield view.problem(rule, harm, options, otherwise)._replace(related=related)
 
 
 class _Finder:
