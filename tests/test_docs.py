@@ -198,13 +198,14 @@ def test_the_scheduled_workflow(project, curl, code):
     assert subprocess.run(command, env=os.environ | {"PYTHON": sys.executable}).returncode == code
 
 
-def test_the_examples_of_evidence(repo):
-    site, live, cost = blocks(page("evidence.md"), "console")
-    repo.lay({"dist/index.html": "<h1>Shop</h1>", "dist/search/index.html": NOINDEX})
+def test_the_example_of_a_site(repo):
+    repo.lay({"dist/index.html": '<a href="/search/">Search</a>', "dist/search/index.html": NOINDEX})
     repo.write("dist/robots.txt", group(["Disallow: /search/"]))
-    run_session(repo, site)
-    shutil.rmtree(repo.path / "dist")
+    run_session(repo, blocks(page("site.md"), "console")[0])
 
+
+def test_the_examples_of_evidence(repo):
+    live, cost = blocks(page("evidence.md"), "console")
     repo.write("public/robots.txt", CLOSED_ADMIN)
     served = f"HTTP/2 200\ncontent-type: text/plain\n\n{CLOSED_ADMIN}\nUser-agent: Applebot\nDisallow: /\n"
     assert repo.run("--response", "-", stdin=served).out == live.partition("\n")[2]

@@ -93,18 +93,14 @@ def as_built(targets: dict[str, Target], sites: Mapping[str, Built]) -> dict[str
     """A built robots.txt is served as it is, whatever a framework would make of a file in its place."""
     others = (target for path, target in targets.items() if path not in sites)
     elsewhere = {assignment.key for target in others for assignment in target.assignments}
-    return {
-        path: _served(target, sites[path], elsewhere) if path in sites else target
-        for path, target in targets.items()
-    }
+    return {path: _served(target, elsewhere) if path in sites else target for path, target in targets.items()}
 
 
-def _served(target: Target, built: Built, elsewhere: set[tuple[str, int]]) -> Target:
-    is_beside = not is_within(target.source.path, built.folder)
+def _served(target: Target, elsewhere: set[tuple[str, int]]) -> Target:
     old, config = target.source, target.config
     new = text_source(old.data, old.label, templates=target.setup.templates, is_served_text=True)
     serving = old.serving
-    if (serving.lost or serving.doubt) and not (serving.is_after_the_build and is_beside):
+    if (serving.lost or serving.doubt) and not serving.is_after_the_build:
         serving = Serving(serving.site)
     source = new._replace(
         path=old.path,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import IO, NamedTuple
 
 from robots_lint.errors import InputError
@@ -12,6 +13,8 @@ from robots_lint.site.references import ROOT
 from robots_lint.urls import feeds
 from robots_lint.urls.reading import LIMIT
 from robots_lint.urls.sitemap_xml import read_sitemap
+
+MOST_URLS = 50_000  # the protocol's limit
 
 _HEAD = 1 << 16
 _IS_HTML = re.compile(r"(?i)<(?:!doctype html|html|head|body)\b").search
@@ -59,11 +62,17 @@ def _what_else(head: str) -> str:
 
 
 def _entries(text: IO[str], label: str, *, is_xml: bool) -> Iterator[tuple[int, str, bool]]:
-    if not is_xml:
-        yield from ((number, line, False) for number, line in enumerate(text, 1) if _IS_A_LIST(line.strip()))
-        return
-    line = 1
     alternates: dict[str, None] = {}
-    for line, url, is_child in read_sitemap(label, text, alternates.setdefault):
-        yield line, url, is_child
-    yield from ((line, url, False) for url in alternates)
+
+    def add_alternate(url: str) -> None:
+        if len(alternates) < MOST_URLS:
+            alternates[url] = None
+
+    if is_xml:
+        entries = read_sitemap(label, text, add_alternate)
+    else:
+        entries = ((number, line, False) for number, line in enumerate(text, 1) if _IS_A_LIST(line.strip()))
+    yield from islice(entries, MOST_URLS)
+    yield from [(1, url, False) for url in alternates]
+    if next(entries, None):
+        raise InputError(f"{label} has more than {MOST_URLS:,} URLs, the most that a sitemap can have")

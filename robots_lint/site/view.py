@@ -102,9 +102,10 @@ class SiteView:
 
 
 def views_of(site: Site, source: Source, built_from: str = "") -> Iterator[SiteView]:
-    """What the site's rules take: a view for each text that the robots.txt is known to become in production."""
-    variants = [variant for variant in source.variants if variant.can_be(PRODUCTION)]
-    for variant in variants:
+    """What the site's rules take: a view for each text that the robots.txt is known to become on that site."""
+    for variant in source.variants:
+        if site.is_production and not variant.can_be(PRODUCTION):
+            continue
         robots = variant.robots
         # `blocks-everything` speaks where a closed site is not meant.
         if not (variant.doubt or robots.computed or blocks_site(robots.rules_for(GOOGLEBOT))):

@@ -77,6 +77,7 @@ def test_deep_nesting_is_refused(project, html, is_read):
         ({"robots.txt": CLOSED_ADMIN, "a.html": CARD, "admin/card.png": ""}, "set `site` in the config"),
         ({"robots.txt": "User-agent: *\nDisallow: {{ path }}"}, "dist/robots.txt still has template tags"),
         ({}, "dist has no HTML page"),
+        ({"sitemap.xml": f"{ORIGIN}/\n" * 50_001}, "has more than 50,000 URLs"),
     ],
 )
 def test_what_is_not_checked_is_said(project, files, note):
