@@ -72,6 +72,7 @@ class HandlerRules(NamedTuple):
     refused_exports: tuple[str, ...] = ()  # with one of these, the handler's text is not what is served
     takes_text: bool = False
     takes_body: bool = False  # as in `{ status, body }`
+    is_on_demand: bool = False  # it runs for each request, unless it exports that it is prerendered
 
 
 class Framework(NamedTuple):

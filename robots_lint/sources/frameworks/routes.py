@@ -30,6 +30,7 @@ def checked_entry(framework: str, rules: HandlerRules, interpreter: "Interpreter
     """The entry of a handler whose framework is known."""
     from robots_lint.sources.javascript.calls import REQUEST
     from robots_lint.sources.javascript.objects import UNDEFINED, Function, Record
+    from robots_lint.sources.javascript.responses import call_on_demand, text_of_result
     from robots_lint.sources.symbolic.values import Text, Unsupported, unknown
 
     handlers = [value for value in map(interpreter.export, rules.exports) if value is not UNDEFINED]
@@ -41,15 +42,24 @@ def checked_entry(framework: str, rules: HandlerRules, interpreter: "Interpreter
         if isinstance(interpreter.export(name), Function):
             reason = f"{framework} does not serve its text, as it also exports `{name}`"
             raise Unsupported((0, 0), reason, "remove that export")
-    text = _entry(interpreter)
-    # The text does not tell what held it, so the handler is called once more.
-    result, span = interpreter.call_and_await(handlers[0], [unknown(REQUEST, (0, 0))])
+    args: list[object] = [unknown(REQUEST, (0, 0))]
+    if rules.is_on_demand and not _is_prerendered(interpreter):
+        result, span = call_on_demand(interpreter, handlers[0], args)
+    else:
+        result, span = interpreter.call_and_await(handlers[0], args)
     result = interpreter.run.settled(result)
     is_refused_text = isinstance(result, Text) and not rules.takes_text
     if is_refused_text or (isinstance(result, Record) and not rules.takes_body):
         reason = f"its handler does not return a Response, so {framework} does not serve the text"
         raise Unsupported(span, reason, "return new Response(text)")
-    return text
+    return text_of_result(interpreter.run, result, span)
+
+
+def _is_prerendered(interpreter: "Interpreter") -> bool:
+    """As SvelteKit, Astro and Next.js let a route say so."""
+    from robots_lint.sources.symbolic.values import plain
+
+    return interpreter.export("prerender") is True or plain(interpreter.export("dynamic")) == "force-static"
 
 
 def _confirm(name: str, data: bytes, is_named: bool) -> bool:

@@ -14,6 +14,7 @@ from robots_lint.sources.javascript.objects import (
     UNDEFINED,
     Function,
     Namespace,
+    Native,
     NotFollowed,
     Promise,
     Record,
@@ -166,6 +167,8 @@ class Calls(Operators):
             function = self.run.settled(function)
         if isinstance(function, Function):
             return self._own_call(function, args, this, node, scope, is_awaited=is_awaited_at(node, scope))
+        if isinstance(function, Native):
+            return function.call(args, self.span(node, scope))
         if not isinstance(function, Unknown):
             raise self.error(node, scope, "it calls something that is not a function")
         result = self.built_in_function(function, args, node, scope) if is_whole(args) else NOT_MODELLED

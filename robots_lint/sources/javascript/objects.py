@@ -163,6 +163,13 @@ class Function:
 
 
 @dataclass(eq=False)
+class Native:
+    """A function that is modelled in Python. It gets the arguments and the place of the call."""
+
+    call: Callable[[list[object], Span], object]
+
+
+@dataclass(eq=False)
 class Promise:
     value: object
 

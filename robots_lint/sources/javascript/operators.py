@@ -14,6 +14,7 @@ from robots_lint.sources.javascript.objects import (
     LARGEST_INTEGER,
     UNDEFINED,
     Function,
+    Native,
     Promise,
     Record,
     Scope,
@@ -39,7 +40,14 @@ _ARITHMETIC: dict[str, Callable[[float, float], float]] = {
     "%": math.fmod,
 }
 _ORDERINGS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
-_TYPE_NAMES = {Text: "string", bool: "boolean", int: "number", float: "number", Function: "function"}
+_TYPE_NAMES = {
+    Text: "string",
+    bool: "boolean",
+    int: "number",
+    float: "number",
+    Function: "function",
+    Native: "function",
+}
 _ENVIRONMENT_VARIABLE = re.compile(r"process\.env\.\w+")
 _ONLY_IN_BROWSERS = ("window", "document")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from robots_lint.protocol.lines import Positions, Span
+from robots_lint.protocol.lines import Positions
 from robots_lint.sources.environments import Environment
 from robots_lint.sources.javascript.calls import REQUEST
 from robots_lint.sources.javascript.fixable import GuardedMap, LiteralUses
@@ -11,19 +11,17 @@ from robots_lint.sources.javascript.modules import TOO_LARGE, Modules, TooManyIm
 from robots_lint.sources.javascript.objects import (
     UNDEFINED,
     Needed,
-    Record,
     Reply,
     Thrown,
-    is_nullish,
-    to_text,
 )
 from robots_lint.sources.javascript.postponing import NeededCode
 from robots_lint.sources.javascript.resolving import LIMIT
+from robots_lint.sources.javascript.responses import refuse_other_status, text_of_result
 from robots_lint.sources.javascript.syntax import Module
 from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, DroppedKey, Reading, undecided
 from robots_lint.sources.symbolic.exploring import TooMuch, explore
 from robots_lint.sources.symbolic.run import Run
-from robots_lint.sources.symbolic.values import NOWHERE, Text, Unknown, Unsupported, plain, unknown
+from robots_lint.sources.symbolic.values import Text, unknown
 from robots_lint.sources.symbolic.wording import JAVASCRIPT
 
 # What a framework makes of a program in one run; None where it makes no robots.txt.
@@ -93,7 +91,7 @@ class _Runs:
             text = self._entry(interpreter)
         except Thrown as thrown:
             if isinstance(thrown.value, Reply):
-                _refuse_other_status(run, thrown.value.status, thrown.value.span)
+                refuse_other_status(run, thrown.value.status, thrown.value.span)
             if thrown.mistake:
                 raise thrown.mistake from None
         finally:
@@ -103,38 +101,8 @@ class _Runs:
 
 
 def route_handler(interpreter: Interpreter) -> Text:
-    """The entry for a file whose handler answers a request."""
-    run = interpreter.run
+    """The entry for a file whose handler answers a request, where its framework is not known."""
     exports = (interpreter.export(name) for name in _HANDLERS)
     handler = next((value for value in exports if value is not UNDEFINED), UNDEFINED)
-    body, span = interpreter.call_and_await(handler, [unknown(REQUEST, (0, 0))])
-    body = run.settled(body)
-    if isinstance(body, Reply):
-        _refuse_other_status(run, body.status, span if body.span == NOWHERE else body.span)
-        body = Text() if is_nullish(body.body) else body.body
-    elif isinstance(body, Record):  # the endpoints of Astro and SvelteKit once returned `{ status, body }`
-        _refuse_other_status(run, body.read("status"), span if body.span == NOWHERE else body.span)
-        body = body.read("body")
-    if not isinstance(body, Text | Unknown):
-        raise Unsupported(span, "its handler returns something other than text")
-    return to_text(run, body, span)
-
-
-def _refuse_other_status(run: Run, status: object, span: Span) -> None:
-    """Crawlers obey the text only if it comes with a status of success."""
-    status = run.settled(status)
-    if (digits := plain(status)) and digits.isascii() and digits.isdecimal() and len(digits) == 3:
-        status = int(digits)
-    if status is UNDEFINED:
-        return
-    if type(status) is not int:
-        raise Unsupported(span, "the status that it answers with is not known without running it")
-    if 200 <= status < 300 and status not in (204, 205):  # these two cannot have a body
-        return
-    if status == 429 or status >= 500:
-        effect = "so crawlers ignore its text, and Google stops crawling the site"
-    elif 300 <= status < 400:
-        effect = "so crawlers follow the redirect instead of reading its text"
-    else:
-        effect = "so crawlers get no rules and can crawl everything"
-    raise Unsupported(span, f"it answers with status {status}, {effect}", "answer with status 200")
+    result, span = interpreter.call_and_await(handler, [unknown(REQUEST, (0, 0))])
+    return text_of_result(interpreter.run, result, span)
