@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from robots_lint.analysis.proofs import blocks_site
 from robots_lint.check.plan import Plan, Task
-from robots_lint.engine.problem import Place
+from robots_lint.engine.problem import TOP, Place
 from robots_lint.engine.suppression import comments_in_source
 from robots_lint.files.disk import Disk
 from robots_lint.project.built import sources_of
@@ -22,7 +22,7 @@ from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.names import ROBOTS_TXT, is_for_staging
 from robots_lint.sources.reading import NO_SOURCE
 from robots_lint.sources.redaction import redact
-from robots_lint.sources.source import PLAIN, Source
+from robots_lint.sources.source import PLAIN, Doubt, Source
 from robots_lint.text import count
 
 
@@ -45,7 +45,8 @@ def with_sites(plan: Plan, watch: WatchPages) -> Plan:
         folder = open_build(Disk(), built.folder)
         target, sources = plan.project.targets.get(path), sources_of(plan.project, built)
         if target:
-            task = _task(plan, target, _read_pages(plan, built, folder, target.source, watch), sources)
+            site = _read_pages(plan, built, folder, target.source, watch)
+            task = _task(plan, _unless_preceded(plan, target, folder), site, sources)
             tasks = [task if other.target is target else other for other in plan.tasks]
         elif sources and folder.makes_on_request(ROBOTS_PATH):
             target = plan.project.targets[sources[0].path]
@@ -83,6 +84,17 @@ def _read_pages(plan: Plan, built: Built, folder: SiteFolder, file: Source, watc
     plan.notes.extend(build.reader.notes)
     plan.caveats.append(extent)
     return site
+
+
+def _unless_preceded(plan: Plan, target: Target, folder: SiteFolder) -> Target:
+    taker = folder.what_precedes(ROBOTS_PATH)
+    if not taker or folder.prefix:  # under a base path, that is how the file gets to the root
+        return target
+    doubt = Doubt(
+        TOP, f"{taker} takes /robots.txt before any file", "remove it, or check the site with --url"
+    )
+    source = target.source._replace(serving=target.source.serving._replace(doubt=doubt))
+    return target._replace(source=source).taken_at_its_word(plan.project.request.levels)
 
 
 def _task(plan: Plan, target: Target, site: Site | None, sources: list[Source]) -> Task:

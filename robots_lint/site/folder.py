@@ -52,6 +52,10 @@ class SiteFolder(ABC):
         """Whether the build's own server may answer with something other than a page."""
         return False
 
+    def what_precedes(self, path: str) -> str:
+        """What takes a request before the build's file can answer it, such as "a redirect"."""
+        return ""
+
     @abstractmethod
     def page_files(self) -> dict[str, str]:
         """By the usual path of each page."""

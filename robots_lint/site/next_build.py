@@ -1,6 +1,7 @@
 """The .next folder of `next build`: prerendered files, public/, and the manifests that say what its server answers."""
 
 import os
+import re
 from collections.abc import Iterator
 from itertools import repeat
 
@@ -17,11 +18,13 @@ from robots_lint.site.patterns import EVERY_PATH, file_pattern, source_pattern
 from robots_lint.site.static_build import is_page
 from robots_lint.sources.frameworks.folder import as_list, as_string, as_strings, as_table
 from robots_lint.sources.names import ROBOTS_TXT
+from robots_lint.text import shorten
 
 LARGEST_MANIFEST = 100 * MIB
 
 _ROUTES = "routes-manifest.json"
 _NO_ROUTES = ("_app", "_document", "_error", "_not-found", "_global-error", "404", "500")
+_IS_ALL_BUT = re.compile(r"/(?::\w+)?\(\(\?!").match  # as /((?!api).*)
 _ANY_LOCALE = "/:nextInternalLocale("  # which Next.js puts before the `source` of a site with `i18n`
 
 
@@ -79,6 +82,19 @@ class NextBuild(SiteFolder):
 
     def makes_on_request(self, path: str) -> bool:
         return self.with_hosting(Site()).may_answer(path, as_page=False)
+
+    def what_precedes(self, path: str) -> str:
+        early = as_table(self._routing.get("rewrites")).get("beforeFiles")
+        for kind, entries in (
+            ("a redirect", self._entries("redirects")),
+            ("a beforeFiles rewrite", as_list(early)),
+        ):
+            for route in routes_of([entry for entry in entries if not is_conditional(as_table(entry))]):
+                pattern = route.pattern
+                takes_all_others = _IS_ALL_BUT(pattern.text) and "robots" not in pattern.text
+                if takes_all_others or (pattern.is_exact and pattern.matches(path)):
+                    return f"{kind} of {shorten(pattern.text)}"
+        return ""
 
     def _manifest(self, name: str) -> dict[str, object]:
         path = os.path.join(self.path, name)

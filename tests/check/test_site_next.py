@@ -199,3 +199,21 @@ def test_another_dist_dir(repo):
 )
 def test_what_cannot_be_read(repo, more, cause):
     assert cause in lay(repo, **more).error("--site-dir=.next")
+
+
+@pytest.mark.parametrize(
+    ("routing", "is_taken"),
+    [
+        ({"redirects": [{"source": "/robots.txt"}]}, True),
+        ({"redirects": [{"source": "/((?!maintenance).*)"}]}, True),
+        ({"rewrites": {"beforeFiles": [{"source": "/:path*"}]}}, True),
+        (
+            {"redirects": [{"source": "/:path*", "has": [{"type": "host"}]}, {"source": "/:lang(en|de)/a"}]},
+            False,
+        ),
+        ({"rewrites": {"fallback": [{"source": "/:path*"}]}}, False),
+    ],
+)
+def test_a_file_that_the_config_keeps_from_crawlers_passes_nothing(repo, routing, is_taken):
+    found = rules(lay(repo, routing=routing), "--expect=/account must be blocked for *")
+    assert found == ["file-not-served", "expectation-undecided"] * is_taken
