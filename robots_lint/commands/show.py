@@ -55,7 +55,9 @@ def _as_in(target: Target, name: str | None) -> _Shown:
     source = source._replace(serving=serving)
     if not serving.is_made:
         return source, []
-    return source, source.candidates(environment) if environment else list(source.variants)
+    if environment:
+        return source, [variant.explained_for(environment) for variant in source.candidates(environment)]
+    return source, list(source.variants)
 
 
 def _print(project: Project, shown: list[_Shown], style: Style) -> None:
@@ -119,6 +121,8 @@ def _remarks(source: Source, variant: Variant | None) -> Iterator[str]:
         yield f"answers /robots.txt: {source.serving.basis}"
     if variant and variant.doubt and variant.doubt != source.serving.doubt:
         yield f"undecided: {variant.doubt.reason} (line {source.positions.line_of(variant.doubt.span[0])})"
+    if variant and not source.serving.lost:
+        yield from variant.notes()
 
 
 def _text(source: Source, variants: list[Variant], style: Style) -> Iterator[str]:

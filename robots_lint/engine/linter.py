@@ -10,9 +10,10 @@ from robots_lint.engine.findings import WARNING, reaches
 from robots_lint.engine.problem import TOP, Place, Problem, line_text
 from robots_lint.engine.registry import Check, Found, Rule, checks_on, problems_in
 from robots_lint.engine.robots_text import RobotsText
+from robots_lint.protocol.lines import SITEMAP
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.sources.environments import PRODUCTION
-from robots_lint.sources.names import is_robots_template
+from robots_lint.sources.environments import PRODUCTION, reasons_of
+from robots_lint.sources.names import is_robots_template, says_not_live
 from robots_lint.sources.source import Source, Variant
 
 if TYPE_CHECKING:
@@ -90,8 +91,9 @@ class Linter:
         return self._trials[id(variant)]
 
     def _text(self, robots: RobotsFile) -> RobotsText:
-        settings = self._settings
-        return RobotsText(robots, self.source.label, settings.site, settings.closed, self.source.language)
+        settings, source = self._settings, self.source
+        is_deployed = source.serving.is_copied
+        return RobotsText(robots, source.label, settings.site, settings.closed, source.language, is_deployed)
 
     def _warnings_in(self, robots: RobotsFile) -> Found | None:
         """By the default levels: to turn a rule off does not make harmful advice good. None in a merge conflict."""
@@ -102,19 +104,21 @@ class Linter:
     def _problems_of(self, variant: Variant) -> Iterator[tuple[Rule, Problem]]:
         text = self._text(variant.robots)
         compared = self._text_to_compare(variant, text)
+        serving = self.source.serving
+        may_be_replaced = serving.lost or serving.may_be_replaced
         checks = [
             (rule, check)
             for rule, check in checks_on(RobotsText)
             if self._settings.is_on(rule)
             and (compared or not rule.compares)
-            and not (rule.production_only and self.source.serving.lost)
+            and not (rule.production_only and may_be_replaced)
         ]
         comments = self.collector.comments
         comments.rules_run = {*comments.rules_run, *(rule.name for rule, _ in checks)}
         for rule, problem in _run(checks, text, compared or text, variant.tag_lines):
             if problem.final:
                 comments.rules_run = ()
-            yield rule, problem
+            yield rule, _blaming_deploy(problem, variant, self.source) if rule.production_only else problem
 
     def _text_to_compare(self, variant: Variant, text: RobotsText) -> RobotsText | None:
         """The text for the rules that relate lines to each other; None where the lines are not one file."""
@@ -126,6 +130,30 @@ class Linter:
             literal = self._text(RobotsFile(variant.robots.data))
             return literal if literal.comparable else None
         return None
+
+
+def _blaming_deploy(problem: Problem, variant: Variant, source: Source) -> Problem:
+    """Name the step or the setting that gives production this text."""
+    if source.serving.is_copied:
+        problem = problem._replace(message=f"{problem.message}, and {source.serving.by_deploy}")
+        is_misplaced = says_not_live(os.path.basename(source.label))
+        return (
+            problem._replace(help="copy this file only in the deploy that it is for")
+            if is_misplaced
+            else problem
+        )
+    if not (variant.printed or variant.deployed):
+        return problem
+    if line_text(problem, variant.robots).lower().startswith(SITEMAP):
+        causes = [found for found in variant.printed if found.reason not in variant.when]
+        other_way = ""
+    else:
+        causes, other_way = variant.firmly_deployed(PRODUCTION), ", or fix the condition"
+    if not causes:
+        return problem
+    return problem._replace(
+        message=f"{problem.message}, as {reasons_of(causes)}", help=causes[0].advice + other_way
+    )
 
 
 def _has_unsafe_fix(problem: Problem) -> bool:

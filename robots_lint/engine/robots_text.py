@@ -34,10 +34,12 @@ class RobotsText:
         site: str | None = None,
         closed: Collection[str] = (),
         language: Language = _PLAIN,
+        is_deployed: bool = False,
     ) -> None:
         self.robots = robots
         self.label, self.name = label, label.rpartition("/")[2]  # of its source
         self.language = language
+        self.is_deployed = is_deployed  # production's deploy puts it in place, whatever its name
         self.site = site  # the configured origin
         self.closed = closed  # the crawlers for which an expectation claims that every URL is blocked
         self.conflicts = [

@@ -148,6 +148,8 @@ def _combine(outcomes: list[Outcome], environment: str) -> Outcome:
     good, bad = passed[0].variant, failed[0].variant
     reason = f"it holds when {good.when}, and fails when {bad.when}"
     advice = f"if {good.when} in {environment}, {good.advice_for(environment)}"
+    if because := bad.because(environment):
+        reason = f"it fails when {bad.when}, and {because}"
     if about_the_mode := explain_build_mode(environment, (good.settings or {}).get(environment, ())):
         reason, advice = about_the_mode
     return failed[0]._replace(verdicts=verdicts, cause=Doubt(bad.fork or (0, 0), reason, advice))

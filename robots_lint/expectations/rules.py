@@ -17,7 +17,7 @@ from robots_lint.protocol.patterns import PathRule, from_glob, matches
 from robots_lint.protocol.robots import RobotsFile, StrictFile, generous_lines
 from robots_lint.protocol.urls import ROBOTS_PATH
 from robots_lint.rules.sources import source_undecided
-from robots_lint.sources.environments import PRODUCTION
+from robots_lint.sources.environments import PRODUCTION, reasons_of
 from robots_lint.sources.names import says_not_live
 from robots_lint.sources.source import CHECK_THE_BUILD
 from robots_lint.text import count, decode, join, quote, shorten
@@ -326,11 +326,15 @@ def _about_a_block_list(outcome: Outcome, agents: list[str]) -> str:
 def _about_the_environment(outcome: Outcome, breach: Breach, agent: str) -> str:
     """Where the environment takes the wrong branch, or has none of its own, the rule is not what to fix."""
     source, environment, switch = outcome.source, outcome.environment, outcome.variant.switch
+    if outcome.variant.firmly_deployed(environment):
+        switch = switch or outcome.variant.fork
     is_for_staging = says_not_live(os.path.basename(source.label))
     if switch and source.has_switch and _another_branch_serves(outcome, breach.examples[0], agent):
         where = "in the file that it comes from"
         if switch[0] >= 0:
             where = f"on line {source.positions.line_of(switch[0])}"
+        if deployed := outcome.variant.firmly_deployed(environment):
+            return f"{environment} takes this branch, as {reasons_of(deployed)}; change that, or the condition {where}"
         return f"{environment} takes this branch; fix the condition {where}, or else these rules"
     if is_for_staging and outcome.expectation.environment is None and outcome.claim.allowed:
         return (

@@ -65,6 +65,8 @@ class SiteChange:
         """By their conditions; where a switch is renamed, added or removed, by whether they are closed."""
         asked = environment if self._has_switch else PRODUCTION
         old = self.old.candidates(asked) if self.old else [_NO_TEXT]
+        if self.old and self.old.serving.may_be_replaced and not self.new.serving.may_be_replaced:
+            old = [_NO_TEXT]  # crawlers get this file for the first time
         new = self.new.candidates(asked)
         was_open = [variant for variant in old if not is_closed(variant.robots)]
         now_closed = [variant for variant in new if is_closed(variant.robots)]

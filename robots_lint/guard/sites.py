@@ -41,6 +41,7 @@ def pair_up(
     project: Project, before: Project | None, old: dict[str, Source], new: dict[str, Source]
 ) -> list[Versions]:
     """Sites are compared, not paths: a move, or a move from a file to a program, pairs the two."""
+    old, new = _without_unused(old, new), _without_unused(new, old)
     added = [source for path, source in new.items() if path not in old]
     deleted = [source for path, source in old.items() if path not in new]
     # A file that leaves a site for another has not moved with it.
@@ -58,6 +59,15 @@ def pair_up(
     moved = {source.path for source in moves.values()}
     pairs = [Versions(old.get(path) or moves.get(path), source) for path, source in new.items()]
     return pairs + [Versions(source, None) for source in deleted if source.path not in moved]
+
+
+def _without_unused(sources: dict[str, Source], others: dict[str, Source]) -> dict[str, Source]:
+    """A file that only the other version's deploy copies into place was not the site's in this one."""
+    return {
+        path: source
+        for path, source in sources.items()
+        if source.serving.is_live or path not in others or not others[path].serving.is_copied
+    }
 
 
 def _is_still_a_site(project: Project, old: Source) -> bool:

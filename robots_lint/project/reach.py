@@ -7,6 +7,7 @@ left out when no changed file is among all that its checks could read. They can 
 - the configs above it, and the whole site if a framework's folder is above it;
 - what its programs, its middleware and its framework's config import;
 - the files that name robots.txt and are in no site, such as the config of a server in front;
+- the files of a deploy that belong to no other application, such as the workflows;
 - paths that start with ".." in a config, ours or a framework's.
 
 A reader that starts to read anything else must be followed here.
@@ -18,12 +19,13 @@ from collections.abc import Collection, Iterator, Set
 from functools import cached_property
 
 from robots_lint.errors import InputError
-from robots_lint.files.paths import upwards
+from robots_lint.files.paths import is_within, upwards
 from robots_lint.files.snapshot import MIB
 from robots_lint.files.tracked import Tracked
 from robots_lint.project.changes import IMPORTABLE
 from robots_lint.project.config import PYPROJECT
 from robots_lint.project.configs import CONFIG_NAMES, mentions_this_tool
+from robots_lint.sources.deploy.files import is_deploy_file
 from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.frameworks.folder import DATA_EXTENSIONS, SCRIPT_EXTENSIONS
 from robots_lint.sources.frameworks.mentions import mentions_below, mentions_by_site
@@ -73,6 +75,8 @@ def unaffected_folders(before: Tracked, after: Tracked, changed: Set[str]) -> fr
     if was_shared != shared or not changed.isdisjoint(shared):
         return frozenset()
     reach = _Dependencies(before, after, changed)
+    if any(is_deploy_file(path) and reach.is_shared(path) for path in changed):
+        return frozenset()
     return frozenset(folder for folder in reach.applications if not reach.is_affected(folder))
 
 
@@ -123,6 +127,13 @@ class _Dependencies:
             return mentions_this_tool(self._after.read_start(path))
         except InputError:
             return True
+
+    def is_shared(self, path: str) -> bool:
+        """Whether the file is in no application, or in a folder above one."""
+        folder = os.path.dirname(path)
+        if self.applications.isdisjoint(self._up_from(folder)):
+            return True
+        return any(other != folder and is_within(other, folder) for other in self.applications)
 
     def is_affected(self, application: str) -> bool:
         if application in self._above_changes:

@@ -1,5 +1,6 @@
 """Rules about a source as a whole: whether it builds, whether it is served, and its switch."""
 
+import re
 from collections.abc import Iterator
 
 from robots_lint.analysis.proofs import extent
@@ -10,6 +11,9 @@ from robots_lint.files.paths import shown
 from robots_lint.protocol import crawlers
 from robots_lint.sources.environments import PRODUCTION, STAGING, explain_build_mode
 from robots_lint.sources.source import PLAIN, TEMPLATE, Doubt, Serving, Source, Variant
+
+# Another switch, such as one for maintenance, is not meant to close previews.
+_ABOUT_PREVIEWS = r"(?i)env|stag|context|mode|index|robots|crawl|seo|prod|live|preview"
 
 _GOOD = "User-agent: *\nDisallow: /admin"
 _WITH_A_TAG = _GOOD + "\nSitemap: {{ site.url }}/sitemap.xml"
@@ -173,8 +177,12 @@ def _doubts(source: Source) -> dict[Doubt, str]:
 def staging_left_open(source: Source) -> Iterator[Problem]:
     """A switch closes the site in some environment, but not in one called staging or preview.
 
-    A staging site that can be crawled ends up in search, beside the real one.
+    A staging site that can be crawled ends up in search, beside the real one. It also fires where the
+    repository's own deploy gives previews the value that opens the site.
     """
+    if problem := _opened_by_deploy(source):
+        yield problem
+        return
     staging = [variant for variant in source.variants if variant.takes_staging]
     if not staging or any(variant.doubt or _is_closed(variant) for variant in staging):
         return
@@ -193,6 +201,21 @@ def staging_left_open(source: Source) -> Iterator[Problem]:
         f'the site is closed only when {closed.when}, so an environment called "staging" or "preview" is open'
     )
     yield Problem(closed.switch, message, advice)
+
+
+def _opened_by_deploy(source: Source) -> Problem | None:
+    previews = source.candidates(STAGING)
+    causes = [
+        found for found in previews[0].firmly_deployed(STAGING) if re.search(_ABOUT_PREVIEWS, found.name)
+    ]
+    if not causes or any(variant.doubt or _is_closed(variant) for variant in previews):
+        return None
+    closed = next(filter(_is_closed, source.variants), None)
+    if closed is None or closed.is_known_to_be(PRODUCTION):
+        return None
+    message = f"previews can be crawled: the site is closed only when {closed.when}, and for them {causes[0].reason}"
+    advice = f"give {causes[0].name} a value in previews that closes the site"
+    return Problem(closed.switch or closed.fork or (0, 0), message, advice)
 
 
 def _is_closed(variant: Variant) -> bool:

@@ -1,7 +1,7 @@
 """Environments: the builds of one site, such as production and staging."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -170,6 +170,10 @@ class Deployed(NamedTuple):
 
     def says_the_same(self, other: "Deployed") -> bool:
         return (self.value, self.is_firm) == (other.value, other.is_firm)
+
+
+def reasons_of(deployed: Iterable[Deployed]) -> str:
+    return join([found.reason for found in deployed], 2)
 
 
 class Environment(NamedTuple):

@@ -138,7 +138,11 @@ def says_not_live(name: str) -> bool:
 
 def is_for_staging(source: Source) -> bool:
     """Whether only its name tells its environment, and that is not production."""
-    return says_not_live(os.path.basename(source.path)) and not source.has_switch
+    return (
+        says_not_live(os.path.basename(source.path))
+        and not source.has_switch
+        and not source.serving.is_copied
+    )
 
 
 def is_backup(name: str) -> bool:

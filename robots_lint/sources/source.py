@@ -7,7 +7,14 @@ from typing import NamedTuple, Protocol
 from robots_lint.errors import InputError, Position
 from robots_lint.protocol.lines import AGENT, ALLOW, DISALLOW, Positions, Span
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.sources.environments import PRODUCTION, Deployed, Environment, bare_name, with_defaults
+from robots_lint.sources.environments import (
+    PRODUCTION,
+    Deployed,
+    Environment,
+    bare_name,
+    reasons_of,
+    with_defaults,
+)
 from robots_lint.text import join
 
 # Kinds of source. A program's kind comes from its `ProgramType`.
@@ -72,10 +79,19 @@ class Serving(NamedTuple):
     )
     is_for_another_environment: bool = False
     basis: str = ""  # why it is the one that answers, where that is known
+    by_deploy: str = ""  # how the deploy puts it in place; with a doubt, how the deploy may replace it
     elsewhere: tuple[tuple[str, "Serving"], ...] = ()  # the environments in which it is otherwise
 
     def in_environment(self, environment: str | None) -> "Serving":
         return dict(self.elsewhere).get(environment or PRODUCTION, self)
+
+    @property
+    def is_copied(self) -> bool:
+        return bool(self.by_deploy) and not self.doubt
+
+    @property
+    def may_be_replaced(self) -> bool:
+        return bool(self.by_deploy and self.doubt)
 
     @property
     def never_served(self) -> str:
@@ -143,6 +159,9 @@ class Variant(NamedTuple):
     sitemaps_vary: bool = False
     tag_lines: frozenset[int] = frozenset()  # with template tags that are served as they stand
     deployed: Mapping[str, tuple[Deployed, ...]] = {}  # by environment, what the deploy sets that leads to it
+    printed: tuple[
+        Deployed, ...
+    ] = ()  # what production's deploy sets that no condition tests, such as an address
     assumed: Mapping[
         str, tuple[str, ...]
     ] = {}  # by environment, the expressions that only their names decide
@@ -171,7 +190,17 @@ class Variant(NamedTuple):
 
     def because(self, environment: str) -> str:
         """What the deploy does that leads the environment here; empty where it has no say."""
-        return join([found.reason for found in self.deployed.get(environment, ())], 2)
+        return reasons_of(self.deployed.get(environment, ()))
+
+    def firmly_deployed(self, environment: str) -> list[Deployed]:
+        return [found for found in self.deployed.get(environment, ()) if found.is_firm]
+
+    def explained_for(self, environment: str) -> "Variant":
+        """Without the notes on other environments."""
+        return self._replace(
+            deployed={environment: self.deployed.get(environment, ())},
+            assumed={environment: self.assumed.get(environment, ())},
+        )
 
     def notes(self) -> Iterator[str]:
         """Why each environment is taken to be this variant."""
@@ -179,8 +208,8 @@ class Variant(NamedTuple):
             if because := self.because(environment):
                 yield f"in {environment}, {because}"
             if assumed := self.assumed.get(environment):
-                value = "production's value" if environment == PRODUCTION else "another value than production"
-                yield f"assumed: {environment} gives {join(assumed)} {value}, as nothing in the repository says"
+                value = "production's value" if environment == PRODUCTION else "another value"
+                yield f"assumed: {environment} gives {join(assumed)} {value}, as no file says"
 
     def region(self, span: Span) -> Region:
         """Where bytes of this variant's text stand in the source."""

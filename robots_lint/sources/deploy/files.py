@@ -1,18 +1,22 @@
-"""Where the deploy's files are. Every run can import this, so it imports none of their readers."""
+"""Where the deploy's files are, and whether one may write robots.txt. Every run imports this module."""
 
 import os
 import re
 from collections.abc import Iterator, Sequence
 
 from robots_lint.files.paths import is_within, upwards
-from robots_lint.sources.frameworks.folder import FrameworkFolder
+from robots_lint.sources.environments import PRODUCTION, STAGING
+from robots_lint.sources.frameworks.folder import FrameworkFolder, FrameworkSite
+from robots_lint.sources.frameworks.framework import EVERY_SITE, Framework
+from robots_lint.sources.frameworks.layers import Layer
 
 NETLIFY_FILE = "netlify.toml"
 VERCEL_FILE = "vercel.json"
 DOCKERFILES = ("Dockerfile.production", "Dockerfile.prod", "Dockerfile")
 _WORKFLOWS = os.path.join(".github", "workflows")
 
-_SHARED_NAMES = (NETLIFY_FILE, VERCEL_FILE, "package.json", "Makefile", ".dockerignore", ".gitignore")
+_STARTING_NAMES = ("package.json", NETLIFY_FILE, VERCEL_FILE, *DOCKERFILES)
+_SHARED_NAMES = (*_STARTING_NAMES, "Makefile", ".dockerignore", ".gitignore")
 
 
 def is_deploy_file(path: str) -> bool:
@@ -42,7 +46,28 @@ def nearest(site: FrameworkFolder, names: Sequence[str]) -> str:
 
 def deploy_paths(site: FrameworkFolder) -> list[str]:
     """The files from which a deploy can start. Most of them do not exist."""
-    names = ("package.json", NETLIFY_FILE, VERCEL_FILE, *DOCKERFILES)
-    return [os.path.join(folder, name) for folder in folders_above(site) for name in names] + workflow_paths(
-        site
-    )
+    starts = [os.path.join(folder, name) for folder in folders_above(site) for name in _STARTING_NAMES]
+    return starts + workflow_paths(site)
+
+
+def _layers(site: FrameworkSite) -> Iterator[Layer]:
+    """Few deploys name robots.txt, and the others are never parsed for a plain file."""
+    if site.environment.name not in (PRODUCTION, STAGING) or not site.searched:
+        return
+    # That module imports the registry, which imports this one.
+    from robots_lint.sources.frameworks.mentions import mentions_below
+
+    paths = mentions_below(site.folder.snapshot, site.searched)
+    if any(_may_copy(site.folder, path) for path in paths):
+        from robots_lint.sources.deploy.copies import copy_layers
+
+        yield from copy_layers(site)
+
+
+def _may_copy(site: FrameworkFolder, path: str) -> bool:
+    folder, name = os.path.split(path)
+    is_near = is_within(site.path, folder) and name in _STARTING_NAMES
+    return is_near or folder.endswith(_WORKFLOWS) or name.endswith(".sh") or "Dockerfile" in name
+
+
+DEPLOY = Framework("the deploy", extends=(EVERY_SITE,), layers=_layers)

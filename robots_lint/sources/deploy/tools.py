@@ -18,6 +18,7 @@ class BuildTool(NamedTuple):
     # A program is run by the build, and not for each request, if its code matches the first and not the second.
     static_code: str = ""
     dynamic_code: str = "(?!)"
+    serves_static_folder: bool = False  # as it is after the build, which does not copy it
 
 
 _VITE_FILES = (".env.{mode}.local", ".env.{mode}", ".env.local", ".env")
@@ -36,6 +37,7 @@ _TOOLS = (
         own_variables=r"NODE_ENV|_*NEXT_(?!PUBLIC_)\w+|TURBOPACK",
         static_code=r"\A(?![\s\S]*\b(?:GET|getServerSideProps|middleware|NextResponse)\b)|force-static",
         dynamic_code=r"force-dynamic|next/headers|\brevalidate\b|\bconnection\(|no-?[sS]tore",
+        serves_static_folder=True,
     ),
     BuildTool(
         ("astro",),

@@ -20,7 +20,7 @@ from robots_lint.sources.environments import (
     is_production,
     names_environment,
 )
-from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
+from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, CannotTell, FrameworkSite
 from robots_lint.text import quote
 
 # The machine or the package manager sets these.
@@ -83,7 +83,8 @@ class VariableReader:
     @cached_property
     def _config_code(self) -> str:
         configs = [framework.config for framework in self._site.frameworks if framework.config]
-        names = filter(None, (config.name(self._site) for config in configs))
+        vite = self._folder.first(["vite.config"], SCRIPT_EXTENSIONS)
+        names = {vite, *(config.name(self._site) for config in configs)} - {""}
         return "\n".join(self._folder.code_with_imports(name) for name in names)
 
     @cached_property
@@ -119,10 +120,8 @@ class VariableReader:
     def _hidden(self, name: str, prefix: str) -> Deployed | None:
         if "envPrefix" in self._config_code:
             return None
-        reason = (
-            f"Vite gives import.meta.env only the variables that start with {prefix}, so {name} is never set"
-        )
-        return Deployed(name, None, reason, advice=f"read process.env.{name}, or use a {prefix} variable")
+        reason = f"Vite hides {name}, which lacks the prefix {prefix}"
+        return Deployed(name, None, reason, advice=f"read process.env.{name} instead")
 
     def _in_builds(self, environment: str, read: Callable[[SiteBuild], Deployed | None]) -> Deployed | None:
         answers = [read(build) for build in self._deploy.builds(environment, self._tool)]

@@ -55,6 +55,7 @@ class Layer(NamedTuple):
     advice: str
     span: Span | None = None  # in that file; by default where it first names robots.txt
     reader: "SourceReader | None" = None  # by default, the file's name and its framework choose one
+    is_by_deploy: bool = False  # a command of the deploy puts it in the place of any other file
 
     @property
     def is_source(self) -> bool:

@@ -1,5 +1,6 @@
 """Every framework. To add one, write its module and list its value here."""
 
+from robots_lint.sources.deploy.files import DEPLOY
 from robots_lint.sources.frameworks import table
 from robots_lint.sources.frameworks.angular import ANGULAR
 from robots_lint.sources.frameworks.astro import ASTRO
@@ -15,6 +16,7 @@ from robots_lint.sources.frameworks.vite import REACT_ROUTER, REMIX, VITE
 
 # Where several share a folder and have a use for the same file, the first one decides.
 FRAMEWORKS: list[Framework] = [
+    DEPLOY,
     NEXT_JS,
     NEXT_SITEMAP,
     ASTRO,

@@ -142,6 +142,8 @@ def _of_a_source(site: FrameworkSite, answer: Answer, own: Layer) -> Serving:
     if answer.obstacle:
         return _behind(site, answer.obstacle, own.name)
     serving = Serving(site.path, is_live=True, basis=_basis(site, answer, own))
+    if own.is_by_deploy:
+        return serving._replace(by_deploy=serving.basis)
     if own is not winner and own.advice:
         return serving._replace(rival=site.folder.locate(winner.name), advice=own.advice)
     return serving
@@ -150,7 +152,7 @@ def _of_a_source(site: FrameworkSite, answer: Answer, own: Layer) -> Serving:
 def _basis(site: FrameworkSite, answer: Answer, winner: Layer) -> str:
     """Why it is the one that answers, for people."""
     rivals = [layer.name for layer in answer.sources if layer.name != winner.name]
-    if winner.stage is Stage.DECLARED or (rivals and winner.effect is Effect.ANSWERS):
+    if winner.stage is Stage.DECLARED or winner.is_by_deploy or (rivals and winner.effect is Effect.ANSWERS):
         return winner.reason.replace("{}", "it")
     return f"{site.frameworks[0].name} serves it" if site.frameworks else "the server's config sends it"
 
@@ -168,7 +170,8 @@ def _behind(site: FrameworkSite, obstacle: Layer, name: str) -> Serving:
     if obstacle.effect is Effect.TURNS_AWAY:
         return Serving(site.path, obstacle.reason, obstacle.advice, span, at, is_after_the_build=is_outside)
     doubt = Doubt(span, obstacle.reason, obstacle.advice, at=at)
-    return Serving(site.path, doubt=doubt, is_live=bool(site.path), is_after_the_build=is_outside)
+    serving = Serving(site.path, doubt=doubt, is_live=bool(site.path), is_after_the_build=is_outside)
+    return serving._replace(by_deploy=obstacle.reason) if obstacle.is_by_deploy else serving
 
 
 def _place(site: FrameworkSite, layer: Layer, name: str) -> tuple[Span, Position | None]:

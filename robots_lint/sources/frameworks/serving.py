@@ -1,12 +1,11 @@
 """Whether a site's frameworks serve a file as /robots.txt. Without firm evidence, nothing is claimed."""
 
 import posixpath
-import re
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite, SiteVariable, env_file_variables
+from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
 from robots_lint.sources.frameworks.framework import Framework, ProgramType, SiteFile
 from robots_lint.sources.frameworks.placement import Placement, in_doubt, not_served, served
 from robots_lint.sources.frameworks.registry import FRAMEWORKS
@@ -80,17 +79,6 @@ def entry_in(site: FrameworkSite, program: ProgramType, name: str) -> "Entry":
         if program is ROUTE_HANDLER and framework.handler and (rules := framework.handler(site, name)):
             return partial(checked_entry, framework.name, rules)
     return program.entry
-
-
-def site_variables(site: FrameworkSite, name: str) -> list[SiteVariable]:
-    """Those that the site's own files set, and that the program of this name may read. Raises CannotTell."""
-    code = site.folder.code_with_imports(name)
-    variables = env_file_variables(site.folder)
-    for framework in site.frameworks:
-        if framework.variables and "process" in code:
-            variables += framework.variables(site)
-    words = set(re.findall(r"\w+", code))
-    return [variable for variable in variables if variable.name in words]
 
 
 def _place(site: FrameworkSite, framework: Framework, file: SiteFile) -> Placement:

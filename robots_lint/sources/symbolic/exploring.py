@@ -14,6 +14,7 @@ from robots_lint.sources.environments import (
     Deployed,
     Environment,
     is_build_mode,
+    reasons_of,
 )
 from robots_lint.sources.source import Variant
 from robots_lint.sources.symbolic.rendering import (
@@ -26,7 +27,6 @@ from robots_lint.sources.symbolic.rendering import (
 from robots_lint.sources.symbolic.run import Condition, Operand, Outlook, Question, Run
 from robots_lint.sources.symbolic.values import Text, Unknown, Unsupported, hole, unknown
 from robots_lint.sources.symbolic.wording import Branch, Notation, describe_paths, settings_for, simplify
-from robots_lint.text import join
 
 MOST_VARIANTS = 64
 TOO_DEEP = "it is nested more deeply than the reader allows"
@@ -39,6 +39,7 @@ _STEPS = 600_000
 Evaluate = Callable[[Run], Text | None]
 
 _Rules = tuple[tuple[str, bytes], ...]
+_DeployedValues = list[tuple[Unknown, Deployed]]
 _BranchKey = tuple[tuple[Question, bool], ...]
 
 
@@ -140,7 +141,7 @@ class _Exploration:
             outlook.answer(*asked) == self._outlook.answer(*asked) for asked in self._consulted.values()
         )
 
-    def deployed(self, outlook: Outlook) -> list[tuple[Unknown, Deployed]]:
+    def deployed(self, outlook: Outlook) -> _DeployedValues:
         """What the deploy says of the variables that the runs read, unless the config has the last word."""
         unsettled = [value for value in self.variables.values() if outlook.setting(value) is None]
         return [(value, found) for value in unsettled if (found := outlook.deployed(value))]
@@ -311,9 +312,8 @@ def explore(
         variant = _describe(general.endings.get(key), own, notation)
         if key not in general.endings and not any(environments[name].settings for name in own):
             variant = _describe_deployed(variant, general.endings, deployed[next(iter(own))], notation)
-        variant = variant._replace(
-            deployed={name: _deciding(deployed[name], conditions) for name in own},
-            assumed={name: assumed[name] for name in own},
+        variant = _with_deploy(variant, deployed, conditions)._replace(
+            assumed={name: assumed[name] for name in own}
         )
         by_any_name = PRODUCTION not in own or list(called_staging) == [key]
         certain = [name for name in own if _is_certain(own[name], by_any_name and name != PRODUCTION)]
@@ -342,7 +342,7 @@ def _describe(general: _Ending | None, own: dict[str, _Ending], notation: Notati
         when = f"the config's values for {' or '.join(own)} hold"
         if own_conditions := describe_paths(first.branches, notation):
             when += f", and {own_conditions}"
-    forks = _conditions([ending.branches[0] for ending in own.values()])
+    forks = _conditions([ending.branches[0] for ending in own.values()]) or _conditions(branches)
     switches = [condition for condition in _conditions(branches) if condition.environment]
     return first.variant._replace(
         when=when,
@@ -353,21 +353,30 @@ def _describe(general: _Ending | None, own: dict[str, _Ending], notation: Notati
 
 
 def _describe_deployed(
-    variant: Variant, general: _Endings, deployed: list[tuple[Unknown, Deployed]], notation: Notation
+    variant: Variant, general: _Endings, deployed: _DeployedValues, notation: Notation
 ) -> Variant:
     """A text with the deploy's values in it has the conditions of the one with the same rules and without them."""
     for ending in general.values():
         if ending.variant.rules == variant.rules and all(ending.branches):
             twin = _describe(ending, {}, notation)
-            return variant._replace(when=twin.when, switch=twin.switch)
-    reasons = [found.reason for _, found in deployed if found.is_firm]
-    return variant._replace(when=join(reasons, 3)) if reasons else variant
+            return variant._replace(when=twin.when, switch=twin.switch, fork=variant.fork or twin.fork)
+    reasons = reasons_of(found for _, found in deployed if found.is_firm)
+    return variant._replace(when=reasons) if reasons else variant
 
 
-def _deciding(deployed: list[tuple[Unknown, Deployed]], conditions: list[Condition]) -> tuple[Deployed, ...]:
-    """Those that a condition tests, as opposed to an address that is only printed."""
-    tested = " ".join(condition.subject.name for condition in conditions)
-    return tuple(dict.fromkeys(found for value, found in deployed if value.name in tested))
+def _with_deploy(
+    variant: Variant, deployed: Mapping[str, _DeployedValues], conditions: list[Condition]
+) -> Variant:
+    """Tell the variables that a condition tests from those that are only printed."""
+    names = " ".join(condition.subject.name for condition in conditions)
+    tested = {
+        environment: tuple(
+            dict.fromkeys(found for value, found in deployed[environment] if value.name in names)
+        )
+        for environment in variant.settings or ()
+    }
+    printed = [found for value, found in deployed[PRODUCTION] if found.is_firm and value.name not in names]
+    return variant._replace(deployed=tested, printed=tuple(printed))
 
 
 def _is_certain(ending: _Ending, by_any_name: bool) -> bool:
