@@ -35,7 +35,10 @@ def next_site(condition=FLAG, before="", **scripts):
 
 
 def vite_app(**scripts):
-    return package("vite", "vite build", **scripts) | {"vite.config.js": "export default {}"}
+    return package("vite", "vite build", **scripts) | {
+        "vite.config.js": "export default {}",
+        "index.html": "",
+    }
 
 
 def kit_site(condition, before="export const prerender = true", build="vite build"):
