@@ -17,7 +17,7 @@ import atheris
 with atheris.instrument_imports(include=["robots_lint"]):
     import robots_lint.sources.javascript.reader
     import robots_lint.sources.templates.reader  # noqa: F401 - loaded lazily, and so unseen, otherwise
-    from robots_lint.check.logs import LogInputs, survey
+    from robots_lint.check.logs import LogInputs, check_logs
     from robots_lint.check.plan import Options
     from robots_lint.engine.collector import Settings
     from robots_lint.engine.fixer import Fixer
@@ -101,7 +101,7 @@ def logs(data):
         log.write_bytes(data)
         ranges.write_text('{"prefixes": [{"ipv4Prefix": "192.0.2.0/27"}]}')
         robots.write_text("User-agent: *\nDisallow: /a")
-        found = survey(
+        found = check_logs(
             LogInputs([str(log)], [str(ranges)], str(robots)), Options(), lambda name, totals: totals
         )
         for format_name in ("text", "json"):

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import IO, NamedTuple
@@ -16,11 +17,12 @@ from robots_lint.errors import InputError
 from robots_lint.files.checkout import checkout
 from robots_lint.files.paths import STDIN, git_root, shown
 from robots_lint.files.snapshot import Snapshot
-from robots_lint.logs.census import Census, Visitor
-from robots_lint.logs.ranges import read_ranges, verifiers
+from robots_lint.logs.addresses import read_proxies, verifiers
+from robots_lint.logs.by_crawler import CrawlerCounter, LoggedCrawler
+from robots_lint.logs.counts import MOST_DAYS
+from robots_lint.logs.ranges import read_ranges
 from robots_lint.logs.reader import Log
 from robots_lint.logs.rules import Crawl
-from robots_lint.logs.tally import MOST_DAYS
 from robots_lint.project.config import Config
 from robots_lint.project.discovery import discover
 from robots_lint.project.project import Project, Request, Target
@@ -37,12 +39,15 @@ class LogInputs(NamedTuple):
     robots: str | None = None
     config: str | None = None
     host: str | None = None
+    log_formats: Sequence[str] = ()
+    trusted_proxies: Sequence[str] = ()
 
 
-class Survey(NamedTuple):
+class LogReport(NamedTuple):
     report: Report
-    logs: list[Log]
-    visitors: list[Visitor]  # the busiest first
+    lines: int
+    unreadable: int
+    crawlers: list[LoggedCrawler]  # the busiest first
 
 
 class _LoggedSite(NamedTuple):
@@ -52,7 +57,7 @@ class _LoggedSite(NamedTuple):
     caveat: str = ""  # why there is no target, or what is wrong with it
 
 
-def survey(inputs: LogInputs, options: Options, watch: WatchLines) -> Survey:
+def check_logs(inputs: LogInputs, options: Options, watch: WatchLines) -> LogReport:
     piped = [
         *inputs.logs,
         inputs.robots,
@@ -64,26 +69,32 @@ def survey(inputs: LogInputs, options: Options, watch: WatchLines) -> Survey:
     snapshot = checkout()
     site = _find_site(snapshot, inputs, options)
     robots = site.target.source.decided().robots if site.target else None
-    by_token = verifiers([read_ranges(snapshot, argument) for argument in inputs.ranges])
-    census = Census(by_token, robots, _host(inputs.host, site.config))
-    logs = []
+    lists = [read_ranges(snapshot, argument) for argument in inputs.ranges]
+    by_token = verifiers(lists, read_proxies(inputs.trusted_proxies))
+    counter = CrawlerCounter(by_token, robots, _host(inputs.host, site.config))
+    names, notes, lines, unreadable = [], [], 0, 0
     # Overlapping globs must not count a log twice.
     for path in {snapshot.resolve(path): path for path in inputs.logs}.values():
-        logs.append(Log(shown(path)))
+        log = Log(shown(path), inputs.log_formats)
         with _open(snapshot, path) as stream:
-            for _ in watch(logs[-1].name, _feed(logs[-1], stream, census)):
+            for _ in watch(log.name, _feed(log, stream, counter)):
                 pass
-    visitors = census.close()
-    if census.elsewhere and not visitors:
+        names.append(log.name)
+        lines += log.lines
+        unreadable += log.unreadable
+        if log.unreadable:
+            notes.append(log.describe_unreadable())
+    crawlers = counter.finish()
+    if counter.for_other_hosts and not crawlers:
         raise InputError(
-            f"no crawler's request in the logs is for {quote(census.host)}, but some are for "
-            f"{_hosts(census)}; pick one with --host"
+            f"no crawler's request in the logs is for {quote(counter.host)}, but some are for "
+            f"{_hosts(counter)}; pick one with --host"
         )
-    report = _report(site, logs, visitors, options)._replace(
-        notes=[_unreadable(log) for log in logs if log.unreadable],
-        caveats=[*filter(None, [site.caveat]), *_caveats(census, visitors, inputs)],
+    report = _report(site, names, crawlers, lines, options)._replace(
+        notes=notes,
+        caveats=[*filter(None, [site.caveat]), *_caveats(counter, crawlers, inputs)],
     )
-    return Survey(report, logs, visitors)
+    return LogReport(report, lines, unreadable, crawlers)
 
 
 def _find_site(snapshot: Snapshot, inputs: LogInputs, options: Options) -> _LoggedSite:
@@ -126,15 +137,17 @@ def _open(snapshot: Snapshot, path: str) -> AbstractContextManager[IO[bytes]]:
     return open(path, "rb") if is_pipe else snapshot.open(path)
 
 
-def _feed(log: Log, stream: IO[bytes], census: Census) -> Iterator[int]:
+def _feed(log: Log, stream: IO[bytes], counter: CrawlerCounter) -> Iterator[int]:
     for requests in log.read(stream):
-        census.add(log.name, requests)
+        counter.add(log.name, requests)
         yield log.lines
 
 
-def _report(site: _LoggedSite, logs: list[Log], visitors: list[Visitor], options: Options) -> Report:
+def _report(
+    site: _LoggedSite, logs: list[str], crawlers: list[LoggedCrawler], lines: int, options: Options
+) -> Report:
     project, config, target, _ = site
-    crawl = Crawl(visitors, sum(log.lines for log in logs), target.source if target else None)
+    crawl = Crawl(crawlers, lines, target.source if target else None)
     if target:
         linter = Linter(target.source, settings_of(project, target, options), project.judge(target))
         linter.check(crawl)
@@ -143,7 +156,7 @@ def _report(site: _LoggedSite, logs: list[Log], visitors: list[Visitor], options
         collector, sources = Collector(None, settings_for(project, config, options)), {}
         for rule, problem in problems_in(crawl, collector.settings.is_on):
             collector.add(rule, problem)
-    files = [*(log.name for log in logs), *sources]
+    files = [*logs, *sources]
     return Report(
         files=files,
         sources=sources,
@@ -154,30 +167,48 @@ def _report(site: _LoggedSite, logs: list[Log], visitors: list[Visitor], options
     )
 
 
-def _unreadable(log: Log) -> str:
-    lines = f"{log.unreadable:,} of {count(log.lines, 'line')} in {log.name}"
-    return f"{lines} cannot be read, such as line {log.first_unreadable}: {log.cause}"
-
-
-def _hosts(census: Census) -> str:
+def _hosts(counter: CrawlerCounter) -> str:
     """A client may send any Host header, an address too."""
-    names = (host if host[-1].isalpha() else "an IP address" for host, _ in census.hosts.most_common())
+    names = (host if host[-1].isalpha() else "an IP address" for host, _ in counter.hosts.most_common())
     return join(list(dict.fromkeys(names)))
 
 
-def _caveats(census: Census, visitors: list[Visitor], inputs: LogInputs) -> Iterator[str]:
-    if census.elsewhere:
-        yield f"left out: {count(census.elsewhere, 'request')} by crawlers for hosts other than {census.host}"
-    elif len(census.hosts) > 1 and not census.host:
-        yield f"the requests for {_hosts(census)} are counted together; pick one with --host or the config's `site`"
-    if census.is_proxied:
-        yield (
-            "no request comes from the ranges, so none is called fake: a proxy or a CDN may hide the addresses, "
-            "which nginx's real_ip or Apache's mod_remoteip restores"
-        )
-    elif visitors and not inputs.ranges:
+def _caveats(counter: CrawlerCounter, crawlers: list[LoggedCrawler], inputs: LogInputs) -> Iterator[str]:
+    if counter.for_other_hosts:
+        yield f"left out: {count(counter.for_other_hosts, 'request')} by crawlers for hosts other than {counter.host}"
+    elif len(counter.hosts) > 1 and not counter.host:
+        yield f"the requests for {_hosts(counter)} are counted together; pick one with --host or the config's `site`"
+    if crawlers and not inputs.ranges:
         yield "anyone can send a crawler's name; --ranges takes operators' address lists, and shows the impostors"
-    elif hidden := sum(visitor.unverified for visitor in visitors if visitor.verifier):
-        yield f"the lists cannot settle {count(hidden, 'request')}, as with a proxy's or an anonymised address"
-    if any(visitor.real.lost_days for visitor in visitors):
+    yield from _address_caveats([crawler for crawler in crawlers if crawler.verifier])
+    if any(crawler.real.lost_days for crawler in crawlers):
         yield f"the chart and the refusals cover each crawler's last {MOST_DAYS} days"
+
+
+def _address_caveats(crawlers: list[LoggedCrawler]) -> Iterator[str]:
+    """Why requests of crawlers that have an address list are not verified."""
+    proxies = sum((crawler.possible_proxies for crawler in crawlers), Counter[str]())
+    verified = sum(crawler.verified for crawler in crawlers)
+    unverified = sum(crawler.unverified for crawler in crawlers)
+    turned_away = sum(crawler.impostors.count - crawler.impostors.let_in for crawler in crawlers)
+    if proxies:
+        networks = join([network for network, _ in proxies.most_common()], most=3)
+        yield (
+            f"not verified: {count(proxies.total(), 'request')} from {networks} with a crawler's address as the "
+            "forwarded one, which anyone can forge; if that is your proxy or CDN, name it with --trusted-proxy"
+        )
+    elif unverified and not verified:
+        yield (
+            "no request comes from the ranges, so none is called fake; if a proxy or a CDN hides the addresses, "
+            "log X-Forwarded-For, and give --log-format and --trusted-proxy"
+        )
+    elif unverified:
+        yield (
+            f"not verified: {count(unverified, 'request')}; the log has only a proxy's or an anonymised address, "
+            "or the crawler has a second address list"
+        )
+    if turned_away > verified:
+        yield (
+            f"{count(turned_away, 'fake request')} got a refusal; if they came through your proxy or CDN, "
+            "they can be the real crawler's, so name it with --trusted-proxy"
+        )

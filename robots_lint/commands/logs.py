@@ -1,16 +1,18 @@
 """`robots-lint logs`."""
 
-from robots_lint.check.logs import LogInputs, survey
+from robots_lint.check.logs import LogInputs, check_logs
 from robots_lint.check.plan import Options
 from robots_lint.commands.parser import Parser, chosen_format, rule_levels
 from robots_lint.reporters import console, crawl_table
 
 _EPILOG = """formats, plain or gzipped:
   combined and vhost_combined (Apache, nginx), W3C (IIS, CloudFront), ALB,
-  and the JSON lines of Caddy and Cloudflare
+  JSON lines (nginx, Caddy, Traefik, Cloudflare, Vercel, Docker),
+  and any other with --log-format
 
-example:
+examples:
   robots-lint logs access.log access.log.1.gz --ranges common-crawlers.json
+  robots-lint logs access.log --log-format '$time_iso8601 $remote_addr "$request" $status "$http_user_agent"'
 
 Exit status: 0 passed, 1 findings at the --fail-on level or above, 2 bad usage or input."""
 
@@ -28,6 +30,20 @@ def build_parser() -> Parser:
         metavar="FILE",
         help="an operator's address list under its published name, or CRAWLER=FILE; repeatable",
     )
+    add(
+        "--trusted-proxy",
+        action="append",
+        default=[],
+        metavar="NETWORK",
+        help="believe the forwarded address behind this proxy or CDN, as behind private addresses; repeatable",
+    )
+    add(
+        "--log-format",
+        action="append",
+        default=[],
+        metavar="FORMAT",
+        help="the log_format from nginx.conf, if the log's format is not detected; repeatable",
+    )
     add("--robots", metavar="PATH", help="the site's robots.txt or its source; default: the project's one")
     add("--host", metavar="NAME", help="leave out requests for other hosts; default: the config's site")
     parser.add_config()
@@ -40,7 +56,9 @@ def build_parser() -> Parser:
 def main(argv: list[str]) -> int:
     args = build_parser().parse_intermixed_args(argv)
     options = Options(rule_levels(args.rule), args.fail_on)
-    inputs = LogInputs(args.logs, args.ranges, args.robots, args.config, args.host)
-    found = survey(inputs, options, console.with_line_count)
+    inputs = LogInputs(
+        args.logs, args.ranges, args.robots, args.config, args.host, args.log_format, args.trusted_proxy
+    )
+    found = check_logs(inputs, options, console.with_line_count)
     console.write(crawl_table.render(chosen_format(args.format), found, console.style(args.color)))
     return int(found.report.failed)

@@ -1,1 +1,1 @@
-"""Access logs: from bytes to crawlers' requests, and from those to tallies of a fixed size."""
+"""Access logs: from bytes to crawlers' requests, and from those to counts that take a fixed amount of memory."""

@@ -11,6 +11,8 @@ from robots_lint.files.snapshot import MIB
 from robots_lint.text import encoding_of
 
 LONGEST_LINE = MIB  # characters
+# After `copytruncate`, a server that does not append writes on at its old place, behind NUL bytes.
+HOLE = b"\0\0\0\0"
 
 _BATCH = 1 << 18
 _GZIP = b"\x1f\x8b"
@@ -44,7 +46,10 @@ def batches(stream: IO[bytes], name: str) -> Iterator[list[str]]:
     try:
         text = _text(stream, name)
         while block := text.read(_BATCH):
-            lines = (rest + block).split("\n")
+            if "\0" in block:
+                block = block.replace("\0", "")
+            lines = block.split("\n")
+            lines[0] = rest + lines[0]
             if len(lines[0]) > LONGEST_LINE:
                 limit = f"the line is longer than {LONGEST_LINE // MIB} MiB, the limit for a line of a log"
                 raise InputError(limit, Position(name, done + 1))

@@ -2,24 +2,24 @@
 
 import re
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
+from urllib.parse import unquote
 
 from robots_lint.protocol.crawlers import KNOWN
 from robots_lint.protocol.tokens import DEVICE_TOKENS, header_token
 
 FETCHES = ("GET", "HEAD")
-
-# What the published ranges say of an address. For an impostor they give its network, such as "203.0.113.0/24".
-VERIFIED = "verified"
-UNVERIFIED = ""
+NO_STATUS = "000"  # the connection was closed without an answer
 
 # Cubot makes phones.
 _ROBOT = r"bot(?<!cubot)|crawl|spider"
 _MAY_BE_A_CRAWLER = "|".join([_ROBOT, "https?://", *(token for token in KNOWN if "bot" not in token)])
 _NAME = r"[A-Za-z0-9][\w-]*[A-Za-z][\w-]*(?:\.[A-Za-z][\w-]*)*"
+# What is logged in place of an agent, and what the fields beside it hold: a URL, a host, an address, a number.
+_NO_AGENT = r"-?|REDACTED|Amazon CloudFront|(?:[\w-]+:/)?/\S*|[\da-f.:, ]+|[\w-]+(?:\.[\w-]+)+(?::\d+)?"
 _LONGEST_NAME = 40
 _LONGEST_HEADER = 1000
-_BYTES_PER_ENTRY = 150  # of a Memo, beside its key
+_BYTES_PER_ENTRY = 150  # of a BoundedCache, beside its key
 
 _T = TypeVar("_T")
 
@@ -43,14 +43,25 @@ class LogRequest:
         self.line = line
         self.crawler = crawler
         self.host = host
-        self.address = address
+        self.address = address  # any forwarded addresses, and then the connection's, with commas between
         self.minute = minute  # since 1970, in UTC
         self.method = method
         self.url = url  # a normalised path; empty where none was asked for
         self.status = status
 
 
-class Memo(dict[str, _T]):
+class Sender(NamedTuple):
+    """What a crawler's address lists say of a request. A network is such as "203.0.113.0/24"."""
+
+    is_verified: bool = False
+    impostor: str = ""  # the network, if the request cannot be the crawler's
+    possible_proxy: str = ""  # the network, if it is not trusted but says that it forwards the crawler
+
+
+VERIFIED, UNVERIFIED = Sender(is_verified=True), Sender()
+
+
+class BoundedCache(dict[str, _T]):
     """A cache for the few values that a log repeats on line after line.
 
     Unlike `lru_cache`, it is bounded by the size of its keys, which a visitor chooses.
@@ -68,12 +79,16 @@ class Memo(dict[str, _T]):
         return value
 
 
-def crawler_named(header: str) -> str:
-    """The token of a User-Agent header.
+def crawler_named(header: str) -> str | None:
+    """The token of a User-Agent header, or None if it is no such header.
 
     Empty for a browser, an app or a script: a crawler says "bot", or links to its operator.
     """
     header = header[:_LONGEST_HEADER]
+    if re.fullmatch(_NO_AGENT, header):
+        return None
+    if " " not in header:  # W3C logs encode the spaces, and CloudFront's older ones do so twice
+        header = unquote(unquote(header)).replace("+", " ")
     if not re.search(_MAY_BE_A_CRAWLER, header.lower()):
         return ""
     token = header_token(header) or ""

@@ -9,28 +9,28 @@ from robots_lint.engine.advice import AddGroup, AddRule, Advice, apply, last_lin
 from robots_lint.engine.findings import NOTICE, WARNING
 from robots_lint.engine.problem import Place, Problem
 from robots_lint.engine.registry import Rule
-from robots_lint.logs.census import Visitor, by_weight
-from robots_lint.logs.refusals import Outage, on_pages, on_robots
-from robots_lint.logs.tally import Blocked
+from robots_lint.logs.by_crawler import LoggedCrawler, by_importance
+from robots_lint.logs.counts import NOT_FOUND, REDIRECTS, BlockedRequests
+from robots_lint.logs.refusals import Outage, on_missing_robots, on_pages, on_robots
+from robots_lint.logs.requests import NO_STATUS
 from robots_lint.logs.times import DAY, date_text, time_text
 from robots_lint.logs.traps import Trap, find_trap
 from robots_lint.protocol.crawlers import IGNORES, KNOWN, MAY_IGNORE, chain
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import RobotsFile
+from robots_lint.protocol.urls import without_values
 from robots_lint.sources.source import Language, Source
 from robots_lint.text import count, join, quote, shorten
 
 if TYPE_CHECKING:
-    from robots_lint.logs.ranges import Verifier
+    from robots_lint.logs.addresses import Verifier
 
 # A few impostors come to every site, and a crawler obeys its copy of robots.txt for a day.
 _FAKE_SHARE, _FAKE_LEAST, _FAKE_MANY = 0.05, 3, 1000
 _DISOBEYS_SHARE, _DISOBEYS_MANY = 0.01, 100
 _SMALL_LOG = 100  # lines; here a single impostor counts
-_EXAMPLES = 3
-_DENIALS = ("401", "403")
+_LONGEST_FINDING = 299  # message and help together
 _ENOUGH = 0.8  # of a trap's URLs, for a Disallow to be worth offering
-_UNLINK = "stop linking to the combinations"
 _REAL = "192.0.2.1"  # Googlebot's address in the examples
 # The others fetch what people share or ask for, and follow no links.
 _FOLLOWS_LINKS = ("search", "ai-search", "ai-training")
@@ -39,7 +39,7 @@ _FOLLOWS_LINKS = ("search", "ai-search", "ai-training")
 class Crawl(NamedTuple):
     """What the logs show."""
 
-    visitors: Sequence[Visitor]
+    crawlers: Sequence[LoggedCrawler]
     lines: int
     source: Source | None  # the site's robots.txt, if it is known and decided
 
@@ -65,49 +65,77 @@ _log_rule = partial(
 )
 
 
-def _name(visitor: Visitor) -> str:
-    return visitor.token if visitor.verified.requests else f"{visitor.token} (unverified)"
+def _name(crawler: LoggedCrawler) -> str:
+    return crawler.token if crawler.is_verified else f"{crawler.token} (unverified)"
 
 
-def _so_did(others: Sequence[Visitor]) -> str:
-    return f"; so did {join([visitor.token for visitor in others])}" if others else ""
+def _so_did(others: Sequence[LoggedCrawler]) -> str:
+    if len(others) > 2:
+        return f"so did {len(others)} more crawlers"
+    return f"so did {join([crawler.token for crawler in others])}" if others else ""
+
+
+def _with_details(message: str, details: Sequence[str], advice: str) -> str:
+    """Adds those that keep the finding short. The tables and the JSON have the rest."""
+    for detail in details:
+        longer = f"{message}; {detail}"
+        if detail and len(longer) + len(advice) <= _LONGEST_FINDING:
+            message = longer
+    return message
+
+
+def _quote_url(url: str) -> str:
+    return quote(without_values(url), 50)
 
 
 @_log_rule("crawler-refused", WARNING, bad=_example((_REAL, "/robots.txt", 503)))
 def crawler_refused(crawl: Crawl) -> Iterator[Problem]:
-    """A crawler gets 401, 403, 429 or 5xx on a telling share of allowed URLs, or on robots.txt.
+    """A crawler is turned away from a large share of allowed URLs, or does not get robots.txt.
 
-    A firewall or a rate limit can turn away a crawler that robots.txt lets in. Past a day or two, pages leave
-    the index. The finding says how long it lasted.
+    A firewall or a rate limit can turn away a crawler that robots.txt lets in. Any error status counts, and so
+    does a closed connection. 404 and temporary redirects count if the crawler gets nearly nothing else. After a
+    day or two, pages leave the index. A 404 for robots.txt is a notice, unless the repository's file has rules.
     """
-    for find, is_robots in ((on_robots, True), (on_pages, False)):
-        cases = [(visitor, outages) for visitor in by_weight(crawl.visitors) if (outages := find(visitor))]
+    has_rules = any(crawler.rules and crawler.rules.rules for crawler in crawl.crawlers)
+    for find in (on_robots, on_missing_robots, on_pages):
+        cases = [
+            (crawler, outages) for crawler in by_importance(crawl.crawlers) if (outages := find(crawler))
+        ]
         while cases:
-            (visitor, outages), *cases = cases
+            (crawler, outages), *cases = cases
             worst = max(outages, key=lambda outage: outage.refused)
             alike = [other for other, own in cases if all(_is_alike(outage, worst) for outage in own)]
             cases = [case for case in cases if case[0] not in alike]
-            message = _refusal(visitor, worst, is_robots) + _so_did(alike)
-            if len(outages) > 1:
-                message += f"; it happened {count(len(outages) - 1, 'more time')}"
-            advice = f"{_cost(visitor, worst, is_robots)}{_cure(visitor, worst)}"
-            yield Problem(Place(*worst.place), message, advice)
+            is_robots = find is not on_pages
+            details = [
+                _so_did(alike),
+                "" if worst.is_ongoing else "later days are fine",
+                f"it happened {count(len(outages) - 1, 'more time')}" if len(outages) > 1 else "",
+                "" if is_robots else f"the first was {_quote_url(worst.urls[0])}",
+            ]
+            message = _refusal(crawler, worst, is_robots) + _effect(crawler, worst.status, is_robots)
+            advice = _advice(worst.status, is_robots)
+            is_harmless = find is on_missing_robots and not has_rules
+            yield Problem(
+                Place(*worst.place), _with_details(message, details, advice), advice, minor=is_harmless
+            )
 
 
 def _is_alike(outage: Outage, other: Outage) -> bool:
     return outage.status == other.status and not set(outage.days).isdisjoint(other.days)
 
 
-def _refusal(visitor: Visitor, outage: Outage, is_robots: bool) -> str:
-    status = outage.status if outage.is_one_status else f"{outage.status} and other refusals"
-    what, example = "/robots.txt", ""
-    if not is_robots:
-        what = "allowed URLs" if visitor.rules else "pages"
-        example = f", such as {quote(outage.urls[0])},"
+def _refusal(crawler: LoggedCrawler, outage: Outage, is_robots: bool) -> str:
+    status = "no answer" if outage.status == NO_STATUS else outage.status
+    if not outage.is_one_status:
+        status = f"mostly {status}"
+    what = "allowed URLs" if crawler.rules else "pages"
+    if is_robots:
+        what = "/robots.txt"
     share = f"{outage.refused:,} of {count(outage.asked, 'request')} for {what}"
     start = f"{time_text(outage.start)} UTC"
-    when = f"for {_duration(outage.minutes)} from {start}" if outage.refused > 1 else f"at {start}"
-    return f"{_name(visitor)} got {status} on {share}{example} {when}"
+    when = f"in {_duration(outage.minutes)} from {start}" if outage.refused > 1 else f"at {start}"
+    return f"{_name(crawler)} got {status} on {share} {when}"
 
 
 def _duration(minutes: int) -> str:
@@ -116,33 +144,25 @@ def _duration(minutes: int) -> str:
     return count(round(minutes / 60), "hour") if minutes >= 120 else count(max(minutes, 1), "minute")
 
 
-def _cost(visitor: Visitor, outage: Outage, is_robots: bool) -> str:
-    is_denial = outage.status in _DENIALS
-    if is_robots and is_denial:
-        return "crawlers take that for a site with no rules; "
-    if is_robots:
-        return "crawlers stop fetching the whole site while robots.txt fails; "
-    if visitor.purpose != "search":
-        return ""
-    if is_denial:
-        return "search engines drop pages that answer so; "
-    if outage.minutes >= DAY:
-        return "after this long, pages may leave the index; "
-    return "past a day or two, pages leave the index; "
+def _effect(crawler: LoggedCrawler, status: str, is_robots: bool) -> str:
+    if not is_robots:
+        return ", so it can drop those pages" if crawler.purpose == "search" else ""
+    # Google reads any other 4xx as a site without a robots.txt. Nothing is sent for nginx's 444 and 499.
+    if status.startswith("4") and status not in ("429", "444", "499"):
+        return ", so it crawls with no rules"
+    return ", so it stops crawling the site"
 
 
-def _cure(visitor: Visitor, outage: Outage) -> str:
-    if outage.status in _DENIALS:
-        cure = "let it through the firewall or login, or disallow it in robots.txt if that is meant"
-    elif outage.status == "429":
-        cure = "exempt it from the rate limit"
-    else:
-        cure = "look in the server's error log for that time"
-    if not outage.is_ongoing:
-        cure += " (later days are fine)"
-    if not visitor.verifier:
-        cure += "; --ranges shows whether it was the real crawler"
-    return cure
+def _advice(status: str, is_robots: bool) -> str:
+    if status in NOT_FOUND and is_robots:
+        return "the site has no robots.txt; deploy one"
+    if status in NOT_FOUND or status in REDIRECTS:
+        return "look for a bot filter, a login or a broken route"
+    if status == "429":
+        return "exempt it from the rate limit"
+    if status.startswith("5") or status in ("400", "408", "499"):
+        return "look in the server's error log for that time"
+    return "let it through the firewall, bot filter or login"
 
 
 @_log_rule(
@@ -158,18 +178,18 @@ def crawl_trap(crawl: Crawl) -> Iterator[Problem]:
     """
     variant = crawl.source.decided() if crawl.source else None
     robots = variant.robots if variant else RobotsFile(b"User-agent: *\nDisallow:")
-    caught: dict[tuple[Advice, ...], list[tuple[Visitor, Trap]]] = defaultdict(list)
-    for visitor in by_weight(crawl.visitors):
-        explores = visitor.purpose in _FOLLOWS_LINKS or (visitor.verified.requests and not visitor.purpose)
-        if explores and (trap := find_trap(visitor.real)):
-            caught[tuple(_ways_to_close(trap, visitor.token, robots, crawl.source))].append((visitor, trap))
-    for options, ((visitor, trap), *others) in caught.items():
-        problem = Problem(
-            Place(*trap.place), _trapped(visitor, trap) + _so_did([other for other, _ in others])
-        )
+    caught: dict[tuple[Advice, ...], list[tuple[LoggedCrawler, Trap]]] = defaultdict(list)
+    for crawler in by_importance(crawl.crawlers):
+        explores = crawler.purpose in _FOLLOWS_LINKS or (crawler.is_verified and not crawler.purpose)
+        if explores and (trap := find_trap(crawler.real)):
+            caught[tuple(_ways_to_close(trap, crawler.token, robots, crawl.source))].append((crawler, trap))
+    for options, ((crawler, trap), *others) in caught.items():
+        # The advice is worded later, and takes up to half of the room.
+        details, room = [_so_did([other for other, _ in others])], " " * (_LONGEST_FINDING // 2)
+        problem = Problem(Place(*trap.place), _with_details(_trapped(crawler, trap), details, room))
         if not options:
             yield problem._replace(
-                help=f"{_UNLINK}; no simple Disallow blocks them and spares the pages around them"
+                help="stop linking to them; no simple Disallow spares the pages around them"
             )
         elif variant:
             yield problem._replace(options=options, variant=variant)
@@ -177,20 +197,20 @@ def crawl_trap(crawl: Crawl) -> Iterator[Problem]:
             yield problem._replace(help=options[0].in_words(Language(), robots))
 
 
-def _trapped(visitor: Visitor, trap: Trap) -> str:
-    total = visitor.real.requests
+def _trapped(crawler: LoggedCrawler, trap: Trap) -> str:
+    total = crawler.real.requests
     amount = f"{trap.requests:,} of" if trap.is_exact else f"about {trap.requests / total:.0%} of"
-    names = join([quote(shorten(name, 40)) for name in trap.parameters])
+    names = join([quote(name, 30) for name in trap.parameters], most=3)
     what = f"combinations of {names}" if len(trap.parameters) > 1 else f"endless values of {names}"
-    where = "" if trap.prefix == "/" else f" under {trap.prefix}"
+    where = "" if trap.prefix == "/" else f" under {shorten(trap.prefix, 30)}"
     spent = f"{amount} its {count(total, 'request')}"
-    return f"{_name(visitor)} spent {spent} on {what}{where}, such as {quote(trap.urls[0])}"
+    return f"{_name(crawler)} spent {spent} on {what}{where}"
 
 
 def _ways_to_close(trap: Trap, token: str, robots: RobotsFile, source: Source | None) -> Iterator[Advice]:
     """Rules that block most of the trap, and spare the pages around it."""
     heading, file = robots.heading_for(token), source.label if source else "robots.txt"
-    for patterns in map(tuple, trap.remedies):
+    for patterns in map(tuple, trap.disallows):
         if heading:
             place = f"to the group at {file}:{robots.place(heading)}" if source else "to robots.txt"
             advice = Advice("", AddRule("Disallow", patterns, last_line(robots.groups_for(token)[0]), place))
@@ -199,48 +219,43 @@ def _ways_to_close(trap: Trap, token: str, robots: RobotsFile, source: Source | 
         rules = RobotsFile(apply(robots.literal, advice.edits(robots))).rules_for(token)
         closed = sum(not rules.allows(url) for url in trap.urls)
         if closed >= _ENOUGH * len(trap.urls) and all(map(rules.allows, trap.spared)):
-            yield advice._replace(after=f"; also {_UNLINK}", states_proof=True)
+            yield advice._replace(states_proof=True)
 
 
 @_log_rule("fake-crawler", WARNING, bad=_example(("203.0.113.7", "/", 200)))
 def fake_crawler(crawl: Crawl) -> Iterator[Problem]:
     """Requests claim a crawler's name from outside its operator's ranges, and are let in.
 
-    Scrapers and scanners borrow the name to pass a firewall. The rule needs `--ranges`. Where no request at all
-    comes from the ranges, a proxy may hide the addresses, and no one is accused.
+    Scrapers and scanners borrow the name to pass a firewall. The rule needs `--ranges`. A request that can be the
+    real crawler's behind a proxy is not called fake, and neither is any if no request comes from the ranges.
     """
     # A rare name such as Googlebot-News is weighed with its operator's others.
-    by_operator: dict[Verifier, list[Visitor]] = defaultdict(list)
-    for visitor in crawl.visitors:
-        if visitor.verifier:
-            by_operator[visitor.verifier].append(visitor)
+    by_operator: dict[Verifier, list[LoggedCrawler]] = defaultdict(list)
+    for crawler in crawl.crawlers:
+        if crawler.verifier:
+            by_operator[crawler.verifier].append(crawler)
     least = 1 if crawl.lines <= _SMALL_LOG else _FAKE_LEAST
-    for verifier, visitors in by_operator.items():
-        let_in = sum(visitor.impostors.let_in for visitor in visitors)
-        if let_in >= min(max(least, _FAKE_SHARE * sum(visitor.requests for visitor in visitors)), _FAKE_MANY):
-            yield _impostors(verifier, visitors, let_in)
+    for verifier, crawlers in by_operator.items():
+        let_in = sum(crawler.impostors.let_in for crawler in crawlers)
+        if let_in >= min(max(least, _FAKE_SHARE * sum(crawler.requests for crawler in crawlers)), _FAKE_MANY):
+            yield _impostors(verifier, crawlers, let_in)
 
 
-def _impostors(verifier: "Verifier", visitors: list[Visitor], let_in: int) -> Problem:
-    claims = sum(visitor.requests for visitor in visitors)
-    faked = [visitor for visitor in visitors if visitor.impostors.let_in]
-    faked.sort(key=lambda visitor: -visitor.impostors.let_in)
-    networks = sum((visitor.impostors.networks for visitor in faked), Counter[str]())
-    sources = f"from {join([network for network, _ in networks.most_common(_EXAMPLES)])}"
-    if len(networks) > _EXAMPLES:
-        sources = f"most often {sources}"
-    lists = join(
-        [
-            f"{ranges.label} (of {ranges.created})" if ranges.created else ranges.label
-            for ranges in verifier.lists
-        ]
+def _impostors(verifier: "Verifier", crawlers: list[LoggedCrawler], let_in: int) -> Problem:
+    claims = sum(crawler.requests for crawler in crawlers)
+    most_faked = max(crawlers, key=lambda crawler: crawler.impostors.let_in)
+    networks = sum((crawler.impostors.networks for crawler in crawlers), Counter[str]())
+    sources = join([network for network, _ in networks.most_common()], most=2)
+    message = (
+        f"{let_in:,} of {count(claims, 'request')} as {most_faked.token} came from outside its ranges "
+        f"and {'was' if let_in == 1 else 'were'} let in, from {sources}"
     )
-    assert faked[0].impostors.first
+    # A proxy that the log does not show looks the same, so blocking is never advised without this check.
+    advice = "if that is your proxy or CDN, name it with --trusted-proxy; if not, block it at the firewall"
+    dates = [f"the list is from {ranges.created}" for ranges in verifier.lists if ranges.created]
+    assert most_faked.impostors.first
     return Problem(
-        Place(*faked[0].impostors.first),
-        f"{let_in:,} of {count(claims, 'request')} in the name of {join([visitor.token for visitor in faked])} "
-        f"came from outside its ranges and {'was' if let_in == 1 else 'were'} let in, {sources}",
-        f"robots.txt cannot stop them; if {lists} is current, refuse the name from any other address",
+        Place(*most_faked.impostors.first), _with_details(message, sorted(dates)[:1], advice), advice
     )
 
 
@@ -252,22 +267,21 @@ def crawler_disobeys(crawl: Crawl) -> Iterator[Problem]:
     """
     if crawl.source is None:
         return
-    by_rule: dict[PathRule, list[tuple[Visitor, Blocked]]] = defaultdict(list)
-    for visitor in crawl.visitors:
-        tally, known = visitor.real, KNOWN.get(visitor.token.lower())
+    by_rule: dict[PathRule, list[tuple[LoggedCrawler, BlockedRequests]]] = defaultdict(list)
+    for crawler in crawl.crawlers:
+        counts, known = crawler.real, KNOWN.get(crawler.token.lower())
         is_exempt = known is not None and known.caveat in (IGNORES, MAY_IGNORE)
-        if not is_exempt and tally.blocked >= min(_DISOBEYS_SHARE * tally.requests, _DISOBEYS_MANY):
-            for rule, blocked in tally.by_rule.items():
-                by_rule[rule].append((visitor, blocked))
+        if not is_exempt and counts.blocked.requests >= min(
+            _DISOBEYS_SHARE * counts.requests, _DISOBEYS_MANY
+        ):
+            for rule, blocked in counts.by_rule.items():
+                by_rule[rule].append((crawler, blocked))
     for rule, cases in by_rule.items():
-        (visitor, blocked), *others = sorted(cases, key=lambda case: -case[1].count)
-        urls = join([quote(shorten(url, 60)) for url in blocked.examples[:2]])
-        if len(blocked.examples) > 1:
-            urls = f"URLs such as {urls}"
-        yield Problem(
-            rule.line.span,
-            f"{_name(visitor)} made {count(blocked.count, 'request')} that this line blocks, the last on "
-            f"{date_text(blocked.last)}, for {urls}{_so_did([other for other, _ in others])}",
-            "the line may be newer than the log; if it is not, only the server or a firewall can stop them",
-            variant=crawl.source.decided(),
+        (crawler, blocked), *others = sorted(cases, key=lambda case: -case[1].count)
+        message = (
+            f"{_name(crawler)} made {count(blocked.count, 'request')} that this line blocks, such as "
+            f"{_quote_url(blocked.example)}, the last on {date_text(blocked.last)}"
         )
+        advice = "if the line is older than that, only the server or a firewall can stop them"
+        message = _with_details(message, [_so_did([other for other, _ in others])], advice)
+        yield Problem(rule.line.span, message, advice, variant=crawl.source.decided())

@@ -3,16 +3,36 @@
 import re
 from datetime import datetime, timedelta
 
+from robots_lint.logs.requests import BoundedCache
+
 DAY = 24 * 60
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 
 _EPOCH = datetime(1970, 1, 1)
 _MINUTE = timedelta(minutes=1)
+_MINUTES = {f"{minute:02}": minute for minute in range(60)}
 _LAST_YEAR = 9000
-_ISO = r"(\d{4})[-/](\d\d)[-/](\d\d)[T ](\d\d):(\d\d)[\d:.]*(?:Z|([+-]\d\d):?(\d\d))?"
+_ISO = r"(\d{4})[-/](\d\d)[-/](\d\d)[T \t](\d\d):(\d\d) ?(?:Z|UTC|([+-]\d\d):?(\d\d))?"
 
 
-def from_clf(text: str) -> int | None:
+class TimeReader:
+    """A log has few different hours, so each is worked out once."""
+
+    def __init__(self) -> None:
+        self._hours = BoundedCache(_from_common_format)
+        self._minutes = BoundedCache(from_iso)
+
+    def minute(self, text: str) -> int | None:
+        """From `01/Mar/2026:10:00:00 +0100`, from ISO 8601, or from a number."""
+        if text[2:3] == "/":
+            hour, minutes = self._hours[text[:14] + text[-5:]], _MINUTES.get(text[15:17])
+            return None if hour is None or minutes is None else hour + minutes
+        if text[4:5] in ("-", "/"):
+            return self._minutes[text[:16] + text[16:].lstrip("0123456789:.,")]
+        return _from_number(text)
+
+
+def _from_common_format(text: str) -> int | None:
     """The start of an hour, as in `01/Mar/2026:10+0100`."""
     month = text[3:6].title()
     if month not in MONTHS:
@@ -36,11 +56,13 @@ def from_iso(text: str) -> int | None:
         return None
 
 
-def from_json(value: object) -> int | None:
-    """RFC 3339, or a number of seconds, milliseconds, microseconds or nanoseconds."""
-    if isinstance(value, str):
-        return from_iso(value)
-    if not isinstance(value, int | float) or not 0 <= value < 1e20:
+def _from_number(text: str) -> int | None:
+    """Seconds, milliseconds, microseconds or nanoseconds. A small number is a duration, and not a time."""
+    try:
+        value = float(text)
+    except ValueError:
+        return None
+    if not 1e8 <= value < 1e20:
         return None
     while value >= 1e11:
         value /= 1000

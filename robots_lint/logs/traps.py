@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from robots_lint.logs.tally import LogPlace, Tally
+from robots_lint.logs.counts import LogPlace, RequestCounts
+from robots_lint.protocol.urls import parameter_name
 
 # A share of the crawler's requests, with the distinct URLs that must make it up.
 _THRESHOLDS = ((0.5, 12), (0.2, 50))
@@ -21,7 +22,7 @@ _SESSION = r"(?i)sid|.*sess(?:ion)?[_-]?id|session"
 # What picks the content is no filter, and must stay crawlable.
 _PAGING = r"(?i)p|pg|paged?|page_?(?:no|num|number)|start|offset|lang|language|locale|hl"
 _ID = r"(?i:(?:.*[_-]|cat|item|product|page)?id|slug|title|sku)|.*[a-z]I[dD]"
-_FITS_A_PATTERN = r"[^*$\"\\]{1,80}"
+_FITS_A_PATTERN = r"[^*$;\"\\]{1,80}"
 
 
 def _is_session(name: str) -> bool:
@@ -33,7 +34,7 @@ class _SampledUrl(NamedTuple):
     place: LogPlace
     path: str
     page: tuple[str, ...]  # the path, and the parameters that name a page
-    filters: frozenset[tuple[str, str]]  # own item of a list of values by itself
+    filters: frozenset[tuple[str, str]]  # each item of a list of values counts by itself
     picks_content: bool
 
     @property
@@ -53,19 +54,21 @@ class Trap(NamedTuple):
     urls: list[str]
     place: LogPlace
     spared: list[str]  # other URLs with a query, which a Disallow should leave alone
-    remedies: list[list[str]]  # sets of patterns, the simplest first
+    disallows: list[list[str]]  # sets of patterns, the simplest first
 
 
-def find_trap(tally: Tally) -> Trap | None:
-    sample = tally.sample
-    if sample.total < min(share for share, _ in _THRESHOLDS) * tally.requests:
+def find_trap(counts: RequestCounts) -> Trap | None:
+    sample = counts.sample
+    if sample.total < min(share for share, _ in _THRESHOLDS) * counts.requests:
         return None
     urls = [_parse(text, place) for text, place in sample.urls]
     combined = [url for url in urls if url.is_combination and not url.is_resource]
     for trapped in _suspects(combined):
         requests = round(len(trapped) * sample.total / len(urls))
         distinct = list(dict.fromkeys(url.text for url in trapped))
-        if any(requests >= share * tally.requests and len(distinct) >= least for share, least in _THRESHOLDS):
+        if any(
+            requests >= share * counts.requests and len(distinct) >= least for share, least in _THRESHOLDS
+        ):
             names = Counter(name for url in trapped for name in sorted(dict(url.filters)))
             inside = set(distinct)
             return Trap(
@@ -80,7 +83,7 @@ def find_trap(tally: Tally) -> Trap | None:
                     for url in urls
                     if url.text not in inside and (url.picks_content or url.is_resource)
                 ],
-                remedies=list(_remedies(trapped)),
+                disallows=list(_disallows(trapped)),
             )
     return None
 
@@ -90,7 +93,10 @@ def _parse(text: str, place: LogPlace) -> _SampledUrl:
     page = [path]
     filters: set[tuple[str, str]] = set()
     is_paged = False
-    for name, _, value in (pair.partition("=") for pair in query.split("&") if pair):
+    for parameter in query.split("&"):
+        name, value = parameter_name(parameter), parameter.partition("=")[2]
+        if not name:
+            continue
         if re.fullmatch(_PAGING, name):
             is_paged = True
         elif re.fullmatch(_ID, name) and not _is_session(name):
@@ -120,7 +126,7 @@ def _multiplies(urls: list[_SampledUrl]) -> bool:
         return True
     distinct = len({(url.page, url.filters) for url in urls})
     richest = max(len({url.page for url in urls}), *(len(seen) for seen in values.values()))
-    # A sample of a vast trap hardly repeats a page, but its filters still take few values own.
+    # A sample of a vast trap hardly repeats a page, but its filters still take few values each.
     facets = sum(1 < len(seen) <= distinct / 4 for seen in values.values())
     return distinct >= 2 * richest or (facets >= 3 and not all(len(url.page) > 1 for url in urls))
 
@@ -134,7 +140,7 @@ def _prefix(urls: list[_SampledUrl]) -> str:
     return prefix if re.fullmatch(_FITS_A_PATTERN, prefix) else "/"
 
 
-def _remedies(urls: list[_SampledUrl]) -> Iterator[list[str]]:
+def _disallows(urls: list[_SampledUrl]) -> Iterator[list[str]]:
     prefix = _prefix(urls)
     start = prefix + ("?" if all(url.path == prefix for url in urls) else "*?")
     # Over a whole site, or where a parameter names the page, that would take far more than the trap.

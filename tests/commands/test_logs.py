@@ -16,8 +16,8 @@ from tests.logs.samples import (
     found,
     line,
     pages,
+    report,
     site,
-    survey,
 )
 from tests.support import CLOSED, runner_commands
 
@@ -46,7 +46,7 @@ def test_the_screen(project):
 
 
 def test_json(project):
-    result = survey(site(project, LOG), *RANGES)
+    result = report(site(project, LOG), *RANGES)
     assert (result["version"], result["lines"], result["unreadable"]) == (1, 11, 0)
     assert result["crawlers"][0] == {
         "token": "Googlebot",
@@ -60,7 +60,34 @@ def test_json(project):
         "statuses": {"200": 6, "301": 1, "404": 1},
         "days": {"2026-03-01": 6, "2026-03-03": 2},
         "sections": {"/blog/": 6, "/de/shop/": 1, "/": 1},
+        "redirected": 1,
+        "not_found": 1,
+        "urls": {
+            "impostors": {"/": 1},
+            "blocked": {"/admin": 1},
+            "refused": {},
+            "parameters": {"/de/shop/a?x=...": 1},
+            "redirected": {"/de/shop/a?x=...": 1},
+            "not_found": {"/admin": 1},
+        },
     }
+
+
+def test_the_most_requested_urls_come_first(project):
+    site(project, pages(200, 403) + line("/blog/7", 403))
+    assert (
+        "Googlebot, refused       201  /blog/7, /blog/0, /blog/1\n" in project.run("logs", "access.log").out
+    )
+    refused = report(project)["crawlers"][0]["urls"]["refused"]
+    assert (len(refused), refused["/blog/7"]) == (200, 2)
+
+
+@pytest.mark.parametrize("format_name", FORMATS)
+def test_no_value_of_a_query_is_printed(project, format_name):
+    log = line("/admin?token=SECRET") + line("/a;jsessionid=SECRET/b?SECRET@example.com", 404)
+    log += "".join(line(f"/shop?a=SECRET{n % 5}&b=SECRET{n % 7}&SECRET@example.com", 403) for n in range(35))
+    out = site(project, log).run("logs", "access.log", f"--format={format_name}").out
+    assert "crawl-trap" in out and "/admin?token=..." in out and "SECRET" not in out
 
 
 @pytest.mark.parametrize("format_name", FORMATS)
@@ -93,7 +120,7 @@ def test_exit_status_and_levels(project, monkeypatch):
 
 def test_comments_in_robots_txt_silence_findings(project):
     robots = "# robots-lint: ignore-file[fake-crawler]\nUser-agent: *\nDisallow: /admin # robots-lint: ignore[crawler-disobeys]"  # noqa: E501
-    result = survey(site(project, LOG, robots), *RANGES)
+    result = report(site(project, LOG, robots), *RANGES)
     assert (result["findings"], result["suppressed"]) == ([], 2)
 
 
@@ -106,7 +133,7 @@ def test_comments_in_robots_txt_silence_findings(project):
     ],
 )
 def test_without_one_robots_txt_the_rest_still_works(project, files, note):
-    result = survey(site(project, LOG, None).lay(files), *RANGES)
+    result = report(site(project, LOG, None).lay(files), *RANGES)
     assert [each["rule"] for each in result["findings"]] == ["fake-crawler"]
     assert result["crawlers"][0]["blocked"] is None and note in result["notes"][0]
     assert note.partition(";")[0] in project.error("logs", "access.log", "--robots", ".")
@@ -115,23 +142,23 @@ def test_without_one_robots_txt_the_rest_still_works(project, files, note):
 def test_the_production_variant_of_the_named_file_counts(project):
     template = 'User-agent: *\nDisallow: /{% if env == "production" %}blog{% endif %}'
     site(project, LOG).write("b/robots.txt.j2", template)
-    assert survey(project, *RANGES, "--robots=b/robots.txt.j2")["crawlers"][0]["blocked"] == 6
+    assert report(project, *RANGES, "--robots=b/robots.txt.j2")["crawlers"][0]["blocked"] == 6
 
 
 def test_copies_backups_and_staging_files_are_passed_over(project):
     closed = "User-agent: *\nDisallow: /\n"
     site(project, LOG).lay({"robots.staging.txt": closed, "robots.txt.bak": closed})
     project.write("dist/robots.txt", project.read("robots.txt"))
-    assert survey(project, *RANGES)["crawlers"][0]["blocked"] == 1
+    assert report(project, *RANGES)["crawlers"][0]["blocked"] == 1
 
 
 def test_several_hosts(project):
     site(project, line(host="example.com:443") + line("/admin", host="app.example.com:443") + line(host=FAKE))
     assert (
-        "example.com, app.example.com and an IP address are counted together" in survey(project)["notes"][0]
+        "example.com, app.example.com and an IP address are counted together" in report(project)["notes"][0]
     )
     project.write("robots-lint.toml", 'site = "https://example.com"')
-    result = survey(project)
+    result = report(project)
     assert (result["findings"], result["crawlers"][0]["requests"]) == ([], 1)
     assert "left out: 2 requests" in result["notes"][0]
     assert len(found(project, "--host=App.example.com")) == 1
@@ -158,7 +185,7 @@ def test_bad_usage(project, options, cause):
 
 def test_logs_add_up_and_none_counts_twice(project):
     site(project, LOG).write("access.log.1.gz", gzip.compress(LOG.encode()))
-    assert survey(project, "access.log.1.gz", "./access.log")["lines"] == 22
+    assert report(project, "access.log.1.gz", "./access.log")["lines"] == 22
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
@@ -167,7 +194,7 @@ def test_a_named_pipe(project):
     threading.Thread(
         target=project.write, args=("access.log", gzip.compress(LOG.encode())), daemon=True
     ).start()
-    assert survey(project)["lines"] == 11
+    assert report(project)["lines"] == 11
 
 
 def test_a_log_without_crawlers(project):
@@ -181,7 +208,7 @@ def test_endless_variety_is_cut_to_size_and_totals_stay_exact(project):
     log = "".join(line(f"/s{n}/", 503).replace("01/Mar/2026", day) for n, day in enumerate(days))
     log += pages(9) + "".join(line(f"/r{n}/") + line(agent=f"N{n}bot/1") for n in range(200))
     site(project, log, "User-agent: *\n" + "".join(f"Disallow: /r{n}/\n" for n in range(200)))
-    result = survey(project)
+    result = report(project)
     google, others, *rest = result["crawlers"]
     assert (google["requests"], google["blocked"], google["refused"], len(google["days"])) == (
         1109,

@@ -22,16 +22,22 @@ def pages(number, status=200, **fields):
     return "".join(line(f"/blog/{page}", status, **fields) for page in range(number))
 
 
+def caddy(agent=GOOGLEBOT, **fields):
+    request = {"remote_ip": "10.0.0.1", "client_ip": REAL, "method": "GET", "host": "Example.com:443"}
+    request |= {"uri": "/a?q=1", "headers": {"User-Agent": [agent]} if agent else {}}
+    return json.dumps({"ts": 1772359200.5, "request": request, "status": 200} | fields) + "\n"
+
+
 def site(project, log, robots="User-agent: *\nDisallow: /admin\n"):
     files = {"access.log": log, "googlebot.json": ranges("192.0.2.0/27", "2001:db8:10::/64")}
     return project.lay(files | ({"robots.txt": robots} if robots is not None else {}))
 
 
-def survey(project, *options):
+def report(project, *options):
     result = project.run("logs", "access.log", "--format=json", *options)
     assert result.code != 2, result.err
     return result.json
 
 
 def found(project, *options):
-    return [(each["rule"], each["message"], each["help"]) for each in survey(project, *options)["findings"]]
+    return [(each["rule"], each["message"], each["help"]) for each in report(project, *options)["findings"]]

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from robots_lint.errors import InputError
 from robots_lint.logs import lines, times
 from robots_lint.logs.reader import Log, crawled_urls, is_log
-from robots_lint.logs.requests import Memo, crawler_named
-from tests.logs.samples import BROWSER, GOOGLEBOT, PERSON, REAL, line, pages, site, survey
+from robots_lint.logs.requests import BoundedCache, crawler_named
+from tests.logs.samples import BROWSER, GOOGLEBOT, PERSON, REAL, caddy, line, pages, report, site
 
 TEN = times.from_iso("2026-03-01T10:00")
 IIS = "#Software: IIS\n#Fields: date time s-ip cs-method cs-uri-stem cs-uri-query c-ip cs(User-Agent) sc-status\n"
@@ -28,12 +28,6 @@ ALB = (
 COMMON = f'{PERSON} - - [01/Mar/2026:10:00:00 +0000] "GET / HTTP/1.1" 200 512\n'
 
 
-def caddy(agent=GOOGLEBOT, **fields):
-    request = {"remote_ip": "10.0.0.1", "client_ip": REAL, "method": "GET", "host": "Example.com:443"}
-    request |= {"uri": "/a?q=1", "headers": {"User-Agent": [agent]} if agent else {}}
-    return json.dumps({"ts": 1772359200.5, "request": request, "status": 200} | fields) + "\n"
-
-
 def cloudflare(**fields):
     record = {"EdgeStartTimestamp": 1772359200 * 10**9, "ClientIP": REAL, "ClientRequestHost": "example.com"}
     record |= {"ClientRequestURI": "/a?q=1", "ClientRequestUserAgent": GOOGLEBOT, "EdgeResponseStatus": 200}
@@ -47,15 +41,33 @@ def read(data):
     return log, [fields(request) for batch in log.read(stream) for request in batch]
 
 
+def as_json(**record):
+    return json.dumps(record) + "\n"
+
+
 PLAIN = line("/a?q=1")
+VERCEL = as_json(
+    host="x.vercel.app",
+    path="/[slug]",
+    statusCode=-1,
+    proxy={
+        "timestamp": 1772359200500,
+        "method": "GET",
+        "host": "example.com",
+        "path": "/a?q=1",
+        "userAgent": [GOOGLEBOT],
+        "statusCode": 200,
+        "clientIp": REAL,
+    },
+)
+ERROR = f"2026/03/01 10:00:00 [error] 1#1: open() failed, client: {PERSON}\n"
 FORMATS = {
     "combined": (PLAIN, ""),
-    "more fields": (PLAIN.replace("\n", ' "203.0.113.1" 0.004\n'), ""),
+    "more fields": (PLAIN.replace("\n", ' 0.004 "203.0.113.1"\n'), ""),
     "vhost": (line("/a?q=1", host="example.com:443"), "example.com"),
     "vhost without port": (line("/a?q=1", host="example.com"), "example.com"),
     "user": (PLAIN.replace("- - ", "- a b [c "), ""),
     "empty user": (PLAIN.replace("- - ", '- "" '), ""),
-    "forwarded": (line("/a?q=1", address=f"{REAL}, 10.0.0.1"), ""),
     "syslog": ("Mar  1 10:00:00 web nginx: " + PLAIN, ""),
     "zone": (PLAIN.replace("01/Mar/2026:10:00:00 +0000", "28/Feb/2026:23:30:00 -1030"), ""),
     "absolute": (line("http://example.com/a?q=1"), "example.com"),
@@ -66,6 +78,65 @@ FORMATS = {
     "alb": (ALB, "example.com"),
     "caddy": (caddy(), "example.com"),
     "caddy milliseconds": (caddy(ts=1772359200500), "example.com"),
+    "classic balancer": (ALB.removeprefix("https "), "example.com"),
+    "cloudflare quoted": (
+        cloudflare(EdgeStartTimestamp=str(1772359200 * 10**9), EdgeResponseStatus="200"),
+        "example.com",
+    ),
+    "nginx json": (
+        as_json(
+            time_local="01/Mar/2026:10:00:00 +0000",
+            remote_addr=REAL,
+            request="GET /a?q=1 HTTP/2.0",
+            status="200",
+            http_user_agent=GOOGLEBOT,
+            http_x_forwarded_for="",
+            request_time="0.003",
+        ),
+        "",
+    ),
+    "nginx json in parts": (
+        as_json(
+            msec="1772359200.123",
+            remote_addr=REAL,
+            uri="/a",
+            args="q=1",
+            status=200,
+            http_host="example.com",
+            http_user_agent=GOOGLEBOT,
+        ),
+        "example.com",
+    ),
+    "traefik": (
+        as_json(
+            ClientAddr=REAL,
+            DownstreamStatus=200,
+            OriginStatus=0,
+            RequestHost="example.com",
+            RequestMethod="GET",
+            RequestPath="/a?q=1",
+            StartUTC="2026-03-01T10:00:00.123456789Z",
+            time="2026-03-01T10:01:00Z",
+            **{"request_User-Agent": GOOGLEBOT},
+        ),
+        "example.com",
+    ),
+    "vercel": (VERCEL, "example.com"),
+    "google cloud": (
+        as_json(
+            timestamp="2026-03-01T10:00:00.5Z",
+            httpRequest={
+                "requestUrl": "https://example.com/a?q=1",
+                "status": 200,
+                "userAgent": GOOGLEBOT,
+                "remoteIp": REAL,
+            },
+        ),
+        "example.com",
+    ),
+    "docker": (as_json(log=PLAIN, stream="stdout", time="2026-03-01T10:05:00Z"), ""),
+    "docker with json": (as_json(log=caddy(), stream="stderr"), "example.com"),
+    "docker compose": ("web-1  | " + caddy(), "example.com"),
     "cloudflare": (cloudflare(), "example.com"),
     "cloudflare rfc3339": (cloudflare(EdgeStartTimestamp="2026-03-01T11:00:00+01:00"), "example.com"),
 }
@@ -93,9 +164,9 @@ def test_mixed_formats_keep_their_order(monkeypatch, batch):
 
 
 def test_fields_may_change_in_the_middle():
-    other = "#Fields: sc-status cs(User-Agent) cs-uri-stem cs-host time date\n404 GPTBot/1 /b x.org 10:00 2026-03-01"
+    other = "#Fields: sc-status cs(User-Agent) cs-uri-stem cs-host date time\n404 GPTBot/1 /b x.org 2026-03-01 10:00"
     assert [request[1:] for request in read(IIS + IIS_ROW + other)[1]][1:] == [
-        ("GPTBot", "x.org", "-", TEN, "GET", "/b", "404")
+        ("GPTBot", "x.org", "", TEN, "GET", "/b", "404")
     ]
 
 
@@ -120,14 +191,15 @@ def test_a_url_is_read_as_it_was_sent(logged, url):
     [
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
+        lambda text: bytes(2 << 20) + text.encode(),
         lambda text: text.rstrip().encode(),
         lambda text: gzip.compress(text[:99].encode()) + gzip.compress(text[99:].encode()),
     ],
 )
 def test_however_it_is_saved_or_piped(project, save):
     text = IIS + IIS_ROW + pages(3)
-    expected = survey(site(project, text))["crawlers"]
-    assert survey(site(project, save(text)))["crawlers"] == expected
+    expected = report(site(project, text))["crawlers"]
+    assert report(site(project, save(text)))["crawlers"] == expected
     assert project.run("logs", "-", "--format=json", stdin=save(text)).json["crawlers"] == expected
 
 
@@ -136,19 +208,32 @@ def test_however_it_is_saved_or_piped(project, save):
     [
         ("", "access.log is empty"),
         (COMMON, "common format, which has no user agent"),
-        (f"2026/03/01 10:00:00 [error] 1#1: open() failed, client: {PERSON}\n", "from an error log"),
+        (ERROR, "from an error log"),
         (f"[Sun Mar 01 10:00:00.1 2026] [core:error] [client {PERSON}:1] x\n", "from an error log"),
         (caddy(logger="http.log.error.log0"), "from an error log"),
+        (PLAIN + "junk\n" * 2, "2 of 3 lines in access.log cannot be read, such as line 2"),
+        (line(agent=BROWSER) * 9 + f"junk {GOOGLEBOT}\n" * 4, "4 of 13 lines"),
+        (
+            PLAIN + PLAIN.replace('"-"', '"example.com" "-"') * 2,
+            "user agent is not in the expected field; give",
+        ),
+        (PLAIN.replace('"-"', '"example.com" "https://example.com/"'), "not in the expected field"),
+        (PLAIN + line(agent="-") * 2, "no user agent on 2 of 3 lines"),
+        (as_json(when=1772359200, path="/", status=200, ua=GOOGLEBOT), "no usual key for the time"),
+        (f"[{caddy().strip()},{caddy().strip()}]", "jq -c"),
         (IIS_ROW, "needs its #Fields line"),
-        (IIS.replace("cs(User-Agent)", "cs(Referer)") + IIS_ROW, "lacks cs(user-agent)"),
+        (IIS.replace("cs(User-Agent)", "cs(Referer)") + IIS_ROW, "has no field for the user agent"),
         (IIS + IIS_ROW[:40], "does not fit the #Fields line"),
         (IIS + IIS_ROW.replace(" 200", " ok"), "does not fit the #Fields line"),
-        (cloudflare(ClientRequestUserAgent=None), "need ClientRequestUserAgent"),
+        (cloudflare(ClientRequestUserAgent=None), "has no user agent on 1 of 1 line"),
         ('{"prefixes": [{"ipv4Prefix": "192.0.2.0/24"}]}', "goes after --ranges"),
         ("User-agent: *\n", "goes after --robots"),
-        (PLAIN.replace("01/Mar", "31/Feb") + PLAIN.replace("Mar", "Mrz"), "the formats are combined"),
-        (caddy(ts=-1) + caddy(ts="soon") + caddy(status="ok") + caddy(request=[]), "the formats are"),
-        (ALB.replace("2026", "0001") + '{"a":' * 5000, "the formats are"),
+        (PLAIN.replace("01/Mar", "31/Feb") + PLAIN.replace("Mar", "Mrz"), "not in the combined"),
+        (
+            caddy(ts=-1) + caddy(ts="soon") + caddy(status="ok") + caddy(request=[]),
+            "time or its status is not valid",
+        ),
+        (ALB.replace("2026", "0001") + '{"a":' * 5000, "--log-format"),
         (gzip.compress(pages(99).encode(), mtime=0)[:-30], "gzip file that is cut off"),
         (gzip.compress(PLAIN.encode(), mtime=0)[:-8] + b"12345678", "damaged gzip file"),
         (bz2.compress(PLAIN.encode()), "bzcat FILE | robots-lint logs -"),
@@ -162,6 +247,32 @@ def test_a_refusal_names_the_cause_and_no_visitor(project, content, cause):
     assert cause in error and PERSON not in error
 
 
+def test_other_output_among_the_requests_refuses_nothing():
+    log, requests = read(
+        ERROR * 5 + as_json(source="build", message="done", timestamp=1772359200500) * 5 + PLAIN
+    )
+    assert (len(requests), log.unreadable) == (1, 10)
+
+
+def test_a_request_that_vercel_repeats_counts_once():
+    first, second = (VERCEL.replace("{", f'{{"requestId": "{name}", ', 1) for name in ("r1", "r2"))
+    assert [request[0] for request in read(first + first + second)[1]] == [1, 3]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"remote_addr": "10.0.0.7", "http_x_forwarded_for": f"{REAL}, 10.0.0.8"},
+        {"remote_addr": "10.0.0.7", "http_x_forwarded_for": "10.0.0.8", "http_cf_connecting_ip": REAL},
+        {"ClientAddr": "10.0.0.7:4000", "ClientHost": REAL},
+        {"request": {"remote_ip": "10.0.0.7", "headers": {"X-Forwarded-For": [REAL, "10.0.0.8"]}}},
+    ],
+)
+def test_the_forwarded_address_in_json(project, fields):
+    site(project, as_json(ts=1772359200, uri="/", status=200, user_agent=GOOGLEBOT, **fields))
+    assert report(project, "--ranges=googlebot.json")["crawlers"][0]["verified"] == 1
+
+
 def test_an_endless_line_is_refused_early():
     stream = io.BytesIO(b"x" * 10 * lines.LONGEST_LINE)
     with pytest.raises(InputError, match="the limit"):
@@ -170,10 +281,10 @@ def test_an_endless_line_is_refused_early():
 
 
 def test_unreadable_lines_are_counted(project):
-    result = survey(site(project, PLAIN + "junk\n\n" + COMMON * 9 + PLAIN[:50]))
-    assert (result["lines"], result["unreadable"]) == (12, 11)
+    result = report(site(project, PLAIN + "junk\n\n" + COMMON * 9 + PLAIN * 10 + PLAIN[:50]))
+    assert (result["lines"], result["unreadable"]) == (22, 11)
     assert (
-        "11 of 12 lines in access.log cannot be read, such as line 4: it is in the common"
+        "11 of 22 lines in access.log cannot be read, such as line 4: it is in the common"
         in result["notes"][0]
     )
 
@@ -183,7 +294,10 @@ def test_unreadable_lines_are_counted(project):
     [
         (BROWSER, ""),
         ("curl/8.5.0", ""),
-        ("-", ""),
+        ("-", None),
+        ("https://example.com/bot", None),
+        ("www.example.com", None),
+        ("Amazon CloudFront", None),
         ("Mozilla/5.0 (Linux; Android 10; CUBOT_X30) Chrome/120.0", ""),
         (f"{PERSON} (+http://example.com)", ""),
         ("Googlebot-Image/1.0", "Googlebot-Image"),
@@ -211,7 +325,7 @@ def test_other_lists_are_no_logs():
 
 
 def test_a_cache_stays_small():
-    memo = Memo(len, most_bytes=10_000)
+    memo = BoundedCache(len, most_bytes=10_000)
     assert [memo["x" * size] for size in range(2000)] == list(range(2000))
     assert sum(map(len, memo)) < 15_000
 
@@ -220,6 +334,6 @@ def test_a_cache_stays_small():
     st.sampled_from([text for text, _ in FORMATS.values()]), st.integers(0, 300), st.integers(0, 5), st.text()
 )
 def test_a_damaged_line_is_read_or_counted(text, start, length, noise):
-    log, requests = read(PLAIN + text[:start] + noise + text[start + length :])
+    log, requests = read(PLAIN * 30 + text[:start] + noise + text[start + length :])
     assert len(requests) + log.unreadable <= log.lines
     assert all(url.isascii() and len(status) == 3 for *_, url, status in requests)

@@ -5,24 +5,28 @@ from array import array
 from collections import Counter
 from typing import NamedTuple
 
-from robots_lint.logs.requests import FETCHES, LogRequest
+from robots_lint.logs.requests import FETCHES, NO_STATUS, LogRequest
 from robots_lint.logs.times import DAY
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
-from robots_lint.protocol.urls import ROBOTS_PATH
+from robots_lint.protocol.urls import ROBOTS_PATH, without_values
 
 MOST_DAYS = 400
-REFUSALS = frozenset(["401", "403", "429", *map(str, range(500, 600))])
+NOT_FOUND = ("404", "410")
+REDIRECTS = ("301", "302", "303", "307", "308")
+# Firewalls answer with all sorts of statuses, and with none. 416 answers a request for a part of a file.
+REFUSALS = frozenset([NO_STATUS, *map(str, range(400, 1000))]) - {*NOT_FOUND, "416"}
+# Any site gives these for some URLs. They turn a crawler away only if it gets nothing else.
+_NO_PAGE = (*NOT_FOUND, "302", "303", "307")
+_NOTABLE = REFUSALS.union(NOT_FOUND, REDIRECTS)
 
 _MOST_KEYS = 200
 _MOST_RULES = 50
-_EXAMPLES = 3
 _SAMPLE = 1000
 _STRAY = 0.1  # of the worst hour's refusals
 _LONGEST_URL = 300
-_SECTION = r"/(?:[a-z][a-z](?:[-_][A-Za-z][A-Za-z])?/)?(?:[^/?]{1,60}[/?])?|"
-# Scanners borrow crawlers' names to look for these, and a site does well to refuse them.
-_PROBE = r"/\.(?!well-known/)|/wp-(?:login|config|admin)|/xmlrpc\.php"
+_SECTION = r"/(?:[a-z][a-z](?:[-_][A-Za-z][A-Za-z])?/)?(?:[^/?;]{1,60}[/?])?|"
+_PROBES = ("/.", "/wp-login", "/wp-config", "/wp-admin", "/xmlrpc.php")
 
 
 class LogPlace(NamedTuple):
@@ -54,7 +58,10 @@ class DayOfRefusals:
             self.status = refusal.status
         self.lead += 1 if refusal.status == self.status else -1
         self.is_one_url = self.is_one_url and refusal.url == self.first.url
-        self.first, self.last = min(self.first, refusal), max(self.last, refusal.minute)
+        if refusal.minute < self.first.minute:
+            self.first = refusal
+        elif refusal.minute > self.last:
+            self.last = refusal.minute
 
     @property
     def bounds(self) -> tuple[int, int]:
@@ -70,27 +77,30 @@ class DailyAnswers:
     def __init__(self) -> None:
         self.asked: Counter[int] = Counter()
         self.refused: dict[int, DayOfRefusals] = {}
+        self.without_page: dict[int, DayOfRefusals] = {}  # not found, or sent elsewhere for now
 
-    def refuse(self, refusal: Refusal) -> None:
+    def add(self, refusal: Refusal) -> None:
+        days = self.refused if refusal.status in REFUSALS else self.without_page
         day = refusal.minute // DAY
-        if day not in self.refused:
-            self.refused[day] = DayOfRefusals(refusal)
-        self.refused[day].add(refusal)
+        if day not in days:
+            days[day] = DayOfRefusals(refusal)
+        days[day].add(refusal)
 
     def forget(self, day: int) -> None:
         del self.asked[day]
         self.refused.pop(day, None)
+        self.without_page.pop(day, None)
 
 
-class Blocked:
+class BlockedRequests:
     """The requests for URLs that one rule blocks."""
 
-    def __init__(self) -> None:
+    def __init__(self, example: str) -> None:
         self.count = self.last = 0
-        self.examples: list[str] = []
+        self.example = example
 
 
-class Sample:
+class QuerySample:
     """An even sample of the allowed URLs that have a query. It is seeded, so that a run can be repeated."""
 
     def __init__(self) -> None:
@@ -109,26 +119,46 @@ class Sample:
                 self.urls[slot] = request.url[:_LONGEST_URL], LogPlace(log, request.line)
 
 
-def trim(counts: Counter[str]) -> None:
+def trim(counts: Counter[str], most: int = _MOST_KEYS) -> None:
     """Drop the rare keys. A common one stays, short of what it had when it was rare."""
-    if len(counts) > 2 * _MOST_KEYS:
-        common = dict(counts.most_common(_MOST_KEYS))
+    if len(counts) > 2 * most:
+        common = dict(counts.most_common(most))
         counts.clear()
         counts.update(common)
 
 
-class Tally:
+class UrlCounts:
+    """A number of requests, and the URLs that most of them were for, without the values of their queries."""
+
+    def __init__(self, most: int) -> None:
+        self.requests = 0
+        self._most = most
+        self._urls: Counter[str] = Counter()
+
+    def add(self, url: str) -> None:
+        self.requests += 1
+        url = without_values(url[:_LONGEST_URL])
+        self._urls[url] = self._urls.get(url, 0) + 1
+        trim(self._urls, self._most)
+
+    def most_requested(self) -> list[tuple[str, int]]:
+        return [(url, number) for url, number in self._urls.most_common(self._most) if url]
+
+
+class RequestCounts:
     """With `in_depth`, it also keeps what findings on refusals and traps need."""
 
-    def __init__(self, rules: RuleSet | None, *, in_depth: bool) -> None:
+    def __init__(self, rules: RuleSet | None, most_urls: int, *, in_depth: bool) -> None:
         self._rules, self._in_depth = rules, in_depth
         self.statuses: Counter[str] = Counter()
         self.days: Counter[int] = Counter()
         self.sections: Counter[str] = Counter()
-        self.with_query = self.refused = self.blocked = 0
-        self.by_rule: dict[PathRule, Blocked] = {}
+        self.refused, self.blocked, self.not_found, self.redirected, self.with_query = (
+            UrlCounts(most_urls) for _ in range(5)
+        )
+        self.by_rule: dict[PathRule, BlockedRequests] = {}
         self.pages, self.robots = DailyAnswers(), DailyAnswers()
-        self.sample = Sample()
+        self.sample = QuerySample()
         self.lost_days = False
 
     @property
@@ -152,46 +182,56 @@ class Tally:
             self.pages.forget(day)
             self.robots.forget(day)
 
-    def _add_blocked(self, rule: PathRule, request: LogRequest) -> None:
-        self.blocked += 1
-        blocked = self.by_rule.get(rule)
-        if blocked is None:
-            if len(self.by_rule) == _MOST_RULES:
-                del self.by_rule[min(self.by_rule, key=lambda other: self.by_rule[other].count)]
-            blocked = self.by_rule[rule] = Blocked()
-        blocked.count += 1
-        blocked.last = max(blocked.last, request.minute)
-        url = request.url[:_LONGEST_URL]
-        if len(blocked.examples) < _EXAMPLES and url not in blocked.examples:
-            blocked.examples.append(url)
-
     def _add_by_url(self, log: str, requests: list[LogRequest]) -> None:
         page_days, with_query = [], []
         for request in requests:
             url = request.url
-            if "?" in url:
-                self.with_query += 1
             rule = self._rules.decide(url) if self._rules else None
+            is_allowed_fetch = request.method in FETCHES and url != ""
             if rule and not rule.allow:
+                is_allowed_fetch = False
                 self._add_blocked(rule, request)
-                continue
-            if request.method not in FETCHES or not url:
-                continue
-            if url == ROBOTS_PATH:
+            elif url == ROBOTS_PATH and is_allowed_fetch:
                 self.robots.asked[request.minute // DAY] += 1
-            else:
+            elif is_allowed_fetch:
                 page_days.append(request.minute // DAY)
-            if request.status in REFUSALS and not re.search(_PROBE, url):
-                self._add_refused(log, request)
             if "?" in url:
-                with_query.append(request)
+                self.with_query.add(url)
+                if is_allowed_fetch:
+                    with_query.append(request)
+            if request.status in _NOTABLE:
+                self._add_by_status(log, request, is_allowed_fetch)
         if self._in_depth:
             self.pages.asked.update(page_days)
             self.sample.add(log, with_query)
 
-    def _add_refused(self, log: str, request: LogRequest) -> None:
-        self.refused += 1
+    def _add_blocked(self, rule: PathRule, request: LogRequest) -> None:
+        self.blocked.add(request.url)
+        blocked = self.by_rule.get(rule)
+        if blocked is None:
+            if len(self.by_rule) == _MOST_RULES:
+                del self.by_rule[min(self.by_rule, key=lambda other: self.by_rule[other].count)]
+            blocked = self.by_rule[rule] = BlockedRequests(request.url[:_LONGEST_URL])
+        blocked.count += 1
+        blocked.last = max(blocked.last, request.minute)
+
+    def _add_by_status(self, log: str, request: LogRequest, is_allowed_fetch: bool) -> None:
+        url, status = request.url, request.status
+        is_robots = url == ROBOTS_PATH
+        if status in REDIRECTS:
+            self.redirected.add(url)
+        elif status in NOT_FOUND and not is_robots:  # a missing robots.txt is no broken page
+            self.not_found.add(url)
+        is_failure = status in REFUSALS or status in (NOT_FOUND if is_robots else _NO_PAGE)
+        if not (is_failure and is_allowed_fetch) or _is_probe(url):
+            return
+        if status in REFUSALS:
+            self.refused.add(url)
         if self._in_depth:
-            answers = self.robots if request.url == ROBOTS_PATH else self.pages
-            place = LogPlace(log, request.line)
-            answers.refuse(Refusal(request.minute, place, request.url[:100], request.status))
+            answers = self.robots if is_robots else self.pages
+            answers.add(Refusal(request.minute, LogPlace(log, request.line), url[:100], status))
+
+
+def _is_probe(url: str) -> bool:
+    """Scanners borrow crawlers' names to look for secrets and logins, and a site does well to refuse them."""
+    return any(piece in url for piece in _PROBES) and "/.well-known/" not in url
