@@ -22,6 +22,7 @@ DataTable = dict[str, object]  # of a config or a data file
 
 DATA_EXTENSIONS = (".toml", ".yaml", ".yml", ".json")
 SCRIPT_EXTENSIONS = (".ts", ".js", ".mjs", ".cjs", ".tsx", ".jsx", ".mts")
+CODE_EXTENSIONS = (*SCRIPT_EXTENSIONS, *".cts .py .go .php .rb .ru .rs .java .kt .cs .ex".split())
 _ENV_FILE = ".env.production"
 _ENV_FILE_LINE = r"""(?m)^[ \t]*(?:export )?(\w+) ?= ?(["']?)([^"'#\r\n]*)(?<![ \t])\2[ \t]*(?:#.*|\r)?$"""
 _MOST_SCRIPTS = 501  # a program, and as many imports as the evaluator reads
@@ -140,6 +141,7 @@ class FrameworkSite:
         # and of such configs that are outside it and in no other site.
         self.mentions: list[str] = []
         self.outside_mentions: list[str] = []
+        self.explained: set[str] = set()  # the mentions that a reader has understood
         self.frameworks: list[Framework] = []
         self.packages: dict[str, object] = {}  # of package.json, with their versions
         self.scripts = ""  # its commands, one a line

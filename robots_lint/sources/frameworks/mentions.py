@@ -8,15 +8,15 @@ from robots_lint.files.paths import shown
 from robots_lint.files.snapshot import Search, Snapshot
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.frameworks.detection import find_site
-from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, FrameworkSite
+from robots_lint.sources.frameworks.folder import CODE_EXTENSIONS, FrameworkSite
 from robots_lint.sources.frameworks.registry import FRAMEWORKS
 from robots_lint.sources.names import is_in_output_folder, is_in_sample_folder
 
 _WORDS = ("robots.txt", r"robots\.txt", "robots[.]txt", "robots.:format")
-_CODE = (*SCRIPT_EXTENSIONS, *".cts .py .go .php .rb .rs .java .kt .cs .ex".split())
 # Those of web servers, hosts and builds. Prose, pages and lock files are no evidence, and are never searched.
-_CONFIGS = """.conf .conf.template .conf.j2 .toml .yaml .yml .sh .htaccess Caddyfile _redirects Dockerfile Gemfile
-    Makefile package.json vercel.json firebase.json angular.json hugo.json config.json /default""".split()
+_CONFIGS = """.conf .conf.template .conf.j2 .conf.erb .conf.tpl .nginx .toml .yaml .yml .sh .htaccess Caddyfile
+    Caddyfile.prod _redirects Dockerfile Gemfile Makefile package.json vercel.json firebase.json angular.json
+    hugo.json config.json /default""".split()
 _IS_NO_EVIDENCE = re.compile(
     r"[._-](?:test|tests|spec|stories|cy|min|d|lock)\.\w+$|(?:^|/)(?:test_[^/]*|tests|conftest)\.py$"
     r"|(?:^|/)\.?(?:robots-lint\.toml|pyproject\.toml|pre-commit-config\.yaml)$"
@@ -25,7 +25,7 @@ _IS_NO_EVIDENCE = re.compile(
 
 def the_search() -> Search:
     words = (word for framework in FRAMEWORKS for word in framework.words)
-    return Search(tuple(dict.fromkeys((*_WORDS, *words))), (*_CODE, *_CONFIGS))
+    return Search(tuple(dict.fromkeys((*_WORDS, *words))), (*CODE_EXTENSIONS, *_CONFIGS))
 
 
 def mentions_below(snapshot: Snapshot, folder: str) -> list[str]:
@@ -63,7 +63,7 @@ def with_mentions(site: FrameworkSite) -> FrameworkSite:
     groups = mentions_by_site(site.folder.snapshot, site.searched, site.folder.root) if site.searched else {}
     site.mentions = [site.folder.name_of(path) for path in groups.get(site.path, ())]
     if site.path:
-        outside = (path for path in groups.get("", ()) if not path.endswith(_CODE))
+        outside = (path for path in groups.get("", ()) if not path.endswith(CODE_EXTENSIONS))
         site.outside_mentions = [site.folder.name_of(path) for path in outside]
     return site
 
