@@ -34,6 +34,10 @@ def next_site(condition=FLAG, before="", **scripts):
     return package(**scripts) | {"app/robots.ts": code}
 
 
+def next_env(value):
+    return {"next.config.js": f"module.exports = {{ env: {{ APP_ENV: {value} }} }}"}
+
+
 def vite_app(**scripts):
     return package("vite", "vite build", **scripts) | {
         "vite.config.js": "export default {}",
@@ -135,6 +139,15 @@ YES = {"env": {"INDEX": "yes"}}
         ),
         (next_site(build="env-cmd -f .env.live next build") | {".env.production": "INDEX=no"}, UNKNOWN),
         (NAMED | {".env": "APP_ENV=production"}, OPEN),
+        (NAMED | next_env("process.env.APP_ENV || 'development'"), OPEN),
+        (
+            NAMED
+            | next_env("process.env.APP_ENV || 'development'")
+            | {"netlify.toml": "build.command = 'next build'"},
+            UNKNOWN,
+        ),
+        (NAMED | next_env("process.env.APP_ENV || 'development'") | workflow(BUILD, UPLOAD), SHUT),
+        (NAMED | next_env("process.env.APP_ENV") | workflow(BUILD, UPLOAD), SHUT),
         (next_site("['a', 'b'].includes(process.env.X.toLowerCase())") | {".env.production": "X=B"}, OPEN),
         (next_site("INDEX", "const { INDEX } = process.env") | {".env.production": "INDEX=1"}, OPEN),
         (
@@ -191,6 +204,7 @@ def test_an_env_file_that_git_ignores_is_not_in_the_build(repo):
         ({"build": "INDEX=$(cat a) next build"}, UNKNOWN),
         ({"build": "if a; then export INDEX=no; fi; next build"}, UNKNOWN),
         ({"build": '[ -n "$A" ] && INDEX=no next build || next build'}, UNKNOWN),
+        ({"build": "INDEX=yes next build && bun build a.ts"}, OPEN),
         ({"prebuild": "export INDEX=no"}, UNKNOWN),
         ({"build": "INDEX=no next build", "build_prod": "INDEX=yes next build"}, OPEN),
         ({"build_staging": "INDEX=no next build", "dev": "INDEX=no next dev"}, UNKNOWN),
@@ -302,6 +316,11 @@ def two_jobs(*steps):
         (NAMED | workflow(BUILD, "npx vercel deploy --prod"), OPEN),
         (NAMED | workflow(BUILD, {"uses": "amondnet/vercel-action@v25"}), OPEN),
         (NAMED | workflow(BUILD, "npm publish"), OPEN),
+        (NAMED | workflow(BUILD, "./deploy"), OPEN),
+        (NAMED | workflow(BUILD, "rsync -a out/ cache/"), OPEN),
+        (NAMED | workflow(BUILD, UPLOAD, "ssh a 'cd site && npm run build'"), OPEN),
+        (NAMED | workflow(BUILD, PAGES | {"with": {"path": "storybook-static"}}), OPEN),
+        (NAMED | workflow({"uses": "actions/configure-pages@v5"}, BUILD), OPEN),
         (NAMED | preview(BUILD, UPLOAD), OPEN),
         (NAMED | workflow(BUILD, UPLOAD, environment={"name": "staging"}), OPEN),
         (NAMED | workflow(BUILD, UPLOAD, top={"name": "Deploy to dev"}), OPEN),
@@ -472,10 +491,23 @@ BOTH = {"push": {"branches": ["main"]}, "pull_request": None}
         (NAMED | {".env.production": "APP_ENV=production"}, SHUT),
         (NAMED | workflow(BUILD, "wrangler pages deploy out", on=BOTH, **NAMED_LIVE), OPEN),
         (NAMED | workflow(BUILD, PAGES, on=BOTH, **NAMED_LIVE), SHUT),
-        (NAMED | workflow(BUILD, {"run": "netlify deploy", "if": ON_MAIN}, on=BOTH, **NAMED_LIVE), SHUT),
+        (
+            NAMED
+            | workflow(BUILD, {"run": "netlify deploy --dir out", "if": ON_MAIN}, on=BOTH, **NAMED_LIVE),
+            SHUT,
+        ),
         (NAMED | workflow(BUILD, UPLOAD, on={"push": {"branches": ["main", "staging"]}}, **NAMED_LIVE), OPEN),
         (NAMED | preview(BUILD, "npm test", **NAMED_LIVE), SHUT),
         (next_site(LIVE, build_staging="APP_ENV=production next build"), OPEN),
+        (
+            RAILS
+            | dockerfile("FROM ruby", "ENV RAILS_ENV=production")
+            | workflow(
+                {"uses": "docker/build-push-action@v6", "with": {"push": True}},
+                on={"push": {"branches": ["main", "staging"]}},
+            ),
+            SHUT,
+        ),
         (HUGO, SHUT),
         (HUGO | preview("hugo", UPLOAD), OPEN),
         (HUGO | preview("hugo -e staging", UPLOAD), SHUT),
@@ -526,13 +558,13 @@ def test_the_config_and_the_deploy(project, files, setting, reason):
     [
         ({"netlify.toml": NETLIFY}, "netlify.toml does not set APP_ENV, but Netlify's dashboard can"),
         ({WORKFLOW: "jobs: ["}, f"{WORKFLOW} cannot be parsed"),
-        (package(build="a;" * 5001), "package.json runs more than 5,000 commands, the limit"),
+        (package(build="a;" * 20_001), "package.json runs more than 20,000 commands, the limit"),
         (
             package(build=";".join(f"A{n}=1" for n in range(1001))),
             "sets more than 1,000 variables, the limit",
         ),
         (dockerfile("RUN a\n" * 1001), "Dockerfile has more than 1,000 instructions, the limit"),
-        ({WORKFLOW: json.dumps({"jobs": dict.fromkeys(range(257))})}, "has more than 256 jobs, the limit"),
+        (workflow(*[{}] * 20_001), "site.yml runs more than 20,000 commands, the limit"),
     ],
 )
 def test_an_undecided_expectation_says_why(project, files, reason):
@@ -574,6 +606,7 @@ SWAP = "cp deploy/robots.live.txt dist/robots.txt"
     ("files", "expected"),
     [
         (VITE | workflow(BUILD, SWAP, UPLOAD), OPEN),
+        (VITE | workflow(BUILD, SWAP, "node deploy.js"), OPEN),
         (VITE | workflow("mv -f deploy/robots.live.txt public/robots.txt", BUILD, UPLOAD), OPEN),
         (VITE | workflow(BUILD, "rm dist/robots.txt", SWAP, "cat dist/robots.txt", UPLOAD), OPEN),
         (VITE | workflow(BUILD, {"run": SWAP, "if": ON_MAIN}, UPLOAD), OPEN),

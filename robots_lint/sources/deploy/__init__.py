@@ -19,6 +19,6 @@ def with_deploy(environment: Environment, site: FrameworkSite, source: str = "")
     def reader() -> "VariableReader":
         from robots_lint.sources.deploy.variables import VariableReader
 
-        return VariableReader(site, source)
+        return VariableReader(site, source, environment.name)
 
-    return environment._replace(deploy=cache(lambda use: reader().read(use, environment.name)))
+    return environment._replace(deploy=cache(lambda use: reader().read(use)))

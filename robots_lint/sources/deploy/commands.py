@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.files.paths import is_within, shown
 from robots_lint.sources.deploy.shell import (
     UNKNOWN_TEXT,
@@ -19,7 +20,7 @@ from robots_lint.sources.deploy.shell import (
 )
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkFolder, as_string, as_table
 
-MOST_COMMANDS = 5000  # in one deploy
+MOST_COMMANDS = 20_000  # read for one workflow, Dockerfile or script; a long one counts as several
 MOST_VARIABLES = 1000
 _DEEPEST_SCRIPT = 12
 
@@ -27,7 +28,13 @@ _DEEPEST_SCRIPT = 12
 BUILD_START = ("",)
 ENV_FILE = ".env"  # among the words that a deploy mentions, if it may write or load such a file
 
-_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+# The package managers, each with those of its own commands that come before a script of the same name.
+_BUILT_IN = {
+    "npm": ("ci", "install", "publish", "version"),
+    "pnpm": ("install", "publish", "deploy"),
+    "yarn": ("install", "publish"),
+    "bun": ("install", "publish", "build", "test"),
+}
 _FOLDER_OPTIONS = ("--prefix", "-C", "--dir", "--cwd")
 _WORKSPACE_OPTIONS = ("--workspace", "-w", "--filter", "-F", "workspace")
 _SCRIPT_RUNNERS = ("npm-run-all", "run-s", "run-p")
@@ -46,6 +53,11 @@ class DeployCommand(NamedTuple):
     is_certain: bool = True  # no condition stands before it
     is_firm: bool = False  # it gets no variables other than those in sight
 
+    @property
+    def line(self) -> str:
+        """Its start, for patterns."""
+        return " ".join(self.words)[:1000]
+
 
 class Deployment(NamedTuple):
     """One way in which the repository builds or publishes a site."""
@@ -58,7 +70,7 @@ class Deployment(NamedTuple):
     mentioned: frozenset[str] = (
         frozenset()
     )  # the words of its commands, which can set a variable in other ways
-    is_guess: bool = False  # it is a package script that nothing is known to run
+    is_guess: bool = False  # as with a package script that nothing is known to run, or a job that may publish
     is_image: bool = False
     left_out: tuple[str, ...] = ()  # the paths of the env files that its build does not get
 
@@ -76,18 +88,19 @@ class ShellState(NamedTuple):
 class CommandReader:
     """Collects the commands of one deploy, in the order in which they run."""
 
-    def __init__(self, site: FrameworkFolder, *, is_firm: bool) -> None:
+    def __init__(self, site: FrameworkFolder, budget: Budget | None = None, *, is_firm: bool) -> None:
         self.site, self.is_firm = site, is_firm
         self.commands: list[DeployCommand] = []
         self.mentioned: set[str] = set()
         self.for_later_steps: dict[str, Assignment] = {}  # what a workflow's steps write to $GITHUB_ENV
-        self._steps = 0
+        self._budget = budget or Budget(MOST_COMMANDS)
 
     def read(self, script: str, state: ShellState) -> None:
+        self.spend(state, len(script))
         local: dict[str, Assignment] = {}  # not exported, so only this script sees them
         outer: list[ShellState] = []  # of the subshells that it is in
         for words, is_certain in split_script(script):
-            self._count(state)
+            self.spend(state)
             visible = {**local, **state.variables}
             if words == ["("]:
                 outer.append(state)
@@ -142,10 +155,8 @@ class CommandReader:
     def deployment(self, environment: str, path: str) -> Deployment:
         return Deployment(environment, path, self.commands, mentioned=frozenset(self.mentioned))
 
-    def _count(self, state: ShellState) -> None:
-        self._steps += 1
-        if self._steps > MOST_COMMANDS:
-            raise over_limit(state.path, f"runs more than {MOST_COMMANDS:,} commands")
+    def spend(self, state: ShellState, characters: int = 0) -> None:
+        spend(self._budget, 1 + (characters + len(state.variables)) // 100, state.path)
         if state.depth > _DEEPEST_SCRIPT:
             raise over_limit(state.path, f"has scripts that run each other more than {_DEEPEST_SCRIPT} deep")
 
@@ -174,9 +185,8 @@ class CommandReader:
             self._run(words, state._replace(variables=variables))
 
     def _run(self, words: tuple[str, ...], state: ShellState) -> None:
-        self._count(state)
         program = _program(words[0])
-        if program in _PACKAGE_MANAGERS:
+        if program in _BUILT_IN:
             self._run_package_manager((program, *words[1:]), state)
             return
         self.add((program, *words[1:]), state)
@@ -218,13 +228,14 @@ class CommandReader:
         if not rest:
             return
         is_npm = words[0] == "npm"
-        if rest[0] in self.scripts_in(folder) and (not is_npm or rest[0] not in ("ci", "install", "publish")):
+        is_built_in = rest[0] in _BUILT_IN[words[0]] and "run" not in own
+        if rest[0] in self.scripts_in(folder) and not is_built_in:
             self.add((words[0], "run", rest[0]), state)
             arguments = words[len(own) + 1 :] if is_npm or "--" in words else tuple(rest[1:])
             self.read_package_script(rest[0], state, arguments)
         elif rest[0] in ("exec", "dlx", "x"):
-            self._launch([f"'{word}'" for word in rest[1:]], {}, state._replace(depth=state.depth + 1))
-        elif not is_npm and rest[0] != "publish" and _program(rest[0]) not in _PACKAGE_MANAGERS:
+            self.read(" ".join(f"'{word}'" for word in rest[1:]), state._replace(depth=state.depth + 1))
+        elif not is_npm and not is_built_in and _program(rest[0]) not in _BUILT_IN:
             self._run(tuple(rest), state)  # the others also run a package's program
 
     def _workspace(self, wanted: str, folder: str) -> str:
@@ -256,6 +267,13 @@ def locate(folder: str, name: str) -> str:
     if UNKNOWN_TEXT in folder + name or name.startswith("~"):
         return UNKNOWN_TEXT
     return os.path.normpath(os.path.join(folder, name))
+
+
+def spend(budget: Budget, steps: int, path: str) -> None:
+    try:
+        budget.spend(steps)
+    except Undecided:
+        raise over_limit(path, f"runs more than {MOST_COMMANDS:,} commands") from None
 
 
 def over_limit(path: str, excess: str) -> CannotTell:

@@ -46,12 +46,12 @@ class _Outcome(NamedTuple):
 
 def copy_layers(site: FrameworkSite) -> Iterator[Layer]:
     deploy = SiteDeploy(site)
-    own = deploy.deployments(site.environment.name)
+    sure = [found for found in deploy.deployments(site.environment.name) if not found.is_guess]
     pairs = [(found, _outcome(site, deploy, found)) for found in deploy.publishing(site.environment.name)]
     if any(outcome and not found.is_guess for found, outcome in pairs):
         pairs = [(found, outcome) for found, outcome in pairs if not found.is_guess]
     # A job that neither builds the site nor writes the file can be about something else.
-    by_name = {outcome and outcome.layer.name: found for found, outcome in pairs if outcome or found in own}
+    by_name = {outcome and outcome.layer.name: found for found, outcome in pairs if outcome or found in sure}
     outcomes = [outcome for _, outcome in pairs if outcome]
     if len(by_name) > 1:
         paths = join(list(dict.fromkeys(shown(found.path) for found in by_name.values())))
@@ -102,7 +102,7 @@ def _outcome(site: FrameworkSite, deploy: SiteDeploy, deployment: Deployment) ->
 
 def _write_of(command: DeployCommand) -> _Write | None:
     words = command.words[1:] if command.words[0] == "shx" else command.words
-    line = " ".join(words)[:1000]
+    line = command.line.removeprefix("shx ")
     for word, following in pairwise(words):
         if word in (">", ">>") and posixpath.basename(following) == ROBOTS_TXT:
             return _Write(command, following)

@@ -31,6 +31,8 @@ _MOST_SCRIPTS = 100  # of package.json, that may be a deploy
 class SiteBuild(NamedTuple):
     """The command of a deployment that builds the site."""
 
+    site: FrameworkSite
+    tool: BuildTool | None
     deployment: Deployment
     command: DeployCommand
 
@@ -52,7 +54,7 @@ class SiteDeploy:
     """Each kind of file is read once, when it is first needed."""
 
     def __init__(self, site: FrameworkSite) -> None:
-        self.folder = site.folder
+        self._site, self.folder = site, site.folder
         self.tool = tool_of(site)
         self._uses_vercel = any(package.startswith("@vercel/") for package in site.packages)
 
@@ -122,7 +124,7 @@ class SiteDeploy:
 
     def deployments(self, environment: str) -> list[Deployment]:
         """Those that say most: workflows and hosts; else a Dockerfile; else package scripts."""
-        jobs = [found for found in self._jobs if self._is_of_site(found)]
+        jobs = [found for found in self._jobs if not found.is_guess and self._is_of_site(found)]
         # A host's config that says nothing of the build is there for its headers and redirects.
         is_built_by_job = any(found.environment == PRODUCTION for found in jobs)
         hosts = [found for found in self.hosts if found.host or not is_built_by_job]
@@ -140,7 +142,7 @@ class SiteDeploy:
             commands = self._builds_in(deployment, tool) or starts
             if commands and commands[-1].is_certain:
                 commands = commands[-1:]
-            builds += [SiteBuild(deployment, command) for command in commands]
+            builds += [SiteBuild(self._site, tool, deployment, command) for command in commands]
         return builds
 
     def run_time_variable(self, name: str, environment: str) -> Assignment | None:

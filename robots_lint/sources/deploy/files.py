@@ -44,10 +44,11 @@ def nearest(site: FrameworkFolder, names: Sequence[str]) -> str:
     return next((path for path in paths if site.has_file(site.name_of(path))), "")
 
 
-def deploy_paths(site: FrameworkFolder) -> list[str]:
-    """The files from which a deploy can start. Most of them do not exist."""
+def words_of_deploy(site: FrameworkFolder) -> set[str]:
+    """Those of the files from which a deploy can start, other than the site's own package.json."""
     starts = [os.path.join(folder, name) for folder in folders_above(site) for name in _STARTING_NAMES]
-    return starts + workflow_paths(site)
+    names = [site.name_of(path) for path in starts + workflow_paths(site)]
+    return {word for name in names if name != "package.json" for word in re.findall(r"\w+", site.text(name))}
 
 
 def _layers(site: FrameworkSite) -> Iterator[Layer]:

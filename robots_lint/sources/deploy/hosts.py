@@ -13,7 +13,7 @@ MAIN_BRANCHES = ("main", "master")
 # The variables that each host sets by itself.
 HOST_VARIABLES = {
     "Netlify": r"NETLIFY\w*|CONTEXT|URL|DEPLOY_\w+|BRANCH|HEAD|PULL_REQUEST|REVIEW_ID|SITE_(?:ID|NAME)|\w*COMMIT_REF",
-    "Vercel": r"(?:\w+_)?VERCEL(?:_\w+)?",
+    "Vercel": r"(?:\w+_)?VERCEL(?:_\w+)?|NODE_ENV",
 }
 _VERCEL_BUILD_KEYS = ("buildCommand", "framework", "installCommand", "build", "builds", "env")
 

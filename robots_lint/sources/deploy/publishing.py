@@ -5,16 +5,19 @@ import re
 from robots_lint.sources.deploy.commands import DeployCommand
 from robots_lint.sources.environments import PRODUCTION, STAGING
 
-# Matched at the start of a command. An action is a command whose program is the action's name.
+# Each is matched at the start of a command. An action is a command whose program is the action's name.
 _UPLOADS = re.compile(
-    r"(?:rsync|scp|lftp|rclone|gsutil|azcopy|s3cmd|surge|gh-pages|ghp-import)(?: |$)|aws s3 (?:sync|cp)"
-    r"|az storage|gcloud storage|(?:hugo|firebase|firebase-tools|netlify|netlify-cli|docusaurus) deploy"
-    r"|wrangler (?:pages |versions )?(?:deploy|publish|upload)|mkdocs gh-deploy"
-    r"|[^ /]*(?:deploy|publish|upload)[^ /]*(?: |$)|(?:sh|bash|node|make) \S*(?:deploy|publish|upload)"
-    r"|[^ /]+/\S*(?:deploy|pages-a|github-pages|gh-pages|netlify|wrangler|rsync|s3-sync|scp|ftp|preview)"
+    r"(?:rsync|scp|rclone) .*[:\0]|(?:lftp|gsutil|azcopy|s3cmd|s3deploy|surge|gh-pages|ghp-import)(?: |$)"
+    r"|aws s3 (?:sync|cp)|az storage|gcloud storage|(?:hugo|firebase|firebase-tools|docusaurus) deploy|mkdocs gh-deploy"
+    r"|netlify(?:-cli)? deploy.* (?:--dir|-d|--no-build)|wrangler (?:pages |versions )?(?:deploy|publish|upload)"
+    r"|[^ /]+/\S*(?:pages|actions-netlify|netlify-deploy|wrangler|rsync|s3-|scp|ftp|ssh-deploy|hosting-deploy|preview)"
 )
-# These build the site again somewhere else, so what the job has built is only a test.
-_REMOTE_BUILDS = re.compile(r"vercel|heroku|flyctl|railway|render-deploy|azure/static-web-apps|--build\b")
+_NO_SITE = re.compile(
+    r"^actions/(?:configure|jekyll-build)-pages|storybook|coverage|report|typedoc|--build\b"
+)
+# What these publish can be built again somewhere else, so that the job's own build is only a test.
+_MAY_PUBLISH = re.compile(r"(?:(?:sh|bash|node|make|\w+ run) )?\S*(?:deploy|publish|upload)|\S+ deploy")
+_REMOTE_BUILD = re.compile(r"(?:ssh|\S+/ssh-action) .*\bbuild\b", re.DOTALL)
 _PREVIEW_HOSTS = re.compile(r"netlify|wrangler|cloudflare|surge|preview|hosting-deploy")
 
 _LIVE_WORDS = r"production|prod|live"
@@ -24,8 +27,16 @@ _OTHER_WORDS = r"stage|dev|develop|development|beta|canary|nightly|demo|sandbox|
 
 
 def publishes(command: DeployCommand) -> bool:
-    line = " ".join(command.words)[:1000]
-    return _UPLOADS.match(line) is not None and not _REMOTE_BUILDS.search(line)
+    """Whether it uploads files that were built before it."""
+    return _UPLOADS.match(command.line) is not None and not _NO_SITE.search(command.line)
+
+
+def may_publish(command: DeployCommand) -> bool:
+    return _MAY_PUBLISH.match(command.line) is not None and not command.line.startswith("actions/")
+
+
+def builds_remotely(command: DeployCommand) -> bool:
+    return _REMOTE_BUILD.match(command.line) is not None
 
 
 def makes_previews(command: DeployCommand) -> bool:

@@ -17,7 +17,8 @@ class BuildTool(NamedTuple):
     own_variables: str = "NODE_ENV"  # a pattern for those that it sets itself
     # A program is run by the build, and not for each request, if its code matches the first and not the second.
     static_code: str = ""
-    dynamic_code: str = "(?!)"
+    dynamic_code: str = ""
+    config_key: str = ""  # under which its config gives variables that it writes into the code
     serves_static_folder: bool = False  # as it is after the build, which does not copy it
 
 
@@ -37,6 +38,7 @@ _TOOLS = (
         own_variables=r"NODE_ENV|_*NEXT_(?!PUBLIC_)\w+|TURBOPACK",
         static_code=r"\A(?![\s\S]*\b(?:GET|getServerSideProps|middleware|NextResponse)\b)|force-static",
         dynamic_code=r"force-dynamic|next/headers|\brevalidate\b|\bconnection\(|no-?[sS]tore",
+        config_key="env",
         serves_static_folder=True,
     ),
     BuildTool(
@@ -75,14 +77,14 @@ def tool_of(site: FrameworkSite) -> BuildTool | None:
     return next((tool for tool in _TOOLS if not marks.isdisjoint(tool.marks)), None)
 
 
+def script_tool(path: str) -> BuildTool:
+    """For a script of the site's own, by its path as a command gives it."""
+    return BuildTool((), rf".* {re.escape(path)}(?: |$)", own_variables="")
+
+
 def builds_site(tool: BuildTool, command: DeployCommand, folder: str) -> bool:
-    if not re.match(tool.command, " ".join(command.words)[:1000]):
+    if not re.match(tool.command, command.line):
         return False
     source = option(command.words, "-s", "--source", "--root") or ""
     # Jekyll can read its config in one folder, and its pages in another.
     return locate(command.folder, source) == folder or (tool is JEKYLL_TOOL and command.folder == folder)
-
-
-def mode_of(command: DeployCommand) -> str:
-    """Vite's mode, which chooses the env files."""
-    return option(command.words, "--mode", "-m") or "production"

@@ -5,20 +5,24 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from robots_lint.analysis.budget import Budget
 from robots_lint.files.paths import is_within
 from robots_lint.sources.deploy.commands import (
+    MOST_COMMANDS,
     CommandReader,
     DeployCommand,
     Deployment,
     ShellState,
     locate,
-    over_limit,
+    spend,
 )
 from robots_lint.sources.deploy.docker import ImageBuild, image_deployment
 from robots_lint.sources.deploy.files import workflow_paths
 from robots_lint.sources.deploy.hosts import MAIN_BRANCHES
 from robots_lint.sources.deploy.publishing import (
+    builds_remotely,
     makes_previews,
+    may_publish,
     named_environment,
     publishes,
     target_environment,
@@ -34,8 +38,6 @@ from robots_lint.sources.frameworks.folder import (
     as_strings,
     as_table,
 )
-
-MOST_JOBS = 256  # in one workflow
 
 _PULL_REQUEST_EVENTS = ("pull_request", "pull_request_target")
 # Any other action can set variables for later steps, or write an env file.
@@ -53,7 +55,7 @@ class _Trigger(NamedTuple):
 
 
 def workflow_deployments(site: FrameworkFolder, path: str) -> Iterator[Deployment]:
-    workflow = _Workflow(site, path)
+    workflow = _Workflow(site, path, Budget(MOST_COMMANDS))
     for trigger in _triggers(workflow.data.get("on")):
         yield from workflow.deployments(trigger)
 
@@ -91,17 +93,16 @@ def _triggers(on: object) -> Iterator[_Trigger]:
 
 
 class _Workflow:
-    def __init__(self, site: FrameworkFolder, path: str) -> None:
-        self.site, self.path = site, path
+    def __init__(self, site: FrameworkFolder, path: str, budget: Budget) -> None:
+        self.site, self.path, self.budget = site, path, budget
         self.data = as_table(site.data(site.name_of(path), "js-yaml"))
         self._jobs = {key: as_table(job) for key, job in as_table(self.data.get("jobs")).items()}
-        if len(self._jobs) > MOST_JOBS:
-            raise over_limit(path, f"has more than {MOST_JOBS} jobs")
 
     def deployments(self, trigger: _Trigger) -> Iterator[Deployment]:
         names = (as_string(self.data.get("name")), os.path.basename(self.path), *trigger.names)
         jobs: dict[str, _Job] = {}
         for key, job in self._jobs.items():
+            spend(self.budget, 1 + len(str(job.get("with"))) // 100, self.path)
             if holds(job.get("if"), trigger.context) is False:
                 continue
             own = trigger._replace(names=(key, as_string(job.get("name")), *names))
@@ -118,7 +119,7 @@ class _Workflow:
         path = locate(self.site.root, as_string(job["uses"]))
         if path not in workflow_paths(self.site):
             return
-        called = _Workflow(self.site, path)
+        called = _Workflow(self.site, path, self.budget)
         declared = as_table(as_table(as_table(called.data.get("on")).get("workflow_call")).get("inputs"))
         given = {name: as_table(entry).get("default") for name, entry in declared.items()} | as_table(
             job.get("with")
@@ -133,7 +134,7 @@ class _Job:
     def __init__(self, workflow: _Workflow, job: DataTable, trigger: _Trigger) -> None:
         self.data, self._trigger, self._site, self._path = job, trigger, workflow.site, workflow.path
         is_own_machine = "container" in job or "self-hosted" in str(job.get("runs-on"))
-        self._reader = CommandReader(self._site, is_firm=not is_own_machine)
+        self._reader = CommandReader(self._site, workflow.budget, is_firm=not is_own_machine)
         state = ShellState(self._site.root, {"CI": Assignment("true", self._path)}, self._path)
         folder: object = ""
         for table in (workflow.data, job):
@@ -155,10 +156,12 @@ class _Job:
                 if any(command.words[0].startswith("actions/upload-") for command in job._reader.commands):
                     commands, mentioned = job._reader.commands + commands, job._reader.mentioned | mentioned
         uploads = [number for number, command in enumerate(commands) if publishes(command)]
+        is_guess = not uploads or any(map(builds_remotely, commands))
+        if is_guess and any(map(may_publish, commands)):
+            uploads = [len(commands) - 1]
         if uploads and (environment := self._environment(commands, commands[uploads[-1]])):
-            yield Deployment(
-                environment, self._path, commands[: uploads[-1] + 1], mentioned=frozenset(mentioned)
-            )
+            ran = commands[: uploads[-1] + 1]
+            yield Deployment(environment, self._path, ran, mentioned=frozenset(mentioned), is_guess=is_guess)
         is_pushed = any(command.words[:2] == ("docker", "push") for command in commands)
         for command in commands:
             build = self._image_build(command)
@@ -187,6 +190,7 @@ class _Job:
 
     def _with_variables(self, state: ShellState, table: DataTable) -> ShellState:
         context, variables = self._context(state), table.get("env", {})
+        self._reader.spend(state, len(str(variables)))
         if not isinstance(variables, dict):
             self._reader.is_firm = False
         own = {
@@ -206,6 +210,7 @@ class _Job:
             self._reader.read(interpolate(step["run"], context), state._replace(folder=folder))
             return
         inputs = {name: interpolate(value, context) for name, value in as_table(step.get("with")).items()}
+        self._reader.spend(state, sum(map(len, inputs.values())))
         self._read_action(as_string(step.get("uses")).partition("@")[0].lower(), inputs, state)
 
     def _read_action(self, action: str, inputs: dict[str, str], state: ShellState) -> None:
