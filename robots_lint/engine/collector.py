@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from robots_lint.engine.advice import Edit, Fix
 from robots_lint.engine.findings import ERROR, NOTICE, OFF, Finding, by_position
-from robots_lint.engine.problem import Place, Problem, facts_of, line_text
+from robots_lint.engine.problem import TOP, Place, Problem, facts_of, line_text
 from robots_lint.engine.registry import ALWAYS_ERRORS, Rule
+from robots_lint.engine.robots_text import RobotsText
 from robots_lint.engine.suppression import WHOLE_FILE, Suppressions, comments_in_source
+from robots_lint.errors import Position
 from robots_lint.sources.source import TEMPLATE, Region, Source, Variant, region_of
 from robots_lint.text import join, quote
 
@@ -85,6 +87,10 @@ class Collector:
         level = self.settings.level(rule, problem)
         if level == OFF:
             return
+        if included := _included_line(problem):
+            if rule.on is RobotsText:  # that file is linted by itself
+                return
+            problem = problem._replace(at=included)
         path, region = self._locate(problem)
         if self._is_suppressed(rule.name, problem, region.line):
             self.suppressed += 1
@@ -205,6 +211,19 @@ class Collector:
         if any(other.finding.help != advice for other in others):
             advice += "; fix the others in the same way"
         return finding._replace(message=f"{finding.message}; also {join(names)}", help=advice)
+
+
+def _included_line(problem: Problem) -> Position | None:
+    """The line of another file that the problem's text is taken from."""
+    variant = problem.variant
+    if (
+        variant is None
+        or not variant.included_lines
+        or isinstance(problem.where, Place)
+        or problem.where == TOP
+    ):
+        return None
+    return variant.included_lines.get(variant.robots.positions.line_of(problem.where[0]))
 
 
 def _printed(problem: Problem) -> str:

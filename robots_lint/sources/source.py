@@ -158,6 +158,7 @@ class Variant(NamedTuple):
     takes_staging: bool = False  # the source never names staging, and a build of that name comes here
     sitemaps_vary: bool = False
     tag_lines: frozenset[int] = frozenset()  # with template tags that are served as they stand
+    included_lines: Mapping[int, Position] = {}  # by number, those that are taken from another source
     deployed: Mapping[str, tuple[Deployed, ...]] = {}  # by environment, what the deploy sets that leads to it
     printed: tuple[
         Deployed, ...

@@ -2,70 +2,128 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 
-from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, FrameworkSite, as_string
+from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, CannotTell, FrameworkSite, as_string
 from robots_lint.sources.frameworks.framework import Framework, HandlerRules, SiteFile, StaticFolder
 from robots_lint.sources.frameworks.js_config import JsConfig
-from robots_lint.sources.frameworks.placement import beaten
+from robots_lint.sources.frameworks.layers import Layer, Stage, also_answers, answers, turns_away
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url
+from robots_lint.sources.frameworks.versions import installed_version
 from robots_lint.sources.source import Serving
 from robots_lint.text import encode
 
 _NAME = "Astro"
-_CONFIG = JsConfig("astro.config", extensions=(".mjs", ".js", ".ts", ".mts", ".cjs", ".cts"))
+CONFIG = JsConfig("astro.config", extensions=(".mjs", ".js", ".ts", ".mts", ".cjs", ".cts"))
 
 
 def _folder(site: FrameworkSite, key: str, default: str) -> str:
-    return _CONFIG.folder(site, key, default, start=_CONFIG.folder(site, "root", "."))
+    return CONFIG.folder(site, key, default, start=CONFIG.folder(site, "root", "."))
 
 
 def _static_folders(site: FrameworkSite) -> list[str]:
     return [_folder(site, "publicDir", "public")]
 
 
+def _source_folder(site: FrameworkSite) -> str:
+    return _folder(site, "srcDir", "src")
+
+
+def _layers(site: FrameworkSite) -> Iterator[Layer]:
+    yield from own_layers(site)
+    yield from CONFIG.base_path_layers(site, "base")
+
+
+def own_layers(site: FrameworkSite) -> list[Layer]:
+    """The static file and the endpoint."""
+    static = _STATIC.layers(site, "Astro serves {} instead")
+    endpoint = site.folder.first(
+        [posixpath.join(_source_folder(site), "pages/robots.txt")], SCRIPT_EXTENSIONS
+    )
+    if not endpoint:
+        return static
+    if not static:
+        return _endpoint_layers(site, endpoint)
+    return _both(site, static[0], endpoint)
+
+
+def _both(site: FrameworkSite, static: Layer, endpoint: str) -> list[Layer]:
+    """A prerendered endpoint wins up to version 5, and the static file from 6 on."""
+    version = installed_version(site, "astro")
+    if version and version.major >= 6:
+        return [static, answers(endpoint)]
+    if version is None or not _is_prerendered(site, endpoint):
+        return [static, also_answers(endpoint)]
+    return [*_endpoint_layers(site, endpoint), static]
+
+
+def _is_prerendered(site: FrameworkSite, endpoint: str) -> bool:
+    """Otherwise the adapter and the host decide between the two."""
+    is_static_site = all(output in (None, "static", "hybrid") for output in CONFIG.values(site, "output"))
+    if b"prerender" not in site.folder.read(endpoint):
+        return is_static_site
+    flags = _exported(site, endpoint, "prerender")
+    return flags == [True] or (flags == [None] and is_static_site)
+
+
+def _exported(site: FrameworkSite, endpoint: str, name: str) -> list[object]:
+    try:
+        return JsConfig(endpoint, extensions=("",), export=name).values(site, "")
+    except CannotTell:  # the endpoint's own reader reports that
+        return [None]
+
+
+def _endpoint_layers(site: FrameworkSite, endpoint: str) -> list[Layer]:
+    source = answers(endpoint, "Astro builds {} over it")
+    found = re.search(rb"\b(?:function|const|let|as)\s{1,9}(get)\b", site.folder.read(endpoint))
+    version = found and installed_version(site, "astro")
+    if not found or not version or version.major < 4:
+        return [source]
+    if [name for name in ("get", "GET", "ALL") if _exported(site, endpoint, name) != [None]] != ["get"]:
+        return [source]
+    reason = "Astro has not called a lower-case `get` since version 4, and sends an HTML page instead"
+    return [turns_away(endpoint, found.span(1), reason, "rename it to `GET`", stage=Stage.FILES), source]
+
+
 def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
-    if not file.is_static and file.program is not ROUTE_HANDLER:
+    if file.program is not ROUTE_HANDLER or "[" in file.name:
         return None
-    source = _folder(site, "srcDir", "src")
-    endpoint = posixpath.join(source, "pages/robots.txt")
-    # Where both exist, the endpoint wins up to version 5, and the static file from 6 on.
-    static_wins = (site.major_version("astro") or 0) >= 6
-    if file.is_static:
-        rival = site.folder.first([endpoint], SCRIPT_EXTENSIONS)
-        if rival and not static_wins:
-            return beaten(site, rival, "Astro builds {} over it")
-    elif posixpath.splitext(file.name)[0] == endpoint:
-        static_file = posixpath.join(_static_folders(site)[0], "robots.txt")
-        if static_wins and site.folder.has_file(static_file):
-            return beaten(site, static_file, "Astro serves {} instead")
-    elif "[" not in file.name:
-        return at_another_url(site, _NAME, _CONFIG, (f"{source}/middleware", f"{source}/middleware/index"))
-    return _CONFIG.judge_base_path(site, "base")
+    source = _source_folder(site)
+    if posixpath.splitext(file.name)[0] == posixpath.join(source, "pages/robots.txt"):
+        return None
+    return at_another_url(site, _NAME, CONFIG, (f"{source}/middleware", f"{source}/middleware/index"))
 
 
 def _handler(site: FrameworkSite, name: str) -> HandlerRules:
     """Version 3 deprecated the lower-case names and `{ body }`, and version 4 removed them."""
-    version = site.major_version("astro")
-    if version is not None and version < 4:
-        return HandlerRules(("GET", "get", "ALL"), takes_body=True)
-    return HandlerRules(("GET", "ALL"))
+    rules = HandlerRules(("GET", "ALL"))
+    with suppress(CannotTell):
+        rules = rules._replace(is_on_demand=not _is_prerendered(site, name))
+        version = installed_version(site, "astro")
+        if version and version.major < 4:
+            return rules._replace(exports=("GET", "get", "ALL"), takes_body=True)
+    return rules
 
 
 def _samples(site: FrameworkSite) -> dict[str, bytes]:
     """The site's URL, which Astro gives an endpoint."""
-    urls = _CONFIG.values(site, "site")
+    urls = CONFIG.values(site, "site")
     origin = re.fullmatch(r"(https?://[\w.:-]+)/?", as_string(urls[0]))
     if not origin or len(urls) > 1:
         return {}
     return {"context.site": encode(origin[1] + "/"), "import.meta.env.SITE": encode(origin[1])}
 
 
+_STATIC = StaticFolder("public", ("", "src", "static"), _static_folders)
+
 ASTRO = Framework(
     _NAME,
     packages=("astro",),
     programs=(ROUTE_HANDLER,),
-    config=_CONFIG,
-    static=StaticFolder("public", ("", "src", "static"), _static_folders),
+    config=CONFIG,
+    static=_STATIC,
+    layers=_layers,
     judge=_judge,
     handler=_handler,
     samples=_samples,

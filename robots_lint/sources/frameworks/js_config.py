@@ -1,10 +1,10 @@
 """Questions to a framework's JavaScript config, which the evaluator answers for the site's environment."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NoReturn, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, cast
 
 from robots_lint.files.paths import shown
-from robots_lint.protocol.lines import Positions
+from robots_lint.protocol.lines import Positions, Span
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite, as_list
 from robots_lint.sources.frameworks.layers import Layer, base_path, under_base_path
 from robots_lint.sources.frameworks.placement import not_served
@@ -13,6 +13,7 @@ from robots_lint.text import encode
 
 if TYPE_CHECKING:
     from robots_lint.sources.javascript.configs import ConfigValue, ScriptConfig
+    from robots_lint.sources.javascript.interpreter import Interpreter
 
 _Decided = TypeVar("_Decided")
 
@@ -29,7 +30,7 @@ class JsConfig:
         arguments: Sequence[object] = (),  # for a config that is a function
         export: str = "default",
     ) -> None:
-        self._stems, self._extensions, self._arguments, self._export = stems, extensions, arguments, export
+        self._stems, self._extensions, self.arguments, self._export = stems, extensions, arguments, export
 
     def name(self, site: FrameworkSite) -> str:
         """Empty where the site has none."""
@@ -47,6 +48,20 @@ class JsConfig:
         if any(answer != answers[0] for answer in answers):
             self._unknown_condition(site, key, options, answers)
         return answers[0]
+
+    def ask(self, site: FrameworkSite, key: str, question: "Callable[[Interpreter], ConfigValue]") -> Any:
+        """The answer that the question gives in every run of the config. `key` is what it is about, for people."""
+        options = self._script(site).answers(question, site.environment)
+        for option in options:
+            if isinstance(option.value, Doubt):
+                self._unknown_value(site, key, option, option.value)
+        if len(options) > 1:
+            self._unknown_condition(site, key, options, [option.value for option in options])
+        return options[0].value
+
+    def span(self, site: FrameworkSite, key: str) -> Span:
+        """Of a key that the config sets."""
+        return self._options(site, key)[0].span
 
     def lists(
         self,
@@ -149,7 +164,7 @@ class JsConfig:
             folder, name = site.folder, self.name(site)
             modules = Modules(folder.snapshot, folder.root)
             data = encode(folder.text(name))
-            site.memo[self] = ScriptConfig(folder.locate(name), data, modules, self._arguments)
+            site.memo[self] = ScriptConfig(folder.locate(name), data, modules, self.arguments)
         script = cast("ScriptConfig", site.memo[self])
         if error := script.syntax_error:
             reason = (

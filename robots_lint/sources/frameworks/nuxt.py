@@ -1,18 +1,16 @@
 """Nuxt: public/robots.txt, or a server route."""
 
-import posixpath
-import re
+from collections.abc import Iterator
 
-from robots_lint.sources.frameworks.folder import FrameworkSite, as_strings
+from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, FrameworkSite, as_strings
 from robots_lint.sources.frameworks.framework import Framework, HandlerRules, SiteFile, StaticFolder
 from robots_lint.sources.frameworks.js_config import JsConfig
-from robots_lint.sources.frameworks.placement import beaten
+from robots_lint.sources.frameworks.layers import Layer, answers
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url
 from robots_lint.sources.source import Serving
 
 _NAME = "Nuxt"
-_CONFIG = JsConfig("nuxt.config")
-_ROUTE = r"server/routes/robots\.txt(?:\.get)?\.\w+"
+CONFIG = JsConfig("nuxt.config")
 
 
 def _is_version_2(site: FrameworkSite) -> bool:
@@ -20,45 +18,48 @@ def _is_version_2(site: FrameworkSite) -> bool:
 
 
 def _static_folders(site: FrameworkSite) -> list[str]:
-    if _is_version_2(site) or _CONFIG.may_set(site, "nitro.publicAssets"):
+    if _is_version_2(site) or CONFIG.may_set(site, "nitro.publicAssets"):
         return []
     # Whether it is in srcDir or beside it depends on the version and on which folders exist.
-    starts = ["", *as_strings(_CONFIG.values(site, "srcDir"))]
-    return [_CONFIG.folder(site, "dir.public", "public", start) for start in starts]
+    starts = ["", *as_strings(CONFIG.values(site, "srcDir"))]
+    return [CONFIG.folder(site, "dir.public", "public", start) for start in starts]
+
+
+def route_of(site: FrameworkSite) -> str:
+    """The name of the server route for /robots.txt; empty for none."""
+    return site.folder.first(["server/routes/robots.txt.get", "server/routes/robots.txt"], SCRIPT_EXTENSIONS)
+
+
+def _layers(site: FrameworkSite) -> Iterator[Layer]:
+    if _is_version_2(site):
+        if site.folder.has_file("static/robots.txt"):
+            yield answers("static/robots.txt")
+        return
+    yield from _STATIC.layers(site, "Nuxt serves {} instead")
+    if route := route_of(site):
+        yield answers(route)
+    is_overridden = CONFIG.may_set(site, "$production.app.baseURL")
+    yield from CONFIG.base_path_layers(site, "$production.app.baseURL" if is_overridden else "app.baseURL")
 
 
 def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
-    if _is_version_2(site):
+    if _is_version_2(site) or file.program is not ROUTE_HANDLER or "[" in file.name:
         return None
-    if file.program is ROUTE_HANDLER:
-        if not re.fullmatch(_ROUTE, file.name):
-            return _judge_other_route(site, file.name)
-        static_file = site.folder.first(
-            [posixpath.join(name, "robots.txt") for name in _static_folders(site)]
-        )
-        # That module renames the static file.
-        if static_file and "@nuxtjs/robots" not in site.packages:
-            return beaten(site, static_file, "Nuxt serves {} instead")
-    elif not file.is_static:
+    if any(CONFIG.may_set(site, key) for key in ("srcDir", "serverDir")):
         return None
-    if _CONFIG.may_set(site, "$production.app.baseURL"):
-        return _CONFIG.judge_base_path(site, "$production.app.baseURL")
-    return _CONFIG.judge_base_path(site, "app.baseURL")
+    return at_another_url(site, _NAME, CONFIG)
 
 
-def _judge_other_route(site: FrameworkSite, name: str) -> Serving | None:
-    if "[" in name or any(_CONFIG.may_set(site, key) for key in ("srcDir", "serverDir")):
-        return None
-    return at_another_url(site, _NAME, _CONFIG)
-
+_STATIC = StaticFolder("public", ("", "src"), _static_folders)
 
 NUXT = Framework(
     _NAME,
     packages=("nuxt",),
     programs=(ROUTE_HANDLER,),
     output_folders=(".output",),
-    config=_CONFIG,
-    static=StaticFolder("public", ("", "src"), _static_folders),
+    config=CONFIG,
+    static=_STATIC,
+    layers=_layers,
     judge=_judge,
-    handler=lambda site, name: HandlerRules(("default",), takes_text=True),
+    handler=lambda site, name: HandlerRules(("default",), takes_text=True, is_on_demand=True),
 )

@@ -4,15 +4,21 @@ from robots_lint.sources.deploy.files import DEPLOY
 from robots_lint.sources.frameworks import table
 from robots_lint.sources.frameworks.angular import ANGULAR
 from robots_lint.sources.frameworks.astro import ASTRO
+from robots_lint.sources.frameworks.astro_robots_txt import ASTRO_ROBOTS_TXT
 from robots_lint.sources.frameworks.eleventy import ELEVENTY
 from robots_lint.sources.frameworks.framework import Framework
+from robots_lint.sources.frameworks.gatsby import GATSBY, GATSBY_ROBOTS_TXT
 from robots_lint.sources.frameworks.hugo import HUGO
 from robots_lint.sources.frameworks.jekyll import JEKYLL
 from robots_lint.sources.frameworks.next import NEXT_JS
 from robots_lint.sources.frameworks.next_sitemap import NEXT_SITEMAP
 from robots_lint.sources.frameworks.nuxt import NUXT
+from robots_lint.sources.frameworks.nuxt_robots import NUXT_ROBOTS
+from robots_lint.sources.frameworks.other_plugins import OTHER_PLUGINS
 from robots_lint.sources.frameworks.sveltekit import SVELTEKIT
+from robots_lint.sources.frameworks.tanstack import TANSTACK_START
 from robots_lint.sources.frameworks.vite import REACT_ROUTER, REMIX, VITE
+from robots_lint.sources.frameworks.vite_sitemap import VITE_SITEMAP
 
 # Where several share a folder and have a use for the same file, the first one decides.
 FRAMEWORKS: list[Framework] = [
@@ -20,14 +26,18 @@ FRAMEWORKS: list[Framework] = [
     NEXT_JS,
     NEXT_SITEMAP,
     ASTRO,
+    ASTRO_ROBOTS_TXT,
     SVELTEKIT,
     NUXT,
-    table.GATSBY,
+    NUXT_ROBOTS,
+    GATSBY,
+    GATSBY_ROBOTS_TXT,
     table.DOCUSAURUS,
     ELEVENTY,
     ANGULAR,
     REMIX,
     REACT_ROUTER,
+    TANSTACK_START,
     table.CREATE_REACT_APP,
     table.HEXO,
     table.DJANGO,
@@ -40,4 +50,6 @@ FRAMEWORKS: list[Framework] = [
     HUGO,
     JEKYLL,
     VITE,
+    VITE_SITEMAP,
+    OTHER_PLUGINS,
 ]

@@ -1,9 +1,9 @@
 """Vite alone, and the frameworks that are plugins in its config: Remix and React Router."""
 
 import re
+from collections.abc import Iterator
 
 from robots_lint.sources.frameworks.folder import (
-    CannotTell,
     FrameworkFolder,
     FrameworkSite,
     as_string,
@@ -11,12 +11,11 @@ from robots_lint.sources.frameworks.folder import (
 )
 from robots_lint.sources.frameworks.framework import Framework, HandlerRules, SiteFile, StaticFolder
 from robots_lint.sources.frameworks.js_config import JsConfig
-from robots_lint.sources.frameworks.layers import base_path
-from robots_lint.sources.frameworks.placement import not_served
+from robots_lint.sources.frameworks.layers import Layer, Stage, base_path, may_intercept, turns_away
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url
-from robots_lint.sources.source import CHECK_THE_BUILD, Serving
+from robots_lint.sources.source import Serving
 
-_CONFIG = JsConfig("vite.config", arguments=({"mode": "production", "command": "build"},))
+CONFIG = JsConfig("vite.config", arguments=({"mode": "production", "command": "build"},))
 
 
 def _detect(folder: FrameworkFolder) -> bool:
@@ -28,7 +27,7 @@ def _detect(folder: FrameworkFolder) -> bool:
 
 
 def _static_folders(site: FrameworkSite) -> list[str]:
-    return [_CONFIG.folder(site, "publicDir", "public", start=_CONFIG.folder(site, "root", "."))]
+    return [CONFIG.folder(site, "publicDir", "public", start=CONFIG.folder(site, "root", "."))]
 
 
 def _pages_base_path(base: object) -> str:
@@ -37,59 +36,64 @@ def _pages_base_path(base: object) -> str:
 
 
 def _copying_turned_off(site: FrameworkSite) -> str:
-    """The setting that keeps the public folder out of the build, in words; else empty."""
+    """The key that keeps the public folder out of the build; empty for none."""
     keys = ["publicDir"]
     # Build options that come from a package are no reason for doubt.
-    if "copyPublicDir" in _CONFIG.words(site) or False in _CONFIG.values(site, "build.copyPublicDir"):
+    if "copyPublicDir" in CONFIG.words(site) or False in CONFIG.values(site, "build.copyPublicDir"):
         keys.append("build.copyPublicDir")
-    for key in keys:
-        if _CONFIG.decide(site, key, lambda value: value in (False, "")):
-            return f"`{key}` in {_CONFIG.name(site)} turns off the copying of the public folder"
-    return ""
+    return next((key for key in keys if CONFIG.decide(site, key, lambda value: value in (False, ""))), "")
 
 
-def _judge_vite(site: FrameworkSite, file: SiteFile) -> Serving | None:
-    if not file.is_static:
-        return None
-    reason = _copying_turned_off(site)
-    if not reason:
-        return _CONFIG.judge_base_path(site, "base", _pages_base_path)
-    if any(re.search(r"\bpublic\b|robots\.", text) for text in (site.scripts, *_CONFIG.words(site))):
-        raise CannotTell(f"{reason}, but a script or a plugin may copy it", CHECK_THE_BUILD)
-    return not_served(site, reason, "remove that setting")
+def _public_layers(site: FrameworkSite, other_way: str) -> Iterator[Layer]:
+    """`other_way` says what can serve the file though Vite does not copy it."""
+    static = _STATIC.layers(site)
+    if static and (key := _copying_turned_off(site)):
+        name, span = CONFIG.name(site), CONFIG.span(site, key)
+        reason = f"`{key}` in {name} turns off the copying of the public folder"
+        if other_way:
+            yield may_intercept(name, span, f"{reason}, but {other_way}", stage=Stage.FILES)
+        else:
+            yield turns_away(name, span, reason, "remove that setting", stage=Stage.FILES)
+    yield from static
 
 
-def _judge_react_router(site: FrameworkSite, file: SiteFile) -> Serving | None:
-    if file.is_static and (reason := _copying_turned_off(site)):
-        raise CannotTell(f"{reason}, but the app's server may read that folder itself", "remove that setting")
-    return None
+def _vite_layers(site: FrameworkSite) -> Iterator[Layer]:
+    may_copy = any(re.search(r"\bpublic\b|robots\.", text) for text in (site.scripts, *CONFIG.words(site)))
+    yield from _public_layers(site, "a script or a plugin may copy it" if may_copy else "")
+    yield from CONFIG.base_path_layers(site, "base", _pages_base_path)
+
+
+def app_layers(site: FrameworkSite) -> Iterator[Layer]:
+    """For a framework that has a server of its own."""
+    return _public_layers(site, "the app's server may read that folder itself")
 
 
 def _judge_remix(site: FrameworkSite, file: SiteFile) -> Serving | None:
     # A dot in a route's name is a slash, so this name answers /robots/txt.
-    if not re.fullmatch(r"app/routes/robots\.txt\.\w+", file.name) or "routes" in _CONFIG.words(site):
-        return _judge_react_router(site, file)
-    return at_another_url(site, "Remix", _CONFIG, ("app/routes",))
+    if not re.fullmatch(r"app/routes/robots\.txt\.\w+", file.name) or "routes" in CONFIG.words(site):
+        return None
+    return at_another_url(site, "Remix", CONFIG, ("app/routes",))
 
 
+_STATIC = StaticFolder("public", ("", "src", "static"), _static_folders)
 # With a default export, a route is a page of HTML.
-_LOADER = HandlerRules(("loader",), refused_exports=("default",))
+_LOADER = HandlerRules(("loader",), refused_exports=("default",), is_on_demand=True)
 
 VITE = Framework(
     "Vite",
     detect=_detect,
     is_fallback=True,
-    config=_CONFIG,
-    static=StaticFolder("public", ("", "src", "static"), _static_folders),
-    judge=_judge_vite,
+    config=CONFIG,
+    static=_STATIC,
+    layers=_vite_layers,
 )
 REACT_ROUTER = Framework(
     "React Router",
     packages=("@react-router/dev",),
     programs=(ROUTE_HANDLER,),
-    config=_CONFIG,
-    static=StaticFolder("public", ("", "app"), _static_folders),
-    judge=_judge_react_router,
+    config=CONFIG,
+    static=_STATIC._replace(mistaken_for=("", "app")),
+    layers=app_layers,
     handler=lambda site, name: _LOADER._replace(takes_text=True),
 )
 REMIX = REACT_ROUTER._replace(

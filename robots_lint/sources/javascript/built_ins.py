@@ -140,6 +140,8 @@ class BuiltIns(Calls):
         first = self.run.known(args[0])
         if name == "@sveltejs/kit text":
             return self._reply(args, node, scope)
+        if function.name.startswith("createFileRoute("):  # TanStack's `createFileRoute(path)(options)`
+            return first
         if _DEFINERS.fullmatch(function.name.rpartition(".")[2]) or _PASS_THROUGH.fullmatch(name):
             return first
         if name == "Boolean":

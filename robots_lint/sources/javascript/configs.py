@@ -54,6 +54,21 @@ class ConfigValue(NamedTuple):
     settings: tuple[str, ...] = ()  # lines for an [environments] table that would pick it
 
 
+def config_object(
+    interpreter: Interpreter, packages: PackageCalls, value: object, arguments: Sequence[object]
+) -> object:
+    """A config may be a function, which may give another."""
+    value = packages.as_config(value)
+    for _ in range(_DEEPEST_VALUE):
+        if not isinstance(value, Function):
+            return value
+        result, _ = interpreter.call_and_await(
+            value, [from_python(argument, NOWHERE) for argument in arguments]
+        )
+        value = packages.as_config(result)
+    raise Unsupported((0, 0), "its function gives only more functions")
+
+
 class _ConfigRun:
     def __init__(self, run: Run, main: Module, modules: Modules, needed: NeededCode) -> None:
         self._run, self._interpreter = run, Interpreter(run, main, modules, {}, needed)
@@ -85,17 +100,12 @@ class _ConfigRun:
             return ConfigValue(self._doubt(cause._replace(volatile=True)))
         return ConfigValue([(name, self._to_python(args)) for name, args in self._packages.method_calls])
 
+    def answer(self, question: Callable[[Interpreter], ConfigValue]) -> ConfigValue:
+        found = question(self._interpreter)
+        return found._replace(value=self._doubt(found.value)) if isinstance(found.value, Unknown) else found
+
     def _object(self, value: object, arguments: Sequence[object]) -> object:
-        """A config may be a function, which may give another."""
-        value = self._packages.as_config(value)
-        for _ in range(_DEEPEST_VALUE):
-            if not isinstance(value, Function):
-                return value
-            result, _ = self._interpreter.call_and_await(
-                value, [from_python(argument, NOWHERE) for argument in arguments]
-            )
-            value = self._packages.as_config(result)
-        raise Unsupported((0, 0), "its function gives only more functions")
+        return config_object(self._interpreter, self._packages, value, arguments)
 
     def _doubt(self, value: Unknown) -> Doubt:
         self.unknowns.append(value)
@@ -161,6 +171,12 @@ class ScriptConfig:
     ) -> list[ConfigValue]:
         """Never empty. With `call`, a function at the last key stands for its result, as Next.js's `rewrites` does."""
         return self._answers(lambda run: run.value_at(keys, export, self._arguments, call), environment)
+
+    def answers(
+        self, question: Callable[[Interpreter], ConfigValue], environment: Environment
+    ) -> list[ConfigValue]:
+        """The distinct answers to a question that is put to each run. An unknown one becomes a Doubt."""
+        return self._answers(lambda run: run.answer(question), environment)
 
     def method_calls(self, environment: Environment) -> list[tuple[str, list[object]]] | Doubt:
         """The name and arguments of each call that the exported function can make on its argument."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from robots_lint.errors import Position
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.javascript.calls import is_awaited_at
 from robots_lint.sources.javascript.modules import Modules, Unreadable
@@ -87,12 +88,17 @@ class Interpreter(Postponing):
         self._used_exports: set[str] = set()
         self._open_files = 0  # those that are half run
         self.dropped_keys: list[DroppedKey] = []
+        self.included_lines: dict[int, Position] = {}  # for `Variant.included_lines`
 
     def export(self, name: str) -> object:
         """An export of the source; UNDEFINED where it has none of that name."""
         self._used_exports.add(name)
         variable = self._exported(self.main, name)
         return variable.read() if variable else UNDEFINED
+
+    def default_of(self, specifier: str) -> object:
+        """The default export of a file that the framework loads beside the source."""
+        return self._imported(specifier, "default", specifier, self.main).read()
 
     def exported_object(self) -> tuple[object, Span]:
         """The default export, or else all named exports, and where it stands."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from robots_lint.errors import Position
 from robots_lint.protocol.lines import Positions
 from robots_lint.sources.environments import Environment
 from robots_lint.sources.javascript.calls import REQUEST
@@ -74,13 +75,17 @@ class _Runs:
             needed,
         )
         self._dropped_keys: set[DroppedKey] = set()
+        self._included_lines: dict[bytes, dict[int, Position]] = {}  # by text
         self._literal_uses = LiteralUses(main)
 
     def reading(self, positions: Positions, environments: Mapping[str, Environment]) -> Reading:
         found = explore(self._evaluate, positions, environments, JAVASCRIPT)
         shared = self._literal_uses.shared_spans()
         variants = [
-            variant._replace(source_map=variant.source_map and GuardedMap(variant.source_map, shared))
+            variant._replace(
+                source_map=variant.source_map and GuardedMap(variant.source_map, shared),
+                included_lines=self._included_lines.get(variant.robots.data, {}),
+            )
             for variant in found
         ]
         return Reading(tuple(variants), dropped_keys=tuple(sorted(self._dropped_keys)))
@@ -97,6 +102,8 @@ class _Runs:
         finally:
             self._dropped_keys.update(interpreter.dropped_keys)
             self._literal_uses.add_run(interpreter, text)
+        if text and interpreter.included_lines:
+            self._included_lines[text.data] = interpreter.included_lines
         return text
 
 

@@ -1,0 +1,121 @@
+"""vite-plugin-sitemap, which also writes a robots.txt over the public folder's, unless it is told not to."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
+from robots_lint.sources.frameworks.framework import EVERY_SITE
+from robots_lint.sources.frameworks.layers import Layer
+from robots_lint.sources.frameworks.plugins import POLICY_LANGUAGE, Plugin, plugin_framework
+from robots_lint.sources.frameworks.vite import CONFIG, REACT_ROUTER, REMIX, VITE
+from robots_lint.sources.source import CHECK_THE_BUILD
+
+if TYPE_CHECKING:
+    from robots_lint.sources.frameworks.plugin_config import PluginConfig
+    from robots_lint.sources.javascript.objects import Record
+    from robots_lint.sources.symbolic.values import Text
+
+_PLUGIN = Plugin(
+    "vite-plugin-sitemap",
+    CONFIG,
+    "plugins",
+    POLICY_LANGUAGE._replace(keys={**POLICY_LANGUAGE.keys, "Sitemap": "externalSitemaps"}),
+)
+_SWITCH = "generateRobotsTxt"
+_FIELDS = {
+    "userAgent": "User-agent",
+    "allow": "Allow",
+    "disallow": "Disallow",
+    "crawlDelay": "Crawl-delay",
+    "cleanParam": "Clean-param",
+}
+_ADVICE = f"set {_SWITCH}: false in the plugin's options, or move these rules to its `robots` option"
+
+
+def _option(options: "Record", key: str, default: object) -> object:
+    """Even `undefined` replaces a default."""
+    return options.read(key) if key in options or options.rest else default
+
+
+def _options(config: "PluginConfig") -> "Record | None":
+    """None where it writes no robots.txt."""
+    options = config.options_of_call(_PLUGIN.key)
+    return options if options is not None and config.holds(_option(options, _SWITCH, True)) else None
+
+
+def _target_folder(config: "PluginConfig") -> str | None:
+    options = _options(config)
+    return None if options is None else config.word(_option(options, "outDir", config.string("dist")))
+
+
+def _print(config: "PluginConfig") -> "Text | None":
+    from robots_lint.sources.frameworks.printer import typo_of
+    from robots_lint.sources.javascript.objects import UNDEFINED, Record
+
+    options = _options(config)
+    if options is None:
+        return None
+    # Most keys at the top are the sitemap's, so only those that are plainly meant for robots.txt count.
+    for key in list(options):
+        meant = typo_of(key, (_SWITCH, "robots"))
+        if meant not in ("", key) or key in (*_FIELDS, "policy", "policies", "robotsTxt"):
+            config.drop_key(options, key, meant)
+    default = Record(userAgent=config.string("*"), allow=config.string("/"))
+    rules = config.known(_option(options, "robots", [default]))
+    if type(rules) is not list:
+        raise config.refusal("`robots` is not a list, which fails the build", "give it a list of rules")
+    for item in rules:
+        rule = config.table(item)
+        if rule is None:
+            continue
+        config.drop_other_keys(rule, list(_FIELDS))
+        for key, field in _FIELDS.items():
+            if rule.read(key) is not UNDEFINED:
+                for value in config.items(rule.read(key)):
+                    config.line(f"{field}: ", config.trimmed(value), rule)
+    if not config.text.data:
+        config.blank()
+    config.blank()
+    _print_sitemaps(config, options)
+    return config.without_last_line_end()
+
+
+def _print_sitemaps(config: "PluginConfig", options: "Record") -> None:
+    host = config.without_last_slash(_option(options, "hostname", config.string("http://localhost")))
+    config.line("Sitemap: ", config.joined(host, "/sitemap.xml"))
+    for url in map(config.as_text, config.items(_option(options, "externalSitemaps", []))):
+        if url.data.startswith(b"/"):
+            url = config.joined(host, url)
+        elif not url.holes and not url.data.startswith(b"http"):
+            url = config.joined(host, "/", url)
+        config.line("Sitemap: ", url)
+
+
+def _served_folder(site: FrameworkSite) -> str:
+    names = {framework.name for framework in site.frameworks}
+    if names <= {VITE.name}:
+        return CONFIG.folder(site, "build.outDir", "dist", start=CONFIG.folder(site, "root", "."))
+    if names <= {REACT_ROUTER.name, REMIX.name} and not _may_move_the_build(site):
+        return "build/client"
+    reason = (
+        f"{_PLUGIN.package} writes a robots.txt, and it is not known whether {min(names)} serves that one"
+    )
+    raise CannotTell(reason, CHECK_THE_BUILD, CONFIG.name(site))
+
+
+def _may_move_the_build(site: FrameworkSite) -> bool:
+    names = (CONFIG.name(site), "react-router.config.ts", "react-router.config.js")
+    return any(b"buildDirectory" in site.folder.read(name) for name in names)
+
+
+def _layers(site: FrameworkSite) -> Iterator[Layer]:
+    if not _PLUGIN.is_named(site):
+        return
+    target = _PLUGIN.ask(site, _target_folder)
+    # It writes to its own `outDir`, whatever Vite's is.
+    if target is not None and site.folder.name_of(target) == _served_folder(site):
+        _PLUGIN.version(site, (0, 4), (0, 8))
+        yield _PLUGIN.source(site, _print)._replace(advice=_ADVICE)
+
+
+VITE_SITEMAP = plugin_framework((_PLUGIN.package,), (EVERY_SITE,), _layers)
