@@ -130,7 +130,7 @@ def test_the_hugo_example(project):
 
 
 def test_every_option_and_input_is_documented():
-    for command, name in ((check, "commands.md"), (logs, "evidence.md")):
+    for command, name in ((check, "commands.md"), (logs, "logs.md")):
         options = set(re.findall(r"--[a-z][\w-]+", command.build_parser().format_help()))
         assert {option for option in options - {"--version", "--help"} if option not in page(name)} == set()
     inputs = yaml.safe_load((ROOT / "action.yml").read_text())["inputs"]
@@ -205,7 +205,7 @@ def test_the_example_of_a_site(repo):
 
 
 def test_the_examples_of_evidence(repo):
-    live, cost = blocks(page("evidence.md"), "console")
+    [live], [cost] = blocks(page("evidence.md"), "console"), blocks(page("logs.md"), "console")
     repo.write("public/robots.txt", CLOSED_ADMIN)
     served = f"HTTP/2 200\ncontent-type: text/plain\n\n{CLOSED_ADMIN}\nUser-agent: Applebot\nDisallow: /\n"
     assert repo.run("--response", "-", stdin=served).out == live.partition("\n")[2]

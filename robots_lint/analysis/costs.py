@@ -1,6 +1,7 @@
 """What a change costs: the listed URLs whose verdict it changes, with their clicks and requests."""
 
-from collections.abc import Iterable, Mapping
+import heapq
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from robots_lint.analysis.changed_urls import GroupPair, VerdictChange, VerdictChanges
@@ -10,14 +11,15 @@ from robots_lint.protocol.robots import Group, RobotsFile
 
 CLICKS = "clicks"
 REQUESTS = "requests"
+MOST_URLS = 1000  # that are kept for each change
 
-# A normalised path, its clicks and its requests. There may be millions, so it is a bare tuple.
+# A normalised path, its clicks, and its requests, views or sessions. There may be millions, so it is a bare tuple.
 Visits = tuple[str, int, int]
 
 
 class Traffic(Protocol):
     def units(self) -> frozenset[str] | None:
-        """Which of CLICKS and REQUESTS the lists have. None where there is no URL to count."""
+        """What the lists count, such as CLICKS. None where there is no URL to count."""
 
     def visits(self) -> Iterable[Visits]:
         """Each distinct path once."""
@@ -27,20 +29,39 @@ class Cost(NamedTuple):
     urls: int = 0
     clicks: int = 0
     requests: int = 0
+    busiest: Sequence[Visits] = ()  # in order
 
     @staticmethod
-    def total(costs: Iterable["Cost"]) -> "Cost":
-        return Cost(*(sum(column) for column in zip(*costs, strict=True)))
+    def total(costs: Collection["Cost"]) -> "Cost":
+        return Cost(
+            sum(cost.urls for cost in costs),
+            sum(cost.clicks for cost in costs),
+            sum(cost.requests for cost in costs),
+            _busiest(visits for cost in costs for visits in cost.busiest),
+        )
+
+
+def _busiest(listed: Iterable[Visits]) -> list[Visits]:
+    return heapq.nlargest(MOST_URLS, listed, key=lambda visits: visits[1:])
 
 
 class _Hits:
     """The URLs whose verdict changes through one pair of rules."""
 
-    __slots__ = ("clicks", "example", "requests", "urls")
+    __slots__ = ("clicks", "example", "listed", "requests", "urls")
 
     def __init__(self, example: str) -> None:
         self.example = example
         self.urls = self.clicks = self.requests = 0
+        self.listed: list[Visits] = []
+
+    def add(self, path: str, clicks: int, requests: int) -> None:
+        self.urls += 1
+        self.clicks += clicks
+        self.requests += requests
+        self.listed.append((path, clicks, requests))
+        if len(self.listed) > 2 * MOST_URLS:
+            self.listed = _busiest(self.listed)
 
 
 class _SharedRuleSets:
@@ -72,7 +93,7 @@ def costs_of(
     for groups, by_change in costs.items():
         for hits in counted[rule_sets[groups]].values():
             change = changes[groups].for_url(hits.example)
-            cost = Cost(hits.urls, hits.clicks, hits.requests)
+            cost = Cost(hits.urls, hits.clicks, hits.requests, hits.listed)
             by_change[change] = Cost.total([by_change.get(change, Cost()), cost])
     return costs
 
@@ -92,7 +113,5 @@ def _count_hits(pairs: Iterable[_RuleSetPair], visits: Iterable[Visits]) -> dict
                 hits = by_rules.get((old, new))
                 if hits is None:
                     hits = by_rules[old, new] = _Hits(path)
-                hits.urls += 1
-                hits.clicks += clicks
-                hits.requests += requests
+                hits.add(path, clicks, requests)
     return counted

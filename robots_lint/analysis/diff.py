@@ -1,16 +1,19 @@
 """What changes for crawlers between two versions of a file."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from robots_lint.analysis.assets import blocked_assets
 from robots_lint.analysis.budget import Budget
 from robots_lint.analysis.changed_urls import GroupPair, VerdictChange, VerdictChanges
-from robots_lint.analysis.costs import CLICKS, REQUESTS, Cost, Traffic, costs_of
+from robots_lint.analysis.costs import CLICKS, Cost, Traffic, costs_of
 from robots_lint.analysis.records import RecordChange, record_changes
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.lines import Line
+from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import RobotsFile
+from robots_lint.protocol.urls import without_values
 from robots_lint.text import count, join, shorten
 
 _STEPS = 2_000_000
@@ -34,6 +37,10 @@ class Change(NamedTuple):
     urls: int | None = None  # how many listed URLs it hits; None without a list
     weight: int | None = None  # their clicks or requests, where the list has them
     unit: str | None = None  # of `weight`
+    top_urls: Mapping[str, int] | None = (
+        None  # those with the most weight first, without their queries' values
+    )
+    blocks_assets: bool = False  # styles or scripts, which lists of pages do not have; False without a list
 
     @property
     def subject(self) -> str:
@@ -46,9 +53,12 @@ class Change(NamedTuple):
             return ""
         verb = "blocks" if self.now == "blocked" else "opens"
         if not self.urls:
-            return f"{verb} no listed URL"
+            return (
+                "blocks styles or scripts that pages need" if self.blocks_assets else f"{verb} no listed URL"
+            )
         weight = f" with {count(self.weight or 0, self.unit.removesuffix('s'))}" if self.unit else ""
-        return f"{verb} {count(self.urls, 'URL')}{weight}"
+        assets = ", and styles or scripts that pages need" if self.blocks_assets else ""
+        return f"{verb} {count(self.urls, 'URL')}{weight}{assets}"
 
 
 def _prominence(agent: str) -> int:
@@ -74,10 +84,16 @@ def name_agents(agents: Sequence[str], unnamed: str = "unnamed crawlers") -> str
     return join([unnamed if name == crawlers.DEFAULT else name for name in names], most=room + 1)
 
 
-def by_cost(change: Change) -> tuple[bool, bool, int, int]:
-    """A sort key: the costliest first. Where there are clicks, what happens to Googlebot comes first."""
+def by_cost(change: Change) -> tuple[bool, bool, bool, int, int]:
+    """A sort key: styles and scripts, which every page needs; then Googlebot's clicks; then other costs."""
     is_loss = change.now == "blocked" and bool(change.urls)
-    return change.unit != CLICKS, not is_loss, -(change.weight or 0), -(change.urls or 0)
+    return (
+        not change.blocks_assets,
+        change.unit != CLICKS,
+        not is_loss,
+        -(change.weight or 0),
+        -(change.urls or 0),
+    )
 
 
 class Diff(NamedTuple):
@@ -138,9 +154,12 @@ def diff_files(
         unnamed = "unnamed crawlers"
     else:
         unnamed = "unnamed crawlers like Googlebot"
+    assets = set() if units is None else _newly_blocking_assets(old, new)
     changes = []
     for (change, _, _), row in sorted(rows.items(), key=lambda item: _by_reach(item[1])):
         priced = _priced(change, row, google, units)
+        if google in row.agents and row.verdict.new in assets:
+            priced = priced._replace(blocks_assets=True)
         changes.append(priced._replace(agents=tuple(row.agents), who=name_agents(row.agents, unnamed)))
     undecided = [agent for agent, pair in groups.items() if not found[pair].is_complete]
     return Diff(sorted(changes, key=by_cost), record_changes(old, new, agents), undecided)
@@ -180,12 +199,28 @@ def _priced(change: Change, row: _AffectedAgents, google: str, units: frozenset[
     """Clicks are Google's, so only a change for Googlebot has any. `google` is the agent that stands for it."""
     if units is None:
         return change
-    cost = row.costs[0]
+    cost, others = row.costs[0], units - {CLICKS}
     if CLICKS in units and google in row.agents:
-        return change._replace(urls=cost.urls, weight=row.costs[row.agents.index(google)].clicks, unit=CLICKS)
-    if REQUESTS in units:
-        return change._replace(urls=cost.urls, weight=cost.requests, unit=REQUESTS)
-    return change._replace(urls=cost.urls)
+        cost = row.costs[row.agents.index(google)]
+        top = _top_urls((path, clicks) for path, clicks, _ in cost.busiest)
+        return change._replace(urls=cost.urls, weight=cost.clicks, unit=CLICKS, top_urls=top)
+    # Requests, views and sessions do not add up.
+    if len(others) == 1:
+        top = _top_urls((path, requests) for path, _, requests in cost.busiest)
+        return change._replace(urls=cost.urls, weight=cost.requests, unit=min(others), top_urls=top)
+    return change._replace(urls=cost.urls, top_urls=_top_urls((path, 0) for path, _, _ in cost.busiest))
+
+
+def _top_urls(weights: Iterable[tuple[str, int]]) -> dict[str, int]:
+    totals: Counter[str] = Counter()
+    for path, weight in weights:
+        totals[without_values(path)] += weight
+    return dict(totals.most_common())
+
+
+def _newly_blocking_assets(old: RobotsFile, new: RobotsFile) -> set[PathRule]:
+    before = old.rules_for(_GOOGLEBOT)
+    return {rule for rule, urls in blocked_assets(new.rules_for(_GOOGLEBOT)) if any(map(before.allows, urls))}
 
 
 def _describe(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from robots_lint.analysis.assets import blocked_assets
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.diff import shut_out
 from robots_lint.analysis.overlap import regions
@@ -18,7 +19,7 @@ from robots_lint.protocol.lines import Line
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.rules.assets import blocked_assets, blocked_sitemaps
+from robots_lint.rules.assets import blocked_sitemaps
 from robots_lint.text import count, join, quote, shorten
 
 SEARCH = crawlers.SETS["search"]
@@ -162,7 +163,7 @@ def _needed_files(old: RobotsFile, new: RobotsFile, site: str | None) -> Iterato
     text, was, now = RobotsText(new, "", site), old.rules_for("Googlebot"), new.rules_for("Googlebot")
     if blocks_site(now):
         return
-    for rule, urls in blocked_assets(text, now):
+    for rule, urls in blocked_assets(now):
         if lost := [url for url in urls if was.allows(url)]:
             detail = f", such as {lost[0]}, so it cannot render the pages that need them"
             yield Risk(rule.line, "blocks scripts or styles for Googlebot", detail)

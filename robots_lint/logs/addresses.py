@@ -58,16 +58,31 @@ class Verifier:
             return VERIFIED
         if client is None or client in self._only_proxies:
             return UNVERIFIED
-        is_ipv4 = client >> 32 == _IPV4 >> 32
-        host_bits = (1 << (8 if is_ipv4 else 80)) - 1
-        first = client & ~host_bits
-        network = f"{IPv6Address(first).ipv4_mapped}/24" if is_ipv4 else f"{IPv6Address(first)}/48"
         if any(hop in self._listed for hop in hops):
-            return Sender(possible_proxy=network)
-        is_anonymised = client == first and self._listed.has_any(first, first | host_bits)
+            return Sender(possible_proxy=self._network_of(client))
+        first, last = _bounds(client, _host_bits(client))
+        is_anonymised = client == first and self._listed.has_any(first, last)
         if is_anonymised or not self._is_complete:
             return UNVERIFIED
-        return Sender(impostor=network)
+        return Sender(impostor=self._network_of(client))
+
+    def _network_of(self, address: int) -> str:
+        """Its /24 or /48; or less, so that blocking it cannot lock out the real crawler."""
+        bits = _host_bits(address)
+        while self._listed.has_any(*_bounds(address, bits)):
+            bits -= 1
+        first = IPv6Address(_bounds(address, bits)[0])
+        return f"{first.ipv4_mapped}/{32 - bits}" if first.ipv4_mapped else f"{first}/{128 - bits}"
+
+
+def _host_bits(address: int) -> int:
+    is_ipv4 = address >> 32 == _IPV4 >> 32
+    return 8 if is_ipv4 else 80
+
+
+def _bounds(address: int, host_bits: int) -> tuple[int, int]:
+    mask = (1 << host_bits) - 1
+    return address & ~mask, address | mask
 
 
 def _as_number(address: IPv4Address | IPv6Address) -> int:

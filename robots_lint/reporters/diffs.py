@@ -1,6 +1,7 @@
 """A diff in crawl terms, as text and as JSON."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 from robots_lint.analysis.diff import Diff, name_agents
 from robots_lint.analysis.records import RecordChange
@@ -11,6 +12,7 @@ from robots_lint.text import shorten
 
 NO_CHANGE = "no change for any crawler"
 _WIDEST_COLUMN = 48
+_FIRST_URLS = 3
 
 
 def describe_record(record: RecordChange) -> str:
@@ -33,11 +35,21 @@ def diff_lines(diff: Diff, style: Style) -> Iterator[str]:
         verdict = style(change.now, f"now {change.now}")
         cost = f"{change.cost:{cost_width}}   " if cost_width else ""
         yield f"{who:{who_width}}   {verdict}   {url:{url_width}}   {cost}{plain(change.cause)}"
+        if change.top_urls:
+            yield f"  {plain(_first_urls(change.top_urls))}"
     if not diff.changes and not diff.undecided:
         yield "no URL changes its verdict" if diff.other else NO_CHANGE
     yield from (plain(describe_record(record)) for record in diff.other)
     if diff.undecided:
         yield style("warning", describe_undecided(diff))
+
+
+def _first_urls(top_urls: Mapping[str, int]) -> str:
+    first = islice(top_urls.items(), _FIRST_URLS)
+    words = ", ".join(
+        f"{shorten(url, 60)} ({weight:,})" if weight else shorten(url, 60) for url, weight in first
+    )
+    return f"{words} and more (see --format json)" if len(top_urls) > _FIRST_URLS else words
 
 
 def diff_fields(diffs: Sequence[FileDiff]) -> dict[str, list[dict[str, object]]]:

@@ -1,6 +1,7 @@
 """The header row of a table, and which of its columns has the URLs."""
 
 import csv
+import re
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
@@ -11,6 +12,16 @@ DELIMITERS = ",;\t|"
 NAME_THE_COLUMN = "name the URL column with --column or the config key `column`"
 
 _HEADERS = ("url", "address", "page", "top pages", "urls", "pages", "loc", "page url", "landing page", "path")
+_ANALYTICS_HEADERS = (
+    "page path",
+    "page path and screen class",
+    "page path + query string",
+    "page path + query string and screen class",
+    "page location",
+    "landing page + query string",
+)
+_BANNER_LINES = 20
+_ANALYTICS_ROWS = 5  # further down, the next table can have begun
 
 _IsTitle = Callable[[str], bool]
 
@@ -27,7 +38,23 @@ def find_header(name: str, sample: list[str], column: str | None) -> HeaderRow |
     """By the title that the user names; else by a usual one; else, in any language, by the URLs below it."""
     if column and (header := _titled(name, sample, [_plain_title(column)])):
         return header
-    return _titled(name, sample, _HEADERS) or _above_urls(name, sample)
+    if header := _titled(name, sample, _HEADERS + _ANALYTICS_HEADERS):
+        return header
+    return (
+        _translated_analytics_header(name, sample)
+        if _has_analytics_banner(sample)
+        else _above_urls(name, sample)
+    )
+
+
+def is_from_analytics(header: HeaderRow, sample: list[str]) -> bool:
+    return _plain_title(header.titles[header.column]) in _ANALYTICS_HEADERS or _has_analytics_banner(sample)
+
+
+def _has_analytics_banner(sample: list[str]) -> bool:
+    """Google Analytics starts an export with ruled comments, which give its dates as 20261101."""
+    comments = "".join(line for line in sample[:_BANNER_LINES] if line.lstrip('"').startswith("#"))
+    return "# -----" in comments and re.search(r"\b20\d{6}\b", comments) is not None
 
 
 def has_title(header: HeaderRow, title: str) -> bool:
@@ -130,6 +157,25 @@ def _above_urls(name: str, sample: list[str]) -> HeaderRow | None:
         if "/" not in header.titles[column] and "." not in header.titles[column]:
             return header._replace(column=column)
     return None
+
+
+def _translated_analytics_header(name: str, sample: list[str]) -> HeaderRow | None:
+    """The last row without a number above the first URL. A grand total can be between."""
+    titles = None
+    for index, line in enumerate(sample):
+        if not is_filled(line.lstrip('"').strip(DELIMITERS + " \r\n")):
+            continue
+        if _has_url(line):
+            break
+        delimiter = max(DELIMITERS, key=line.count)
+        if not any(map(_is_number, cells_of(line, delimiter))):
+            titles = index, delimiter
+    if titles is None:
+        return None
+    header = _header_at(sample, *titles)
+    first_rows = header._replace(rows=header.rows[:_ANALYTICS_ROWS])
+    column = _column_with_urls(name, first_rows, range(len(header.titles)))
+    return None if column is None else header._replace(column=column)
 
 
 def _has_url(line: str) -> bool:

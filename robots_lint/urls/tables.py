@@ -21,6 +21,7 @@ from robots_lint.urls.table_headers import (
     find_header,
     has_title,
     is_filled,
+    is_from_analytics,
     is_url,
     starts_with_url,
 )
@@ -52,7 +53,9 @@ def read_table(name: str, text: IO[str], column: UrlColumn) -> tuple[Iterator[Li
     header = find_header(name, sample, column.title)
     if header is None:
         return _checked(name, _plain_rows(name, sample, lines, column.title)), ""
-    body = chain(sample[header.above + 1 :], lines)
+    body: Iterable[str] = chain(sample[header.above + 1 :], lines)
+    if is_from_analytics(header, sample):
+        body = _analytics_rows(body, header)
     if len(header.titles) == 1:
         return _checked(name, _one_column(enumerate(body, header.above + 2), header.titles[0])), ""
     if column.title and column.is_required and not has_title(header, column.title):
@@ -106,6 +109,19 @@ def _lines(name: str, text: IO[str]) -> Iterator[str]:
 def _uses_quotes(sample: list[str], delimiter: str) -> bool:
     """Many programs write TSV without quoting, which shows in a cell such as `"Best" TVs`."""
     return delimiter != "\t" or not any(re.search(r'(?:^|\t)"[^"\t]*"[^"\t\r\n]', line) for line in sample)
+
+
+def _analytics_rows(lines: Iterable[str], header: HeaderRow) -> Iterator[str]:
+    """Blanks the export's other tables, and its rows for no page, such as the grand total and an app's screens."""
+    is_own_table, follows_comment = True, False
+    for line in lines:
+        cells = cells_of(line, header.delimiter)
+        is_comment = cell_at(cells, 0).startswith("#")
+        is_page = not is_comment and "/" in cell_at(cells, header.column)
+        if follows_comment and any(cells) and not (is_comment or is_page):
+            is_own_table = cells == header.titles
+        follows_comment = is_comment or (follows_comment and not any(cells))
+        yield line if is_own_table and is_page else "\n"
 
 
 def _table_rows(

@@ -1,4 +1,4 @@
-"""The column of clicks or requests in an export, whatever its language, and the numbers in it."""
+"""The column of clicks, requests, views or sessions in an export, whatever its language, and the numbers in it."""
 
 import re
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from robots_lint.text import quote
 
 _CLICKS = """clicks klicks klick klikken klikk klik clics clic cliques kliknięcia kliknutí t\u0131klamalar
     клики クリック数 点击次数 點擊 클릭수""".split()
-_REQUESTS = ("requests", "hits")
+_UNITS = {"requests": REQUESTS, "hits": REQUESTS, "views": "views", "sessions": "sessions"}
 _METRICS = 4  # clicks, impressions, CTR and position
 _NOTHING = ("", "-", "\u2013")
 _DIRECTION_MARKS = dict.fromkeys((0x61C, 0x200E, 0x200F))
@@ -34,8 +34,8 @@ def find_weights(titles: list[str], urls: int, rows: list[list[str]]) -> Weights
     if urls == 0 and _is_performance_report(titles, rows):
         return Weights(1, CLICKS)
     for column, title in enumerate(words):
-        if " ".join(title) in _REQUESTS:
-            return Weights(column, REQUESTS)
+        if unit := _UNITS.get(" ".join(title)):
+            return Weights(column, unit)
     return None
 
 

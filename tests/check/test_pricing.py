@@ -32,9 +32,11 @@ def costs(site, *options, **more):
 
 
 def test_the_costliest_change_comes_first_and_one_that_hits_nothing_is_shown(site):
-    assert site.run("diff", "--base=main", "--urls=clicks.csv").out.splitlines()[1:4] == [
+    assert site.run("diff", "--base=main", "--urls=clicks.csv").out.splitlines()[1:6] == [
         f'  all crawlers (*)   now blocked   /blog   {BLOG}   "Disallow: /blog" (line 4)',
+        "    /blog/1 (18,000), /blog/2 (400)",
         '  all crawlers (*)   now blocked   /a      blocks 1 URL with 1 click          "Disallow: /a" (line 3)',
+        "    /a (1)",
         '  all crawlers (*)   now blocked   /tmp    blocks no listed URL               "Disallow: /tmp" (line 5)',
     ]
     assert costs(site, "--urls=-", stdin=CLICKS) == COSTS

@@ -170,6 +170,11 @@ def test_a_crawler_that_moved_between_lists_is_fake_only_outside_both(project):
     assert senders(project, *RANGES, "--ranges=special-crawlers.json")["Storebot-Google"] == (1, 1, 0)
 
 
+def test_the_network_to_block_leaves_out_the_real_crawler(project):
+    [(_, message, _)] = found(site(project, line() + line(address="192.0.2.70")), *RANGES)
+    assert message.endswith("from 192.0.2.64/26")
+
+
 def test_impostors_are_named_by_network(project):
     site(project, line() + pages(2, address=FAKE) + line(address="2001:db8:bad::1", agent="Googlebot-News"))
     [(rule, message, _)] = found(project, *RANGES)
