@@ -111,13 +111,17 @@ def outcome(project):
             "export default (c) => { c.addPassthroughCopy({ 'src/robots.txt': 'a/' }) }",
             FAILS,
         ),
-        ("@11ty/eleventy", "export default (c) => ({ templateFormats: ['md', 'txt'] })", HOLDS),
+        (
+            "@11ty/eleventy",
+            "export default (c) => ({ templateFormats: ['txt'], dir: { input: 'src' } })",
+            HOLDS,
+        ),
         ("@11ty/eleventy", "export default (c) => { c.addPassthroughCopy(process.env.A) }", UNDECIDED),
         ("vite", "export default { base: 'https://cdn.example/a/' }", HOLDS),
         ("gatsby", "module.exports = { plugins: [{ resolve: `gatsby-plugin-robots-txt` }] }", FAILS),
         ("gatsby", "module.exports = { plugins: [/* 'gatsby-plugin-robots-txt' */ process.env.A] }", HOLDS),
         ("@11ty/eleventy", "export default (c) => { /* c.addPassthroughCopy('src/robots.txt') */ }", FAILS),
-        ("@11ty/eleventy", "export default (c) => { c.addPassthroughCopy('src/robots.txt') }", HOLDS),
+        ("@11ty/eleventy", "export default (c) => { c.addPassthroughCopy('src/robots.txt') }", FAILS),
     ],
 )
 def test_the_config_decides(project, package, config, expected):

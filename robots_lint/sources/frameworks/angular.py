@@ -1,53 +1,91 @@
 """Angular, which copies only what `assets` in angular.json lists."""
 
 import posixpath
-from fnmatch import fnmatchcase
+from collections.abc import Iterator
 
-from robots_lint.sources.frameworks.folder import FrameworkSite, as_list, as_string, as_table
+from robots_lint.sources.environments import PRODUCTION
+from robots_lint.sources.frameworks.copying import glob_matches
+from robots_lint.sources.frameworks.folder import FrameworkSite, as_list, as_string, as_strings, as_table
 from robots_lint.sources.frameworks.framework import Framework, SiteFile
 from robots_lint.sources.frameworks.js_config import JsConfig
+from robots_lint.sources.frameworks.layers import Layer, also_answers
 from robots_lint.sources.frameworks.placement import not_served
 from robots_lint.sources.source import Serving
 
 # Angular allows comments and trailing commas in it, which only JavaScript's parser takes.
 _WORKSPACE = JsConfig("angular", extensions=(".json",))
+_ROBOTS_TXT = "robots.txt"
+
+
+def _projects(site: FrameworkSite) -> list[dict[str, object]]:
+    return [as_table(project) for project in _WORKSPACE.decide(site, "projects", as_table).values()]
+
+
+def _build(project: dict[str, object]) -> dict[str, object]:
+    return as_table(as_table(project.get("architect") or project.get("targets")).get("build"))
+
+
+def _assets(project: dict[str, object], environment: str) -> list[object]:
+    """The list of the environment's configuration, or else of production's, replaces the one in the options."""
+    configurations = as_table(_build(project).get("configurations"))
+    own = as_table(configurations.get(environment, configurations.get(PRODUCTION)))
+    return as_list((as_table(_build(project).get("options")) | own).get("assets"))
+
+
+def _copied(site: FrameworkSite, project: dict[str, object], environment: str) -> list[str]:
+    names = (_robots_txt_in(site, project, asset) for asset in _assets(project, environment))
+    return [name for name in dict.fromkeys(names) if name and site.folder.has_file(name)]
+
+
+def _robots_txt_in(site: FrameworkSite, project: dict[str, object], asset: object) -> str:
+    """The file that an entry of `assets` would copy to /robots.txt; else empty."""
+    if isinstance(asset, str):
+        path = site.folder.name_of(asset)
+        folder = posixpath.dirname(path) if posixpath.basename(path) == _ROBOTS_TXT else path
+        # A path keeps its place below the source root.
+        is_deeper = folder.startswith(f"{_source_root(site, project)}/")
+        return "" if is_deeper else posixpath.join(folder, _ROBOTS_TXT)
+    entry = as_table(asset)
+    is_ignored = any(glob_matches(glob, _ROBOTS_TXT) for glob in as_strings(entry.get("ignore")))
+    if is_ignored or as_string(entry.get("output")).strip("./"):
+        return ""
+    if not glob_matches(as_string(entry.get("glob")).removeprefix("./"), _ROBOTS_TXT):
+        return ""
+    return posixpath.join(site.folder.name_of(as_string(entry.get("input"))), _ROBOTS_TXT)
+
+
+def _source_root(site: FrameworkSite, project: dict[str, object]) -> str:
+    default = posixpath.join(as_string(project.get("root")), "src")
+    return site.folder.name_of(as_string(project.get("sourceRoot")) or default)
+
+
+def _layers(site: FrameworkSite) -> Iterator[Layer]:
+    # The projects of a workspace are different sites, so only the files of one project are rivals.
+    for project in _projects(site):
+        for number, name in enumerate(_copied(site, project, site.environment.name)):
+            yield also_answers(name) if number else also_answers(name, advice="")
 
 
 def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
-    if file.name not in ("robots.txt", "src/robots.txt", "public/robots.txt"):
+    folder, own_name = posixpath.split(file.name)
+    if own_name != _ROBOTS_TXT or not _WORKSPACE.name(site) or "robots." in site.scripts:
         return None
-    if not _WORKSPACE.name(site) or "robots." in site.scripts:
+    projects = _projects(site)
+    for project in projects:
+        for name in as_table(_build(project).get("configurations")):
+            if name != PRODUCTION and file.name in _copied(site, project, name):
+                advice = "" if _copied(site, project, PRODUCTION) else "add it to production's `assets`"
+                return not_served(site, f'only the configuration "{name}" in angular.json copies it', advice)
+    roots = ("src/", *(f"{_source_root(site, project)}/" for project in projects))
+    if folder not in ("", "public") and not file.name.startswith(roots):
         return None
-    projects = _WORKSPACE.decide(site, "projects", as_table)
-    assets = [asset for project in projects.values() for asset in _production_assets(as_table(project))]
-    if any(_copies_to_root(site, asset, file.name) for asset in assets):
-        return None
-    folder = posixpath.dirname(file.name)
     # A builder that takes no `assets`, such as one on top of Vite, serves public/ by itself.
-    if folder == "public" and not assets:
+    if folder == "public" and not any(_assets(project, PRODUCTION) for project in projects):
         return None
     entry = f'"{file.name}"' if folder == "src" else f'{{"glob": "robots.txt", "input": "{folder or "."}"}}'
-    return not_served(site, "`assets` in angular.json does not list it", f"add {entry} to `assets`")
-
-
-def _production_assets(project: dict[str, object]) -> list[object]:
-    """The production configuration's list replaces the one in the options."""
-    build = as_table(as_table(project.get("architect") or project.get("targets")).get("build"))
-    production = as_table(as_table(build.get("configurations")).get("production"))
-    return as_list((as_table(build.get("options")) | production).get("assets"))
-
-
-def _copies_to_root(site: FrameworkSite, asset: object, name: str) -> bool:
-    if isinstance(asset, str):
-        return site.folder.name_of(asset) in (name, posixpath.dirname(name))
-    entry = as_table(asset)
-    glob = as_string(entry.get("glob")).removeprefix("**/")
-    return (
-        site.folder.name_of(as_string(entry.get("input"))) == posixpath.dirname(name)
-        and as_string(entry.get("output")).strip("./") == ""
-        # A list of alternatives is not expanded, so it counts if it may name the file.
-        and (fnmatchcase("robots.txt", glob) or (("{" in glob or "(" in glob) and "txt" in glob))
+    return not_served(
+        site, "`assets` in angular.json does not copy it to the root", f"add {entry} to `assets`"
     )
 
 
-ANGULAR = Framework("Angular", packages=("@angular/core",), judge=_judge)
+ANGULAR = Framework("Angular", packages=("@angular/core",), layers=_layers, judge=_judge)

@@ -2,102 +2,204 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from contextlib import suppress
-from fnmatch import fnmatchcase
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from robots_lint.files.paths import shown
+from robots_lint.sources.frameworks.copying import copied_to_root, robots_files
 from robots_lint.sources.frameworks.folder import (
     CannotTell,
     FrameworkFolder,
     FrameworkSite,
     as_string,
-    as_strings,
+    as_table,
 )
 from robots_lint.sources.frameworks.framework import Framework, SiteFile
-from robots_lint.sources.frameworks.front_matter import front_matter
+from robots_lint.sources.frameworks.front_matter import front_matter, pages_naming_robots_txt
 from robots_lint.sources.frameworks.js_config import JsConfig, is_unknown
+from robots_lint.sources.frameworks.layers import Layer, Stage, also_answers, answers, turns_away
 from robots_lint.sources.frameworks.placement import Placement, not_served, when_used
 from robots_lint.sources.source import Serving
 
 if TYPE_CHECKING:
     from robots_lint.sources.templates.facts import Facts
 
-_CONFIG = JsConfig(".eleventy", "eleventy.config")
+_STEMS = (".eleventy", "eleventy.config")
+_CONFIG = JsConfig(*_STEMS)
+_EXPORTED_SETTINGS = JsConfig(*_STEMS, export="config")
 _ENGINES = {"njk": "nunjucks", "liquid": "liquidjs", "ejs": "ejs"}
+_ROBOTS_TXT = "robots.txt"
+_DATA_FILES = (".11tydata.js", ".11tydata.cjs", ".11tydata.mjs", ".11tydata.json", ".json")
 
 
 def _engine(name: str) -> str:
     return _ENGINES.get(name.rpartition(".")[2], "")
 
 
+@cache
+def _returned_settings() -> JsConfig:
+    from robots_lint.sources.javascript.packages import STAND_IN
+    from robots_lint.sources.symbolic.values import Unknown
+
+    return JsConfig(*_STEMS, arguments=[Unknown("the config's argument", (0, 0), STAND_IN)])
+
+
+def _calls(site: FrameworkSite, method: str) -> list[list[object]]:
+    """The arguments of each call of a method of the config's argument."""
+    return [arguments for name, arguments in _CONFIG.method_calls(site) if name == method and arguments]
+
+
+def _folder(site: FrameworkSite, key: str, default: str) -> str:
+    """A key of `dir`, which can be set in four ways. All but `input` start from the input folder."""
+    if key == "input" and (flag := re.search(r"--input[= ]['\"]?([\w./-]+)", site.scripts)):
+        return site.folder.name_of(flag[1])
+    words, setter = _CONFIG.words(site), f"set{key.title()}Directory"
+    values = [as_string(arguments[0]) for arguments in _calls(site, setter)] if setter in words else []
+    # A config that only passes on what it imports has no words of its own.
+    if key in words or "addPassthroughCopy" not in words or "dir" in words:
+        values.append(_EXPORTED_SETTINGS.decide(site, f"dir.{key}", as_string))
+        values.append(values[-1] or _returned_settings().decide(site, f"dir.{key}", as_string))
+    return site.folder.name_of(next(filter(None, values), default))
+
+
+def _layers(site: FrameworkSite) -> Iterator[Layer]:
+    extensions = tuple(f".{extension}" for extension in _ENGINES)
+    pages = {name: _page(site.folder, name) for name in pages_naming_robots_txt(site.folder, extensions)}
+    templates = [
+        name for name, page in pages.items() if _permalink(page) == _ROBOTS_TXT and _is_input(site, name)
+    ]
+    yield from map(answers, templates)
+    if templates and (layout := _html_layout(site, templates[0], pages[templates[0]])):
+        reason = f'Eleventy wraps it in the HTML of the layout "{layout}"'
+        advice = "add `layout: false` to the front matter"
+        yield turns_away(templates[0], (0, 0), reason, advice, stage=Stage.CONFIG)
+    # It copies while it renders, so either can come last.
+    with suppress(CannotTell):  # `_judge` reports it for each file that it bears on
+        yield from map(also_answers, _copies(site))
+
+
+def _permalink(page: dict[str, object]) -> str:
+    return posixpath.normpath(as_string(page.get("permalink"))).lstrip("/")
+
+
+def _is_input(site: FrameworkSite, name: str) -> bool:
+    with suppress(CannotTell):  # a template is hardly ever outside
+        return name.startswith(posixpath.join(_folder(site, "input", "."), ""))
+    return True
+
+
+def _copies(site: FrameworkSite) -> list[str]:
+    """The files that a passthrough copy puts at /robots.txt."""
+    names = robots_files(site.folder)
+    if not names:
+        return []
+    found = []
+    # A file of a template format that has no engine is copied too.
+    words = [*_CONFIG.words(site), *re.findall(r"--formats[= ](\S+)", site.scripts)]
+    if any(re.search(r"(?:^|,)\s*txt\s*(?:,|$)", word) for word in words):
+        found.append(posixpath.join(_folder(site, "input", "."), _ROBOTS_TXT))
+    for copy, *_ in _calls(site, "addPassthroughCopy"):
+        for source, target in (as_table(copy) or {as_string(copy): True}).items():
+            found += [name for name in names if source and _lands_at_root(site, name, source, target)]
+    return [name for name in names if name in found]
+
+
+def _lands_at_root(site: FrameworkSite, name: str, source: str, target: object) -> bool:
+    pattern = site.folder.name_of(source)
+    if isinstance(target, str):
+        target = posixpath.normpath(f"/{target.lstrip('/')}")
+        if pattern == name:
+            return target == f"/{_ROBOTS_TXT}" or (target == "/" and posixpath.basename(name) == _ROBOTS_TXT)
+        return target == "/" and copied_to_root(pattern, name)
+    # With no target, a file keeps its path, less the input folder.
+    if target is not True or not copied_to_root(pattern, name):
+        return False
+    return name == _ROBOTS_TXT or posixpath.dirname(name) == _folder(site, "input", ".")
+
+
+def _html_layout(site: FrameworkSite, name: str, page: dict[str, object]) -> str:
+    """The name of the layout that wraps a template, if it has one with any markup."""
+    layout = as_string(page["layout"] if "layout" in page else _inherited_layout(site, name))
+    if not layout:
+        return ""
+    aliases = {as_string(call[0]): as_string(call[-1]) for call in _calls(site, "addLayoutAlias")}
+    stem = aliases.get(layout, layout)
+    folders = [_folder(site, "layouts", "_includes"), _folder(site, "includes", "_includes")]
+    stems = [posixpath.join(_folder(site, "input", "."), folder, stem) for folder in folders]
+    text = site.folder.read(site.folder.first(stems, ("", ".njk", ".liquid", ".html", ".ejs", ".webc")))
+    if re.fullmatch(rb"\s*\{\{-? *content *(?:\| *safe *)?-?\}\}\s*", text):
+        return ""
+    if b"<" not in text:
+        reason = f'what the layout "{layout}" puts around it is not read'
+        raise CannotTell(reason, "add `layout: false` to the front matter", name, (0, 0))
+    return layout
+
+
+def _inherited_layout(site: FrameworkSite, name: str) -> object:
+    """From the data files of the template and of its folders, the nearest first, or else from global data."""
+    stems, folder = [name.rpartition(".")[0]], posixpath.dirname(name)
+    while folder:
+        stems.append(f"{folder}/{posixpath.basename(folder)}")
+        folder = posixpath.dirname(folder)
+    for data_file in (JsConfig(stem, extensions=[extension]) for stem in stems for extension in _DATA_FILES):
+        if data_file.may_set(site, "layout"):
+            return data_file.decide(site, "layout", as_string)
+    if {"addGlobalData", "layout"} <= _CONFIG.words(site):
+        for key, *value in _calls(site, "addGlobalData"):
+            if key == "layout":
+                return "(computed)" if is_unknown(value[0]) else value[0]
+    data_file = JsConfig(
+        f"{_data_folder(site.folder, name)}/layout", extensions=(".js", ".cjs", ".mjs", ".json")
+    )
+    return data_file.decide(site, "", as_string)
+
+
 def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
     if _engine(file.name):
-        return _judge_template(site, file)
-    if file.name not in ("robots.txt", "src/robots.txt") or _is_copied(site, file.name):
+        return _judge_template(site, file.name)
+    if posixpath.basename(file.name) != _ROBOTS_TXT or file.is_built:
         return None
-    advice = f'add addPassthroughCopy("{file.name}") to its config'
-    return not_served(site, "Eleventy copies no file unless told to", advice)
-
-
-def _is_copied(site: FrameworkSite, name: str) -> bool:
-    if re.search(r"robots\.|txt|--config|cp ", site.scripts):
-        return True
-    # A file of a template format that has no engine is copied too.
-    if any(re.search(r"(?:^|,)\s*txt\s*(?:,|$)", word) for word in _CONFIG.words(site)):
-        return True
+    if re.search(r"robots\.|--config|cp ", site.scripts):
+        return None
     try:
-        calls = _CONFIG.method_calls(site)
+        _copies(site)
+        copies = _calls(site, "addPassthroughCopy")
     except CannotTell:
         if _CONFIG.names_robots_txt(site):
-            return True
+            return None
         raise
-    copies = [arguments[0] for method, arguments in calls if method == "addPassthroughCopy" and arguments]
-    sources = [source for copy in copies for source in _sources_for_root(copy)]
-    if any(_covers(site.folder, source, name) for source in as_strings(sources)):
-        return True
-    if any(is_unknown(source) for source in sources) or any(method == "addPlugin" for method, _ in calls):
+    if file.name not in (_ROBOTS_TXT, f"src/{_ROBOTS_TXT}") and not _is_input(site, file.name):
+        return None
+    advice = f'add addPassthroughCopy({{ "{file.name}": "robots.txt" }}) to its config'
+    is_computed = any(is_unknown(part) for copy, *_ in copies for part in (copy, *as_table(copy).values()))
+    if is_computed or _calls(site, "addPlugin"):
         label = shown(site.folder.locate(_CONFIG.name(site)))
-        reason = f"only a plugin or a computed path in {label} could copy it"
-        raise CannotTell(reason, f'add addPassthroughCopy("{name}") to it')
-    return False
+        raise CannotTell(f"only a plugin or a computed path in {label} could copy it", advice)
+    return not_served(site, "Eleventy copies no file to the root unless told to", advice)
 
 
-def _sources_for_root(copy: object) -> list[object]:
-    """An object maps each source to its place in the output, which may be another folder."""
-    if not isinstance(copy, dict):
-        return [copy]
-    return [source for source, target in copy.items() if as_string(target).strip("./") in ("", "robots.txt")]
-
-
-def _covers(folder: FrameworkFolder, source: str, name: str) -> bool:
-    """Whether the source of a copy, which is a file, a folder or a glob, has the file."""
-    pattern = folder.name_of(source)
-    if pattern == posixpath.dirname(name):
-        return True
-    if "{" in pattern or "(" in pattern:  # alternatives are not expanded
-        return "txt" in pattern
-    # Only `**` matches across folders.
-    if "**" not in pattern and pattern.count("/") != name.count("/"):
-        return False
-    return fnmatchcase(name, pattern.replace("**/", "*"))
-
-
-def _judge_template(site: FrameworkSite, file: SiteFile) -> Serving | None:
-    page = _page(site.folder, file)
-    if "permalink" in page or "eleventyComputed" in page or _has_data_file(site.folder, file.name):
+def _judge_template(site: FrameworkSite, name: str) -> Serving | None:
+    page, advice = _page(site.folder, name), "add `permalink: /robots.txt` to its front matter"
+    if _permalink(page) == _ROBOTS_TXT and not _is_input(site, name):
+        folder = _folder(site, "input", ".")
+        return not_served(site, f"Eleventy reads only the templates in {folder}/", f"move it to {folder}/")
+    if "eleventyComputed" in page:
         return None
+    if "permalink" in page:
+        if _permalink(page) == _ROBOTS_TXT or "{" in _permalink(page):
+            return None
+        return not_served(site, "its permalink is not /robots.txt", "set `permalink: /robots.txt`")
     # One in a folder such as _includes/ is no page.
-    if "/_" in f"/{file.name}" or "permalink" in _CONFIG.words(site):
+    if _has_data_file(site.folder, name) or "/_" in f"/{name}" or "permalink" in _CONFIG.words(site):
         return None
-    stem = posixpath.basename(file.name).rpartition(".")[0]
-    reason = f"without a permalink, Eleventy writes it to {stem}/index.html"
-    return not_served(site, reason, "add `permalink: /robots.txt` to its front matter")
+    stem = posixpath.basename(name).rpartition(".")[0]
+    return not_served(site, f"without a permalink, Eleventy writes it to {stem}/index.html", advice)
 
 
-def _page(folder: FrameworkFolder, file: SiteFile) -> dict[str, object]:
-    matter, label = front_matter(file.data), shown(folder.locate(file.name))
+def _page(folder: FrameworkFolder, name: str) -> dict[str, object]:
+    matter, label = front_matter(folder.read(name)), shown(folder.locate(name))
     if not matter or matter.opener != b"---":
         return {}
     if matter.closer != b"---":
@@ -116,13 +218,19 @@ def _render(site: FrameworkSite, file: SiteFile) -> Placement:
     engine = _engine(file.name)
     if engine and not _has_data_file(site.folder, file.name):
         with suppress(CannotTell):  # with no facts, each variable is unknown
-            if _CONFIG.words(site).isdisjoint(("addGlobalData", "eleventyComputed")):
-                page = _page(site.folder, file)
-                return Placement(engine=engine, facts=partial(_facts, site.folder, file.name, page))
+            words = _CONFIG.words(site)
+            added = [call[0] for call in _calls(site, "addGlobalData")] if "addGlobalData" in words else []
+            if "eleventyComputed" not in words and not any(map(is_unknown, added)):
+                page, keys = (
+                    _page(site.folder, file.name),
+                    {as_string(key).partition(".")[0] for key in added},
+                )
+                return Placement(engine=engine, facts=partial(_facts, site.folder, file.name, page, keys))
     return Placement(engine=engine)
 
 
-def _facts(folder: FrameworkFolder, name: str, page: dict[str, object]) -> "Facts":
+def _facts(folder: FrameworkFolder, name: str, page: dict[str, object], added: set[str]) -> "Facts":
+    """`added` has the keys of global data that the config sets."""
     from robots_lint.sources.templates.facts import Facts
 
     data_folder = _data_folder(folder, name)
@@ -132,7 +240,7 @@ def _facts(folder: FrameworkFolder, name: str, page: dict[str, object]) -> "Fact
         stem: when_used(partial(folder.data, f"{data_folder}/{data_name}"))
         for stem, data_name in zip(stems, names, strict=True)
         # Files of one stem are merged, and only JSON is read.
-        if data_name == f"{stem}.json" and stems.count(stem) == 1
+        if data_name == f"{stem}.json" and stems.count(stem) == 1 and stem not in added
     }
     if "eleventyComputed" not in page:
         variables |= page
@@ -148,4 +256,4 @@ def _data_folder(folder: FrameworkFolder, name: str) -> str:
     return posixpath.join(name, "_data")
 
 
-ELEVENTY = Framework("Eleventy", packages=("@11ty/eleventy",), judge=_judge, render=_render)
+ELEVENTY = Framework("Eleventy", packages=("@11ty/eleventy",), layers=_layers, judge=_judge, render=_render)

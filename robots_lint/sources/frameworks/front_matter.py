@@ -1,10 +1,13 @@
 """The settings between two lines of dashes at the top of a page."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
+from robots_lint.errors import InputError
+from robots_lint.files.snapshot import Search
 from robots_lint.protocol.lines import bom_length
-from robots_lint.sources.frameworks.folder import CannotTell, as_table
+from robots_lint.sources.frameworks.folder import CannotTell, FrameworkFolder, as_table
 from robots_lint.text import decode
 
 _OPENER = rb"(---|\+\+\+)([a-z]*)[ \t]*(?:\r\n?|\n)"
@@ -39,3 +42,14 @@ def front_matter(data: bytes, *, takes_blank_lines: bool = False) -> FrontMatter
         return None
     text = data[first.end() : last.start()]
     return FrontMatter(first.start(), last.end(), first[1], decode(first[2]), last[1], text)
+
+
+def pages_naming_robots_txt(folder: FrameworkFolder, extensions: tuple[str, ...]) -> list[str]:
+    """Those whose front matter does, as a permalink would. A page of any name can have one."""
+    names = []
+    for path in folder.snapshot.search(folder.path, Search(("robots.txt",), extensions)):
+        with suppress(InputError):
+            matter = front_matter(folder.snapshot.read_start(path))
+            if matter and b"permalink" in matter.text and re.search(rb"(?<![\w-])robots\.txt", matter.text):
+                names.append(folder.name_of(path))
+    return names

@@ -1,14 +1,16 @@
 """Hugo: its static folder, its robots.txt template, and the parameters that the template reads."""
 
+import os
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
 from robots_lint.files.paths import shown
-from robots_lint.sources.environments import PRODUCTION, STAGING, is_production
+from robots_lint.protocol.lines import Positions
+from robots_lint.sources.environments import PRODUCTION, STAGING, VariableUse, is_production
 from robots_lint.sources.frameworks.folder import (
     DATA_EXTENSIONS,
     CannotTell,
@@ -22,15 +24,9 @@ from robots_lint.sources.frameworks.folder import (
     words_in,
 )
 from robots_lint.sources.frameworks.framework import Framework, SiteFile, StaticFolder
-from robots_lint.sources.frameworks.layers import base_path
-from robots_lint.sources.frameworks.placement import (
-    Placement,
-    beaten,
-    no_facts,
-    not_served,
-    under_base_path,
-    when_used,
-)
+from robots_lint.sources.frameworks.layers import Layer, answers, base_path, under_base_path
+from robots_lint.sources.frameworks.placement import Placement, no_facts, not_served, when_used
+from robots_lint.sources.frameworks.settings import built_in_text, span_of, text_of_absent_theme
 from robots_lint.sources.source import CHECK_THE_BUILD, Serving
 from robots_lint.text import encode
 
@@ -40,8 +36,8 @@ if TYPE_CHECKING:
 _NAME = "Hugo"
 _YAML = "go-yaml"
 _STATIC_FILE = "static/robots.txt"
-_TEMPLATES = ("layouts/robots.txt", "layouts/_default/robots.txt")
-_THEME_TEMPLATE = r"themes/([^/]+)/layouts/(?:_default/)?robots\.txt"
+_TEMPLATES = ("layouts/_default/robots.txt", "layouts/robots.txt")  # the first wins
+_SWITCH = "enableRobotsTXT"
 # The files of config/<environment>/ that have a say in robots.txt. The last four hold the key of their name.
 _DECIDING_FILES = r"(?:hugo|config|languages|module|outputs|security)\.\w+"
 _MOUNT_FILTERS = {"files", "includefiles", "excludefiles"}
@@ -63,17 +59,29 @@ def _looks_like_hugo(folder: FrameworkFolder, name: str) -> bool:
 
 
 def _detect(folder: FrameworkFolder) -> bool:
+    if os.path.basename(os.path.dirname(folder.path)) == "config":  # an environment's folder
+        return False
     if _root_config(folder):
         return True
     stems = ("config/_default/hugo", "config/_default/config")
     return folder.has("config/_default") and bool(folder.first(stems, DATA_EXTENSIONS))
 
 
+def _build_environment(site: FrameworkSite) -> str:
+    """Which folder of config/ is read. Without one of its own, a preview is most likely built as production is."""
+    environment, folders = site.environment, site.folder.names("config")
+    if environment.deploy and set(folders) - {"_default"}:
+        deployed = environment.deploy(VariableUse("hugo", ""))
+        if deployed and isinstance(deployed.value, str):
+            return deployed.value
+    return environment.name if environment.name in folders else PRODUCTION
+
+
 class _HugoConfigs:
     """A site's config files. Keys are in lower case, as Hugo ignores their case."""
 
     def __init__(self, site: FrameworkSite, added: Sequence[str] = ()) -> None:
-        """`added` are files that a production build reads only if it is told to."""
+        """`added` are files that the build reads only if it is told to."""
         self.folder = folder = site.folder
         root = _root_config(folder)
         names = [name for name in folder.names() if re.match(r"hugo\W|config[\W_]", name) and name != root]
@@ -86,8 +94,9 @@ class _HugoConfigs:
         main_names = ([root] if root else []) + self.own_names("_default")
         self.other_names = [name for name in self.other_names if name not in main_names]
         self.main = self.read(main_names)
-        self.production_names = [*main_names, *self.own_names(PRODUCTION), *added]
-        self.production = self.read(self.production_names)
+        self.environment = _build_environment(site)
+        self.build_names = [*main_names, *self.own_names(self.environment), *added]
+        self.build = self.read(self.build_names)
 
     def own_names(self, environment: str) -> list[str]:
         pattern = f"config/{environment}/{_DECIDING_FILES}"
@@ -104,18 +113,17 @@ class _HugoConfigs:
 
     def file_with(self, *keys: str) -> str:
         """For a message: the last file that has one of the keys, or else the first file."""
-        having = [name for name in self.production_names if words_in(self.read([name])).intersection(keys)]
-        return having[-1] if having else self.production_names[0]
+        having = [name for name in self.build_names if words_in(self.read([name])).intersection(keys)]
+        return having[-1] if having else self.build_names[0]
 
     def line_with(self, *keys: str) -> str:
         name = self.file_with(*keys)
-        before = re.split(rf"(?i)\b(?:{'|'.join(keys)})\W? *[:=]", self.folder.text(name))[0]
-        line = before.count("\n") + 1
+        line = Positions(self.folder.read(name)).line_of(span_of(self.folder, name, *keys)[0])
         return f"{shown(self.folder.locate(name))} (line {line})"
 
     def mounts(self, component: str) -> list[DataTable]:
         """What makes up Hugo's "static" or "layouts". The first one that has a file wins."""
-        config = self.production
+        config = self.build
         mounts = [_lower_keys(mount) for mount in as_list(as_table(config.get("module")).get("mounts"))]
         mounts = [mount for mount in mounts if _path(mount.get("target")).partition("/")[0] == component]
         key = "staticdir" if component == "static" else "layoutdir"
@@ -135,6 +143,27 @@ class _HugoConfigs:
                     name = _path(mount.get("source")) + target.removeprefix(start)
                     files.setdefault(self.folder.name_of(name), mount)
         return files
+
+    def themes(self) -> dict[str, str]:
+        """The folder of each theme and module, the strongest first; empty where it is not in the repository."""
+        imports = as_list(as_table(self.build.get("module")).get("imports"))
+        names = [as_string(_lower_keys(entry).get("path")) for entry in imports]
+        folders = {}
+        for name in filter(None, [*names, *as_strings(self.build.get("theme"))]):
+            places = (f"_vendor/{name}", f"{_path(self.build.get('themesdir', 'themes'))}/{name}")
+            present = [place for place in places if self.folder.has_folder(f"{place}/layouts")]
+            folders[name] = self.folder.name_of(present[0]) if present else ""
+        return folders
+
+    def sources(self, *targets: str) -> list[str]:
+        """The site's own files at these places, the winner first. A theme's counts only where it has none."""
+        files = self.files_at(*targets)
+        names = list(filter(self.folder.has_file, files))
+        if names and not _MOUNT_FILTERS.isdisjoint(files[names[0]]):
+            reason = f"{self.line_with(*_MOUNT_FILTERS)} filters a mount, and its globs are not read"
+            raise CannotTell(reason, f"check that they keep {names[0]}")
+        in_themes = [f"{theme}/{target}" for theme in self.themes().values() if theme for target in targets]
+        return names or list(filter(self.folder.has_file, in_themes))[:1]
 
     def words(self, names: list[str]) -> set[str]:
         """Of files that may or may not apply. A file in config/ is named after its key."""
@@ -169,21 +198,53 @@ def _lower_keys(table: object, depth: int = 0) -> DataTable:
     return lowered
 
 
-def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
+def _layers(site: FrameworkSite) -> list[Layer]:
     # A theme's own repository is no site.
-    if file.program or site.folder.has("theme.toml"):
-        return None
+    if site.folder.has("theme.toml"):
+        return []
     configs = _HugoConfigs(site)
-    if not configs.main:
-        return None
-    verdict = _judge_file(site, configs, file.name)
+    layers = list(_layers_with(site, configs))
     for name in configs.other_names:
-        if name not in configs.production_names and _may_be_added(site, name):
-            other = _judge_file(site, _HugoConfigs(site, [name]), file.name)
-            if bool(other) != bool(verdict):
+        if name not in (*configs.build_names, *configs.own_names(PRODUCTION)) and _may_be_added(site, name):
+            others = list(_layers_with(site, _HugoConfigs(site, [name])))
+            if _outline(others) != _outline(layers):
                 reason = f"that depends on whether the build reads {shown(site.folder.locate(name))}"
                 raise CannotTell(reason, "move production's settings to config/production/")
-    return verdict
+    return layers
+
+
+def _outline(layers: list[Layer]) -> list[str]:
+    return [layer.name if layer.is_source else "" for layer in layers]
+
+
+def _layers_with(site: FrameworkSite, configs: _HugoConfigs) -> Iterator[Layer]:
+    is_enabled, static_files = configs.is_enabled(configs.build), configs.sources(_STATIC_FILE)
+    if is_enabled:
+        templates = [answers(name, "Hugo builds {} over it") for name in configs.sources(*_TEMPLATES)]
+        yield from templates or [_built_in(configs)]
+        # A theme's file is there to be replaced.
+        static_files = [name for name in static_files if name in configs.files_at(_STATIC_FILE)]
+    elif any("staticdir" in as_table(table) for table in as_table(configs.build.get("languages")).values()):
+        raise CannotTell(
+            f"{configs.line_with('staticdir')} gives a language its own static folder", CHECK_THE_BUILD
+        )
+    for name in static_files:
+        yield answers(name, "Hugo takes {} instead")
+    base = base_path(configs.build.get("baseurl"))
+    if re.fullmatch(r"[\w/-]+", base) and "baseurl" not in _commands(site).lower():
+        name = configs.file_with("baseurl")
+        yield under_base_path(name, span_of(site.folder, name, "baseurl"), base)
+
+
+def _built_in(configs: _HugoConfigs) -> Layer:
+    key = _SWITCH if configs.build.get(_SWITCH.lower()) else "outputs"
+    name = configs.file_with(key.lower())
+    span = span_of(configs.folder, name, key)
+    reader = built_in_text(span, "User-agent: *\n")
+    if absent := [theme for theme, folder in configs.themes().items() if not folder]:
+        reader = text_of_absent_theme(span, absent[0])
+    wins = f"with {key} in {{}}, Hugo writes its own or the theme's over it"
+    return answers(name, wins, reader=reader, advice=f"remove {key}, or move this file to layouts/robots.txt")
 
 
 def _may_be_added(site: FrameworkSite, name: str) -> bool:
@@ -196,82 +257,37 @@ def _may_be_added(site: FrameworkSite, name: str) -> bool:
     return False not in signs and (True in signs or argument in _commands(site))
 
 
-def _judge_file(site: FrameworkSite, configs: _HugoConfigs, name: str) -> Serving | None:
-    if in_theme := re.fullmatch(_THEME_TEMPLATE, name):
-        return _judge_theme_template(site, configs, in_theme[1]) or _judge_base_path(site, configs)
-    static_files, templates = configs.files_at(_STATIC_FILE), configs.files_at(*_TEMPLATES)
-    files = templates if name in templates else static_files
-    if name not in files:
-        return _judge_unread_file(site, configs, name)
-    winner = site.folder.first(list(files)) or name
-    if not _MOUNT_FILTERS.isdisjoint(files[winner]):
-        reason = f"{configs.line_with(*_MOUNT_FILTERS)} filters a mount, and its globs are not read"
-        raise CannotTell(reason, f"check that they keep {winner}")
-    if winner != name:
-        return beaten(site, winner, "Hugo takes {} instead")
-    judge = _judge_template if name in templates else _judge_static_file
-    return judge(site, configs) or _judge_base_path(site, configs)
-
-
-def _judge_unread_file(site: FrameworkSite, configs: _HugoConfigs, name: str) -> Serving | None:
-    if name in (_STATIC_FILE, *_TEMPLATES):
-        component = name.partition("/")[0]
-        place = configs.line_with("staticdir" if name == _STATIC_FILE else "layoutdir", "mounts")
+def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
+    if file.program or site.folder.has("theme.toml"):
+        return None
+    layers, configs = _layers(site), _HugoConfigs(site)
+    if not configs.main:
+        return None
+    if re.fullmatch(r"(?:themes|_vendor)/.+/(?:static|layouts|layouts/_default)/robots\.txt", file.name):
+        winner = next((site.folder.locate(layer.name) for layer in layers if layer.is_source), "")
+        return not_served(site, "the site does not use this file of a theme", "")._replace(winner=winner)
+    if file.name in configs.files_at(*_TEMPLATES):
+        return _judge_template(site, configs)
+    if file.name in (_STATIC_FILE, *_TEMPLATES):
+        component = file.name.partition("/")[0]
+        place = configs.line_with("staticdir" if file.name == _STATIC_FILE else "layoutdir", "mounts")
         advice = f'add a mount with "{component}" as its source and its target, or move the file'
         return not_served(site, f"{place} gives Hugo other folders in the place of {component}/", advice)
-    is_output = _path(configs.production.get("publishdir", "public")) == "." or site.folder.has("index.html")
-    if name != "robots.txt" or is_output:
+    is_output = _path(configs.build.get("publishdir", "public")) == "." or site.folder.has("index.html")
+    if file.name != "robots.txt" or is_output:
         return None
     folder = [*_static_folders(site), "static"][0]
     return not_served(site, f"Hugo serves only the files in {folder}/", f"move it to {folder}/robots.txt")
 
 
-def _judge_template(site: FrameworkSite, configs: _HugoConfigs) -> Serving | None:
-    if configs.is_enabled(configs.production):
-        return None
-    if _is_kind_disabled(configs.production):
+def _judge_template(site: FrameworkSite, configs: _HugoConfigs) -> Serving:
+    if _is_kind_disabled(configs.build):
         reason = f"disableKinds in {configs.file_with('disablekinds')} lists robotsTXT"
         return not_served(site, reason, "take it off that list")
     reason = f"Hugo ignores it, as {configs.file_with('enablerobotstxt')} does not enable it"
-    if site.folder.first(list(configs.files_at(_STATIC_FILE))) and _is_enabled_in_staging(configs):
+    if configs.sources(_STATIC_FILE) and _is_enabled_in_staging(configs):
         return not_served(site, reason, "")  # production is meant to get the static file
     return not_served(site, reason, "set enableRobotsTXT = true, above any [table]")
-
-
-def _judge_static_file(site: FrameworkSite, configs: _HugoConfigs) -> Serving | None:
-    languages = as_table(configs.production.get("languages")).values()
-    if any("staticdir" in as_table(language) for language in languages):
-        reason = f"{configs.line_with('staticdir')} gives a language its own static folder"
-        raise CannotTell(reason, CHECK_THE_BUILD)
-    if not configs.is_enabled(configs.production):
-        return None
-    in_themes = [
-        f"themes/{theme}/layouts/robots.txt" for theme in as_strings(configs.production.get("theme"))
-    ]
-    if template := site.folder.first([*configs.files_at(*_TEMPLATES), *in_themes]):
-        return beaten(site, template, "Hugo builds {} over it")
-    key = "enableRobotsTXT" if configs.production.get("enablerobotstxt") else "outputs"
-    reason = f"with {key} in {configs.file_with(key.lower())}, Hugo writes its own or the theme's over it"
-    return not_served(site, reason, f"remove {key}, or move this file to layouts/robots.txt")
-
-
-def _judge_theme_template(site: FrameworkSite, configs: _HugoConfigs, theme: str) -> Serving | None:
-    """A theme's template is there to be replaced or left unused, so that gets no advice."""
-    folder = site.folder
-    if not configs.is_enabled(configs.production):
-        return not_served(site, f"{configs.file_with('enablerobotstxt')} does not enable it", "")
-    own = folder.first(list(configs.files_at(*_TEMPLATES)))
-    if not own and any(theme in name for name in as_strings(configs.production.get("theme"))):
-        return None
-    unused = not_served(site, "the site does not use this theme's template", "")
-    return unused._replace(winner=folder.locate(own)) if own else unused
-
-
-def _judge_base_path(site: FrameworkSite, configs: _HugoConfigs) -> Serving | None:
-    base = base_path(configs.production.get("baseurl"))
-    if not re.fullmatch(r"[\w/-]+", base) or "baseurl" in _commands(site).lower():
-        return None
-    return under_base_path(site, base, configs.file_with("baseurl"))
 
 
 def _commands(site: FrameworkSite) -> str:
@@ -286,10 +302,10 @@ def _static_folders(site: FrameworkSite) -> list[str]:
 
 
 def _render(site: FrameworkSite, file: SiteFile) -> Placement:
-    if file.is_static:
+    if file.is_static or file.name.endswith(f"/{_STATIC_FILE}"):
         return Placement(copier=_NAME)
-    is_template = re.match(r"(?:themes/[^/]+/)?layouts/", file.name) is not None
-    with suppress(CannotTell):  # `_judge` reports it
+    is_template = "layouts" in file.name.split("/")
+    with suppress(CannotTell):  # `_layers` reports it
         is_template = is_template or file.name in _HugoConfigs(site).files_at(*_TEMPLATES)
     return Placement(engine="hugo", facts=partial(_facts, site)) if is_template else Placement()
 
@@ -301,8 +317,8 @@ def _facts(hugo_site: FrameworkSite) -> "Facts":
     try:
         configs = _HugoConfigs(hugo_site)
     except CannotTell:
-        return no_facts()._replace(built_in=_BUILT_IN)  # `_judge` reports it
-    url = as_string(configs.production.get("baseurl")).rstrip("/")
+        return no_facts()._replace(built_in=_BUILT_IN)  # `_layers` reports it
+    url = as_string(configs.build.get("baseurl")).rstrip("/")
     if not re.match(r"https?://[^/\[]+(?:/|$)", url):
         url = ""
     site: DataTable = {"baseurl": Address(url + "/")} if url else {}
@@ -315,7 +331,7 @@ def _facts(hugo_site: FrameworkSite) -> "Facts":
     def variables(environment: str) -> DataTable:
         return {"site": site | {"params": when_used(partial(_params, configs, environment))}}
 
-    environments = {PRODUCTION, *folder.names("config")[:20]}
+    environments = {name: name for name in folder.names("config")[:20]} | {PRODUCTION: configs.environment}
     facts = Facts(
         variables(""),
         encode(url),
@@ -323,9 +339,9 @@ def _facts(hugo_site: FrameworkSite) -> "Facts":
         path_function="relURL",
         built_in=_BUILT_IN,
         switched_off=(STAGING,) if _is_off_in_staging(configs) else (),
-        by_environment={name: variables(name) for name in environments},
+        by_environment={name: variables(own) for name, own in environments.items()},
     )
-    functions = as_table(as_table(configs.production.get("security")).get("funcs"))
+    functions = as_table(as_table(configs.build.get("security")).get("funcs"))
     if "getenv" in functions:
         return facts._replace(getenv_patterns=tuple(as_strings(functions["getenv"])))
     return facts
@@ -337,7 +353,7 @@ def _is_enabled_in_staging(configs: _HugoConfigs) -> bool:
 
 def _is_off_in_staging(configs: _HugoConfigs) -> bool:
     try:
-        return configs.is_enabled(configs.production) and not _is_enabled_in_staging(configs)
+        return configs.is_enabled(configs.build) and not _is_enabled_in_staging(configs)
     except CannotTell:
         return True  # which leaves staging undecided
 
@@ -376,17 +392,13 @@ def _merged(table: DataTable, overrides: DataTable, depth: int = 0) -> DataTable
     return merged
 
 
-def _generators(site: FrameworkSite) -> list[str]:
-    configs = _HugoConfigs(site)
-    return ["enableRobotsTXT"] if configs.is_enabled(configs.production) else []
-
-
 HUGO = Framework(
     _NAME,
     files=("theme.toml",),
     detect=_detect,
+    words=(_SWITCH, "enableRobotsTxt", "EnableRobotsTXT", "enablerobotstxt"),
     static=StaticFolder("static", configured=_static_folders),
+    layers=_layers,
     judge=_judge,
     render=_render,
-    generators=_generators,
 )

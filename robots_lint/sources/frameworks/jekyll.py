@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import partial
 from itertools import accumulate
@@ -21,15 +22,17 @@ from robots_lint.sources.frameworks.folder import (
     as_table,
 )
 from robots_lint.sources.frameworks.framework import Framework, SiteFile, StaticFolder
-from robots_lint.sources.frameworks.front_matter import front_matter
-from robots_lint.sources.frameworks.layers import base_path
-from robots_lint.sources.frameworks.placement import (
-    Placement,
-    beaten,
-    not_served,
+from robots_lint.sources.frameworks.front_matter import front_matter, pages_naming_robots_txt
+from robots_lint.sources.frameworks.layers import (
+    Layer,
+    Stage,
+    answers,
+    base_path,
+    turns_away,
     under_base_path,
-    when_used,
 )
+from robots_lint.sources.frameworks.placement import Placement, not_served, when_used
+from robots_lint.sources.frameworks.settings import built_in_text, span_of, text_of_absent_theme
 from robots_lint.sources.source import Serving
 from robots_lint.text import encode
 
@@ -40,6 +43,10 @@ _NAME = "Jekyll"
 _YAML = "psych"
 _CONFIG_EXTENSIONS = (".yml", ".yaml", ".toml")
 _ROBOTS_TXT = "robots.txt"
+_SITEMAP_PLUGIN = "jekyll-sitemap"
+_PAGE_EXTENSIONS = (".txt", ".html", ".liquid", ".md", ".markdown")
+# Jekyll's default and those of GitHub Pages. Another theme can bring a page in its assets/.
+_THEMES_WITHOUT_ROBOTS_TXT = r"|minima|jekyll/minima(?:@.*)?|pages-themes/.*"
 _DEEPEST_LAYOUT = 5
 _REMOVE_BOM = "save it without the byte order mark, which hides its front matter"
 
@@ -133,38 +140,87 @@ def _is_excluded(config: DataTable, name: str) -> bool:
     )
 
 
+def _layers(site: FrameworkSite) -> Iterator[Layer]:
+    jekyll, folder = _JekyllSite(site.folder), site.folder
+    names = [
+        folder.name_of(jekyll.source.locate(_ROBOTS_TXT)),
+        *pages_naming_robots_txt(folder, _PAGE_EXTENSIONS),
+    ]
+    files = [
+        SiteFile(name, folder.read(name), None, False)
+        for name in dict.fromkeys(names)
+        if folder.has_file(name)
+    ]
+    files = [
+        file for file in files if _url(jekyll, file) == _ROBOTS_TXT and not _why_skipped(site, jekyll, file)
+    ]
+    for file in files:
+        yield answers(file.name, "Jekyll writes {} over it")
+    if files and _is_page(files[0].data) and jekyll.layouts(page := jekyll.page(files[0])):
+        reason = f'Jekyll wraps it in the HTML of the layout "{as_string(page["layout"])}"'
+        advice = "add `layout: null` to the front matter"
+        yield turns_away(files[0].name, (0, 0), reason, advice, stage=Stage.CONFIG)
+    if base := _base_path(jekyll):
+        yield under_base_path(jekyll.config_name, span_of(folder, jekyll.config_name, "baseurl"), base)
+    elif not files:
+        yield from _sitemap_plugin(jekyll)
+
+
+def _url(jekyll: _JekyllSite, file: SiteFile) -> str:
+    """Without the first slash."""
+    page = jekyll.page(file) if _is_page(file.data) else {}
+    return (as_string(page.get("permalink")) or jekyll.name_of(file)).lstrip("/")
+
+
+def _sitemap_plugin(jekyll: _JekyllSite) -> Iterator[Layer]:
+    config, name = jekyll.config, jekyll.config_name
+    if _SITEMAP_PLUGIN not in as_strings(config.get("plugins", config.get("gems"))):
+        name = "Gemfile"
+        if not _is_in_plugin_group(jekyll.folder.text(name)):
+            return
+    span, url = span_of(jekyll.folder, name, _SITEMAP_PLUGIN), as_string(config.get("url")).rstrip("/")
+    reader = built_in_text(span, "Sitemap: ", url if url.startswith("http") else None, "/sitemap.xml\n")
+    theme = as_string(config.get("remote_theme") or config.get("theme"))
+    if not re.fullmatch(_THEMES_WITHOUT_ROBOTS_TXT, theme):
+        reader = text_of_absent_theme(span, theme)
+    yield answers(name, stage=Stage.FALLBACK, reader=reader, advice="")
+
+
+def _is_in_plugin_group(gemfile: str) -> bool:
+    """Jekyll loads the gems of this group, whatever its config lists."""
+    is_inside = False
+    for line in gemfile.splitlines():
+        words = re.findall(r"[\w-]+", line.partition("#")[0])
+        if words[:1] in (["group"], ["end"]):
+            is_inside = "jekyll_plugins" in words
+        elif _SITEMAP_PLUGIN in words and (is_inside or "jekyll_plugins" in words):
+            return True
+    return False
+
+
 def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
-    is_page = _is_page(file.data)
     if file.program or file.is_built:
         return None
-    if not is_page and posixpath.basename(file.name) != _ROBOTS_TXT:
+    if not _is_page(file.data) and posixpath.basename(file.name) != _ROBOTS_TXT:
         if _is_page_but_for_bom(file.data):
             return not_served(site, "Jekyll copies it under its own name", _REMOVE_BOM)
         return None
     jekyll = _JekyllSite(site.folder)
+    name, url = jekyll.name_of(file), _url(jekyll, file)
+    if url == _ROBOTS_TXT or (file.name == _ROBOTS_TXT and name.startswith("../")):
+        return _why_skipped(site, jekyll, file)
+    if name == _ROBOTS_TXT and re.fullmatch(r"[\w/.-]+", url):
+        return not_served(site, "its permalink sends it elsewhere", "set `permalink: /robots.txt`")
+    if name == f"assets/{_ROBOTS_TXT}":
+        return not_served(site, f"Jekyll puts it at /{url}", "move it to the top of the site")
+    return None
+
+
+def _why_skipped(site: FrameworkSite, jekyll: _JekyllSite, file: SiteFile) -> Serving | None:
     name = jekyll.name_of(file)
-    page = jekyll.page(file) if is_page else {}
-    url = as_string(page.get("permalink")) or name
-    if name.startswith("../") and _ROBOTS_TXT in (file.name, url.lstrip("/")):
+    if name.startswith("../"):
         return _judge_outside_source(site, jekyll)
-    if url.lstrip("/") != _ROBOTS_TXT:
-        if name == _ROBOTS_TXT and re.fullmatch(r"[\w/.-]+", url):
-            return not_served(site, "its permalink sends it elsewhere", "set `permalink: /robots.txt`")
-        return None
-    if verdict := _judge_published(site, jekyll, file) or _judge_exclusion(site, jekyll, name):
-        return verdict
-    static_file = site.folder.name_of(jekyll.source.locate(_ROBOTS_TXT))
-    has_rival = name != _ROBOTS_TXT and site.folder.has_file(static_file)
-    if (
-        has_rival
-        and not _is_excluded(jekyll.config, _ROBOTS_TXT)
-        and not _is_page(site.folder.read(static_file))
-    ):
-        return beaten(site, static_file, "Jekyll copies {} over it")
-    if jekyll.layouts(page):
-        reason = f'Jekyll wraps it in the HTML of the layout "{as_string(page["layout"])}"'
-        return not_served(site, reason, "add `layout: null` to the front matter", is_made=True)
-    return _judge_base_path(site, jekyll)
+    return _judge_published(site, jekyll, file) or _judge_exclusion(site, jekyll, name)
 
 
 def _judge_outside_source(site: FrameworkSite, jekyll: _JekyllSite) -> Serving | None:
@@ -199,13 +255,11 @@ def _judge_exclusion(site: FrameworkSite, jekyll: _JekyllSite, name: str) -> Ser
     return not_served(site, reason, "take it off that list, or add it to `include`")
 
 
-def _judge_base_path(site: FrameworkSite, jekyll: _JekyllSite) -> Serving | None:
+def _base_path(jekyll: _JekyllSite) -> str:
     base = base_path(jekyll.config.get("baseurl"))
-    if not re.fullmatch(r"[\w/-]+", base) or site.folder.has("CNAME"):
-        return None
-    if any("baseurl" in other for other in jekyll.other_configs().values()):
-        return None
-    return under_base_path(site, base, jekyll.config_name)
+    if not re.fullmatch(r"[\w/-]+", base) or jekyll.folder.has("CNAME"):
+        return ""
+    return "" if any("baseurl" in other for other in jekyll.other_configs().values()) else base
 
 
 def _render(site: FrameworkSite, file: SiteFile) -> Placement:
@@ -269,10 +323,12 @@ JEKYLL = Framework(
     _NAME,
     detect=_detect,
     is_fallback=True,
+    words=(_SITEMAP_PLUGIN,),
     output_folders=("_site",),
     static=StaticFolder(
         "", configured=lambda site: [site.folder.name_of(_JekyllSite(site.folder).source.path)]
     ),
+    layers=_layers,
     judge=_judge,
     render=_render,
 )

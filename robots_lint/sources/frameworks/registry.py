@@ -10,6 +10,7 @@ from robots_lint.sources.frameworks.framework import Framework
 from robots_lint.sources.frameworks.gatsby import GATSBY, GATSBY_ROBOTS_TXT
 from robots_lint.sources.frameworks.hugo import HUGO
 from robots_lint.sources.frameworks.jekyll import JEKYLL
+from robots_lint.sources.frameworks.mkdocs import MKDOCS
 from robots_lint.sources.frameworks.next import NEXT_JS
 from robots_lint.sources.frameworks.next_sitemap import NEXT_SITEMAP
 from robots_lint.sources.frameworks.nuxt import NUXT
@@ -19,6 +20,7 @@ from robots_lint.sources.frameworks.sveltekit import SVELTEKIT
 from robots_lint.sources.frameworks.tanstack import TANSTACK_START
 from robots_lint.sources.frameworks.vite import REACT_ROUTER, REMIX, VITE
 from robots_lint.sources.frameworks.vite_sitemap import VITE_SITEMAP
+from robots_lint.sources.frameworks.vitepress import VITEPRESS
 
 # Where several share a folder and have a use for the same file, the first one decides.
 FRAMEWORKS: list[Framework] = [
@@ -44,12 +46,14 @@ FRAMEWORKS: list[Framework] = [
     table.RAILS,
     table.MIDDLEMAN,
     table.LARAVEL,
-    table.MKDOCS,
     table.ANSIBLE,
     table.SHOPIFY,
     HUGO,
     JEKYLL,
     VITE,
+    # Docs come after any application in their folder.
+    MKDOCS,
+    VITEPRESS,
     VITE_SITEMAP,
     OTHER_PLUGINS,
 ]

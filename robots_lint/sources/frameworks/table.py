@@ -1,11 +1,8 @@
 """The frameworks that need only a few fields."""
 
-from robots_lint.files.paths import shown
 from robots_lint.sources.frameworks.folder import (
-    CannotTell,
     FrameworkFolder,
     FrameworkSite,
-    as_string,
     as_strings,
     as_table,
 )
@@ -45,20 +42,6 @@ def _judge_gatsby(site: FrameworkSite, file: SiteFile) -> Serving | None:
         return None
     verdict = beaten(site, _GATSBY_CONFIG.name(site), f"{_GATSBY_PLUGIN} in {{}} overwrites it")
     return verdict._replace(winner="")  # its options are not read, so there is no source to check instead
-
-
-def _mkdocs_folders(site: FrameworkSite) -> list[str]:
-    config = as_table(site.folder.data("mkdocs.yml", "pyyaml"))
-    config = as_table(site.folder.data(as_string(config.get("INHERIT")), "pyyaml")) | config
-    if "hooks" in config:
-        return []
-    docs = config.get("docs_dir") or "docs"
-    if not isinstance(docs, str):
-        label = shown(site.folder.locate("mkdocs.yml"))
-        raise CannotTell(f"`docs_dir` in {label} is computed", "write out the value of `docs_dir`")
-    # The theme's own folder is copied too, and the site may be built into a folder that is committed.
-    others = as_strings([as_table(config.get("theme")).get("custom_dir"), config.get("site_dir")])
-    return [site.folder.name_of(name) for name in (docs, *others)]
 
 
 def _requires_laravel(folder: FrameworkFolder) -> bool:
@@ -107,7 +90,6 @@ LARAVEL = Framework(
     judge=lambda site, file: _judge_view(site, file, "Laravel", "resources/views/"),
 )
 MIDDLEMAN = Framework("Middleman", files=("config.rb",), view_engines={"source": "rails"})
-MKDOCS = Framework("MkDocs", files=("mkdocs.yml",), static=StaticFolder("docs", ("",), _mkdocs_folders))
 RAILS = Framework(
     "Rails",
     files=("config/routes.rb",),
