@@ -251,6 +251,9 @@ def _with_cause(problem: Problem, outcome: Outcome, breach: Breach, agents: list
     if "*" in outcome.claim.glob or outcome.claim.url_list:
         advice += f"; if this is meant, {_how_to_accept(outcome, deciding)}"
     label = f"{_who(agents[0])} obeys the group for {quote(heading.value)} (line {robots.place(heading)})"
+    if deciding.allow and deciding.glob == "/*" and outcome.source.language.has_default_rules:
+        # That rule can be a default, which stands nowhere.
+        return problem._replace(label=label, options=list(_ways_to_block(outcome, url, agents)))
     return problem._replace(label=label, help=advice)
 
 

@@ -141,6 +141,7 @@ class Language(NamedTuple):
     one_agent_each: str = "give each crawler its own User-agent line"
     one_path_each: str = "give each path a line of its own"
     prints_host: bool = False  # a Host line that the author cannot turn off
+    has_default_rules: bool = False  # it prints "Allow: /" where the author gives no rules
     takes_fixes: bool = True
 
 

@@ -118,7 +118,7 @@ def outcome(project):
         ),
         ("@11ty/eleventy", "export default (c) => { c.addPassthroughCopy(process.env.A) }", UNDECIDED),
         ("vite", "export default { base: 'https://cdn.example/a/' }", HOLDS),
-        ("gatsby", "module.exports = { plugins: [{ resolve: `gatsby-plugin-robots-txt` }] }", FAILS),
+        ("gatsby", "module.exports = { plugins: [{ resolve: `gatsby-plugin-robots-txt` }] }", UNDECIDED),
         ("gatsby", "module.exports = { plugins: [/* 'gatsby-plugin-robots-txt' */ process.env.A] }", HOLDS),
         ("@11ty/eleventy", "export default (c) => { /* c.addPassthroughCopy('src/robots.txt') */ }", FAILS),
         ("@11ty/eleventy", "export default (c) => { c.addPassthroughCopy('src/robots.txt') }", FAILS),

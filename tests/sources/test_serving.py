@@ -184,12 +184,12 @@ def test_an_expectation_is_judged_on_the_source_that_wins(project, site, winner,
             "the build fails",
         ),
         (
-            package("gatsby")
+            package("gatsby", "gatsby-plugin-robots-txt", version="1")
             | {
                 "static/robots.txt": OPEN,
                 "gatsby-config.js": "module.exports = { plugins: ['gatsby-plugin-robots-txt'] }",
             },
-            "gatsby-plugin-robots-txt in gatsby-config.js overwrites it",
+            "gatsby-config.js uses gatsby-plugin-robots-txt, whose robots.txt replaces any other",
         ),
         (NEXT | {"app/robots.ts": PROGRAM, "app/robots.txt/route.ts": ROUTE}, "both are checked"),
     ],

@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING
 
 from robots_lint.files.snapshot import Search
 from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, CannotTell, FrameworkSite
-from robots_lint.sources.frameworks.layers import Effect, Layer, Stage, merged, unreadable
+from robots_lint.sources.frameworks.layers import (
+    Effect,
+    Layer,
+    Stage,
+    answers,
+    merged,
+    turns_away,
+    unreadable,
+)
 from robots_lint.sources.frameworks.nuxt import CONFIG, NUXT, route_of
 from robots_lint.sources.frameworks.plugins import POLICY_LANGUAGE, Plugin, plugin_framework
 from robots_lint.sources.frameworks.versions import NEWEST, PackageVersion, installed_version
@@ -24,6 +32,7 @@ ROBOTS, SEO, SIMPLE_ROBOTS = "@nuxtjs/robots", "@nuxtjs/seo", "nuxt-simple-robot
 _PLUGINS = [Plugin(package, CONFIG, "modules") for package in (ROBOTS, SEO, SIMPLE_ROBOTS)]
 # The major version of @nuxtjs/robots that each one of @nuxtjs/seo depends on.
 _BROUGHT_BY_SEO = {2: 5, 3: 5, 4: 5, 5: 6}
+_RENAMED_FILE = "public/_robots.txt"
 _HOOKS = ("robots:config", "robots:robots-txt", "site-config:init")
 _SETS_INDEXABLE = rb"updateSiteConfig\([^)]{0,500}\b(?:indexable|env)\b"
 _RULES_LANGUAGE = POLICY_LANGUAGE._replace(
@@ -69,6 +78,8 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
     plugin = next((each for each in _PLUGINS if each.is_named(site) and each.ask(site, _is_listed)), None)
     if plugin is None:
         yield from _in_other_configs(site, "|".join(each.package for each in _PLUGINS).encode())
+        if b"extends" not in site.folder.read(CONFIG.name(site)):
+            yield from _unmerged(site)
         return
     version = _version(site, plugin)
     static_files = NUXT.static.layers(site) if NUXT.static else []
@@ -80,6 +91,7 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
         return
     file = plugin.ask(site, partial(_merged_file, site))
     if file is None:
+        yield from _unmerged(site)
         return
     yield from _changes(site)
     source = plugin._replace(language=_MERGING_LANGUAGE if file else plugin.language).source(site, prints)
@@ -87,9 +99,19 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
         # It stays in place. A server sends that one, but `nuxt generate` can write over it.
         yield source._replace(effect=Effect.ALSO_ANSWERS, stage=Stage.FALLBACK, advice="keep one of them")
     else:
-        yield source._replace(reason=f"{ROBOTS} in {{}} answers instead", advice=_ADVICE)
+        yield source._replace(advice=_ADVICE)
     if file:
-        yield merged(file, f"{ROBOTS} in {{}} merges its rules", stage=Stage.AFTER_BUILD)
+        yield merged(file, f"{{}} uses {ROBOTS}, which merges its rules", stage=Stage.AFTER_BUILD)
+    if file != _RENAMED_FILE and site.folder.has_file(_RENAMED_FILE):
+        yield answers(_RENAMED_FILE, stage=Stage.FALLBACK)
+
+
+def _unmerged(site: FrameworkSite) -> Iterator[Layer]:
+    """The module renames public/robots.txt at the first build, so that name outlives it."""
+    if site.folder.has_file(_RENAMED_FILE):
+        reason = f"only {ROBOTS} reads this name, and it makes no robots.txt here"
+        yield turns_away(_RENAMED_FILE, (0, 0), reason, "rename it to robots.txt", stage=Stage.FALLBACK)
+        yield answers(_RENAMED_FILE, stage=Stage.FALLBACK)
 
 
 def _changes(site: FrameworkSite) -> Iterator[Layer]:

@@ -161,7 +161,7 @@ class PluginConfig(Printer):
         self.run.budget.spend(1)
         value = self.run.settled(awaited(value.cause if isinstance(value, Spread) else value))
         if isinstance(value, Record) and value.rest:
-            yield value.rest
+            yield value.rest.derive(value.rest.name, value.rest.span, " with other keys")
         elif isinstance(value, list) and depth < _DEEPEST_LIST:
             for item in value:
                 yield from self._flattened(item, depth + 1)

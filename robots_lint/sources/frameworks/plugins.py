@@ -27,6 +27,7 @@ POLICY_LANGUAGE = Language(
     empty_rule='disallow: ""',
     one_agent_each="give userAgent a list, with one crawler an item",
     one_path_each="give a list, with one path an item",
+    has_default_rules=True,
     takes_fixes=False,  # the rest of the config is not run, and may use the same values
 )
 
@@ -80,7 +81,7 @@ class Plugin(NamedTuple):
             return printed(self.package, self.config.arguments, prints, interpreter)
 
         program = ProgramType("plugin", entry, language=self.language, without_text=_without_text)
-        wins = f"{self.package} in {{}} overwrites it"
+        wins = f"{{}} uses {self.package}, whose robots.txt replaces any other"
         return answers(self.config.name(site), wins, stage=Stage.AFTER_BUILD, reader=program)
 
 

@@ -64,7 +64,7 @@ def _in_catalog(site: FrameworkSite, package: str, name: str) -> str:
     """pnpm and Yarn keep catalogs in a file of their own, and Bun in package.json."""
     for folder in _folders(site):
         manifest = as_table(folder.data("package.json"))
-        files = (folder.data("pnpm-workspace.yaml"), folder.data(".yarnrc.yml"))
+        files = (folder.data("pnpm-workspace.yaml", "js-yaml"), folder.data(".yarnrc.yml", "js-yaml"))
         for holder in map(as_table, (*files, manifest, manifest.get("workspaces"))):
             catalogs = {"default": holder.get("catalog")} | as_table(holder.get("catalogs"))
             if wanted := as_table(catalogs.get(name)).get(package):

@@ -1,9 +1,10 @@
 """The variants of a program: what it exports, and what the framework makes of that."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from robots_lint.errors import Position
-from robots_lint.protocol.lines import Positions
+from robots_lint.protocol.lines import Line, Positions
 from robots_lint.sources.environments import Environment
 from robots_lint.sources.javascript.calls import REQUEST
 from robots_lint.sources.javascript.fixable import GuardedMap, LiteralUses
@@ -88,6 +89,9 @@ class _Runs:
             )
             for variant in found
         ]
+        for variant in variants:
+            if variant.included_lines:
+                variant.robots.place = partial(_place, variant.included_lines, variant.robots.place)
         return Reading(tuple(variants), dropped_keys=tuple(sorted(self._dropped_keys)))
 
     def _evaluate(self, run: Run) -> Text | None:
@@ -105,6 +109,11 @@ class _Runs:
         if text and interpreter.included_lines:
             self._included_lines[text.data] = interpreter.included_lines
         return text
+
+
+def _place(included: Mapping[int, Position], own_place: Callable[[Line], int], line: Line) -> int:
+    """A line that is taken from another file goes by its number there."""
+    return (included[line.number].line or 1) if line.number in included else own_place(line)
 
 
 def route_handler(interpreter: Interpreter) -> Text:
