@@ -287,7 +287,7 @@ def main():
     matching(300, 20, rng)
     matching(3_000, 100, rng)
     # In processes of their own, which are still small when they measure memory.
-    for script in ("waits.py", "site_dir.py", "logs.py"):
+    for script in ("waits.py", "site_dir.py", "url.py", "logs.py"):
         subprocess.run([sys.executable, str(Path(__file__).with_name(script))], check=True)
 
 

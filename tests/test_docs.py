@@ -1,22 +1,18 @@
 """The docs, run as they are printed."""
 
 import doctest
-import os
 import re
 import runpy
 import shlex
 import shutil
-import subprocess
-import sys
 import zipfile
-from types import SimpleNamespace
 
 import pytest
 import yaml
 
 from robots_lint.commands import check, logs
 from tests.check.site_support import NOINDEX
-from tests.support import CLOSED_ADMIN, EXPECT_ADMIN, ROOT, group
+from tests.support import CLOSED_ADMIN, ROOT, group
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
 CLOSED = group(["Disallow: /"])
@@ -168,48 +164,15 @@ def test_built_output(repo):
         assert repo.run().code == code
 
 
-def test_application_code():
-    names = {}
-    exec(recipe("A robots.txt served by application code"), names)
-
-    def client(text):
-        return SimpleNamespace(get=lambda path: SimpleNamespace(content=text.encode()))
-
-    names["test_robots_txt"](client(CLOSED_ADMIN))
-    with pytest.raises(AssertionError, match="must be allowed"):
-        names["test_robots_txt"](client(CLOSED))
-
-
-@pytest.mark.parametrize(
-    ("curl", "code"),
-    [
-        ("printf 'HTTP/2 200\\r\\n\\r\\n'; cat public/robots.txt", 0),
-        ("printf 'HTTP/2 200\\r\\n\\r\\n'; cat public/robots.txt; exit 18", 18),
-        ("printf 'HTTP/2 200\\r\\n\\r\\n'; cat public/robots.txt; echo Disallow: /b", 1),
-        ("true", 2),
-    ],
-)
-def test_the_scheduled_workflow(project, curl, code):
-    project.write("robots-lint.toml", EXPECT_ADMIN)
-    project.write("public/robots.txt", CLOSED_ADMIN)
-    [job] = yaml.safe_load(blocks(page("evidence.md"), "yaml")[0])["jobs"].values()
-    stand_ins = f'curl() ({curl}); robots-lint() {{ "$PYTHON" -m robots_lint "$@"; }}\n'
-    command = [job["steps"][-1]["shell"], "-eo", "pipefail", "-c", stand_ins + job["steps"][-1]["run"]]
-    assert subprocess.run(command, env=os.environ | {"PYTHON": sys.executable}).returncode == code
-
-
 def test_the_example_of_a_site(repo):
     repo.lay({"dist/index.html": '<a href="/search/">Search</a>', "dist/search/index.html": NOINDEX})
     repo.write("dist/robots.txt", group(["Disallow: /search/"]))
     run_session(repo, blocks(page("site.md"), "console")[0])
 
 
-def test_the_examples_of_evidence(repo):
-    [live], [cost] = blocks(page("evidence.md"), "console"), blocks(page("logs.md"), "console")
+def test_the_example_of_a_cost(repo):
+    [cost] = blocks(page("logs.md"), "console")
     repo.write("public/robots.txt", CLOSED_ADMIN)
-    served = f"HTTP/2 200\ncontent-type: text/plain\n\n{CLOSED_ADMIN}\nUser-agent: Applebot\nDisallow: /\n"
-    assert repo.run("--response", "-", stdin=served).out == live.partition("\n")[2]
-
     repo.commit()
     repo.git("branch", "-M", "main")
     repo.write("public/robots.txt", CLOSED_ADMIN + "Disallow: /tags/\nDisallow: /b\nDisallow: /tmp/\n")

@@ -23,7 +23,7 @@ from robots_lint.rules.sitemaps import is_local
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.reading import LIMIT, source_of
 from robots_lint.sources.source import Doubt, Language, Serving, Source, Variant
-from robots_lint.text import count, decode, quote
+from robots_lint.text import count, decode
 
 
 class _BelowHeaders(NamedTuple):
@@ -63,7 +63,7 @@ def plan_live(own: InRepository, response: Response, asked: Asked) -> Plan:
     task = Task(first, lint=not live.delivery.cause, evidence=live, comments=comments, levels=_levels(live))
     project = own.project._replace(targets={**own.project.targets, served.path: target})
     tasks = [task, *(Task(other, lint=False) for other in others)]
-    notes, caveats = list(_notes(live, own, asked)), list(_caveats(own, asked))
+    notes, caveats = list(_notes(live, own, asked)), list(_caveats(live, own, asked))
     return Plan(project, tasks, notes, caveats, [], footnote=_where_from(live))
 
 
@@ -72,10 +72,14 @@ def _levels(live: LiveFile) -> dict[str, str]:
     if live.is_closed_without_a_reason:
         levels["blocks-everything"] = ERROR
     urls = [decode(line.value) for line in live.served.sitemaps]
-    if all(live.echoes_the_request(url) for url in urls if is_local(web_host(url) or "")):
-        levels["sitemap-local-host"] = NOTICE
+    local = [url for url in urls if is_local(web_host(url) or "")]
+    if all(map(live.echoes_the_request, local)):
+        # A host that the source spells out does not come from the request.
+        written = decode(live.source.data) if live.source else ""
+        is_written = any(f"//{web_host(url)}" in written for url in local)
+        levels["sitemap-local-host"] = NOTICE if is_written else OFF
     if all(live.echoes_the_request(url) for url in urls if live.site and is_off_site(url, live.site)):
-        levels["sitemap-other-host"] = NOTICE
+        levels["sitemap-other-host"] = OFF
     return levels
 
 
@@ -161,7 +165,9 @@ def _notes(live: LiveFile, own: InRepository, asked: Asked) -> Iterator[str]:
         )
 
 
-def _caveats(own: InRepository, asked: Asked) -> Iterator[str]:
+def _caveats(live: LiveFile, own: InRepository, asked: Asked) -> Iterator[str]:
+    if live.has_echoed_sitemap:
+        yield "a Sitemap line has the local address that was asked, which is right if the app takes it from the request"
     if asked.origins and own.source is None and own.project.targets:
         yield own.why_none
     if asked.environment and own.environment != PRODUCTION and not own.target.assignments:
@@ -192,5 +198,5 @@ def _where_from(live: LiveFile) -> str:
     redirects = live.response.redirects
     if not redirects or live.delivery.cause:
         return ""
-    hops, target = count(len(redirects), "redirect"), redirects[-1].header("location")
-    return f"the file comes from {quote(target)}, after {hops}; its rules hold for the host that was asked"
+    hops, target = count(len(redirects), "redirect"), redirects[-1].quoted_location
+    return f"the file comes from {target}, after {hops}; its rules hold for the host that was asked"

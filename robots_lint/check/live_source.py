@@ -80,7 +80,11 @@ def _likeliest(project: Project, asked: Asked) -> list[Target]:
     environment = (asked.environment or PRODUCTION).lower()
     targets = project.live_targets()
     if environment != PRODUCTION and not project.named:
-        for_staging = [target for target in project.targets.values() if is_for_staging(target.source)]
+        for_staging = [
+            target
+            for target in project.targets.values()
+            if is_for_staging(target.source) and not target.is_sample
+        ]
         by_name = [
             target for target in for_staging if environment in words(os.path.basename(target.source.path))
         ]

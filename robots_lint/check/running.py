@@ -1,18 +1,85 @@
 """The plan of a run with `--url`: the site's robots.txt as any live file, and then its pages."""
 
+from collections.abc import Callable, Iterable, Iterator
+
+from robots_lint.analysis.proofs import blocks_site
 from robots_lint.check.live import plan_live
-from robots_lint.check.live_source import Asked, find_in_repository
+from robots_lint.check.live_source import Asked, InRepository, find_in_repository
 from robots_lint.check.plan import Plan
 from robots_lint.files.checkout import checkout
-from robots_lint.live.address import spellings
+from robots_lint.live.address import preview_platform, spellings
 from robots_lint.live.client import Client
+from robots_lint.live.crawl import RESOURCE, Crawl
+from robots_lint.live.delivery import FILE, delivery_of
 from robots_lint.project.project import Request
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.site.model import Site
+from robots_lint.site.view import GOOGLEBOT
+from robots_lint.sources.environments import PRODUCTION
+from robots_lint.text import count, join, shorten
+
+WatchRequests = Callable[[str, Iterable[str]], Iterable[str]]  # may show progress
+
+_IF_A_PREVIEW = "if this is one, add --environment staging"
 
 
-def plan_site(request: Request, client: Client, environment: str | None, pages: int, watch: object) -> Plan:
+def plan_site(
+    request: Request, client: Client, environment: str | None, pages: int, watch: WatchRequests
+) -> Plan:
     address = client.address
-    asked = Asked(
-        address.robots_url, "robots-lint --url ADDRESS PATH", environment, spellings(address.origin)
-    )
+    naming = "robots-lint --url ADDRESS PATH"
+    asked = Asked(address.robots_url, naming, environment, spellings(address.origin))
     own = find_in_repository(checkout(), request, asked)
-    return plan_live(own, client.get_robots(), asked)
+    response = client.get_robots()
+    plan = plan_live(own, response, asked)
+
+    delivery, robots = delivery_of(response), RobotsFile(response.body)
+    platform = preview_platform(address.origin) if environment is None else None
+    is_closed = blocks_site(robots.rules_for(GOOGLEBOT))
+    if platform and is_closed:
+        plan.notes.append(f"{platform} serves previews at such addresses; {_IF_A_PREVIEW}")
+    if not pages:
+        return plan
+    if delivery.kind != FILE and not delivery.may_be_meant:
+        plan.caveats.append("no page is read, as the site gives no robots.txt to go by")
+        return plan
+    if is_closed:  # `blocks-everything` speaks where that is not meant
+        plan.caveats.append("no page is read, as robots.txt closes the site to Googlebot")
+        return plan
+    config = own.target.config
+    crawl = Crawl(client, robots, config.site if config else None, pages)
+    for _ in watch(address.origin, crawl.read()):
+        pass  # the site is read as its paths are drawn
+    return _with_pages(plan, own, crawl, platform)
+
+
+def _with_pages(plan: Plan, own: InRepository, crawl: Crawl, platform: str | None) -> Plan:
+    advice = f"{platform} puts noindex on its previews; {_IF_A_PREVIEW}" if platform else ""
+    site = crawl.answers.site(is_production=own.environment == PRODUCTION, noindex_advice=advice)
+    plan.notes.extend(crawl.answers.reader.notes)
+    plan.caveats.extend(_extent(crawl, site))
+    plan.other_inputs.extend((unserved, own.target.config) for unserved in crawl.unserved)
+    first, *others = plan.tasks
+    return plan._replace(tasks=[first._replace(site=site), *others])
+
+
+def _extent(crawl: Crawl, site: Site) -> Iterator[str]:
+    answers = crawl.answers
+    sitemaps = [sitemap for sitemap in answers.reader.sitemaps.values() if not sitemap.instead]
+    parts = [count(len(answers.reader.pages), "page")]
+    if sitemaps:
+        parts.append(f"{count(len(sitemaps), 'sitemap')} with {count(len(site.listed), 'URL')}")
+    if resources := len(crawl.asked[RESOURCE].intersection(site.files)):
+        parts.append(count(resources, "CSS or script file"))
+    extent = f"read {join(parts)}"
+    if answers.address and answers.address != answers.origin:
+        extent += f"; URLs on {shorten(answers.address)} were asked of {answers.origin}"
+    yield extent
+    if unread := crawl.unread_pages:
+        yield f"that is a sample, which leaves out {count(unread, 'known URL')}; --pages sets its size"
+    if crawl.unread_sitemaps:
+        yield f"the sample leaves out {count(crawl.unread_sitemaps, 'sitemap')}"
+    elsewhere = {url.origin for url in answers.reader.named_sitemaps if not answers.own([url])}
+    if elsewhere and not crawl.unserved:
+        hosts = join([shorten(origin) for origin in sorted(elsewhere)])
+        yield f"sitemaps on {hosts} are not checked; if that is this site's address, set `site` to it in the config"

@@ -1,19 +1,11 @@
-"""The options that say how to ask a running site, and the commands that take its address for a file."""
+"""The options that say how to ask a running site."""
 
 import os
 from argparse import Namespace
-from contextlib import closing
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from robots_lint.commands.inputs import read_robots
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
-from robots_lint.files.paths import shown
-from robots_lint.project.config import Config
-from robots_lint.project.configs import Configs
-from robots_lint.protocol.robots import RobotsFile
-from robots_lint.protocol.urls import ROBOTS_PATH, is_address
-from robots_lint.reporters import console
 from robots_lint.reporters.escaping import hide
 
 if TYPE_CHECKING:
@@ -21,13 +13,6 @@ if TYPE_CHECKING:
 
 HEADERS_VARIABLE = "ROBOTS_LINT_HEADERS"
 DEFAULT_PAGES = 50
-FILE_HELP = "a robots.txt, its source, a site's http address, or - for standard input"
-
-
-class NamedRobots(NamedTuple):
-    label: str  # with no secret in it
-    robots: RobotsFile
-    config: Config | None
 
 
 def add_options(parser: Parser) -> None:
@@ -63,38 +48,3 @@ def client_for(url: str, args: Namespace, pages: int = 0, *, sends_headers: bool
     address = parse_address(url, lines if sends_headers else ())
     hide(address.secrets)
     return Client(address, whole_number(args.wait, "--wait", 0), pages)
-
-
-def read_each(configs: Configs, names: list[str], args: Namespace) -> list[NamedRobots]:
-    """Files or addresses. Headers are for one origin: the last."""
-    addresses = list(filter(is_address, names))
-    if not addresses:
-        refuse_without_address(args, "its address in place of a file")
-    found = []
-    for name in names:
-        if is_address(name):
-            with closing(client_for(name, args, sends_headers=name == addresses[-1])) as client:
-                robots = _served_robots(client)
-            found.append(NamedRobots(client.address.robots_url, robots, configs.nearest(configs.cwd)))
-        else:
-            robots = read_robots(configs, name, args.environment)
-            found.append(NamedRobots(shown(name), robots, configs.governing(name)))
-    return found
-
-
-def _served_robots(client: "Client") -> RobotsFile:
-    """Only an answer that a sound site can give has verdicts."""
-    from robots_lint.live.delivery import delivery_of
-
-    address, response = client.address, client.get_robots()
-    delivery = delivery_of(response)
-    if delivery.cause and not delivery.may_be_meant:
-        raise InputError(f"{address.origin}: {delivery.reason}; {delivery.advice}")
-    if address.path not in ("/", ROBOTS_PATH):
-        console.warn(f"note: crawlers ask only for {address.robots_url}, so that is what is read")
-    robots = RobotsFile(response.body)
-    if delivery.cause:
-        console.warn(f"note: {address.origin}: {delivery.reason}")
-    elif robots.why_unreadable:
-        console.warn(f"note: {address.robots_url}: {robots.why_unreadable}")
-    return robots

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from robots_lint.analysis.budget import Budget
 from robots_lint.analysis.proofs import PROOF_STEPS, extent
 from robots_lint.commands import asking
+from robots_lint.commands.inputs import FILE_HELP, read_each
 from robots_lint.commands.parser import Parser
 from robots_lint.files.checkout import checkout
 from robots_lint.project.configs import Configs
@@ -41,7 +42,7 @@ def main(argv: list[str]) -> int:
     parser = Parser(
         "crawlers", "List the known crawlers by purpose, and what a file lets each fetch.", _EPILOG
     )
-    parser.add_argument("file", nargs="?", metavar="FILE", help=asking.FILE_HELP)
+    parser.add_argument("file", nargs="?", metavar="FILE", help=FILE_HELP)
     asking.add_options(parser)
     parser.add_environment()
     parser.add_config()
@@ -49,7 +50,7 @@ def main(argv: list[str]) -> int:
     args = parser.parse_args(argv)
     rows = [_Row(crawler) for crawler in CRAWLERS]
     if args.file is not None:
-        [(_, robots, _)] = asking.read_each(Configs(checkout(), args.config), [args.file], args)
+        [(_, robots, _)] = read_each(Configs(checkout(), args.config), [args.file], args)
         rows = list(_rows(robots))
     if args.format == "json":
         console.write(to_json({"version": 1, "crawlers": [_fields(row) for row in rows]}) + "\n")

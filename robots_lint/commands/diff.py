@@ -14,6 +14,7 @@ from robots_lint.check.comparing import (
 from robots_lint.check.pricing import NamedLists, Pricing
 from robots_lint.check.report import FileDiff
 from robots_lint.commands import asking
+from robots_lint.commands.inputs import read_each
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
 from robots_lint.files.checkout import checkout
@@ -74,7 +75,7 @@ def main(argv: list[str]) -> int:
         parser.error("give two files, OLD and NEW, or --base REF")
     else:
         configs = Configs(checkout(), args.config)
-        old, new = asking.read_each(configs, args.paths, args)
+        old, new = read_each(configs, args.paths, args)
         traffic = _pricing(configs, named).traffic_for(new.config) if named.has_urls else None
         diffs = [FileDiff(new.label, diff_files(old.robots, new.robots, traffic=traffic))]
     if args.format == "json":

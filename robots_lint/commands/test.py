@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from robots_lint.commands import asking
+from robots_lint.commands.inputs import FILE_HELP, read_each
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
 from robots_lint.expectations.agents import parse_agents
@@ -34,7 +35,7 @@ _ALWAYS_ALLOWED = ": robots.txt itself is always allowed"
 def main(argv: list[str]) -> int:
     parser = Parser("test", "Say whether a crawler may fetch a URL, and which line decides.", _EPILOG)
     add = parser.add_argument
-    add("file", metavar="FILE", help=asking.FILE_HELP)
+    add("file", metavar="FILE", help=FILE_HELP)
     add("url", nargs="*", default=[], metavar="URL", help="a path or a full URL; * is an ordinary character")
     add(
         "--agent",
@@ -64,7 +65,7 @@ def main(argv: list[str]) -> int:
         if url.lower() in crawlers.KNOWN or url.startswith("@"):
             raise InputError(f"{quote(url)} is not a URL; write --agent {url}")
     configs = Configs(checkout(), args.config)
-    [(_, robots, config)] = asking.read_each(configs, [args.file], args)
+    [(_, robots, config)] = read_each(configs, [args.file], args)
     agents = parse_agents(args.agent or ["Googlebot"], config.sets if config else {}).resolve(robots)
     site, column = config.site if config else None, args.column or (config.column if config else None)
     lists = (_listed(configs, path, column, site) for path in args.urls)

@@ -22,14 +22,15 @@ from robots_lint.errors import InputError
 from robots_lint.files.snapshot import too_large
 from robots_lint.live.address import Address, can_redirect, is_loopback
 from robots_lint.live.response import MOST_REDIRECTS, Answer, Response, answer_of, response_of
-from robots_lint.protocol.urls import origin_of, same_origin, split_url, web_host
+from robots_lint.protocol.urls import origin_of, same_origin, split_url, web_host, without_values
 from robots_lint.sources.reading import LIMIT
 from robots_lint.text import decode, encode, quote
 
 AGENT = "robots-lint"
 AT_A_TIME = 4
 REQUEST_SECONDS = 20.0
-RUN_SECONDS = 120.0  # after --wait; or a second for each page that is asked for, if that is more
+RUN_SECONDS = 120.0  # after --wait
+SECONDS_PER_PAGE = 1.0  # for a run that asks for very many
 PAUSES = (1.0, 2.0)  # before each new try, where a busy server does not say how long to wait
 LONGEST_PAUSE = 10.0
 POLL_SECONDS = 0.5
@@ -46,9 +47,9 @@ _HEADERS = {
 _Value = TypeVar("_Value")
 
 
-class Fetched(NamedTuple):
+class Reply(NamedTuple):
     answer: Answer
-    robots_tags: list[str]  # each X-Robots-Tag header
+    headers: list[tuple[str, str]]  # as they came, so a name can repeat
     body: bytes  # unpacked; empty unless it is a success and of a type that is wanted
     is_cut: bool  # at the limit
 
@@ -57,7 +58,9 @@ class NoAnswer(InputError):
     """`is_lasting` says that waiting for the site to start would not help."""
 
     def __init__(self, url: str, cause: str, advice: str = "", *, is_lasting: bool = False) -> None:
-        super().__init__(f"cannot get {quote(url)}: {cause}" + (f"; {advice}" if advice else ""))
+        super().__init__(
+            f"cannot get {quote(without_values(url))}: {cause}" + (f"; {advice}" if advice else "")
+        )
         self.cause, self.is_lasting = cause, is_lasting
 
 
@@ -77,7 +80,7 @@ def in_background(work: Callable[[], _Value]) -> "futures.Future[_Value]":
 
 class Client:
     def __init__(self, address: Address, wait: float = 0, pages: int = 0) -> None:
-        self.address, self.run_seconds = address, max(RUN_SECONDS, pages)
+        self.address, self.run_seconds = address, max(RUN_SECONDS, pages * SECONDS_PER_PAGE)
         self._ready_by = time.monotonic() + wait
         self._deadline = self._ready_by + self.run_seconds
         self._resume_at = 0.0
@@ -96,24 +99,24 @@ class Client:
         """As a crawler gets it. These are the only redirects that can leave the origin."""
         url, answers = self.address.robots_url, []
         while True:
-            fetched = self.get(url, LIMIT, waits=True)
-            answers.append(fetched.answer)
-            if not fetched.answer.is_redirect or len(answers) > MOST_REDIRECTS:
+            reply = self.get(url, LIMIT, waits=True)
+            answers.append(reply.answer)
+            if not reply.answer.is_redirect or len(answers) > MOST_REDIRECTS:
                 break
-            url = self._next_hop(url, fetched.answer.header("location"))
-        if fetched.is_cut:
-            raise too_large(quote(url), LIMIT, "a robots.txt once unpacked")
-        return response_of(answers, fetched.body, self.address.robots_url)
+            url = self._next_hop(url, reply.answer)
+        if reply.is_cut:
+            raise too_large(self.address.robots_url, LIMIT, "a robots.txt once unpacked")
+        return response_of(answers, reply.body, self.address.robots_url)
 
-    def _next_hop(self, url: str, location: str) -> str:
-        target = redirect_target(url, location)
+    def _next_hop(self, url: str, redirect: Answer) -> str:
+        target, location = redirect_target(url, redirect.header("location")), redirect.quoted_location
         if target is None:
-            raise NoAnswer(url, f"it redirects to {quote(location)}, which is not an http or https URL")
+            raise NoAnswer(url, f"it redirects to {location}, which is not an http or https URL")
         if origin_of(target) == origin_of(url):
             return target
         source_ips, target_ips = (self._in_time(end, partial(self._resolve, end)) for end in (url, target))
         if not can_redirect(source_ips, target_ips):
-            raise NoAnswer(url, f"it redirects to the private address {quote(target)}, which is not followed")
+            raise NoAnswer(url, f"it redirects to the private address {location}, which is not followed")
         return target
 
     def _resolve(self, url: str) -> list[str]:
@@ -125,34 +128,34 @@ class Client:
                 return [host]
             raise NoAnswer(url, "its host name is not found") from None
 
-    def get(self, url: str, limit: int, *, only_type: str = "", waits: bool = False) -> Fetched:
+    def get(self, url: str, limit: int, *, only_type: str = "", waits: bool = False) -> Reply:
         """One URL, with no redirect followed. With `waits`, a site that is still starting gets its time."""
         ask = partial(self._ask, url, limit, only_type)
         while waits and time.monotonic() < self._ready_by:
             try:
-                fetched = ask()
-                if fetched.answer.status not in _STARTING:
-                    return self._backing_off(fetched, ask)
+                reply = ask()
+                if reply.answer.status not in _STARTING:
+                    return self._backing_off(reply, ask)
             except NoAnswer as error:
                 if error.is_lasting:
                     raise
             time.sleep(POLL_SECONDS)
         return self._backing_off(ask(), ask)
 
-    def _backing_off(self, fetched: Fetched, ask: Callable[[], Fetched]) -> Fetched:
+    def _backing_off(self, reply: Reply, ask: Callable[[], Reply]) -> Reply:
         """A pause holds for all requests, as it is the server that is busy."""
         for usual_pause in PAUSES:
-            if fetched.answer.status not in _BUSY:
+            if reply.answer.status not in _BUSY:
                 break
-            pause = max(usual_pause, _retry_after(fetched.answer))
+            pause = max(usual_pause, _retry_after(reply.answer))
             resume_at = time.monotonic() + min(pause, LONGEST_PAUSE)
             self._resume_at = max(self._resume_at, resume_at)
             if pause > LONGEST_PAUSE or resume_at >= self._deadline:
                 break
-            fetched = ask()
-        return fetched
+            reply = ask()
+        return reply
 
-    def _ask(self, url: str, limit: int, only_type: str) -> Fetched:
+    def _ask(self, url: str, limit: int, only_type: str) -> Reply:
         while (pause := min(self._resume_at, self._deadline) - time.monotonic()) > 0:
             time.sleep(pause)
         return self._in_time(url, partial(self._exchange, url, limit, only_type))
@@ -167,7 +170,7 @@ class Client:
                 raise _too_slow(url) from None
         raise NoAnswer(url, f"the run reached its limit of {self.run_seconds:g} seconds")
 
-    def _exchange(self, url: str, limit: int, only_type: str) -> Fetched:
+    def _exchange(self, url: str, limit: int, only_type: str) -> Reply:
         ends_at = time.monotonic() + REQUEST_SECONDS
         try:
             response = self._request(url)
@@ -187,7 +190,7 @@ class Client:
             raise _explained(url, error) from None
         is_cut = body.tell() > limit
         body.truncate(min(body.tell(), limit))
-        return Fetched(answer, response.headers.getlist("x-robots-tag"), body.getvalue(), is_cut)
+        return Reply(answer, headers, body.getvalue(), is_cut)
 
     def _request(self, url: str) -> urllib3.BaseHTTPResponse:
         address, headers = self.address, _HEADERS

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from robots_lint.live.response import MOST_REDIRECTS, Answer, Response
 from robots_lint.protocol.content import foreign_format, has_agent_line, wide_encoding
 from robots_lint.protocol.lines import BOM, Span
-from robots_lint.text import quote
 
 FILE = "file"  # the body's rules hold, as far as they can be read
 NO_FILE = "no file"  # everything is allowed
@@ -42,8 +41,12 @@ def is_challenge(answer: Answer) -> bool:
     return any(map(answer.header, _FIREWALL_HEADERS))
 
 
+def is_sign_in(url: str) -> bool:
+    return _SIGN_IN.search(url.partition("?")[0]) is not None
+
+
 def leads_to_sign_in(answer: Answer) -> bool:
-    return answer.is_redirect and _SIGN_IN.search(answer.header("location").partition("?")[0]) is not None
+    return answer.is_redirect and is_sign_in(answer.header("location"))
 
 
 def delivery_of(response: Response) -> Delivery:
@@ -56,16 +59,16 @@ def delivery_of(response: Response) -> Delivery:
         return Delivery(NO_FILE, hops[MOST_REDIRECTS].headers["location"].span, cause, everything, _SERVE_IT)
     subject = "/robots.txt"
     if hops:
-        subject += f" redirects to {quote(hops[-1].header('location'))}, which"
+        subject += f" redirects to {hops[-1].quoted_location}, which"
     cause = f"{subject} answers {last.status}"
     if is_challenge(last):
         cause += " with a firewall's challenge"
         return Delivery(UNSEEN, last.span, cause, "may be turned away too", LET_THROUGH)
     sign_in = next(filter(leads_to_sign_in, hops), None)
     if sign_in and last.is_success and not has_agent_line(response.body):
-        location = sign_in.headers["location"]
-        cause = f"/robots.txt redirects to the sign-in page {quote(location.value)}"
-        return Delivery(NO_FILE, location.span, cause, f"find no rules and {everything}", LET_THROUGH)
+        span = sign_in.headers["location"].span
+        cause = f"/robots.txt redirects to the sign-in page {sign_in.quoted_location}"
+        return Delivery(NO_FILE, span, cause, f"find no rules and {everything}", LET_THROUGH)
     if last.is_success:
         return _by_content(response, subject)
     if last.status == 429 or not 300 <= last.status < 500:

@@ -8,7 +8,6 @@ from robots_lint.errors import InputError
 from robots_lint.files.unpacking import unpacked
 from robots_lint.live.response import MOST_REDIRECTS, WHAT, Answer, Response, answer_of, response_of
 from robots_lint.sources.reading import LIMIT
-from robots_lint.text import quote
 
 LABEL = "<response>"
 # The hosts that these clients say they ask, and from which a view may build its Sitemap line.
@@ -24,7 +23,7 @@ def read_client_response(response: Any) -> Response:
     hops += map(_answer, getattr(response, "history", ()))
     if last.is_redirect and len(hops) < MOST_REDIRECTS:
         raise InputError(
-            f"the response is a redirect to {quote(last.header('location'))}, so it does not show the rules; "
+            f"the response is a redirect to {last.quoted_location}, so it does not show the rules; "
             "pass follow=True to Django's client, or follow_redirects=True to another"
         )
     body = _body(response) if last.is_success else b""

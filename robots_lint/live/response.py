@@ -14,6 +14,7 @@ from robots_lint.files.decoding import decoded
 from robots_lint.files.snapshot import MIB, too_large
 from robots_lint.protocol.content import STATUS_LINE, wide_encoding
 from robots_lint.protocol.lines import BOM, Positions, Span
+from robots_lint.protocol.urls import without_values
 from robots_lint.sources.reading import LIMIT, refuse_many_lines
 from robots_lint.text import count, decode, encode, encoding_of, quote
 
@@ -25,6 +26,7 @@ _STATUS = re.compile(STATUS_LINE)
 # A tool that writes CRLF for each LF doubles the CR of a header.
 _EMPTY_LINE = re.compile(rb"\n\r{0,2}\n")
 _HEADER = re.compile(rb"(?m)^([\w-]+):([^\r\n]*)")
+_LOCATION = re.compile(rb"(?im)^(location:[ \t]*)([^\r\n]*)")
 _NO_TEXT = "[\0-\x08\x0e-\x1f]|^.{0,3}[\udc80-\udcff]"
 _MOST_TRAILERS = 20
 _NOT_THE_FILE = {
@@ -58,6 +60,10 @@ class Answer(NamedTuple):
     @property
     def is_redirect(self) -> bool:
         return 300 <= self.status < 400 and bool(self.header("location"))
+
+    @property
+    def quoted_location(self) -> str:
+        return quote(without_values(self.header("location")))
 
     @property
     def is_tunnel(self) -> bool:
@@ -110,7 +116,7 @@ def read_response(data: bytes, name: str) -> Response:
     answers = _answers(data, name)
     last = answers[-1]
     redirects = tuple(answer for answer in answers if answer.is_redirect)
-    head = data[: last.end]
+    head = _LOCATION.sub(_without_secrets, data[: last.end])
     if len(redirects) > MOST_REDIRECTS:
         return Response(head, redirects, last, b"", is_recoded)
     try:
@@ -123,6 +129,12 @@ def read_response(data: bytes, name: str) -> Response:
         body = _unpack(last, body, name)
     refuse_many_lines(name, body)
     return Response(head, redirects, last, body, is_recoded)
+
+
+def _without_secrets(header: re.Match[bytes]) -> bytes:
+    """A finding shows this line. Its length stays, so that spans do."""
+    size = len(header[2])
+    return header[1] + encode(without_values(decode(header[2])))[:size].ljust(size)
 
 
 class _Unusable(Exception):
@@ -167,7 +179,7 @@ def _leads_on(answer: Answer) -> bool:
 def _refuse_unfinished(last: Answer) -> None:
     if last.is_redirect:
         raise _Unusable(
-            f"ends at a redirect to {quote(last.header('location'))}; "
+            f"ends at a redirect to {last.quoted_location}; "
             "run curl with -L, and if you did, with -S to see why it stopped"
         )
     if 100 <= last.status < 200 or last.is_tunnel:

@@ -49,6 +49,10 @@ class LiveFile:
         host = web_host(url) or ""
         return origin_of(url) in self._asked_origins and (is_local(host) or "." not in host)
 
+    @cached_property
+    def has_echoed_sitemap(self) -> bool:
+        return any(self.echoes_the_request(decode(line.value)) for line in self.served.sitemaps)
+
     @property
     def is_bad(self) -> bool:
         """A site that has no rules can answer 404 on purpose."""
@@ -162,10 +166,9 @@ def served_differs(live: LiveFile) -> Iterator[Problem]:
     for change in diff.changes:
         span, grave = live.span_of(lines.get(change.place or 0)), change.new_line in closing
         yield Problem(span, _other_verdict(change, name), advice, grave=grave)
-    is_echoed = any(live.echoes_the_request(decode(line.value)) for line in live.served.sitemaps)
     for record in diff.other:
         line = lines[record.line] if record.change == "added" else None
-        minor = is_echoed and record.field == "Sitemap"
+        minor = record.field == "Sitemap" and live.has_echoed_sitemap
         yield Problem(live.span_of(line), _other_record(record, source), advice, minor=minor)
     if diff.undecided:
         message = (
@@ -185,8 +188,8 @@ def _advice(source: Source, live: LiveFile) -> str:
                 f"these are the rules that {source.label} makes {variant.branch}; "
                 f"give the build that is deployed {live.environment}'s settings"
             )
-    if source.serving.lost:
-        return f"crawlers never get {source.label}: {source.serving.lost}"
+    if lost := source.serving.in_environment(live.environment).lost:
+        return f"crawlers never get {source.label}: {lost}"
     return f"look for a CDN setting, a plugin, a cache or an old deploy; if this is meant, put it in {source.label}"
 
 

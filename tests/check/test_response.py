@@ -256,6 +256,13 @@ def test_every_format_keeps_a_header_as_text(site, name):
         assert ElementTree.fromstring(result.out).get("failures") == "3"
 
 
+@pytest.mark.parametrize("rest", ["", answer(PAGE), answer(CLOSED), answer("", 500)])
+def test_a_redirects_password_and_query_values_are_not_shown(site, rest):
+    result = site.run("--response=-", stdin=moved("https://me:hunter2@a.com/login?key=hunter2") + rest)
+    assert "https://a.com/login?key=..." in result.out + result.err
+    assert "hunter2" not in result.out + result.err
+
+
 def test_the_response_is_never_written(site):
     site.write("r.txt", answer("User-agent: *\nDissallow: /admin\n", 200))
     site.write("down.txt", answer("", 503))

@@ -14,6 +14,7 @@ from packaging.utils import canonicalize_name
 
 from tests.integrations.runner import ZEROS, Event, Job, Origin, git
 from tests.integrations.test_switches import HUGO, NEXT
+from tests.live.server import Server
 from tests.support import CLOSED_ADMIN, EXPECT_ADMIN, ROOT
 
 FAILURE = {"errors": "1", "warnings": "0", "changed": "unknown"}
@@ -101,7 +102,6 @@ def test_inputs_are_only_text(site, action):
         {"working_directory": "gone"},
         {"fail_on": "gone"},
         {"args": "--gone"},
-        {"args": "'gone"},
     ],
 )
 def test_bad_inputs_fail_visibly(site, action, inputs):
@@ -151,6 +151,22 @@ def test_a_response_is_compared_with_no_base(origin, action):
 
 
 # Installing
+
+
+def test_a_running_site(origin, action):
+    event = pull_request(origin, HARMLESS)
+    routes = {"/robots.txt": "User-agent: *\nDisallow: /\nunknown: hunter2-hunter2\n"}
+    with Server(routes) as server:
+        inputs = {"url": server.url, "wait": "5", "pages": "0", "headers": "x-a: hunter2-hunter2\nx-b: c\n"}
+        run = action(event, paths="robots.txt", **inputs)
+        assert (run.code, run.outputs["changed"], "served-differs" in run.summary) == (1, "unknown", True)
+        assert action(event, paths="robots.txt", environment="staging", **inputs).code == 0
+        assert [server.seen[0].headers[name] for name in ("x-a", "x-b")] == ["hunter2-hunter2", "c"]
+    unasked = action(event, **inputs | {"url": ""})
+    assert (unasked.code, unasked.outputs) == (2, FAILURE)
+    unquoted = action(args="--header 'x-a: hunter2")
+    assert (unquoted.code, "no closing quotation" in unquoted.summary) == (2, True)
+    assert "hunter2" not in str([run, unasked, unquoted])
 
 
 def test_a_job_installs_once(site, action, monkeypatch):

@@ -147,6 +147,11 @@ def test_a_sitemap_line_that_is_built_from_the_request(project, ask):
     for route in (CLOSED_ADMIN + "Sitemap: $SELF/s.xml", by_name):
         assert {level for level, _ in levels(ask(route))} == {"notice"}
     assert ("error", "sitemap-local-host") in levels(ask(CLOSED_ADMIN + "Sitemap: http://localhost:1/s.xml"))
+    project.write("robots.txt", CLOSED_ADMIN + "Sitemap: http://127.0.0.1:3000/s.xml")
+    assert ("notice", "sitemap-local-host") in levels(ask(CLOSED_ADMIN + "Sitemap: $SELF/s.xml"))
+    project.lay({"robots.txt": None})
+    report = ask(CLOSED_ADMIN + "Sitemap: $SELF/s.xml")
+    assert (report["findings"], "takes it from the request" in report["notes"][0]) == ([], True)
 
 
 def test_a_repository_with_several_sites(project, serve):

@@ -1,0 +1,285 @@
+"""Reading a sample of a running site: its home page, its sitemaps, some pages, and their styles and scripts."""
+
+import io
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+from robots_lint.errors import InputError
+from robots_lint.files.snapshot import MIB, too_large
+from robots_lint.files.unpacking import unpacked
+from robots_lint.live.address import is_loopback
+from robots_lint.live.client import AGENT, AT_A_TIME, Client, NoAnswer, Reply, in_background, redirect_target
+from robots_lint.live.delivery import LET_THROUGH, is_challenge, is_sign_in, leads_to_sign_in
+from robots_lint.live.frontier import Frontier
+from robots_lint.live.response import MOST_REDIRECTS, Answer
+from robots_lint.live.rules import Unserved
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.protocol.urls import ROBOTS_PATH
+from robots_lint.site.answers import AnswerReader, Fetched, Leads
+from robots_lint.site.model import CUT, Page, Url
+from robots_lint.site.view import GOOGLEBOT
+from robots_lint.text import count, shorten
+
+LARGEST_PAGE = 3 * MIB  # or stylesheet, or script
+LARGEST_SITEMAP = 50 * MIB  # that crawlers read
+MOST_SITEMAPS = 20
+MOST_FAILURES = 8  # in a row
+# What is kept of the URLs that a site names is the only memory that grows. A URL costs its length and this much.
+_BYTES_PER_URL = 400
+URL_MEMORY = 25 * MIB  # for those in sitemaps, and as much for those in pages
+_URL_MEMORY_PER_PAGE = MIB // 10  # for a run that asks for very many
+
+# What a request is for, in the words of a message.
+HOME, SITEMAP, PAGE, RESOURCE = "the home page", "the sitemap", "the page", "the file"
+
+_USUAL_SITEMAPS = ("/sitemap.xml", "/sitemap-index.xml", "/sitemap_index.xml")
+_MOST_BARE_FOLDERS = 5
+_SERVE_IT = "make it answer 200; --pages 0 checks robots.txt alone"
+
+
+class _Job(NamedTuple):
+    kind: str
+    paths: tuple[str, ...]  # the one that was wanted, and each that it redirects to
+    is_guess: bool = False  # nothing says that it exists
+
+    @property
+    def path(self) -> str:
+        return self.paths[-1]
+
+
+class _Failure(NamedTuple):
+    what: str  # such as "answers 503"
+    advice: str = _SERVE_IT
+    asks_to_sign_in: bool = False
+
+
+class Crawl:
+    """Answers are used in the order of the requests, so that a site gives the same sample each time."""
+
+    def __init__(self, client: Client, robots: RobotsFile, site: str | None, most_pages: int) -> None:
+        self._client, self._origin, self._most = client, client.address.origin, most_pages
+        self.answers = AnswerReader(robots, self._origin, site)
+        self.unserved: list[Unserved] = []
+        self.unread_sitemaps = 0
+        self.asked: dict[str, set[str]] = {HOME: set(), SITEMAP: set(), PAGE: set(), RESOURCE: set()}
+        self._obeyed = (
+            [] if is_loopback(self._origin) else [robots.rules_for(GOOGLEBOT), robots.rules_for(AGENT)]
+        )
+        self._frontier = Frontier()
+        self._urgent: deque[_Job] = deque()  # the home page, sitemaps and redirects
+        self._resources: deque[str] = deque()
+        self._pages_left = self._resources_left = most_pages
+        self._memory_for_sitemaps = URL_MEMORY
+        self._memory_for_pages = max(URL_MEMORY, most_pages * _URL_MEMORY_PER_PAGE)
+        self._counted_links: set[Url] = set()
+        self._failures_in_a_row = 0
+        self._is_stopped = False
+
+    def read(self) -> Iterator[str]:
+        """Gives each path as its answer is read."""
+        start = self._client.address.path.replace(ROBOTS_PATH, "/")
+        if not self._can_ask(start):
+            self.answers.reader.note(f"the home page is not read, as robots.txt blocks it for {AGENT}")
+        self._urgent.append(_Job(HOME, (start,)))
+        self._pages_left -= 1
+        self._frontier.add(["/"])
+        yield from self._work(self._next_urgent, 1)
+        yield from self._read_sitemaps()
+        self._frontier.add(self.answers.bare_folders()[:_MOST_BARE_FOLDERS])
+        yield from self._work(self._next_of_any, AT_A_TIME)
+
+    @property
+    def unread_pages(self) -> int:
+        return sum(map(self._is_new_page, self._frontier.paths))
+
+    def _read_sitemaps(self) -> Iterator[str]:
+        """One at a time, as each can be large."""
+        reader, named = self.answers.reader, self.answers.named_sitemaps()
+        self._urgent += (_Job(SITEMAP, (path,)) for path in named)
+        yield from self._work(self._next_urgent, 1)
+        # Where the named ones are dead, the finding can then name the one that the site has.
+        are_dead = bool(named) and all(sitemap.instead for sitemap in reader.sitemaps.values())
+        if reader.named_sitemaps and not are_dead:
+            return
+        guesses = _USUAL_SITEMAPS if are_dead else _USUAL_SITEMAPS[:1]
+        self._urgent += (_Job(SITEMAP, (path,), is_guess=True) for path in guesses)
+        yield from self._work(self._next_urgent, 1)
+
+    def _work(self, next_job: Callable[[], _Job | None], at_a_time: int) -> Iterator[str]:
+        running: deque[tuple[_Job, Future[Reply | NoAnswer]]] = deque()
+        while not self._is_stopped:
+            while len(running) < at_a_time and (job := next_job()):
+                self.asked[job.kind].add(job.path)
+                running.append((job, in_background(partial(self._get, job))))
+            if not running:
+                return
+            job, reply = running.popleft()
+            self._use(job, reply.result())
+            yield job.path
+
+    def _can_ask(self, path: str) -> bool:
+        return all(rules.allows(path) for rules in self._obeyed)
+
+    def _is_new_page(self, path: str) -> bool:
+        return not any(path in paths for paths in self.asked.values()) and self._can_ask(path)
+
+    def _next_urgent(self) -> _Job | None:
+        while self._urgent:
+            job = self._urgent.popleft()
+            is_asked = job.path in self.asked[job.kind] or (job.kind == PAGE and job.path in self.asked[HOME])
+            if is_asked or not self._can_ask(job.path):
+                continue
+            is_enough = len(self.asked[SITEMAP]) >= MOST_SITEMAPS or self._memory_for_sitemaps < 0
+            if job.kind == SITEMAP and is_enough:
+                self.unread_sitemaps += 1
+                continue
+            return job
+        return None
+
+    def _next_of_any(self) -> _Job | None:
+        if job := self._next_urgent():
+            return job
+        while self._pages_left and (path := self._frontier.take()):
+            if self._is_new_page(path):
+                self._pages_left -= 1
+                return _Job(PAGE, (path,))
+        while self._resources_left and self._resources:
+            path = self._resources.popleft()
+            if path not in self.asked[RESOURCE] and self._can_ask(path):
+                self._resources_left -= 1
+                return _Job(RESOURCE, (path,))
+        return None
+
+    def _get(self, job: _Job) -> Reply | NoAnswer:
+        url = self._origin + job.path
+        try:
+            if job.kind == SITEMAP:
+                return self._client.get(url, LARGEST_SITEMAP)
+            only_type = "" if job.kind == RESOURCE else "html"
+            return self._client.get(url, LARGEST_PAGE, only_type=only_type, waits=job.kind == HOME)
+        except NoAnswer as error:
+            return error
+
+    def _use(self, job: _Job, reply: Reply | NoAnswer) -> None:
+        if isinstance(reply, NoAnswer):
+            self._fail(job, _Failure(f"cannot be fetched ({reply.cause})"))
+            return
+        if failure := self._failure(job, reply):
+            self._fail(job, failure)
+            return
+        self._failures_in_a_row = 0
+        status, url = reply.answer.status, self._origin + job.path
+        body = reply.body[: CUT + 1] if reply.is_cut else reply.body  # more would only cost time to parse
+        fetched = Fetched(job.path, url, status, reply.headers, body, not reply.is_cut)
+        if job.kind == SITEMAP:
+            leads = self.answers.add_sitemap(fetched)
+        elif job.kind == RESOURCE:
+            leads = self.answers.add_resource(fetched)
+        else:
+            leads = self.answers.add_page(fetched)
+        self._follow(job, leads)
+        if job.kind == HOME and not reply.answer.is_success and not leads.redirect:
+            self._without_a_home_page(reply.answer)
+
+    def _follow(self, job: _Job, leads: Leads) -> None:
+        if leads.redirect:
+            self._urgent.appendleft(job._replace(paths=(*job.paths, leads.redirect)))
+        self._urgent += (_Job(SITEMAP, (path,), job.is_guess) for path in leads.sitemaps)
+        self._frontier.add(leads.pages, are_listed=job.kind == SITEMAP)
+        if self._resources_left:
+            self._resources += (path for path in leads.resources if path not in self.asked[RESOURCE])
+        memory = sum(len(url.path) + _BYTES_PER_URL for url in self._urls_kept_for(job))
+        if job.kind == SITEMAP:
+            self._memory_for_sitemaps -= memory
+            return
+        self._memory_for_pages -= memory
+        if self._memory_for_pages < 0:
+            self.answers.reader.note("the pages name too many URLs to keep, so the sample ends there")
+            self._is_stopped = True
+
+    def _urls_kept_for(self, job: _Job) -> list[Url]:
+        reader = self.answers.reader
+        if job.kind == SITEMAP:
+            sitemap = reader.sitemaps.get(job.path)
+            return [*sitemap.urls, *sitemap.children] if sitemap else []
+        page, new_links = reader.pages.get(job.path, Page()), reader.links - self._counted_links
+        self._counted_links |= new_links
+        return [*new_links, *chain(*page.needs.values()), *(url for _, url in page.alternates)]
+
+    def _failure(self, job: _Job, reply: Reply) -> _Failure | None:
+        answer, url = reply.answer, self._origin + job.path
+        if is_challenge(answer):
+            return _Failure(f"answers {answer.status} with a firewall's challenge", LET_THROUGH)
+        if leads_to_sign_in(answer) and not is_sign_in(url):
+            what = f"redirects to the sign-in page {answer.quoted_location}"
+            return _Failure(what, LET_THROUGH, asks_to_sign_in=True)
+        if answer.status in (401, 403):
+            return _Failure(f"answers {answer.status}", LET_THROUGH, asks_to_sign_in=True)
+        if answer.is_redirect:
+            target = redirect_target(url, answer.header("location"))
+            if target in [self._origin + path for path in job.paths]:
+                return _Failure("redirects in a loop")
+            if len(job.paths) > MOST_REDIRECTS:
+                return _Failure(f"redirects more than {MOST_REDIRECTS} times")
+        elif not answer.is_success and answer.status not in (404, 410):
+            return _Failure(f"answers {answer.status}")
+        if job.kind == SITEMAP and (fault := _why_unusable(reply)):
+            return _Failure(f"cannot be read ({fault})")
+        if reply.is_cut and not answer.header("content-type"):  # with a type, it is `page-too-large`
+            return _Failure(f"has no Content-Type and is larger than {LARGEST_PAGE // MIB} MiB")
+        return None
+
+    def _fail(self, job: _Job, failure: _Failure) -> None:
+        """The rest depends on the home page and the sitemaps. Any other URL that fails is only unknown."""
+        wanted = job.paths[0]
+        # A link to a page for members is as it should be.
+        if job.is_guess or (
+            failure.asks_to_sign_in and job.kind == PAGE and not self._frontier.is_listed(wanted)
+        ):
+            return
+        self._failures_in_a_row += 1
+        if job.kind == HOME:
+            self._stop(f"{HOME} {failure.what}, so crawlers cannot read it", failure.advice, wanted)
+        elif self._client.is_out_of_time:
+            message = f"the run reached its limit of {self._client.run_seconds:g} seconds, so pages are left unchecked"
+            self._stop(message, "find out why the site is slow, or ask for fewer --pages")
+        elif self._failures_in_a_row >= MOST_FAILURES:
+            message = (
+                f"{count(MOST_FAILURES, 'URL')} in a row fail, so the rest is not read: {shorten(wanted)}"
+            )
+            self._stop(f"{message} {failure.what}", failure.advice)
+        elif job.kind == SITEMAP:
+            message = f"{SITEMAP} {shorten(wanted)} {failure.what}, so crawlers get none of its URLs"
+            self.unserved.append(Unserved(self._origin + wanted, message, failure.advice))
+        else:
+            self.answers.reader.leave_out(f"not checked, as each {failure.what}", shorten(wanted))
+
+    def _stop(self, message: str, advice: str, path: str = "/") -> None:
+        self.unserved.append(Unserved(self._origin + path, message, advice))
+        self._is_stopped = True
+
+    def _without_a_home_page(self, answer: Answer) -> None:
+        if not answer.is_redirect:
+            self.answers.reader.note(f"{HOME} answers {answer.status}, so its links are not followed")
+            return
+        self.answers.reader.note(
+            f"{HOME} redirects to {answer.quoted_location}, on another origin, so no page is read; "
+            "give that address to --url"
+        )
+        self._is_stopped = True
+
+
+def _why_unusable(sitemap: Reply) -> str:
+    """A sitemap can be gzipped once more, as a file."""
+    what = "a sitemap once unpacked"
+    if sitemap.is_cut:
+        return str(too_large("it", LARGEST_SITEMAP, what))
+    try:
+        with unpacked(io.BytesIO(sitemap.body), "it", LARGEST_SITEMAP, what):
+            return ""
+    except InputError as error:
+        return str(error)
