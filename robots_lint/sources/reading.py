@@ -75,7 +75,9 @@ def _read_file(snapshot: Snapshot, path: str, label: str, data: bytes, setup: Se
     environments = {key: with_deploy(other.environment, other, name) for key, other in sites.items()}
     setup = setup._replace(environments=environments)
     reader = _reader_of(name, sites.values())
-    if reader is None and not _starts_like_robots(data):
+    stand_in = what_answers(site).stand_in
+    is_stand_in = stand_in is not None and stand_in.name == name
+    if reader is None and not is_stand_in and not _starts_like_robots(data):
         reader = program_kind(path, data, named=True)
     program = reader if isinstance(reader, ProgramType) else None
     is_built = is_in_built_folder(name)
@@ -86,10 +88,10 @@ def _read_file(snapshot: Snapshot, path: str, label: str, data: bytes, setup: Se
         return read_program_file(snapshot, path, data, program, setup, site, serving)
     if callable(reader):
         return reader(data, setup)._replace(serving=serving)
-    stand_in = what_answers(site).stand_in
-    if stand_in and stand_in.name == name:
+    if stand_in and is_stand_in:
         doubt = Doubt(stand_in.span or first_mention(data), stand_in.reason, stand_in.advice)
-        serving = Serving(site.path, doubt=doubt, is_after_the_build=stand_in.stage < Stage.CONFIG)
+        if not serving.reason:  # else a server turns the request away before it
+            serving = Serving(site.path, doubt=doubt, is_after_the_build=stand_in.stage < Stage.CONFIG)
         return undecided(Positions(data), doubt)._replace(kind=HANDLER, serving=serving)
     _refuse_unless_text(label, data, [os.path.basename(path), os.path.basename(snapshot.resolve(path))])
     if is_built_robots_txt(name) and not (placement.copier or placement.engine):

@@ -10,12 +10,15 @@ from robots_lint.sources.frameworks.framework import Framework
 from robots_lint.sources.frameworks.gatsby import GATSBY, GATSBY_ROBOTS_TXT
 from robots_lint.sources.frameworks.hugo import HUGO
 from robots_lint.sources.frameworks.jekyll import JEKYLL
+from robots_lint.sources.frameworks.laravel import LARAVEL
 from robots_lint.sources.frameworks.mkdocs import MKDOCS
 from robots_lint.sources.frameworks.next import NEXT_JS
 from robots_lint.sources.frameworks.next_sitemap import NEXT_SITEMAP
 from robots_lint.sources.frameworks.nuxt import NUXT
 from robots_lint.sources.frameworks.nuxt_robots import NUXT_ROBOTS
 from robots_lint.sources.frameworks.other_plugins import OTHER_PLUGINS
+from robots_lint.sources.frameworks.rails import RAILS
+from robots_lint.sources.frameworks.servers import BUILD_SCRIPTS, NODE_APPS, SERVICE, UNREAD_CODE, WEB_SERVERS
 from robots_lint.sources.frameworks.sveltekit import SVELTEKIT
 from robots_lint.sources.frameworks.tanstack import TANSTACK_START
 from robots_lint.sources.frameworks.vite import REACT_ROUTER, REMIX, VITE
@@ -25,6 +28,9 @@ from robots_lint.sources.frameworks.vitepress import VITEPRESS
 # Where several share a folder and have a use for the same file, the first one decides.
 FRAMEWORKS: list[Framework] = [
     DEPLOY,
+    WEB_SERVERS,
+    BUILD_SCRIPTS,
+    NODE_APPS,
     NEXT_JS,
     NEXT_SITEMAP,
     ASTRO,
@@ -43,9 +49,9 @@ FRAMEWORKS: list[Framework] = [
     table.CREATE_REACT_APP,
     table.HEXO,
     table.DJANGO,
-    table.RAILS,
+    RAILS,
     table.MIDDLEMAN,
-    table.LARAVEL,
+    LARAVEL,
     table.ANSIBLE,
     table.SHOPIFY,
     HUGO,
@@ -56,4 +62,6 @@ FRAMEWORKS: list[Framework] = [
     VITEPRESS,
     VITE_SITEMAP,
     OTHER_PLUGINS,
+    SERVICE,
+    UNREAD_CODE,
 ]

@@ -71,6 +71,7 @@ def _answer(site: FrameworkSite) -> Answer:
             # What it gave before it failed still counts.
             for layer in _layers(site, framework):
                 layers.append(layer)
+                site.explained.add(layer.name)
         except CannotTell as unknown:
             layers.append(cannot_tell(unknown))
     return Answer(sorted(layers, key=lambda layer: layer.stage))
@@ -78,7 +79,10 @@ def _answer(site: FrameworkSite) -> Answer:
 
 def _with_plugins(site: FrameworkSite) -> list[Framework]:
     names = {EVERY_SITE, *(framework.name for framework in site.frameworks)}
-    return [*(plugin for plugin in FRAMEWORKS if names.intersection(plugin.extends)), *site.frameworks]
+    plugins = [plugin for plugin in FRAMEWORKS if names.intersection(plugin.extends)]
+    # A plugin that is a fallback speaks for what the others have left unexplained.
+    last = [plugin for plugin in plugins if plugin.is_fallback]
+    return [*(plugin for plugin in plugins if not plugin.is_fallback), *site.frameworks, *last]
 
 
 def _layers(site: FrameworkSite, framework: Framework) -> Iterator[Layer]:

@@ -1,7 +1,6 @@
 """The frameworks that need only a few fields."""
 
 from robots_lint.sources.frameworks.folder import (
-    FrameworkFolder,
     FrameworkSite,
     as_strings,
     as_table,
@@ -44,18 +43,6 @@ def _judge_gatsby(site: FrameworkSite, file: SiteFile) -> Serving | None:
     return verdict._replace(winner="")  # its options are not read, so there is no source to check instead
 
 
-def _requires_laravel(folder: FrameworkFolder) -> bool:
-    if not folder.has("composer.json"):
-        return False
-    return "laravel/framework" in as_table(as_table(folder.data("composer.json")).get("require"))
-
-
-def _judge_view(site: FrameworkSite, file: SiteFile, framework: str, views: str) -> Serving | None:
-    if file.name.startswith(views) and site.folder.has("public/robots.txt"):
-        return beaten(site, "public/robots.txt", f"{framework} serves {{}} instead")
-    return None
-
-
 ANSIBLE = Framework("Ansible", files=("ansible.cfg", "tasks/main.yml"), view_engines={"templates": "ansible"})
 CREATE_REACT_APP = Framework(
     "Create React App",
@@ -79,22 +66,5 @@ GATSBY = Framework(
     judge=_judge_gatsby,
 )
 HEXO = Framework("Hexo", packages=("hexo",))
-LARAVEL = Framework(
-    "Laravel",
-    files=("artisan",),
-    detect=_requires_laravel,
-    template_names=tuple(
-        f"{stem}.blade.php" for stem in ("robots", "robots.txt", "robots-txt", "robots_txt")
-    ),
-    static=StaticFolder("public", ("",)),
-    judge=lambda site, file: _judge_view(site, file, "Laravel", "resources/views/"),
-)
 MIDDLEMAN = Framework("Middleman", files=("config.rb",), view_engines={"source": "rails"})
-RAILS = Framework(
-    "Rails",
-    files=("config/routes.rb",),
-    view_engines={"views": "rails"},
-    static=StaticFolder("public", ("",)),
-    judge=lambda site, file: _judge_view(site, file, "Rails", "app/views/"),
-)
 SHOPIFY = Framework("Shopify", files=("layout/theme.liquid",), view_engines={"templates": "shopify"})

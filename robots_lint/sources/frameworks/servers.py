@@ -1,0 +1,105 @@
+"""What can take /robots.txt in any site, whatever its framework. The readers are in sources/servers/."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+
+from robots_lint.sources.frameworks.folder import (
+    CODE_EXTENSIONS,
+    SCRIPT_EXTENSIONS,
+    FrameworkFolder,
+    FrameworkSite,
+    as_table,
+)
+from robots_lint.sources.frameworks.framework import EVERY_SITE, Framework
+from robots_lint.sources.frameworks.layers import Layer
+
+# A Gemfile is no such mark, since a folder of docs has one too.
+_SERVICE_MARKS = ("go.mod", "composer.json", "config.ru", "Cargo.toml", "mix.exs")
+_NODE_SERVERS = ("express", "hono", "fastify")
+
+
+def _is_a_service(folder: FrameworkFolder) -> bool:
+    """Its routes say nothing of the site around it. At the root it can serve every folder, so it is no mark."""
+    return folder.path != folder.root and (bool(folder.first(_SERVICE_MARKS)) or _has_node_server(folder))
+
+
+def _has_node_server(folder: FrameworkFolder) -> bool:
+    if not folder.has("package.json"):
+        return False
+    dependencies = as_table(as_table(folder.data("package.json")).get("dependencies"))
+    return any(package in dependencies for package in _NODE_SERVERS)
+
+
+def _is_an_api(site: FrameworkSite) -> bool:
+    """It has a host of its own, so its routes are not what the repository's expectations are about."""
+    if site.frameworks != [SERVICE] or "api" not in re.split(r"[\W_]", os.path.basename(site.path)):
+        return False
+    from robots_lint.sources.servers.evidence import robots_files
+
+    return not robots_files(site) and not site.folder.has("robots-lint.toml")
+
+
+def _node_app_layers(site: FrameworkSite) -> Iterator[Layer]:
+    if _is_an_api(site):
+        return
+    is_named = any(name.endswith(SCRIPT_EXTENSIONS) for name in site.mentions)
+    has_static_folder = any(framework.static for framework in site.frameworks)
+    if (is_named or not has_static_folder) and _has_node_server(site.folder):
+        from robots_lint.sources.servers.node_apps import app_layers
+
+        yield from app_layers(site)
+
+
+def _build_script_layers(site: FrameworkSite) -> Iterator[Layer]:
+    if any(name.endswith((*SCRIPT_EXTENSIONS, ".py")) for name in site.mentions):
+        from robots_lint.sources.servers.build_scripts import script_layers
+
+        yield from script_layers(site)
+
+
+def _web_server_layers(site: FrameworkSite) -> Iterator[Layer]:
+    configs = [
+        name for name in (*site.mentions, *site.outside_mentions) if not name.endswith(CODE_EXTENSIONS)
+    ]
+    is_a_bare_image = not site.frameworks and site.folder.has("Dockerfile") and site.folder.has("robots.txt")
+    if not configs and not is_a_bare_image:
+        return
+    from robots_lint.sources.servers import apache, caddy, evidence, hosts, nginx
+
+    if is_a_bare_image:
+        yield from nginx.image_layers(site)
+    for name in configs:
+        own_name = posixpath.basename(name)
+        if evidence.is_for_staging(site, name):
+            continue
+        if own_name in hosts.READERS:
+            yield from hosts.host_layers(site, name)
+        elif "Caddyfile" in own_name:
+            yield from caddy.caddy_layers(site, name)
+        elif own_name.endswith(".htaccess"):
+            yield from apache.apache_layers(site, name)
+        else:
+            yield from nginx.nginx_layers(site, name)
+            if ".conf" in own_name:
+                yield from apache.apache_layers(site, name)
+
+
+def _unread_code_layers(site: FrameworkSite) -> Iterator[Layer]:
+    names = [name for name in site.mentions if name.endswith(CODE_EXTENSIONS) and name not in site.explained]
+    if names and not _is_an_api(site):
+        from robots_lint.sources.servers.code import route_layers
+
+        yield from route_layers(site)
+
+
+SERVICE = Framework("its server", detect=_is_a_service, is_fallback=True)
+WEB_SERVERS = Framework("a web server", extends=(EVERY_SITE,), layers=_web_server_layers)
+NODE_APPS = Framework(
+    "a Node server", extends=(EVERY_SITE,), words=("express-robots",), layers=_node_app_layers
+)
+BUILD_SCRIPTS = Framework("a build script", extends=(EVERY_SITE,), layers=_build_script_layers)
+UNREAD_CODE = Framework(
+    "a route", extends=(EVERY_SITE,), is_fallback=True, words=("http.FileServer",), layers=_unread_code_layers
+)

@@ -1,0 +1,193 @@
+"""Routes for /robots.txt in code that no reader follows, found by the shape of their line.
+
+The name alone is no evidence: it is also in comments, in lists of paths to skip, and in crawlers.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from robots_lint.protocol.lines import Span
+from robots_lint.sources.frameworks.folder import CODE_EXTENSIONS, FrameworkSite
+from robots_lint.sources.frameworks.layers import Layer, Stage, answers, turns_away
+from robots_lint.sources.servers.evidence import (
+    code_of,
+    is_built,
+    label_of,
+    plain_files,
+    robots_files,
+    takes_the_url,
+)
+
+_MOST_NAMINGS = 200  # that are looked at in one file
+_BEFORE, _AFTER = 200, 1500  # how much of the code around one is looked at
+
+_COMMENT = (
+    r"(?ms)^[ \t]*(?:/\*.*?(?:\*/|\Z)|(?://(?!go:embed)|\#(?!\[))[^\n]*)"  # one that starts its line
+    r"|(?<=[ \t])(?://|\#) [^\n]*"
+)
+_URL = re.compile(
+    r"""(["'`])(?:GET +)?\^?(?:~?/)?robots(?:\\{0,2}\.txt|\.:format)(?:/\??)?\$?\1|/\^?\\/robots\\?\.txt\$?/"""
+)
+_VERB = r"(?:get|any|all|match|methods?|get_?async)"
+_ROUTER = (
+    r"(?:\w*route|route_?\w+|handle(?:r|_?func)?|(?:re_)?path|url|add_url_rule|add_rewrite_rule|map(?:get|methods)?"
+    r"|(?:get|request)mapping|httpget|resource|at|use|on|mount|forward|view|redirect|static_?file(?:fs)?|file)"
+)
+# What can stand between the name of a call and the path: a method, the route's name, a keyword or a list.
+_UP_TO_THE_PATH = (
+    r"""(?:\s*\(\s*| +)(?:(?:["'][\w.-]+["']|http\.Method\w+),\s*|\w+ ?[=:] ?|[\[{]\s*|r(?=["']))*["']?$"""
+)
+_CALL = re.compile(rf"(?i)([@\[]?)([\w$]*)(?:\.|::|->)?\b({_VERB}|{_ROUTER}){_UP_TO_THE_PATH}")
+_CLIENT = re.compile(
+    r"(?i)\w*(?:client|session|cache|browser)|https?|httpx|requests?|axios|got|ky|page|os|res|fs"
+)
+_HAS_HANDLER = re.compile(
+    r"""\s*(?:,|do\b|\{|=>|\)\s*(?:\{|do\b|\.(?:get|to|route|handler?|methods)\w*\())""", re.I
+)
+_COMPARED = re.compile(
+    r"(?i)(?:[^!=]===?|\bcase|\bwhen|\.equals\(|\.startswith\(|\b(?:path|url|pattern) ?[:=]) ?$"
+)
+_IS_A_KEY = re.compile(r" ?(?:=>|->|:|===?)")
+_ANSWER = re.compile(r"(?i)user-agent:|text/plain|robots\w* ?\(|robots_?(?:txt|handler)|robots\.php")
+_CONSTANT = re.compile(r"(\w+) ?:?= ?$")
+_OWN_TEXT = re.compile(r"(?i)user-agent:|disallow:")
+_SENDS = re.compile(
+    r"(?i)(?:send|serve|static|read|render|templat|embed|include|open\b|file|view)[^\n]{0,150}?"
+    r"""["'`/ ](robots[\w.#${}-]{0,60}\.(?:txt|text)[\w.]*)"""
+)
+_FILE_SERVER = re.compile(r"FileServer|ServeDir|express\.static|serveStatic")
+_GO_PREFIX = re.compile(r'\.Handle\("(?:GET )?/([\w-]+)/",[^\n]{0,200}?FileServer')
+# These send a file in public/ before any route is asked.
+_PUBLIC_WINS = (".rb", ".ru", ".php")
+
+
+class CodeRoute(NamedTuple):
+    name: str  # of the file
+    span: Span
+    handler: str  # its code, as far as the handler likely goes, without the path
+
+    @property
+    def has_own_text(self) -> bool:
+        return has_own_text(self.handler)
+
+
+def has_own_text(code: str) -> bool:
+    return _OWN_TEXT.search(code) is not None
+
+
+def without_comments(site: FrameworkSite, name: str) -> str:
+    """Every other character keeps its place."""
+    return re.sub(_COMMENT, lambda comment: re.sub(r"[^\n]", " ", comment[0]), code_of(site, name))
+
+
+def routes_in(site: FrameworkSite, name: str) -> Iterator[CodeRoute]:
+    code = without_comments(site, name)
+    for url in islice(_URL.finditer(code), _MOST_NAMINGS):
+        start, end = url.span()
+        if constant := _CONSTANT.search(code[max(start - _BEFORE, 0) : start]):
+            uses = islice(re.finditer(rf"(?<=\(){constant[1]}\b", code), _MOST_NAMINGS)
+            start, end = next((use.span() for use in uses if _is_route_call(code, *use.span())), (start, end))
+        handler = block_from(code, start).replace(code[start:end], "", 1)
+        if _is_route_call(code, start, end) or (_is_tested(code, start, end) and _ANSWER.search(handler)):
+            yield CodeRoute(name, (start, end), handler)
+
+
+def block_from(code: str, start: int) -> str:
+    """The line at this place, with the lines that are indented below it, and the function that it may annotate."""
+    line_start = code.rfind("\n", max(start - _BEFORE, 0), start) + 1 or max(start - _BEFORE, 0)
+    first, *others = code[line_start : start + _AFTER].split("\n")
+    lines = [first]
+    for line in others:
+        is_annotated = lines[-1].lstrip().startswith(("@", "[", "#["))
+        if line.strip() not in ("", "{") and _indent(line) <= _indent(first) and not is_annotated:
+            break
+        lines.append(line)
+    return "\n".join(lines)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _is_route_call(code: str, start: int, end: int) -> bool:
+    call = _CALL.search(code[max(start - _BEFORE, 0) : start])
+    if call is None:
+        return False
+    annotation, receiver, _ = call.groups()
+    return bool(annotation) or (not _CLIENT.fullmatch(receiver) and bool(_HAS_HANDLER.match(code, end)))
+
+
+def _is_tested(code: str, start: int, end: int) -> bool:
+    """As in a `switch`, or in a table of routes."""
+    if "/" not in code[start:end]:
+        return False
+    return bool(_COMPARED.search(code[max(start - _BEFORE, 0) : start]) or _IS_A_KEY.match(code, end))
+
+
+def sends_a_checked_file(site: FrameworkSite, handler: str) -> bool:
+    """Whether it sends or renders a file that is named as a robots.txt, and so is checked in its own right."""
+    if _FILE_SERVER.search(handler) and plain_files(site):
+        return True
+    return _sends_by_name(site, handler)
+
+
+def _sends_by_name(site: FrameworkSite, code: str) -> bool:
+    starts = tuple(re.split(r"[#$]?\{", name)[0] for name in _SENDS.findall(code))
+    return bool(starts) and any(os.path.basename(name).startswith(starts) for name in robots_files(site))
+
+
+def _leads_to_a_checked_file(site: FrameworkSite, route: CodeRoute) -> bool:
+    if route.has_own_text:
+        return False
+    if sends_a_checked_file(site, route.handler):
+        return True
+    code = without_comments(site, route.name)
+    if has_own_text(code):
+        return False
+    # The handler is elsewhere: in this file, or in another of the same language.
+    extension = os.path.splitext(route.name)[1]
+    others = [name for name in site.mentions if name.endswith(extension) and name != route.name]
+    codes = [
+        code[: route.span[0]] + code[route.span[1] :],
+        *(without_comments(site, name) for name in others),
+    ]
+    return any(_sends_by_name(site, code) for code in codes)
+
+
+def route_layers(site: FrameworkSite) -> Iterator[Layer]:
+    for name in site.mentions:
+        if name.endswith(CODE_EXTENSIONS) and name not in site.explained:
+            for route in islice(routes_in(site, name), 1):
+                yield from _route_layers(site, route)
+    yield from _go_prefix_layers(site)
+
+
+def _go_prefix_layers(site: FrameworkSite) -> Iterator[Layer]:
+    """The only file server is under the name of the folder with the only robots.txt, which nothing names."""
+    if len(site.mentions) != 1 or site.outside_mentions or is_built(site):
+        return
+    name = site.mentions[0]
+    code = without_comments(site, name)
+    server = _GO_PREFIX.search(code)
+    if not server or code.count("FileServer") > 1 or "robots" in code.lower():
+        return
+    if [file.split("/")[-2:] for file in plain_files(site)] == [[server[1], "robots.txt"]]:
+        reason = (
+            f"{label_of(site, name)} serves files only under /{server[1]}/, and crawlers ask for /robots.txt"
+        )
+        yield turns_away(name, server.span(1), reason, "add a route for /robots.txt", stage=Stage.MIDDLEWARE)
+
+
+def _route_layers(site: FrameworkSite, route: CodeRoute) -> Iterator[Layer]:
+    if _leads_to_a_checked_file(site, route):
+        return
+    if route.name.endswith(_PUBLIC_WINS):
+        folder = os.path.dirname(route.name)
+        beside = [os.path.join(folder, "public/robots.txt"), "public/robots.txt"]
+        if public := site.folder.first(beside):
+            yield answers(public)
+            return
+    yield takes_the_url(site, route.name, route.span, "a route", Stage.MIDDLEWARE)

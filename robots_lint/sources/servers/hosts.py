@@ -1,0 +1,140 @@
+"""The redirects and rewrites of Vercel, Netlify, Cloudflare Pages and Firebase that name /robots.txt."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from robots_lint.protocol.lines import Span
+from robots_lint.sources.frameworks.folder import (
+    SCRIPT_EXTENSIONS,
+    FrameworkSite,
+    as_list,
+    as_string,
+    as_table,
+)
+from robots_lint.sources.frameworks.layers import Layer, Stage, answers
+from robots_lint.sources.names import may_be_source
+from robots_lint.sources.servers.evidence import (
+    code_of,
+    is_for_other_sites,
+    label_of,
+    names_the_url,
+    plain_files,
+    sends_file,
+    takes_the_url,
+)
+
+_CLOUDFLARE_CONFIGS = ("wrangler.toml", "wrangler.json", "wrangler.jsonc")
+_ROUTE_FOLDERS = ("", "pages", "src/pages", "app", "src/app")
+
+
+class _HostRule(NamedTuple):
+    source: str
+    target: str
+    beats_files: bool
+    hosts: tuple[str, ...] = ()  # that it is limited to
+
+
+def host_layers(site: FrameworkSite, name: str) -> Iterator[Layer]:
+    folder, own_name = posixpath.split(name)
+    is_above_the_site = set(folder.split("/")) <= {"", ".."}
+    # `_redirects` is in the folder that is published. Any other is read only at the top of a project.
+    is_inside = not name.startswith("../")
+    if not (is_above_the_site or (is_inside and (own_name == "_redirects" or not site.path))):
+        return
+    for rule in READERS[own_name](site, name):
+        host, path = _split_url(rule.source)
+        if names_the_url(path) and not is_for_other_sites(site, filter(None, [host, *rule.hosts])):
+            yield from _rule_layers(site, name, rule)
+
+
+def _split_url(source: str) -> tuple[str, str]:
+    found = re.fullmatch(r"https?://([^/]*)(.*)", source)
+    return (found[1], found[2]) if found else ("", source)
+
+
+def _rule_layers(site: FrameworkSite, name: str, rule: _HostRule) -> list[Layer]:
+    target = rule.target
+    if target.lstrip("/") in ("robots.txt", "$1"):
+        return []
+    stage = Stage.HOST if rule.beats_files else Stage.FALLBACK
+    span = _span(site, name, rule)
+    if stage is Stage.FALLBACK and plain_files(site):
+        return []
+    if "://" in target or rule.hosts:
+        return [takes_the_url(site, name, span, "a redirect", stage)]
+    if handler := _handler_at(site, target):
+        return [answers(handler, f"{label_of(site, name)} sends the request to {{}}", stage=stage)]
+    return [layer._replace(stage=stage) for layer in sends_file(site, name, span, "a rewrite", target)]
+
+
+def _handler_at(site: FrameworkSite, url: str) -> str:
+    stems = [
+        posixpath.join(folder, url.strip("/")) + end for folder in _ROUTE_FOLDERS for end in ("", "/route")
+    ]
+    name = site.folder.first(stems, SCRIPT_EXTENSIONS)
+    return name if name and may_be_source(name) else ""
+
+
+def _span(site: FrameworkSite, name: str, rule: _HostRule) -> Span:
+    """The same path can have headers too, so take the one nearest to the target."""
+    text = code_of(site, name)
+    target = max(text.find(rule.target), 0)
+    spans = [found.span() for found in re.finditer(r"robots\\{0,2}\.txt", text)]
+    return min(spans, key=lambda span: abs(span[0] - target), default=(0, 0))
+
+
+def _tables(value: object) -> list[dict[str, object]]:
+    return [as_table(item) for item in as_list(value)]
+
+
+def _vercel_rules(site: FrameworkSite, name: str) -> Iterator[_HostRule]:
+    config = as_table(site.folder.data(name))
+    for key in ("redirects", "routes", "rewrites"):
+        beats_files = key != "rewrites"
+        for entry in _tables(config.get(key)):
+            beats_files = beats_files and "handle" not in entry
+            source = as_string(entry.get("source") or entry.get("src"))
+            target = as_string(entry.get("destination") or entry.get("dest"))
+            hosts = [
+                as_string(test.get("value"))
+                for test in _tables(entry.get("has"))
+                if test.get("type") == "host"
+            ]
+            if target or "status" in entry:
+                yield _HostRule(source, target, beats_files, tuple(hosts))
+
+
+def _netlify_rules(site: FrameworkSite, name: str) -> Iterator[_HostRule]:
+    for entry in _tables(as_table(site.folder.data(name)).get("redirects")):
+        yield _HostRule(as_string(entry.get("from")), as_string(entry.get("to")), entry.get("force") is True)
+
+
+def _redirects_file_rules(site: FrameworkSite, name: str) -> Iterator[_HostRule]:
+    is_cloudflare = bool(site.folder.first(_CLOUDFLARE_CONFIGS))  # there a rule always beats a file
+    for line in site.folder.text(name).splitlines():
+        words = line.partition("#")[0].split()
+        if len(words) > 1:
+            yield _HostRule(
+                words[0], words[1], is_cloudflare or any(word.endswith("!") for word in words[2:])
+            )
+
+
+def _firebase_rules(site: FrameworkSite, name: str) -> Iterator[_HostRule]:
+    hosting = as_table(site.folder.data(name)).get("hosting")
+    for config in _tables(hosting) or [as_table(hosting)]:
+        if is_for_other_sites(site, filter(None, [as_string(config.get("target") or config.get("site"))])):
+            continue
+        for key in ("redirects", "rewrites"):
+            for entry in _tables(config.get(key)):
+                source = as_string(entry.get("source") or entry.get("regex"))
+                yield _HostRule(source, as_string(entry.get("destination")), key == "redirects")
+
+
+READERS = {
+    "vercel.json": _vercel_rules,
+    "netlify.toml": _netlify_rules,
+    "_redirects": _redirects_file_rules,
+    "firebase.json": _firebase_rules,
+}

@@ -1,0 +1,228 @@
+"""What a server of Express, Hono or Fastify answers. What is not found here is left to the search for routes."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from robots_lint.files.paths import is_within
+from robots_lint.protocol.lines import Positions, Span
+from robots_lint.sources.frameworks.folder import (
+    SCRIPT_EXTENSIONS,
+    FrameworkFolder,
+    FrameworkSite,
+    as_string,
+    as_table,
+)
+from robots_lint.sources.frameworks.layers import Layer, Stage, answers, may_intercept, turns_away
+from robots_lint.sources.frameworks.routes import ROUTE_HANDLER
+from robots_lint.sources.javascript.apps import AppCalls, Registration, Role, ServerKind, may_read_a_file
+from robots_lint.sources.javascript.interpreter import Interpreter
+from robots_lint.sources.javascript.node import ServerModules, outcomes
+from robots_lint.sources.javascript.objects import Function
+from robots_lint.sources.javascript.reader import read_program
+from robots_lint.sources.names import ROBOTS_TXT, is_in_built_folder
+from robots_lint.sources.servers.code import routes_in, sends_a_checked_file
+from robots_lint.sources.servers.evidence import code_of, is_built, label_of, plain_files, takes_the_url
+from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, Reading, Setup, undecided
+from robots_lint.sources.symbolic.run import Outlook
+from robots_lint.sources.symbolic.values import NOWHERE, Text, Unsupported
+
+_URL = "/robots.txt"
+_USUAL_ENTRIES = [
+    f"{folder}{stem}"
+    for folder in ("", "src/", "server/", "src/server/")
+    for stem in ("server", "app", "index", "main")
+]
+_MOST_ENTRIES = 4  # that are tried
+
+
+class _Step(NamedTuple):
+    """A registration, without the values of one run."""
+
+    role: Role
+    url: str | None
+    name: str  # of the file that registers it
+    span: Span | None
+    path: str  # of its folder, or of the file that it sends; empty if there is none or it is not known
+    handler: str  # the name of the file with its function
+
+
+def app_layers(site: FrameworkSite) -> Iterator[Layer]:
+    for entry in _entries(site)[:_MOST_ENTRIES]:
+        runs = _runs(site, entry, Outlook(site.environment))
+        if all(run is None for run in runs):
+            continue
+        if len(runs) > 1 or runs[0] is None:
+            return
+        _explain(site, runs)
+        if not site.explained.issuperset(name for name in site.mentions if name.endswith(SCRIPT_EXTENSIONS)):
+            _explain(site, _runs(site, entry, Outlook()))  # the routes of other environments
+        yield from _layers(site, entry, runs[0])
+        return
+
+
+def _explain(site: FrameworkSite, runs: list[tuple[_Step, ...] | None]) -> None:
+    site.explained.update(step.name for run in runs for step in run or () if step.role is Role.ROUTE)
+
+
+def _entries(site: FrameworkSite) -> list[str]:
+    """The files that can start the server, the likeliest first. A compiled one stands for its source."""
+    package = as_table(site.folder.data("package.json"))
+    scripts = as_table(package.get("scripts"))
+    commands = [
+        as_string(scripts.get("start")),
+        as_string(package.get("main")),
+        as_string(scripts.get("dev")),
+    ]
+    stems = [re.sub(r"\.[cm]?[jt]sx?$", "", word).removeprefix("./") for word in " ".join(commands).split()]
+    stems = [re.sub("^(?:dist|build)/", "src/", stem) for stem in stems if not stem.startswith(("/", "."))]
+    names = (site.folder.first([stem], SCRIPT_EXTENSIONS) for stem in (*stems, *_USUAL_ENTRIES))
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def _runs(site: FrameworkSite, entry: str, outlook: Outlook) -> list[tuple[_Step, ...] | None]:
+    folder = site.folder
+    path = folder.locate(entry)
+
+    def evaluate(interpreter: Interpreter) -> tuple[_Step, ...] | None:
+        calls = AppCalls(interpreter, folder.path)
+        app = calls.load(path)
+        return tuple(_step(site, calls, app[0], registration) for registration in app[1]) if app else None
+
+    return outcomes(
+        path, folder.read(entry), ServerModules(folder.snapshot, folder.root, path), outlook, evaluate
+    )
+
+
+def _step(site: FrameworkSite, calls: AppCalls, kind: ServerKind, registration: Registration) -> _Step:
+    role, url, value, module, span = registration
+    path, handler = as_string(value), ""
+    if role is Role.ROUTE and isinstance(value, Function):
+        handler = site.folder.name_of(value.scope.module.path)
+        if may_read_a_file(value):
+            with suppress(Unsupported):
+                path = calls.file_of(calls.answer(kind, value))
+    if role is Role.CATCH_ALL and isinstance(value, Function) and value.scope.module is module:
+        span = module.span_of(value.node)
+    return _Step(
+        role, url, site.folder.name_of(module.path), None if span == NOWHERE else span, path, handler
+    )
+
+
+def _layers(site: FrameworkSite, entry: str, steps: tuple[_Step, ...]) -> Iterator[Layer]:
+    # A server stands in front of a framework, but its static folder can hold what that one built.
+    stage = Stage.MIDDLEWARE if is_built(site) else Stage.FILES
+    catch_all, has_answered = None, False
+    for step in steps:
+        layer = None
+        if step.role is Role.CATCH_ALL and step.url == "":
+            catch_all = catch_all or step
+        elif step.role is Role.ROUTE and step.url == _URL:
+            layer = _route_layer(site, entry, step, stage)
+        elif step.role is Role.STATIC and step.url in ("", _URL):
+            layer = _static_layer(site, step)
+            if layer or (_may_be_built(site, step.path) and plain_files(site)):
+                stage = Stage.FALLBACK
+        if layer is None:
+            continue
+        if catch_all and not has_answered and not is_built(site):
+            reason = f"a handler for every path in {label_of(site, catch_all.name)} comes first"
+            yield may_intercept(catch_all.name, catch_all.span, reason)
+        if not (catch_all and is_built(site)):  # that one hands the request to the framework
+            yield layer
+        has_answered = True
+    if not has_answered and not is_built(site):
+        yield from _under_a_prefix(site, entry, steps)
+
+
+def _may_be_built(site: FrameworkSite, folder: str) -> bool:
+    name = site.folder.name_of(folder)
+    return not folder or not site.folder.has_folder(name) or is_in_built_folder(f"{name}/")
+
+
+def _static_layer(site: FrameworkSite, step: _Step) -> Layer | None:
+    path = step.path if step.path.endswith(".txt") else os.path.join(step.path, ROBOTS_TXT)
+    name = site.folder.name_of(path)
+    if not step.path or not _is_in_project(site, path) or is_in_built_folder(name):
+        return None
+    return answers(name, f"{label_of(site, step.name)} sends {{}} first")
+
+
+def _is_in_project(site: FrameworkSite, path: str) -> bool:
+    return is_within(path, site.folder.root) and site.folder.has_file(path)
+
+
+def _route_layer(site: FrameworkSite, entry: str, step: _Step, stage: Stage) -> Layer | None:
+    if step.path:
+        if is_in_built_folder(site.folder.name_of(step.path)) and os.path.basename(step.path) == ROBOTS_TXT:
+            return None
+        if _is_in_project(site, step.path):
+            wins = f"{label_of(site, step.name)} sends {{}} instead"
+            return answers(site.folder.name_of(step.path), wins, stage=max(stage, Stage.FILES))
+    if not step.handler or _may_send_a_file(site, step):
+        site.explained.discard(step.name)
+        return None if step.handler else takes_the_url(site, step.name, step.span, "a route", stage)
+    reader = partial(_read_handler, site.folder, site.folder.locate(entry), step)
+    return answers(step.handler, "the route in {} answers first", stage=stage, reader=reader)
+
+
+def _read_handler(folder: FrameworkFolder, entry: str, step: _Step, data: bytes, setup: Setup) -> Reading:
+    modules = ServerModules(folder.snapshot, folder.root, entry)
+    evaluate = partial(_handler_text, folder.path, entry, step.url)
+    reading = read_program(evaluate, folder.locate(step.handler), data, modules, setup.environments, {})
+    if not reading.variants:
+        reading = undecided(Positions(data), Doubt((0, 0), "it always ends with an error", CHECK_THE_BUILD))
+    return reading._replace(kind=ROUTE_HANDLER.kind)
+
+
+def _may_send_a_file(site: FrameworkSite, step: _Step) -> bool:
+    """One that the evaluator could not find, but whose name is in plain sight."""
+    return any(
+        not route.has_own_text and sends_a_checked_file(site, route.handler)
+        for route in routes_in(site, step.name)
+    )
+
+
+def _handler_text(folder: str, entry: str, url: str | None, interpreter: Interpreter) -> Text | None:
+    """The interpreter is that of the handler's file. None for a run in which the route is not registered."""
+    calls = AppCalls(interpreter, folder)
+    app = calls.load(entry)
+    if app is None:
+        raise Unsupported((0, 0), "the application that it belongs to is not known without running it")
+    for role, path, handler, *_ in app[1]:
+        is_own = isinstance(handler, Function) and handler.scope.module is interpreter.main
+        if role is Role.ROUTE and path == url and is_own:
+            text = calls.answer(app[0], handler)
+            calls.need_code_behind(text)
+            return text
+    return None
+
+
+def _under_a_prefix(site: FrameworkSite, entry: str, steps: tuple[_Step, ...]) -> Iterator[Layer]:
+    """The warning needs certainty that nothing else answers."""
+    if any(step.role is Role.STATIC and not step.url and _may_be_built(site, step.path) for step in steps):
+        return
+    if site.outside_mentions or not site.explained.issuperset(site.mentions):
+        return
+    for step in steps:
+        layer, prefix = None, (step.url or "").removesuffix(_URL)
+        if prefix and step.role is Role.STATIC:
+            layer = _static_layer(site, step)
+        elif prefix and step.role is Role.ROUTE:
+            layer = _route_layer(site, entry, step, Stage.FILES)
+        if layer and set(plain_files(site)) <= {layer.name}:
+            reason = (
+                f"{label_of(site, step.name)} serves it under {prefix}/, and crawlers ask for /robots.txt"
+            )
+            span = step.span or _place_of(site, step.name, prefix)
+            yield turns_away(step.name, span, reason, "serve it at /robots.txt too", stage=Stage.FILES)
+            yield layer
+            return
+
+
+def _place_of(site: FrameworkSite, name: str, word: str) -> Span | None:
+    start = code_of(site, name).find(word)
+    return (start, start + len(word)) if start >= 0 else None
