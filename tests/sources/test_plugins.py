@@ -171,6 +171,7 @@ def test_the_guard_stops_the_commit_that_adds_the_plugin(project):
         (nuxt() | {"robots-lint.toml": "[environments.production]\nNUXT_SITE_ENV = 'staging'"}, HOLDS),
         (nuxt() | {"netlify.toml": "[build]\ncommand = 'NUXT_SITE_ENV=staging nuxt generate'"}, HOLDS),
         (nuxt("robots: { enabled: false }") | {"public/_robots.txt": CLOSED_ADMIN}, FAILS),
+        (nuxt() | {"netlify.toml": "[build]\ncommand = 'NUXT_SITE_INDEXABLE=$A nuxt generate'"}, UNDECIDED),
         (nuxt("robots: false") | {"public/robots.txt": CLOSED_ADMIN}, HOLDS),
         (nuxt(module="other") | {"public/_robots.txt": CLOSED_ADMIN}, FAILS),
         (nuxt("app: { baseURL: '/a/' }") | {"public/robots.txt": CLOSED_ADMIN}, FAILS),
@@ -389,6 +390,14 @@ def test_astros_winner_goes_by_its_version(project, version, others, loser):
     project.lay(package({"astro": version}) | files | others)
     sources = project.run("show", "--format=json").json["sources"]
     assert [source["path"] for source in sources if source["served"] == "no"] == ([loser] if loser else [])
+
+
+def test_a_static_nuxt_build_has_only_the_routes_that_it_prerenders(project):
+    manifest = json.dumps({"dependencies": {"nuxt": "4"}, "scripts": {"build": "nuxt generate"}})
+    route = f"export default defineEventHandler(() => `{CLOSED_ADMIN}`)"
+    assert outcome(project, {"package.json": manifest, "server/routes/robots.txt.ts": route}) == FAILS
+    config = "export default { nitro: { prerender: { routes: ['/robots.txt'] } } }"
+    assert outcome(project, {"nuxt.config.ts": config}) == HOLDS
 
 
 def test_astro_does_not_call_a_lower_case_get(project):

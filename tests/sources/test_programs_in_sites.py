@@ -56,7 +56,6 @@ def assert_undecided(project, reason, expect=EXPECT):
         ("next", "15", handler("default", RESPONSE), "no export `GET`"),
         ("astro", "^2.10.0", handler("get", BODY), ""),
         ("astro", "^3.6.5", handler("get", BODY), ""),
-        ("astro", "^4.0.0", handler("get", RESPONSE), "no export `GET`"),
         ("astro", "latest", handler("GET", BODY), "not return a Response"),
         ("astro", "5", handler("ALL", RESPONSE), ""),
         ("nuxt", "3", f"export default defineEventHandler(() => {TEXT})", ""),

@@ -1,16 +1,24 @@
 """Nuxt: public/robots.txt, or a server route."""
 
+import re
 from collections.abc import Iterator
 
 from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, FrameworkSite, as_strings
 from robots_lint.sources.frameworks.framework import Framework, HandlerRules, SiteFile, StaticFolder
 from robots_lint.sources.frameworks.js_config import JsConfig
-from robots_lint.sources.frameworks.layers import Layer, answers
+from robots_lint.sources.frameworks.layers import Layer, Stage, answers, turns_away
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url
 from robots_lint.sources.source import Serving
 
 _NAME = "Nuxt"
 CONFIG = JsConfig("nuxt.config")
+# With these, a deploy keeps a site out of search.
+SITE_VARIABLES = (
+    "NUXT_SITE_ENV",
+    "NUXT_SITE_INDEXABLE",
+    "NUXT_PUBLIC_SITE_ENV",
+    "NUXT_PUBLIC_SITE_INDEXABLE",
+)
 
 
 def _is_version_2(site: FrameworkSite) -> bool:
@@ -30,6 +38,12 @@ def route_of(site: FrameworkSite) -> str:
     return site.folder.first(["server/routes/robots.txt.get", "server/routes/robots.txt"], SCRIPT_EXTENSIONS)
 
 
+def _is_left_out(site: FrameworkSite) -> bool:
+    """Whether the build is static, and nothing lists /robots.txt for it."""
+    commands = set(re.findall(r"\bnux[ti] (build|generate)\b", site.scripts))
+    return commands == {"generate"} and "robots." not in site.folder.code_with_imports(CONFIG.name(site))
+
+
 def _layers(site: FrameworkSite) -> Iterator[Layer]:
     if _is_version_2(site):
         if site.folder.has_file("static/robots.txt"):
@@ -37,6 +51,10 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
         return
     yield from _STATIC.layers(site, "Nuxt serves {} instead")
     if route := route_of(site):
+        if _is_left_out(site):
+            reason = "`nuxt generate` leaves out a server route that is not prerendered"
+            advice = 'add "/robots.txt" to nitro.prerender.routes'
+            yield turns_away(route, (0, 0), reason, advice, stage=Stage.FILES)
         yield answers(route)
     is_overridden = CONFIG.may_set(site, "$production.app.baseURL")
     yield from CONFIG.base_path_layers(site, "$production.app.baseURL" if is_overridden else "app.baseURL")

@@ -19,7 +19,7 @@ from robots_lint.sources.frameworks.layers import (
     turns_away,
     unreadable,
 )
-from robots_lint.sources.frameworks.nuxt import CONFIG, NUXT, route_of
+from robots_lint.sources.frameworks.nuxt import CONFIG, NUXT, SITE_VARIABLES, route_of
 from robots_lint.sources.frameworks.plugins import POLICY_LANGUAGE, Plugin, plugin_framework
 from robots_lint.sources.frameworks.versions import NEWEST, PackageVersion, installed_version
 from robots_lint.sources.source import CHECK_THE_BUILD, Language
@@ -88,6 +88,7 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
         if not static_files and not site.folder.has_file("static/robots.txt"):  # which turn it off
             yield from _changes(site)
             yield plugin._replace(language=_RULES_LANGUAGE).source(site, prints)
+        yield from _unmerged(site)
         return
     file = plugin.ask(site, partial(_merged_file, site))
     if file is None:
@@ -109,7 +110,7 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
 def _unmerged(site: FrameworkSite) -> Iterator[Layer]:
     """The module renames public/robots.txt at the first build, so that name outlives it."""
     if site.folder.has_file(_RENAMED_FILE):
-        reason = f"only {ROBOTS} reads this name, and it makes no robots.txt here"
+        reason = f"only {ROBOTS} reads this name, and it does not merge the file here"
         yield turns_away(_RENAMED_FILE, (0, 0), reason, "rename it to robots.txt", stage=Stage.FALLBACK)
         yield answers(_RENAMED_FILE, stage=Stage.FALLBACK)
 
@@ -145,5 +146,5 @@ def _in_other_configs(site: FrameworkSite, pattern: bytes) -> Iterator[Layer]:
 
 
 NUXT_ROBOTS = plugin_framework(
-    (ROBOTS, SEO, SIMPLE_ROBOTS, *_HOOKS, "updateSiteConfig"), (NUXT.name,), _layers
+    (ROBOTS, SEO, SIMPLE_ROBOTS, *_HOOKS, *SITE_VARIABLES, "updateSiteConfig"), (NUXT.name,), _layers
 )

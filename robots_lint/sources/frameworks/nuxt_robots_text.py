@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 from robots_lint.errors import Position
 from robots_lint.files.paths import shown
 from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, CannotTell, FrameworkSite
+from robots_lint.sources.frameworks.nuxt import SITE_VARIABLES
 from robots_lint.sources.frameworks.nuxt_robots_options import ModuleOptions
 from robots_lint.sources.frameworks.plugin_config import NotKnown, PluginConfig
 from robots_lint.sources.frameworks.printer import typo_of
 from robots_lint.sources.frameworks.versions import PackageVersion
 from robots_lint.sources.javascript.objects import FORM, UNDEFINED, Function, Record, is_nullish
-from robots_lint.sources.symbolic.values import Text, Unsupported, hole, plain, unknown
+from robots_lint.sources.symbolic.run import NULLISH
+from robots_lint.sources.symbolic.values import Text, Unknown, Unsupported, hole, plain, unknown
 from robots_lint.text import decode
 
 _OPTION_KEYS = """enabled allow disallow sitemap groups blockNonSeoBots blockAiBots mergeWithRobotsTxtPath robotsTxt
@@ -129,11 +131,13 @@ class _ModuleText:
         return [self._config.as_text(item) for item in self._config.items_if_set(value)]
 
     def _site_setting(self, key: str) -> object:
-        """A variable counts only where it is known to be set."""
+        """A variable is taken to be unset unless the config or a file of the repository names it."""
         config, options = self._config, self._options
         for prefix in ("NUXT_SITE_", "NUXT_PUBLIC_SITE_"):
             value = config.run.known(config.variable(prefix + key.upper()))
-            if isinstance(value, Text | bool):
+            if not isinstance(value, Unknown):
+                return value
+            if self._is_mentioned(prefix + key.upper()) and not config.run.ask(value, NULLISH):
                 return value
         values = [
             *options.parts("runtimeConfig", "public", "site", key),
@@ -141,6 +145,10 @@ class _ModuleText:
             *options.parts("site", key),
         ]
         return values[0] if values else UNDEFINED
+
+    def _is_mentioned(self, variable: str) -> bool:
+        names = (*self._site.mentions, *self._site.outside_mentions) if variable in SITE_VARIABLES else ()
+        return any(variable.encode() in self._site.folder.read(name) for name in names)
 
     def _why_not_indexable(self) -> Text | None:
         """A path of "/" that stands at the setting which closes the site."""
@@ -229,7 +237,7 @@ class _ModuleText:
     def _merge(self, file: str) -> None:
         label, groups = shown(self._site.folder.locate(file)), [_ModuleGroup()]
         for number, line in enumerate(decode(self._site.folder.read(file)).split("\n"), 1):
-            self._config.run.budget.spend(1)
+            self._config.run.budget.spend(1 + len(groups[-1].values["userAgent"]) // 100)
             name, colon, value = line.partition("#")[0].partition(":")
             key = _KEYS_IN_A_FILE.get(name.strip().strip("\ufeff").lower())
             if not colon or key is None:
