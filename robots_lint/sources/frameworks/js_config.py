@@ -29,7 +29,9 @@ class JsConfig:
         extensions: Sequence[str] = _EXTENSIONS,
         arguments: Sequence[object] = (),  # for a config that is a function
         export: str = "default",
+        within: Sequence[str] = (),  # the keys before all others, as in ("plugins", a plugin's package)
     ) -> None:
+        self._within = within
         self._stems, self._extensions, self.arguments, self._export = stems, extensions, arguments, export
 
     def name(self, site: FrameworkSite) -> str:
@@ -149,7 +151,7 @@ class JsConfig:
         from robots_lint.sources.symbolic.values import ABSENT
 
         if (self, key, call) not in site.memo:
-            keys = key.split(".") if key else []
+            keys = [*self._within, *key.split(".")] if key else list(self._within)
             options = self._script(site).values(keys, site.environment, self._export, call=call)
             site.memo[self, key, call] = [
                 option._replace(value=None) if option.value is ABSENT else option for option in options

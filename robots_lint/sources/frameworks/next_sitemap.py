@@ -1,6 +1,7 @@
 """next-sitemap, which writes robots.txt from its config after a Next.js build."""
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from robots_lint.protocol.lines import Positions
@@ -8,14 +9,10 @@ from robots_lint.protocol.robots import RobotsFile
 from robots_lint.sources.frameworks.folder import FrameworkSite
 from robots_lint.sources.frameworks.framework import Framework, ProgramType, SiteFile
 from robots_lint.sources.frameworks.js_config import JsConfig
-from robots_lint.sources.frameworks.next import (
-    LANGUAGE,
-    NEXT_JS,
-    PUBLIC_FILE,
-    is_at_robots_txt,
-    judge_routing,
-)
-from robots_lint.sources.frameworks.placement import beaten, not_served, served
+from robots_lint.sources.frameworks.layers import Layer, Stage, answers, merged
+from robots_lint.sources.frameworks.next import config as next_config
+from robots_lint.sources.frameworks.next.metadata import LANGUAGE
+from robots_lint.sources.frameworks.placement import not_served
 from robots_lint.sources.source import Reading, Serving, Variant
 
 if TYPE_CHECKING:
@@ -25,6 +22,8 @@ if TYPE_CHECKING:
     from robots_lint.sources.symbolic.values import Text
 
 _NAME = "next-sitemap"
+_DEFAULT_CONFIG = "next-sitemap.config.js"
+_PUBLIC_FILE = "public/robots.txt"
 _SWITCH = "generateRobotsTxt"
 _OPTIONS = "robotsTxtOptions"
 _OPTION_KEYS = ("policies", "additionalSitemaps", "includeNonIndexSitemaps", "transformRobotsTxt")
@@ -165,44 +164,88 @@ _CONFIG_FILE = ProgramType(
 )
 
 
-def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
-    if file.program is _CONFIG_FILE:
-        return _judge_config(site, file.name)
-    config = _config_in_use(site)
-    if not config or not is_at_robots_txt(site, file) or not _writes_robots_txt(site, config):
-        return None
-    if not file.is_static:
-        return beaten(site, config, f"next-sitemap writes {PUBLIC_FILE} from {{}}, and Next.js serves that")
-    # What next-sitemap wrote at the last build is often committed, and is no rival.
-    if re.search(rb"(?m)^# (?:Host|Sitemaps)\r?$", file.data):
-        return judge_routing(site) or served(site)
-    return beaten(site, config, "next-sitemap overwrites it with the rules of {}")
+def _layers(site: FrameworkSite) -> Iterator[Layer]:
+    name = _config_in_use(site)
+    if not name or not _config(name).decide(site, _SWITCH, bool):
+        return
+    site.explained.add(name)
+    if _output_folder(site, name) != _served_folder(site):
+        return
+    yield answers(
+        name,
+        "next-sitemap writes the file that is served from {}",
+        stage=Stage.AFTER_BUILD,
+        reader=_CONFIG_FILE,
+    )
+    if _has_committed_copy(site):
+        yield merged(_PUBLIC_FILE, "next-sitemap writes it again from {}", stage=Stage.AFTER_BUILD)
 
 
-def _judge_config(site: FrameworkSite, name: str) -> Serving | None:
-    if name.endswith(".mjs") and _NAME in site.scripts and "--config" not in site.scripts:
-        return not_served(
-            site, "next-sitemap does not look for this name", f"run `next-sitemap --config {name}`"
-        )
-    return judge_routing(site) if _writes_robots_txt(site, name) else None
+def _config(name: str) -> JsConfig:
+    return JsConfig(name, extensions=("",))
 
 
 def _config_in_use(site: FrameworkSite) -> str:
-    """The name of the config, if a script runs next-sitemap."""
-    if _NAME not in site.scripts:
+    """The name of the config, if the build runs next-sitemap."""
+    if _NAME not in site.scripts and _NAME not in site.packages:
         return ""
-    named = re.search(r"next-sitemap\S*\s+--config[ =](?:\./)?([\w./-]+)", site.scripts)
-    return site.folder.first([named[1] if named else "next-sitemap.config.js"])
+    command = re.search(
+        r"\bnext-sitemap(?:-cjs)?\b(?:.{0,200}?--config[ =](?:\./)?([\w./-]+))?",
+        next_config.build_script(site),
+    )
+    return site.folder.first([command[1] or _DEFAULT_CONFIG]) if command else ""
 
 
-def _writes_robots_txt(site: FrameworkSite, name: str) -> bool:
-    """Whether it writes one into a folder that Next.js serves or exports."""
-    config = JsConfig(name, extensions=("",))
-
-    def is_served_folder(folder: object) -> bool:
-        return not isinstance(folder, str) or site.folder.name_of(folder) in ("public", "out")
-
-    return config.decide(site, _SWITCH, bool) and config.decide(site, "outDir", is_served_folder)
+def _output_folder(site: FrameworkSite, name: str) -> str:
+    config = _config(name)
+    is_for_export = config.decide(site, "output", lambda output: output == "export")
+    return config.folder(site, "outDir", "out" if is_for_export else "public")
 
 
-NEXT_SITEMAP = Framework(_NAME, extends=(NEXT_JS.name,), programs=(_CONFIG_FILE,), judge=_judge)
+def _served_folder(site: FrameworkSite) -> str:
+    """The one that is served when next-sitemap has run."""
+    if re.search(r"(?s)\bnext export\b.*next-sitemap", next_config.build_script(site)):
+        return "out"
+    return next_config.CONFIG.folder(site, "distDir", "out") if next_config.is_export(site) else "public"
+
+
+def _has_committed_copy(site: FrameworkSite) -> bool:
+    """What next-sitemap wrote at the last build is often committed, and is no rival."""
+    return re.search(rb"(?m)^# (?:Host|Sitemaps)\r?$", site.folder.read(_PUBLIC_FILE)) is not None
+
+
+def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
+    if file.program is not _CONFIG_FILE:
+        return None
+    in_use = _config_in_use(site)
+    if in_use == file.name:
+        verdict = _judge_folder(site, file.name)
+    else:
+        verdict = None if in_use else _judge_unused(site, file.name)
+    if verdict and _has_committed_copy(site):  # it is run by hand, then
+        return verdict._replace(advice="", winner=site.folder.locate(_PUBLIC_FILE))
+    return verdict
+
+
+def _judge_folder(site: FrameworkSite, name: str) -> Serving | None:
+    """Any folder but public/ may be one that the deploy serves."""
+    if not _config(name).decide(site, _SWITCH, bool) or _output_folder(site, name) != "public":
+        return None
+    reason = "next-sitemap writes to public/ after the static export has copied that folder"
+    return not_served(site, reason, f'add outDir: "{_served_folder(site)}"')
+
+
+def _judge_unused(site: FrameworkSite, name: str) -> Serving | None:
+    script = next_config.build_script(site)
+    if not script or "--config" in script:
+        return None
+    command = _NAME if name == _DEFAULT_CONFIG else f"{_NAME} --config {name}"
+    if _NAME in script:
+        return not_served(site, "next-sitemap does not look for this name", f"run `{command}`")
+    advice = f'add "postbuild": "{command}" to the scripts in package.json'
+    return not_served(site, "the build does not run next-sitemap", advice)
+
+
+NEXT_SITEMAP = Framework(
+    _NAME, extends=(next_config.NAME,), programs=(_CONFIG_FILE,), layers=_layers, judge=_judge
+)

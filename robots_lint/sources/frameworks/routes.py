@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, FrameworkSite
+from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, CannotTell, FrameworkSite
 from robots_lint.sources.frameworks.framework import HandlerRules, ProgramType
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.placement import not_served
@@ -77,6 +77,14 @@ ROUTE_HANDLER = ProgramType(
     confirm=_confirm,
     entry=_entry,
 )
+
+
+def exported_values(site: FrameworkSite, route: str, name: str) -> list[object]:
+    """Each value that an export of a route can have."""
+    try:
+        return JsConfig(route, extensions=("",), export=name).values(site, "")
+    except CannotTell:  # the route's own reader reports that
+        return [None]
 
 
 def at_another_url(

@@ -1,24 +1,52 @@
-"""SvelteKit: static/robots.txt, or a route."""
+"""SvelteKit: static/robots.txt or a route, and the `handle` hook in front of the route."""
 
 import posixpath
 import re
+from collections.abc import Iterator
 
-from robots_lint.sources.frameworks.folder import FrameworkSite, as_string
+from robots_lint.sources.frameworks.folder import (
+    SCRIPT_EXTENSIONS,
+    FrameworkSite,
+    as_string,
+)
 from robots_lint.sources.frameworks.framework import Framework, HandlerRules, SiteFile, StaticFolder
 from robots_lint.sources.frameworks.js_config import JsConfig
-from robots_lint.sources.frameworks.placement import beaten, not_served
-from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url
+from robots_lint.sources.frameworks.layers import Layer, Stage, answers, turns_away
+from robots_lint.sources.frameworks.placement import not_served
+from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url, exported_values
+from robots_lint.sources.middleware.layers import Middleware, middleware_layers
 from robots_lint.sources.source import Serving
 
 _NAME = "SvelteKit"
 _PACKAGE = "@sveltejs/kit"
+_STATIC_ADAPTER = "@sveltejs/adapter-static"
 _CONFIG = JsConfig("svelte.config")
-# In the routes folder. Groups and optional parameters add nothing to the URL; before version 1 there was no +server.
-_ROUTE = r"(?:\([^/]+\)/|\[[^/]+\]/)*robots\.txt(?:/\+server|/index)?\.\w+"
+_PLUGIN_OPTIONS = JsConfig(
+    "vite.config",
+    arguments=({"mode": "production", "command": "build"},),
+    within=("plugins", "@sveltejs/kit/vite"),
+)
+_HAS_PLUGIN_OPTIONS = re.compile(rb"\bsveltekit\s{0,9}\(\s{0,99}[^\s)]")
+
+
+def _setting(site: FrameworkSite, key: str) -> tuple[JsConfig, str]:
+    """The config that counts, and the key there. Options in Vite's config replace all of svelte.config."""
+    if _HAS_PLUGIN_OPTIONS.search(site.folder.read(_PLUGIN_OPTIONS.name(site))):
+        return _PLUGIN_OPTIONS, key
+    return _CONFIG, f"kit.{key}"
+
+
+def _folder(site: FrameworkSite, name: str, default: str) -> str:
+    config, key = _setting(site, f"files.{name}")
+    return config.folder(site, key, default)
+
+
+def _in_source(site: FrameworkSite, name: str, default: str) -> str:
+    return _folder(site, name, posixpath.join(_folder(site, "src", "src"), default))
 
 
 def _static_folders(site: FrameworkSite) -> list[str]:
-    return [_CONFIG.folder(site, "kit.files.assets", "static")]
+    return [_folder(site, "assets", "static")]
 
 
 def _is_released(site: FrameworkSite) -> bool:
@@ -26,40 +54,104 @@ def _is_released(site: FrameworkSite) -> bool:
     return bool(site.major_version(_PACKAGE)) and "next" not in as_string(site.packages[_PACKAGE])
 
 
+def _route_in(site: FrameworkSite, folder: str) -> str:
+    """Groups and optional parameters add nothing to the URL. Before version 1 there was no +server."""
+    stems = (
+        ["robots.txt/+server"]
+        if _is_released(site)
+        else ["robots.txt/+server", "robots.txt", "robots.txt/index"]
+    )
+    if name := site.folder.first([f"{folder}/{stem}" for stem in stems], SCRIPT_EXTENSIONS):
+        return name
+    names = site.folder.names(folder) if site.folder.has_folder(folder) else []
+    found = (_route_in(site, f"{folder}/{name}") for name in names if name.startswith(("(", "[[", "[...")))
+    return next(filter(None, found), "")
+
+
+def _layers(site: FrameworkSite) -> Iterator[Layer]:
+    routes = _in_source(site, "routes", "routes")
+    route = _route_in(site, routes)
+    is_prerendered = bool(route) and _is_prerendered(site, route)
+    how = (
+        "the build fails, as it prerenders this route beside {}"
+        if is_prerendered
+        else "SvelteKit serves {} instead"
+    )
+    static = _STATIC.layers(site, how)
+    yield from static
+    if route:
+        yield answers(route)
+    # Neither the adapter nor the hook has a say in a file that the build writes.
+    if route and not static and not is_prerendered:
+        route_id = posixpath.dirname(route).removeprefix(routes)
+        yield from _dropped_by_adapter(site, route) or _hook_layers(site, route_id)
+    elif not route and not static and _hook_file(site) in site.mentions:
+        yield from _hook_layers(site, "")
+    config, key = _setting(site, "paths.base")
+    yield from config.base_path_layers(site, key)
+
+
+def _is_prerendered(site: FrameworkSite, route: str) -> bool:
+    """A +server file does not take that from a layout."""
+    if b"prerender" not in site.folder.read(route):
+        return False
+    return exported_values(site, route, "prerender") in ([True], ["auto"])
+
+
+def _dropped_by_adapter(site: FrameworkSite, route: str) -> list[Layer]:
+    if _STATIC_ADAPTER not in site.packages or "+server." not in route:
+        return []
+    from robots_lint.sources.javascript.configs import PackageCall
+
+    config, key = _setting(site, "adapter")
+    adapters = config.values(site, key)
+    if not all(
+        isinstance(adapter, PackageCall) and adapter.package == _STATIC_ADAPTER for adapter in adapters
+    ):
+        return []
+    reason = (
+        "adapter-static writes only prerendered routes, and a +server file does not take that from a layout"
+    )
+    return [turns_away(route, (0, 0), reason, "add `export const prerender = true`", stage=Stage.CONFIG)]
+
+
+def _hook_file(site: FrameworkSite) -> str:
+    stem = _in_source(site, "hooks.server", "hooks.server")
+    return site.folder.first([stem, f"{stem}/index"], ("", ".js", ".ts"))
+
+
+def _hook_layers(site: FrameworkSite, route_id: str) -> list[Layer]:
+    name = _hook_file(site)
+    return (
+        middleware_layers(site, Middleware(name, "callSvelteKit", ("handle",), route=route_id))
+        if name
+        else []
+    )
+
+
 def _handler(site: FrameworkSite, name: str) -> HandlerRules:
     """The version that brought +server files dropped `get` and `{ body }`."""
     if "+server." in name:
-        return HandlerRules(("GET",), refused_exports=("get", "default"))
+        return HandlerRules(("GET", "fallback"), refused_exports=("get", "default"), is_on_demand=True)
     return HandlerRules(("GET", "get"), takes_body=True)
 
 
 def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
-    if file.program is ROUTE_HANDLER:
-        return _judge_route(site, file.name)
-    return _judge_base_path(site) if file.is_static else None
+    if file.program is not ROUTE_HANDLER:
+        return None
+    routes = _in_source(site, "routes", "routes")
+    in_place = re.fullmatch(
+        rf"{re.escape(routes)}/(?:[(\[][^/]+/)*robots\.txt(/\+server|/index)?(\.\w+)", file.name
+    )
+    if not in_place:
+        return at_another_url(site, _NAME, _CONFIG, (_in_source(site, "hooks.universal", "hooks"),))
+    if in_place[1] == "/+server" or not _is_released(site):
+        return None
+    reason = "SvelteKit takes a handler only from a +server file"
+    return not_served(site, reason, f"move it to {routes}/robots.txt/+server{in_place[2]}")
 
 
-def _judge_route(site: FrameworkSite, name: str) -> Serving | None:
-    source = _CONFIG.folder(site, "kit.files.src", "src")
-    routes = _CONFIG.folder(site, "kit.files.routes", posixpath.join(source, "routes"))
-    if not re.fullmatch(f"{re.escape(routes)}/{_ROUTE}", name):
-        return at_another_url(site, _NAME, _CONFIG, (f"{source}/hooks",))
-    if "+server." not in name and _is_released(site):
-        reason = "SvelteKit takes a handler only from a +server file"
-        return not_served(
-            site, reason, f"move it to {routes}/robots.txt/+server{posixpath.splitext(name)[1]}"
-        )
-    static_file = posixpath.join(_static_folders(site)[0], "robots.txt")
-    if not site.folder.has(static_file):
-        return _judge_base_path(site)
-    if JsConfig(name, extensions=("",), export="prerender").values(site, "") == [True]:
-        return beaten(site, static_file, "the build fails, as it prerenders this route beside {}")
-    return beaten(site, static_file, "SvelteKit serves {} instead")
-
-
-def _judge_base_path(site: FrameworkSite) -> Serving | None:
-    return _CONFIG.judge_base_path(site, "kit.paths.base")
-
+_STATIC = StaticFolder("static", ("", "src", "public"), _static_folders)
 
 SVELTEKIT = Framework(
     _NAME,
@@ -67,7 +159,8 @@ SVELTEKIT = Framework(
     programs=(ROUTE_HANDLER,),
     output_folders=(".svelte-kit",),
     config=_CONFIG,
-    static=StaticFolder("static", ("", "src", "public"), _static_folders),
+    static=_STATIC,
+    layers=_layers,
     judge=_judge,
     handler=_handler,
 )

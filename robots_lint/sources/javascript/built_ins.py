@@ -15,6 +15,7 @@ from robots_lint.sources.javascript.objects import (
     Function,
     Members,
     Promise,
+    Provided,
     Record,
     RegExp,
     Reply,
@@ -49,12 +50,18 @@ _RESPONSES = ("Response", "next/server NextResponse")
 class BuiltIns(Calls):
     def _new_expression(self, node: Node, scope: Scope) -> object:
         maker, args = self.value(field(node, "constructor"), scope), self.arguments(node, scope)
+        if isinstance(maker, Provided):
+            return self.call(maker, args, node, scope)
         is_arrow = isinstance(maker, Function) and maker.node.type == "arrow_function"
         if is_arrow or not isinstance(maker, Unknown | Function):
             raise self.error(node, scope, "it is not a constructor")
         name = maker.key if isinstance(maker, Unknown) else ""
         if name in _RESPONSES and is_whole(args):
             return self._reply(args, node, scope)
+        words = [word for word in map(plain, args) if word is not None]
+        if name == "RegExp" and words and len(words) == len(args):
+            self.heap.inspect(args)
+            return RegExp(words[0], "".join(words[1:2]))
         if name == "Set" and (members := _to_set(args)) is not None:
             return members
         if self.packages and isinstance(maker, Unknown):

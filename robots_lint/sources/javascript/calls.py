@@ -17,6 +17,7 @@ from robots_lint.sources.javascript.objects import (
     Native,
     NotFollowed,
     Promise,
+    Provided,
     Record,
     RegExp,
     Scope,
@@ -165,6 +166,8 @@ class Calls(Operators):
     ) -> object:
         if isinstance(function, Unknown) and function.settle:
             function = self.run.settled(function)
+        if isinstance(function, Provided):
+            function = function.function
         if isinstance(function, Function):
             return self._own_call(function, args, this, node, scope, is_awaited=is_awaited_at(node, scope))
         if isinstance(function, Native):
@@ -185,7 +188,7 @@ class Calls(Operators):
             self.heap.recall(this)
         if isinstance(this, Unknown) and "(" in this.key and not is_pure and self.packages is None:
             self.heap.note_change(this)
-        is_plain_object = isinstance(this, Record | list) and not isinstance(this, Namespace)
+        is_plain_object = isinstance(this, Record | list) and not isinstance(this, Namespace | Provided)
         if is_plain_object and not function.name.endswith("hasOwnProperty"):
             args = [*args, this]
         return self.unknown_call(function, "()", args, node, scope, is_pure=is_pure)
@@ -216,7 +219,9 @@ class Calls(Operators):
             value = self.run_function(function, args, this, is_awaited=is_awaited)
         except NotFollowed as failure:
             value = self._skipped_call(function, [*args, this], failure.cause, node, scope)
-        except Thrown:
+        except Thrown as thrown:
+            if isinstance(thrown.value, Provided):
+                self.placed(thrown.value, node, scope)
             if is_async and not is_awaited:
                 raise self.unsupported(node, scope, "gives a promise that is rejected") from None
             raise

@@ -10,6 +10,7 @@ from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.environments import Environment
 from robots_lint.sources.javascript.interpreter import Interpreter
+from robots_lint.sources.javascript.lists import flattened
 from robots_lint.sources.javascript.modules import TOO_LARGE, Modules, TooManyImports
 from robots_lint.sources.javascript.objects import (
     UNDEFINED,
@@ -83,6 +84,9 @@ class _ConfigRun:
             value = self._object(value, arguments) if depth == 0 else self._packages.as_config(value)
             if isinstance(value, Unknown):
                 return ConfigValue(self._doubt(value), span)
+            if isinstance(value, list):
+                value = self._plugin_options(value, key)
+                continue
             if not isinstance(value, Record):
                 return ConfigValue(ABSENT)
             if value.key_spans.get(key, NOWHERE) != NOWHERE:
@@ -91,6 +95,18 @@ class _ConfigRun:
         if call and isinstance(value, Function):
             value, _ = self._interpreter.call_and_await(value, [])
         return ConfigValue(self._to_python(value), span)
+
+    def _plugin_options(self, plugins: list[object], package: str) -> object:
+        """In a list, a key is the name of a package, and stands for what its function is called with."""
+        not_known: object = UNDEFINED
+        for plugin in map(self._run.settled, flattened(self._run, plugins)):
+            plugin = plugin.cause if isinstance(plugin, Spread) else plugin
+            call = self._packages.results.get(plugin.key) if isinstance(plugin, Unknown) else None
+            if call and call.package == package:
+                return call.arguments[0] if call.arguments else UNDEFINED
+            if isinstance(plugin, Unknown) and not call:
+                not_known = plugin
+        return not_known
 
     def method_calls(self) -> ConfigValue:
         self._object(

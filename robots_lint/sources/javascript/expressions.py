@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from tree_sitter import Node
 
@@ -81,6 +81,8 @@ class Expressions(ABC):
         self.run, self.main, self._samples = run, main, samples
         self.heap = Heap(run.budget, self.expose)
         self.packages: PackageCalls | None = None  # only for a config
+        # Only for a middleware: the model of a package's export, or of a global, or else NOT_MODELLED.
+        self.provide: Callable[[str, str], object] | None = None
         self.package_names: set[str] = set()  # those that are imported
         self._constant_literals: set[Node] = set()  # those under `as const`
         # For each `try` that the run is inside: `heap.changes` at the last place where unknown code may have thrown.
@@ -131,7 +133,10 @@ class Expressions(ABC):
             raise Unsupported(cause.span, f"`{shorten(cause.name, 80)}` {cause.why}")
         if not scope.function.is_awaited and contains(node, "await_expression"):
             raise NotFollowed(cause)
-        cause = self.heap.release(self.heap.reach().add_code(node, scope), cause)
+        reach = self.heap.reach().add_code(node, scope)
+        if self.provide and any(b"throw " in (reached.text or b"") for reached, _ in reach.nodes):
+            raise Unsupported(cause.span, f"`{shorten(cause.name, 80)}` {cause.why}")  # as it may redirect
+        cause = self.heap.release(reach, cause)
         self.may_throw(node, scope)
         return self.heap.fresh(cause)
 

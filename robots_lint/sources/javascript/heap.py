@@ -18,6 +18,7 @@ from robots_lint.sources.javascript.objects import (
     Import,
     Namespace,
     Promise,
+    Provided,
     Record,
     Reply,
     Scope,
@@ -105,7 +106,7 @@ class Reach:
             self._pending.append(value.body)
         elif isinstance(value, Record | list):
             self._pending += _contents(value)
-            if not isinstance(value, Namespace):
+            if not isinstance(value, Namespace | Provided):
                 self.containers.append(value)
 
     def _scan(self, node: Node, scope: Scope) -> None:

@@ -13,6 +13,7 @@ from robots_lint.protocol.lines import Span
 from robots_lint.sources.javascript.calls import is_awaited_at
 from robots_lint.sources.javascript.modules import Modules, Unreadable
 from robots_lint.sources.javascript.objects import (
+    NOT_MODELLED,
     UNDEFINED,
     Function,
     Import,
@@ -93,7 +94,10 @@ class Interpreter(Postponing):
     def export(self, name: str) -> object:
         """An export of the source; UNDEFINED where it has none of that name."""
         self._used_exports.add(name)
-        variable = self._exported(self.main, name)
+        return self.export_of(self.main, name)
+
+    def export_of(self, module: Module, name: str) -> object:
+        variable = self._exported(module, name)
         return variable.read() if variable else UNDEFINED
 
     def default_of(self, specifier: str) -> object:
@@ -102,14 +106,14 @@ class Interpreter(Postponing):
 
     def exported_object(self) -> tuple[object, Span]:
         """The default export, or else all named exports, and where it stands."""
-        value, span = awaited(self.export("default")), self._head(None)
+        value, span = awaited(self.export("default")), self.head(None)
         if value is UNDEFINED:
             value = Record({name: self.export(name) for name in self._namespace(self.main)})
         return anchored(self.run, self.run.settled(value), span), span
 
     def call_and_await(self, function: object, args: list[object]) -> tuple[object, Span]:
         """What the framework gets from a function of the source, and where that function stands."""
-        span = self._head(function)
+        span = self.head(function)
         if isinstance(function, Unknown):
             return anchored(self.run, self.heap.escape(args, function)._replace(opaque=True), span), span
         if not isinstance(function, Function) or not function.is_followed:
@@ -125,10 +129,10 @@ class Interpreter(Postponing):
         """Note that the framework never prints this key."""
         span = record.key_spans.get(key, NOWHERE)
         self.dropped_keys.append(
-            DroppedKey(self._head(None) if span == NOWHERE else span, key, framework, meant)
+            DroppedKey(self.head(None) if span == NOWHERE else span, key, framework, meant)
         )
 
-    def _head(self, function: object) -> Span:
+    def head(self, function: object) -> Span:
         """Where text stands that comes from no place in the source."""
         exports = [node for node in self.main.root.children if node.type == "export_statement"]
         start = exports[-1].start_byte if exports else 0
@@ -157,6 +161,8 @@ class Interpreter(Postponing):
         name = code(node)
         if name in self.heap.assigned:
             return self.heap.assigned[name]
+        if self.provide and (model := self.provide("", name)) is not NOT_MODELLED:
+            return model
         value = unknown(name, self.span(node, scope))
         if self.packages:
             return self.packages.global_value(name, scope.module) or value
@@ -219,6 +225,8 @@ class Interpreter(Postponing):
         return module
 
     def _unread(self, failure: Unreadable, specifier: str, name: str, value: Unknown) -> object:
+        if self.provide and (model := self.provide(specifier, name)) is not NOT_MODELLED:
+            return model
         if failure.why:
             return value._replace(
                 may_be_unset=True, why=f"comes from {quote(specifier)}, which {failure.why}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, NoReturn
@@ -138,6 +138,16 @@ class Namespace(Record):
 
     def known_keys(self) -> list[str] | None:
         return None  # their order depends on the bundler
+
+
+class Provided(Record):
+    """An object of a platform or a package, of which some keys are modelled. No unknown code changes it."""
+
+    def __init__(self, kind: str, keys: Mapping[str, object] = {}, function: object = UNDEFINED) -> None:
+        super().__init__(keys)
+        self.kind = kind  # the same for a class and its instances
+        self.function = function  # what a call of it runs, with or without `new`
+        self.rest = unknown(kind or "an object of a package", NOWHERE, volatile=True)
 
 
 class Members(list[object]):

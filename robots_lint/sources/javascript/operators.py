@@ -16,6 +16,7 @@ from robots_lint.sources.javascript.objects import (
     Function,
     Native,
     Promise,
+    Provided,
     Record,
     Scope,
     Thrown,
@@ -118,6 +119,8 @@ class Operators(Expressions):
         self.heap.inspect([a, b])
         if sign == "in" and isinstance(b, Record) and plain(a) in (b.known_keys() or ()):
             return True
+        if sign == "instanceof" and isinstance(b, Provided) and not isinstance(a, Unknown):
+            return isinstance(a, Provided) and a.kind == b.kind
         if isinstance(a, int | float) and isinstance(b, int | float):
             if sign in _ORDERINGS:
                 return _ORDERINGS[sign](a, b)

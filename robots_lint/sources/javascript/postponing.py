@@ -51,7 +51,9 @@ class Postponing(Statements):
         self.skipped_changes: dict[str, Node] = {}
 
     def _can_postpone(self, scope: Scope) -> bool:
-        return not self.open_tries and (self.packages is not None or scope.parent is None)
+        # Any statement of a middleware may end the request.
+        is_config = self.packages is not None and self.provide is None
+        return not self.open_tries and (is_config or scope.parent is None)
 
     def attempt(self, node: Node, scope: Scope, evaluate: Callable[[], object]) -> object:
         """What `evaluate` gives for the node, or Postponed."""

@@ -1,6 +1,7 @@
 """JavaScript's regular expressions on ASCII text, matched in time that grows in step with the text.
 
 Python's engine backtracks, and so can be made to hang. Here no state is tried twice at one position.
+Only a lookahead starts afresh at each position, and the budget bounds that.
 """
 
 import re
@@ -31,7 +32,12 @@ class _Mark(NamedTuple):
     slot: int
 
 
-_Instruction = re.Pattern[bytes] | _Jump | _Mark
+class _Lookahead(NamedTuple):
+    regex: "Regex"
+    is_wanted: bool
+
+
+_Instruction = re.Pattern[bytes] | _Jump | _Mark | _Lookahead
 
 
 class _Part(NamedTuple):
@@ -76,6 +82,10 @@ class _Compiler:
     def _atom(self) -> _Part:
         if self._take("(?:"):
             return self._group()
+        if self._take("(?="):
+            return self._lookahead(is_wanted=True)
+        if self._take("(?!"):
+            return self._lookahead(is_wanted=False)
         if self._take("("):
             self.groups += 1
             slot = 2 * self.groups
@@ -88,6 +98,12 @@ class _Compiler:
         self.position = match.end()
         token = match[0] if self._is_multiline else {"^": r"\A", "$": r"\Z"}.get(match[0], match[0])
         return _Part([re.compile(token.encode(), self._flags)], match[0] in _ASSERTIONS)
+
+    def _lookahead(self, *, is_wanted: bool) -> _Part:
+        groups, inner = self.groups, self._group()
+        if is_wanted and self.groups > groups:  # its groups would have to be kept
+            raise _Refused
+        return _Part([_Lookahead(Regex(inner.instructions, 0), is_wanted)], True)
 
     def _group(self) -> _Part:
         inner = self.alternatives()
@@ -167,6 +183,11 @@ class Regex(NamedTuple):
                 pending += [(counter + offset, position, marks) for offset in reversed(instruction.offsets)]
             elif isinstance(instruction, _Mark):
                 pending.append((counter + 1, position, marks | {instruction.slot: position}))
+            elif isinstance(instruction, _Lookahead):
+                budget.spend(1)
+                is_ahead = instruction.regex._match_at(data, position, set(), budget) is not None
+                if is_ahead == instruction.is_wanted:
+                    pending.append((counter + 1, position, marks))
             elif match := instruction.match(data, position):
                 pending.append((counter + 1, match.end(), marks))
         return None
@@ -174,7 +195,7 @@ class Regex(NamedTuple):
 
 @lru_cache(256)
 def compile_regex(source: str, flags: str) -> Regex | None:
-    """None for a pattern that is not modelled, such as one with a lookahead or a backreference."""
+    """None for a pattern that is not modelled, such as one with a lookbehind or a backreference."""
     if not source.isascii() or len(source) > _LONGEST_PATTERN or set(flags) - set("gims"):
         return None
     compiler = _Compiler(source, flags)

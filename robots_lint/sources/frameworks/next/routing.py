@@ -1,0 +1,189 @@
+"""What Next.js does with a request before and after it looks for a file: redirects, the middleware and rewrites."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from robots_lint.protocol.lines import Span
+from robots_lint.sources.frameworks.folder import FrameworkSite, as_list, as_string, as_table
+from robots_lint.sources.frameworks.layers import Layer, Stage, base_path, may_intercept, turns_away
+from robots_lint.sources.frameworks.next.config import (
+    CONFIG,
+    build_script,
+    has_page_extension,
+    is_export,
+    router_folder,
+)
+from robots_lint.sources.frameworks.next.files import files_at
+from robots_lint.sources.frameworks.versions import installed_version
+from robots_lint.sources.middleware.layers import Destination, Middleware, middleware_layers, sent_elsewhere
+from robots_lint.text import encode
+
+_MIDDLEWARE_EXTENSIONS = (".ts", ".js", ".tsx", ".jsx", ".page.ts", ".page.js")
+# A route can cover /robots.txt only by its name or by a pattern in its first segment.
+_MAY_COVER = re.compile(r"""/robots|["'`]/?[\w.-]{0,20}[:({]""")
+_URL = re.compile(r"(?:https?://([^/?#]*))?([^#]*?)(?:\?\w.*)?(?:#.*)?", re.DOTALL)
+
+
+class _Phase(NamedTuple):
+    """A list of routes in the config."""
+
+    key: str
+    part: str  # of the rewrites
+    words: str
+    stage: Stage
+
+
+_REDIRECTS = _Phase("redirects", "", "a redirect", Stage.MIDDLEWARE)
+_REWRITES = (
+    _Phase("rewrites", "beforeFiles", "a beforeFiles rewrite", Stage.MIDDLEWARE),
+    _Phase("rewrites", "afterFiles", "a rewrite", Stage.FALLBACK),
+    _Phase("rewrites", "fallback", "a fallback rewrite", Stage.FALLBACK),
+)
+
+
+class _Route(NamedTuple):
+    source: str
+    destination: Destination | None  # None where it is not known
+    is_certain: bool
+
+
+def routing_layers(site: FrameworkSite) -> Iterator[Layer]:
+    """In the order in which Next.js tries them."""
+    under_base = CONFIG.base_path_layers(site, "basePath")
+    base = base_path(CONFIG.values(site, "basePath")[0]) if under_base else ""
+    redirects, *rewrites = (_phase_layers(site, phase, base) for phase in (_REDIRECTS, *_REWRITES))
+    if under_base:
+        yield from _under_base_path(site, under_base, [redirects, *rewrites])
+        return
+    layers = [*redirects, *own_middleware_layers(site), *(layer for phase in rewrites for layer in phase)]
+    if layers and not is_export(site):
+        yield from layers
+
+
+def _under_base_path(site: FrameworkSite, under_base: list[Layer], phases: list[list[Layer]]) -> list[Layer]:
+    """Only a route with `basePath: false` sees /robots.txt, and there is no file for a rewrite to lose to."""
+    base = base_path(CONFIG.values(site, "basePath")[0])
+    for phase, layers in zip((_REDIRECTS, *_REWRITES), phases, strict=True):
+        route = _first_routes(site, phase, base)[0]
+        if (
+            route
+            and route.is_certain
+            and route.destination
+            and route.destination.path.endswith("/robots.txt")
+        ):
+            return []
+        if layers:
+            return [layer._replace(stage=Stage.MIDDLEWARE) for layer in layers]
+    return under_base
+
+
+def _phase_layers(site: FrameworkSite, phase: _Phase, base: str) -> list[Layer]:
+    routes = _first_routes(site, phase, base)
+    route = next(filter(None, routes), None)
+    if route is None:
+        return []
+    name = CONFIG.name(site)
+    subject, span = f"{phase.words} in {name}", _place_of(site, phase, route.source)
+    if route.destination is None or not route.is_certain or len(set(routes)) > 1:
+        return [may_intercept(name, span, f"{subject} may take /robots.txt", stage=phase.stage)]
+    advice = "remove it" if "robots" in route.source else "leave /robots.txt out of its `source`"
+    destination = route.destination._replace(path=route.destination.path.removeprefix(base))
+    if destination == Destination("", "/robots.txt", is_redirect=False):
+        return []
+    return sent_elsewhere(
+        site, turns_away(name, span, subject, advice, stage=phase.stage), destination, files_at
+    )
+
+
+def _first_routes(site: FrameworkSite, phase: _Phase, base: str) -> list[_Route | None]:
+    """For each list that the config can give, the route that takes /robots.txt."""
+    if _Route not in site.memo:
+        site.memo[_Route] = site.folder.code_with_imports(CONFIG.name(site)) if CONFIG.name(site) else ""
+    code = str(site.memo[_Route])
+    if phase.key not in code or not _MAY_COVER.search(code):  # computed routes can take seconds to work out
+        return [None]
+    site.explained.add(CONFIG.name(site))
+    found = []
+    for result in CONFIG.result(site, phase.key):
+        routes = as_table(result).get(phase.part)
+        if phase.part in ("", "afterFiles") and isinstance(result, list):
+            routes = result
+        taking = (_taking(as_table(route), phase, base) for route in as_list(routes))
+        found.append(next(filter(None, taking), None))
+    return found
+
+
+def _taking(route: dict[str, object], phase: _Phase, base: str) -> _Route | None:
+    """A route whose source is computed is taken to be about other URLs."""
+    from robots_lint.sources.middleware.patterns import ROBOTS_PATH, filled_in, match_route
+
+    source = as_string(route.get("source"))
+    if not source or (base and route.get("basePath") is not False):
+        return None
+    match = match_route(route, "i")
+    if match.is_match is False:
+        return None
+    url = _URL.fullmatch(filled_in(as_string(route.get("destination")), match.parameters))
+    destination = Destination(url[1] or "", url[2] or "/", phase is _REDIRECTS) if url and url[0] else None
+    if (
+        match.is_match is None
+        and match.parameters
+        and _only_changes_the_host(route, destination, ROBOTS_PATH)
+    ):
+        return None
+    return _Route(source, destination, bool(match.is_match))
+
+
+def _only_changes_the_host(route: dict[str, object], destination: Destination | None, path: str) -> bool:
+    """As from www to the bare domain, or from a retired host to a page of the site."""
+    if "has" not in route and "missing" not in route:
+        return False
+    if destination is None:
+        return "permanent" in route or "statusCode" in route
+    names_a_host = any(as_table(condition).get("type") == "host" for condition in as_list(route.get("has")))
+    return destination.is_redirect and (destination.path == path or (names_a_host and bool(destination.host)))
+
+
+def _place_of(site: FrameworkSite, phase: _Phase, source: str) -> Span:
+    key = CONFIG.span(site, phase.key)
+    data = site.folder.read(CONFIG.name(site))
+    written = re.compile(rb"""(?<=["'`])%s(?=["'`])""" % re.escape(encode(source.replace("\\", "\\\\"))))
+    found = written.search(data, max(key[0], 0)) or written.search(data)
+    return found.span() if found else key
+
+
+def own_middleware_layers(site: FrameworkSite) -> list[Layer]:
+    name = _middleware_file(site)
+    if not name:
+        return []
+    export = name.rpartition("/")[2].partition(".")[0]
+    advice = "leave robots.txt out of its matcher"
+    return middleware_layers(
+        site, Middleware(name, "callNext", (export, "default"), advice, files_at, has_matcher=True)
+    )
+
+
+def _middleware_file(site: FrameworkSite) -> str:
+    """Version 16 brought the name proxy. Webpack loads only the file beside the routes, and Turbopack either."""
+    is_in_src = all(router_folder(site, router).startswith("src/") for router in ("app", "pages"))
+    has_routes = not is_in_src or site.folder.has_folder("src/app") or site.folder.has_folder("src/pages")
+    beside = "src/" if is_in_src and has_routes else ""
+    for folder in (beside, "" if beside else "src/"):
+        for stem in ("proxy", "middleware"):
+            name = site.folder.first([folder + stem], _MIDDLEWARE_EXTENSIONS)
+            if not name or (stem == "proxy" and not _may_be_version_16(site)):
+                continue
+            if (folder == beside or _uses_turbopack(site)) and has_page_extension(site, name):
+                return name
+    return ""
+
+
+def _may_be_version_16(site: FrameworkSite) -> bool:
+    version = installed_version(site, "next")
+    return version is None or version.major >= 16
+
+
+def _uses_turbopack(site: FrameworkSite) -> bool:
+    flag = re.search(r"\bnext build\b[^\n&;]{0,200}?--(webpack|turbo)", build_script(site))
+    return flag[1] == "turbo" if flag else _may_be_version_16(site)

@@ -1,0 +1,181 @@
+"""Which requests a route of Next.js covers: a pattern for the path, as path-to-regexp 6 reads it, and conditions."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from robots_lint.analysis.budget import Budget, Undecided
+from robots_lint.sources.frameworks.folder import as_list, as_string, as_table
+from robots_lint.sources.javascript.regexes import compile_regex
+from robots_lint.text import encode
+
+ROBOTS_PATH = "/robots.txt"
+
+_CRAWLER_HEADERS = {
+    "user-agent": "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)",
+    "accept": "text/plain,text/html,*/*",
+    "accept-encoding": "gzip, deflate, br",
+}
+_SET_ON_THE_WAY = re.compile(r"host|forwarded|via|.*-ip|(?:x|cf|cloudfront|fastly|fly)-.*")
+_SET_BY_BROWSERS = re.compile(r"x-(?:nextjs|middleware|csrf|xsrf|requested)-.*")
+_NAME = re.compile(r":(\w+)", re.ASCII)
+_STEPS = 20_000  # for one pattern
+
+
+def is_header_known(name: str) -> bool:
+    """Hosts and proxies add headers of their own."""
+    return not _SET_ON_THE_WAY.fullmatch(name) or bool(_SET_BY_BROWSERS.fullmatch(name))
+
+
+def crawler_header(name: str) -> str | None:
+    return _CRAWLER_HEADERS.get(name)
+
+
+class _Malformed(Exception):
+    pass
+
+
+class _Parameter(NamedTuple):
+    name: str
+    pattern: str
+    prefix: str
+    suffix: str = ""
+
+
+class _Translator:
+    """From a path's pattern to a regular expression that has a group for each of `names`."""
+
+    def __init__(self, source: str) -> None:
+        self._source, self._position = source, 0
+        self.names: list[str] = []
+
+    def _take(self, signs: str) -> str:
+        sign = self._source[self._position : self._position + 1]
+        if not sign or sign not in signs:
+            return ""
+        self._position += 1
+        return sign
+
+    def regex(self) -> str:
+        parts = []
+        while self._position < len(self._source):
+            if self._take("{"):
+                parameter = self._parameter(self._text())._replace(suffix=self._text())
+                if not self._take("}"):
+                    raise _Malformed
+                parts.append(self._repeated(parameter))
+                continue
+            text = self._text()
+            if self._source.startswith((":", "("), self._position):
+                prefix = text[-1] if text.endswith(("/", ".")) else ""
+                parts += [_escaped(text.removesuffix(prefix)), self._repeated(self._parameter(prefix))]
+            elif text:
+                parts.append(_escaped(text))
+            else:
+                raise _Malformed
+        return f"^{''.join(parts)}/?$"
+
+    def _text(self) -> str:
+        text = ""
+        while self._position < len(self._source) and self._source[self._position] not in ":({}*+?":
+            self._take("\\")
+            text += self._source[self._position : self._position + 1]
+            self._position += 1
+        return text
+
+    def _parameter(self, prefix: str) -> _Parameter:
+        named = _NAME.match(self._source, self._position)
+        if named:
+            self._position = named.end()
+        elif self._take(":"):
+            raise _Malformed
+        name = named[1] if named else ""
+        if self._take("("):
+            return _Parameter(name, self._group(), prefix)
+        return _Parameter(name, "[^/]+?" if named else "", prefix)
+
+    def _group(self) -> str:
+        start, depth = self._position, 1
+        while depth:
+            if self._position >= len(self._source):
+                raise _Malformed
+            sign = self._source[self._position]
+            if sign == "(" and not self._source.startswith("(?", self._position):
+                raise _Malformed
+            depth += {"(": 1, ")": -1}.get(sign, 0)
+            self._position += 2 if sign == "\\" else 1
+        return self._source[start : self._position - 1]
+
+    def _repeated(self, parameter: _Parameter) -> str:
+        modifier = self._take("*+?")
+        prefix, suffix, inner = _escaped(parameter.prefix), _escaped(parameter.suffix), parameter.pattern
+        if modifier in ("*", "+"):
+            inner = f"(?:{inner})(?:{suffix}{prefix}(?:{inner}))*"
+        self.names.append(parameter.name)
+        whole = f"{prefix}({inner}){suffix}"
+        return f"(?:{whole}|)" if modifier in ("*", "?") else whole
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\^$.*+?()\[\]{}|]", r"\\\g<0>", text)
+
+
+class PathMatch(NamedTuple):
+    is_match: bool | None  # None where that is not known
+    parameters: Mapping[str, str] = {}
+
+
+def _search(regex: str, flags: str, text: str, names: list[str]) -> PathMatch:
+    compiled = compile_regex(regex, flags)
+    if compiled is None:
+        return PathMatch(None)
+    try:
+        found = next(compiled.matches(encode(text), Budget(_STEPS)), None)
+    except Undecided:
+        return PathMatch(None)
+    if found is None:
+        return PathMatch(False)
+    values = [text[slice(*group)] if group else "" for group in found[1:]]
+    return PathMatch(True, dict(zip(names, values, strict=False)))
+
+
+def match_path(source: str, path: str, flags: str = "") -> PathMatch:
+    translator = _Translator(source)
+    try:
+        regex = translator.regex()
+    except _Malformed:
+        return PathMatch(None)
+    return _search(regex, flags, path, translator.names)
+
+
+def match_route(route: object, flags: str = "") -> PathMatch:
+    """For /robots.txt and a pattern, or a table with `source`, `has` and `missing`."""
+    table = {"source": route} if isinstance(route, str) else as_table(route)
+    source = table.get("source")
+    found = match_path(source, ROBOTS_PATH, flags) if isinstance(source, str) else PathMatch(None)
+    met = [found.is_match]
+    for key, wanted in (("has", True), ("missing", False)):
+        if not isinstance(table.get(key, []), list):
+            met.append(None)
+        for condition in as_list(table.get(key)):
+            holds = _holds(as_table(condition))
+            met.append(None if holds is None else holds == wanted)
+    if False in met:
+        return PathMatch(False)
+    return found._replace(is_match=None) if None in met else found
+
+
+def _holds(condition: dict[str, object]) -> bool | None:
+    if condition.get("type") in ("cookie", "query"):
+        return False
+    name, pattern = as_string(condition.get("key")).lower(), condition.get("value")
+    if condition.get("type") != "header" or not name or not is_header_known(name):
+        return None
+    value = crawler_header(name)
+    if value is None or pattern is None:
+        return value is not None
+    return _search(f"^{pattern}$", "", value, []).is_match if isinstance(pattern, str) else None
+
+
+def filled_in(destination: str, parameters: Mapping[str, str]) -> str:
+    return re.sub(r":([A-Za-z_]\w*)[*+?]?", lambda name: parameters.get(name[1], name[0]), destination)
