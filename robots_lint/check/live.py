@@ -53,7 +53,8 @@ def plan_response(request: Request, path: str, environment: str | None) -> Plan:
 def plan_live(own: InRepository, response: Response, asked: Asked) -> Plan:
     """The one judgement of an answer, however it was got. The first task is the one that lints it."""
     config = own.target.config
-    live = LiveFile(response, own.source, config.site if config else None, own.environment, asked.origins)
+    site, is_closed = config.site if config else None, _expects_closed_home(own.target)
+    live = LiveFile(response, own.source, site, own.environment, asked.origins, expects_closed_home=is_closed)
     served = _as_source(response, own, asked)
     # The file's own name is no part of the response.
     target = own.target._replace(source=served, ignored=[*own.target.ignored, "misnamed-file"])
@@ -65,6 +66,18 @@ def plan_live(own: InRepository, response: Response, asked: Asked) -> Plan:
     tasks = [task, *(Task(other, lint=False) for other in others)]
     notes, caveats = list(_notes(live, own, asked)), list(_caveats(live, own, asked))
     return Plan(project, tasks, notes, caveats, [], footnote=_where_from(live))
+
+
+def _expects_closed_home(target: Target) -> bool:
+    """For Googlebot, as a claim that AI crawlers are kept out says nothing of search."""
+    for assignment in target.assignments:
+        expectation = assignment.expectation
+        blocked = [claim.glob for claim in expectation.claims if claim.expected == BLOCKED]
+        agents = expectation.agents
+        is_for_google = "googlebot" in map(str.lower, agents.tokens) or agents.takes_named("Googlebot")
+        if is_for_google and {"/", "/*", "*"}.intersection(blocked):
+            return True
+    return False
 
 
 def _levels(live: LiveFile) -> dict[str, str]:

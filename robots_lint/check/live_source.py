@@ -70,7 +70,8 @@ def _find_source(snapshot: Snapshot, request: Request, asked: Asked) -> InReposi
     labels = [target.source.label for target in targets]
     choice = f"may stand for {join(labels, last='or')}; name one: {asked.naming.replace('PATH', labels[0])}"
     # An address can be asked from any folder. To go on is safe unless an expectation would go unchecked.
-    if asked.real_path or any(assignment.config for target in targets for assignment in target.assignments):
+    checked = {assignment.key for assignment in own.target.assignments}
+    if asked.real_path or any(other.key not in checked for target in targets for other in target.assignments):
         raise InputError(f"the response {choice}")
     return own._replace(why_none=f"the live file is compared with no source, as it {choice}")
 

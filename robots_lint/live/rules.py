@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from robots_lint.analysis.diff import Change, Diff, name_agents, shut_out
+from robots_lint.analysis.proofs import blocks_site
 from robots_lint.analysis.records import RecordChange
 from robots_lint.engine.findings import ERROR, WARNING
 from robots_lint.engine.problem import Place, Problem
@@ -14,6 +15,7 @@ from robots_lint.live.response import Response
 from robots_lint.protocol.lines import DISALLOW, Line, Span
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import origin_of, web_host
+from robots_lint.rules.effects import blocks_everything
 from robots_lint.rules.sitemaps import is_local
 from robots_lint.site.agreement import diff_with, moved_sitemap
 from robots_lint.sources.environments import PRODUCTION
@@ -34,9 +36,11 @@ class LiveFile:
         site: str | None,
         environment: str,
         asked_origins: Sequence[str],
+        *,
+        expects_closed_home: bool,
     ) -> None:
         self.response, self.source, self.site, self.environment = response, source, site, environment
-        self._asked_origins = asked_origins
+        self._asked_origins, self.expects_closed_home = asked_origins, expects_closed_home
         self.delivery = delivery_of(response)
         self.served = RobotsFile(response.body)
         self.candidates = source.candidates(environment) if source else []
@@ -132,6 +136,20 @@ def bad_response(live: LiveFile) -> Iterator[Problem]:
         if live.source and live.delivery.may_be_meant:
             message += f", despite the rules in {live.source.label}"
         yield Problem(live.delivery.span, message, live.delivery.advice)
+
+
+@blocks_everything.also(on=LiveFile)
+def _blocks_the_home_page(live: LiveFile) -> Iterator[Problem]:
+    """Where there is no source to differ from, a few open paths must not hide that the home page is closed."""
+    rules = live.served.rules_for("Googlebot")
+    if live.environment != PRODUCTION or live.expects_closed_home or blocks_site(rules):
+        return
+    if live.is_closed_without_a_reason and (deciding := rules.decide("/")):
+        yield Problem(
+            live.span_of(deciding.line),
+            f"{quote(live.served.text(deciding.line.span))} blocks the home page for Googlebot on the live site",
+            'remove the rule; if it is meant, add the expectation "/ must be blocked for Googlebot"',
+        )
 
 
 @bad_response.also(on=Unserved)

@@ -73,6 +73,22 @@ def test_a_home_page_that_only_the_live_file_closes(project, ask, files, rules):
     assert project.run("--response=-", stdin=f"HTTP/2 200\n\n{body}").code == 1
 
 
+@pytest.mark.parametrize("rules", ["Disallow: /$", "Disallow: /\nAllow: /blog"])
+@pytest.mark.parametrize("files", [{}, UNDECIDED])
+def test_a_closed_home_page_needs_a_reason(project, ask, files, rules):
+    project.lay(files)
+    body = f"User-agent: *\n{rules}\n"
+    assert levels(ask(body, "--expect=/ must be blocked for GPTBot")) == [("error", "blocks-everything")]
+    for reason in (
+        "--expect=/ must be blocked for *",
+        "--expect=/ must be blocked for @search",
+        "--environment=staging",
+    ):
+        assert levels(ask(body, reason)) == []
+    project.lay(dict.fromkeys(files) | {"robots.txt": body})
+    assert levels(ask(body)) == []
+
+
 @pytest.mark.parametrize(
     ("route", "words"),
     [
@@ -157,8 +173,10 @@ def test_a_sitemap_line_that_is_built_from_the_request(project, ask):
 def test_a_repository_with_several_sites(project, serve):
     url = serve({ROBOTS: CLOSED_ADMIN}).url
     project.lay({"blog/robots.txt": CLOSED_ADMIN + "Disallow: /b", "shop/robots.txt": CLOSED_ADMIN})
+    project.write("robots-lint.toml", EXPECT_ADMIN)
     result = project.run("--url", url, "--pages=0")
-    assert (result.code, "compared with no source" in result.out) == (0, True)
+    assert (result.code, "compared with no source" in result.out, "1 of 1" in result.out) == (0, True, True)
+    project.lay({"robots-lint.toml": None})
     project.write("shop/robots-lint.toml", EXPECT_ADMIN)
     assert "name one: robots-lint --url ADDRESS blog/robots.txt" in project.error("--url", url)
     assert "1 of 1 expectation" in project.run("--url", url, "--pages=0", "shop").out
