@@ -37,8 +37,8 @@ def blocks_everything(file: RobotsText) -> Iterator[Problem]:
     expectation claims that `/*` is blocked, or the file's name says staging, dev, test, qa or the like. In a
     template or a program, it fires only where production is closed, and names the setting of the deploy that
     closes it. It is silent on a file that the release replaces, and fires on one that the release copies.
-    It is a notice where Googlebot and Bingbot have open groups of their own. With `--response` it is an error,
-    unless the repository shows that production is closed too.
+    It is a notice where Googlebot and Bingbot have open groups of their own. On a live file it is an error, also
+    where only the home page is blocked, unless the repository shows that production is closed too.
     """
     robots = file.robots
     if says_not_live(file.name) and not file.is_deployed:
