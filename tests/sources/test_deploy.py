@@ -317,6 +317,7 @@ def two_jobs(*steps):
         (NAMED | workflow(BUILD, {"uses": "amondnet/vercel-action@v25"}), OPEN),
         (NAMED | workflow(BUILD, "npm publish"), OPEN),
         (NAMED | workflow(BUILD, "./deploy"), OPEN),
+        (NAMED | workflow(BUILD, UPLOAD, on="push", if_="github.ref == 'refs/heads/develop'"), OPEN),
         (NAMED | workflow(BUILD, "rsync -a out/ cache/"), OPEN),
         (NAMED | workflow(BUILD, UPLOAD, "ssh a 'cd site && npm run build'"), OPEN),
         (NAMED | workflow(BUILD, PAGES | {"with": {"path": "storybook-static"}}), OPEN),
@@ -563,6 +564,7 @@ def test_the_config_and_the_deploy(project, files, setting, reason):
             package(build=";".join(f"A{n}=1" for n in range(1001))),
             "sets more than 1,000 variables, the limit",
         ),
+        (package(build="a " * 1001), "has a command of more than 1,000 words, the limit"),
         (dockerfile("RUN a\n" * 1001), "Dockerfile has more than 1,000 instructions, the limit"),
         (workflow(*[{}] * 20_001), "site.yml runs more than 20,000 commands, the limit"),
     ],
@@ -717,3 +719,19 @@ def test_a_plain_file_needs_no_reader_of_the_deploy(project):
         [sys.executable, "-c", code], capture_output=True, text=True, env=environment, check=True
     )
     assert result.stdout.endswith("[]\n")
+
+
+SITEMAP_CONFIG = """module.exports = { siteUrl: 'https://a.com', generateRobotsTxt: true, robotsTxtOptions: {
+    policies: [{ userAgent: '*', disallow: process.env.INDEX === 'yes' ? '/admin' : '/' }] } }"""
+
+
+@pytest.mark.parametrize(
+    ("scripts", "expected"),
+    [
+        ({"build": "INDEX=yes next build", "postbuild": "next-sitemap"}, SHUT),
+        ({"postbuild": "INDEX=yes next-sitemap"}, OPEN),
+    ],
+)
+def test_a_later_script_does_not_get_the_variables_of_the_build(project, scripts, expected):
+    files = package(**scripts) | {"next-sitemap.config.js": SITEMAP_CONFIG} | workflow(BUILD, UPLOAD)
+    assert_production(project, files, expected)

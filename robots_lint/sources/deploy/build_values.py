@@ -62,8 +62,7 @@ def _in_env_files(build: SiteBuild, name: str) -> Assignment | None:
     values = {
         file: value
         for file in files
-        if folder.locate(file) not in build.deployment.left_out
-        and (value := read_env_file(folder, file).get(name))
+        if (value := read_env_file(folder, file).get(name)) and value.path not in build.deployment.left_out
     }
     first = next(iter(values.values()), None)
     if first is None or command.is_firm:

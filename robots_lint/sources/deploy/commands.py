@@ -22,6 +22,7 @@ from robots_lint.sources.frameworks.folder import CannotTell, FrameworkFolder, a
 
 MOST_COMMANDS = 20_000  # read for one workflow, Dockerfile or script; a long one counts as several
 MOST_VARIABLES = 1000
+_MOST_WORDS = 1000
 _DEEPEST_SCRIPT = 12
 
 # The words of a command that stands for the start of a build, and holds the variables that it starts with.
@@ -101,6 +102,8 @@ class CommandReader:
         outer: list[ShellState] = []  # of the subshells that it is in
         for words, is_certain in split_script(script):
             self.spend(state)
+            if len(words) > _MOST_WORDS:
+                raise over_limit(state.path, f"has a command of more than {_MOST_WORDS:,} words")
             visible = {**local, **state.variables}
             if words == ["("]:
                 outer.append(state)
@@ -193,6 +196,7 @@ class CommandReader:
         if program in _SCRIPT_RUNNERS:
             scripts = self.scripts_in(state.folder)
             for pattern in words[1:]:
+                self.spend(state, len(scripts))
                 for name in [name for name in scripts if fnmatchcase(name, pattern)]:
                     self.read_package_script(name, state)
         elif program in _SHELLS and "-c" in words[:-1]:

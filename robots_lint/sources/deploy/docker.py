@@ -91,7 +91,7 @@ def _left_out_env_files(site: FrameworkFolder, context: str) -> Iterator[str]:
 
 def _ignore_patterns(site: FrameworkFolder, context: str) -> list[str]:
     lines = site.text(site.name_of(os.path.join(context, ".dockerignore"))).splitlines()
-    return [line.strip() for line in lines if "env" in line]
+    return [line.strip() for line in lines if "env" in line and len(line) < 200]
 
 
 def _is_ignored(name: str, patterns: list[str]) -> bool:
@@ -185,6 +185,7 @@ class _DockerfileReader:
 
     def _run(self, image: _Image, keyword: str, text: str) -> None:
         visible, path = image.arguments | image.variables, self._build.path
+        self.shell.spend(ShellState(self._build.context, visible, path))
         if keyword == "ARG":
             image.arguments |= self._arguments(text, visible)
         elif keyword == "ENV":

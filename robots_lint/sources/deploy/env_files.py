@@ -14,6 +14,10 @@ _LINE = re.compile(
 
 def read_env_file(folder: FrameworkFolder, name: str) -> dict[str, Assignment]:
     """Empty for a file that git ignores, as a build from a clone does without it."""
+    return folder.snapshot.remember((_parse, folder.path, name), lambda: _parse(folder, name))
+
+
+def _parse(folder: FrameworkFolder, name: str) -> dict[str, Assignment]:
     if folder.is_local(name):
         return {}
     variables = {}

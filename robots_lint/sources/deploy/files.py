@@ -46,6 +46,10 @@ def nearest(site: FrameworkFolder, names: Sequence[str]) -> str:
 
 def words_of_deploy(site: FrameworkFolder) -> set[str]:
     """Those of the files from which a deploy can start, other than the site's own package.json."""
+    return site.snapshot.remember((_words, site.root, site.path), lambda: _words(site))
+
+
+def _words(site: FrameworkFolder) -> set[str]:
     starts = [os.path.join(folder, name) for folder in folders_above(site) for name in _STARTING_NAMES]
     names = [site.name_of(path) for path in starts + workflow_paths(site)]
     return {word for name in names if name != "package.json" for word in re.findall(r"\w+", site.text(name))}

@@ -16,7 +16,7 @@ _NO_SITE = re.compile(
     r"^actions/(?:configure|jekyll-build)-pages|storybook|coverage|report|typedoc|--build\b"
 )
 # What these publish can be built again somewhere else, so that the job's own build is only a test.
-_MAY_PUBLISH = re.compile(r"(?:(?:sh|bash|node|make|\w+ run) )?\S*(?:deploy|publish|upload)|\S+ deploy")
+_MAY_PUBLISH = re.compile(r"(?:(?:sh|bash|node|make|\w+ run) )?\S*(?:deploy|publish)|\S+ deploy")
 _REMOTE_BUILD = re.compile(r"(?:ssh|\S+/ssh-action) .*\bbuild\b", re.DOTALL)
 _PREVIEW_HOSTS = re.compile(r"netlify|wrangler|cloudflare|surge|preview|hosting-deploy")
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 
 from robots_lint.files.paths import shown
 from robots_lint.sources.deploy import build_values
@@ -25,6 +25,7 @@ class VariableReader:
     def __init__(self, site: FrameworkSite, source: str, environment: str) -> None:
         self._site, self._folder, self._source, self._environment = site, site.folder, source, environment
         self._deploy = SiteDeploy(site)
+        self._builds = cache(lambda environment: self._deploy.builds(environment, self._tool))
         self._is_config = not source or re.search(r"config\.\w+$", source) is not None
 
     def read(self, use: VariableUse) -> Deployed | None:
@@ -167,7 +168,7 @@ class VariableReader:
         return self._in_builds(read)
 
     def _answers(self, read: _ReadBuild, environment: str) -> list[Deployed | None]:
-        return [read(build) for build in self._deploy.builds(environment, self._tool)]
+        return [read(build) for build in self._builds(environment)]
 
     def _in_builds(self, read: _ReadBuild) -> Deployed | None:
         """One answer for all the builds of the environment."""

@@ -10,6 +10,7 @@ from robots_lint.sources.deploy.shell import UNKNOWN_TEXT
 WorkflowContext = Mapping[str, str]
 
 _LONGEST_EXPRESSION = 1000
+_MOST_BRACKETS = 20
 _CONSTANTS = {"true": "true", "false": "false", "success()": "true", "always()": "true"}
 
 
@@ -36,7 +37,7 @@ def _truth(value: str) -> bool | None:
 
 
 def _evaluate(expression: str, context: WorkflowContext) -> str:
-    if len(expression) > _LONGEST_EXPRESSION:
+    if len(expression) > _LONGEST_EXPRESSION or expression.count("(") > _MOST_BRACKETS:
         return UNKNOWN_TEXT
     # The innermost brackets first, other than those of a call.
     while group := re.search(r"(?<!\w)\(([^()]*)\)", expression):

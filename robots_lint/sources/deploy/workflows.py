@@ -105,7 +105,11 @@ class _Workflow:
             spend(self.budget, 1 + len(str(job.get("with"))) // 100, self.path)
             if holds(job.get("if"), trigger.context) is False:
                 continue
-            own = trigger._replace(names=(key, as_string(job.get("name")), *names))
+            branches = " ".join(re.findall(r"== *'refs/heads/([^']*)'", as_string(job.get("if"))))
+            # Where the trigger has one branch, the condition has been tested on it.
+            if "github.ref" in trigger.context or re.search("|".join(MAIN_BRANCHES), branches):
+                branches = ""
+            own = trigger._replace(names=(key, as_string(job.get("name")), branches, *names))
             if "uses" not in job:
                 jobs[key] = _Job(self, job, own)
             elif not trigger.names:  # a called workflow's own calls are not followed
