@@ -40,7 +40,7 @@ from robots_lint.sources.source import Source
 # What a lint rule would add about the same accident: anywhere in the file, or on the same line.
 _SAID_OF_THE_FILE = """blocks-everything staging-left-open file-not-served source-undecided template-syntax
     crawl-change""".split()
-_SAID_OF_THE_LINE = ("group-drops-rules", "blocks-assets", "sitemap-blocked")
+_SAID_OF_THE_LINE = ("group-drops-rules", "blocks-assets", "sitemap-blocked", "site-noindex")
 _STRICT = 2
 _MODES: dict[bool | str, int] = {False: 0, True: 1, "strict": _STRICT}
 
@@ -50,7 +50,7 @@ class Guarded(NamedTuple):
 
     collectors: list[tuple[Collector, str]]  # each with the `fail-on` level that holds for it
     accepted: list[str]  # the risks of this change that the lock accepts
-    as_locked: set[str]  # the labels of the sources that the lock records as they are
+    as_locked: set[str]  # the files that the lock records as they are: sources, and those that set noindex
     notes: list[str]
 
     def is_repeat(self, note: str) -> bool:
@@ -69,7 +69,7 @@ class Guarded(NamedTuple):
         files, lines = {risk.path for risk in risks}, {(risk.path, risk.line) for risk in risks}
 
         def is_repeat(finding: Finding) -> bool:
-            if finding.rule == "blocks-everything" and finding.path in self.as_locked:
+            if finding.rule in ("blocks-everything", "site-noindex") and finding.path in self.as_locked:
                 return True
             if finding.severity == ERROR or (finding.rule == "crawl-change" and finding.path in with_costs):
                 return False
@@ -171,7 +171,7 @@ class _Guard:
                 if self._is_searched(pair.latest.path):
                     self._judge(pair, sites)
             elif self._is_recorded(pair.new, lock):
-                self._as_locked.add(pair.new.label)
+                self._as_locked.update(_files_of(pair.new))
             elif pair.old or not lock.is_partial:
                 self._judge(pair, sites, is_from_lock=True)
             else:
@@ -221,11 +221,9 @@ class _Guard:
     ) -> None:
         old, new = pair
         if is_accepted and new:
-            self._as_locked.add(new.label)
+            self._as_locked.update(_files_of(new))
         mode = max(self._mode(side.path) for side in pair if side)
-        if not mode or (
-            old and new and old.meaning == new.meaning and old.serving.doubt == new.serving.doubt
-        ):
+        if not mode or (old and new and _is_the_same(old, new)):
             return
         subject: SiteChange | SiteLoss
         if new:
@@ -301,6 +299,15 @@ class _Guard:
         """0 for off. Here too the stricter of the old and the new config holds."""
         configs = (project.coverage.config_for(path) for project in (self._project, self._before) if project)
         return max(_MODES[config.guard if config else True] for config in configs)
+
+
+def _files_of(source: Source) -> list[str]:
+    return [source.label, *(setting.at.name for setting in source.noindex.values())]
+
+
+def _is_the_same(old: Source, new: Source) -> bool:
+    same_noindex = old.noindex.keys() == new.noindex.keys()
+    return same_noindex and old.meaning == new.meaning and old.serving.doubt == new.serving.doubt
 
 
 def _is_silenced(rule: str, config: Config | None, source: Source | None, path: str) -> bool:

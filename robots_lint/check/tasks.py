@@ -4,7 +4,7 @@ import os
 from collections.abc import Hashable
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import robots_lint.project.rules  # noqa: F401 - one of them also takes a judgement
 from robots_lint.check.plan import Options, Task
@@ -23,6 +23,9 @@ from robots_lint.project.project import Project, Target
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.names import is_program
 from robots_lint.text import encode
+
+if TYPE_CHECKING:
+    from robots_lint.site.model import Site
 
 # Findings of one rule in one file. Millions would exhaust the memory, and tell nobody more.
 MOST_KEPT = 25_000
@@ -59,17 +62,33 @@ def lint_task(project: Project, task: Task, options: Options, judgement: Judgeme
         for subject in task.evidence.inputs(source):
             linter.check(subject)
     if task.site:
+        _check_site(linter, task.site, task.built_from)
+    elif task.lint and not _has_a_better_reader(project, task):
+        _check_site(linter, task.target.read_site())
+    return linter
+
+
+def _has_a_better_reader(project: Project, task: Task) -> bool:
+    """A build or a running server shows the site as it is, so its source is not asked as well."""
+    builds = (project.targets[path].source for path in project.built if path in project.targets)
+    return task.evidence is not None or any(
+        built.serving.site in ("", task.target.source.serving.site) for built in builds
+    )
+
+
+def _check_site(linter: Linter, site: "Site | None", built_from: str = "") -> None:
+    if site:
         from robots_lint.site.view import views_of
 
-        for view in views_of(task.site, source, task.built_from):
+        for view in views_of(site, linter.source, built_from):
             linter.check(view)
-    return linter
 
 
 def _old_facts(project: Project, task: Task, earlier: Target, options: Options) -> list[Hashable]:
     """Under new-only, all that the earlier version had. Else only its config changed, so what fails anew is new."""
     settings = settings_of(project, earlier, options)._replace(most_kept=float("inf"))
     linter = Linter(earlier.source, settings, tries_advice=False).lint()
+    _check_site(linter, earlier.read_site())
     # The one lint rule that rests on expectations needs such a line. Other files are spared their evaluation.
     if any(variant.robots.is_read_generously for variant in earlier.source.variants):
         with suppress(InputError):
@@ -97,7 +116,10 @@ def settings_for(project: Project, config: Config | None, options: Options) -> S
 
 def settings_of(project: Project, target: Target, options: Options) -> Settings:
     return settings_for(project, target.config, options)._replace(
-        ignored=target.ignored, closed=closed_on_purpose(target), is_sample=target.is_sample
+        site=target.address,
+        ignored=target.ignored,
+        closed=closed_on_purpose(target),
+        is_sample=target.is_sample,
     )
 
 

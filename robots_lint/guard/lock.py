@@ -10,11 +10,13 @@ from robots_lint.errors import InputError, Position
 from robots_lint.files.paths import LOCK_NAME, shown
 from robots_lint.files.snapshot import MIB, Snapshot, too_large
 from robots_lint.project import toml
+from robots_lint.project.settings import flag_of
 from robots_lint.protocol.lines import FIELDS, Line
 from robots_lint.protocol.patterns import to_pattern
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.reading import source_of
+from robots_lint.sources.site_facts import NoindexSetting
 from robots_lint.sources.source import Doubt, Serving, Source, Variant
 from robots_lint.text import decode, encode
 
@@ -25,7 +27,7 @@ _HEADER = """\
 # The rules that each site serves, as they were last accepted.
 # `robots-lint accept` writes this file, also after a merge conflict. Do not edit it.
 """
-_SITE_KEYS = ("source", "folder", "environments", "when", "undecided", "rules", "removed")
+_SITE_KEYS = ("source", "folder", "environments", "when", "undecided", "noindex", "rules", "removed")
 _FIELDS = ("User-agent:", "Allow:", "Disallow:", "Sitemap:")
 _RULES, _SERVING = "rules", "serving"  # what can be undecided
 _NO_REASON = Doubt((0, 0), "it was undecided when it was accepted", "")
@@ -42,6 +44,7 @@ class LockedText(NamedTuple):
     when: str  # set where an environment can be other texts too
     undecided: str
     rules: str
+    noindex: bool = False  # every page of the site says so
 
 
 class LockedSite(NamedTuple):
@@ -58,16 +61,18 @@ class Lock(NamedTuple):
 
 def locked(source: Source, environments: Iterable[str], root: str) -> LockedSite:
     """What the lock records of a source. It stays the same when lines move, or comments change."""
-    names = list(environments) if source.has_switch else [PRODUCTION]
-    texts: dict[tuple[str, str, str], list[str]] = {}
+    by_environment = source.has_switch or bool(source.noindex)
+    names = list(environments) if by_environment else [PRODUCTION]
+    texts: dict[tuple[str, str, str, bool], list[str]] = {}
     for name in names:
         own: dict[tuple[str, str], str] = {}
         for variant in source.candidates(name):
             own.setdefault((_undecided(source, variant), sorted_rules(variant.robots)), variant.when)
         for (undecided, rules), when in own.items():
-            texts.setdefault((when if len(own) > 1 else "", undecided, rules), []).append(name)
+            key = when if len(own) > 1 else "", undecided, rules, name in source.noindex
+            texts.setdefault(key, []).append(name)
     entries = (
-        LockedText(tuple(sorted(names)) if source.has_switch else (), *key) for key, names in texts.items()
+        LockedText(tuple(sorted(names)) if by_environment else (), *key) for key, names in texts.items()
     )
     return LockedSite(source.serving.site and shown(source.serving.site, root), tuple(sorted(entries)))
 
@@ -121,8 +126,10 @@ def as_source(name: str, site: LockedSite, root: str) -> Source:
         doubt=_NO_REASON if any(text.undecided == _SERVING for text in site.texts) else None,
         is_live=bool(site.folder),
     )
+    setting = NoindexSetting("/", Position(LOCK_NAME), "the lock")
+    noindex = {name: setting for text in site.texts if text.noindex for name in text.environments}
     return source_of(RobotsFile(b""), shown(path))._replace(
-        path=path, variants=tuple(variants), serving=serving
+        path=path, variants=tuple(variants), serving=serving, noindex=noindex
     )
 
 
@@ -160,6 +167,8 @@ def _tables(name: str, site: LockedSite) -> Iterator[str]:
             table += f"when = {toml_string(text.when)}\n"
         if text.undecided:
             table += f"undecided = {toml_string(text.undecided)}\n"
+        if text.noindex:
+            table += "noindex = true\n"
         lines = "\n".join(toml_string(line)[1:-1] for line in text.rules.split("\n"))
         yield f'{table}rules = """\n{lines}"""\n'
 
@@ -222,7 +231,7 @@ def _text(table: Mapping[str, toml.Value]) -> LockedText:
     rules = _string(table["rules"])
     if not all(line.startswith(_FIELDS) for line in rules.split("\n") if line):
         raise table["rules"].error("its rules have a line that is no directive")
-    return LockedText(environments, when, undecided, rules)
+    return LockedText(environments, when, undecided, rules, "noindex" in table and flag_of(table["noindex"]))
 
 
 def _string(value: toml.Value) -> str:

@@ -9,6 +9,8 @@ from robots_lint.analysis.diff import diff_files
 from robots_lint.engine.findings import ERROR, WARNING
 from robots_lint.engine.problem import TOP, Place, Problem
 from robots_lint.engine.registry import rule
+from robots_lint.errors import Position
+from robots_lint.files.paths import LOCK_NAME
 from robots_lint.guard import risks
 from robots_lint.guard.known_urls import KnownUrls
 from robots_lint.guard.risks import Risk
@@ -95,12 +97,30 @@ class SiteChange:
         if self.new.syntax_error:
             return []  # it has a finding of its own, and builds nothing
         if problem := self._newly_undecided():
-            return [problem]
+            return [*self._noindex_changes(), problem]
         for branches in self.branches:
             if found := list(self._risks_in(branches)):
                 if self._holds_in_every_branch(found[0], branches.environment):
                     branches = branches._replace(is_one_of_several=False)
-                return [self._problem(risk, branches) for risk in found]
+                return [*self._noindex_changes(), *(self._problem(risk, branches) for risk in found)]
+        return self._noindex_changes()
+
+    def _noindex_changes(self) -> list[Problem]:
+        """A noindex on every page closes a site as robots.txt does, and so matters only where that is open."""
+        old, new = self.old, self.new
+        if old is None:
+            return []
+        for environment in self._environments:
+            was, now = old.noindex.get(environment), new.noindex.get(environment)
+            if any(all_closed(source.candidates(environment)) for source in (old, new)):
+                continue
+            if now and not was and is_production(environment):
+                message = f"this change puts noindex on every page, in {now.where}, so Google drops the site"
+                return [Problem(TOP, message, f"remove it; or, {self.how_to_accept}", at=now.at)]
+            if was and not now:
+                message = f"this change removes the noindex of every page, so Google can list the {environment} site"
+                at = None if was.at.name == LOCK_NAME else Position(was.at.name)
+                return [Problem(TOP, message, self.how_to_accept, at=at)]
         return []
 
     def _holds_in_every_branch(self, risk: Risk, environment: str) -> bool:
@@ -230,9 +250,10 @@ class ClosedWithoutBase(NamedTuple):
 def risky_change(change: SiteChange) -> Iterator[Problem]:
     """A change can drop the site from search or open what was closed, and has not been accepted.
 
-    It closes the home page, opens a closed site or a back office, blocks pages that are known to matter,
-    adds a rule that reaches far, or leaves the site without its robots.txt or its sitemap. If that is meant,
-    `robots-lint accept` records it in `robots-lint.lock`. In the examples, the base holds the good file.
+    It closes the home page, puts noindex on every page, opens a closed site or a back office, blocks pages that
+    are known to matter, adds a rule that reaches far, or leaves the site without its robots.txt or its sitemap.
+    If that is meant, `robots-lint accept` records it in `robots-lint.lock`. In the examples, the base holds the
+    good file.
     """
     yield from change.risks
 

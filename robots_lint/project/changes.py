@@ -76,7 +76,11 @@ def touched(before: Project, after: Project) -> Touched:
     def is_touched(old: Target | None, new: Target) -> bool:
         if old is None or differ(old.source.inputs, new.source.inputs):
             return True
-        return old.source.serving != new.source.serving or _demands(old) != _demands(new)
+        return (old.source.serving, old.facts, _demands(old)) != (
+            new.source.serving,
+            new.facts,
+            _demands(new),
+        )
 
     earlier = {config.path: config for config in before.coverage.in_play}
     configs = {

@@ -15,6 +15,7 @@ from robots_lint.project.configs import CONFIG_NAMES, Configs
 from robots_lint.project.coverage import Coverage
 from robots_lint.project.globs import PathGlob
 from robots_lint.project.project import Assignment, Built, Gaps, Project, Request, Target
+from robots_lint.project.source_site import with_site_facts
 from robots_lint.protocol.content import has_agent_line
 from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.frameworks.mentions import mentions_below
@@ -22,6 +23,7 @@ from robots_lint.sources.loading import read_source, unseen_source
 from robots_lint.sources.names import (
     ROBOTS_TXT,
     is_backup,
+    is_in_output_folder,
     is_program,
     is_robots_template,
     may_be_source,
@@ -172,7 +174,8 @@ class _Search:
         for path in filter(is_searched, sorted(self._snapshot.listing(folder, self._may_matter))):
             configs |= dict.fromkeys(self._configs.above(os.path.dirname(path)))
             self._gaps.possible_configs.append(path)
-            if may_be_source(path) and self._is_robots(path, root):
+            is_compiled = is_program(os.path.basename(path)) and is_in_output_folder(shown(path, folder))
+            if may_be_source(path) and not is_compiled and self._is_robots(path, root):
                 self._found.add(path)
         self._coverage.add(configs)
         for mention in filter(is_searched, mentions_below(self._snapshot, folder)):
@@ -329,7 +332,7 @@ class _Search:
             source = source._replace(serving=source.serving._replace(doubt=None))
             return Target(source, config, setup, [], ignored, is_sample=True)
         target = Target(source, config, setup, [*assignments, *from_sentences], ignored)
-        return target.taken_at_its_word(self._request.levels)
+        return with_site_facts(self._snapshot, target.taken_at_its_word(self._request.levels))
 
     def _read(self, path: str, setup: Setup) -> Source | None:
         """None where a partial clone lacks both the source and its config, as for another team's application."""

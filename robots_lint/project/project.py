@@ -1,8 +1,8 @@
 """A project: what discovery finds in one snapshot."""
 
 import os
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from robots_lint.engine.findings import OFF
 from robots_lint.errors import InputError
@@ -16,7 +16,11 @@ from robots_lint.project.globs import PathGlob
 from robots_lint.protocol.lines import COMMENT
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.names import is_backup, is_for_staging
+from robots_lint.sources.site_facts import SiteFacts
 from robots_lint.sources.source import HANDLER, Setup, Source
+
+if TYPE_CHECKING:
+    from robots_lint.site.model import Site
 
 
 class Request(NamedTuple):
@@ -69,6 +73,15 @@ class Target(NamedTuple):
     assignments: list[Assignment]
     ignored: list[str]  # rules, by [per-file-ignores]
     is_sample: bool = False  # it is in a folder such as examples/, and so is no site
+    facts: SiteFacts | None = None  # what its source shows of the site around it
+    read_site: "Callable[[], Site | None]" = lambda: None  # from those facts; most commits never need it
+
+    @property
+    def address(self) -> str | None:
+        """The site's origin, by the config or else by its framework's."""
+        if self.config and self.config.site:
+            return self.config.site
+        return self.facts.address if self.facts else None
 
     def taken_at_its_word(self, levels: Mapping[str, str]) -> "Target":
         """Turning a rule about serving off says that the file is served after all, as by a rewrite or a script."""

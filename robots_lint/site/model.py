@@ -29,6 +29,7 @@ TWITTER_IMAGE = "twitter:image"
 ELSEWHERE = ""  # as the target of an alias: one that is not known
 MOST_ROUTES = 1_000  # with a wildcard; past that, any URL may exist
 
+_ANY_PAGE = "any/page"  # a path that only a rule for the whole site matches
 _MOST_REDIRECTS = 10  # that Googlebot follows
 _IS_ERROR_PAGE = re.compile(r"/[45]\d\d(?:/|\.html?)?$").search
 
@@ -150,6 +151,11 @@ class Site(NamedTuple):
         if self.follow(path) in self.gone:
             return True
         return self.is_complete and path.startswith(self.home) and not self.may_answer(path, as_page=as_page)
+
+    @property
+    def noindex_everywhere(self) -> Noindex | None:
+        """By a setting for every path."""
+        return self.noindex_of(self.home + _ANY_PAGE) if self.noindex_of(self.home) else None
 
     def noindex_of(self, path: str) -> Noindex | None:
         file = path.partition("?")[0]

@@ -29,6 +29,7 @@ class NoindexSetting(NamedTuple):
 
 
 class SiteFacts(NamedTuple):
+    folder: str = ""  # the site's own
     address: str | None = None  # an origin
     base_path: str = ""
     locale_prefixes: Sequence[str] = ("",)  # under each of which every page is served, such as "" and "/de"

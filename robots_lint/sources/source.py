@@ -15,6 +15,7 @@ from robots_lint.sources.environments import (
     reasons_of,
     with_defaults,
 )
+from robots_lint.sources.site_facts import NoindexSetting
 from robots_lint.text import join
 
 # Kinds of source. A program's kind comes from its `ProgramType`.
@@ -264,6 +265,7 @@ class Source(NamedTuple):
     real_path: str = ""  # the same for links to one file
     inputs: frozenset[str] = frozenset()  # the files that were read to make it
     unwritable: str = ""  # why a fix may not be written to it
+    noindex: Mapping[str, NoindexSetting] = {}  # by environment, what puts one on every page of its site
 
     def with_content(self, data: bytes) -> "Source":
         """The source as it would be after an edit."""
@@ -275,6 +277,7 @@ class Source(NamedTuple):
             real_path=self.real_path,
             inputs=self.inputs,
             unwritable=self.unwritable,
+            noindex=self.noindex,
         )
 
     @property

@@ -19,7 +19,6 @@ from robots_lint.site.view import (
 from robots_lint.text import count, decode, in_full, shorten
 
 _IS_LOCALE_HOME = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?/?").fullmatch
-_ANY_PAGE = "any/page"  # a path that only a rule for the whole site matches
 _WITH_A_SITEMAP = GOOD + "\nSitemap: https://example.com/sitemap.xml"
 _SITEMAP = "<urlset><url><loc>https://example.com/{}</loc></url></urlset>"
 
@@ -66,7 +65,7 @@ def _home_noindex(view: SiteView) -> Noindex | None:
 def site_wide_noindex(view: SiteView) -> Noindex | None:
     """By a setting for every path, or on each of several pages that were read."""
     site = view.site
-    if (noindex := site.noindex_of(site.home + _ANY_PAGE)) and _home_noindex(view):
+    if (noindex := site.noindex_everywhere) and _home_noindex(view):
         return noindex
     pages = [path for path, page in view.crawlable() if page.is_read and is_content(path, page)]
     if len(pages) < 2 or not all(view.noindex(path) for path in pages):

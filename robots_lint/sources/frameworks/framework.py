@@ -12,6 +12,7 @@ from robots_lint.sources.frameworks.folder import FrameworkFolder, FrameworkSite
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.layers import Layer, answers
 from robots_lint.sources.frameworks.placement import Placement
+from robots_lint.sources.site_facts import SiteFacts
 from robots_lint.sources.source import Language, Reading, Serving
 
 if TYPE_CHECKING:
@@ -109,5 +110,9 @@ class Framework(NamedTuple):
     variables: Callable[[FrameworkSite], list[SiteVariable]] | None = None
     # The likely text of expressions that a program gets from the framework.
     samples: Callable[[FrameworkSite], Mapping[str, bytes]] | None = None
+    # Adds what its settings say of the site in one environment: its address, locales, noindex and headers.
+    site_settings: Callable[[FrameworkSite, SiteFacts], SiteFacts] | None = None
+    # Then adds, for production alone, its routes and its sitemaps.
+    site_urls: Callable[[FrameworkSite, SiteFacts], SiteFacts] | None = None
     # The settings that make a robots.txt with no source to read.
     generators: Callable[[FrameworkSite], list[str]] | None = None
