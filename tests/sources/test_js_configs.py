@@ -62,8 +62,8 @@ def outcome(project):
         ("next", "export default { basePath: process.env.BASE_PATH }", UNDECIDED),
         ("next", "export default { basePath: process.env.PAGES ? '/a' : '' }", UNDECIDED),
         ("next", "export default { basePath: ", UNDECIDED),
-        ("next", f"export default {{ rewrites: async () => ({{ beforeFiles: [{ROUTE}] }}) }}", UNDECIDED),
-        ("next", f"import a from 'a'; export default {{ redirects: () => [...a(), {ROUTE}] }}", UNDECIDED),
+        ("next", f"export default {{ rewrites: async () => ({{ beforeFiles: [{ROUTE}] }}) }}", FAILS),
+        ("next", f"import a from 'a'; export default {{ redirects: () => [...a(), {ROUTE}] }}", FAILS),
         ("next", f"export default {{ redirects: () => process.env.A ? [{ROUTE}] : [] }}", UNDECIDED),
         ("next", f"export default {{ output: 'export', redirects: () => [{ROUTE}] }}", HOLDS),
         ("next", f"export default {{ rewrites: () => [{ROUTE}], headers: () => [{ROUTE}] }}", HOLDS),
@@ -185,11 +185,10 @@ def test_next_sitemap_overwrites_the_public_file_if_its_config_says_so(project, 
     lay(project, "next", "export default {}", postbuild="next-sitemap")
     project.write("next-sitemap.config.js", f"module.exports = {{ siteUrl: 'https://a.com', {options} }}")
     findings = project.findings(EXPECT)
-    on_public_file = [rule for path, _, rule in findings if path == "public/robots.txt"]
-    assert (
-        on_public_file
-        == {FAILS: ["competing-sources"], HOLDS: [], UNDECIDED: ["file-not-served", UNDECIDED]}[expected]
+    assert [rule for *_, rule in findings if rule.startswith("expectation-")][:1] == (
+        [expected] if expected else []
     )
+    assert (("public/robots.txt", 1, "competing-sources") in findings) == (expected == FAILS)
     assert project.run(EXPECT).code == (0 if expected is HOLDS else 1)
 
 

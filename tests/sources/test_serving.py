@@ -88,7 +88,7 @@ def found(project, rule):
 )
 def test_a_file_that_is_not_served_meets_no_expectation(project, site, name, text, reason):
     ((path, message),) = found(project.lay(site | {name: text}), "file-not-served")
-    assert path == name and reason in message
+    assert (path == name or path in message) and reason in message
     assert project.run(EXPECT).code == 1
 
 

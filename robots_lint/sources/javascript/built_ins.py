@@ -29,7 +29,13 @@ from robots_lint.sources.javascript.objects import (
     is_whole,
     to_text,
 )
-from robots_lint.sources.javascript.strings import REARRANGING, STRING_METHODS, regex_test, string_method
+from robots_lint.sources.javascript.strings import (
+    REARRANGING,
+    STRING_METHODS,
+    regex_match,
+    regex_test,
+    string_method,
+)
 from robots_lint.sources.javascript.syntax import (
     code,
     field,
@@ -123,6 +129,10 @@ class BuiltIns(Calls):
         if isinstance(owner, RegExp) and name == "test" and len(args) == 1:
             self.heap.inspect(args)
             return regex_test(self.run, owner, args[0])
+        if isinstance(owner, RegExp) and name == "exec" and len(args) == 1 and "g" not in owner.flags:
+            self.heap.inspect(args)
+            if isinstance(args[0], Text) and not args[0].holes:
+                return regex_match(self.run, owner, args[0])
         if isinstance(owner, Function) and name == "call" and args:
             return self.call(owner, args[1:], node, scope, this=args[0])
         if isinstance(owner, Function) and name == "apply" and len(args) == 2 and type(args[1]) is list:
@@ -155,6 +165,16 @@ class BuiltIns(Calls):
             return holds(self.run, first)
         if name == "String":
             return to_text(self.run, first, span)
+        word = plain(first)
+        is_decimal = len(args) == 1 or args[1] == 10
+        if name in ("Number", "parseInt") and is_decimal and word and re.fullmatch("[0-9]{1,15}", word):
+            self.heap.inspect([first])
+            return int(word)
+        if name == "Number" and first is None:
+            return 0
+        if name in ("decodeURI", "decodeURIComponent") and word is not None and "%" not in word:
+            self.heap.inspect([first])
+            return first
         if name == "Promise.resolve":
             return Promise(awaited(first))
         if name == "Promise.all" and type(first) is list and is_whole(first):

@@ -134,8 +134,8 @@ class Expressions(ABC):
         if not scope.function.is_awaited and contains(node, "await_expression"):
             raise NotFollowed(cause)
         reach = self.heap.reach().add_code(node, scope)
-        if self.provide and any(b"throw " in (reached.text or b"") for reached, _ in reach.nodes):
-            raise Unsupported(cause.span, f"`{shorten(cause.name, 80)}` {cause.why}")  # as it may redirect
+        if self.provide and reach.may_end_a_request:
+            raise Unsupported(cause.span, f"`{shorten(cause.name, 80)}` {cause.why}")
         cause = self.heap.release(reach, cause)
         self.may_throw(node, scope)
         return self.heap.fresh(cause)

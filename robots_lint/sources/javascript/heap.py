@@ -39,6 +39,7 @@ _MODELLED_GLOBALS = re.compile(
     r"(?:globalThis\.|global\.)?(?:Array|Boolean|JSON|Object|Promise|RegExp|Response|Set|String)(?:\.prototype)?(?:\.\w+)?"
 )
 _SETS_ENV = re.compile(rb"process\.env\[|assign\(process\.env")
+_ENDS_A_REQUEST = re.compile(rb"\bthrow\b|\bsendRedirect\b|\.end\(")
 _RULE = re.compile(rb"(?i)(?:allow|user-agent)[ \t]{0,9}:")
 
 
@@ -63,6 +64,11 @@ class Reach:
     @property
     def can_change_things(self) -> bool:
         return bool(self.variables or self.containers or self.properties or self.globals or self.imports)
+
+    @property
+    def may_end_a_request(self) -> bool:
+        """As SvelteKit's `redirect()` does, with no `return`."""
+        return any(_ENDS_A_REQUEST.search(node.text or b"") for node, _ in self.nodes)
 
     @property
     def has_rules(self) -> bool:

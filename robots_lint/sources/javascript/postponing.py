@@ -51,9 +51,7 @@ class Postponing(Statements):
         self.skipped_changes: dict[str, Node] = {}
 
     def _can_postpone(self, scope: Scope) -> bool:
-        # Any statement of a middleware may end the request.
-        is_config = self.packages is not None and self.provide is None
-        return not self.open_tries and (is_config or scope.parent is None)
+        return not self.open_tries and (self.packages is not None or scope.parent is None)
 
     def attempt(self, node: Node, scope: Scope, evaluate: Callable[[], object]) -> object:
         """What `evaluate` gives for the node, or Postponed."""
@@ -74,6 +72,8 @@ class Postponing(Statements):
             reach.variables = [variable for variable in reach.variables if variable not in own]
         cause = self.not_followed(node, scope).cause._replace(key=f"<postponed {node.id}>")
         if reach.can_change_things and self.packages is None:
+            raise Needed(node)
+        if self.provide and scope.parent and reach.may_end_a_request:
             raise Needed(node)
         if reach.can_change_things or reach.read_containers or reach.unknowns:
             self.skipped_changes[cause.key] = node

@@ -8,6 +8,7 @@ from robots_lint.sources.javascript.interpreter import Interpreter
 from robots_lint.sources.javascript.objects import (
     UNDEFINED,
     Native,
+    Provided,
     Record,
     Reply,
     Thrown,
@@ -15,7 +16,7 @@ from robots_lint.sources.javascript.objects import (
     to_text,
 )
 from robots_lint.sources.symbolic.run import Run
-from robots_lint.sources.symbolic.values import NOWHERE, Text, Unknown, Unsupported, plain, unknown
+from robots_lint.sources.symbolic.values import NOWHERE, Text, Unknown, Unsupported, literal, plain, unknown
 
 # Those of Node, Express, Fastify and Next.js. A crawler reads the text whatever the headers say.
 _HEADER_METHODS = (
@@ -80,10 +81,16 @@ class NodeResponse:
         return self._run.join(self._parts, span)
 
 
+def node_request() -> Provided:
+    request = Provided("req", {"method": literal("GET", NOWHERE)})
+    request.rest = unknown(REQUEST, (0, 0))
+    return request
+
+
 def node_handler(interpreter: Interpreter, handler: object) -> Text:
     """The text of a handler that takes `(req, res)`."""
     response = NodeResponse(interpreter)
-    _, span = call_on_demand(interpreter, handler, [unknown(REQUEST, (0, 0)), response.value])
+    _, span = call_on_demand(interpreter, handler, [node_request(), response.value])
     return response.text(span)
 
 

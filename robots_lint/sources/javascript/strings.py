@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from robots_lint.protocol.lines import Span
-from robots_lint.sources.javascript.objects import NOT_MODELLED, RegExp, to_text
+from robots_lint.sources.javascript.objects import NOT_MODELLED, UNDEFINED, RegExp, to_text
 from robots_lint.sources.javascript.regexes import compile_regex
 from robots_lint.sources.symbolic.run import Run
 from robots_lint.sources.symbolic.values import Text, literal, plain
@@ -18,6 +18,8 @@ STRING_METHODS = """at charAt charCodeAt codePointAt concat endsWith includes in
     trimRight trimStart anchor big blink bold fixed fontcolor fontsize italics link small strike sub sup""".split()
 # They give pieces of their string, so that a fix to a literal shows in their result.
 REARRANGING = "toString valueOf trim trimStart trimEnd concat replace replaceAll split".split()
+
+ORIGIN_KEYS = ("<protocol>", "<host>")  # of the unknown parts of a request's URL
 
 _MOST_REPEATS = 1000
 
@@ -36,13 +38,14 @@ def string_method(run: Run, text: Text, name: str, args: list[object], span: Spa
         return _replaced(run, text, args[0], args[1], every=name == "replaceAll")
     if name == "split" and len(args) == 1:
         return _split(run, text, args[0])
+    if name == "split" and len(args) == 2 and type(args[1]) is int and args[1] >= 0:
+        parts = _split(run, text, args[0])
+        return parts[: args[1]] if isinstance(parts, list) else parts
     word = plain(args[0]) if len(args) == 1 else None
-    if name == "startsWith" and word is not None and text.pieces and not text.pieces[0].hole:
-        start = text.pieces[0].data
-        if len(start) >= len(encode(word)):
-            return start.startswith(encode(word))
     if text.holes:
-        return NOT_MODELLED
+        return NOT_MODELLED if word is None else _test_of_known_parts(text, name, encode(word))
+    if name == "match" and len(args) == 1 and isinstance(args[0], RegExp):
+        return regex_match(run, args[0], text)
     if name == "repeat" and len(args) == 1 and type(args[0]) is int and 0 <= args[0] <= _MOST_REPEATS:
         return run.join([literal(text.data, text.span)] * args[0], span)
     if word is not None and name in ("includes", "startsWith", "endsWith"):
@@ -57,6 +60,18 @@ def string_method(run: Run, text: Text, name: str, args: list[object], span: Spa
     return _ascii_method(text, name, args) if text.data.isascii() else NOT_MODELLED
 
 
+def _test_of_known_parts(text: Text, name: str, word: bytes) -> object:
+    first, last = text.pieces[0], text.pieces[-1]
+    if name == "startsWith" and not first.hole and len(first.data) >= len(word):
+        return first.data.startswith(word)
+    if name == "endsWith" and not last.hole and len(last.data) >= len(word):
+        return last.data.endswith(word)
+    if name == "includes" and any(word in piece.data for piece in text.pieces if not piece.hole):
+        return True
+    is_path_in_url = word.startswith(b"/") and all(hole.key in ORIGIN_KEYS for hole in text.holes)
+    return False if name in ("includes", "endsWith") and is_path_in_url else NOT_MODELLED
+
+
 def _ascii_method(text: Text, name: str, args: list[object]) -> object:
     if name == "toLowerCase":
         return literal(text.data.lower(), text.span)
@@ -64,7 +79,16 @@ def _ascii_method(text: Text, name: str, args: list[object]) -> object:
         return literal(text.data.upper(), text.span)
     if name == "slice" and (bounds := slice_bounds(args, len(text.data))):
         return text.cut(*bounds)
+    numbers = [max(arg, 0) for arg in args if type(arg) is int]
+    if (
+        name == "substring"
+        and len(numbers) == len(args)
+        and (bounds := slice_bounds([*sorted(numbers)], len(text.data)))
+    ):
+        return text.cut(*bounds)
     first = args[0] if len(args) == 1 else None
+    if name == "lastIndexOf" and isinstance(first, Text) and not first.holes:
+        return text.data.rfind(first.data)
     if name == "indexOf" and isinstance(first, Text) and not first.holes:
         return text.data.find(first.data)
     return NOT_MODELLED
@@ -98,6 +122,16 @@ def regex_test(run: Run, pattern: RegExp, subject: object) -> object:
         return NOT_MODELLED
     matches = _matches(run, subject, pattern, 1)
     return NOT_MODELLED if matches is None else bool(matches)
+
+
+def regex_match(run: Run, pattern: RegExp, subject: Text) -> object:
+    """What `match` and `exec` give for a pattern without the flag g, and for any that does not match."""
+    matches = _matches(run, subject, pattern, 1)
+    if matches == []:
+        return None
+    if matches is None or "g" in pattern.flags:
+        return NOT_MODELLED
+    return [subject.cut(*group) if group else UNDEFINED for group in matches[0]]
 
 
 def _matches(run: Run, text: Text, pattern: object, most: int | None) -> list[_Match] | None:

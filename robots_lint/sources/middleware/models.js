@@ -44,8 +44,15 @@ function isRequest(value) {
   return typeof value === "object" && value.nextUrl;
 }
 
+// It is taken to be asked about the request.
+function urlPattern(parts) {
+  const test = () => matchesPath(parts.pathname.replace(/([/.])\*/g, "$1(.*)"), requestUrl().pathname);
+  return parts.pathname && !parts.hostname ? provided({ test, exec: () => (test() ? provided({}) : null) }) : provided({});
+}
+
 export function globals() {
-  return provided({ ...h3(), URL: NativeUrl, Headers: NativeHeaders, Response: provided({ redirect, json }, NativeResponse) });
+  const Response = provided({ redirect, json }, NativeResponse);
+  return { ...h3(), URL: NativeUrl, URLPattern: provided({}, urlPattern), Headers: NativeHeaders, Response };
 }
 
 // Frameworks: each calls a middleware, and gives the response.
@@ -70,7 +77,12 @@ let sentByH3;
 
 export async function callNitro(handler) {
   const path = requestUrl().pathname;
-  const node = provided({ req: provided({ url: path, method: "GET" }) });
+  const res = provided({
+    statusCode: 200,
+    writeHead: (status, headers) => Object.assign(res, { statusCode: status, headers }),
+    end: (text) => (sentByH3 = new Response(text, { status: res.statusCode, headers: res.headers })),
+  });
+  const node = provided({ req: provided({ url: path, method: "GET" }), res });
   const result = await handler(provided({ path, method: "GET", headers: requestHeaders(), node, context: {} }));
   return sentByH3 ?? (typeof result === "string" ? new Response(result) : (result ?? goOn()));
 }
@@ -91,7 +103,7 @@ function h3() {
 export { h3 };
 
 function nextServer() {
-  return { NextResponse: provided({ next: goOn, redirect, rewrite, json }, NativeResponse) };
+  return { NextResponse: provided({ next: goOn, redirect, rewrite, json }, NativeResponse), URLPattern };
 }
 export { nextServer as "next/server" };
 
@@ -287,3 +299,9 @@ function sentry() {
   return { sentryHandle: passing, initCloudflareSentryHandle: passing };
 }
 export { sentry as "@sentry/sveltekit" };
+
+// These let a GET through.
+function protections() {
+  return { createCsrfProtect: () => nothing, createCsrfMiddleware: () => goOn, createMiddleware: () => goOn };
+}
+export { protections as "@edge-csrf/nextjs", protections as "@nosecone/next" };

@@ -16,15 +16,17 @@ _CRAWLER_HEADERS = {
     "accept": "text/plain,text/html,*/*",
     "accept-encoding": "gzip, deflate, br",
 }
-_SET_ON_THE_WAY = re.compile(r"host|forwarded|via|.*-ip|(?:x|cf|cloudfront|fastly|fly)-.*")
-_SET_BY_BROWSERS = re.compile(r"x-(?:nextjs|middleware|csrf|xsrf|requested)-.*")
+_SET_ON_THE_WAY = re.compile(
+    r"host|forwarded|via|(?:cf|cloudfront|fastly|fly|x-(?:forwarded|original|origin|vercel|nf|amzn?|azure))-.*"
+    r"|.*-(?:ip|host|country|secret|verify)"
+)
 _NAME = re.compile(r":(\w+)", re.ASCII)
 _STEPS = 20_000  # for one pattern
 
 
 def is_header_known(name: str) -> bool:
     """Hosts and proxies add headers of their own."""
-    return not _SET_ON_THE_WAY.fullmatch(name) or bool(_SET_BY_BROWSERS.fullmatch(name))
+    return not _SET_ON_THE_WAY.fullmatch(name)
 
 
 def crawler_header(name: str) -> str | None:

@@ -13,12 +13,14 @@ from robots_lint.sources.javascript.objects import (
     is_nullish,
     to_text,
 )
+from robots_lint.sources.javascript.strings import ORIGIN_KEYS
 from robots_lint.sources.middleware.patterns import ROBOTS_PATH, crawler_header, is_header_known
 from robots_lint.sources.symbolic.run import Run
 from robots_lint.sources.symbolic.values import NOWHERE, Text, Unknown, literal, plain, unknown
 
 RESPONSE = "Response"
-HOST = unknown("host", NOWHERE)
+_PROTOCOL = Unknown("protocol", NOWHERE, ORIGIN_KEYS[0])
+HOST = Unknown("host", NOWHERE, ORIGIN_KEYS[1])
 
 _HOLE = b"\x01"
 # An unknown start, as in `${origin}/path`, is taken for an origin.
@@ -73,7 +75,7 @@ def _whole(text: Text) -> object:
 
 
 def request_url(run: Run) -> WebUrl:
-    parts: dict[str, object] = {"protocol": unknown("protocol", NOWHERE), "host": HOST}
+    parts: dict[str, object] = {"protocol": _PROTOCOL, "host": HOST}
     parts |= {"pathname": _text(ROBOTS_PATH), "search": Text(), "hash": Text(), "basePath": Text()}
     return WebUrl(run, parts)
 

@@ -1,6 +1,6 @@
 """What next.config and the build's commands say of a Next.js site."""
 
-from robots_lint.sources.frameworks.folder import FrameworkSite
+from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
 from robots_lint.sources.frameworks.js_config import JsConfig
 
 NAME = "Next.js"
@@ -21,6 +21,13 @@ def is_export(site: FrameworkSite) -> bool:
 def has_page_extension(site: FrameworkSite, name: str) -> bool:
     extension = name.rpartition("/")[2].partition(".")[2]
     return CONFIG.lists(site, "pageExtensions", lambda item: item == extension, default=_PAGE_EXTENSIONS)
+
+
+def may_have_page_extension(site: FrameworkSite, name: str) -> bool:
+    try:
+        return has_page_extension(site, name)
+    except CannotTell:
+        return True
 
 
 def router_folder(site: FrameworkSite, router: str) -> str:

@@ -5,10 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, CannotTell, FrameworkSite
+from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, FrameworkSite
 from robots_lint.sources.frameworks.framework import ProgramType
 from robots_lint.sources.frameworks.layers import Layer, Stage, also_answers, answers, unreadable
-from robots_lint.sources.frameworks.next.config import CONFIG, has_page_extension, is_export, router_folder
+from robots_lint.sources.frameworks.next.config import (
+    CONFIG,
+    is_export,
+    may_have_page_extension,
+    router_folder,
+)
 from robots_lint.sources.frameworks.next.metadata import METADATA_FILE
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER
 
@@ -22,7 +27,7 @@ _WRITES_TO_RES = re.compile(rb"\.(?:end|write|send)\(")
 def _page(interpreter: "Interpreter") -> "Text":
     from robots_lint.sources.javascript.calls import REQUEST
     from robots_lint.sources.javascript.objects import UNDEFINED, Record
-    from robots_lint.sources.javascript.responses import NodeResponse, call_on_demand
+    from robots_lint.sources.javascript.responses import NodeResponse, call_on_demand, node_request
     from robots_lint.sources.symbolic.values import Unsupported, unknown
 
     handler = interpreter.export("getServerSideProps")
@@ -30,7 +35,7 @@ def _page(interpreter: "Interpreter") -> "Text":
         reason = "it has no export `getServerSideProps`, from which a page can answer with text"
         raise Unsupported((0, 0), reason, "write the text to `res` there")
     response = NodeResponse(interpreter)
-    context = Record(res=response.value)
+    context = Record(req=node_request(), res=response.value)
     context.rest = unknown(REQUEST, (0, 0))
     _, span = call_on_demand(interpreter, handler, [context])
     return response.text(span)
@@ -38,13 +43,16 @@ def _page(interpreter: "Interpreter") -> "Text":
 
 def _api_route(interpreter: "Interpreter") -> "Text":
     """One for the edge runtime gets no `res`, and returns a Response."""
-    from robots_lint.sources.javascript.calls import REQUEST
     from robots_lint.sources.javascript.objects import Reply
-    from robots_lint.sources.javascript.responses import NodeResponse, call_on_demand, text_of_result
-    from robots_lint.sources.symbolic.values import unknown
+    from robots_lint.sources.javascript.responses import (
+        NodeResponse,
+        call_on_demand,
+        node_request,
+        text_of_result,
+    )
 
     response = NodeResponse(interpreter)
-    args: list[object] = [unknown(REQUEST, (0, 0)), response.value]
+    args: list[object] = [node_request(), response.value]
     result, span = call_on_demand(interpreter, interpreter.export("default"), args)
     if isinstance(result, Reply) and b"edge" in interpreter.main.data:
         return text_of_result(interpreter.run, result, span)
@@ -75,11 +83,8 @@ def own_layers(site: FrameworkSite) -> list[Layer]:
 
 def metadata_file(site: FrameworkSite) -> str:
     stem = f"{router_folder(site, 'app')}/robots"
-    names = [stem + extension for extension in SCRIPT_EXTENSIONS if site.folder.has_file(stem + extension)]
-    try:
-        return next((name for name in names if has_page_extension(site, name)), "")
-    except CannotTell:  # the config's own layer says so
-        return names[0]
+    names = (stem + extension for extension in SCRIPT_EXTENSIONS if site.folder.has_file(stem + extension))
+    return next((name for name in names if may_have_page_extension(site, name)), "")
 
 
 def files_at(site: FrameworkSite, path: str) -> list[Layer]:

@@ -10,8 +10,8 @@ from robots_lint.sources.frameworks.layers import Layer, Stage, base_path, may_i
 from robots_lint.sources.frameworks.next.config import (
     CONFIG,
     build_script,
-    has_page_extension,
     is_export,
+    may_have_page_extension,
     router_folder,
 )
 from robots_lint.sources.frameworks.next.files import files_at
@@ -174,7 +174,7 @@ def _middleware_file(site: FrameworkSite) -> str:
             name = site.folder.first([folder + stem], _MIDDLEWARE_EXTENSIONS)
             if not name or (stem == "proxy" and not _may_be_version_16(site)):
                 continue
-            if (folder == beside or _uses_turbopack(site)) and has_page_extension(site, name):
+            if (folder == beside or _uses_turbopack(site)) and may_have_page_extension(site, name):
                 return name
     return ""
 
