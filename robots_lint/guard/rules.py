@@ -16,7 +16,7 @@ from robots_lint.guard.known_urls import KnownUrls
 from robots_lint.guard.risks import Risk
 from robots_lint.guard.sites import all_closed, is_closed
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.sources.environments import PRODUCTION, STAGING, is_production
+from robots_lint.sources.environments import PRODUCTION, STAGING, is_production, reasons_of
 from robots_lint.sources.names import is_for_staging
 from robots_lint.sources.source import Source, Variant
 from robots_lint.text import count, shorten
@@ -170,6 +170,8 @@ class SiteChange:
     def _problem(self, risk: Risk, branches: _Branches) -> Problem:
         subject = "change" if self.old else "new file"
         message, new = f"this {subject} {risk.action}{self.where(branches)}{risk.detail}", branches.new
+        if is_closed(new.robots) and (causes := new.firmly_deployed(branches.environment)):
+            message += f", as {reasons_of(causes)}"
         switch = new.switch or new.fork
         if self._trades_places(branches) and switch and switch[0] >= 0:
             return Problem(switch, message, self.how_to_accept)

@@ -137,6 +137,11 @@ def changed(before: Project, after: Project) -> list[Versions]:
             found.append(Versions(None, new))
         elif old:
             deleted[path] = old
+    # A file that the deploy now copies over another has taken that one's place.
+    replaced = {after.targets[path].source.serving.winner: path for path in deleted if path in after.targets}
+    for number, (_, new_source) in enumerate(found):
+        if new_source and new_source.serving.is_copied and new_source.path in replaced:
+            found[number] = Versions(deleted.pop(replaced[new_source.path]), new_source)
     added = [versions.latest for versions in found if versions.old is None]
     moves = find_moves(added, list((_gone_anywhere(before, after) | deleted).values())) if added else {}
     found = [versions._replace(old=versions.old or moves.get(versions.latest.path)) for versions in found]

@@ -735,3 +735,30 @@ SITEMAP_CONFIG = """module.exports = { siteUrl: 'https://a.com', generateRobotsT
 def test_a_later_script_does_not_get_the_variables_of_the_build(project, scripts, expected):
     files = package(**scripts) | {"next-sitemap.config.js": SITEMAP_CONFIG} | workflow(BUILD, UPLOAD)
     assert_production(project, files, expected)
+
+
+@pytest.mark.parametrize(("other", "expected"), [("react", SHUT), ("@vercel/analytics", OPEN)])
+def test_a_switch_on_vercels_variable_in_a_site_that_a_workflow_publishes(project, other, expected):
+    manifest = {"dependencies": {"next": "*", other: "*"}, "scripts": {"build": "next build"}}
+    files = next_site("process.env.VERCEL_ENV === 'production'") | {"package.json": json.dumps(manifest)}
+    assert_production(project, files | workflow(BUILD, UPLOAD), expected)
+
+
+def test_a_script_of_the_site_gets_no_env_file(project):
+    text = "`User-agent: *\\nDisallow: ${process.env.INDEX === 'yes' ? '/admin' : '/'}`"
+    files = {"scripts/robots.js": f"require('fs').writeFileSync('public/robots.txt', {text})"}
+    files |= workflow(BUILD, UPLOAD) | {".env.production": "INDEX=yes"}
+    assert_production(project, files | package(prebuild="node scripts/robots.js"), SHUT)
+    assert_production(project, package(prebuild="INDEX=yes node scripts/robots.js"), OPEN)
+
+
+def test_the_hook_names_the_setting(repo):
+    repo.lay(NEXT | workflow(BUILD | YES, UPLOAD)).commit()
+    (stop,) = repo.stage(workflow(BUILD, UPLOAD)).stops()
+    assert stop.endswith(f"as {WORKFLOW} never sets INDEX")
+
+
+def test_the_hook_compares_a_copied_file_with_the_one_that_it_replaces(repo):
+    repo.lay(vite_app() | {"public/robots.txt": CLOSED_ADMIN, "robots.staging.txt": CLOSED}).commit()
+    out = repo.stage(vite_app(postbuild="cp robots.staging.txt dist/robots.txt")).run("--pre-commit").out
+    assert "closes the site" in out and "(deleted)" not in out

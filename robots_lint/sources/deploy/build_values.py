@@ -7,7 +7,7 @@ from robots_lint.sources.deploy.commands import BUILD_START, ENV_FILE
 from robots_lint.sources.deploy.deployments import SiteBuild
 from robots_lint.sources.deploy.env_files import read_env_file
 from robots_lint.sources.deploy.files import words_of_deploy
-from robots_lint.sources.deploy.hosts import HOST_VARIABLES
+from robots_lint.sources.deploy.hosts import HOST_VARIABLES, uses_vercel
 from robots_lint.sources.deploy.shell import UNKNOWN_TEXT, Assignment, option
 from robots_lint.sources.environments import PRODUCTION, Deployed, VariableUse, names_environment
 from robots_lint.text import quote
@@ -76,6 +76,8 @@ def _in_env_files(build: SiteBuild, name: str) -> Assignment | None:
 def _unset(build: SiteBuild, name: str) -> Deployed | None:
     deployment = build.deployment
     label = shown(deployment.path)
+    if uses_vercel(build.site) and re.fullmatch(HOST_VARIABLES["Vercel"], name):
+        return None
     loads_env_file = any("dotenv" in package for package in build.site.packages)
     if build.command.is_firm and not loads_env_file:
         how = "with ARG or ENV before the build" if deployment.is_image else "for the build"

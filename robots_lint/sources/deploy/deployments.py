@@ -17,7 +17,7 @@ from robots_lint.sources.deploy.commands import (
 )
 from robots_lint.sources.deploy.docker import ImageBuild, image_deployment, may_get_local_env_file
 from robots_lint.sources.deploy.files import DOCKERFILES, NETLIFY_FILE, VERCEL_FILE, nearest, workflow_paths
-from robots_lint.sources.deploy.hosts import netlify_deployments, vercel_deployments
+from robots_lint.sources.deploy.hosts import netlify_deployments, uses_vercel, vercel_deployments
 from robots_lint.sources.deploy.publishing import publishes, script_environment
 from robots_lint.sources.deploy.shell import UNKNOWN_TEXT, Assignment
 from robots_lint.sources.deploy.tools import BuildTool, builds_site, tool_of
@@ -56,7 +56,7 @@ class SiteDeploy:
     def __init__(self, site: FrameworkSite) -> None:
         self._site, self.folder = site, site.folder
         self.tool = tool_of(site)
-        self._uses_vercel = any(package.startswith("@vercel/") for package in site.packages)
+        self._uses_vercel = uses_vercel(site)
 
     @property
     @_once

@@ -6,7 +6,13 @@ import re
 from robots_lint.sources.deploy.commands import BUILD_START, CommandReader, Deployment, ShellState, locate
 from robots_lint.sources.deploy.shell import UNKNOWN_TEXT, Assignment
 from robots_lint.sources.environments import PRODUCTION, STAGING
-from robots_lint.sources.frameworks.folder import DataTable, FrameworkFolder, as_string, as_table
+from robots_lint.sources.frameworks.folder import (
+    DataTable,
+    FrameworkFolder,
+    FrameworkSite,
+    as_string,
+    as_table,
+)
 
 MAIN_BRANCHES = ("main", "master")
 
@@ -16,6 +22,11 @@ HOST_VARIABLES = {
     "Vercel": r"(?:\w+_)?VERCEL(?:_\w+)?|NODE_ENV",
 }
 _VERCEL_BUILD_KEYS = ("buildCommand", "framework", "installCommand", "build", "builds", "env")
+
+
+def uses_vercel(site: FrameworkSite) -> bool:
+    """A sign that Vercel builds it too, which needs no file."""
+    return any(package.startswith("@vercel/") for package in site.packages)
 
 
 def as_variables(table: object, path: str) -> dict[str, Assignment]:

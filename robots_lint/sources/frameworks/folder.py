@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from robots_lint.errors import IgnoredByGit, InputError, NotInClone
 from robots_lint.files.decoding import to_text
@@ -23,8 +23,6 @@ DataTable = dict[str, object]  # of a config or a data file
 DATA_EXTENSIONS = (".toml", ".yaml", ".yml", ".json")
 SCRIPT_EXTENSIONS = (".ts", ".js", ".mjs", ".cjs", ".tsx", ".jsx", ".mts")
 CODE_EXTENSIONS = (*SCRIPT_EXTENSIONS, *".cts .py .go .php .rb .ru .rs .java .kt .cs .ex".split())
-_ENV_FILE = ".env.production"
-_ENV_FILE_LINE = r"""(?m)^[ \t]*(?:export )?(\w+) ?= ?(["']?)([^"'#\r\n]*)(?<![ \t])\2[ \t]*(?:#.*|\r)?$"""
 _MOST_SCRIPTS = 501  # a program, and as many imports as the evaluator reads
 
 
@@ -165,24 +163,6 @@ class FrameworkSite:
         version = self.packages.get(package)
         found = re.match(r"[\^~=v ]*(\d{1,9})\b", version) if isinstance(version, str) else None
         return int(found[1]) if found else None
-
-
-class SiteVariable(NamedTuple):
-    """An environment variable that one of the site's own files sets."""
-
-    name: str
-    value: str | int
-    origin: str  # that file, for people
-    is_production_only: bool = False
-
-
-def env_file_variables(folder: FrameworkFolder) -> list[SiteVariable]:
-    """Those of a tracked .env.production, but for values that are computed from others."""
-    if folder.is_local(_ENV_FILE):
-        return []
-    values = {name: value for name, _, value in re.findall(_ENV_FILE_LINE, folder.text(_ENV_FILE))}
-    origin = shown(folder.locate(_ENV_FILE))
-    return [SiteVariable(name, value, origin, True) for name, value in values.items() if "$" not in value]
 
 
 def as_table(value: object) -> dict[str, object]:

@@ -8,7 +8,7 @@ import posixpath
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from robots_lint.sources.frameworks.folder import FrameworkFolder, FrameworkSite, SiteVariable
+from robots_lint.sources.frameworks.folder import FrameworkFolder, FrameworkSite
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.layers import Layer, answers
 from robots_lint.sources.frameworks.placement import Placement
@@ -106,8 +106,6 @@ class Framework(NamedTuple):
     render: Callable[[FrameworkSite, SiteFile], Placement] | None = None
     # The rules for the route handler of this name; None where they are not known.
     handler: Callable[[FrameworkSite, str], HandlerRules | None] | None = None
-    # The environment variables that its config writes into the code.
-    variables: Callable[[FrameworkSite], list[SiteVariable]] | None = None
     # The likely text of expressions that a program gets from the framework.
     samples: Callable[[FrameworkSite], Mapping[str, bytes]] | None = None
     # Adds what its settings say of the site in one environment: its address, locales, noindex and headers.

@@ -374,14 +374,6 @@ def _written(value: object) -> str:
     return shorten(json.dumps(_as_data(value), ensure_ascii=False), 80)
 
 
-def contradiction(
-    environment: Environment, name: str, committed: object, origin: str
-) -> tuple[str, str] | None:
-    run = Run(Outlook(environment), (), Budget(1))
-    run._compare(name, run.setting(name), committed, (0, 0), f"{origin} says {_written(committed)}")
-    return (run.doubt.reason, run.doubt.advice) if run.doubt else None
-
-
 def _agrees(setting: Setting, committed: object) -> bool:
     data = _as_data(committed)
     if isinstance(setting, bool):
