@@ -69,7 +69,7 @@ def test_a_first_file_is_written_only_where_nothing_else_answers(repo, files, wr
     if written:
         assert repo.run("test", written, "/admin").code == 0 and repo.run(written).code == 0
     else:
-        assert out.startswith(("cannot see /robots.txt", "found no robots.txt"))
+        assert out.startswith(("cannot see /robots.txt", "found no robots.txt", "/robots.txt comes from"))
 
 
 def test_a_switch_that_it_cannot_place(repo):

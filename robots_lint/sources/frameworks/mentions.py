@@ -28,12 +28,16 @@ def the_search() -> Search:
     return Search(tuple(dict.fromkeys((*_WORDS, *words))), (*CODE_EXTENSIONS, *_CONFIGS))
 
 
+def is_evidence(name: str) -> bool:
+    return not _IS_NO_EVIDENCE(name) and not is_in_output_folder(name)
+
+
 def mentions_below(snapshot: Snapshot, folder: str) -> list[str]:
     """Tests and built output are left out. Samples are left to the caller, who knows where the project starts."""
 
     def search() -> list[str]:
         found = ((path, shown(path, folder)) for path in snapshot.search(folder, the_search()))
-        return [path for path, name in found if not _IS_NO_EVIDENCE(name) and not is_in_output_folder(name)]
+        return [path for path, name in found if is_evidence(name)]
 
     return snapshot.remember((folder, the_search()), search)
 

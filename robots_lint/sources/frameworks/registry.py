@@ -17,8 +17,10 @@ from robots_lint.sources.frameworks.next_sitemap import NEXT_SITEMAP
 from robots_lint.sources.frameworks.nuxt import NUXT
 from robots_lint.sources.frameworks.nuxt_robots import NUXT_ROBOTS
 from robots_lint.sources.frameworks.other_plugins import OTHER_PLUGINS
+from robots_lint.sources.frameworks.python_apps import PYTHON_APPS
 from robots_lint.sources.frameworks.rails import RAILS
 from robots_lint.sources.frameworks.servers import BUILD_SCRIPTS, NODE_APPS, SERVICE, UNREAD_CODE, WEB_SERVERS
+from robots_lint.sources.frameworks.sphinx import SPHINX
 from robots_lint.sources.frameworks.sveltekit import SVELTEKIT
 from robots_lint.sources.frameworks.tanstack import TANSTACK_START
 from robots_lint.sources.frameworks.vite import REACT_ROUTER, REMIX, VITE
@@ -31,6 +33,7 @@ FRAMEWORKS: list[Framework] = [
     WEB_SERVERS,
     BUILD_SCRIPTS,
     NODE_APPS,
+    PYTHON_APPS,
     NEXT_JS,
     NEXT_SITEMAP,
     ASTRO,
@@ -59,6 +62,7 @@ FRAMEWORKS: list[Framework] = [
     VITE,
     # Docs come after any application in their folder.
     MKDOCS,
+    SPHINX,
     VITEPRESS,
     VITE_SITEMAP,
     OTHER_PLUGINS,

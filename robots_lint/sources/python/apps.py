@@ -1,0 +1,155 @@
+"""What Django, Flask and FastAPI have in common: from a view's answer to a layer, and the files that nothing sends."""
+
+import os
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from robots_lint.files.paths import is_within, shown
+from robots_lint.protocol.lines import Positions
+from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
+from robots_lint.sources.frameworks.layers import Layer, Stage, also_answers, answers, turns_away
+from robots_lint.sources.frameworks.placement import Placement
+from robots_lint.sources.names import is_in_built_folder, is_in_sample_folder
+from robots_lint.sources.python.terms import Term
+from robots_lint.sources.python.views import ROBOTS_TXT, PythonView, Rendered, SentFile, SentText
+from robots_lint.sources.source import Language, Reading, Setup
+from robots_lint.sources.symbolic.rendering import to_variant
+from robots_lint.sources.templates.facts import Facts
+
+VIEW = "view"  # the kind of a source whose text is in Python code
+
+_TEMPLATE_FOLDERS = ("templates", "jinja2")
+_PYTHON_SERVER = re.compile(
+    r"gunicorn|uvicorn|hypercorn|daphne|granian|waitress|runserver|(?:flask|fastapi) run"
+)
+_PROCESS_FILES = ("Procfile", "Dockerfile", "render.yaml", "railway.json", "railway.toml")
+
+
+class AppFolders(NamedTuple):
+    """Paths, the strongest first. None is one that is not known."""
+
+    root: str  # where a relative path starts
+    static: Sequence[str | None]
+    templates: Sequence[str | None]
+
+
+def names_robots_txt(text: str) -> bool:
+    return re.search(r"robots(?:\\?\.|\[\.\])txt|robots\b.{0,80}\btxt", text) is not None
+
+
+def refusal(term: Term, reason: str, advice: str) -> Layer:
+    return turns_away(term.file.name, term.span, reason, advice, stage=Stage.FILES)
+
+
+def view_layers(
+    site: FrameworkSite,
+    view: PythonView,
+    folders: AppFolders,
+    render: Callable[[Rendered, str], tuple[str, Callable[[], Facts]]],
+) -> Iterator[Layer]:
+    """`render` gives the engine and the facts for a template of some name."""
+    if login := view.login:
+        yield refusal(login, f"the view in {login.file.label} asks for a login", "take that off this view")
+    answer = view.answer
+    if isinstance(answer, SentText):
+        yield answers(answer.file.name, "the view in {} answers instead", reader=partial(_read_text, answer))
+    elif isinstance(answer, Rendered):
+        name = find_file(site, answer.template, folders.templates, answer.term)
+        engine, facts = render(answer, name)
+        yield answers(name, "the view renders {} instead", reader=Placement(engine=engine, facts=facts))
+    elif name := _sent_file(site, answer, folders):
+        yield answers(name, "the view sends {} instead", reader=Placement(copier="the view"))
+
+
+def _read_text(answer: SentText, data: bytes, setup: Setup) -> Reading:
+    variant = to_variant(answer.text, None, Positions(data))
+    return Reading((variant,), VIEW, language=Language(takes_fixes=False))
+
+
+def _sent_file(site: FrameworkSite, sent: SentFile, folders: AppFolders) -> str:
+    """Empty for one that a front end's build writes, whose own source is checked."""
+    if sent.is_static:
+        return find_file(site, sent.name, folders.static, sent.term)
+    if sent.folder is None:
+        return find_file(site, sent.name, [None], sent.term)
+    starts = [
+        os.path.join(start, sent.folder) for start in (folders.root, site.folder.path, site.folder.root)
+    ]
+    name = site.folder.name_of(os.path.join(starts[0], sent.name))
+    if is_in_built_folder(name) and not site.folder.has_file(name):
+        return ""
+    return find_file(site, sent.name, starts, sent.term)
+
+
+def files_named(site: FrameworkSite, name: str) -> list[str]:
+    """The site's files whose paths end so."""
+    paths = site.folder.snapshot.listing(
+        site.folder.path, lambda path: path.endswith(posixpath.basename(name))
+    )
+    names = [other for other in sorted(map(site.folder.name_of, paths)) if f"/{other}".endswith(f"/{name}")]
+    return [other for other in names if not is_in_sample_folder(other) and site.folder.has_file(other)]
+
+
+def find_file(site: FrameworkSite, name: str, folders: Sequence[str | None], term: Term) -> str:
+    """In the first folder that has it. One that is not known can only hold the site's one file of that name."""
+    for folder in folders:
+        if folder is None:
+            found = files_named(site, name)
+        else:
+            path = site.folder.locate(os.path.join(folder, name))
+            is_there = is_within(path, site.folder.root) and site.folder.has_file(path)
+            found = [site.folder.name_of(path)] if is_there else []
+        if len(found) > 1:
+            raise term.not_followed(f"can mean any of {len(found)} files called {name}")
+        if found:
+            return found[0]
+    raise term.not_followed(f"needs {name}, which is in none of the folders where it is looked for")
+
+
+def idle_files(site: FrameworkSite) -> list[str]:
+    """The robots.txt files that are where an application keeps its templates and its static files."""
+    names = files_named(site, ROBOTS_TXT)
+    return [
+        name
+        for name in names
+        if _is_template(name) or posixpath.basename(posixpath.dirname(name)) == "static"
+    ]
+
+
+def _is_template(name: str) -> bool:
+    return not set(_TEMPLATE_FOLDERS).isdisjoint(name.split("/"))
+
+
+def unused_layers(site: FrameworkSite, winner: str) -> Iterator[Layer]:
+    """Those that lose to a view. A copy of the winner is no rival, and neither is what it may include."""
+    text = site.folder.read(winner)
+    if not re.search(rb"\{%-? *(?:include|extends)", text):
+        yield from (answers(name) for name in idle_files(site) if site.folder.read(name) != text)
+
+
+def unrouted_layers(site: FrameworkSite, where: Term, framework: str) -> Iterator[Layer]:
+    """For an application that surely has no route for /robots.txt. A server in front can still send a static file."""
+    others = [name for name in (*site.mentions, *site.outside_mentions) if name not in site.explained]
+    if any(names_robots_txt(site.folder.text(name)) for name in others):
+        return
+    names = [name for name in idle_files(site) if _is_template(name) or _has_no_server_in_front(site)]
+    if names:
+        what = "renders" if _is_template(names[0]) else "sends"
+        reason = f"no route of {framework} for /robots.txt {what} {shown(site.folder.locate(names[0]))}"
+        advice = (
+            'add one; or, if a server in front sends the file, name it with served-by = "..." in the config'
+        )
+        yield refusal(where, reason, advice)
+        yield from (also_answers(name, advice="") for name in names)
+
+
+def _has_no_server_in_front(site: FrameworkSite) -> bool:
+    """As far as the repository shows: its deploy starts Python's own server, and nothing else."""
+    try:
+        commands = "\n".join(site.folder.text(name) for name in _PROCESS_FILES)
+    except CannotTell:
+        return False
+    return _PYTHON_SERVER.search(commands) is not None and not re.search("nginx|caddy", commands)
