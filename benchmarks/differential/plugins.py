@@ -23,6 +23,7 @@ from pathlib import Path
 from robots_lint.cli import main as robots_lint
 
 OUTCOMES = ("same", "undecided", "build fails", "differ")
+UNDECIDED = object()
 AGENTS = ["*", "*", "*", "Googlebot", "GPTBot", "Yandex"]
 PATHS = [
     "/",
@@ -170,7 +171,7 @@ SITES = {
 
 
 def ours(folder):
-    """The text that is served; None where that is undecided."""
+    """The text that is served; None for none, or else UNDECIDED."""
     os.chdir(folder)
     output = io.TextIOWrapper(io.BytesIO())
     with contextlib.redirect_stdout(output), contextlib.redirect_stderr(io.TextIOWrapper(io.BytesIO())):
@@ -178,7 +179,9 @@ def ours(folder):
     output.flush()
     sources = [] if status else json.loads(output.buffer.getvalue())["sources"]
     variants = [variant for source in sources if source["served"] != "no" for variant in source["variants"]]
-    return variants[0]["text"] if len(variants) == 1 and not variants[0]["undecided"] else None
+    if len(variants) > 1 or any(variant["undecided"] for variant in variants):
+        return UNDECIDED
+    return variants[0]["text"] if variants else None
 
 
 def compare(package, modules, cases):
@@ -201,9 +204,9 @@ def compare(package, modules, cases):
         results = json.loads(Path(name, "results.json").read_text())
         os.chdir(modules)
     for files, text, real in zip(cases, texts, results, strict=True):
-        if text is None:
+        if text is UNDECIDED:
             counts["build fails" if "error" in real else "undecided"] += 1
-        elif text == real.get("text"):
+        elif real == {"text": text}:
             counts["same"] += 1
         else:
             counts["differ"] += 1
