@@ -5,7 +5,8 @@
 
 Each case is a small site, whose package.json has the version that is installed. plugins.mjs calls the package's own
 build hook; for Nuxt it loads the config with Nuxt itself, and calls the module's handler. Where the package fails the
-build, the reader must be undecided.
+build, the reader must be undecided. One known difference remains: where Gatsby's plugin writes another file than
+robots.txt, its other options are not read, so a build that they fail is not seen.
 """
 
 import argparse
