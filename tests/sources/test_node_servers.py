@@ -20,10 +20,11 @@ OTHER_FILE = {"public/robots.txt": OPEN}
 
 def app(code, files=(), **packages):
     dependencies = {"express": "5", "hono": "4", "fastify": "5", **packages}
+    page = {"index.html": ""} if "vite" in packages else {}
     return {
         "package.json": json.dumps({"dependencies": dependencies}),
         "server.js": code,
-        "index.html": "",
+        **page,
         **dict(files),
     }
 
@@ -92,6 +93,7 @@ NOT_PROVED = [
         FILE,
     ),
     app(EXPRESS + ROUTE + "{{{"),
+    app(EXPRESS + STATIC, {"robots.txt": CLOSED_ADMIN, "public/index.html": ""}),
 ]
 
 

@@ -70,6 +70,8 @@ TAKING = [
     ("A.cs", 'app.MapGet("/robots.txt", () => rules);'),
     ("router.ex", 'get "/robots.txt", PageController, :rules'),
     ("a.controller.ts", "@Get('robots.txt')\nrules() {}"),
+    ("rules.ts", "'/robots.txt': { proxy: 'https://b.com/robots.txt' },"),
+    ("config.ru", 'map "/robots.txt" do\n  run Rules\nend'),
     ("worker.js", "if (url.pathname === '/robots.txt') {\n  return new Response('User-agent: *')\n}"),
 ]
 HARMLESS = [
@@ -119,6 +121,11 @@ HARMLESS = [
         "main.go",
         'r.GET("/robots.txt", rules)\nfunc rules() {\n\thttp.ServeFile(w, r, "public/robots.txt")\n}',
     ),
+    ("index.php", "$app->get('/robots.txt', fn () => 'User-agent: *');"),
+    ("App.jsx", '<Route path="/robots.txt" element={<RobotsTxt />} />'),
+    ("rules.ts", "'/robots.txt': { headers: { 'content-type': 'text/plain' } },"),
+    ("skip.ts", "const isRobotsTxt = pathname === '/robots.txt'"),
+    ("dev.ts", "server.middlewares.use('/robots.txt', (req, res) => res.end())"),
     ("app.rb", 'get "/robots.txt" do\n  "User-agent: *"\nend'),
     ("check.js", "axios.get('/robots.txt', { timeout: 1 })\nawait fetch('/robots.txt')"),
 ]
@@ -206,6 +213,11 @@ def test_a_go_file_server_under_a_prefix(project):
     assert project.run(CLAIM).code == 0
 
 
+def test_a_bundle_is_no_evidence_and_a_config_past_the_limit_is_named(project):
+    assert project.lay({**FILE, "public/app.js": "'/robots.txt';" + " " * 2**20}).run(CLAIM).code == 0
+    assert "500 times, the limit" in project.lay({"nginx.conf": RETURN * 501}).run(CLAIM).out
+
+
 def test_deep_nesting_is_no_error(project):
     assert served(project, {**FILE, "nginx.conf": RETURN + "a {" * 5000}) == {"public/robots.txt": "unknown"}
 
@@ -247,4 +259,4 @@ def test_a_location_with_no_file_keeps_the_request_from_the_application(project)
     project.lay({**LARAVEL, "nginx.conf": server("location = /robots.txt { access_log off; }\n" + PHP)})
     assert ("nginx.conf", 3, "file-not-served") in project.findings()
     project.write("nginx.conf", server("location = /robots.txt { try_files $uri /index.php; }\n" + PHP))
-    assert "file-not-served" not in [rule for *_, rule in project.findings()]
+    assert "nginx.conf" not in [path for path, *_ in project.findings()]

@@ -72,7 +72,7 @@ def _web_server_layers(site: FrameworkSite) -> Iterator[Layer]:
         yield from nginx.image_layers(site)
     for name in configs:
         own_name = posixpath.basename(name)
-        if evidence.is_for_staging(site, name):
+        if evidence.is_staging_config(site, name):
             continue
         if own_name in hosts.READERS:
             yield from hosts.host_layers(site, name)

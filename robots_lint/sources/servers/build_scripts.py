@@ -43,9 +43,11 @@ def script_layers(site: FrameworkSite) -> Iterator[Layer]:
     names = [name for name in site.mentions if name.endswith((*SCRIPT_EXTENSIONS, ".py"))]
     names = [name for name in names if name not in site.explained and _may_write(site, name)]
     commands = build_commands(site, site.environment.name) if names else []
-    scripts = [(command, _script_of(site, command)) for command in commands]
+    # Each way of deploying the site can repeat the same commands.
+    commands = list({(command.words, command.folder): command for command in commands}.values())
     # The last to write wins.
-    for position, (command, script) in reversed(list(enumerate(scripts))):
+    for position, command in reversed(list(enumerate(commands))):
+        script = _script_of(site, command)
         writers = [name for name in names if script and _runs(site, script, name)]
         if writers:
             names = [name for name in names if name not in writers]
@@ -56,7 +58,7 @@ def script_layers(site: FrameworkSite) -> Iterator[Layer]:
 
 
 def _may_write(site: FrameworkSite, name: str) -> bool:
-    return re.search(r"(?i)write|output|copy|emitFile|\bcp|rename", code_of(site, name)) is not None
+    return re.search(r"(?i)write|open\(|output|copy|emitFile|\bcp|rename", code_of(site, name)) is not None
 
 
 def _script_of(site: FrameworkSite, command: DeployCommand) -> str:

@@ -41,6 +41,7 @@ def _block_layers(
 ) -> Iterator[Layer]:
     # Caddy runs `handle` before `respond`, wherever they stand.
     has_catch_all = block.name != "route" and any(not handle.arguments for handle in block.all("handle"))
+    application = _application(block)
     for directive in block.block:
         matcher = [*directive.arguments, ""][0]
         if matcher.lower() not in matchers and not names_the_url(matcher):
@@ -49,19 +50,24 @@ def _block_layers(
                 yield from _block_layers(site, name, directive, matchers)
         elif directive.name in _GROUPS:
             for step in directive.walk():
-                yield from _step_layers(site, name, block, step)
+                yield from _step_layers(site, name, step, application)
         elif directive.name != "respond" or not has_catch_all:
-            yield from _step_layers(site, name, block, directive)
+            yield from _step_layers(site, name, directive, application)
+
+
+def _application(block: ServerDirective) -> ServerDirective | None:
+    """The proxy that gets a request for which there is no matcher."""
+    holders = [block, *(handle for handle in block.all("handle") if not handle.arguments)]
+    proxies = [proxy for holder in holders for proxy in holder.all("reverse_proxy")]
+    return next((proxy for proxy in proxies if len(proxy.arguments) == 1), None)
 
 
 def _step_layers(
-    site: FrameworkSite, name: str, block: ServerDirective, step: ServerDirective
+    site: FrameworkSite, name: str, step: ServerDirective, application: ServerDirective | None
 ) -> list[Layer]:
     if step.name in ("rewrite", "try_files") and step.arguments:
         target = step.arguments[-1 if step.name == "rewrite" else 0]
         return sends_file(site, name, step.span, "a rewrite", target)
-    if step.name == "reverse_proxy":
-        others = [other for other in block.walk() if other.name == step.name and other is not step]
-        if any(other.arguments == step.arguments[-1:] for other in others):
-            return []  # the application gets it, as it gets every other request
+    if application and step.name == application.name and step.arguments[-1:] == application.arguments:
+        return []
     return [takes_the_url(site, name, step.span, f"`{step.name}`")] if step.name in _ANSWERS else []

@@ -3,7 +3,7 @@
 The name alone is no evidence: it is also in comments, in lists of paths to skip, and in crawlers.
 """
 
-import os
+import posixpath
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -21,7 +21,7 @@ from robots_lint.sources.servers.evidence import (
     takes_the_url,
 )
 
-_MOST_NAMINGS = 200  # that are looked at in one file
+_MOST_USES = 20  # of a constant that holds the path, that are looked at
 _BEFORE, _AFTER = 200, 1500  # how much of the code around one is looked at
 
 _COMMENT = (
@@ -41,8 +41,9 @@ _UP_TO_THE_PATH = (
     r"""(?:\s*\(\s*| +)(?:(?:["'][\w.-]+["']|http\.Method\w+),\s*|\w+ ?[=:] ?|[\[{]\s*|r(?=["']))*["']?$"""
 )
 _CALL = re.compile(rf"(?i)([@\[]?)([\w$]*)(?:\.|::|->)?\b({_VERB}|{_ROUTER}){_UP_TO_THE_PATH}")
+# Those that fetch or read, and Vite's server for development.
 _CLIENT = re.compile(
-    r"(?i)\w*(?:client|session|cache|browser)|https?|httpx|requests?|axios|got|ky|page|os|res|fs"
+    r"(?i)\w*(?:client|session|cache|browser)|https?|httpx|requests?|axios|got|ky|page|os|res|fs|middlewares"
 )
 _HAS_HANDLER = re.compile(
     r"""\s*(?:,|do\b|\{|=>|\)\s*(?:\{|do\b|\.(?:get|to|route|handler?|methods)\w*\())""", re.I
@@ -60,8 +61,8 @@ _SENDS = re.compile(
 )
 _FILE_SERVER = re.compile(r"FileServer|ServeDir|express\.static|serveStatic")
 _GO_PREFIX = re.compile(r'\.Handle\("(?:GET )?/([\w-]+)/",[^\n]{0,200}?FileServer')
-# These send a file in public/ before any route is asked.
-_PUBLIC_WINS = (".rb", ".ru", ".php")
+# By language, the folders whose files are sent before any route is asked.
+_PUBLIC_WINS = {".rb": ("public",), ".php": ("public", "web", "")}
 
 
 class CodeRoute(NamedTuple):
@@ -85,14 +86,21 @@ def without_comments(site: FrameworkSite, name: str) -> str:
 
 def routes_in(site: FrameworkSite, name: str) -> Iterator[CodeRoute]:
     code = without_comments(site, name)
-    for url in islice(_URL.finditer(code), _MOST_NAMINGS):
+    for url in _URL.finditer(code):
         start, end = url.span()
         if constant := _CONSTANT.search(code[max(start - _BEFORE, 0) : start]):
-            uses = islice(re.finditer(rf"(?<=\(){constant[1]}\b", code), _MOST_NAMINGS)
+            uses = islice(re.finditer(rf"(?<=\(){constant[1]}\b", code), _MOST_USES)
             start, end = next((use.span() for use in uses if _is_route_call(code, *use.span())), (start, end))
-        handler = block_from(code, start).replace(code[start:end], "", 1)
-        if _is_route_call(code, start, end) or (_is_tested(code, start, end) and _ANSWER.search(handler)):
-            yield CodeRoute(name, (start, end), handler)
+        before, _, after = block_from(code, start).partition(code[start:end])
+        if _is_route_call(code, start, end) or (_is_tested(code, start, end) and _gives_an_answer(after)):
+            yield CodeRoute(name, (start, end), before + after)
+
+
+def _gives_an_answer(code: str) -> bool:
+    if re.match(r" ?: ?\{", code):  # settings for the path, such as its headers
+        return re.search(r"\b(?:proxy|redirect|handler|GET)\b", code) is not None
+    is_in_the_browser = re.search(r"(?i)component|element", code) is not None
+    return not is_in_the_browser and _ANSWER.search(code) is not None
 
 
 def block_from(code: str, start: int) -> str:
@@ -136,7 +144,7 @@ def sends_a_checked_file(site: FrameworkSite, handler: str) -> bool:
 
 def _sends_by_name(site: FrameworkSite, code: str) -> bool:
     starts = tuple(re.split(r"[#$]?\{", name)[0] for name in _SENDS.findall(code))
-    return bool(starts) and any(os.path.basename(name).startswith(starts) for name in robots_files(site))
+    return bool(starts) and any(posixpath.basename(name).startswith(starts) for name in robots_files(site))
 
 
 def _leads_to_a_checked_file(site: FrameworkSite, route: CodeRoute) -> bool:
@@ -148,7 +156,7 @@ def _leads_to_a_checked_file(site: FrameworkSite, route: CodeRoute) -> bool:
     if has_own_text(code):
         return False
     # The handler is elsewhere: in this file, or in another of the same language.
-    extension = os.path.splitext(route.name)[1]
+    extension = posixpath.splitext(route.name)[1]
     others = [name for name in site.mentions if name.endswith(extension) and name != route.name]
     codes = [
         code[: route.span[0]] + code[route.span[1] :],
@@ -184,10 +192,11 @@ def _go_prefix_layers(site: FrameworkSite) -> Iterator[Layer]:
 def _route_layers(site: FrameworkSite, route: CodeRoute) -> Iterator[Layer]:
     if _leads_to_a_checked_file(site, route):
         return
-    if route.name.endswith(_PUBLIC_WINS):
-        folder = os.path.dirname(route.name)
-        beside = [os.path.join(folder, "public/robots.txt"), "public/robots.txt"]
-        if public := site.folder.first(beside):
-            yield answers(public)
-            return
+    folders = _PUBLIC_WINS.get(posixpath.splitext(route.name)[1], ())
+    starts = (posixpath.dirname(route.name), "")
+    if public := site.folder.first(
+        [posixpath.join(start, folder, "robots.txt") for start in starts for folder in folders]
+    ):
+        yield answers(public)
+        return
     yield takes_the_url(site, route.name, route.span, "a route", Stage.MIDDLEWARE)

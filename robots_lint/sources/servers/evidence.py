@@ -10,7 +10,7 @@ from robots_lint.files.paths import shown
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.detection import find_site
-from robots_lint.sources.frameworks.folder import FrameworkSite
+from robots_lint.sources.frameworks.folder import CODE_EXTENSIONS, DATA_EXTENSIONS, CannotTell, FrameworkSite
 from robots_lint.sources.frameworks.layers import Layer, Stage, answers, unreadable
 from robots_lint.sources.names import (
     ROBOTS_TXT,
@@ -21,6 +21,7 @@ from robots_lint.sources.names import (
     says_not_live,
 )
 
+_MOST_NAMINGS = 500  # in one file
 _NAME = re.compile(r"(?<![\w.-])(?<![\w})*+]/)robots(?:\\{0,2}\.|\[\.\])txt(?![\w.-])")
 _OTHER_HOSTS = frozenset("admin api assets cdn files images img internal media static uploads".split())
 _PLATFORM_HOSTS = (".netlify.app", ".vercel.app", ".pages.dev", ".herokuapp.com")
@@ -28,7 +29,17 @@ _PLATFORM_HOSTS = (".netlify.app", ".vercel.app", ".pages.dev", ".herokuapp.com"
 
 def code_of(site: FrameworkSite, name: str) -> str:
     """One character for each byte, so that a place in it is a span of the file."""
-    return re.sub(r"\A\xef\xbb\xbf", "   ", site.folder.read(name).decode("latin-1"))
+    try:
+        data = site.folder.read(name)
+    except CannotTell:
+        if name.endswith((*CODE_EXTENSIONS, *DATA_EXTENSIONS)):
+            return ""  # one that is too large to read is a bundle or a data file
+        raise
+    if data.count(b"robots.txt") + data.count(rb"robots\.txt") > _MOST_NAMINGS:
+        reason = f"{label_of(site, name)} names robots.txt more than {_MOST_NAMINGS} times, the limit"
+        raise CannotTell(reason, "split that file", name)
+    text = re.sub(r"\r(?!\n)", "\n", data.decode("latin-1"))
+    return re.sub(r"\A\xef\xbb\xbf", "   ", text)
 
 
 def label_of(site: FrameworkSite, name: str) -> str:
@@ -54,7 +65,7 @@ def _is_other_host(site: FrameworkSite, host: str) -> bool:
     return is_staging and site.environment.name == PRODUCTION
 
 
-def is_for_staging(site: FrameworkSite, name: str) -> bool:
+def is_staging_config(site: FrameworkSite, name: str) -> bool:
     """Whether a config's path says that production does without it."""
     path = shown(site.folder.locate(name), site.folder.root).replace("usr/local/", "")
     own_folder = shown(site.folder.path, site.folder.root) + "/"

@@ -66,7 +66,7 @@ def _rule_layers(site: FrameworkSite, name: str, rule: _HostRule) -> list[Layer]
         return [takes_the_url(site, name, span, "a redirect", stage)]
     if handler := _handler_at(site, target):
         return [answers(handler, f"{label_of(site, name)} sends the request to {{}}", stage=stage)]
-    return [layer._replace(stage=stage) for layer in sends_file(site, name, span, "a rewrite", target)]
+    return [layer._replace(stage=stage) for layer in sends_file(site, name, span, "a redirect", target)]
 
 
 def _handler_at(site: FrameworkSite, url: str) -> str:

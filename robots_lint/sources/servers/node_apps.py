@@ -135,7 +135,7 @@ def _layers(site: FrameworkSite, entry: str, steps: tuple[_Step, ...]) -> Iterat
             yield layer
         has_answered = True
     if not has_answered and not is_built(site):
-        yield from _under_a_prefix(site, entry, steps)
+        yield from _not_at_the_root(site, entry, steps)
 
 
 def _may_be_built(site: FrameworkSite, folder: str) -> bool:
@@ -201,7 +201,7 @@ def _handler_text(folder: str, entry: str, url: str | None, interpreter: Interpr
     return None
 
 
-def _under_a_prefix(site: FrameworkSite, entry: str, steps: tuple[_Step, ...]) -> Iterator[Layer]:
+def _not_at_the_root(site: FrameworkSite, entry: str, steps: tuple[_Step, ...]) -> Iterator[Layer]:
     """The warning needs certainty that nothing else answers."""
     if any(step.role is Role.STATIC and not step.url and _may_be_built(site, step.path) for step in steps):
         return
@@ -221,6 +221,13 @@ def _under_a_prefix(site: FrameworkSite, entry: str, steps: tuple[_Step, ...]) -
             yield turns_away(step.name, span, reason, "serve it at /robots.txt too", stage=Stage.FILES)
             yield layer
             return
+    static = next((step for step in steps if step.role is Role.STATIC and step.url == ""), None)
+    if static and plain_files(site) == [ROBOTS_TXT] and not site.folder.has("index.html"):
+        folder = site.folder.name_of(static.path)
+        reason = f"{label_of(site, static.name)} serves only the files in {folder}/"
+        yield turns_away(
+            static.name, static.span, reason, f"move robots.txt into {folder}/", stage=Stage.MIDDLEWARE
+        )
 
 
 def _place_of(site: FrameworkSite, name: str, word: str) -> Span | None:
