@@ -30,8 +30,23 @@ def app(code, files=(), **packages):
 
 
 ROUTER = "const app = require('express').Router()\n" + ROUTE + "module.exports = app"
+CLOSES_STAGING = """app.get('/robots.txt', (req, res, next) => {
+  if (process.env.NODE_ENV === 'production') return next()
+  res.send('User-agent: *\\nDisallow: /')
+})
+"""
+WITH_HOST = """app.get('/robots.txt', (req, res) => {
+  const origin = process.env.SITE_URL || `${req.protocol}://${req.get('host')}`
+  res.set('Cache-Control', 'public').send(`User-agent: *\\nDisallow: /admin\\nSitemap: ${origin}/sitemap.xml`)
+})
+"""
 PROVED = [
     app(EXPRESS + ROUTE + STATIC, OTHER_FILE),
+    app(EXPRESS + CLOSES_STAGING + STATIC, FILE),
+    app(EXPRESS + WITH_HOST),
+    app(EXPRESS + ROUTE + f"if (process.env.FILES) {STATIC}"),
+    app(EXPRESS + STATIC.replace("use(", "use('/a', ") + f"ready().then(() => {{ {STATIC} }})", FILE),
+    app(EXPRESS + f"async function start() {{ {ROUTE} await connect() }}\nstart()"),
     app(EXPRESS + STATIC + ROUTE),
     app(EXPRESS + STATIC + ROUTE.replace("/admin", "/x"), FILE),
     app(EXPRESS + "app.use((req, res, next) => next())\n" + ROUTE + "app.get('*', (req, res) => res.end())"),
@@ -135,6 +150,7 @@ def build(code, when="postbuild", files=OTHER_FILE, script="node scripts/seo.mjs
     [
         build(WRITE),
         build(TO_PUBLIC, "prebuild"),
+        build(f"try {{ await sitemap(); {TO_PUBLIC} }} catch {{}}", "prebuild", FILE),
         build(f"await writeFile(new URL('../dist/robots.txt', import.meta.url), {TEXT})"),
         build(
             f"async function main() {{ await writeFile('dist/robots.txt', {TEXT}) }}\nmain().catch(console.error)"

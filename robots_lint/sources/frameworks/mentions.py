@@ -2,10 +2,12 @@
 
 import os
 import re
+from contextlib import suppress
 from functools import cache
 
+from robots_lint.errors import InputError
 from robots_lint.files.paths import shown
-from robots_lint.files.snapshot import Search, Snapshot
+from robots_lint.files.snapshot import MIB, Search, Snapshot
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.frameworks.folder import CODE_EXTENSIONS, FrameworkSite
@@ -54,12 +56,20 @@ def mentions_by_site(snapshot: Snapshot, folder: str, root: str) -> dict[str, li
         groups: dict[str, list[str]] = {}
         for path in mentions_below(snapshot, folder):
             own = home(os.path.dirname(path))
-            if not is_in_sample_folder(shown(path, own or root)):
+            if not is_in_sample_folder(shown(path, own or root)) and not _is_generated(snapshot, path):
                 groups.setdefault(own, []).append(path)
         return groups
 
     # No site depends on the marks of all the others.
     return snapshot.remember((folder, root, the_search()), group, is_input=False)
+
+
+def _is_generated(snapshot: Snapshot, path: str) -> bool:
+    """Code or YAML that is too large to read is a bundle or a data file."""
+    if path.endswith((*CODE_EXTENSIONS, ".yaml", ".yml")):
+        with suppress(OSError, InputError), snapshot.stream(path) as stream:
+            return stream.seek(0, os.SEEK_END) > MIB
+    return False
 
 
 def with_mentions(site: FrameworkSite) -> FrameworkSite:

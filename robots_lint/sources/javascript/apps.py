@@ -197,9 +197,9 @@ class AppCalls(NodeCalls):
                     found.append((Role.ROUTE, "/robots.txt", handler))
                 elif path and path.endswith("/robots.txt"):
                     # What stands before a route's last handler, or is only used, is taken for middleware.
-                    if handler is handlers[-1] and (method != "use" or _is_last(app.kind, handler)):
+                    if handler is handlers[-1] and (method != "use" or isinstance(handler, Function)):
                         found.append((Role.ROUTE, path, handler))
-                elif _takes_any_path(method, path) and _is_last(app.kind, handler):
+                elif _takes_any_path(method, path) and is_last(app.kind, handler):
                     found.append((Role.CATCH_ALL, "", handler))
         return found
 
@@ -234,25 +234,30 @@ class AppCalls(NodeCalls):
         self.interpreter.call_and_await(plugin, [inner.value, options, done])
         return [(Role.MOUNT, prefix, inner)]
 
-    def answer(self, kind: ServerKind, handler: object) -> Text:
-        """Raises Unsupported unless crawlers get a text. A file that is sent is one unknown value."""
+    def answer(self, kind: ServerKind, handler: object) -> Text | None:
+        """None where it passes the request on. A file that is sent is one unknown value.
+
+        Raises Unsupported where crawlers get no text.
+        """
         # Other handlers can have run before, and changed what this one prints.
         others = [value for value in self._callbacks if value is not handler]
         self._heap.escape(others, unknown("another handler", (0, 0), volatile=True))
-        if not may_read_a_file(handler):
-            self.interpreter.packages = None
+        self.interpreter.packages = self if may_read_a_file(handler) else None
+        passes: list[Span] = []
+        pass_on = Native(lambda args, span: passes.append(span))
         if kind.takes_context:
-            result, span = call_on_demand(self.interpreter, handler, [_hono_context()])
-            return text_of_result(self._run, result, span)
+            result, span = call_on_demand(self.interpreter, handler, [_hono_context(), pass_on])
+            return None if passes else text_of_result(self._run, result, span)
         response = NodeResponse(self.interpreter)
         end = response.value["end"]
         assert isinstance(end, Native)
         if not kind.sends_result:  # Fastify's starts from the folder of a plugin
             response.value["sendFile"] = Native(lambda args, span: end.call([self._sent_file(args)], span))
-        result, span = call_on_demand(self.interpreter, handler, [unknown(REQUEST, (0, 0)), response.value])
+        request = unknown(REQUEST, (0, 0))
+        result, span = call_on_demand(self.interpreter, handler, [request, response.value, pass_on])
         if kind.sends_result and isinstance(result, Text | Unknown):
             end.call([result], span)
-        return response.text(span)
+        return None if passes and not response.has_ended else response.text(span)
 
     def _sent_file(self, args: list[object]) -> Unknown:
         roots = [arg.read("root") for arg in args[1:] if isinstance(arg, Record) and "root" in arg]
@@ -279,7 +284,7 @@ def _takes_any_path(method: str, path: str | None) -> bool:
     return path is not None and _ANY_PATH.fullmatch(path) is not None
 
 
-def _is_last(kind: ServerKind, handler: object) -> bool:
+def is_last(kind: ServerKind, handler: object) -> bool:
     """A handler with no `next` parameter cannot pass the request on."""
     return isinstance(handler, Function) and len(parameters(handler.node)) <= (1 if kind.takes_context else 2)
 

@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from robots_lint.files.paths import is_within
 from robots_lint.protocol.lines import Span
@@ -14,8 +14,9 @@ from robots_lint.sources.deploy.deployments import build_commands
 from robots_lint.sources.deploy.tools import builds_site, tool_of
 from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, FrameworkSite
 from robots_lint.sources.frameworks.framework import ProgramType
-from robots_lint.sources.frameworks.layers import KEEP_ONE, Layer, Stage, answers, unreadable
+from robots_lint.sources.frameworks.layers import KEEP_ONE, Layer, Stage, also_answers, answers, unreadable
 from robots_lint.sources.frameworks.serving import static_folder
+from robots_lint.sources.names import ROBOTS_TXT
 from robots_lint.sources.servers.code import without_comments
 from robots_lint.sources.servers.evidence import code_of, is_built, label_of
 
@@ -39,6 +40,11 @@ _PUBLISHED = re.compile(
 )
 
 
+class _Written(NamedTuple):
+    path: str  # of the robots.txt; empty where that, or what is done to it, is not known
+    copied: str = ""  # the path of the file whose content it gets
+
+
 def script_layers(site: FrameworkSite) -> Iterator[Layer]:
     names = [name for name in site.mentions if name.endswith((*SCRIPT_EXTENSIONS, ".py"))]
     names = [name for name in names if name not in site.explained and _may_write(site, name)]
@@ -48,7 +54,7 @@ def script_layers(site: FrameworkSite) -> Iterator[Layer]:
     # The last to write wins.
     for position, command in reversed(list(enumerate(commands))):
         script = _script_of(site, command)
-        writers = [name for name in names if script and _runs(site, script, name)]
+        writers = [name for name in names if script and _loads(site, script, name)]
         if writers:
             names = [name for name in names if name not in writers]
             yield from _run_layers(site, script, writers, command, commands[:position])
@@ -72,7 +78,7 @@ def _script_of(site: FrameworkSite, command: DeployCommand) -> str:
     return ""
 
 
-def _runs(site: FrameworkSite, script: str, name: str) -> bool:
+def _loads(site: FrameworkSite, script: str, name: str) -> bool:
     if script == name or script.endswith(".py"):
         return script == name
     return site.folder.text(name) in site.folder.code_with_imports(script)
@@ -98,7 +104,7 @@ def _is_a_hook(site: FrameworkSite, name: str) -> bool:
     if _TOOL_FOLDERS.isdisjoint(name.split("/")):
         return True
     configs = [framework.config.name(site) for framework in site.frameworks if framework.config]
-    return any(_runs(site, config, name) for config in configs if config)
+    return any(_loads(site, config, name) for config in configs if config)
 
 
 def _unread(site: FrameworkSite, name: str, span: Span | None) -> Layer:
@@ -109,25 +115,30 @@ def _unread(site: FrameworkSite, name: str, span: Span | None) -> Layer:
 def _run_layers(
     site: FrameworkSite, script: str, writers: list[str], command: DeployCommand, earlier: list[DeployCommand]
 ) -> list[Layer]:
-    written = None if script.endswith(".py") else _written_by(site, script, command.folder)
-    if written is None or not command.is_certain:
+    runs = [] if script.endswith(".py") else _runs_of(site, script, command.folder)
+    writes = [write for write in runs if write]
+    if not writes:
         spans = [(name, _write_in(site, name)) for name in writers]
-        return [_unread(site, name, span) for name, span in spans if span or written][:1]
-    path, copied = written
-    name = site.folder.name_of(path)
-    if not _is_published(site, posixpath.dirname(name), earlier):
+        return [_unread(site, name, span) for name, span in spans if span][:1]
+    folder, copied = site.folder.name_of(os.path.dirname(writes[0].path)), writes[0].copied
+    static = static_folder(site)
+    # Where it may write nothing, the static file can be what stays.
+    is_certain = command.is_certain and None not in runs
+    kept = "" if is_certain or static is None else site.folder.first([posixpath.join(static, ROBOTS_TXT)])
+    is_known = len(writes) == 1 and writes[0].path and (is_certain or kept)
+    is_in_project = not copied or (is_within(copied, site.folder.root) and site.folder.has_file(copied))
+    if not is_known or not is_in_project or not _is_published(site, folder, earlier):
         return [_unread(site, writers[0], _write_in(site, writers[0]))]
     site.explained.update(writers)
-    is_static = posixpath.dirname(name) == static_folder(site)
-    stage = Stage.FILES if is_static else Stage.AFTER_BUILD
-    advice = "" if is_static else KEEP_ONE  # a committed copy of what it writes is no rival
+    stage = Stage.FILES if folder == static else Stage.AFTER_BUILD
+    advice = "" if folder == static else KEEP_ONE  # a committed copy of what it writes is no rival
     if copied:
-        if not is_within(copied, site.folder.root) or not site.folder.has_file(copied):
-            return [_unread(site, writers[0], _write_in(site, writers[0]))]
         wins = f"{label_of(site, script)} copies {{}} over it"
-        return [answers(site.folder.name_of(copied), wins, stage=stage, advice=advice)]
-    reader = ProgramType("script", partial(_script_text, command.folder))
-    return [answers(script, "{} overwrites it", stage=stage, reader=reader, advice=advice)]
+        layer = answers(site.folder.name_of(copied), wins, stage=stage, advice=advice)
+    else:
+        reader = ProgramType("script", partial(_script_text, command.folder))
+        layer = answers(script, "{} overwrites it", stage=stage, reader=reader, advice=advice)
+    return [layer, also_answers(kept, stage=stage, advice="")] if kept else [layer]
 
 
 def _is_published(site: FrameworkSite, folder: str, earlier: list[DeployCommand]) -> bool:
@@ -141,23 +152,23 @@ def _is_published(site: FrameworkSite, folder: str, earlier: list[DeployCommand]
     return is_after_the_build and _PUBLISHED.fullmatch(folder) is not None
 
 
-def _written_by(site: FrameworkSite, script: str, working_folder: str) -> tuple[str, str] | None:
-    """The path of the robots.txt that each run writes, and of the file that it copies there, if any."""
+def _runs_of(site: FrameworkSite, script: str, working_folder: str) -> list[_Written | None]:
+    """None for a run that leaves robots.txt alone."""
     from robots_lint.sources.javascript.modules import Modules
     from robots_lint.sources.javascript.node import outcomes, run_script
     from robots_lint.sources.symbolic.run import Outlook
 
-    def evaluate(interpreter: "Interpreter") -> tuple[str, str] | None:
+    def evaluate(interpreter: "Interpreter") -> _Written | None:
         calls = run_script(interpreter, working_folder)
-        paths = {write.path for write in calls.writes}
-        if len(paths) != 1 or "" in paths or calls.changes_robots_txt:
+        if calls.changes_robots_txt or len({write.path for write in calls.writes}) > 1:
+            return _Written("")
+        if not calls.writes:
             return None
-        return calls.writes[-1].path, calls.file_of(calls.writes[-1].content)
+        return _Written(calls.writes[-1].path, calls.file_of(calls.writes[-1].content))
 
     folder = site.folder
     modules = Modules(folder.snapshot, folder.root)
-    found = outcomes(folder.locate(script), folder.read(script), modules, Outlook(site.environment), evaluate)
-    return found[0] if len(found) == 1 else None
+    return outcomes(folder.locate(script), folder.read(script), modules, Outlook(site.environment), evaluate)
 
 
 def _script_text(working_folder: str, interpreter: "Interpreter") -> "Text | None":

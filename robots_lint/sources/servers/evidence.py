@@ -10,7 +10,7 @@ from robots_lint.files.paths import shown
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.detection import find_site
-from robots_lint.sources.frameworks.folder import CODE_EXTENSIONS, DATA_EXTENSIONS, CannotTell, FrameworkSite
+from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
 from robots_lint.sources.frameworks.layers import Layer, Stage, answers, unreadable
 from robots_lint.sources.names import (
     ROBOTS_TXT,
@@ -29,12 +29,7 @@ _PLATFORM_HOSTS = (".netlify.app", ".vercel.app", ".pages.dev", ".herokuapp.com"
 
 def code_of(site: FrameworkSite, name: str) -> str:
     """One character for each byte, so that a place in it is a span of the file."""
-    try:
-        data = site.folder.read(name)
-    except CannotTell:
-        if name.endswith((*CODE_EXTENSIONS, *DATA_EXTENSIONS)):
-            return ""  # one that is too large to read is a bundle or a data file
-        raise
+    data = site.folder.read(name)
     if data.count(b"robots.txt") + data.count(rb"robots\.txt") > _MOST_NAMINGS:
         reason = f"{label_of(site, name)} names robots.txt more than {_MOST_NAMINGS} times, the limit"
         raise CannotTell(reason, "split that file", name)

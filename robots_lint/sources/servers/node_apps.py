@@ -18,7 +18,14 @@ from robots_lint.sources.frameworks.folder import (
 )
 from robots_lint.sources.frameworks.layers import Layer, Stage, answers, may_intercept, turns_away
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER
-from robots_lint.sources.javascript.apps import AppCalls, Registration, Role, ServerKind, may_read_a_file
+from robots_lint.sources.javascript.apps import (
+    AppCalls,
+    Registration,
+    Role,
+    ServerKind,
+    is_last,
+    may_read_a_file,
+)
 from robots_lint.sources.javascript.interpreter import Interpreter
 from robots_lint.sources.javascript.node import ServerModules, outcomes
 from robots_lint.sources.javascript.objects import Function
@@ -36,6 +43,7 @@ _USUAL_ENTRIES = [
     for folder in ("", "src/", "server/", "src/server/")
     for stem in ("server", "app", "index", "main")
 ]
+_STATIC_CALL = re.compile(r"[sS]tatic\(|sirv\(")
 _MOST_ENTRIES = 4  # that are tried
 
 
@@ -43,7 +51,7 @@ class _Step(NamedTuple):
     """A registration, without the values of one run."""
 
     role: Role
-    url: str | None
+    url: str | None  # None where it is not known, or the handler passes the request on
     name: str  # of the file that registers it
     span: Span | None
     path: str  # of its folder, or of the file that it sends; empty if there is none or it is not known
@@ -55,13 +63,20 @@ def app_layers(site: FrameworkSite) -> Iterator[Layer]:
         runs = _runs(site, entry, Outlook(site.environment))
         if all(run is None for run in runs):
             continue
-        if len(runs) > 1 or runs[0] is None:
+        if runs[0] is None or len(set(map(_up_to_the_route, runs))) > 1:
             return
         _explain(site, runs)
         if not site.explained.issuperset(name for name in site.mentions if name.endswith(SCRIPT_EXTENSIONS)):
             _explain(site, _runs(site, entry, Outlook()))  # the routes of other environments
         yield from _layers(site, entry, runs[0])
         return
+
+
+def _up_to_the_route(steps: tuple[_Step, ...] | None) -> tuple[_Step, ...]:
+    """Those that can take /robots.txt."""
+    found = [step for step in steps or () if step.url in ("", _URL)]
+    routes = [number for number, step in enumerate(found) if step.role is Role.ROUTE]
+    return tuple(found[: routes[0] + 1] if routes else found)
 
 
 def _explain(site: FrameworkSite, runs: list[tuple[_Step, ...] | None]) -> None:
@@ -102,9 +117,11 @@ def _step(site: FrameworkSite, calls: AppCalls, kind: ServerKind, registration: 
     path, handler = as_string(value), ""
     if role is Role.ROUTE and isinstance(value, Function):
         handler = site.folder.name_of(value.scope.module.path)
-        if may_read_a_file(value):
+        if may_read_a_file(value) or not is_last(kind, value):
             with suppress(Unsupported):
-                path = calls.file_of(calls.answer(kind, value))
+                text = calls.answer(kind, value)
+                path = calls.file_of(text)
+                url = None if text is None else url
     if role is Role.CATCH_ALL and isinstance(value, Function) and value.scope.module is module:
         span = module.span_of(value.node)
     return _Step(
@@ -196,7 +213,8 @@ def _handler_text(folder: str, entry: str, url: str | None, interpreter: Interpr
         is_own = isinstance(handler, Function) and handler.scope.module is interpreter.main
         if role is Role.ROUTE and path == url and is_own:
             text = calls.answer(app[0], handler)
-            calls.need_code_behind(text)
+            if text is not None:
+                calls.need_code_behind(text)
             return text
     return None
 
@@ -204,6 +222,9 @@ def _handler_text(folder: str, entry: str, url: str | None, interpreter: Interpr
 def _not_at_the_root(site: FrameworkSite, entry: str, steps: tuple[_Step, ...]) -> Iterator[Layer]:
     """The warning needs certainty that nothing else answers."""
     if any(step.role is Role.STATIC and not step.url and _may_be_built(site, step.path) for step in steps):
+        return
+    in_the_code = _STATIC_CALL.findall(site.folder.code_with_imports(entry))
+    if len(in_the_code) > sum(step.role is Role.STATIC for step in steps):
         return
     if site.outside_mentions or not site.explained.issuperset(site.mentions):
         return
