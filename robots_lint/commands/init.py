@@ -23,7 +23,9 @@ from robots_lint.project.project import Project, Request
 from robots_lint.reporters import console
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.detection import find_site
-from robots_lint.sources.frameworks.serving import plugins, static_folder
+from robots_lint.sources.frameworks.layers import Effect, Stage
+from robots_lint.sources.frameworks.served import what_answers
+from robots_lint.sources.frameworks.serving import static_folder
 from robots_lint.sources.names import ROBOTS_TXT, is_for_staging, is_misnamed
 from robots_lint.sources.reading import text_source
 from robots_lint.sources.source import Source, rules_differ
@@ -116,7 +118,12 @@ def _path_for_a_first_file(project: Project) -> str | None:
     makers = [name for name in files if re.search(_MAY_MAKE_ONE, name) and snapshot.has(name)]
     if site:
         folder = static_folder(site)
-        makers += plugins(site)
+        makers += (package for package in site.packages if "robots" in package)
+        makers += (
+            layer.name
+            for layer in what_answers(site).layers
+            if layer.effect is Effect.MAY_INTERCEPT and layer.stage is Stage.CONFIG
+        )
     else:
         folder = next((name for name in ("public", "static") if snapshot.is_folder(name)), "")
     path = os.path.join(cwd, folder or "", ROBOTS_TXT)

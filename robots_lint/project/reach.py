@@ -7,7 +7,7 @@ left out when no changed file is among all that its checks could read. They can 
 - the configs above it, and the whole site if a framework's folder is above it;
 - what its programs, its middleware and its framework's config import;
 - the files that name robots.txt and are in no site, such as the config of a server in front;
-- the files of a deploy that belong to no other application, such as the workflows;
+- the files of a deploy that belong to no other application, such as the workflows, and a workspace's lock file;
 - paths that start with ".." in a config, ours or a framework's.
 
 A reader that starts to read anything else must be followed here.
@@ -29,6 +29,7 @@ from robots_lint.sources.deploy.files import is_deploy_file
 from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.frameworks.folder import DATA_EXTENSIONS, SCRIPT_EXTENSIONS
 from robots_lint.sources.frameworks.mentions import mentions_below, mentions_by_site
+from robots_lint.sources.frameworks.versions import WORKSPACE_FILES
 from robots_lint.sources.javascript.resolving import Resolver, specifiers_in
 from robots_lint.sources.names import ROBOTS_TXT, source_words
 
@@ -75,7 +76,8 @@ def unaffected_folders(before: Tracked, after: Tracked, changed: Set[str]) -> fr
     if was_shared != shared or not changed.isdisjoint(shared):
         return frozenset()
     reach = _Dependencies(before, after, changed)
-    if any(is_deploy_file(path) and reach.is_shared(path) for path in changed):
+    read_by_all = (path for path in changed if is_deploy_file(path) or path.endswith(WORKSPACE_FILES))
+    if any(map(reach.is_shared, read_by_all)):
         return frozenset()
     return frozenset(folder for folder in reach.applications if not reach.is_affected(folder))
 

@@ -112,5 +112,3 @@ class Framework(NamedTuple):
     site_settings: Callable[[FrameworkSite, SiteFacts], SiteFacts] | None = None
     # Then adds, for production alone, its routes and its sitemaps.
     site_urls: Callable[[FrameworkSite, SiteFacts], SiteFacts] | None = None
-    # The settings that make a robots.txt with no source to read.
-    generators: Callable[[FrameworkSite], list[str]] | None = None

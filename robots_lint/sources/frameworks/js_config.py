@@ -7,8 +7,7 @@ from robots_lint.files.paths import shown
 from robots_lint.protocol.lines import Positions, Span
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite, as_list
 from robots_lint.sources.frameworks.layers import Layer, base_path, under_base_path
-from robots_lint.sources.frameworks.placement import not_served
-from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, Serving, toml_key
+from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, toml_key
 from robots_lint.text import encode
 
 if TYPE_CHECKING:
@@ -99,13 +98,6 @@ class JsConfig:
             )
 
         return self.decide(site, key, name_of)
-
-    def judge_base_path(
-        self, site: FrameworkSite, key: str, path_of: Callable[[object], str] = base_path
-    ) -> Serving | None:
-        """The verdict on a site that the key puts under a path."""
-        layers = self.base_path_layers(site, key, path_of)
-        return not_served(site, layers[0].reason, layers[0].advice, is_made=True) if layers else None
 
     def base_path_layers(
         self, site: FrameworkSite, key: str, path_of: Callable[[object], str] = base_path

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from robots_lint.files.paths import shown
 from robots_lint.sources.frameworks import layers
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
 from robots_lint.sources.source import Doubt, Serving
@@ -51,15 +50,3 @@ def not_served(site: FrameworkSite, reason: str, advice: str, *, is_made: bool =
 
 def in_doubt(site: FrameworkSite, unknown: CannotTell) -> Serving:
     return Serving(site.folder.path, doubt=Doubt((0, 0), unknown.reason, layers.cannot_tell(unknown).advice))
-
-
-def beaten(site: FrameworkSite, winner: str, how: str) -> Serving:
-    """`winner` is a name in the site. `how` has a `{}` for it."""
-    path = site.folder.locate(winner)
-    reason = how.format(shown(path))
-    return Serving(site.folder.path, reason, "keep one of them, with all the rules", rival=path, winner=path)
-
-
-def under_base_path(site: FrameworkSite, base: str, config_name: str) -> Serving:
-    layer = layers.under_base_path(config_name, None, base)
-    return not_served(site, layer.reason, layer.advice, is_made=True)

@@ -88,7 +88,7 @@ def _with_plugins(site: FrameworkSite) -> list[Framework]:
 def _layers(site: FrameworkSite, framework: Framework) -> Iterator[Layer]:
     if framework.layers:
         yield from framework.layers(site)
-    elif framework.static and not framework.judge:
+    elif framework.static:
         yield from framework.static.layers(site)
 
 

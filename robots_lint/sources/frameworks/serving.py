@@ -52,17 +52,6 @@ def static_folder(site: FrameworkSite) -> str | None:
     return None
 
 
-def plugins(site: FrameworkSite) -> list[str]:
-    """What may make a robots.txt from settings, with no source to read."""
-    found = [package for package in site.packages if "robots" in package]
-    for framework in site.frameworks:
-        try:
-            found += framework.generators(site) if framework.generators else []
-        except CannotTell:
-            found.append(f"a setting in the config of {framework.name}, which cannot be read,")
-    return found
-
-
 def samples(site: FrameworkSite) -> dict[str, bytes]:
     """A sample is shown but never trusted, so it can do without a config that cannot be read."""
     found: dict[str, bytes] = {}

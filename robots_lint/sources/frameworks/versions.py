@@ -13,6 +13,7 @@ from robots_lint.sources.frameworks.folder import FrameworkFolder, FrameworkSite
 
 NEWEST = 10**9  # as a part of a version: the range has no upper end
 _LOCK_FILES = ("package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock")
+WORKSPACE_FILES = (*_LOCK_FILES, "pnpm-workspace.yaml", ".yarnrc.yml")  # read in the folders above a site too
 _LOCK_LIMIT = 32 * MIB
 _PLAIN_RANGE = r"([\^~]?)[=v ]*(\d{1,9})(?:\.(\d{1,9}))?(?:\.[\w*.+-]{1,40})?"
 _OPEN_RANGE = r"latest|next|\*|x|>=? ?[\d.]{1,30}"
