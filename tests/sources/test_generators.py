@@ -162,6 +162,12 @@ def test_a_theme_that_is_not_in_the_repository_can_have_its_own(project, files):
     assert [rule for *_, rule in loud(project.lay(files), ALLOWED)] == ["expectation-undecided"]
 
 
+@pytest.mark.parametrize(("name", "text"), [("hugo.toml", ON + "= ["), ("_config.yml", SITEMAP + "a: [")])
+def test_a_config_that_does_not_parse_is_named(project, name, text):
+    result = project.lay({name: text}).run(ALLOWED)
+    assert result.code == 1 and f"{name} cannot be parsed" in result.out
+
+
 def test_a_page_of_any_name_takes_the_place_of_jekyll_sitemaps_text(project):
     project.lay({"_config.yml": SITEMAP, "crawlers.html": PAGE.format("")})
     assert (loud(project, BLOCKED), project.run("show").out) == ([], CLOSED_ADMIN)

@@ -283,6 +283,8 @@ UNDECIDED = [
     (blueprint("", ", url_prefix=PREFIX"), "is computed"),
     (blueprint() | flask(""), "nothing in sight adds it"),
     (flask("def add(api):\n    " + route(TEXT, "api").replace("\n", "\n    ")), "its prefix is not known"),
+    (router("dependencies=[Depends(current_user)]"), "can refuse the request"),
+    (fastapi("app = make_app()\n" + route(TEXT)), "returns a bare string"),
     (fastapi(MOUNT + route(PLAIN)), "takes every request"),
     (fastapi(route("{}", path="/{name}") + route(PLAIN)), "before the route that names it"),
     (sphinx("html_extra_path = folders()") | {"docs/robots.txt": CLOSED_ADMIN}, "is computed"),
@@ -352,6 +354,12 @@ def test_a_finding_is_on_its_line_of_the_code(project, text, line_end, start):
     "files",
     [
         django("") | STATIC,
+        django(f'path("a", views.A.as_view()), {ROUTE}', "from pages import views")
+        | TEMPLATE
+        | {"pages/views.py": "("},
+        django("", "", "STATIC_URL = '/'") | STATIC | PROCFILE,
+        django(f're_path(r"{"(" * 30}.{"*)" * 30}x", page), re_path("(", page), {ROUTE}') | TEMPLATE,
+        says(repr(CLOSED_ADMIN + "# \ud800")),
         django('path("", include("cms.urls"))') | TEMPLATE,
         django('re_path(r"^.*$", page)') | TEMPLATE,
         flask("@app.get('/<name>')\ndef a(name):\n    return app.send_static_file(name)") | STATIC | PROCFILE,

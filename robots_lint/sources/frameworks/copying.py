@@ -13,13 +13,6 @@ _ALTERNATIVES = re.compile(r"\{([^{}]*)\}|[@+]?\(([^()]*)\)")
 _MOST_GLOBS = 200  # that the alternatives of one are expanded to
 
 
-def robots_files(folder: FrameworkFolder) -> list[str]:
-    """The text files below a folder that have "robots" in their names."""
-    paths = folder.snapshot.listing(folder.path, lambda name: "robots" in name)
-    names = sorted(folder.name_of(path) for path in paths)
-    return [name for name in names if "txt" in posixpath.basename(name).split(".")]
-
-
 def glob_matches(glob: str, name: str) -> bool:
     """As Node's libraries match: only `**` crosses folders, and `{a,b}` and `(a|b)` are alternatives."""
     globs = [glob]

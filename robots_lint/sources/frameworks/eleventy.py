@@ -8,7 +8,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from robots_lint.files.paths import shown
-from robots_lint.sources.frameworks.copying import copied_to_root, robots_files
+from robots_lint.sources.frameworks.copying import copied_to_root
 from robots_lint.sources.frameworks.folder import (
     CannotTell,
     FrameworkFolder,
@@ -92,7 +92,9 @@ def _is_input(site: FrameworkSite, name: str) -> bool:
 
 def _copies(site: FrameworkSite) -> list[str]:
     """The files that a passthrough copy puts at /robots.txt."""
-    names = robots_files(site.folder)
+    from robots_lint.sources.servers.evidence import robots_files
+
+    names = [name for name in robots_files(site) if not _engine(name)]
     if not names:
         return []
     found = []

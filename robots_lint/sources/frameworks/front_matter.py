@@ -46,10 +46,12 @@ def front_matter(data: bytes, *, takes_blank_lines: bool = False) -> FrontMatter
 
 def pages_naming_robots_txt(folder: FrameworkFolder, extensions: tuple[str, ...]) -> list[str]:
     """Those whose front matter does, as a permalink would. A page of any name can have one."""
+    from robots_lint.sources.names import is_in_sample_folder
+
     names = []
     for path in folder.snapshot.search(folder.path, Search(("robots.txt",), extensions)):
         with suppress(InputError):
             matter = front_matter(folder.snapshot.read_start(path))
             if matter and b"permalink" in matter.text and re.search(rb"(?<![\w-])robots\.txt", matter.text):
                 names.append(folder.name_of(path))
-    return names
+    return [name for name in names if not is_in_sample_folder(name)]

@@ -26,7 +26,12 @@ from robots_lint.sources.frameworks.folder import (
 from robots_lint.sources.frameworks.framework import Framework, SiteFile, StaticFolder
 from robots_lint.sources.frameworks.layers import Layer, answers, base_path, under_base_path
 from robots_lint.sources.frameworks.placement import Placement, no_facts, not_served, when_used
-from robots_lint.sources.frameworks.settings import built_in_text, span_of, text_of_absent_theme
+from robots_lint.sources.frameworks.settings import (
+    built_in_text,
+    layers_naming_config,
+    span_of,
+    text_of_absent_theme,
+)
 from robots_lint.sources.source import CHECK_THE_BUILD, Serving
 from robots_lint.text import encode
 
@@ -398,7 +403,7 @@ HUGO = Framework(
     detect=_detect,
     words=(_SWITCH, "enableRobotsTxt", "EnableRobotsTXT", "enablerobotstxt"),
     static=StaticFolder("static", configured=_static_folders),
-    layers=_layers,
+    layers=partial(layers_naming_config, _layers, _SWITCH),
     judge=_judge,
     render=_render,
 )

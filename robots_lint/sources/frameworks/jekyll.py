@@ -32,7 +32,12 @@ from robots_lint.sources.frameworks.layers import (
     under_base_path,
 )
 from robots_lint.sources.frameworks.placement import Placement, not_served, when_used
-from robots_lint.sources.frameworks.settings import built_in_text, span_of, text_of_absent_theme
+from robots_lint.sources.frameworks.settings import (
+    built_in_text,
+    layers_naming_config,
+    span_of,
+    text_of_absent_theme,
+)
 from robots_lint.sources.source import Serving
 from robots_lint.text import encode
 
@@ -328,7 +333,7 @@ JEKYLL = Framework(
     static=StaticFolder(
         "", configured=lambda site: [site.folder.name_of(_JekyllSite(site.folder).source.path)]
     ),
-    layers=_layers,
+    layers=partial(layers_naming_config, _layers, _SITEMAP_PLUGIN),
     judge=_judge,
     render=_render,
 )

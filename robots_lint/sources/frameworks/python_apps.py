@@ -2,7 +2,6 @@
 
 import re
 
-from robots_lint.sources.frameworks.copying import robots_files
 from robots_lint.sources.frameworks.folder import FrameworkFolder, FrameworkSite
 from robots_lint.sources.frameworks.framework import EVERY_SITE, Framework
 from robots_lint.sources.frameworks.layers import Layer
@@ -21,7 +20,11 @@ def _layers(site: FrameworkSite) -> list[Layer]:
     if not is_named and site.has_pages_of_its_own:
         return []
     has_routers = requires_routers(site.folder)
-    if not is_named and not ((has_routers or site.folder.has("manage.py")) and robots_files(site.folder)):
+    if not (is_named or has_routers or site.folder.has("manage.py")):
+        return []
+    from robots_lint.sources.servers.evidence import plain_files
+
+    if not is_named and not plain_files(site):
         return []
     from robots_lint.sources.python.reader import python_layers
 

@@ -1,12 +1,13 @@
 """A setting in a TOML, YAML or JSON config: where it is, and the robots.txt that it turns on."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from robots_lint.protocol.lines import Positions, Span
-from robots_lint.sources.frameworks.folder import CannotTell, FrameworkFolder
+from robots_lint.sources.frameworks.folder import CannotTell, FrameworkFolder, FrameworkSite
+from robots_lint.sources.frameworks.layers import Layer, Stage, unreadable
 from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, Language, Reading, Setup, undecided
 
 BUILT_IN = "built-in"  # the kind of a source that is a generator's own text
@@ -58,3 +59,18 @@ def text_of_absent_theme(span: Span, theme: str) -> _Reader:
     reason = f'the theme "{theme}" can have a robots.txt of its own, and its files are not in the repository'
     doubt = Doubt(span, reason, f"add a robots.txt to the site, or {CHECK_THE_BUILD}")
     return lambda data, setup: undecided(Positions(data), doubt)._replace(kind=BUILT_IN)
+
+
+def layers_naming_config(
+    layers: Callable[[FrameworkSite], Iterable[Layer]], word: str, site: FrameworkSite
+) -> Iterator[Layer]:
+    """A config that has the word and cannot be read stands for the site's source, where it has no other."""
+    try:
+        yield from layers(site)
+    except CannotTell as unknown:
+        from robots_lint.sources.servers.evidence import robots_files
+
+        for name in [] if robots_files(site) else site.mentions:
+            if (span := span_of(site.folder, name, word)) != (0, 0):
+                yield unreadable(name, span, unknown.reason, stage=Stage.FALLBACK)
+        raise

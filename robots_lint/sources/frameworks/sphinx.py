@@ -21,15 +21,16 @@ def _detect(folder: FrameworkFolder) -> bool:
 
 def _copied_files(site: FrameworkSite) -> list[str]:
     """The last one wins, so it comes first here."""
-    from robots_lint.sources.python.files import PythonFiles
+    from robots_lint.sources.python.files import PythonFiles, limited_depth
     from robots_lint.sources.python.terms import PythonProgram
     from robots_lint.sources.python.values import path_of
 
     files = PythonFiles(site.folder)
-    setting = PythonProgram(files).module(files.file(_CONFIG)).member(_SETTING)
+    with limited_depth():
+        setting = PythonProgram(files).module(files.file(_CONFIG)).member(_SETTING)
+        paths = [(item, path_of(item.term)) for item in setting.items()] if setting else []
     names = []
-    for item in setting.items() if setting else []:
-        path = path_of(item.term)
+    for item, path in paths:
         if path is None:
             raise item.term.not_followed(f"is in {_SETTING}, and is computed")
         name = site.folder.name_of(path)

@@ -149,8 +149,12 @@ class DjangoProject:
         elif is_complete and url_files:
             reason = "there is a URL pattern for robots.txt, but no include leads to it from ROOT_URLCONF"
             yield unreadable(url_files[0], None, reason, stage=Stage.FILES)
-        elif is_complete:
+        elif is_complete and not self._may_serve_static_at_root():
             yield from unrouted_layers(self._site, root.member("urlpatterns") or root, "Django")
+
+    def _may_serve_static_at_root(self) -> bool:
+        entries = (self._site.folder.text(name) for name in files_named(self._site, "wsgi.py"))
+        return string_of(self._setting("STATIC_URL")) == "/" or any("WhiteNoise(" in code for code in entries)
 
     def _view_layers(self, match: UrlMatch) -> Iterator[Layer]:
         view = read_view(match.view, match.arguments)
@@ -203,7 +207,7 @@ class DjangoProject:
     def _render(self, rendered: Rendered, name: str) -> tuple[str, Callable[[], Facts]]:
         variables: dict[str, object] = {key: data_of(value) for key, value in rendered.context.items()}
         if "jinja2" in name.split("/"):
-            return "jinja", lambda: Facts(variables)
+            return "jinja", lambda: Facts(variables, only_production=True)
         # A request has no such attributes, and Django takes a name that it cannot find for None.
         text = self._site.folder.text(name)
         typos = re.findall(r"request\.((?:META|HTTP)_\w+)", text)
@@ -214,7 +218,7 @@ class DjangoProject:
                 owner: CompleteTable() for owner in re.findall(r"\b(\w+)\.", text)
             }  # such as `settings`
             variables = CompleteTable(owners | dict.fromkeys(_OWN_CONTEXT, UNKNOWN) | variables)
-        return "django", lambda: Facts(variables)
+        return "django", lambda: Facts(variables, only_production=True)
 
 
 def _is_jinja(engine: dict[str, Term]) -> bool:

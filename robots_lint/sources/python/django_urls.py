@@ -20,8 +20,8 @@ _CONVERTERS = {
     "int": "[0-9]+",
     "uuid": "[-0-9a-f]{36}",
 }
-_LONGEST_PATTERN = 300
-_MOST_REPEATS = 12  # in a pattern, which is only ever tried on "robots.txt"
+# A user's pattern is only ever tried on "robots.txt". With more of these marks, even that could take long.
+_MOST_MARKS = {r"[*+{(]|(?<!\()\?": 10, r"\)[*+{]": 2, r"\|": 16, "(?s).": 300}
 _LANGUAGE = "<language>/"
 
 
@@ -50,7 +50,7 @@ class UrlSearch:
         """The pattern that names the URL and gets it. Raises CannotTell if another may come first."""
         catch_all = None
         for entry in self._entries(_patterns_of(self._root), url, "", is_certain=True):
-            is_included = _view_of(entry.pattern).callee == "include"
+            is_included = _is_include(_view_of(entry.pattern))
             if not names_robots_txt(entry.url):
                 self.is_complete = False
                 if entry.is_certain and not is_included:
@@ -97,7 +97,7 @@ class UrlSearch:
     ) -> Iterator[_UrlEntry]:
         url = prefix + (route if pattern.callee == "path" else re.sub(r"^\^|\$$|\\(?=\.)", "", route))
         view = _view_of(pattern)
-        is_included = view.callee == "include" or view.code.endswith(".urls")
+        is_included = _is_include(view)
         found = None
         if rest is not None:
             found = self._search(pattern, route, rest, is_included)
@@ -112,7 +112,7 @@ class UrlSearch:
     def _search(self, pattern: Term, route: str, rest: str, is_included: bool) -> re.Match[str] | None:
         regex = _as_regex(route, is_included) if pattern.callee == "path" else route
         try:
-            if len(route) <= _LONGEST_PATTERN and len(re.findall(r"[*+{]", regex)) <= _MOST_REPEATS:
+            if all(len(re.findall(mark, route)) <= most for mark, most in _MOST_MARKS.items()):
                 with warnings.catch_warnings():
                     warnings.simplefilter("ignore")
                     return re.fullmatch(regex, rest) if regex.endswith("$") else re.search(regex, rest)
@@ -133,6 +133,11 @@ def _as_regex(route: str, is_included: bool) -> str:
 
 def _view_of(pattern: Term) -> Term:
     return pattern.argument(1, "view") or pattern
+
+
+def _is_include(view: Term) -> bool:
+    """By how it is written, so that the files of other URLs' views are never read."""
+    return view.code.startswith("include(") or view.code.endswith(".urls")
 
 
 def _patterns_of(module: Term) -> list[ListItem]:
@@ -159,7 +164,7 @@ def _included(call: Term) -> list[ListItem] | None:
 
 def _match(entry: _UrlEntry) -> UrlMatch:
     pattern, view = entry.pattern, _view_of(entry.pattern)
-    if view.callee == "include" or view.dotted.startswith("robots.views."):
+    if _is_include(view) or view.dotted.startswith("robots.views."):
         raise _from_a_package(view)
     extra = pattern.argument(2, "kwargs")
     captured = {name: pattern.made(ast.Constant(value)) for name, value in (entry.arguments or {}).items()}

@@ -6,6 +6,8 @@ import posixpath
 import re
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import accumulate
 
@@ -16,6 +18,17 @@ from robots_lint.sources.source import CHECK_THE_BUILD
 
 MOST_FILES = 500  # of one site. Each is limited to 1 MiB, as any config is
 MOST_STEPS = 500_000
+
+
+@contextmanager
+def limited_depth() -> Iterator[None]:
+    """Around all reading. Names that lead to each other end here too."""
+    try:
+        yield
+    except RecursionError:
+        raise CannotTell(
+            "its Python code is nested more deeply than the reader allows", CHECK_THE_BUILD
+        ) from None
 
 
 class PythonFile:
@@ -32,11 +45,11 @@ class PythonFile:
                 warnings.simplefilter("ignore")  # about the user's escapes
                 return ast.parse(self.data)
         except (SyntaxError, ValueError) as error:
-            line = min(getattr(error, "lineno", None) or 1, len(self._line_starts))
+            line = getattr(error, "lineno", None) or 1
             problem = error.msg if isinstance(error, SyntaxError) else error
             version = f"{sys.version_info.major}.{sys.version_info.minor}"
             reason = f"Python {version} cannot parse {self.label}: {problem} (line {line})"
-            start = self._line_starts[line - 1]
+            start = self._offset(line, 0)
         except (RecursionError, MemoryError):
             reason, start = f"{self.label} is nested more deeply than Python's parser allows", 0
         raise CannotTell(reason, f"fix {self.label}", self.name, (start, start))
@@ -49,9 +62,12 @@ class PythonFile:
     def span(self, node: ast.AST) -> Span:
         if not isinstance(node, ast.expr | ast.stmt):
             return 0, 0
-        start = self._line_starts[node.lineno - 1] + node.col_offset
-        end = self._line_starts[(node.end_lineno or node.lineno) - 1] + (node.end_col_offset or 0)
-        return start, min(end, len(self.data))
+        return self._offset(node.lineno, node.col_offset), self._offset(node.end_lineno, node.end_col_offset)
+
+    def _offset(self, line: int | None, column: int | None) -> int:
+        """Before Python 3.12, a place inside an f-string can be past the end."""
+        start = self._line_starts[min(line or 1, len(self._line_starts)) - 1]
+        return min(start + (column or 0), len(self.data))
 
     def imported(self, module: str, level: int = 0) -> "PythonFile | None":
         """None for a package that is not in the repository."""

@@ -7,10 +7,9 @@ from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
 from robots_lint.sources.frameworks.layers import Effect, Layer, Stage, also_answers, unreadable
 from robots_lint.sources.python.apps import unused_layers
 from robots_lint.sources.python.django import DjangoProject
-from robots_lint.sources.python.files import PythonFiles
+from robots_lint.sources.python.files import PythonFiles, limited_depth
 from robots_lint.sources.python.routers import RoutedApps
 from robots_lint.sources.python.terms import PythonProgram
-from robots_lint.sources.symbolic.exploring import TOO_DEEP
 
 _HAS_ROUTE = re.compile(
     r"""(?:route|get|add_url_rule|Route)\(\s*(?:\w+ ?= ?)?["'][\w/-]{0,200}/robots\.txt/?["']"""
@@ -25,16 +24,12 @@ def python_layers(site: FrameworkSite, has_routers: bool) -> list[Layer]:
     """`has_routers` says that the site's requirements name Flask, FastAPI or Starlette."""
     names = [name for name in site.mentions if name.endswith(".py")]
     try:
-        layers = _combined(site, list(_applications(site, names, has_routers)))
+        with limited_depth():
+            layers = _combined(site, list(_applications(site, names, has_routers)))
     except CannotTell as unknown:
+        site.explained.update(names)
         layers = [
             unreadable(unknown.name or "".join(names[:1]), unknown.span, unknown.reason, stage=Stage.FILES)
-        ]
-    except RecursionError:
-        layers = [
-            unreadable(
-                "".join(names[:1]), None, f"its Python code is not read, as {TOO_DEEP}", stage=Stage.FILES
-            )
         ]
     if not site.has_pages_of_its_own:
         return layers

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from robots_lint.sources.python.bindings import statements_in
-from robots_lint.sources.python.terms import Namespace, Term
+from robots_lint.sources.python.terms import PythonScope, Term
 from robots_lint.sources.python.values import data_of, string_of
 
 FLASK_APPS = ("Flask", "Quart")
@@ -16,7 +16,7 @@ _ADDS_ROUTER = ("register_blueprint", "include_router")
 _MOUNTS = ("mount", "Mount")
 
 
-class Registration(NamedTuple):
+class SetUpCall(NamedTuple):
     """A route, a router or a mount that is added, or else the making of an application."""
 
     call: Term
@@ -26,7 +26,7 @@ class Registration(NamedTuple):
     child: Term | None = None  # the router, or what is mounted
 
 
-def registrations_in(namespace: Namespace) -> Iterator[Registration]:
+def registrations_in(namespace: PythonScope) -> Iterator[SetUpCall]:
     """In order, with those inside functions, such as a factory."""
     for statement, tests in statements_in(namespace.body):
         term = Term(statement, namespace)
@@ -51,13 +51,13 @@ def _word(node: ast.AST) -> str:
     return getattr(function, "attr", None) or getattr(function, "id", "")
 
 
-def _calls_in(term: Term, node: ast.AST, prefix: str = "") -> Iterator[Registration | None]:
+def _calls_in(term: Term, node: ast.AST, prefix: str = "") -> Iterator[SetUpCall | None]:
     """`prefix` is that of the Mount whose list of routes this is."""
     word, call = _word(node), term.at(node)
     if word in APPLICATIONS:
-        yield Registration(call, True)
+        yield SetUpCall(call, True)
     elif word in _ADDS_ROUTER:
-        yield Registration(call, True, child=call.argument(0, "blueprint", "router"))
+        yield SetUpCall(call, True, child=call.argument(0, "blueprint", "router"))
     elif word in _ADDS_ROUTE:
         view = (
             call.argument(2, "view_func") if word == "add_url_rule" else call.argument(1, "endpoint", "route")
@@ -65,18 +65,18 @@ def _calls_in(term: Term, node: ast.AST, prefix: str = "") -> Iterator[Registrat
         yield _route(call, view, prefix)
     elif word in _MOUNTS and (path := string_of(call.argument(0, "path"))) is not None:
         prefix += path.rstrip("/")
-        yield Registration(call, True, prefix, child=call.argument(1, "app"))
+        yield SetUpCall(call, True, prefix, child=call.argument(1, "app"))
     for child in ast.iter_child_nodes(node):
         yield from _calls_in(term, child, prefix)
 
 
-def _route(call: Term, view: Term | None, prefix: str = "") -> Registration | None:
+def _route(call: Term, view: Term | None, prefix: str = "") -> SetUpCall | None:
     path, methods = string_of(call.argument(0, "rule", "path")), call.keywords.get("methods")
     if path is None or view is None:
         return None
     if methods and isinstance(listed := data_of(methods), list) and "GET" not in str(listed).upper():
         return None
-    return Registration(call, True, prefix + path, view)
+    return SetUpCall(call, True, prefix + path, view)
 
 
 def flask_config(app: Term) -> dict[str, object]:

@@ -17,7 +17,7 @@ from robots_lint.sources.python.apps import AppFolders, refusal, unrouted_layers
 from robots_lint.sources.python.registrations import (
     APPLICATIONS,
     FLASK_APPS,
-    Registration,
+    SetUpCall,
     flask_config,
     registrations_in,
 )
@@ -29,6 +29,7 @@ from robots_lint.sources.templates.facts import Facts
 _URL = f"/{ROBOTS_TXT}"
 _ROUTERS = ("Blueprint", "APIRouter", "Router")
 _SET_UP = (*(f"{name}(" for name in APPLICATIONS), "register_blueprint", "include_router", "StaticFiles(")
+_CHECKS_ACCESS = re.compile(r"(?i)auth|login|user|token|key|verif")
 _CATCH_ALL = re.compile(r"/\{\w+(?::path|:str)?\}")
 # With both, a file can send any path at the root.
 _ANY_PATH = ('"/<', "'/<", '"/{', "'/{", "WhiteNoise", "SharedDataMiddleware", "errorhandler(404")
@@ -36,10 +37,15 @@ _SENDS_FILES = re.compile(r"send_|FileResponse|WhiteNoise|SharedDataMiddleware")
 
 
 class _PlacedRoute(NamedTuple):
-    route: Registration
+    route: SetUpCall
     url: str
     owners: list[Term]  # the routers that it is in, and last the application, as far as they are known
     entry: Term  # the call that adds it, or its outermost router, to the application
+
+    @property
+    def calls(self) -> list[Term]:
+        """Whose options apply to the route, the nearest first."""
+        return [self.route.call, *self.owners[:-1], self.entry, self.owners[-1]]
 
     @property
     def is_flask(self) -> bool:
@@ -56,12 +62,12 @@ class RoutedApps:
         names = map(folder.name_of, folder.snapshot.search(folder.path, Search(words, (".py",))))
         return [name for name in names if is_evidence(name) and not is_in_sample_folder(name)]
 
-    def _registrations(self, names: list[str]) -> list[Registration]:
+    def _registrations(self, names: list[str]) -> list[SetUpCall]:
         modules = (self._program.module(self._program.files.file(name)) for name in names)
         return [found for module in modules for found in registrations_in(module.namespace)]
 
     @cached_property
-    def _set_up(self) -> list[Registration]:
+    def _set_up(self) -> list[SetUpCall]:
         return self._registrations(self._files_with(_SET_UP))
 
     def layers(self) -> Iterator[list[Layer]]:
@@ -84,9 +90,7 @@ class RoutedApps:
         elif not self._may_send_any_file():
             yield list(self._unrouted_layers(placed))
 
-    def _placed(
-        self, route: Registration, url: str, owners: list[Term], entry: Term
-    ) -> Iterator[_PlacedRoute]:
+    def _placed(self, route: SetUpCall, url: str, owners: list[Term], entry: Term) -> Iterator[_PlacedRoute]:
         """Goes up from a route through each router that it is in."""
         written = entry.receiver
         owner = written.follow() if written else entry
@@ -102,7 +106,7 @@ class RoutedApps:
                 prefixes.pop()  # the registration's replaces the blueprint's own
             yield from self._placed(route, found.path + "".join(prefixes) + url, [*owners, owner], found.call)
 
-    def _includes(self, owner: Term) -> list[Registration]:
+    def _includes(self, owner: Term) -> list[SetUpCall]:
         """The calls that add a router, or mount an application, in another."""
         if owner.callee not in (*_ROUTERS, "FastAPI", "Starlette"):
             return []
@@ -120,6 +124,9 @@ class RoutedApps:
         route = placed.route
         if not route.is_certain:
             raise route.call.not_followed("is added under a condition")
+        for dependencies in filter(None, (call.keywords.get("dependencies") for call in placed.calls)):
+            if _CHECKS_ACCESS.search(dependencies.code):
+                raise dependencies.not_followed("can refuse the request for /robots.txt")
         if not placed.is_flask:
             yield from self._earlier_layers(placed)
         assert route.view
@@ -145,7 +152,7 @@ class RoutedApps:
                     raise found.call.not_followed("takes every request before the route for /robots.txt")
                 yield from layers
 
-    def _static_layers(self, found: Registration) -> Iterator[Layer]:
+    def _static_layers(self, found: SetUpCall) -> Iterator[Layer]:
         """For an application or a mount that has a folder at the root."""
         call, folder = found.call, None
         if call.callee in FLASK_APPS and _static_url(call) == "":
@@ -192,7 +199,7 @@ class RoutedApps:
         for key, value in rendered.context.items():
             setting = re.fullmatch(r"""\w+\.config(?:\[|\.get\()["'](\w+)["'][\])]""", value.follow().code)
             variables[key] = config[setting[1]] if setting and setting[1] in config else data_of(value)
-        return "jinja", lambda: Facts(variables)
+        return "jinja", lambda: Facts(variables, only_production=True)
 
 
 def _prefix(call: Term) -> str:
@@ -206,14 +213,13 @@ def _prefix(call: Term) -> str:
 
 
 def _sends_json(placed: _PlacedRoute) -> bool:
-    if not any(owner.callee in ("FastAPI", "APIRouter") for owner in placed.owners):
-        return False
-    calls = [placed.route.call, *placed.owners, placed.entry]
-    classes = [
-        call.keywords.get("response_class") or call.keywords.get("default_response_class") for call in calls
-    ]
-    chosen = next(filter(None, classes), None)
-    return chosen is None or "JSON" in chosen.code
+    for call in placed.calls:
+        if chosen := call.keywords.get("response_class") or call.keywords.get("default_response_class"):
+            return "JSON" in chosen.code
+    app = placed.owners[-1]
+    if app.callee not in APPLICATIONS and b"fastapi" in placed.route.call.file.data:
+        raise placed.route.call.not_followed("returns a bare string, which FastAPI sends as JSON by default")
+    return app.callee == "FastAPI"
 
 
 def _flask_folder(app: Term, kind: str) -> str | None:

@@ -29,17 +29,17 @@ class PythonProgram:
 
     def module(self, file: PythonFile) -> "Term":
         if file not in self._modules:
-            self._modules[file] = Term(file.tree, Namespace(self, file, file.tree.body))
+            self._modules[file] = Term(file.tree, PythonScope(self, file, file.tree.body))
         return self._modules[file]
 
 
-class Namespace:
+class PythonScope:
     def __init__(
         self,
         program: PythonProgram,
         file: PythonFile,
         body: list[ast.stmt],
-        outer: "Namespace | None" = None,
+        outer: "PythonScope | None" = None,
         parameters: Mapping[str, "Term | None"] = {},
     ) -> None:
         self.program, self.file, self.body, self.outer, self.parameters = (
@@ -64,7 +64,7 @@ class Namespace:
         return is_known or None
 
     def history(
-        self, name: str, before: tuple[int, int] = _THE_END, seen: tuple["Namespace", ...] = ()
+        self, name: str, before: tuple[int, int] = _THE_END, seen: tuple["PythonScope", ...] = ()
     ) -> list["_Event"]:
         """What happens to a name here, from the last time that it is surely set."""
         events: list[_Event] = []
@@ -79,7 +79,7 @@ class Namespace:
                     break
         return events
 
-    def _events(self, binding: NameBinding, name: str, seen: tuple["Namespace", ...]) -> list["_Event"]:
+    def _events(self, binding: NameBinding, name: str, seen: tuple["PythonScope", ...]) -> list["_Event"]:
         value = binding.value
         if not isinstance(value, ast.ImportFrom) or value.names[0].name != STAR:
             return [_Event(binding.action, Term(value, self))]
@@ -112,7 +112,7 @@ class ListItem(NamedTuple):
 
 class Term(NamedTuple):
     node: ast.AST
-    namespace: Namespace
+    namespace: PythonScope
 
     @property
     def file(self) -> PythonFile:
@@ -181,7 +181,7 @@ class Term(NamedTuple):
         """Of a name, an attribute or an imported name; empty for any other term."""
         match self.node:
             case ast.Name(id=name, lineno=line, col_offset=column):
-                namespace: Namespace | None = self.namespace
+                namespace: PythonScope | None = self.namespace
                 before = (line, column)
                 while namespace:
                     events = namespace.history(name, before)
@@ -207,7 +207,7 @@ class Term(NamedTuple):
                 submodule = self.file.submodule(name)
                 return [_Event(Action.SETS, program.module(submodule))] if submodule else []
             case ast.ClassDef(body=body, bases=bases):
-                events = Namespace(program, self.file, body, self.namespace).history(name)
+                events = PythonScope(program, self.file, body, self.namespace).history(name)
                 for base in bases:
                     events = events or self.at(base).follow().member_history(name)
                 return events
@@ -223,10 +223,10 @@ class Term(NamedTuple):
         if not events:
             return None
         place = events[-1].value
-        holder = Namespace(self.namespace.program, place.file, [], parameters={"": self})
+        holder = PythonScope(self.namespace.program, place.file, [], parameters={"": self})
         return Term(place.made(ast.Attribute(ast.Name("", ast.Load()), name, ast.Load())).node, holder)
 
-    def entered(self, arguments: Mapping[str, "Term"] = {}) -> Namespace:
+    def entered(self, arguments: Mapping[str, "Term"] = {}) -> PythonScope:
         """The namespace of this function's body."""
         function = self.node
         assert isinstance(function, FUNCTIONS)
@@ -236,7 +236,7 @@ class Term(NamedTuple):
         else:
             body = function.body
         parameters = {name: arguments.get(name) for name in names}
-        return Namespace(self.namespace.program, self.file, body, self.namespace, parameters)
+        return PythonScope(self.namespace.program, self.file, body, self.namespace, parameters)
 
     @property
     def dotted(self) -> str:

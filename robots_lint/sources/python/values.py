@@ -12,7 +12,6 @@ from robots_lint.sources.python.terms import Term
 from robots_lint.sources.symbolic.run import LONGEST_TEXT
 from robots_lint.sources.symbolic.values import Piece, Text, hole, plain, unknown
 from robots_lint.sources.templates.facts import UNKNOWN
-from robots_lint.text import encode
 
 _STRIPS = {"strip": (True, True), "lstrip": (True, False), "rstrip": (False, True)}
 _PLACEHOLDERS = {"format": rb"\{\{|\}\}|\{([^{}]*)\}", "%": rb"%%|%(?:\((\w+)\))?[^a-z%]{0,9}[a-z]"}
@@ -47,10 +46,10 @@ def _parts(term: Term, home: PythonFile, use: Span) -> list[Text] | None:
 
     match term.node:
         case ast.Constant(value=str() | bytes() as value):
-            data = encode(value) if isinstance(value, str) else value
+            data = _encoded(value) if isinstance(value, str) else value
             return [_placed(data, home, use) if term.file is home else Text([Piece(data, use)])]
         case ast.Constant(value=int() as number) if abs(number) < 1 << 64:
-            return [Text([Piece(encode(str(number)), use)])]
+            return [Text([Piece(_encoded(number), use)])]
         case ast.JoinedStr(values=values):
             return _f_string(term, values, home, use)
         case ast.BinOp(left, ast.Add(), right):
@@ -91,6 +90,11 @@ def _call_parts(call: Term, home: PythonFile, use: Span) -> list[Text] | None:
     return [part for item in items for part in (text, text_of(item.term, home, use))][1:]
 
 
+def _encoded(value: object) -> bytes:
+    """An escape can give half of a surrogate pair."""
+    return str(value).encode(errors="replace")
+
+
 def _placed(data: bytes, file: PythonFile, span: Span) -> Text:
     """Each line of a literal is looked for in its code, as far as it can be written there without an escape."""
     pieces, (position, end) = [], span
@@ -113,12 +117,12 @@ def _placed(data: bytes, file: PythonFile, span: Span) -> Text:
 
 def _f_string(term: Term, values: Sequence[ast.expr], home: PythonFile, use: Span) -> list[Text]:
     """Before Python 3.12, its parts have no places of their own, so its literal text is placed as a whole."""
-    literal = b"\0\n".join(encode(str(node.value)) for node in values if isinstance(node, ast.Constant))
+    literal = b"\0\n".join(_encoded(node.value) for node in values if isinstance(node, ast.Constant))
     placed = _placed(literal, home, use) if term.file is home else Text([Piece(literal, use)])
     parts, position = [], 0
     for node in values:
         if isinstance(node, ast.Constant):
-            end = position + len(encode(str(node.value)))
+            end = position + len(_encoded(node.value))
             parts.append(placed.cut(position, end))
             position = end + 2
         else:

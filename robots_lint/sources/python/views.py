@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from robots_lint.sources.python.bindings import statements_in
 from robots_lint.sources.python.files import PythonFile
-from robots_lint.sources.python.terms import FUNCTIONS, Namespace, Term
+from robots_lint.sources.python.terms import FUNCTIONS, PythonScope, Term
 from robots_lint.sources.python.values import path_of, string_of, text_of
 from robots_lint.sources.symbolic.values import Text
 
@@ -122,7 +122,7 @@ def _note_bases(wrappers: dict[str, Term], written: Term) -> None:
         _note_bases(wrappers, view.at(base))
 
 
-def _returned(namespace: Namespace, function: Term) -> Term:
+def _returned(namespace: PythonScope, function: Term) -> Term:
     """The one value that a function returns, where constants decide its conditions."""
     for statement, tests in statements_in(namespace.body):
         term = Term(statement, namespace)
