@@ -167,11 +167,12 @@ class RequestCounts:
 
     def add(self, log: str, requests: list[LogRequest]) -> None:
         self.statuses.update([request.status for request in requests])
-        self.days.update([request.minute // DAY for request in requests])
+        days = [request.minute // DAY for request in requests]
+        self.days.update(days)
         section_of = re.compile(_SECTION).match
         self.sections.update([found[0] for request in requests if (found := section_of(request.url))])
         trim(self.sections)
-        self._add_by_url(log, requests)
+        self._add_by_url(log, requests, days)
         if len(self.days) > MOST_DAYS:
             self._forget_oldest_days()
 
@@ -182,9 +183,9 @@ class RequestCounts:
             self.pages.forget(day)
             self.robots.forget(day)
 
-    def _add_by_url(self, log: str, requests: list[LogRequest]) -> None:
+    def _add_by_url(self, log: str, requests: list[LogRequest], days: list[int]) -> None:
         page_days, with_query = [], []
-        for request in requests:
+        for request, day in zip(requests, days, strict=True):
             url = request.url
             rule = self._rules.decide(url) if self._rules else None
             is_allowed_fetch = request.method in FETCHES and url != ""
@@ -192,9 +193,9 @@ class RequestCounts:
                 is_allowed_fetch = False
                 self._add_blocked(rule, request)
             elif url == ROBOTS_PATH and is_allowed_fetch:
-                self.robots.asked[request.minute // DAY] += 1
+                self.robots.asked[day] += 1
             elif is_allowed_fetch:
-                page_days.append(request.minute // DAY)
+                page_days.append(day)
             if "?" in url:
                 self.with_query.add(url)
                 if is_allowed_fetch:

@@ -19,11 +19,11 @@ _STARTS_AS_CONFIG = (
 )
 _CONFIG_ESCAPES = {"t": "\t", "n": "\n", "r": "\r"}
 _SHAPES = {
-    "timelocal": r"\d\d/.../\d\d\d\d:[\d:.]{8,18} [+-]\d\d\d\d",
+    "timelocal": r"\d\d/[^ ]{17,27} [+-]....",
     "timeiso8601": r"\d\d\d\d-\d\d-\d\d[T \t][\d:.]{5,18}(?:Z|[+-]\d\d:?\d\d|)",
     "remoteport": r"\d{1,5}(?![\w:.])",
 }
-_STATUS = r"\d{1,3}|-"
+_STATUS = r"\d\d\d|0|-"
 # These can hold any character, but for a quote.
 _FREE_TEXT = ("linestart", "remoteuser", "remoteaddr", "httpuseragent")
 # Such as "192.0.2.1, 10.0.0.7", or "502 : 200" for two upstream servers.
@@ -106,7 +106,8 @@ def _value_pattern(name: str, text_after: str, next_name: str, text_before: str)
     if end == '"' or name not in _FREE_TEXT:
         return run
     stop = re.escape(text_after) + _SHAPES.get(next_name, "")
-    return f"{run}(?:(?!{stop}){re.escape(end)}{run})*"
+    # `(?:|x+)` means `x*`, and is much quicker where there is no x.
+    return f"{run}(?:|(?:(?!{stop}){re.escape(end)}{run})+)"
 
 
 def _touching(name: str, next_name: str) -> str:
