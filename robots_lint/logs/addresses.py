@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from robots_lint.errors import InputError
 from robots_lint.logs.ranges import Network, RangeList, are_complete
-from robots_lint.logs.requests import UNVERIFIED, VERIFIED, BoundedCache, Sender
+from robots_lint.logs.requests import UNVERIFIED, VERIFIED, Sender, cached
 from robots_lint.text import quote
 
 _IPV4 = 0xFFFF << 32  # IPv4 addresses are stored as IPv4-mapped ones
@@ -43,7 +43,7 @@ class Verifier:
         # In a test, or on an intranet, the crawler and its impostors have private addresses too.
         is_intranet = any(network.overlaps(private) for network in networks for private in _PRIVATE_NETWORKS)
         self._only_proxies = _AddressSet(proxies) if is_intranet else self._proxies
-        self.senders = BoundedCache(self._sender, most_bytes=500_000)
+        self.sender_of = cached(self._sender, most_bytes=500_000)
 
     def _sender(self, addresses: str) -> Sender:
         """Each proxy adds the address that it was asked from. A client can make up all that come before its own."""

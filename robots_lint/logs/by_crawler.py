@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from robots_lint.logs.counts import REFUSALS, LogPlace, RequestCounts, UrlCounts, trim
-from robots_lint.logs.requests import BoundedCache, LogRequest
+from robots_lint.logs.requests import LogRequest, cached
 from robots_lint.protocol.crawlers import AI_PURPOSES, KNOWN, REPORTED, purpose_of
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import same_host
@@ -75,10 +75,10 @@ class LoggedCrawler:
         if self.verifier is None:
             self.real.add(log, requests)
             return
-        senders = self.verifier.senders
+        sender_of = self.verifier.sender_of
         real = []
         for request in requests:
-            sender = senders[request.address]
+            sender = sender_of(request.address)
             if sender.is_verified:
                 self.verified += 1
             elif sender.impostor:
@@ -112,7 +112,7 @@ class CrawlerCounter:
         self._verifiers, self._robots, self.host = verifiers, robots, host
         self._crawlers: dict[str, LoggedCrawler] = {}
         self._unknown = 0
-        self._is_ours = BoundedCache(lambda name: not name or same_host(name[:_LONGEST_HOST], host))
+        self._is_ours = cached(lambda name: not name or same_host(name[:_LONGEST_HOST], host))
         self.hosts: Counter[str] = Counter()
         self.for_other_hosts = 0
 
@@ -120,7 +120,7 @@ class CrawlerCounter:
         self.hosts.update([request.host[:_LONGEST_HOST] for request in requests if request.host])
         trim(self.hosts)
         if self.host:
-            ours = [request for request in requests if self._is_ours[request.host]]
+            ours = [request for request in requests if self._is_ours(request.host)]
             self.for_other_hosts += len(requests) - len(ours)
             requests = ours
         by_token: dict[str, list[LogRequest]] = defaultdict(list)

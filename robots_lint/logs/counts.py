@@ -139,7 +139,8 @@ class UrlCounts:
         self.requests += 1
         url = without_values(url[:_LONGEST_URL])
         self._urls[url] = self._urls.get(url, 0) + 1
-        trim(self._urls, self._most)
+        if len(self._urls) > 2 * self._most:
+            trim(self._urls, self._most)
 
     def most_requested(self) -> list[tuple[str, int]]:
         return [(url, number) for url, number in self._urls.most_common(self._most) if url]

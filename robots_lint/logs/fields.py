@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
-from robots_lint.logs.requests import NO_STATUS, BoundedCache, LogRequest
+from robots_lint.logs.requests import NO_STATUS, LogRequest, cached
 from robots_lint.logs.times import TimeReader
 from robots_lint.protocol.urls import host_of, normalise
 
@@ -87,8 +87,8 @@ class RequestMaker:
     def __init__(self, decode: Callable[[str], str]) -> None:
         self._decode = decode
         self._times = TimeReader()
-        self._starts = BoundedCache(_host_and_address)
-        self._hosts = BoundedCache(lambda host: "" if host in ("-", "_") else host_of(host))
+        self._host_and_address = cached(_host_and_address)
+        self._host_name = cached(lambda host: "" if host in ("-", "_") else host_of(host))
 
     def make(self, line: int, crawler: str, values: Sequence[str]) -> LogRequest | None:
         """`values` are in the order of NAMES, and empty where they are not logged. None if the time is invalid."""
@@ -97,9 +97,9 @@ class RequestMaker:
         if minute is None:
             return None
         if start:
-            host, address = self._starts[start]
+            host, address = self._host_and_address(start)
         elif host:
-            host = self._hosts[host]
+            host = self._host_name(host)
         if real_ip or forwarded:
             address = f"{real_ip},{forwarded},{address}"
         if len(status) != 3:

@@ -13,7 +13,7 @@ from robots_lint.logs.fields import (
     choose_names,
     plain_name,
 )
-from robots_lint.logs.requests import BoundedCache, crawler_named
+from robots_lint.logs.requests import cached, crawler_named
 
 # The objects that hold more of the request's fields, as in Caddy, Vercel, Google Cloud and pino.
 _PARTS = ("request", "req", "httprequest", "http", "headers", "proxy", "response", "res")
@@ -23,9 +23,9 @@ _KNOWN_NAMES = frozenset(["logger", "requestid", *(name for names in NAMES.value
 
 class JsonFormat:
     def __init__(self) -> None:
-        self._crawlers = BoundedCache(crawler_named)
-        self._plain_names = BoundedCache(plain_name)
-        self._choices = BoundedCache(lambda names: choose_names(names.split()))
+        self._crawler_named = cached(crawler_named)
+        self._plain_name = cached(plain_name)
+        self._choose_names = cached(lambda names: choose_names(names.split()))
         self._maker = RequestMaker(decode=str)
         self._last_request = ""
 
@@ -37,7 +37,7 @@ class JsonFormat:
             if not _is_request(fields) or values.get("logger", "").startswith("http.log.error"):
                 batch.unread.append((number, line))
                 continue
-            crawler = self._crawlers[fields["agent"]]
+            crawler = self._crawler_named(fields["agent"])
             if crawler is None:
                 batch.without_agent.append((number, line))
             elif crawler and not self._is_repeat(values.get("requestid", ""), fields):
@@ -60,7 +60,7 @@ class JsonFormat:
         values: dict[str, str] = {}
         inner: dict[str, str] = {}
         for key, value in record.items():
-            name = self._plain_names[key]
+            name = self._plain_name(key)
             if isinstance(value, dict):
                 if name in _PARTS and depth < _DEEPEST:
                     inner |= self._values(value, depth + 1)
@@ -69,7 +69,7 @@ class JsonFormat:
         return values | inner
 
     def _fields(self, values: dict[str, str]) -> dict[str, str]:
-        names = self._choices[" ".join(name for name, value in values.items() if value not in ("", "-"))]
+        names = self._choose_names(" ".join(name for name, value in values.items() if value not in ("", "-")))
         return {field: values.get(name, "") for field, name in names.items()}
 
     def _is_repeat(self, request_id: str, fields: dict[str, str]) -> bool:

@@ -14,7 +14,7 @@ LONGEST_LINE = MIB  # characters
 # After `copytruncate`, a server that does not append writes on at its old place, behind NUL bytes.
 HOLE = b"\0\0\0\0"
 
-_BATCH = 1 << 18
+_BATCH = 1 << 15  # characters; so few stay in the processor's cache
 _GZIP = b"\x1f\x8b"
 _OTHER_PACKINGS = {
     b"BZh": ("bzip2", "bzcat"),

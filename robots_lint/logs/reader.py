@@ -34,6 +34,7 @@ _HAS_AGENT = r"Mozilla/\d|[Bb]ot/\d"
 _HAS_CRAWLER = r"[Bb]ot/\d"
 _LONGEST_LOOK = 4000
 _FEW_LINES = 3
+_BATCHES_AT_ONCE = 32  # counting has a cost for each crawler of each batch
 
 
 class Log:
@@ -66,11 +67,16 @@ class Log:
         return f"{lines} cannot be read, such as line {self.first_unreadable}: {self.cause}"
 
     def read(self, stream: IO[bytes]) -> Iterator[list[LogRequest]]:
-        """The requests that claim to be crawlers', a batch at a time."""
+        """The requests that claim to be crawlers', a few batches at a time."""
         number = 1
-        for lines in batches(stream, self.name):
-            yield self.read_lines(lines, number)
+        requests: list[LogRequest] = []
+        for index, lines in enumerate(batches(stream, self.name), 1):
+            requests += self.read_lines(lines, number)
             number += len(lines)
+            if index % _BATCHES_AT_ONCE == 0:
+                yield requests
+                requests = []
+        yield requests
         self._refuse_if_mostly_unread()
 
     def read_lines(self, lines: list[str], first: int = 1) -> list[LogRequest]:
@@ -92,6 +98,8 @@ class Log:
     ) -> Iterable[NumberedLine]:
         """Adds to `requests`, and gives the lines that no format reads."""
         for log_format in self._formats:
+            if not lines:
+                break
             found, without_agent, lines = log_format.read(lines)
             is_mixed = bool(requests and found)
             requests += found

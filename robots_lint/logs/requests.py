@@ -19,7 +19,7 @@ _NAME = r"[A-Za-z0-9][\w-]*[A-Za-z][\w-]*(?:\.[A-Za-z][\w-]*)*"
 _NO_AGENT = r"-?|REDACTED|Amazon CloudFront|(?:[\w-]+:/)?/\S*|[\da-f.:, ]+|[\w-]+(?:\.[\w-]+)+(?::\d+)?"
 _LONGEST_NAME = 40
 _LONGEST_HEADER = 1000
-_BYTES_PER_ENTRY = 150  # of a BoundedCache, beside its key
+_BYTES_PER_ENTRY = 150  # of a cache, beside its key
 
 _T = TypeVar("_T")
 
@@ -61,13 +61,16 @@ class Sender(NamedTuple):
 VERIFIED, UNVERIFIED = Sender(is_verified=True), Sender()
 
 
-class BoundedCache(dict[str, _T]):
-    """A cache for the few values that a log repeats on line after line.
+def cached(compute: Callable[[str], _T], most_bytes: int = 2_000_000) -> Callable[[str], _T]:
+    """For the few values that a log repeats on line after line.
 
     Unlike `lru_cache`, it is bounded by the size of its keys, which a visitor chooses.
     """
+    return _BoundedCache(compute, most_bytes).__getitem__
 
-    def __init__(self, compute: Callable[[str], _T], most_bytes: int = 2_000_000) -> None:
+
+class _BoundedCache(dict[str, _T]):
+    def __init__(self, compute: Callable[[str], _T], most_bytes: int) -> None:
         self._compute, self._most_bytes, self._bytes = compute, most_bytes, 0
 
     def __missing__(self, key: str) -> _T:

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from robots_lint.errors import InputError
 from robots_lint.logs.fields import Batch, NumberedLine, RequestMaker, plain_name, unescape
 from robots_lint.logs.log_format import LinePattern, compile_format, from_config
-from robots_lint.logs.requests import BoundedCache, crawler_named
+from robots_lint.logs.requests import cached, crawler_named
 
 _COMBINED = (
     '${line_start}[$time_local] "$request" $status $body_bytes_sent "$http_referer" "$http_user_agent"'
@@ -29,11 +29,11 @@ class TextFormat:
 
     def __init__(self, line: LinePattern, decode: Callable[[str], str] = unescape) -> None:
         self._line = line
-        self._crawlers = BoundedCache(crawler_named)
+        self._crawler_named = cached(crawler_named)
         self._maker = RequestMaker(decode)
 
     def read(self, lines: Iterable[NumberedLine]) -> Batch:
-        match, crawlers, make = self._line.pattern.match, self._crawlers, self._maker.make
+        match, crawler_in, make = self._line.pattern.match, self._crawler_named, self._maker.make
         pick_values, agent_group = itemgetter(*self._line.groups), self._line.groups[-1] + 1
         batch = Batch([], [], [])
         for number, line in lines:
@@ -41,7 +41,7 @@ class TextFormat:
             if found is None:
                 batch.unread.append((number, line))
                 continue
-            crawler = crawlers[found[agent_group]]
+            crawler = crawler_in(found[agent_group])
             if crawler:
                 if request := make(number, crawler, pick_values(found.groups(""))):
                     batch.requests.append(request)

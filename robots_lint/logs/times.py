@@ -3,7 +3,7 @@
 import re
 from datetime import datetime, timedelta
 
-from robots_lint.logs.requests import BoundedCache
+from robots_lint.logs.requests import cached
 
 DAY = 24 * 60
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
@@ -19,16 +19,16 @@ class TimeReader:
     """A log has few different hours, so each is worked out once."""
 
     def __init__(self) -> None:
-        self._hours = BoundedCache(_from_common_format)
-        self._minutes = BoundedCache(from_iso)
+        self._from_common_format = cached(_from_common_format)
+        self._from_iso = cached(from_iso)
 
     def minute(self, text: str) -> int | None:
         """From `01/Mar/2026:10:00:00 +0100`, from ISO 8601, or from a number."""
         if text[2:3] == "/":
-            hour, minutes = self._hours[text[:14] + text[-5:]], _MINUTES.get(text[15:17])
+            hour, minutes = self._from_common_format(text[:14] + text[-5:]), _MINUTES.get(text[15:17])
             return None if hour is None or minutes is None else hour + minutes
         if text[4:5] in ("-", "/"):
-            return self._minutes[text[:16] + text[16:].lstrip("0123456789:.,")]
+            return self._from_iso(text[:16] + text[16:].lstrip("0123456789:.,"))
         return _from_number(text)
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from robots_lint.errors import InputError
 from robots_lint.logs import lines, times
 from robots_lint.logs.reader import Log, crawled_urls, is_log
-from robots_lint.logs.requests import BoundedCache, crawler_named
+from robots_lint.logs.requests import cached, crawler_named
 from tests.logs.samples import BROWSER, GOOGLEBOT, PERSON, REAL, caddy, line, pages, report, site
 
 TEN = times.from_iso("2026-03-01T10:00")
@@ -325,9 +325,11 @@ def test_other_lists_are_no_logs():
 
 
 def test_a_cache_stays_small():
-    memo = BoundedCache(len, most_bytes=10_000)
-    assert [memo["x" * size] for size in range(2000)] == list(range(2000))
-    assert sum(map(len, memo)) < 15_000
+    computed = []
+    remember = cached(computed.append, most_bytes=10_000)
+    for key in ("a", "a", "x" * 20_000, "b", "a"):
+        remember(key)
+    assert computed.count("a") == 2
 
 
 @given(
