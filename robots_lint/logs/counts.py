@@ -168,12 +168,12 @@ class RequestCounts:
 
     def add(self, log: str, requests: list[LogRequest]) -> None:
         self.statuses.update([request.status for request in requests])
-        days = [request.minute // DAY for request in requests]
-        self.days.update(days)
+        by_day = Counter([request.minute // DAY for request in requests])
+        self.days.update(by_day)
         section_of = re.compile(_SECTION).match
         self.sections.update([found[0] for request in requests if (found := section_of(request.url))])
         trim(self.sections)
-        self._add_by_url(log, requests, days)
+        self._add_by_url(log, requests, by_day)
         if len(self.days) > MOST_DAYS:
             self._forget_oldest_days()
 
@@ -184,19 +184,21 @@ class RequestCounts:
             self.pages.forget(day)
             self.robots.forget(day)
 
-    def _add_by_url(self, log: str, requests: list[LogRequest], days: list[int]) -> None:
-        page_days, with_query = [], []
-        for request, day in zip(requests, days, strict=True):
+    def _add_by_url(self, log: str, requests: list[LogRequest], by_day: Counter[int]) -> None:
+        not_for_pages: Counter[int] = Counter()
+        with_query = []
+        for request in requests:
             url = request.url
             rule = self._rules.decide(url) if self._rules else None
             is_allowed_fetch = request.method in FETCHES and url != ""
             if rule and not rule.allow:
                 is_allowed_fetch = False
                 self._add_blocked(rule, request)
-            elif url == ROBOTS_PATH and is_allowed_fetch:
-                self.robots.asked[day] += 1
-            elif is_allowed_fetch:
-                page_days.append(day)
+            if not is_allowed_fetch:
+                not_for_pages[request.minute // DAY] += 1
+            elif url == ROBOTS_PATH:
+                not_for_pages[request.minute // DAY] += 1
+                self.robots.asked[request.minute // DAY] += 1
             if "?" in url:
                 self.with_query.add(url)
                 if is_allowed_fetch:
@@ -204,7 +206,7 @@ class RequestCounts:
             if request.status in _NOTABLE:
                 self._add_by_status(log, request, is_allowed_fetch)
         if self._in_depth:
-            self.pages.asked.update(page_days)
+            self.pages.asked.update(by_day - not_for_pages)
             self.sample.add(log, with_query)
 
     def _add_blocked(self, rule: PathRule, request: LogRequest) -> None:

@@ -16,17 +16,23 @@ _ISO = r"(\d{4})[-/](\d\d)[-/](\d\d)[T \t](\d\d):(\d\d) ?(?:Z|UTC|([+-]\d\d):?(\
 
 
 class TimeReader:
-    """A log has few different hours, so each is worked out once."""
+    """A log has few different hours, so each is worked out once. Most lines are from the minute of the line before."""
 
     def __init__(self) -> None:
         self._from_common_format = cached(_from_common_format)
         self._from_iso = cached(from_iso)
+        self._last_start, self._last_zone, self._last_minute = "01/Jan/1970:00:00", "+0000", 0
 
     def minute(self, text: str) -> int | None:
         """From `01/Mar/2026:10:00:00 +0100`, from ISO 8601, or from a number."""
+        if text.startswith(self._last_start) and text.endswith(self._last_zone):
+            return self._last_minute
         if text[2:3] == "/":
             hour, minutes = self._from_common_format(text[:14] + text[-5:]), _MINUTES.get(text[15:17])
-            return None if hour is None or minutes is None else hour + minutes
+            if hour is None or minutes is None:
+                return None
+            self._last_start, self._last_zone, self._last_minute = text[:17], text[-5:], hour + minutes
+            return self._last_minute
         if text[4:5] in ("-", "/"):
             return self._from_iso(text[:16] + text[16:].lstrip("0123456789:.,"))
         return _from_number(text)

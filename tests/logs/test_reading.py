@@ -324,6 +324,13 @@ def test_other_lists_are_no_logs():
     assert is_log(COMMON.encode())  # so that the message names the missing field
 
 
+def test_one_minute_in_two_zones():
+    _, requests = read(
+        PLAIN + PLAIN + PLAIN.replace("+0000", "+0100") + line(time="10:61") + line(time="10:01")
+    )
+    assert [request[4] - TEN for request in requests] == [0, 0, -60, 1]
+
+
 def test_a_cache_stays_small():
     computed = []
     remember = cached(computed.append, most_bytes=10_000)
