@@ -285,6 +285,7 @@ UNDECIDED = [
     (flask("def add(api):\n    " + route(TEXT, "api").replace("\n", "\n    ")), "its prefix is not known"),
     (router("dependencies=[Depends(current_user)]"), "can refuse the request"),
     (fastapi("app = make_app()\n" + route(TEXT)), "returns a bare string"),
+    (flask(route(TEXT, path="/a/robots.txt"), ", static_url_path=''"), "is at /a/robots.txt"),
     (fastapi(MOUNT + route(PLAIN)), "takes every request"),
     (fastapi(route("{}", path="/{name}") + route(PLAIN)), "before the route that names it"),
     (sphinx("html_extra_path = folders()") | {"docs/robots.txt": CLOSED_ADMIN}, "is computed"),
@@ -354,6 +355,7 @@ def test_a_finding_is_on_its_line_of_the_code(project, text, line_end, start):
     "files",
     [
         django("") | STATIC,
+        flask("Blueprint('a', __name__, static_url_path='', static_folder='static')") | STATIC | PROCFILE,
         django(f'path("a", views.A.as_view()), {ROUTE}', "from pages import views")
         | TEMPLATE
         | {"pages/views.py": "("},

@@ -32,8 +32,8 @@ _SET_UP = (*(f"{name}(" for name in APPLICATIONS), "register_blueprint", "includ
 _CHECKS_ACCESS = re.compile(r"(?i)auth|login|user|token|key|verif")
 _CATCH_ALL = re.compile(r"/\{\w+(?::path|:str)?\}")
 # With both, a file can send any path at the root.
-_ANY_PATH = ('"/<', "'/<", '"/{', "'/{", "WhiteNoise", "SharedDataMiddleware", "errorhandler(404")
-_SENDS_FILES = re.compile(r"send_|FileResponse|WhiteNoise|SharedDataMiddleware")
+_ANY_PATH = ('"/<', "'/<", '"/{', "'/{", "WhiteNoise", "SharedData", "errorhandler(404", "static_url_path")
+_SENDS_FILES = re.compile(r"""send_|FileResponse|WhiteNoise|SharedData|static_url_path ?= ?["']/?["']""")
 
 
 class _PlacedRoute(NamedTuple):
@@ -89,6 +89,9 @@ class RoutedApps:
             yield static[:1]
         elif not self._may_send_any_file():
             yield list(self._unrouted_layers(placed))
+        elif placed:
+            why = f"is at {placed[0].url}, and what answers /robots.txt is not known"
+            raise placed[0].route.call.not_followed(why)
 
     def _placed(self, route: SetUpCall, url: str, owners: list[Term], entry: Term) -> Iterator[_PlacedRoute]:
         """Goes up from a route through each router that it is in."""
