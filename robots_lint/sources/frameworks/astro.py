@@ -9,8 +9,9 @@ from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, CannotTell,
 from robots_lint.sources.frameworks.framework import Framework, HandlerRules, SiteFile, StaticFolder
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.layers import Layer, Stage, also_answers, answers, turns_away
-from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url
+from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url, exported_values
 from robots_lint.sources.frameworks.versions import installed_version
+from robots_lint.sources.middleware.layers import Middleware, middleware_layers
 from robots_lint.sources.source import Serving
 from robots_lint.text import encode
 
@@ -44,8 +45,16 @@ def own_layers(site: FrameworkSite) -> list[Layer]:
     if not endpoint:
         return static
     if not static:
-        return _endpoint_layers(site, endpoint)
+        return [*_endpoint_layers(site, endpoint), *_middleware_layers(site, endpoint)]
     return _both(site, static[0], endpoint)
+
+
+def _middleware_layers(site: FrameworkSite, endpoint: str) -> list[Layer]:
+    stem = posixpath.join(_source_folder(site), "middleware")
+    name = site.folder.first([stem, f"{stem}/index"], SCRIPT_EXTENSIONS)
+    if not name or _is_prerendered(site, endpoint):
+        return []
+    return middleware_layers(site, Middleware(name, "callAstro", ("onRequest",)))
 
 
 def _both(site: FrameworkSite, static: Layer, endpoint: str) -> list[Layer]:
@@ -63,15 +72,8 @@ def _is_prerendered(site: FrameworkSite, endpoint: str) -> bool:
     is_static_site = all(output in (None, "static", "hybrid") for output in CONFIG.values(site, "output"))
     if b"prerender" not in site.folder.read(endpoint):
         return is_static_site
-    flags = _exported(site, endpoint, "prerender")
+    flags = exported_values(site, endpoint, "prerender")
     return flags == [True] or (flags == [None] and is_static_site)
-
-
-def _exported(site: FrameworkSite, endpoint: str, name: str) -> list[object]:
-    try:
-        return JsConfig(endpoint, extensions=("",), export=name).values(site, "")
-    except CannotTell:  # the endpoint's own reader reports that
-        return [None]
 
 
 def _endpoint_layers(site: FrameworkSite, endpoint: str) -> list[Layer]:
@@ -80,7 +82,7 @@ def _endpoint_layers(site: FrameworkSite, endpoint: str) -> list[Layer]:
     version = found and installed_version(site, "astro")
     if not found or not version or version.major < 4:
         return [source]
-    if [name for name in ("get", "GET", "ALL") if _exported(site, endpoint, name) != [None]] != ["get"]:
+    if [name for name in ("get", "GET", "ALL") if exported_values(site, endpoint, name) != [None]] != ["get"]:
         return [source]
     reason = "Astro has not called a lower-case `get` since version 4, and sends an HTML page instead"
     return [turns_away(endpoint, found.span(1), reason, "rename it to `GET`", stage=Stage.FILES), source]

@@ -8,6 +8,7 @@ from robots_lint.sources.frameworks.framework import Framework, HandlerRules, Si
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.layers import Layer, Stage, answers, turns_away
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url
+from robots_lint.sources.middleware.layers import Middleware, middleware_layers
 from robots_lint.sources.source import Serving
 
 _NAME = "Nuxt"
@@ -49,15 +50,28 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
         if site.folder.has_file("static/robots.txt"):
             yield answers("static/robots.txt")
         return
-    yield from _STATIC.layers(site, "Nuxt serves {} instead")
+    static = _STATIC.layers(site, "Nuxt serves {} instead")
+    yield from static
     if route := route_of(site):
         if _is_left_out(site):
             reason = "`nuxt generate` leaves out a server route that is not prerendered"
             advice = 'add "/robots.txt" to nitro.prerender.routes'
             yield turns_away(route, (0, 0), reason, advice, stage=Stage.FILES)
         yield answers(route)
+    if route and not static:
+        yield from _middleware_layers(site)
     is_overridden = CONFIG.may_set(site, "$production.app.baseURL")
     yield from CONFIG.base_path_layers(site, "$production.app.baseURL" if is_overridden else "app.baseURL")
+
+
+def _middleware_layers(site: FrameworkSite) -> Iterator[Layer]:
+    """They run in the order of their names, and not for a route that the config has prerendered."""
+    folder = "server/middleware"
+    if not site.folder.has_folder(folder) or {"prerender", "/robots.txt"} <= CONFIG.words(site):
+        return
+    for name in site.folder.names(folder):
+        if name.endswith(SCRIPT_EXTENSIONS):
+            yield from middleware_layers(site, Middleware(f"{folder}/{name}", "callNitro", ("default",)))
 
 
 def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:

@@ -58,9 +58,9 @@ def sent_elsewhere(
     is_meant = "robots" in destination.path.lower()
     if destination.is_redirect and not is_meant:
         return [sender._replace(reason=reason)]
-    if destination.host or destination.path == "/robots.txt" or files_at is None:
+    if destination.host or destination.path == "/robots.txt" or (is_meant and files_at is None):
         return [unreadable(sender.name, sender.span, f"{reason}, which is not read", stage=sender.stage)]
-    found = files_at(site, destination.path)[:1]
+    found = files_at(site, destination.path) if files_at else []
     if not found:
         return [sender._replace(reason=f"{reason}, which is no robots.txt")]
     if found[0].effect is not Effect.ANSWERS:

@@ -22,7 +22,7 @@ function refuse(status, refusal) {
 }
 
 function json(value, options) {
-  return options?.status > 299 ? refuse(options.status) : refuse(200, "answers /robots.txt with JSON");
+  return (options?.status ?? 200) > 299 ? refuse(options.status) : refuse(200, "answers /robots.txt with JSON");
 }
 
 function signIn() {

@@ -94,7 +94,7 @@ def parse_url(run: Run, address: object, base: object = UNDEFINED) -> WebUrl:
     if found[2] or found[3]:
         url["host"] = _whole(text.cut(*found.span(2 if found[2] else 3)))
     if found[4].startswith(_HOLE):
-        url["pathname"] = path.holes[0]
+        url["host"] = url["pathname"] = path.holes[0]
     elif found[4].startswith(b"/"):
         url["pathname"] = path
     elif found[4]:

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, FrameworkSite
+from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, CannotTell, FrameworkSite
 from robots_lint.sources.frameworks.framework import ProgramType
-from robots_lint.sources.frameworks.layers import Layer, Stage, also_answers, answers, unreadable
+from robots_lint.sources.frameworks.layers import Layer, Stage, also_answers, answers, cannot_tell, unreadable
 from robots_lint.sources.frameworks.next.config import (
     CONFIG,
     is_export,
@@ -76,7 +76,11 @@ def own_layers(site: FrameworkSite) -> list[Layer]:
     if not site.folder.has_file("public/robots.txt"):
         return made
     public = answers("public/robots.txt", "Next.js serves {} instead, and `next dev` answers with an error")
-    if made and is_export(site):
+    try:
+        is_overwritten = bool(made) and is_export(site)
+    except CannotTell as unknown:
+        return [public, also_answers(made[0].name)._replace(reader=made[0].reader), cannot_tell(unknown)]
+    if is_overwritten:
         return [made[0]._replace(reason="the static export writes {} over it"), *made[1:], public]
     return [public, *made]
 

@@ -1,11 +1,11 @@
 """What Next.js does with a request before and after it looks for a file: redirects, the middleware and rewrites."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from robots_lint.protocol.lines import Span
-from robots_lint.sources.frameworks.folder import FrameworkSite, as_list, as_string, as_table
+from robots_lint.sources.frameworks.folder import FrameworkSite, as_list, as_string, as_strings, as_table
+from robots_lint.sources.frameworks.js_config import is_unknown
 from robots_lint.sources.frameworks.layers import Layer, Stage, base_path, may_intercept, turns_away
 from robots_lint.sources.frameworks.next.config import (
     CONFIG,
@@ -21,7 +21,10 @@ from robots_lint.text import encode
 
 _MIDDLEWARE_EXTENSIONS = (".ts", ".js", ".tsx", ".jsx", ".page.ts", ".page.js")
 # A route can cover /robots.txt only by its name or by a pattern in its first segment.
-_MAY_COVER = re.compile(r"""/robots|["'`]/?[\w.-]{0,20}[:({]""")
+_SOURCE = re.compile(
+    r"""(destination\W{1,9})?["'`](/(?:robots|[\w.-]{0,20}[:({])[^"'`\n]{0,500})["'`](,\s{0,99}headers)?"""
+)
+_SUBSTITUTION = re.compile(r"\$\{[^}]{0,200}\}")
 _URL = re.compile(r"(?:https?://([^/?#]*))?([^#]*?)(?:\?\w.*)?(?:#.*)?", re.DOTALL)
 
 
@@ -48,33 +51,33 @@ class _Route(NamedTuple):
     is_certain: bool
 
 
-def routing_layers(site: FrameworkSite) -> Iterator[Layer]:
+def routing_layers(site: FrameworkSite) -> list[Layer]:
     """In the order in which Next.js tries them."""
-    under_base = CONFIG.base_path_layers(site, "basePath")
-    base = base_path(CONFIG.values(site, "basePath")[0]) if under_base else ""
-    redirects, *rewrites = (_phase_layers(site, phase, base) for phase in (_REDIRECTS, *_REWRITES))
-    if under_base:
-        yield from _under_base_path(site, under_base, [redirects, *rewrites])
-        return
-    layers = [*redirects, *own_middleware_layers(site), *(layer for phase in rewrites for layer in phase)]
-    if layers and not is_export(site):
-        yield from layers
+    if under_base := CONFIG.base_path_layers(site, "basePath"):
+        return _under_base_path(site, under_base)
+    layers = _phase_layers(site, _REDIRECTS, "") + own_middleware_layers(site)
+    for phase in _REWRITES:
+        layers += _phase_layers(site, phase, "")
+    comes_first = any(layer.stage is Stage.MIDDLEWARE for layer in layers)
+    return [] if comes_first and is_export(site) else layers
 
 
-def _under_base_path(site: FrameworkSite, under_base: list[Layer], phases: list[list[Layer]]) -> list[Layer]:
+def _under_base_path(site: FrameworkSite, under_base: list[Layer]) -> list[Layer]:
     """Only a route with `basePath: false` sees /robots.txt, and there is no file for a rewrite to lose to."""
+    if CONFIG.values(site, "output") == ["export"]:
+        return under_base
     base = base_path(CONFIG.values(site, "basePath")[0])
-    for phase, layers in zip((_REDIRECTS, *_REWRITES), phases, strict=True):
+    for phase in (_REDIRECTS, *_REWRITES):
         route = _first_routes(site, phase, base)[0]
         if (
             route
             and route.is_certain
             and route.destination
-            and route.destination.path.endswith("/robots.txt")
+            and route.destination.path == f"{base}/robots.txt"
         ):
             return []
-        if layers:
-            return [layer._replace(stage=Stage.MIDDLEWARE) for layer in layers]
+        if layers := _phase_layers(site, phase._replace(stage=Stage.MIDDLEWARE), base):
+            return layers
     return under_base
 
 
@@ -98,10 +101,8 @@ def _phase_layers(site: FrameworkSite, phase: _Phase, base: str) -> list[Layer]:
 
 def _first_routes(site: FrameworkSite, phase: _Phase, base: str) -> list[_Route | None]:
     """For each list that the config can give, the route that takes /robots.txt."""
-    if _Route not in site.memo:
-        site.memo[_Route] = site.folder.code_with_imports(CONFIG.name(site)) if CONFIG.name(site) else ""
-    code = str(site.memo[_Route])
-    if phase.key not in code or not _MAY_COVER.search(code):  # computed routes can take seconds to work out
+    written = _written_sources(site)
+    if not written:
         return [None]
     site.explained.add(CONFIG.name(site))
     found = []
@@ -109,14 +110,35 @@ def _first_routes(site: FrameworkSite, phase: _Phase, base: str) -> list[_Route 
         routes = as_table(result).get(phase.part)
         if phase.part in ("", "afterFiles") and isinstance(result, list):
             routes = result
+        if (is_unknown(result) or is_unknown(routes)) and "/robots.txt" in written:
+            routes = [{"source": "/robots.txt"}]
         taking = (_taking(as_table(route), phase, base) for route in as_list(routes))
         found.append(next(filter(None, taking), None))
     return found
 
 
+def _written_sources(site: FrameworkSite) -> list[str]:
+    """The strings in the config that can cover /robots.txt. Routes can take seconds to work out without need."""
+    if not CONFIG.name(site):
+        return []
+    from robots_lint.sources.middleware.patterns import ROBOTS_PATH, match_path
+
+    if _SOURCE not in site.memo:
+        code = _SUBSTITUTION.sub("computed", site.folder.code_with_imports(CONFIG.name(site)))
+        sources = {
+            string.replace("\\\\", "\\")
+            for is_destination, string, is_for_headers in _SOURCE.findall(code)
+            if not is_destination and not is_for_headers
+        }
+        site.memo[_SOURCE] = [
+            source for source in sources if match_path(source, ROBOTS_PATH, "i").is_match is not False
+        ]
+    return as_strings(site.memo[_SOURCE])
+
+
 def _taking(route: dict[str, object], phase: _Phase, base: str) -> _Route | None:
     """A route whose source is computed is taken to be about other URLs."""
-    from robots_lint.sources.middleware.patterns import ROBOTS_PATH, filled_in, match_route
+    from robots_lint.sources.middleware.patterns import filled_in, match_route
 
     source = as_string(route.get("source"))
     if not source or (base and route.get("basePath") is not False):
@@ -125,24 +147,22 @@ def _taking(route: dict[str, object], phase: _Phase, base: str) -> _Route | None
     if match.is_match is False:
         return None
     url = _URL.fullmatch(filled_in(as_string(route.get("destination")), match.parameters))
-    destination = Destination(url[1] or "", url[2] or "/", phase is _REDIRECTS) if url and url[0] else None
-    if (
-        match.is_match is None
-        and match.parameters
-        and _only_changes_the_host(route, destination, ROBOTS_PATH)
-    ):
+    destination = (
+        Destination(url[1] or "", url[2] or "/", phase.key == "redirects") if url and url[0] else None
+    )
+    if phase.key == "redirects" and match.is_match is None and _only_changes_the_host(route, destination):
         return None
     return _Route(source, destination, bool(match.is_match))
 
 
-def _only_changes_the_host(route: dict[str, object], destination: Destination | None, path: str) -> bool:
-    """As from www to the bare domain, or from a retired host to a page of the site."""
+def _only_changes_the_host(route: dict[str, object], destination: Destination | None) -> bool:
+    """For a redirect with a condition: as from www to the bare domain, or from a retired host to a page."""
     if "has" not in route and "missing" not in route:
         return False
-    if destination is None:
-        return "permanent" in route or "statusCode" in route
+    if destination and destination.path == "/robots.txt":
+        return True
     names_a_host = any(as_table(condition).get("type") == "host" for condition in as_list(route.get("has")))
-    return destination.is_redirect and (destination.path == path or (names_a_host and bool(destination.host)))
+    return names_a_host and (destination is None or bool(destination.host))
 
 
 def _place_of(site: FrameworkSite, phase: _Phase, source: str) -> Span:
