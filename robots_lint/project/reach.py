@@ -5,7 +5,7 @@ left out when no changed file is among all that its checks could read. They can 
 
 - the application's own folder, and what links there lead to;
 - the configs above it, and the whole site if a framework's folder is above it;
-- what its programs, its middleware and its framework's config import;
+- what its programs, its middleware, its server and its framework's config import;
 - the files that name robots.txt and are in no site, such as the config of a server in front;
 - the files of a deploy that belong to no other application, such as the workflows, and a workspace's lock file;
 - paths that start with ".." in a config, ours or a framework's.
@@ -27,8 +27,14 @@ from robots_lint.project.config import PYPROJECT
 from robots_lint.project.configs import CONFIG_NAMES, mentions_this_tool
 from robots_lint.sources.deploy.files import is_deploy_file
 from robots_lint.sources.frameworks.detection import find_site
-from robots_lint.sources.frameworks.folder import DATA_EXTENSIONS, SCRIPT_EXTENSIONS
+from robots_lint.sources.frameworks.folder import (
+    DATA_EXTENSIONS,
+    SCRIPT_EXTENSIONS,
+    CannotTell,
+    FrameworkFolder,
+)
 from robots_lint.sources.frameworks.mentions import mentions_below, mentions_by_site
+from robots_lint.sources.frameworks.servers import server_entries
 from robots_lint.sources.frameworks.versions import WORKSPACE_FILES
 from robots_lint.sources.javascript.resolving import Resolver, specifiers_in
 from robots_lint.sources.names import ROBOTS_TXT, source_words
@@ -142,7 +148,7 @@ class _Dependencies:
             return True
         try:
             self._follow_all(application)
-        except (_Affected, InputError):
+        except (_Affected, InputError, CannotTell):
             return True
         return False
 
@@ -161,7 +167,9 @@ class _Dependencies:
             if folder == application or folder.startswith(inside):
                 self._follow_own_configs(folder)
                 self._follow_framework_configs(folder)
-        for path in [*candidates, *snapshot.listing(application, _MIDDLEWARE.search)]:
+        own_folder = FrameworkFolder(snapshot, self._root, application)
+        servers = map(own_folder.locate, server_entries(own_folder))
+        for path in [*candidates, *snapshot.listing(application, _MIDDLEWARE.search), *servers]:
             if path.endswith(SCRIPT_EXTENSIONS):
                 self._follow_imports(path)
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.sources.test_servers import CLAIM, FILE, OPEN, served
-from tests.support import CLOSED_ADMIN
+from tests.support import CLOSED_ADMIN, EXPECT_ADMIN
 
 TEXT = json.dumps(CLOSED_ADMIN)
 EXPRESS = (
@@ -196,3 +196,11 @@ def test_a_committed_copy_of_what_the_script_writes_is_no_rival(project):
     files = build(TO_PUBLIC, "prebuild")
     assert served(project, files) == {"scripts/seo.mjs": "yes", "public/robots.txt": "no"}
     assert "competing-sources" not in [rule for *_, rule in project.findings()]
+
+
+def test_the_hook_follows_what_a_server_imports_from_outside_its_folder(repo):
+    files = app(EXPRESS + STATIC.replace("use(", "use(require('../prefix'), "), FILE)
+    files["robots-lint.toml"] = EXPECT_ADMIN
+    repo.lay({f"web/{name}": text for name, text in files.items()})
+    repo.lay({"prefix.js": "module.exports = '/'"}).commit()
+    assert repo.stage({"prefix.js": "module.exports = '/files'"}).stops()

@@ -260,3 +260,11 @@ def test_a_location_with_no_file_keeps_the_request_from_the_application(project)
     assert ("nginx.conf", 3, "file-not-served") in project.findings()
     project.write("nginx.conf", server("location = /robots.txt { try_files $uri /index.php; }\n" + PHP))
     assert "nginx.conf" not in [path for path, *_ in project.findings()]
+
+
+def test_a_python_api_is_no_rival_of_the_site_around_it(project):
+    view = (
+        'from flask import Flask\napp = Flask(__name__)\n@app.get("/robots.txt")\ndef rules():\n    return ""'
+    )
+    project.lay({**NEXT, **FILE, "api/requirements.txt": "flask", "api/app.py": view})
+    assert project.run(CLAIM).code == 0

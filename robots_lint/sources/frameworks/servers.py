@@ -10,6 +10,7 @@ from robots_lint.sources.frameworks.folder import (
     SCRIPT_EXTENSIONS,
     FrameworkFolder,
     FrameworkSite,
+    as_string,
     as_table,
 )
 from robots_lint.sources.frameworks.framework import EVERY_SITE, Framework
@@ -18,11 +19,20 @@ from robots_lint.sources.frameworks.layers import Layer
 # A Gemfile is no such mark, since a folder of docs has one too.
 _SERVICE_MARKS = ("go.mod", "composer.json", "config.ru", "Cargo.toml", "mix.exs")
 _NODE_SERVERS = ("express", "hono", "fastify")
+_USUAL_ENTRIES = [
+    f"{folder}{stem}"
+    for folder in ("", "src/", "server/", "src/server/")
+    for stem in ("server", "app", "index", "main")
+]
+_MOST_ENTRIES = 4  # that are tried
+_REQUIREMENTS = ("requirements.txt", "pyproject.toml", "Pipfile", "requirements/base.txt")
 
 
 def _is_a_service(folder: FrameworkFolder) -> bool:
     """Its routes say nothing of the site around it. At the root it can serve every folder, so it is no mark."""
-    return folder.path != folder.root and (bool(folder.first(_SERVICE_MARKS)) or _has_node_server(folder))
+    if folder.path == folder.root:
+        return False
+    return bool(folder.first(_SERVICE_MARKS)) or _has_node_server(folder) or requires_routers(folder)
 
 
 def _has_node_server(folder: FrameworkFolder) -> bool:
@@ -32,7 +42,30 @@ def _has_node_server(folder: FrameworkFolder) -> bool:
     return any(package in dependencies for package in _NODE_SERVERS)
 
 
-def _is_an_api(site: FrameworkSite) -> bool:
+def server_entries(folder: FrameworkFolder) -> list[str]:
+    """The files that can start the server, the likeliest first. A compiled one stands for its source."""
+    if not _has_node_server(folder):
+        return []
+    package = as_table(folder.data("package.json"))
+    scripts = as_table(package.get("scripts"))
+    commands = [
+        as_string(scripts.get("start")),
+        as_string(package.get("main")),
+        as_string(scripts.get("dev")),
+    ]
+    stems = [re.sub(r"\.[cm]?[jt]sx?$", "", word).removeprefix("./") for word in " ".join(commands).split()]
+    stems = [re.sub("^(?:dist|build)/", "src/", stem) for stem in stems if not stem.startswith(("/", "."))]
+    names = (folder.first([stem], SCRIPT_EXTENSIONS) for stem in (*stems, *_USUAL_ENTRIES))
+    return list(dict.fromkeys(filter(None, names)))[:_MOST_ENTRIES]
+
+
+def requires_routers(folder: FrameworkFolder) -> bool:
+    """Whether it needs Flask, FastAPI or one of their kind, which have no file of their own to be known by."""
+    codes = (folder.text(name) for name in _REQUIREMENTS if folder.has(name))
+    return any(re.search(r"(?i)\b(?:flask|quart|fastapi|starlette)\b", code) for code in codes)
+
+
+def is_an_api(site: FrameworkSite) -> bool:
     """It has a host of its own, so its routes are not what the repository's expectations are about."""
     if site.frameworks != [SERVICE] or "api" not in re.split(r"[\W_]", os.path.basename(site.path)):
         return False
@@ -42,7 +75,7 @@ def _is_an_api(site: FrameworkSite) -> bool:
 
 
 def _node_app_layers(site: FrameworkSite) -> Iterator[Layer]:
-    if _is_an_api(site):
+    if is_an_api(site):
         return
     is_named = any(name.endswith(SCRIPT_EXTENSIONS) for name in site.mentions)
     has_static_folder = any(framework.static for framework in site.frameworks)
@@ -88,7 +121,7 @@ def _web_server_layers(site: FrameworkSite) -> Iterator[Layer]:
 
 def _unread_code_layers(site: FrameworkSite) -> Iterator[Layer]:
     names = [name for name in site.mentions if name.endswith(CODE_EXTENSIONS) and name not in site.explained]
-    if names and not _is_an_api(site):
+    if names and not is_an_api(site):
         from robots_lint.sources.servers.code import route_layers
 
         yield from route_layers(site)

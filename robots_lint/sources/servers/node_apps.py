@@ -14,10 +14,10 @@ from robots_lint.sources.frameworks.folder import (
     FrameworkFolder,
     FrameworkSite,
     as_string,
-    as_table,
 )
 from robots_lint.sources.frameworks.layers import Layer, Stage, answers, may_intercept, turns_away
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER
+from robots_lint.sources.frameworks.servers import server_entries
 from robots_lint.sources.javascript.apps import (
     AppCalls,
     Registration,
@@ -38,13 +38,7 @@ from robots_lint.sources.symbolic.run import Outlook
 from robots_lint.sources.symbolic.values import NOWHERE, Text, Unsupported
 
 _URL = "/robots.txt"
-_USUAL_ENTRIES = [
-    f"{folder}{stem}"
-    for folder in ("", "src/", "server/", "src/server/")
-    for stem in ("server", "app", "index", "main")
-]
 _STATIC_CALL = re.compile(r"[sS]tatic\(|sirv\(")
-_MOST_ENTRIES = 4  # that are tried
 
 
 class _Step(NamedTuple):
@@ -59,7 +53,7 @@ class _Step(NamedTuple):
 
 
 def app_layers(site: FrameworkSite) -> Iterator[Layer]:
-    for entry in _entries(site)[:_MOST_ENTRIES]:
+    for entry in server_entries(site.folder):
         runs = _runs(site, entry, Outlook(site.environment))
         if all(run is None for run in runs):
             continue
@@ -81,21 +75,6 @@ def _up_to_the_route(steps: tuple[_Step, ...] | None) -> tuple[_Step, ...]:
 
 def _explain(site: FrameworkSite, runs: list[tuple[_Step, ...] | None]) -> None:
     site.explained.update(step.name for run in runs for step in run or () if step.role is Role.ROUTE)
-
-
-def _entries(site: FrameworkSite) -> list[str]:
-    """The files that can start the server, the likeliest first. A compiled one stands for its source."""
-    package = as_table(site.folder.data("package.json"))
-    scripts = as_table(package.get("scripts"))
-    commands = [
-        as_string(scripts.get("start")),
-        as_string(package.get("main")),
-        as_string(scripts.get("dev")),
-    ]
-    stems = [re.sub(r"\.[cm]?[jt]sx?$", "", word).removeprefix("./") for word in " ".join(commands).split()]
-    stems = [re.sub("^(?:dist|build)/", "src/", stem) for stem in stems if not stem.startswith(("/", "."))]
-    names = (site.folder.first([stem], SCRIPT_EXTENSIONS) for stem in (*stems, *_USUAL_ENTRIES))
-    return list(dict.fromkeys(filter(None, names)))
 
 
 def _runs(site: FrameworkSite, entry: str, outlook: Outlook) -> list[tuple[_Step, ...] | None]:
