@@ -271,6 +271,11 @@ def test_which_file_is_loaded(project, files, name, expected):
     assert outcome(project.lay(files | {name: SIGN_IN}))[0] == expected
 
 
+def test_a_matcher_is_read_whatever_the_rest_of_the_file_does(project):
+    code = f"import './setup'\n{SIGN_IN}export const config: Config = {{ matcher: '/app' }}"
+    assert outcome(project.lay(next_site() | {"proxy.ts": code, "setup.ts": "eval(a)"})) == (HOLDS, "")
+
+
 def test_a_text_of_its_own_is_the_source_where_it_answers(project):
     code = """export default (request) => {
   if (process.env.VERCEL_ENV !== 'production' && request.nextUrl.pathname === '/robots.txt') {

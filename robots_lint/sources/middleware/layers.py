@@ -72,32 +72,34 @@ def middleware_layers(site: FrameworkSite, middleware: Middleware) -> list[Layer
     """Empty for one that passes the request on."""
     label = shown(site.folder.locate(middleware.name))
     site.explained.add(middleware.name)
-    is_covered = _is_covered(site, middleware)
-    layers = [] if is_covered is False else _layers_of_call(site, middleware, label)
+    data = encode(site.folder.text(middleware.name))
+    is_covered = _is_covered(site, middleware.name, data) if middleware.has_matcher else True
+    layers = [] if is_covered is False else _layers_of_call(site, middleware, data, label)
     if layers and is_covered is None and layers[0].effect is not Effect.MAY_INTERCEPT:
         reason = f"it is not known whether the matcher of {label} covers /robots.txt"
         return [may_intercept(middleware.name, layers[0].span, reason)]
     return layers
 
 
-def _script(site: FrameworkSite, name: str, *, reads_imports: bool) -> "ScriptConfig":
+def _script(site: FrameworkSite, name: str, data: bytes) -> "ScriptConfig":
     from robots_lint.sources.javascript.configs import ScriptConfig
     from robots_lint.sources.javascript.modules import Modules
 
-    folder = site.folder
-    modules = Modules(folder.snapshot, folder.root)
-    if not reads_imports:
-        modules = modules.unread("a matcher must be written out")
-    return ScriptConfig(folder.locate(name), encode(folder.text(name)), modules)
+    return ScriptConfig(site.folder.locate(name), data, Modules(site.folder.snapshot, site.folder.root))
 
 
-def _is_covered(site: FrameworkSite, middleware: Middleware) -> bool | None:
+def _is_covered(site: FrameworkSite, name: str, data: bytes) -> bool | None:
+    """Next.js reads the one statement `export const config`, and runs nothing for that."""
+    from robots_lint.sources.javascript.syntax import Module, bound_names, children
     from robots_lint.sources.middleware.patterns import match_route
     from robots_lint.sources.symbolic.values import ABSENT
 
-    if not middleware.has_matcher:
-        return True
-    script = _script(site, middleware.name, reads_imports=False)
+    exports = (node for node in children(Module(name, data).root) if node.type == "export_statement")
+    declarations = filter(None, (node.child_by_field_name("declaration") for node in exports))
+    config = next((node for node in declarations if "config" in bound_names(node)), None)
+    if config is None:
+        return None if b"matcher:" in data else True
+    script = _script(site, name, b"export " + (config.text or b""))
     matcher, *others = (option.value for option in script.values(["matcher"], site.environment, "config"))
     if others:
         return None
@@ -109,10 +111,10 @@ def _is_covered(site: FrameworkSite, middleware: Middleware) -> bool | None:
     return None if None in matches else False
 
 
-def _layers_of_call(site: FrameworkSite, middleware: Middleware, label: str) -> list[Layer]:
+def _layers_of_call(site: FrameworkSite, middleware: Middleware, data: bytes, label: str) -> list[Layer]:
     from robots_lint.sources.middleware.reader import MiddlewareResult, result_of_call
 
-    script = _script(site, middleware.name, reads_imports=True)
+    script = _script(site, middleware.name, data)
     options = script.answers(partial(result_of_call, middleware), site.environment)
     telling = [
         option

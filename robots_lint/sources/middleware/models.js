@@ -73,18 +73,22 @@ export async function callAstro(onRequest) {
   return (await onRequest(context, async (url) => (url ? rewrite(url) : goOn()))) ?? goOn();
 }
 
-let sentByH3;
+const h3Event = provided({ sent: null });
+
+function send(response) {
+  Object.assign(h3Event, { sent: response });
+}
 
 export async function callNitro(handler) {
   const path = requestUrl().pathname;
   const res = provided({
     statusCode: 200,
     writeHead: (status, headers) => Object.assign(res, { statusCode: status, headers }),
-    end: (text) => (sentByH3 = new Response(text, { status: res.statusCode, headers: res.headers })),
+    end: (text) => send(new Response(text, { status: res.statusCode, headers: res.headers })),
   });
   const node = provided({ req: provided({ url: path, method: "GET" }), res });
   const result = await handler(provided({ path, method: "GET", headers: requestHeaders(), node, context: {} }));
-  return sentByH3 ?? (typeof result === "string" ? new Response(result) : (result ?? goOn()));
+  return h3Event.sent ?? (typeof result === "string" ? new Response(result) : (result ?? goOn()));
 }
 
 // Packages: each is exported under the names by which it is imported.
@@ -97,7 +101,8 @@ function h3() {
     getRequestURL: () => requestUrl(),
     getCookie: nothing,
     createError: (error) => refuse(error.statusCode ?? error.status ?? 500),
-    sendRedirect: (event, url, status) => (sentByH3 = redirect(url, status ?? 302)),
+    sendRedirect: (event, url, status) => send(redirect(url, status ?? 302)),
+    sendError: (event, error) => send(error),
   };
 }
 export { h3 };

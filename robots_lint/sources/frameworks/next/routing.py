@@ -174,7 +174,7 @@ def _place_of(site: FrameworkSite, phase: _Phase, source: str) -> Span:
 
 
 def own_middleware_layers(site: FrameworkSite) -> list[Layer]:
-    name = _middleware_file(site)
+    name = middleware_file(site)
     if not name:
         return []
     export = name.rpartition("/")[2].partition(".")[0]
@@ -184,7 +184,7 @@ def own_middleware_layers(site: FrameworkSite) -> list[Layer]:
     )
 
 
-def _middleware_file(site: FrameworkSite) -> str:
+def middleware_file(site: FrameworkSite) -> str:
     """Version 16 brought the name proxy. Webpack loads only the file beside the routes, and Turbopack either."""
     is_in_src = all(router_folder(site, router).startswith("src/") for router in ("app", "pages"))
     has_routes = not is_in_src or site.folder.has_folder("src/app") or site.folder.has_folder("src/pages")
