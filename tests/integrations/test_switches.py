@@ -120,3 +120,25 @@ def test_a_move_from_a_file_to_a_program_compares_like_with_like(repo):
     code, annotations, summary = action(repo, "HEAD~")
     assert (code, [(level, place["line"]) for level, place, _ in annotations]) == (0, [("notice", "6")])
     assert changes(summary) == [("app/robots.ts in staging (moved from public/robots.txt)", "blocked")]
+
+
+def test_a_plugin_that_overwrites_the_file_fails_on_its_own_line(repo):
+    config = "export default {{\n  plugins: [\n{}  ],\n}}\n"
+    app = {
+        "package.json": '{"devDependencies": {"vite": "6", "vite-plugin-sitemap": "0.8.2"}}',
+        "index.html": "",
+        "public/robots.txt": CLOSED_ADMIN,
+        "vite.config.js": config.format(""),
+        "robots-lint.toml": 'expect = ["/admin must be blocked for Googlebot"]\n',
+    }
+    stage(repo, app).commit()
+    plugin = 'import Sitemap from "vite-plugin-sitemap"\n' + config.format(
+        '    Sitemap({ hostname: "https://example.com" }),\n'
+    )
+    assert ("vite.config.js", 4, "expectation-failed") in stage(repo, {"vite.config.js": plugin}).findings(
+        "--pre-commit"
+    )
+    repo.commit()
+    code, commands, _ = action(repo, "HEAD^")
+    places = {properties["title"]: (properties["file"], properties["line"]) for _, properties, _ in commands}
+    assert (code, places["expectation-failed"]) == (1, ("vite.config.js", "4"))
