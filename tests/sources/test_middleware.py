@@ -405,3 +405,12 @@ def test_the_middleware_of_nuxt(project, body, expected):
     }
     assert outcome(project.lay(files))[0] == expected
     assert outcome(project.lay({"public/robots.txt": CLOSED_ADMIN}))[0] == HOLDS
+
+
+def test_a_config_marks_a_site_whose_packages_are_listed_above_it(repo):
+    site = {"next.config.ts": "export default {}", "public/robots.txt": CLOSED_ADMIN}
+    repo.stage(
+        {"package.json": next_site()["package.json"]} | {f"apps/web/{name}": site[name] for name in site}
+    )
+    assert outcome(repo) == (HOLDS, "")
+    assert ("apps/web/proxy.ts", 3, FAILS) in repo.stage({"apps/web/proxy.ts": SIGN_IN}).findings(EXPECT)

@@ -155,7 +155,11 @@ class FrameworkSite:
     def has_pages_of_its_own(self) -> bool:
         """Unlike a back end, whose pages can be another folder's, and the root of a workspace."""
         package = as_table(self.folder.data("package.json")) if self.packages else {}
-        if "workspaces" in package or self.folder.has("pnpm-workspace.yaml"):
+        if (
+            "workspaces" in package
+            or self.folder.has("pnpm-workspace.yaml")
+            or self.folder.has_folder("apps")
+        ):
             return False
         return any(framework.packages and framework.static for framework in self.frameworks)
 
