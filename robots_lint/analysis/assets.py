@@ -1,5 +1,6 @@
 """The rules that block styles or scripts, as far as the usual folders tell."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -24,7 +25,20 @@ _FOLDERS = {
     "wp-content": ("themes/THEME/style.css", "plugins/PLUGIN/script.js"),
     "wp-content/themes": ("THEME/style.css", "THEME/script.js"),
     "wp-content/plugins": ("PLUGIN/script.js", "PLUGIN/style.css"),
+    # Adobe Experience Manager, then TYPO3
+    **dict.fromkeys(("etc/clientlibs", "etc.clientlibs", "etc/designs"), _BOTH),
+    **dict.fromkeys(("typo3conf", "typo3conf/ext", "typo3temp", "typo3temp/assets"), _BOTH),
+    **dict.fromkeys(("sites/all/themes", "sites/all/modules", "sites/all/libraries"), _BOTH),
 }
+# ASP.NET serves its scripts through these.
+_HANDLERS = ("/WebResource.axd?d=1", "/ScriptResource.axd?d=1")
+VERSION_QUERY = "?ver="
+_WORDPRESS_FILES = ("/wp-content/themes/THEME/style.css", "/wp-content/themes/THEME/script.js")
+# Less certain than the folders above: sites keep other things there too.
+_MAY_HOLD_ASSETS = (
+    r"(?i)(?<![a-z])(?:css|js|styles?|(?:java)?scripts?|assets?|static|build|dist|bundles?|libs?|skins?|media"
+    r"|add-?ons|plugins|modules|components|themes?|templates|includes|misc|core|sites|wp-content|_next)(?![a-z])"
+)
 
 
 class _Cms(NamedTuple):
@@ -36,7 +50,8 @@ class _Cms(NamedTuple):
 
 _CMS_FOLDERS = (
     _Cms(  # Drupal
-        "node/add filter/tips comment/reply user/password user/register ?q=admin cron.php update.php profiles misc",
+        "node/add filter/tips comment/reply user/password user/register ?q=admin cron.php update.php profiles misc "
+        "modules themes",
         {
             "core": ("misc/drupal.js", "modules/system/css/components/align.module.css"),
             "misc": ("drupal.js", "vertical-tabs.css"),
@@ -47,6 +62,7 @@ _CMS_FOLDERS = (
             "sites/default/files": ("css/site.css", "js/site.js"),
         },
     ),
+    _Cms("apps libs bin crx content/dam system", {"etc": ("clientlibs/app.js", "designs/app.css")}),  # Adobe
     _Cms(  # Joomla, whose makers still block /components/, /modules/ and /plugins/
         "administrator components installation language cli",
         {
@@ -59,15 +75,19 @@ _MARKS_NEEDED = 3
 
 
 def blocked_assets(rules: RuleSet) -> Iterator[tuple[PathRule, list[str]]]:
-    """The rules that are aimed at styles or scripts, each with typical URLs that it blocks."""
+    """The rules that are aimed at styles or scripts, each with made-up URLs to test it with."""
     cores = {rule: rule.pattern.strip("/*$") for rule in rules.rules if not rule.allow}
     folders, present = dict(_FOLDERS), set(cores.values())
     for system in _CMS_FOLDERS:
         if len(present.intersection(system.marks.split())) >= _MARKS_NEEDED:
             folders |= system.folders
+    is_wordpress = any("/wp-" in rule.pattern for rule in rules.rules)
     for blocking, core in cores.items():
+        if is_wordpress and (urls := _hit_by_version(rules, blocking)):
+            yield blocking, urls
+            continue
         # WordPress puts a version on each URL, which an Allow that ends in `$` misses.
-        queries = ["", "?ver=6"] if "wp-" in core else [""]
+        queries = ["", VERSION_QUERY + "6"] if "wp-" in core else [""]
         for query in queries:
             urls = [url + query for url in _typical(core, folders) if rules.decide(url + query) is blocking]
             if urls and not _has_way_through(rules, blocking, query):
@@ -75,7 +95,32 @@ def blocked_assets(rules: RuleSet) -> Iterator[tuple[PathRule, list[str]]]:
                 break
 
 
+def may_block_assets(rule: PathRule) -> bool:
+    return not rule.allow and (rule.matches_everything or names_assets(rule.pattern))
+
+
+def names_assets(pattern: str) -> bool:
+    """Whether it names a folder where sites often keep scripts or styles."""
+    return re.search(_MAY_HOLD_ASSETS, pattern) is not None
+
+
+def kinds_of(urls: list[str]) -> str:
+    """What such files are, for a message. Their names are made up, so no message gives them."""
+    kinds = {"styles" if ".css" in url else "scripts" for url in urls}
+    return " and ".join(sorted(kinds))
+
+
+def _hit_by_version(rules: RuleSet, rule: PathRule) -> list[str]:
+    """The WordPress files that a rule for query strings blocks, as their URLs have `?ver=`."""
+    if "?" not in rule.pattern and "=" not in rule.pattern:
+        return []
+    versioned = (f"{url}{VERSION_QUERY}6" for url in _WORDPRESS_FILES if rules.allows(url))
+    return [url for url in versioned if rules.decide(url) is rule]
+
+
 def _typical(core: str, folders: dict[str, tuple[str, ...]]) -> list[str]:
+    if core.rstrip("?*").endswith(".axd"):
+        return list(_HANDLERS)
     if core.rstrip("?").removeprefix(".min") in (".css", ".js"):
         return [f"/app{core}v=1" if core.endswith("?") else f"/app{core}"]
     folder, _, extension = core.partition("/*")

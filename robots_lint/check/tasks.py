@@ -124,14 +124,14 @@ def settings_of(project: Project, target: Target, options: Options) -> Settings:
 
 
 def closed_on_purpose(target: Target) -> list[str]:
-    """The crawlers for which an expectation claims that every URL is blocked in production."""
+    """The crawlers for which an expectation claims that the home page is blocked in production."""
     named = [name for variant in target.source.variants for name in variant.robots.named]
     closed: list[str] = []
     for expectation in (assignment.expectation for assignment in target.assignments):
-        claims_all = any(
-            claim.glob in ("/*", "*") and claim.expected == BLOCKED for claim in expectation.claims
+        claims_home = any(
+            claim.glob in ("/", "/*", "*") and claim.expected == BLOCKED for claim in expectation.claims
         )
-        if claims_all and not expectation.exceptions and expectation.environment in (None, PRODUCTION):
+        if claims_home and not expectation.exceptions and expectation.environment in (None, PRODUCTION):
             closed += [*expectation.agents.tokens, *filter(expectation.agents.takes_named, named)]
     return closed
 

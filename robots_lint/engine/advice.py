@@ -60,10 +60,6 @@ def any_change(agent: str, now: str) -> bool:
     return True
 
 
-def no_change(agent: str, now: str) -> bool:
-    return False
-
-
 def only_opens(agent: str, now: str) -> bool:
     return now == "allowed"
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from robots_lint.engine.advice import Edit, Fix
-from robots_lint.engine.findings import ERROR, NOTICE, OFF, Finding, by_position
+from robots_lint.engine.findings import ERROR, NOTICE, OFF, WARNING, Finding, by_position
 from robots_lint.engine.problem import TOP, Place, Problem, facts_of, line_text
 from robots_lint.engine.registry import ALWAYS_ERRORS, Rule
 from robots_lint.engine.robots_text import RobotsText
@@ -19,8 +19,8 @@ from robots_lint.text import join, quote
 # What could end a string or start a tag, if a fix wrote it into the source.
 _SPECIAL_IN_A_TEMPLATE = rb"""[{}<>@"'\\]"""
 _SPECIAL_IN_A_PROGRAM = rb"""["'`\\\r\n]|\$\{"""
-_MOST_QUOTED = 3
-_MOST_RANGES = 12
+_MOST_QUOTED = 2
+_MOST_RANGES = 6
 
 
 def _nowhere(rule: str, place: Place) -> bool:
@@ -37,7 +37,7 @@ class Settings(NamedTuple):
     old_facts: Sequence[Hashable] = ()  # problems with these facts are counted, and not shown
     most_kept: float = float("inf")  # findings of one rule
     site: str | None = None
-    closed: Collection[str] = ()  # the crawlers for which an expectation claims that every URL is blocked
+    closed: Collection[str] = ()  # the crawlers for which an expectation claims that the home page is blocked
     is_sample: bool = False  # no crawler gets the file, so its findings are notices
 
     def is_on(self, rule: Rule) -> bool:
@@ -52,7 +52,9 @@ class Settings(NamedTuple):
             return NOTICE
         if problem.grave or is_raised:
             return ERROR
-        return NOTICE if problem.minor else rule.level
+        if problem.minor:
+            return NOTICE
+        return WARNING if problem.mild else rule.level
 
 
 class Admitted(NamedTuple):
@@ -128,7 +130,7 @@ class Collector:
 
     @property
     def findings(self) -> list[Finding]:
-        return sorted(self._merged(self.admitted), key=by_position)
+        return sorted(self._merged(_without_echoes(self.admitted)), key=by_position)
 
     @property
     def old(self) -> int:
@@ -199,18 +201,26 @@ class Collector:
         lines = sorted({other.finding.line for other in others} - {finding.line})
         # One line of a source can print many, as with a loop or an imported list.
         printed = [_printed(other.problem) for other in others if other.finding.line == finding.line]
-        names = [quote(text) for text in dict.fromkeys(printed) if text != _printed(first.problem)]
-        if not lines and not names:
-            return finding
-        assert self.source
-        if len(lines) <= _MOST_QUOTED:
-            names += (f"{quote(self.source.positions.text_of(line).strip())} (line {line})" for line in lines)
-        else:
-            names.append(f"{len(lines):,} more lines ({_ranges(lines)})")
-        advice = finding.help
-        if any(other.finding.help != advice for other in others):
-            advice += "; fix the others in the same way"
-        return finding._replace(message=f"{finding.message}; also {join(names)}", help=advice)
+        names = [quote(text, 50) for text in dict.fromkeys(printed) if text != _printed(first.problem)]
+        also = [join(names, most=_MOST_QUOTED)] if names else []
+        if lines:
+            also.append(f"on {'line' if len(lines) == 1 else 'lines'} {_ranges(lines)}")
+        return finding._replace(message=f"{finding.message}; also {' and '.join(also)}") if also else finding
+
+
+def _without_echoes(problems: list[Admitted]) -> list[Admitted]:
+    """A broken expectation already says what a lint rule would say about the same line."""
+    hidden = {
+        (name, admitted.finding.path, admitted.finding.line)
+        for admitted in problems
+        if admitted.rule.name in ALWAYS_ERRORS
+        for name in admitted.rule.hides
+    }
+    return [
+        admitted
+        for admitted in problems
+        if (admitted.rule.name, admitted.finding.path, admitted.finding.line) not in hidden
+    ]
 
 
 def _included_line(problem: Problem) -> Position | None:
@@ -234,7 +244,7 @@ def _ranges(lines: list[int]) -> str:
     runs = [[line for _, line in run] for _, run in groupby(enumerate(lines), lambda pair: pair[1] - pair[0])]
     ranges = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:_MOST_RANGES]]
     if len(runs) > _MOST_RANGES:
-        ranges.append("...")
+        ranges.append(f"and {sum(map(len, runs[_MOST_RANGES:])):,} more")
     return ", ".join(ranges)
 
 

@@ -13,7 +13,7 @@ from robots_lint.engine.robots_text import RobotsText
 from robots_lint.protocol.lines import SITEMAP
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.sources.environments import PRODUCTION, reasons_of
-from robots_lint.sources.names import is_robots_template, says_not_live
+from robots_lint.sources.names import is_backup, is_robots_template, says_not_live
 from robots_lint.sources.source import Source, Variant
 
 if TYPE_CHECKING:
@@ -115,7 +115,11 @@ class Linter:
         ]
         comments = self.collector.comments
         comments.rules_run = {*comments.rules_run, *(rule.name for rule, _ in checks)}
+        # With no advice, it is left unused on purpose or merged into the file that is served.
+        is_unread = bool(serving.lost and serving.advice) or (is_backup(text.name) and not text.is_deployed)
         for rule, problem in _run(checks, text, compared or text, variant.tag_lines):
+            if is_unread and problem.where != TOP:
+                problem = problem._replace(minor=True)
             if problem.final:
                 comments.rules_run = ()
             yield rule, _blaming_deploy(problem, variant, self.source) if rule.production_only else problem

@@ -35,6 +35,7 @@ class Problem(NamedTuple):
     related: Related | None = None
     label: str = ""  # what to say beside the carets
     minor: bool = False  # no real crawler does other than the author meant, which makes it a notice
+    mild: bool = False  # no Disallow of this site is lost, which makes an error a warning
     grave: bool = False  # it takes the site out of search or loses a rule, which makes it an error
     final: bool = False  # nothing else about the file is worth saying
     merge_key: Hashable = None  # problems that share this are one mistake, and become one finding

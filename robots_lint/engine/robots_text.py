@@ -6,6 +6,7 @@ from collections.abc import Collection
 from functools import cached_property
 from itertools import pairwise
 
+from robots_lint.analysis.assets import may_block_assets
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.overlap import regions
 from robots_lint.analysis.search import find_witness
@@ -41,7 +42,7 @@ class RobotsText:
         self.language = language
         self.is_deployed = is_deployed  # production's deploy puts it in place, whatever its name
         self.site = site  # the configured origin
-        self.closed = closed  # the crawlers for which an expectation claims that every URL is blocked
+        self.closed = closed  # the crawlers for which an expectation claims that the home page is blocked
         self.conflicts = [
             line for line in robots.lines if line.kind != COMMENT and _marker(robots, line) in _OUTER_MARKERS
         ]
@@ -128,8 +129,9 @@ class RobotsText:
     def _budget_for_typos(self) -> Budget:
         return self.budget()
 
-    def group_removal(self, group: Group) -> tuple[Edit, ...]:
-        return tuple(map(self.removal, sorted([*group.agents, *group.body])))
+    @cached_property
+    def may_block_assets(self) -> bool:
+        return any(may_block_assets(rule) for group in self.robots.groups for rule in group.rules)
 
     @staticmethod
     def meant_as_rule(record: Line) -> bool:
@@ -197,7 +199,7 @@ class RobotsText:
         """A record between two User-agent lines is the only sign that their author saw two groups."""
         group = self.group_of.get(record.number)
         if group and record < group.agents[-1]:
-            return "give the crawlers above it rules of their own, then remove the line"
+            return "replace the line with rules for the crawlers above it"
         return "remove the line"
 
     def removal(self, line: Line) -> Edit:

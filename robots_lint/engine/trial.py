@@ -166,7 +166,7 @@ class Trial:
             return problem._replace(help=words)
         if problem.fix and result.warning:
             harm = without_line_numbers(result.warning[1].message)
-            caution = f"fix this with care: if you just {problem.fix.description}, then {harm}"
+            caution = f"before you {problem.fix.description}, check that you want this: {harm}"
             return problem._replace(help=caution, fix=None)
         return problem._replace(fix=None)
 
@@ -174,7 +174,7 @@ class Trial:
         if result.broken:
             return f", though that breaks the expectation {quote(result.broken)}"
         if result.warning:
-            return f", though {result.warning[0].name} will then report the file"
+            return f", though that causes a {result.warning[0].name} finding"
         if not self._expectations:
             return ""
         if result.is_proved:

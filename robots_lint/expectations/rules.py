@@ -1,7 +1,7 @@
 """The rules about expectations: where a claim does not hold, why, and what to do."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from robots_lint.analysis.proofs import blocks_site
 from robots_lint.engine.advice import AddGroup, AddRule, Advice, last_line, spell, word_group
@@ -27,17 +27,25 @@ EXAMPLE = 'expect = ["/admin/* must be blocked for Googlebot"]'
 
 
 @rule(
-    "expectation-failed", ERROR, on=Judgement, bad=_GOOD + "\nAllow: /admin/help", good=_GOOD, config=EXAMPLE
+    "expectation-failed",
+    ERROR,
+    on=Judgement,
+    bad=_GOOD + "\nAllow: /admin/help",
+    good=_GOOD,
+    config=EXAMPLE,
+    hides=("blocks-everything",),
 )
 def expectation_failed(judgement: Judgement) -> Iterator[Problem]:
     """The file breaks an expectation.
 
-    The finding names a URL that shows it, and is on the line that decides that URL. It cannot
-    be suppressed or lowered.
+    The finding gives an example URL, and points at the line that decides it. Expectations that fail because
+    the site is closed, or the file is not served, are reported together. This rule cannot be suppressed or
+    lowered.
     """
-    for outcome in judgement.outcomes:
-        if outcome.status == FAILED:
-            yield from (_stated(outcome, problem) for problem in _failures(outcome))
+    failed = (outcome for outcome in judgement.outcomes if outcome.status == FAILED)
+    yield from _once_for_each_cause(
+        _stated(outcome, problem) for outcome in failed for problem in _failures(outcome)
+    )
 
 
 @rule(
@@ -47,16 +55,31 @@ def expectation_failed(judgement: Judgement) -> Iterator[Problem]:
     bad="User-agent: *\nDisallow: {{ admin_path }}",
     good=_GOOD,
     config=EXAMPLE,
+    hides=("source-undecided", "template-syntax", "file-not-served"),
 )
 def expectation_undecided(judgement: Judgement) -> Iterator[Problem]:
-    """An expectation can be neither proved nor refuted.
+    """An expectation cannot be proved or disproved.
 
-    The rules depend on a value or a condition that is not known, or patterns with very many stars
-    overlap in more ways than the step budget covers. It cannot be suppressed or lowered.
+    The rules depend on a value or a condition that is not known, or patterns with very many `*` overlap in
+    too many ways to check. Expectations with the same cause are reported together. This rule cannot be
+    suppressed or lowered.
     """
+    problems = []
     for outcome in judgement.outcomes:
         if agents := [verdict.agent for verdict in outcome.verdicts if verdict.status == UNDECIDED]:
-            yield _stated(outcome, _undecided(outcome, agents))
+            problems.append(_stated(outcome, _undecided(outcome, agents)))
+    yield from _once_for_each_cause(problems)
+
+
+def _once_for_each_cause(problems: Iterable[Problem]) -> Iterator[Problem]:
+    """A `merge_key` is the cause. Configs stay apart, as each has its own `fail-on`."""
+    causes: dict[Hashable, list[Problem]] = {}
+    for number, problem in enumerate(problems):
+        config = problem.related.path if problem.related else ""
+        causes.setdefault((problem.merge_key or number, config), []).append(problem)
+    for first, *others in causes.values():
+        more = f"; the same goes for {count(len(others), 'more expectation')}" if others else ""
+        yield first._replace(message=first.message + more, merge_key=None)
 
 
 @rule(
@@ -69,14 +92,14 @@ def expectation_undecided(judgement: Judgement) -> Iterator[Problem]:
     names=("static/robots.txt", "public/robots.txt"),
 )
 def missing_file(judgement: Judgement) -> Iterator[Problem]:
-    """An expectation or a `files` entry covers no file.
+    """An expectation or a `files` entry matches no file.
 
-    A site without a robots.txt is open to every crawler, so a deleted or renamed file must not
-    pass. It cannot be suppressed or lowered.
+    A site without a robots.txt is open to every crawler, so a deleted or renamed file must not pass. This
+    rule cannot be suppressed or lowered.
     """
     for expectation, error in judgement.evaluation.not_in_git:
         assert expectation.origin  # a sentence on the command line names no list
-        message = f"a clone could not check this expectation, as git lacks {error.name}"
+        message = f"{error.name} is not in git, so a fresh clone cannot check this expectation"
         yield Problem(expectation.origin.place, message, error.advice)
 
 
@@ -85,7 +108,9 @@ def _left_to_the_build(judgement: Judgement) -> Iterator[Problem]:
     for outcome in judgement.evaluation.left_to_the_build:
         # A source with a doubt has its notice already.
         if outcome.cause and outcome.cause not in (outcome.variant.doubt, outcome.source.serving.doubt):
-            message = f"{outcome.sentence()} is left to the built file, as here {outcome.cause.reason}"
+            message = (
+                f"{outcome.sentence()} is checked only on the built file, as here {outcome.cause.reason}"
+            )
             yield Problem(outcome.cause.span, message, outcome.cause.advice)
             return
 
@@ -99,10 +124,11 @@ def _left_to_the_build(judgement: Judgement) -> Iterator[Problem]:
     config='expect = ["/ must be allowed for Bingbot"]',
 )
 def google_only_reading(judgement: Judgement) -> Iterator[Problem]:
-    """An expectation for a crawler that is not Google's holds only by Google's generous reading.
+    """An expectation for another crawler holds only because Google's parser is lenient.
 
-    Google forgives some typos and a missing colon, cuts a name at its version or its first space, and takes
-    `Allow: /index.html` for an Allow of `/` as well. RFC 9309 asks none of that of other crawlers.
+    Google accepts some typos and a missing colon, cuts a name at its version or first space, and treats
+    `Allow: /index.html` as also allowing `/`. RFC 9309 does not require this, so other crawlers can decide
+    differently.
     """
     strict: dict[RobotsFile, StrictFile] = {}
     reported: set[tuple[RobotsFile, Line]] = set()
@@ -142,8 +168,8 @@ def _rests_on_google(outcome: Outcome, line: Line, agents: list[str], url: str) 
         variant=outcome.variant,
     )
     if line.kind == ALLOW and line.is_exact:
-        return problem._replace(options=[Advice("say so outright: ", AddRule(field, [value], line))])
-    return problem._replace(help=f"say so outright, with {spell(outcome.source.language, field, value)}")
+        return problem._replace(options=[Advice("", AddRule(field, [value], line))])
+    return problem._replace(help=f"write {spell(outcome.source.language, field, value)}")
 
 
 def _stated(outcome: Outcome, problem: Problem) -> Problem:
@@ -158,17 +184,27 @@ def _stated(outcome: Outcome, problem: Problem) -> Problem:
     return problem
 
 
+def _sentence_for(outcome: Outcome, agents: list[str]) -> str:
+    """In the user's words, such as `@search`, if it is about all of those crawlers."""
+    if len(agents) == len(outcome.verdicts):
+        return outcome.sentence()
+    ordered = sorted(agents, key=lambda agent: agent == crawlers.DEFAULT)
+    return outcome.sentence(
+        join([agent.replace(crawlers.DEFAULT, "other crawlers") for agent in ordered], most=12)
+    )
+
+
 def _undecided(outcome: Outcome, agents: list[str]) -> Problem:
     variant, robots = outcome.variant, outcome.variant.robots
-    opening = f"{outcome.sentence(join(agents))}, but that cannot be decided"
+    opening = f"{_sentence_for(outcome, agents)}, but that cannot be decided"
     if doubt := outcome.cause:
-        return Problem(
-            doubt.span, f"{opening}: {doubt.reason}", doubt.advice_for(outcome.environment), at=doubt.at
-        )
+        advice = doubt.advice_for(outcome.environment)
+        cause = doubt.span, doubt.reason, advice
+        return Problem(doubt.span, f"{opening}: {doubt.reason}", advice, merge_key=cause, at=doubt.at)
     if outcome.claim.expected == LISTED:
         span = robots.template.first_printing_tag.span if robots.template else TOP
         message = f"{opening}: the Sitemap lines are not known without a build"
-        return Problem(span, message, CHECK_THE_BUILD, variant=variant)
+        return Problem(span, message, CHECK_THE_BUILD, merge_key="sitemaps", variant=variant)
     heading = robots.heading_for(agents[0])
     return Problem(
         heading.span if heading else TOP,
@@ -182,7 +218,8 @@ def _failures(outcome: Outcome) -> Iterator[Problem]:
     """One problem for each cause, naming all the crawlers that share it."""
     robots = outcome.variant.robots
     if cause := outcome.cause:
-        yield Problem(cause.span, f"{outcome.sentence()}, but {cause.reason}", cause.advice, at=cause.at)
+        message = f"{outcome.sentence()}, but {cause.reason}"
+        yield Problem(cause.span, message, cause.advice, merge_key=(cause.span, cause.reason), at=cause.at)
     elif outcome.claim.expected == LISTED:
         yield Problem(
             robots.sitemaps[0].span if robots.sitemaps else TOP,
@@ -197,8 +234,10 @@ def _failures(outcome: Outcome) -> Iterator[Problem]:
                 verdict.agent
             )
     for (breach, line), agents in causes.items():
-        message = f"{outcome.sentence(join(agents, most=12))}, but {_what_happens(outcome, breach)}"
+        message = f"{_sentence_for(outcome, agents)}, but {_what_happens(outcome, breach)}"
         problem = Problem(line.span if line else TOP, message, variant=outcome.variant)
+        if breach.rule and not breach.rule.allow and breach.rule.matches_everything:
+            problem = problem._replace(merge_key=(breach.rule, outcome.environment, outcome.variant.when))
         problem = _with_cause(problem, outcome, breach, agents)
         if advice := _about_the_environment(outcome, breach, agents[0]):
             yield problem._replace(help=advice, options=())
@@ -230,7 +269,7 @@ def _what_happens(outcome: Outcome, breach: Breach) -> str:
 
 
 def _who(agent: str) -> str:
-    return "a crawler that the file does not name" if agent == crawlers.DEFAULT else agent
+    return "a crawler without its own group" if agent == crawlers.DEFAULT else agent
 
 
 def _with_cause(problem: Problem, outcome: Outcome, breach: Breach, agents: list[str]) -> Problem:
@@ -238,18 +277,20 @@ def _with_cause(problem: Problem, outcome: Outcome, breach: Breach, agents: list
     robots, url, deciding = outcome.variant.robots, breach.examples[0], breach.rule
     heading = robots.heading_for(agents[0], deciding)
     if url == ROBOTS_PATH:
-        return problem._replace(help="/robots.txt itself is always allowed (RFC 9309); drop this claim")
+        return problem._replace(
+            help="/robots.txt itself is always allowed (RFC 9309); remove this expectation"
+        )
     if heading is None:
         return _with_new_group(problem, outcome, url, agents)
     if deciding is None:
         obeys = "obeys" if robots.token_for(agents[0]) in ("*", agents[0].lower()) else "falls back to"
-        label = f"{_who(agents[0])} {obeys} this group alone, and no rule in it matches"
+        label = f"{_who(agents[0])} {obeys} only this group, and no rule in it matches"
         return problem._replace(label=label, options=list(_ways_to_block(outcome, url, agents)))
-    advice = "remove or narrow this rule, or add an Allow that is at least as long"
+    advice = "remove or narrow this rule"
     if deciding.allow:
-        advice = "the longest match wins: narrow or remove this Allow, or add a longer Disallow"
+        advice = "remove or narrow this Allow; the longest match wins"
     if "*" in outcome.claim.glob or outcome.claim.url_list:
-        advice += f"; if this is meant, {_how_to_accept(outcome, deciding)}"
+        advice += f"; if it is intended, {_how_to_accept(outcome, deciding)}"
     label = f"{_who(agents[0])} obeys the group for {quote(heading.value)} (line {robots.place(heading)})"
     if deciding.allow and deciding.glob == "/*" and outcome.source.language.has_default_rules:
         # That rule can be a default, which stands nowhere.
@@ -306,7 +347,7 @@ def _ways_to_block(outcome: Outcome, url: str, agents: list[str]) -> Iterator[Ad
     if all(decode(line.value).lower() in meant for line in groups[0].agents):
         yield from (Advice("", AddRule("Disallow", [pattern], end)) for pattern in patterns)
     elif patterns == ["/"]:
-        yield Advice("", AddGroup(tokens, patterns), "; in this group, it would shut the others out too")
+        yield Advice("", AddGroup(tokens, patterns), "; in this group, it would block the other crawlers too")
     else:
         rules = [line for group in groups for line in group.rule_lines]
         own_groups = [AddGroup(tokens, [pattern], rules) for pattern in patterns]
@@ -338,20 +379,14 @@ def _about_the_environment(outcome: Outcome, breach: Breach, agent: str) -> str:
             where = f"on line {source.positions.line_of(switch[0])}"
         if deployed := outcome.variant.firmly_deployed(environment):
             return f"{environment} takes this branch, as {reasons_of(deployed)}; change that, or the condition {where}"
-        return f"{environment} takes this branch; fix the condition {where}, or else these rules"
+        return f"{environment} takes this branch; fix the condition {where}"
     if is_for_staging and outcome.expectation.environment is None and outcome.claim.allowed:
-        return (
-            "by its name this is not the live file, so keep it closed: give the expectation `files` that name "
-            'the live one, or end it with "in production"'
-        )
+        return "this file is named for staging, so point the expectation's `files` at the live file"
     is_production_too = any(
         variant.can_be(PRODUCTION) for variant in source.variants
     )  # a live preview is not
     if environment != PRODUCTION and is_production_too and not source.has_switch and not is_for_staging:
-        return (
-            f"this source is the same in every environment; give it a switch, or add a robots.{environment}.txt "
-            'and end the other expectations with "in production"'
-        )
+        return f"this file is the same in every environment; add a condition to it, or a robots.{environment}.txt"
     return ""
 
 

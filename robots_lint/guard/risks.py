@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from robots_lint.analysis.assets import blocked_assets
+from robots_lint.analysis.assets import blocked_assets, kinds_of
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.diff import shut_out
 from robots_lint.analysis.overlap import regions
@@ -20,16 +20,12 @@ from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.rules.assets import blocked_sitemaps
+from robots_lint.rules.inheritance import blocks_back_office
 from robots_lint.text import count, join, quote, shorten
 
 SEARCH = crawlers.SETS["search"]
 _SEARCH_AND_AI = (*SEARCH, *(token for token in crawlers.SETS["ai"] if not crawlers.is_control(token)))
 
-# One name in a path, also after a wildcard, or the value of Drupal's `?q=`.
-_BACK_OFFICE = re.compile(
-    r"(?i)[/*=]_*(?:\w{0,10}[-_]?admin(?:istrat\w+|[-_]?(?:area|login|panel))?"
-    r"|internal|intranet|staff|back[-_]?(?:end|office)|cms|dashboard|private)(?:\.\w+)?(?:[/*$?]|$)"
-).search
 # Only wildcards and punctuation, or one letter that starts a name.
 _REACHES_FAR = re.compile(r"[^A-Za-z0-9]+|[/*]+[A-Za-z0-9]\**").fullmatch
 
@@ -165,8 +161,8 @@ def _needed_files(old: RobotsFile, new: RobotsFile, site: str | None) -> Iterato
         return
     for rule, urls in blocked_assets(now):
         if lost := [url for url in urls if was.allows(url)]:
-            detail = f", such as {lost[0]}, so it cannot render the pages that need them"
-            yield Risk(rule.line, "blocks scripts or styles for Googlebot", detail)
+            detail = ", so it cannot render the pages that load them"
+            yield Risk(rule.line, f"blocks {kinds_of(lost)} for Googlebot", detail)
     for _, path, rule in blocked_sitemaps(text, now):
         if was.allows(path):
             yield Risk(rule.line, "blocks the sitemap for Googlebot", f": {shorten(path)}")
@@ -207,7 +203,7 @@ def back_offices(robots: RobotsFile) -> dict[str, PathRule]:
     found: dict[str, PathRule] = {}
     for group in robots.read_groups:
         for rule in group.rules:
-            if not rule.allow and _BACK_OFFICE(rule.pattern) and regions(rule.glob):
+            if blocks_back_office(rule) and regions(rule.glob):
                 found.setdefault(_url_inside(rule), rule)
     return found
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection
 
+from robots_lint.expectations.claims import BLOCKED
 from robots_lint.files.paths import current_folder, is_within, shown
 from robots_lint.project.project import Assignment, Target
 from robots_lint.protocol.content import has_agent_line
@@ -10,6 +11,7 @@ from robots_lint.sources.environments import PRODUCTION, STAGING
 from robots_lint.sources.names import (
     ROBOTS_TXT,
     is_backup,
+    is_for_staging,
     is_in_built_folder,
     may_be_robots,
     says_not_live,
@@ -28,15 +30,34 @@ def assign(targets: dict[str, Target], built: Collection[str], named: Collection
             covered.setdefault(assignment.key, {}).setdefault(judged_on, assignment)
     assignments: dict[str, list[Assignment]] = {path: [] for path in targets}
     for by_path in covered.values():
-        environment = next(iter(by_path.values())).expectation.environment
+        first = next(iter(by_path.values()))
+        environment = first.expectation.environment
         sources = [targets[path].source for path in by_path]
         sources = _in_environment(_reaching_crawlers(sources, environment), environment)
+        if _is_for_the_live_site(first):
+            sources = _without_staging_files(sources)
         outputs = [source for source in sources if _is_output(source, built, named)]
         for source in sources:
             can_be_left = not _is_text(source) and not source.serving.is_after_the_build
             is_on_the_build = can_be_left and any(_is_built_from(output, source, built) for output in outputs)
             assignments[source.path].append(by_path[source.path]._replace(is_on_the_build=is_on_the_build))
     return {path: target._replace(assignments=assignments[path]) for path, target in targets.items()}
+
+
+def _is_for_the_live_site(assignment: Assignment) -> bool:
+    """What must be open or listed is not asked of a staging file, unless `files` or an environment says so."""
+    expectation, config = assignment.expectation, assignment.config
+    if expectation.environment or (config and assignment.number not in config.unscoped):
+        return False
+    return any(claim.expected != BLOCKED for claim in expectation.claims)
+
+
+def _without_staging_files(sources: list[Source]) -> list[Source]:
+    """One stays where its site has no other source, as it may be the one that is served."""
+    live = {
+        source.serving.site for source in sources if not (is_for_staging(source) or is_backup(_name(source)))
+    }
+    return [source for source in sources if not (is_for_staging(source) and source.serving.site in live)]
 
 
 def _is_output(source: Source, built: Collection[str], named: Collection[str]) -> bool:

@@ -24,13 +24,15 @@ from robots_lint.sources.names import (
     ROBOTS_TXT,
     is_backup,
     is_in_output_folder,
+    is_misnamed,
     is_program,
     is_robots_template,
+    is_web_page,
     may_be_source,
     program_kind,
     source_words,
 )
-from robots_lint.sources.reading import sources_near, text_source
+from robots_lint.sources.reading import LIMIT, sources_near, text_source
 from robots_lint.sources.source import HANDLER, Setup, Source
 
 
@@ -226,9 +228,11 @@ class _Search:
 
     def _looks_like_robots(self, path: str) -> bool:
         name = os.path.basename(path)
-        if name == ROBOTS_TXT or is_robots_template(name) or (path in self._known and not is_program(name)):
+        if name == ROBOTS_TXT or (path in self._known and not is_program(name)):
             return True
         start = self._snapshot.read_start(path) if self._snapshot.is_file(path) else b""
+        if is_robots_template(name):
+            return has_agent_line(start) or not is_web_page(name, start)
         return bool(program_kind(path, start, named=False)) if is_program(name) else has_agent_line(start)
 
     def _add_glob(self, glob: PathGlob, config: Config, within: str | None) -> None:
@@ -331,8 +335,21 @@ class _Search:
         if self._coverage.is_sample(path, self._pointed_at):
             source = source._replace(serving=source.serving._replace(doubt=None))
             return Target(source, config, setup, [], ignored, is_sample=True)
+        if is_misnamed(os.path.basename(path)) and self._is_named_in_code(path):
+            source = source._replace(serving=source.serving._replace(is_named_in_code=True))
         target = Target(source, config, setup, [*assignments, *from_sentences], ignored)
         return with_site_facts(self._snapshot, target.taken_at_its_word(self._request.levels))
+
+    def _is_named_in_code(self, path: str) -> bool:
+        """Whether a route or a server's config for robots.txt also has this file's name."""
+        name = re.compile(rb"""[/'"`]%s['"`;\s]""" % re.escape(os.fsencode(os.path.basename(path))))
+        mentions = mentions_below(self._snapshot, self._configs.root_for(os.path.dirname(path)))
+        programs = (other for other in sorted(self._found) if is_program(os.path.basename(other)))
+        for mention in (*mentions, *programs):
+            with suppress(InputError):
+                if name.search(self._snapshot.read(mention, LIMIT, "a source file")):
+                    return True
+        return False
 
     def _read(self, path: str, setup: Setup) -> Source | None:
         """None where a partial clone lacks both the source and its config, as for another team's application."""

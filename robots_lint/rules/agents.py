@@ -26,7 +26,8 @@ from robots_lint.text import decode, encode, join, quote
 
 _NAME_RULES = ("agent-has-space", "device-agent", "misspelled-agent", "brand-agent")
 _FILLERS = (b"bot", b"crawler", b"spider")
-_LOOK_IT_UP = "write the token from the crawler's documentation"
+_LOOK_IT_UP = "use the robots.txt name from the crawler's documentation"
+_BLOCK_LIST = 10  # User-agent lines in groups that block everything
 # Operators with a second token, so that only the author knows which one a brand stands for.
 _TRAINS_FOR = {
     "Applebot": "Applebot-Extended",
@@ -47,7 +48,7 @@ def _reading(line: Line) -> str:
     names = named_by(line.value)
     if len(names) == 1 and not names[0][0].isdigit():
         return f"Google reads it as {quote(names[0])}"
-    return f"only {quote(names[0])} counts" if names else "no name can be read in it"
+    return f"only {quote(names[0])} counts" if names else "crawlers find no name in it"
 
 
 class _Stakes:
@@ -56,6 +57,8 @@ class _Stakes:
     def __init__(self, file: RobotsText) -> None:
         self._file, self._budget = file, file.budget()
         self._known: dict[tuple[Group, str], bool] = {}
+        bans = [group for group in file.robots.groups if [line.value for line in group.rule_lines] == [b"/"]]
+        self._block_list = set(bans) if sum(len(group.agents) for group in bans) >= _BLOCK_LIST else set()
 
     def missed(self, line: Line, tokens: list[str]) -> list[str]:
         """Shared block lists carry variant spellings beside the right one, on purpose."""
@@ -73,6 +76,9 @@ class _Stakes:
     def _differs(self, group: Group, token: str, budget: Budget) -> bool:
         robots = self._file.robots
         if group in robots.groups_for(token):
+            return False
+        # A pasted block list that misses a search engine does the site no harm.
+        if group in self._block_list and crawlers.may_be_search(token):
             return False
         if not self._file.comparable or (
             len(group.body) > len(group.rule_lines) and not crawlers.ignores_delays(token)
@@ -92,7 +98,7 @@ def _matches_loosely(token: str, line: Line) -> bool:
 def _so_missed(missed: list[str]) -> str:
     if not missed:
         return ""
-    return f", so {join(missed)} {'does' if len(missed) == 1 else 'do'} not obey this group"
+    return f", so {join(missed, most=3)} {'does' if len(missed) == 1 else 'do'} not obey this group"
 
 
 def _naming(file: RobotsText, line: Line, tokens: list[str]) -> tuple[str, Fix]:
@@ -107,20 +113,20 @@ def _naming(file: RobotsText, line: Line, tokens: list[str]) -> tuple[str, Fix]:
 def empty_agent(file: RobotsText) -> Iterator[Problem]:
     """A User-agent line has no value.
 
-    It names no crawler, so it brings nobody under the rules below it. It is a notice where the group has
-    other names.
+    No crawler matches it, so the rules below it apply to nobody. It is a notice where the group has other
+    names.
     """
     for line in file.agents:
         if line in file.wrapped:
-            message = "the crawler's name stands on the next line, where crawlers do not look for it"
+            message = "the name is on the next line, so crawlers do not see it"
             yield Problem(line.span, message, "join the two lines", file.unwrapping(line))
         elif not line.value:
-            advice = f"write {spell(file.language, 'User-agent', '*')} for all crawlers, or name one"
+            advice = f"write {spell(file.language, 'User-agent', '*')} if the rules are for all crawlers"
             for_all = Fix(False, 'write "*"', (Edit(line.content_end, line.content_end, b" *"),))
             yield Problem(
                 line.span,
-                "this User-agent line names no crawler, so it brings nobody under the rules below",
-                "name the crawler that the rules are for, or remove the line if the group has other names",
+                "this User-agent line is empty, so no crawler matches it",
+                "name the crawler that the rules are for",
                 minor=any(agent.value for agent in file.group_of[line.number].agents),
                 options=[Advice(advice, for_all, by_hand=True)],
             )
@@ -131,11 +137,11 @@ class _BadName(NamedTuple):
     advice: str = _LOOK_IT_UP
 
 
-_HEADER = _BadName("is a whole header, not a token")
-_LIST = _BadName("is a list, but a line names one crawler")
+_HEADER = _BadName("is a full User-Agent header, not a name")
+_LIST = _BadName("is a list, but a line takes one name")
 _VERSION = _BadName("has a version, which some crawlers do not match", "remove the version")
-_WILDCARD = _BadName("has a wildcard, but names are not patterns", "name each crawler in full")
-_NO_TOKEN = _BadName("is no token", 'write a name alone, in letters, "-" and "_"')
+_WILDCARD = _BadName("has a wildcard, which names do not support", "name each crawler in full")
+_NO_TOKEN = _BadName("is not a valid name", 'write only the name, in letters, "-" and "_"')
 
 
 def _why_bad(value: str, name: str) -> _BadName | None:
@@ -163,11 +169,12 @@ def _why_bad(value: str, name: str) -> _BadName | None:
     hides=_NAME_RULES,
 )
 def invalid_agent(file: RobotsText) -> Iterator[Problem]:
-    """A User-agent value is a version, a wildcard, a list or a whole header.
+    """A User-agent value has a version or a wildcard, or is a list or a full header.
 
-    The value should be one product token. Google reads up to the first character that no token has;
-    other crawlers may compare the whole value and find no match. Digits and dots, as in `MJ12bot`, are fine.
-    It is a warning where a known crawler misses the group, and else a notice.
+    The value must be one crawler name, such as `Googlebot`. Google reads up to the first character that a
+    name cannot contain. Other crawlers can compare the whole value and find no match. Digits and dots, as in
+    `MJ12bot`, are fine. It is a warning where a known crawler misses the group because of this. Otherwise it
+    is a notice, as it is for a search crawler in a long block list.
     """
     stakes = _Stakes(file)
     for line in file.agents:
@@ -178,7 +185,7 @@ def invalid_agent(file: RobotsText) -> Iterator[Problem]:
             advice, fix = _correction(file, line, fault, meant, missed)
             # In a plain list of names, an unknown one is as surely missed as any other.
             minor = not missed and not (fault == _LIST and fix and not all(map(is_known, _items(value))))
-            message = f"{quote(value)} {fault.what}; {_reading(line)}{_so_missed(missed)}"
+            message = f"{quote(value, 60)} {fault.what}; {_reading(line)}{_so_missed(missed)}"
             yield Problem(
                 line.value_span,
                 message,
@@ -222,11 +229,11 @@ def _correction(
     hides=_NAME_RULES,
 )
 def agent_has_space(file: RobotsText) -> Iterator[Problem]:
-    """A User-agent name has a space.
+    """A User-agent name contains a space.
 
-    Google reads the first word alone, so `Googlebot Image` hits Googlebot itself. It is a warning where a
-    known crawler is hit or missed in that way. Otherwise it is a notice, as some crawlers do have such a name
-    and match it their own way.
+    Google reads only the first word, so a group for `Googlebot Image` applies to Googlebot itself. It is a
+    warning where a known crawler gets the wrong group because of this. Otherwise it is a notice, because some
+    crawlers do have such a name.
     """
     stakes = _Stakes(file)
     for line in file.agents:
@@ -238,21 +245,21 @@ def agent_has_space(file: RobotsText) -> Iterator[Problem]:
         missed = [] if hit else stakes.missed(line, meant)
         effect, fix = _so_missed(missed), None
         if hit and name == "*":
-            effect = ", so the group is for every crawler"
+            effect = ", so the group applies to every crawler"
         elif hit:
-            effect = f", so the group hits {spelling(name)} itself"
+            effect = f", so the group applies to {spelling(name)} itself"
         elif _matches_loosely("".join(meant), line):
-            effect = "; Slurp itself obeys it, but verdicts here follow Google's reading"
+            effect = ", although Slurp itself accepts it"
         if value.lower().replace(" ", "-") in DEVICE_TOKENS:
-            advice = "remove the name; robots.txt cannot tell Google's phone and desktop crawlers apart"
+            advice = "remove the name; robots.txt cannot tell Google's mobile and desktop crawlers apart"
         elif name == "*":
             advice = file.language.one_agent_each
         elif len(meant) == len(value.split()) or (len(meant) == 1 and meant[0].lower() != name.lower()):
             advice, fix = _naming(file, line, meant)
         else:
-            advice = "write the crawler's one-word token, unless it documents this very name"
+            advice = "use the crawler's one-word name, unless its documentation gives this one"
         minor = not (hit or missed)
-        message = f"{quote(line.value)} has a space; {_reading(line)}{effect}"
+        message = f"{quote(line.value, 60)} has a space; {_reading(line)}{effect}"
         yield Problem(
             line.value_span,
             message,
@@ -291,27 +298,28 @@ def _wrong_names(file: RobotsText, is_brand: bool) -> Iterator[tuple[Line, str, 
     "misspelled-agent", WARNING, bad=example("Googelbot"), good=example("Googlebot"), hides=("brand-agent",)
 )
 def misspelled_agent(file: RobotsText) -> Iterator[Problem]:
-    """A name is a near miss of a known crawler's.
+    """A User-agent name looks like a typo of a known crawler's name.
 
-    Crawlers match their token exactly, apart from letter case. Names that are merely unknown are
-    never flagged. It is a notice where the crawler gets the same rules anyway.
+    Crawlers match their name exactly, apart from letter case. Names that are simply unknown are not reported.
+    It is a notice where the crawler gets the same rules anyway.
     """
     for line, meant, is_missed in _wrong_names(file, is_brand=False):
-        message = f"{quote(line.value)} looks like {meant}, but {meant} does not obey this group"
+        message = f"{quote(line.value)} looks like a typo, so {meant} does not obey this group"
         yield Problem(line.value_span, message, *_naming(file, line, [meant]), minor=not is_missed)
 
 
 @rule("brand-agent", WARNING, bad=example("Baidu"), good=example("Baiduspider"))
 def brand_agent(file: RobotsText) -> Iterator[Problem]:
-    """A name is a company's or a product's, and not its crawler's.
+    """A User-agent line names a company or a product instead of its crawler.
 
-    No crawler answers to `Google`, `Baidu` or `semrush`. The rule is silent where the file names the crawler
-    too, and a notice where the crawler gets the same rules anyway.
+    No crawler uses the name `Google`, `Baidu` or `semrush`. It is not reported where the file also names the
+    crawler. It is a notice where the crawler gets the same rules anyway, and for a search crawler in a long
+    block list.
     """
     for line, meant, is_missed in _wrong_names(file, is_brand=True):
         if meant.lower() not in file.robots.by_token:
             message = (
-                f"{quote(line.value)} is a brand, not a crawler's token, so {meant} does not obey this group"
+                f"{quote(line.value)} is a brand, not a crawler's name, so {meant} does not obey this group"
             )
             advice, fix = _naming(file, line, [meant])
             if trainer := _TRAINS_FOR.get(meant):

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from robots_lint.analysis.assets import blocked_assets
+from robots_lint.analysis.assets import VERSION_QUERY, blocked_assets, kinds_of
 from robots_lint.analysis.proofs import blocks_site
 from robots_lint.engine.advice import (
     AddRule,
@@ -21,7 +21,7 @@ from robots_lint.protocol.lines import Line
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule, matches
 from robots_lint.protocol.urls import same_host, split_url, web_host
-from robots_lint.text import decode
+from robots_lint.text import decode, quote
 
 # Folders that hold a site's fonts and images too.
 _OPENINGS = {"/_next": ("/_next/static/", "/_next/image")}
@@ -35,11 +35,13 @@ _OPENINGS = {"/_next": ("/_next/static/", "/_next/image")}
     compares=True,
 )
 def blocks_assets(file: RobotsText) -> Iterator[Problem]:
-    """A rule that is aimed at styles or scripts applies to Googlebot.
+    """A rule blocks scripts or styles for Googlebot.
 
-    Google renders pages as a browser does. Without their CSS and JavaScript it may see a broken or
-    empty page, and rank that. The rule knows the usual folders, and those of WordPress, Drupal and Joomla. It is
-    a notice where Allow lines open the styles or scripts of other folders, as pages then likely use those.
+    Google renders pages as a browser does. Without their CSS and JavaScript it can see a broken or empty
+    page, and rank that. The check goes by the usual folder names, including those of Next.js, WordPress,
+    Drupal, Joomla, TYPO3, Adobe Experience Manager and ASP.NET. On WordPress it also reports a rule for query
+    strings that blocks `style.css?ver=6`. It is a notice where Allow lines open scripts or styles in other
+    folders. Use `--site-dir` to check the files that your pages really load.
     """
     rules = file.robots.rules_for("Googlebot")
     if blocks_site(rules):
@@ -49,10 +51,13 @@ def blocks_assets(file: RobotsText) -> Iterator[Problem]:
         for rule in rules.rules
     )
     for blocking, urls in blocked_assets(rules):
+        files = kinds_of(urls)
+        if VERSION_QUERY in urls[0]:
+            files = f'WordPress {files} (their URLs have "{VERSION_QUERY}")'
         yield Problem(
             blocking.line.span,
-            f"Googlebot may not fetch files such as {urls[0]}, so it cannot render pages that need them",
-            "let Googlebot fetch the styles and scripts that pages load",
+            f"{quote(file.content(blocking.line))} blocks {files}, so Googlebot cannot render pages that load them",
+            f"narrow the rule, so that it does not match {kinds_of(urls)}",
             minor=has_looked
             and "/app." in urls[0]
             and not any(rule.allow and matches(rule.pieces, urls[0]) for rule in rules.near(urls[0])),
@@ -64,13 +69,16 @@ def blocks_assets(file: RobotsText) -> Iterator[Problem]:
 
 def _reopening(file: RobotsText, blocking: PathRule, urls: list[str]) -> Advice:
     folder = blocking.pattern.rstrip("*")
-    if "*" in folder or folder.endswith("$"):
+    if VERSION_QUERY in urls[0] and "wp-" not in folder:
+        versioned = [f"/*.{extension}{VERSION_QUERY}" for extension in ("css", "js")]
+        return Advice("", AddRule("Allow", versioned, blocking.line), may_change=only_opens)
+    if "*" in folder or folder.endswith("$") or ".axd" in folder:
         return Advice("", RemoveRule(blocking.line), may_change=only_opens)
     folder = folder.rstrip("/")
     start = folder + "/" if urls[0].startswith(folder + "/") else folder
     by_extension = (f"{start}*{os.path.splitext(url.partition('?')[0])[1]}" for url in urls)
     patterns = list(dict.fromkeys(_OPENINGS.get(folder, by_extension)))
-    return Advice("remove the rule, or ", AddRule("Allow", patterns, blocking.line), may_change=only_opens)
+    return Advice("", AddRule("Allow", patterns, blocking.line), may_change=only_opens)
 
 
 @rule(
@@ -83,24 +91,23 @@ def _reopening(file: RobotsText, blocking: PathRule, urls: list[str]) -> Advice:
 def sitemap_blocked(file: RobotsText) -> Iterator[Problem]:
     """The file blocks its own sitemap for Googlebot.
 
-    Google obeys robots.txt when it fetches a sitemap. Sitemaps on another host than `site` are left
-    out; without `site`, the host that most Sitemap lines name is taken for the site's.
+    Google obeys robots.txt when it fetches a sitemap. Only sitemaps on the site's own host are checked. That
+    is the host of `site` in the config, or else the host that most Sitemap lines use.
     """
     rules = file.robots.rules_for("Googlebot")
     if blocks_site(rules):
         return
-    elsewhere = "" if file.site else "; if the sitemap is on another site, set `site` in the config"
     for line, path, deciding in blocked_sitemaps(file, rules):
         # A pattern counts with its stars, so they can make it the longer one.
         allow = AddRule("Allow", [path.ljust(len(deciding.pattern), "*")], deciding.line, "to that group")
         yield Problem(
             line.value_span,
-            f"Googlebot may not fetch this sitemap: {file.robots.cite(deciding.line)} blocks it",
-            "narrow that rule" + elsewhere,
+            f"Googlebot cannot fetch this sitemap, because {file.robots.cite(deciding.line)} blocks it",
+            "narrow that rule",
             related=file.related(deciding.line, "blocked"),
             merge_key=("sitemaps", deciding),
             facts=[(path, "")],
-            options=[Advice("", allow, elsewhere, only_opens)],
+            options=[Advice("", allow, may_change=only_opens)],
         )
 
 
@@ -114,9 +121,3 @@ def blocked_sitemaps(file: RobotsText, rules: RuleSet) -> Iterator[tuple[Line, s
         deciding = rules.decide(path)
         if deciding and not deciding.allow and same_host(host, site):
             yield line, path, deciding
-
-
-def needed_by_google(file: RobotsText, rules: RuleSet) -> set[PathRule]:
-    """The rules that Googlebot is better off without."""
-    for_assets = {rule for rule, _ in blocked_assets(rules)}
-    return for_assets | {rule for _, _, rule in blocked_sitemaps(file, rules)}

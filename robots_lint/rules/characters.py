@@ -32,10 +32,10 @@ _REPLACEMENTS |= dict.fromkeys(_SPACES + _BREAKS, " ") | {_COLON: ":"}
     hides=EVERYTHING,
 )
 def invisible_character(file: RobotsText) -> Iterator[Problem]:
-    """A directive holds a character that looks like another one, or like nothing.
+    """A directive contains an invisible or look-alike character.
 
-    No-break and zero-width spaces, a byte order mark past the start, a full-width colon and curly
-    quotes come with pasted text. Crawlers take them as part of the name or the value.
+    No-break spaces, zero-width spaces, a byte order mark inside the file, a full-width colon and curly quotes
+    come with pasted text. Crawlers read them as part of the name or the value.
     """
     data = file.robots.data
     if data.isascii() and data.decode().translate({9: 32, 10: 32, 13: 32}).isprintable():

@@ -17,23 +17,23 @@ from robots_lint.text import did_you_mean, quote
     good="User-agent: *\nDisallow: /admin",
 )
 def unused_suppression(comments: Suppressions) -> Iterator[Problem]:
-    """A suppression comment silences nothing or names no rule.
+    """A suppression comment suppresses nothing, or names an unknown rule.
 
-    Left in place, it would hide the next real mistake on its line.
+    If it stays, it will hide the next real mistake on its line.
     """
     for entry in comments.entries:
         name = entry.rule
         if not name:
             form = f'write "{comments.sign} robots-lint: ignore[rule-name] reason"'
-            yield Problem(entry.span, "this comment names no rule, so it silences nothing", form)
+            yield Problem(entry.span, "this comment names no rule, so it suppresses nothing", form)
         elif not is_rule(name):
             message = f"there is no rule {quote(name)}{did_you_mean(name, all_rules())}"
-            yield Problem(entry.span, message, "`robots-lint rules` lists the names")
+            yield Problem(entry.span, message, "run `robots-lint rules` to list the names")
         elif name in ALWAYS_ERRORS:
             yield Problem(
                 entry.span, f"{name} cannot be suppressed", "change or remove the expectation instead"
             )
         elif name in comments.rules_run and not comments.is_used(entry):
             where = "in this file" if entry.line == WHOLE_FILE else f"on line {entry.line}"
-            message = f"there is no {name} finding {where} to silence"
-            yield Problem(entry.span, message, "remove the name or the comment")
+            message = f"there is no {name} finding {where} to suppress"
+            yield Problem(entry.span, message, "remove the name from the comment")

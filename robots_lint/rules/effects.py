@@ -1,11 +1,13 @@
 """Rules about what the file does to URLs, found by proof."""
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
 
+from robots_lint.analysis.assets import names_assets
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.overlap import regions
-from robots_lint.analysis.proofs import EVERY_URL, blocks_site, is_needed, is_overridden
+from robots_lint.analysis.proofs import blocks_site, is_needed, is_overridden
 from robots_lint.analysis.search import decide, natural_url
 from robots_lint.engine.findings import OFF, WARNING
 from robots_lint.engine.problem import Problem
@@ -15,10 +17,15 @@ from robots_lint.protocol import crawlers
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.sources.names import says_not_live
+from robots_lint.sources.names import is_in_staging_folder, says_not_live
 from robots_lint.text import join, quote
 
 GOOD = "User-agent: *\nDisallow: /admin"
+# What a closed site often leaves open: single files, wildcards, and paths for machines.
+_NO_SECTION = (
+    r"(?i)\.\w{1,11}[?*$]*$|^[/*]*(?:[^\w/*%~@]|_|$)"
+    r"|^/(?:api|og|images?|img|fonts?)\b|sitemap|favicon|robots|health"
+)
 
 
 @rule(
@@ -31,55 +38,88 @@ GOOD = "User-agent: *\nDisallow: /admin"
     production_only=True,
 )
 def blocks_everything(file: RobotsText) -> Iterator[Problem]:
-    """Every URL is blocked for Googlebot, Bingbot or unnamed crawlers.
+    """The site or its home page is blocked for search engines.
 
-    On a live site this ends crawling, and pages drop out of search. The rule is silent where an
-    expectation claims that `/*` is blocked, or the file's name says staging, dev, test, qa or the like. In a
-    template or a program, it fires only where production is closed, and names the setting of the deploy that
-    closes it. It is silent on a file that the release replaces, and fires on one that the release copies.
-    It is a notice where Googlebot and Bingbot have open groups of their own. On a live file it is an error, also
-    where only the home page is blocked, unless the repository shows that production is closed too.
+    On a live site this stops crawling, and pages drop out of search. A few exceptions such as `Allow:
+    /ads.txt` do not change that, but a file that allows whole sections, such as `/blog/`, is not reported.
+    Nor is it reported where an expectation says that `/` or `/*` is blocked, or the file's name says staging,
+    dev, nonproduction or the like. For a template or a program, only production is checked. A file that the
+    deploy replaces is not checked, and one that it copies into place is. It is a notice where Googlebot and
+    Bingbot have their own open groups, and in a folder named for staging. On a live response it is an error,
+    unless the repository shows that production is closed too.
     """
     robots = file.robots
     if says_not_live(file.name) and not file.is_deployed:
         return
-    obeying: dict[RuleSet, list[str]] = {}
-    for agent in ("Googlebot", "Bingbot", crawlers.DEFAULT):
-        obeying.setdefault(robots.rules_for(agent), []).append(agent)
     blocked: dict[PathRule, list[str]] = {}
-    for rules, agents in obeying.items():
-        deciding = rules.decide(EVERY_URL)
-        unnamed_closed = crawlers.DEFAULT in file.closed and rules is robots.rules_for(crawlers.DEFAULT)
-        if deciding and not unnamed_closed and blocks_site(rules):
-            for agent in agents:
-                if agent not in file.closed:
-                    blocked.setdefault(deciding, []).append(agent)
+    for agent in ("Googlebot", "Bingbot", crawlers.DEFAULT):
+        rules = robots.rules_for(agent)
+        is_meant = agent in file.closed or (
+            crawlers.DEFAULT in file.closed and rules is robots.rules_for(crawlers.DEFAULT)
+        )
+        deciding = closing_rule(rules)
+        if deciding and not is_meant and not _bing_may_stop_early(robots, agent, deciding):
+            blocked.setdefault(deciding, []).append(agent)
     for deciding, agents in blocked.items():
-        names = [name.replace(crawlers.DEFAULT, "crawlers without a group of their own") for name in agents]
+        is_whole = blocks_site(robots.rules_for(agents[0]))
+        if is_whole:
+            what = "the whole site"
+        else:
+            what = "nearly the whole site" if deciding.matches_everything else "the home page"
+        names = [name.replace(crawlers.DEFAULT, "other crawlers") for name in agents]
+        if agents == [crawlers.DEFAULT]:
+            names = ["every crawler without its own group"]
         yield Problem(
             deciding.line.span,
-            f"{quote(file.content(deciding.line))} blocks the whole site for {join(names)}",
-            _how_to_open(robots, deciding, agents),
-            minor=agents == [crawlers.DEFAULT],
+            f"{quote(file.content(deciding.line))} blocks {what} for {join(names)}",
+            _how_to_open(robots, deciding, agents, "/*" if is_whole else "/"),
+            minor=agents == [crawlers.DEFAULT] or (is_in_staging_folder(file.label) and not file.is_deployed),
             facts=[(agent, "") for agent in agents],
         )
 
 
-def _how_to_open(robots: RobotsFile, deciding: PathRule, agents: list[str]) -> str:
+def closing_rule(rules: RuleSet) -> PathRule | None:
+    """The rule that blocks the home page, unless the rules are plainly a list of open sections."""
+    deciding = rules.decide("/")
+    if deciding is None or deciding.allow:
+        return None
+    if deciding.matches_everything and any(_opens_a_section(rules, rule) for rule in rules.rules):
+        return None
+    return deciding
+
+
+def _opens_a_section(rules: RuleSet, rule: PathRule) -> bool:
+    if not rule.allow or re.search(_NO_SECTION, rule.pattern) or names_assets(rule.pattern):
+        return False
+    return any(map(rules.allows, regions(rule.glob)))
+
+
+def _bing_may_stop_early(robots: RobotsFile, agent: str, deciding: PathRule) -> bool:
+    """Bing is reported to end a group at Crawl-delay. `accidental-group-merge` says so."""
+    heading = robots.heading_for(agent, deciding)
+    if agent != "Bingbot" or heading is None:
+        return False
+    group = next(group for group in robots.groups_for(agent) if heading in group.agents)
+    delays = (line for line in group.records if line.name.lower() == b"crawl-delay")
+    return any(heading < line < group.agents[-1] for line in delays)
+
+
+def _how_to_open(robots: RobotsFile, deciding: PathRule, agents: list[str], urls: str) -> str:
     """A gap between a group's User-agent lines suggests that its author saw two groups."""
     heading = robots.heading_for(agents[0], deciding)
     group = next(group for group in robots.groups_for(agents[0]) if heading in group.agents)
     if heading and any(b.number - a.number > 1 for a, b in pairwise(group.agents) if b > heading):
         return (
-            f"only a rule ends a group, so {quote(heading.value)} (line {robots.place(heading)}) shares this one with "
-            f"{quote(group.agents[-1].value)}; if it should not, give it rules of its own"
+            f"give {quote(heading.value)} (line {robots.place(heading)}) its own rules; "
+            f"without any, it shares this group with {quote(group.agents[-1].value, 40)}"
         )
-    is_for_all = crawlers.DEFAULT in agents and all(
-        map(blocks_site, set(map(robots.rules_for, robots.named)))
+    others = set(map(robots.rules_for, robots.named))
+    is_for_all = crawlers.DEFAULT in agents and not any(
+        rules.allows("/") or (urls != "/" and not blocks_site(rules)) for rules in others
     )
     who = "*" if is_for_all else ", ".join(agents)
-    claim = f'expect = ["/* must be blocked for {who}"]'
-    return f"narrow or remove the rule; if you mean it, say so in robots-lint.toml: {claim}"
+    claim = f'expect = ["{urls} must be blocked for {who}"]'
+    return f"remove the rule; if it is intended, add this to robots-lint.toml: {claim}"
 
 
 def _dead_lines(
@@ -116,9 +156,10 @@ def _is_plain_conflict(dead: PathRule, rules: RuleSet) -> bool:
     compares=True,
 )
 def overridden_rule(file: RobotsText) -> Iterator[Problem]:
-    """Every URL that a rule matches gets the opposite verdict from other rules.
+    """A rule never applies, because opposite rules win on every URL that it matches.
 
-    The longest pattern wins, counted with its `*` and `$`, and Allow wins a tie. Order does not matter.
+    The longest pattern wins, counting its `*` and `$`, and Allow wins a tie. The order of the lines does not
+    matter.
     """
     if len({line.kind for line in file.paths}) < 2:
         return
@@ -145,14 +186,14 @@ def overridden_rule(file: RobotsText) -> Iterator[Problem]:
             dead.line.span,
             f"{quote(file.content(dead.line))} never applies: {file.robots.cite(winner.line)} {reason}, "
             f"so {example} is {'allowed' if winner.allow else 'blocked'}",
-            'remove this rule, or make it the longer one; "*" and "$" count towards the length',
+            "remove the rule that you do not mean",
             related=file.related(winner.line, "the rule that wins"),
         )
 
 
 @rule("redundant-rule", OFF, bad=GOOD + "\nDisallow: /admin/users", good=GOOD, compares=True)
 def redundant_rule(file: RobotsText) -> Iterator[Problem]:
-    """Removing a rule changes no verdict.
+    """A rule has no effect: removing it changes nothing.
 
     Two rules can each make the other redundant, so remove one at a time and check again.
     """
@@ -163,10 +204,14 @@ def redundant_rule(file: RobotsText) -> Iterator[Problem]:
         # Where one of two twins must stay, it is the first.
         if other and other.key == dead.key and not other.is_implied and other.line > dead.line:
             continue
-        cause = f"{file.robots.cite(other.line)} decides its URLs" if other else "its URLs are allowed anyway"
+        cause = (
+            f"{file.robots.cite(other.line)} already covers its URLs"
+            if other
+            else "its URLs are allowed anyway"
+        )
         yield Problem(
             dead.line.span,
-            f"{quote(file.content(dead.line))} changes no verdict: {cause}",
+            f"{quote(file.content(dead.line))} has no effect: {cause}",
             f"remove the rule; if it is the last of its group, leave {file.language.empty_rule}",
             related=file.related(other.line, "decides without it") if other else None,
         )

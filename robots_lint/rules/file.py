@@ -13,6 +13,7 @@ from robots_lint.engine.robots_text import RobotsText
 from robots_lint.protocol.content import foreign_format, is_http_response, wide_encoding
 from robots_lint.protocol.lines import FILE_LIMIT, LINE_LIMIT, UNREADABLE, Line, bom_length
 from robots_lint.sources.names import is_misnamed
+from robots_lint.sources.source import Source
 from robots_lint.text import decode, quote
 
 GOOD = "User-agent: *\nDisallow: /admin"
@@ -31,14 +32,14 @@ _YANDEX_BYTES, _YANDEX_RULES, _YANDEX_LENGTH = 500 * 1024, 2048, 1024
 def bad_encoding(file: RobotsText) -> Iterator[Problem]:
     """The file is UTF-16, or a directive is not valid UTF-8.
 
-    Crawlers read UTF-8. In UTF-16 they find no rules at all, and a path saved in a legacy encoding
-    does not match the URL that it shows. Comments may hold any bytes.
+    Crawlers read UTF-8. They find no rules in a UTF-16 file, and a path saved in another encoding does not
+    match its URL. Comments can contain any bytes.
     """
     data = file.robots.data
     if codec := wide_encoding(data):
         yield Problem(
             TOP,
-            f"the file is {codec[:6].upper()}; crawlers find no rules in it and fetch everything",
+            f"the file is {codec[:6].upper()}, so crawlers find no rules in it and crawl everything",
             "save it as UTF-8",
             _convert(data, codec),
             final=True,
@@ -54,10 +55,10 @@ def _invalid_byte(file: RobotsText, line: Line) -> Problem | None:
     except UnicodeDecodeError as error:
         if line.content_end - line.start < LINE_LIMIT:
             start, byte = line.content_start + error.start, error.object[error.start]
-            message = f"byte 0x{byte:02X} is not valid UTF-8, so crawlers read another text than you see"
-            advice = "save the file as UTF-8, or percent-encode the character"
+            message = f"byte 0x{byte:02X} is not valid UTF-8, so crawlers misread this line"
+            advice = "save the file as UTF-8"
             if byte == _NO_BREAK_SPACE:
-                advice = "it is a no-break space; delete it"
+                advice = "delete this no-break space"
             return Problem((start, start + 1), message, advice)
     return None
 
@@ -71,32 +72,34 @@ def _convert(data: bytes, codec: str) -> Fix | None:
 
 @rule("not-robots-txt", ERROR, bad="<!doctype html>\n<p>User-agent: *</p>", good=GOOD)
 def not_robots_txt(file: RobotsText) -> Iterator[Problem]:
-    """The content is HTML, RTF or binary.
+    """The file is HTML, RTF or binary.
 
-    This is what a word processor saves, or what a server's error page leaves behind. Google obeys
-    any line that it can still read and skips the rest, so most rules are lost.
+    A word processor saves such files, and so does a download of an error page. Google obeys the lines that it
+    can still read and skips the rest, so most rules are lost.
     """
     if is_http_response(file.robots.data):
-        advice = f"check it with `robots-lint --response {file.label}`, or keep only its body"
-        yield Problem(TOP, f"{file.label} is an HTTP response, with its headers", advice)
+        advice = f"check it with `robots-lint --response {file.label}`"
+        yield Problem(TOP, f"{file.label} is a saved HTTP response with headers, not a robots.txt", advice)
     kind = None if wide_encoding(file.robots.data) else foreign_format(file.robots.literal)
     if kind:
         yield Problem(
             TOP,
             f"this is {kind} content, not a robots.txt; Google obeys only the lines that it can still read",
-            "put the rules in its place, as plain UTF-8 text without markup",
+            "replace it with the rules as plain UTF-8 text",
             final=True,
         )
 
 
-@rule("misnamed-file", ERROR, bad=GOOD, good=GOOD, names=("robot.txt", "robots.txt"))
-def misnamed_file(file: RobotsText) -> Iterator[Problem]:
-    """The file's name is a typo of `robots.txt`.
+@rule("misnamed-file", ERROR, on=Source, bad=GOOD, good=GOOD, names=("robot.txt", "robots.txt"))
+def misnamed_file(source: Source) -> Iterator[Problem]:
+    """The file name is a typo of `robots.txt`.
 
-    Crawlers ask for `/robots.txt`, in lower case, and for nothing else.
+    Crawlers request only `/robots.txt`, in lower case. It is not reported where a route, a server config or a
+    deploy step serves the file under that name.
     """
-    if is_misnamed(file.name):
-        yield Problem(TOP, f"crawlers never ask for {quote(file.name)}", 'rename the file to "robots.txt"')
+    name, serving = source.label.rpartition("/")[2], source.serving
+    if is_misnamed(name) and not (serving.is_named_in_code or serving.is_copied or serving.basis):
+        yield Problem(TOP, f"crawlers never request {quote(name)}", 'rename the file to "robots.txt"')
 
 
 @rule(
@@ -106,7 +109,7 @@ def misnamed_file(file: RobotsText) -> Iterator[Problem]:
     good="User-agent: *\nDisallow: /admin\nDisallow: /staff",
 )
 def merge_conflict(file: RobotsText) -> Iterator[Problem]:
-    """The file holds conflict markers.
+    """The file contains merge conflict markers.
 
     Crawlers skip the markers and obey the lines of both sides.
     """
@@ -116,7 +119,7 @@ def merge_conflict(file: RobotsText) -> Iterator[Problem]:
         if opens or not inside:
             yield Problem(
                 line.span,
-                "unresolved merge conflict; crawlers obey the lines of both sides",
+                "this merge conflict is unresolved, so crawlers obey the lines of both sides",
                 "keep the lines that you want and delete the markers",
             )
         inside = opens
@@ -124,9 +127,9 @@ def merge_conflict(file: RobotsText) -> Iterator[Problem]:
 
 @rule("byte-order-mark", NOTICE, bad="<U+FEFF>" + GOOD, good=GOOD)
 def byte_order_mark(file: RobotsText) -> Iterator[Problem]:
-    """The file starts with a byte order mark.
+    """The file starts with a byte order mark (BOM).
 
-    Google skips it. Some other parsers take it for part of the first line, and lose that line.
+    Google skips it. Some other parsers read it as part of the first line, and ignore that line.
     """
     if size := bom_length(file.robots.data):
         yield Problem(
@@ -141,12 +144,13 @@ def byte_order_mark(file: RobotsText) -> Iterator[Problem]:
 def large_file(file: RobotsText) -> Iterator[Problem]:
     """The file has more than 100,000 characters.
 
-    Google reads it, up to 512,000 bytes, but some validators give up. It is still checked whole.
+    Google reads up to 512,000 bytes, but some validators stop earlier. robots-lint still checks the whole
+    file.
     """
     if len(file.robots.data) > LARGE and (size := len(decode(file.robots.data))) > LARGE:
         yield Problem(
             TOP,
-            f"the file has {size:,} characters; some validators give up past {LARGE:,}",
+            f"the file has {size:,} characters; some validators stop at {LARGE:,}",
             "replace lists of single pages with a shared prefix or a wildcard",
             facts=[("size", "")],
         )
@@ -154,10 +158,10 @@ def large_file(file: RobotsText) -> Iterator[Problem]:
 
 @rule("past-size-limit", ERROR, bad=GOOD + "\n<25,000 more rules>", good=GOOD, compares=True)
 def past_size_limit(file: RobotsText) -> Iterator[Problem]:
-    """A directive lies past the first 512,000 bytes.
+    """A directive is beyond the first 512,000 bytes.
 
-    Google reads no further, and neither do verdicts here. A rule that the limit cuts in two acts as
-    a shorter, and so wider, rule.
+    Google reads no further, and verdicts ignore the rest too. A rule that the limit cuts in two becomes
+    shorter, and so matches more URLs.
     """
     if len(file.robots.data) > FILE_LIMIT:
         lost = [line for line in file.lines if line.content_end > FILE_LIMIT and line.kind != UNREADABLE]
@@ -166,16 +170,16 @@ def past_size_limit(file: RobotsText) -> Iterator[Problem]:
             yield Problem(
                 lost[0].span,
                 f"Google stops reading at {FILE_LIMIT:,} bytes, before the end of this directive{rest}",
-                "shorten the file, and put the rules that matter most first",
+                "shorten the file with shared prefixes or wildcards",
                 facts=[(file.content(line), "") for line in lost],
             )
 
 
 @rule("line-too-long", ERROR, bad=GOOD + "<17,000 more characters>", good=GOOD, hides=EVERYTHING)
 def line_too_long(file: RobotsText) -> Iterator[Problem]:
-    """A directive is longer than the 16,663 bytes that Google reads of a line.
+    """A line is longer than the 16,663 bytes that Google reads.
 
-    Google drops the rest and obeys what is left.
+    Google drops the rest of the line and obeys what is left.
     """
     for line in file.robots.lines:
         if line.end - line.start > LINE_LIMIT and not file.robots.has_tags(line):
@@ -184,16 +188,15 @@ def line_too_long(file: RobotsText) -> Iterator[Problem]:
                 yield Problem(
                     (line.start + LINE_LIMIT, line.start + size),
                     f"this line has {size:,} bytes; Google reads the first {LINE_LIMIT:,} and drops the rest",
-                    "give each path a line of its own, or use a shorter prefix",
+                    "use a shorter prefix",
                 )
 
 
 @rule("past-yandex-limits", NOTICE, bad=GOOD + "\n<2,500 more rules>", good=GOOD, compares=True)
 def past_yandex_limits(file: RobotsText) -> Iterator[Problem]:
-    """The file has more than 2,048 rules or 500 KB, or a rule has more than 1,024 characters.
+    """The file exceeds Yandex's limits: 2,048 rules, 500 KB, or 1,024 characters in a rule.
 
-    These are the limits that Yandex documents. Verdicts here follow Google's, so past them a verdict for
-    Yandex's crawlers may not be what they do.
+    Verdicts follow Google's limits, so beyond these a verdict for a Yandex crawler can be wrong.
     """
     too_long = (line for line in file.paths if len(line.value) > _YANDEX_LENGTH < len(decode(line.value)))
     if len(file.robots.data) > _YANDEX_BYTES:
@@ -206,7 +209,7 @@ def past_yandex_limits(file: RobotsText) -> Iterator[Problem]:
         return
     yield Problem(
         span,
-        f"{what}, which is past Yandex's limit; its crawlers may not do what the file says",
-        "if Yandex matters to you, use fewer and shorter rules, with shared prefixes or wildcards",
+        f"{what}, which exceeds Yandex's limit, so its crawlers might not obey the file",
+        "if Yandex matters to you, use fewer and shorter rules",
         facts=[(limit, "")],
     )

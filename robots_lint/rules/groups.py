@@ -1,16 +1,15 @@
 """Rules about where a group starts and ends."""
 
-import itertools
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
+from robots_lint.analysis.overlap import regions
 from robots_lint.analysis.proofs import blocks_site
 from robots_lint.engine.advice import (
     Advice,
     Edit,
     Fix,
-    no_change,
     spell,
 )
 from robots_lint.engine.findings import ERROR, WARNING
@@ -18,15 +17,15 @@ from robots_lint.engine.problem import Problem
 from robots_lint.engine.registry import rule
 from robots_lint.engine.robots_text import RobotsText
 from robots_lint.protocol import crawlers
-from robots_lint.protocol.lines import AGENT, ALLOW, DISALLOW, Line
+from robots_lint.protocol.lines import AGENT, ALLOW, DISALLOW, SITEMAP, Line
+from robots_lint.protocol.matcher import RuleSet
+from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import Group
 from robots_lint.protocol.tokens import named_by
-from robots_lint.text import join, quote
+from robots_lint.text import count, join, quote
 
+_WHOLE_SITE = (b"/", b"/*", b"*")
 _END_AT_A_DELAY = (("bingbot", "Bing"), ("msnbot", "Bing"), ("yandex", "Yandex"))
-# A fix that copied more would bloat the file.
-_MOST_COPIED = 50
-_MOST_ADVISED = 20  # each may need its own copy
 
 
 @rule(
@@ -38,10 +37,10 @@ _MOST_ADVISED = 20  # each may need its own copy
     never_hidden=True,
 )
 def rule_outside_group(file: RobotsText) -> Iterator[Problem]:
-    """Allow or Disallow stands before any User-agent line.
+    """An Allow or Disallow comes before the first User-agent line.
 
-    Such a rule belongs to no group, and every crawler ignores it. It is a notice for `Allow: /`, which is
-    what holds anyway.
+    It belongs to no group, so every crawler ignores it. It is a notice for `Allow: /`, which is the default
+    anyway.
     """
     outside = []
     for line in file.robots.lines:
@@ -50,13 +49,13 @@ def rule_outside_group(file: RobotsText) -> Iterator[Problem]:
         if line.kind in (ALLOW, DISALLOW) and line.number not in file.stray:
             outside.append(line)
     if outside:
-        rules = "this rule" if len(outside) == 1 else f"this rule and the next {len(outside) - 1:,}"
+        rules = "this rule" if len(outside) == 1 else f"these {len(outside):,} rules"
         heading = Edit(outside[0].start, outside[0].start, b"User-agent: *" + file.newline)
-        advice = f"put {spell(file.language, 'User-agent', '*')} above it, or move it into a group"
+        advice = f"add {spell(file.language, 'User-agent', '*')} above this line"
         yield Problem(
             outside[0].span,
-            f"no User-agent line comes first, so crawlers ignore {rules}",
-            "move it into the group of the crawlers that it is for, or remove it",
+            f"crawlers ignore {rules}, because there is no User-agent line above",
+            "move it below the User-agent line of the crawlers that it is for",
             minor=all(line.kind == ALLOW and line.value == b"/" for line in outside)
             and file.robots.rules_for("Googlebot").decide("/") is None,
             facts=[(file.content(line), "") for line in outside],
@@ -72,15 +71,14 @@ def rule_outside_group(file: RobotsText) -> Iterator[Problem]:
     compares=True,
 )
 def accidental_group_merge(file: RobotsText) -> Iterator[Problem]:
-    """Only Crawl-delay, Sitemap or another such record stands between two User-agent lines.
+    """Two groups merge, because the first has no Allow or Disallow.
 
-    Only Allow and Disallow end a run of User-agent lines, so Google gives the first agent the rules of
-    the second. Bing and Yandex are reported to end the run at Crawl-delay. In Next.js the same happens to a
-    rule that prints no Allow or Disallow, as with `disallow: ""`. It is a notice where another crawler
-    runs on into `*`, whose rules it would get anyway.
+    Only Allow and Disallow end a list of User-agent lines. Blank lines, Crawl-delay and Sitemap do not, so
+    Google gives the first crawler the rules of the second. Bing and Yandex are reported to end the group at
+    Crawl-delay. In Next.js the same happens to an entry that prints no rule, as with `disallow: ""`. It is a
+    notice where a crawler merges into `*`, whose rules it would get anyway.
     """
     yield from _merged_entries(file)
-    advised = itertools.count()
     for group in file.robots.groups:
         patterns = [line for line in group.rule_lines if line.value]
         if not patterns or not group.records or group.records[0] > group.agents[-1]:
@@ -99,9 +97,8 @@ def accidental_group_merge(file: RobotsText) -> Iterator[Problem]:
             harmful = blocking or any(_has_other_groups(file, agent) for agent in victims)
             if victims and harmful and not file.meant_as_rule(record):
                 problem = _runs_on(file, group, victims, record, (blocking or patterns)[0])
-                if next(advised) < _MOST_ADVISED:
-                    problem = problem._replace(options=[_ending(file, group, _tokens(victims), record)])
-                yield problem._replace(related=file.related(following, "the group runs on"))
+                problem = _with_ending(problem, file, group, _tokens(victims), record)
+                yield problem._replace(related=file.related(following, "the next User-agent line"))
 
 
 def _tokens(agents: list[Line]) -> set[str]:
@@ -109,54 +106,53 @@ def _tokens(agents: list[Line]) -> set[str]:
 
 
 def _runs_on(file: RobotsText, group: Group, victims: list[Line], record: Line, example: Line) -> Problem:
-    robots, names = file.robots, join([quote(agent.value) for agent in victims])
-    tokens = _tokens(victims)
-    joins_all = "*" in group.tokens and "*" not in tokens
-    rules = f"the rules of {quote(group.agents[-1].value)}, such as {robots.cite(example)}"
-    message = f"{quote(record.name)} does not end a group, so {names} {'gets' if len(victims) == 1 else 'get'} {rules}"
-    # Most who write this want the rules under "*" to apply, and by the standard they do.
-    engine = next(
-        (name for start, name in _END_AT_A_DELAY if any(token.startswith(start) for token in tokens)), ""
+    robots, tokens = file.robots, _tokens(victims)
+    names, last = (
+        join([quote(agent.value, 40) for agent in victims], most=2),
+        quote(group.agents[-1].value, 40),
     )
-    is_doubted = bool(engine) and joins_all and record.name.lower() == b"crawl-delay"
+    joins_all = "*" in group.tokens and "*" not in tokens
+    engines = [name for start, name in _END_AT_A_DELAY if any(token.startswith(start) for token in tokens)]
+    is_doubted = bool(engines) and record.name.lower() == b"crawl-delay"
+    message = (
+        f"{quote(record.name)} does not end a group, so {names} {'gets' if len(victims) == 1 else 'get'} "
+        f"the rules for {last}, such as {robots.cite(example)}"
+    )
     if is_doubted:
         message = (
-            f"by the standard, {message}; but {engine} is reported to end it there, and then obeys no rule"
+            f"by the standard, {names} shares the rules for {last}, such as {quote(file.content(example), 40)}; "
+            f"{engines[0]} is reported to end the group at Crawl-delay and obey no rule"
         )
     return Problem(
         victims[-1].span,
         message,
-        f"end the group after line {robots.place(record)} with the rules that {names} should obey",
         minor=joins_all and not is_doubted and not blocks_site(robots.rules_of((group,))),
         merge_key=("runs on", group),
         facts=[(agent.value.lower(), "") for agent in victims],
     )
 
 
-def _ending(file: RobotsText, group: Group, tokens: set[str], record: Line) -> Advice:
+def _with_ending(problem: Problem, file: RobotsText, group: Group, tokens: set[str], record: Line) -> Problem:
     """A group of its own inherits nothing, so it needs the rules that the crawler would have had under `*`."""
     robots = file.robots
     end = f"end the group after line {robots.place(record)} with"
-    shared = []
-    if "*" not in tokens:
-        shared = sorted({path_rule.line for path_rule in robots.rules_for(crawlers.DEFAULT).rules})
-    is_closed = blocks_site(robots.rules_of((group,)))
+    problem = problem._replace(help=f"{end} its own Allow or Disallow rules")
+    shared = robots.rules_for(crawlers.DEFAULT)
+    if "*" in tokens:
+        if not blocks_site(robots.rules_of((group,))):
+            return problem
+    elif blocks_site(shared):
+        return problem
+    elif any(not path_rule.allow for path_rule in shared.rules):
+        return problem._replace(help=f'{end} a copy of the rules under "User-agent: *"')
 
     def is_victim(agent: str, now: str) -> bool:
         return not tokens.isdisjoint(crawlers.chain(agent))
 
-    empty_rule = file.language.empty_rule
-    if not any(line.kind == DISALLOW for line in shared):
-        opening = Fix(False, 'add an empty "Disallow:"', (file.insertion(record, b"Disallow:"),))
-        advice = f"if those URLs should be open to it, {end} {empty_rule}; else give it rules of its own"
-        return Advice(advice, opening, may_change=is_victim, by_hand="*" in tokens and not is_closed)
-    lines = file.newline.join(map(file.content, shared))
-    copy = Fix(False, 'copy the rules from "*"', (file.insertion(record, lines),))
-    advice = f'{end} its own copy of the rules under "*"'
-    if is_closed:
-        advice += f", or with {empty_rule} to let it fetch everything"
-    may_change = no_change if "*" in group.tokens else is_victim
-    return Advice(advice, copy, may_change=may_change, by_hand=len(shared) > _MOST_COPIED)
+    opening = Fix(False, 'add an empty "Disallow:"', (file.insertion(record, b"Disallow:"),))
+    return problem._replace(
+        options=[Advice(f"{end} {file.language.empty_rule}", opening, may_change=is_victim)]
+    )
 
 
 def _merged_entries(file: RobotsText) -> Iterator[Problem]:
@@ -172,12 +168,79 @@ def _merged_entries(file: RobotsText) -> Iterator[Problem]:
             if following.number > line.number + 1 and not has_record and line.value != group.agents[-1].value:
                 yield Problem(
                     line.span,
-                    f"no rule is printed for {quote(line.value)}, so it runs on into the group for "
+                    f"no rule is printed for {quote(line.value)}, so it joins the group for "
                     f"{quote(group.agents[-1].value)} and gets {file.robots.cite(blocking[0])}",
                     f"give it {file.language.empty_rule}",
-                    related=file.related(following, "the group runs on"),
+                    related=file.related(following, "the next User-agent line"),
                 )
 
 
 def _has_other_groups(file: RobotsText, agent: Line) -> bool:
     return len(file.robots.by_token.get(agent.value.decode("latin-1").lower(), ())) > 1
+
+
+@rule(
+    "rule-in-wrong-group",
+    WARNING,
+    bad="User-agent: *\nDisallow: /admin\n\nUser-agent: MJ12bot\nDisallow: /\n\nDisallow: /checkout/",
+    good="User-agent: *\nDisallow: /admin\nDisallow: /checkout/\n\nUser-agent: MJ12bot\nDisallow: /",
+    hides=("redundant-rule",),
+    compares=True,
+)
+def rule_in_wrong_group(file: RobotsText) -> Iterator[Problem]:
+    """A Disallow looks meant for all crawlers, but is in one crawler's group.
+
+    Blank lines, comments and Sitemap lines do not end a group, so a rule that is added at the end of the file
+    belongs to the last User-agent line. It is reported where that group already blocks the whole site, where
+    it follows a gap in a group that allows everything, or where it follows a Sitemap line. It is not reported
+    where `*` blocks the path too.
+    """
+    robots = file.robots
+    if "*" not in robots.by_token:
+        return
+    shared = robots.rules_for(crawlers.DEFAULT)
+    for group in robots.groups:
+        if "*" in group.tokens:
+            continue
+        added = {line for line in _added_later(file, group) if line.number not in file.stray}
+        missed = [
+            path_rule
+            for path_rule in group.rules
+            if path_rule.line in added and _is_missed(path_rule, shared)
+        ]
+        if missed:
+            owner = group.agents[-1]
+            rules = "this rule is" if len(missed) == 1 else f"{count(len(missed), 'rule')} from here on are"
+            yield Problem(
+                missed[0].line.span,
+                f"{rules} in the group for {quote(owner.value, 40)} (line {robots.place(owner)}), "
+                f"so other crawlers can still crawl {quote(missed[0].line.value, 60)}",
+                'if it is for all crawlers, move it up into the group for "User-agent: *"',
+                related=file.related(owner, "the group starts"),
+                facts=[(path_rule.pattern, "") for path_rule in missed],
+            )
+
+
+def _is_missed(path_rule: PathRule, shared: RuleSet) -> bool:
+    if path_rule.allow or path_rule.matches_everything:
+        return False
+    return any(map(shared.allows, regions(path_rule.glob)))
+
+
+def _added_later(file: RobotsText, group: Group) -> list[Line]:
+    """The rules that follow what looks like the end of a group."""
+    if len(group.rule_lines) < 2:
+        return []
+    first, *rest = group.rule_lines
+    is_last = group is file.robots.groups[-1]
+    # In a double-spaced file, a gap means nothing.
+    has_gap = rest[0].number - first.number > first.number - group.agents[-1].number
+    if first.kind == DISALLOW and first.value in _WHOLE_SITE:
+        has_exceptions = any(line.kind == ALLOW for line in rest)
+        return rest if (has_gap or is_last) and not has_exceptions else []
+    if not is_last:
+        return []
+    if has_gap and first.value in (b"", *_WHOLE_SITE):
+        return rest
+    sitemap = next((line for line in group.records if line.kind == SITEMAP and line > first), None)
+    return [line for line in rest if sitemap and line > sitemap]

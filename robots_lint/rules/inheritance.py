@@ -2,53 +2,49 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
-from itertools import product
 from typing import NamedTuple
 
+from robots_lint.analysis.assets import blocked_assets, may_block_assets
 from robots_lint.analysis.budget import Budget, Undecided
-from robots_lint.analysis.proofs import blocks_everything, lost_url, mean_the_same
-from robots_lint.analysis.search import find_witness
-from robots_lint.engine.advice import (
-    Advice,
-    Fix,
-    spell,
-)
+from robots_lint.analysis.proofs import EVERY_URL, blocks_everything, lost_url
+from robots_lint.engine.advice import AddRule, Advice, last_line, spell
 from robots_lint.engine.findings import WARNING
 from robots_lint.engine.problem import Problem
 from robots_lint.engine.registry import rule
 from robots_lint.engine.robots_text import QUESTION_STEPS, RobotsText
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.intent import BRANDS
-from robots_lint.protocol.lines import Line
-from robots_lint.protocol.matcher import JoinedRuleSet, RuleSet
+from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import Group
 from robots_lint.protocol.tokens import DEVICE_TOKENS, near_miss
-from robots_lint.rules.assets import needed_by_google
-from robots_lint.text import join, quote
+from robots_lint.rules.assets import blocked_sitemaps
+from robots_lint.text import count, decode, join, quote, shorten
 
 _MOST_TOLD_APART = 10  # crawlers of one group, as old or new losers of a rule
-_ROOM_FOR_COPIES = 2000  # bytes, on top of the file's own size
-_FEW = 3
-_ASSETS = re.compile(r"\.(?:css|js)\b")
+_MOST_SPELLED_OUT = 2  # rules in the help
+_FEWEST_REPEATED = 3
+# Their groups choose what goes into one special index.
+_SPECIAL_INDEX = r"(?i)(?:images?|video|news|media|blogs)$"
+# One name in a path, also after a wildcard, or the value of Drupal's `?q=`.
+_BACK_OFFICE = (
+    r"(?i)[/*=]_*(?:\w{0,10}[-_]?admin(?:istrat\w+|[-_]?(?:area|login|panel))?"
+    r"|internal|intranet|staff|back[-_]?(?:end|office)|cms|dashboard|private)(?:\.\w+)?(?:[/*$?]|$)"
+)
 
 
 class _Loss(NamedTuple):
     groups: tuple[Group, ...]
     names: list[str]  # the crawlers that matter most come first
     lost: dict[PathRule, str]  # each with a URL that shows it
-    copy: list[Line]  # the lines that would give them back; empty where a copy would not
 
     @property
-    def those(self) -> str:
-        return "that rule" if len(self.lost) == 1 else "those rules"
+    def has_delay(self) -> bool:
+        return any(line.name.lower() == b"crawl-delay" for group in self.groups for line in group.records)
 
-    def or_meant(self, file: RobotsText) -> str:
-        if len(self.lost) > _FEW:
-            comment = f"{file.language.comment} robots-lint: ignore[group-drops-rules]"
-            return f'say that it is meant, with "{comment}" on this line'
-        return "say that it is meant, with an Allow for each such path"
+
+def blocks_back_office(path_rule: PathRule) -> bool:
+    return not path_rule.allow and re.search(_BACK_OFFICE, path_rule.pattern) is not None
 
 
 @rule(
@@ -59,52 +55,54 @@ class _Loss(NamedTuple):
     compares=True,
 )
 def group_drops_rules(file: RobotsText) -> Iterator[Problem]:
-    """A named group lets its crawler reach URLs that `*` blocks.
+    """A crawler has its own group, so it can crawl URLs that `User-agent: *` blocks.
 
-    Groups do not inherit: a crawler with a group of its own ignores every rule under `*`. To open a
-    path on purpose, give the group an Allow for it. It is a warning for search and AI crawlers, and for a
-    group that only sets a Crawl-delay. For preview, ad and other crawlers it is a notice. The rule is silent
-    where `*` blocks everything, and for control tokens and crawlers that never obey `*`.
+    Groups do not inherit: a crawler with its own group ignores every rule under `*`. To open a path on
+    purpose, add an Allow for it. This is a warning for search and AI crawlers, and for a group that only sets a
+    Crawl-delay. It is a notice where the difference looks deliberate: `*` blocks the home page, a search
+    crawler's group only allows everything, the group repeats at least three and at least half of the rules, it
+    has narrower versions of them, or it is for image, video or news search. Even then, a missing rule for an
+    admin area is a warning. Rules that block a search crawler's scripts, styles or sitemap are never asked for.
     """
     if not file.robots.named:
         return
-    budget = file.budget()
-    losses = list(_losses(file, budget))
-    copied = sum(line.end - line.start + 1 for loss in losses for line in loss.copy)
-    has_room = copied <= len(file.robots.data) + _ROOM_FOR_COPIES
-    # Of the groups that lose the same rules, the first is the one that the finding stands on.
+    losses = list(_losses(file, file.budget()))
+    # Of the groups that lose the same rules, the finding is on the first.
     losses.sort(
         key=lambda loss: (loss.names[0] not in ("Googlebot", "Bingbot"), "Googlebot-" in loss.names[0])
     )
     for loss in losses:
-        problem = _problem(file, loss)
-        if loss.copy and not problem.minor:
-            problem = problem._replace(options=list(_ways_to_restore(file, loss, has_room, budget)))
-        yield problem
+        back_offices = {rule: url for rule, url in loss.lost.items() if blocks_back_office(rule)}
+        if not (crawlers.feeds_search_or_ai(loss.names[0]) or _only_slows(loss)):
+            yield _problem(file, loss, minor=True)
+        elif not _looks_deliberate(file, loss):
+            yield _problem(file, loss, minor=False)
+        elif back_offices:
+            yield _problem(file, loss._replace(lost=back_offices), minor=False)
+        else:
+            yield _problem(file, loss, minor=True)
 
 
 def _losses(file: RobotsText, budget: Budget) -> Iterator[_Loss]:
     robots = file.robots
     shared = robots.rules_for(crawlers.DEFAULT)
     blocking = [rule for rule in shared.rules if not rule.allow and rule.line.number not in file.stray]
+    unwanted = {rule for rule, _ in blocked_assets(shared)}
+    unwanted |= {rule for _, _, rule in blocked_sitemaps(file, shared)}
+    for_search = [rule for rule in blocking if rule not in unwanted]
     reported = set()
     try:
-        if not blocking or blocks_everything(shared, budget):
-            return
+        if blocking and blocks_everything(shared, budget):
+            blocking = for_search = list(filter(blocks_back_office, blocking))
         for groups, obeying in file.obeying.items():
-            if groups[0] in reported or groups == robots.groups_for(crawlers.DEFAULT):
+            if not blocking or groups[0] in reported or groups == robots.groups_for(crawlers.DEFAULT):
                 continue
-            own, wanted = robots.rules_of(groups), blocking
-            if "Googlebot" in obeying:
-                needed = needed_by_google(file, shared)
-                wanted = [rule for rule in blocking if rule not in needed]
-            lost = _lost(shared, wanted, own, budget)
+            wanted = for_search if any(map(crawlers.may_be_search, obeying)) else blocking
+            lost = _lost(shared, wanted, robots.rules_of(groups), budget)
             names = [name for name in obeying if _would_obey_star(name)] if lost else []
             if names and not any(file.meant_as_rule(line) for group in groups for line in group.records):
                 reported.add(groups[0])
-                yield _Loss(
-                    groups, _worth_naming(file, names), lost, _lines_to_copy(shared, own, lost, budget)
-                )
+                yield _Loss(groups, _worth_naming(file, names), lost)
     except Undecided:
         return
 
@@ -142,162 +140,76 @@ def _lost(shared: RuleSet, blocking: list[PathRule], own: RuleSet, budget: Budge
     return lost
 
 
-def _problem(file: RobotsText, loss: _Loss) -> Problem:
-    robots, names, lost = file.robots, loss.names, loss.lost
-    ranked = sorted(lost, key=lambda rule: rule.pattern.rstrip("*$") != lost[rule] or "//" in lost[rule])
-    first, example = ranked[0], lost[ranked[0]]
-    rules = join([robots.cite(rule.line) for rule in ranked[:3]] + [""] * (len(lost) - 3), most=3)
-    heading = robots.heading_for(names[0])
-    assert heading
-    who = join([_introduced(file, name) for name in names])
-    minor = not (crawlers.feeds_search_or_ai(names[0]) or _only_slows(loss))
-    advice = f"repeat {loss.those} here"
-    if not loss.copy:
-        advice += " and remove the Allow that opens everything"
-    if minor:
-        advice = f"nothing to do if this is meant; otherwise {advice}"
-    else:
-        advice += f", or {loss.or_meant(file)}"
-    return Problem(
-        heading.span,
-        f'{who} may fetch {example}, as groups do not inherit and this one lacks {rules} from "*"',
-        advice,
-        related=file.related(first.line, "blocked for other crawlers"),
-        minor=minor,
-        merge_key=("inheritance", *(rule.line.number for rule in lost)),
-        facts=[(name.lower(), rule.pattern) for name in names[:_MOST_TOLD_APART] for rule in lost],
-    )
-
-
-def _introduced(file: RobotsText, name: str) -> str:
-    heading = file.robots.heading_for(name)
-    if heading is None or file.robots.token_for(name) == name.lower():
-        return name
-    return f"{name} (which answers to {quote(heading.value)})"
-
-
 def _only_slows(loss: _Loss) -> bool:
     """Whoever sets a delay, and blocks nothing, hardly means to open more."""
-    body = [line for group in loss.groups for line in group.body]
-    has_delay = any(line.name.lower() == b"crawl-delay" for line in body)
     is_preview = all(crawlers.purpose_of(name) in ("social", "ads") for name in loss.names)
-    return has_delay and not is_preview and not any(group.rule_lines for group in loss.groups)
+    return loss.has_delay and not is_preview and not any(group.rule_lines for group in loss.groups)
 
 
-def _lines_to_copy(shared: RuleSet, own: RuleSet, lost: dict[PathRule, str], budget: Budget) -> list[Line]:
-    """The lost rules, and the exceptions to them that open nothing which the group itself blocks."""
-    if any(
-        (opener := own.decide(url)) and len(opener.pattern) >= len(rule.pattern) for rule, url in lost.items()
-    ):
-        return []  # a copy would lose to the group's own Allow
-    copied = RuleSet(lost)
-    exceptions = [
-        rule
-        for rule in shared.rules
-        if rule.allow and not rule.matches_everything and not own.has(rule.key)
-        if find_witness(rule.glob, copied, False, budget) and not find_witness(rule.glob, own, False, budget)
-    ]
-    return sorted({rule.line for rule in (*lost, *exceptions)})
+def _looks_deliberate(file: RobotsText, loss: _Loss) -> bool:
+    shared, own = file.robots.rules_for(crawlers.DEFAULT), file.robots.rules_of(loss.groups)
+    if not shared.allows("/") or not shared.allows(EVERY_URL):
+        return True
+    if all(re.search(_SPECIAL_INDEX, name) for name in loss.names):
+        return True
+    is_for_ai = any(crawlers.purpose_of(name) in crawlers.AI_PURPOSES for name in loss.names)
+    has_rules = any(group.rule_lines for group in loss.groups)
+    if has_rules and all(rule.allow and rule.matches_everything for rule in own.rules):
+        return not is_for_ai and not loss.has_delay
+    blocking = {rule.key for rule in shared.rules if not rule.allow}
+    if sum(map(own.has, blocking)) >= max(_FEWEST_REPEATED, len(blocking) / 2):
+        return True
+    lost = RuleSet(loss.lost)
+    narrowed = {lost.decide(rule.glob) for rule in own.rules if not rule.allow}
+    return narrowed.issuperset(loss.lost)
 
 
-def _ways_to_restore(file: RobotsText, loss: _Loss, has_room: bool, budget: Budget) -> Iterator[Advice]:
-    robots, group = file.robots, loss.groups[0]
-    obeying = {name.lower() for name in file.obeying[loss.groups]} | group.tokens.keys()
-
-    def only_blocks(agent: str, now: str) -> bool:
-        return now == "blocked" and agent in obeying
-
-    anchor = max([*group.agents[-1:], *(group.rule_lines or group.body)[-1:]])
-    copy = Fix(
-        False,
-        'copy the rules from "*"',
-        (file.insertion(anchor, file.newline.join(map(file.content, loss.copy))),),
+def _problem(file: RobotsText, loss: _Loss, *, minor: bool) -> Problem:
+    robots, names, lost = file.robots, loss.names, loss.lost
+    # The best example is an admin area, and then a rule that is a URL as it is written.
+    first = min(
+        lost, key=lambda rule: (not blocks_back_office(rule), rule.pattern.rstrip("*$") != lost[rule])
     )
-    if not any(own.body for own in loss.groups):
-        advice = f"remove the group, or repeat {loss.those} here"
-        # An empty group is often a ban that lost its rule, but that is no guess to make for a search engine.
-        if "*" not in obeying and all(crawlers.purpose_of(name) != "search" for name in obeying):
-            advice = (
-                f"to shut it out, add {spell(file.language, 'Disallow', '/')} to this group; else {advice}"
-            )
-        yield Advice(advice, copy, may_change=only_blocks, by_hand=True)
-        return
-    if clash := _beaten_allow(file, loss, budget) or _narrowed(file, loss):
-        yield Advice(
-            f"repeat {loss.those} here, but mind that {clash}; or {loss.or_meant(file)}",
-            copy,
-            may_change=only_blocks,
-            by_hand=True,
-        )
-        return
-    headings = [line for line in group.agents if line != group.tokens.get("*")]
-    if len(loss.copy) > _FEW and not file.language.keys and _can_share(file, loss, budget):
-        stars = [
-            shared.tokens["*"] for shared in robots.groups_for(crawlers.DEFAULT) if shared not in loss.groups
-        ]
-        names = file.newline.join(map(file.content, headings))
-        fix = Fix(
-            False, 'add the name to the group for "*"', tuple(file.insertion(star, names) for star in stars)
-        )
-        added = quote(file.content(headings[0])) if len(headings) == 1 else "this group's User-agent lines"
-        where = f"line {robots.place(stars[0])}" if len(stars) == 1 else "each such line"
-        advice = f'add {added} below "User-agent: *" ({where}), so that both groups apply; or {loss.or_meant(file)}'
-        yield Advice(advice, fix, may_change=only_blocks)
-    yield Advice(
-        f"repeat {loss.those} here, or {loss.or_meant(file)}",
-        copy,
-        may_change=only_blocks,
-        by_hand=not has_room,
+    heading = robots.heading_for(names[0])
+    assert heading
+    if len(names) > 1:
+        cause = f"{join(names, most=3)} have their own group, so they ignore"
+    elif robots.token_for(names[0]) == names[0].lower():
+        cause = f"{names[0]} has its own group, so it ignores"
+    else:
+        cause = f"{names[0]} obeys the group for {quote(heading.value)}, so it ignores"
+    problem = Problem(
+        heading.span,
+        f'{cause} {count(len(lost), "rule")} under "User-agent: *" and can crawl {shorten(lost[first], 60)}',
+        related=file.related(first.line, "blocked for other crawlers"),
+        minor=minor,
+        merge_key=("inheritance", *(rule.line.number for rule in lost if not minor)),
+        facts=[(name.lower(), rule.pattern) for name in names[:_MOST_TOLD_APART] for rule in lost],
     )
+    if minor:
+        return problem._replace(help="if that is not intended, copy the missing rules into this group")
+    return _with_advice(problem, file, loss)
 
 
-def _beaten_allow(file: RobotsText, loss: _Loss, budget: Budget) -> str:
-    """Where a copied rule would block what the group opens on purpose."""
-    robots = file.robots
-    allows = [
-        rule for rule in robots.rules_of(loss.groups).rules if rule.allow and not rule.matches_everything
-    ]
-    # A folder of styles or scripts is the worst to lose, so that is the one to name.
-    allows.sort(key=lambda rule: not _ASSETS.search(rule.pattern))
-    folders = RuleSet(rule for rule in loss.lost if rule.pattern.endswith("/"))
-    try:
-        for copied, allow in product((folders, RuleSet(loss.lost)), allows):
-            longer = partial(_is_longer, len(allow.pattern))
-            url = find_witness(allow.glob, copied, False, budget.share(QUESTION_STEPS), worth_trying=longer)
-            if url and (winner := copied.decide(url)) and longer(winner):
-                return f"{robots.cite(winner.line)} would then win over {robots.cite(allow.line)}"
-    except Undecided:
-        return "they may win over this group's Allow lines"
-    return ""
-
-
-def _narrowed(file: RobotsText, loss: _Loss) -> str:
-    """Where the group has a narrower form of a lost rule, which suggests that the rest is open on purpose."""
-    copied = RuleSet(loss.lost)
-    for own in file.robots.rules_of(loss.groups).rules:
-        if not own.allow and (wider := copied.decide(own.glob)):
-            return (
-                f"{file.robots.cite(own.line)} may be narrower than {file.robots.cite(wider.line)} on purpose"
-            )
-    return ""
-
-
-def _is_longer(length: int, rule: PathRule) -> bool:
-    return len(rule.pattern) > length
-
-
-def _can_share(file: RobotsText, loss: _Loss, budget: Budget) -> bool:
-    """Whether obeying `*` as well says the same as a copy of the lost rules."""
-    robots = file.robots
-    stars, own, lines = robots.groups_for(crawlers.DEFAULT), robots.rules_of(loss.groups), set(loss.copy)
-    shared = robots.rules_of(stars)
-    # A Crawl-delay under `*` would come along.
-    if any(len(group.body) > len(group.rule_lines) for group in stars):
-        return False
-    copy = RuleSet(rule for rule in shared.rules if rule.line in lines)
-    try:
-        return mean_the_same(
-            JoinedRuleSet([own, shared]), JoinedRuleSet([own, copy]), budget.share(4 * QUESTION_STEPS)
+def _with_advice(problem: Problem, file: RobotsText, loss: _Loss) -> Problem:
+    """There is no automatic fix, as only the author knows which rules the crawler should have."""
+    shared = file.robots.rules_for(crawlers.DEFAULT)
+    is_for_search = any(map(crawlers.may_be_search, loss.names))
+    # An empty group is often a ban that lost its rule, but that is no guess to make for a search engine.
+    if not is_for_search and not any(group.body or "*" in group.tokens for group in loss.groups):
+        ban = spell(file.language, "Disallow", "/")
+        return problem._replace(help=f"the group is empty; if it is meant as a ban, add {ban}")
+    lost = RuleSet(loss.lost)
+    has_exceptions = any(rule.allow and lost.decide(rule.glob) for rule in shared.rules)
+    may_lose_assets = is_for_search and any(map(may_block_assets, loss.lost))
+    if len(loss.lost) <= _MOST_SPELLED_OUT and not has_exceptions and not may_lose_assets:
+        paths = [decode(rule.line.value) for rule in loss.lost]
+        return problem._replace(options=[Advice("", AddRule("Disallow", paths, last_line(loss.groups[0])))])
+    if all(map(blocks_back_office, loss.lost)):
+        return problem._replace(
+            help='copy the rules for admin areas from "*" into this group, with their Allow lines'
         )
-    except Undecided:
-        return False
+    advice = 'copy the rules from "*" into this group'
+    if is_for_search and any(map(may_block_assets, shared.rules)):
+        advice += ", except any that block scripts or styles"
+    return problem._replace(help=advice)

@@ -25,6 +25,12 @@ _REGEX = (
     rb"|\(\.[*+]\)|/\.\+"
 )
 _HOST = rb"(?i)https?://[^/?]*|www\.[^/?]*|[a-z0-9.-]+\.(?:com|org|net|gov|edu|(?!js|do|py)[a-z]{2})(?=/)|\.{1,2}(?=/)"
+# A host with no path: `preview.example.com`, `*.example.co.uk`, `beta.*/`.
+_HOST_ALONE = (
+    rb"(?i)(?:\*?\.)?(?:[\w-]+\.)+(?:com|org|net|gov|edu|info|biz|io|co|dev|app|ai|xyz|cloud|site|tech|(?:com?|org)\.\w\w)(?::\d+)?/?\*?"
+    rb"|(?:[\w-]+\.){2,}(?!js|do|py|gz|md|ts|pl|sh|db|rb)[a-z]{2}/?\*?"
+    rb"|(?:[\w-]+\.)+\*/\*?|(?:www|beta|dev|test|staging|preview|canary)\.\*"
+)
 _NO_PATHS = (b"/all", b"/none", b"/everything", b"/nothing", b"/yes", b"/no", b"/true", b"/false")
 _SENSITIVE = (
     rb"(?i)/\.(?:env|git|svn|htpasswd|ssh|aws)\b|\.(?:sql|bak|dump|sqlite3?|pem)(?![a-z])"
@@ -45,43 +51,58 @@ def _example(path: str) -> str:
     merges_from=HABIT,
 )
 def path_missing_slash(file: RobotsText) -> Iterator[Problem]:
-    """A path starts with neither `/` nor `*`.
+    """A path does not start with `/` or `*`.
 
-    Rules are matched against the path of a URL, which always starts with `/`. This rule never
-    matches, and nor does one that gives a full URL. It is a notice where other rules already do its job.
+    Rules are matched against the path of a URL, which always starts with `/`. So `admin/`, an absolute URL
+    and a host name match nothing. Each host has its own robots.txt. It is a warning for an Allow and for
+    another host. It is a notice where other rules already have the same effect, and for `Allow: .js` where no
+    rule blocks a likely folder of scripts.
     """
     for line in (*file.paths, *file.literal_starts):
-        if line.kind in (ALLOW, DISALLOW) and line.value[:1] not in b"/*":
-            value = file.robots.data[line.value_span[0] : line.content_end]
-            is_url = b"://" in value[:9]
-            what = "is a full URL, not a path" if is_url else 'does not start with "/"'
+        if line.kind not in (ALLOW, DISALLOW) or line.value[:1] == b"/":
+            continue
+        value = file.robots.data[line.value_span[0] : line.content_end]
+        host, meant = _with_slash(value)
+        if re.fullmatch(_HOST_ALONE, value[:300]) or (host and _is_elsewhere(file, host)):
             yield Problem(
                 line.value_span,
-                f"{quote(value)} {what}, so it matches no URL and {_verb(line)} nothing",
-                *_adding_slash(file, line, value),
-                minor=file.holds_anyway(line, line.kind == ALLOW, _with_slash(value)[1]),
-                merge_key=("slash", is_url),
+                f"{quote(value, 60)} names a host, but rules match only paths, so it {_verb(line)} nothing",
+                "remove the line, and put the rule in the robots.txt of the host that it is for",
+                mild=True,
+                merge_key="host",
+            )
+        elif line.value[:1] != b"*":
+            is_url = b"://" in value[:9]
+            what = "is an absolute URL, not a path" if is_url else 'does not start with "/"'
+            yield Problem(
+                line.value_span,
+                f"{quote(value, 60)} {what}, so it {_verb(line)} nothing",
+                *_adding_slash(line, meant),
+                minor=file.holds_anyway(line, line.kind == ALLOW, meant) or _is_idle_allow(file, line),
+                mild=line.kind == ALLOW,
+                merge_key=("slash", is_url, line.kind),
             )
 
 
-def _adding_slash(file: RobotsText, line: Line, value: bytes) -> tuple[str, Fix | None]:
-    host, meant = _with_slash(value)
-    if host and _is_elsewhere(file, host):
-        return (
-            f"a robots.txt governs its own host alone; if this site is not {quote(host)}, "
-            "put the path in that host's file",
-            None,
-        )
+def _is_idle_allow(file: RobotsText, line: Line) -> bool:
+    """`Allow: .js` is pasted as a precaution, whether or not a rule blocks scripts."""
+    if line.kind != ALLOW or line.value.rstrip(b"*$") not in (b".js", b".css"):
+        return False
+    return not file.may_block_assets
+
+
+def _adding_slash(line: Line, meant: bytes) -> tuple[str, Fix | None]:
     if re.search(_REGEX, meant):
         return 'write a path that starts with "/"; only "*" and a final "$" are special in it', None
     # Turning a dead line into a rule for the whole site is no guess to make for anyone.
     if meant.rstrip(b"*") == b"/" or meant.lower() in _NO_PATHS:
-        return 'write a path, or remove the line; "/" alone is the whole site', None
+        return 'write the path that you mean; "/" alone is the whole site', None
     if len(line.value.split()) > 1:
         return 'write one path that starts with "/", with %20 for a space', None
-    is_word = line.kind == DISALLOW and re.fullmatch(rb"/[\w-]+", meant)
-    caution = ", and mind that it blocks every URL that starts so" if is_word else ""
-    return f"write {in_full(meant)}{caution}", rewrite(line.value_span, meant)
+    advice = f"write {in_full(meant)}"
+    if line.kind == DISALLOW and re.fullmatch(rb"/[\w-]+", meant):
+        advice += " if every URL that starts with that should be blocked"
+    return advice, rewrite(line.value_span, meant)
 
 
 def _is_elsewhere(file: RobotsText, host: str) -> bool:
@@ -121,10 +142,10 @@ def _with_slash(value: bytes) -> tuple[str, bytes]:
     merges_from=HABIT,
 )
 def path_has_space(file: RobotsText) -> Iterator[Problem]:
-    """A path has a space or a tab.
+    """A path contains a space or a tab.
 
-    Crawlers send a space as `%20`, and Google does not encode the one in a rule, so the rule matches
-    no URL. A line takes one path. It is a notice where other rules already do its job.
+    Crawlers send a space as `%20`, and Google does not encode the space in a rule, so the rule matches no
+    URL. Each line takes one path. It is a notice where other rules already have the same effect.
     """
     for line in file.paths:
         words = line.value.split()
@@ -132,7 +153,7 @@ def path_has_space(file: RobotsText) -> Iterator[Problem]:
             continue
         fix: Fix | None = None
         if words[1] in (b"/*", b"-") or words[1].startswith((b"//", b"(", b"<", b"--", b";")):
-            advice = 'start a comment with "#"; write a space in a URL as %20'
+            advice = 'start the comment with "#"'
         elif all(word[:1] in b"/*" and word.strip(b"/*$") for word in words):
             advice = file.language.one_path_each
             lines = [line.name + b": " + word.rstrip(b",;") for word in words]
@@ -141,19 +162,17 @@ def path_has_space(file: RobotsText) -> Iterator[Problem]:
             advice = f'{file.language.one_path_each}, and start a comment with "#"'
         elif words[0] == b"/" or words[-1] in (b"/", b"*", b"$"):
             meant = b"".join(words) if len(words) == 2 else b""
-            advice = "remove the space, or write it as %20 if the URL has one"
+            advice = "remove the space"
             fix = rewrite(line.value_span, meant) if meant.strip(b"/*$") else None
         # Beside a mark, a space is more likely a typo than a part of the URL.
         elif re.search(rb"[*?&]\s+[^\s*]|[^\s*]\s+[?&=]", line.value):
-            advice = (
-                f"remove the space, as in {in_full(b''.join(words))}; write it as %20 only if the URL has one"
-            )
+            advice = f"remove the space, as in {in_full(b''.join(words))}"
         else:
             meant = line.value.replace(b" ", b"%20").replace(b"\t", b"%09")
             advice, fix = f"write {in_full(meant)}", rewrite(line.value_span, meant)
         yield Problem(
             line.value_span,
-            f"{quote(line.value)} has a space, but no URL does, so it {_verb(line)} nothing",
+            f"{quote(line.value, 60)} {_verb(line)} nothing, because crawlers send a space as %20",
             advice,
             fix,
             minor=fix is not None and file.holds_anyway(line, line.kind == ALLOW, fix.edits[0].replacement),
@@ -172,8 +191,9 @@ def path_has_space(file: RobotsText) -> Iterator[Problem]:
 def comment_in_path(file: RobotsText) -> Iterator[Problem]:
     """A `#` cuts a path short.
 
-    `#` starts a comment anywhere, so `Disallow: /#/private` is `Disallow: /`. Crawlers never send the
-    part of a URL after `#`, so no rule can tell such pages apart.
+    `#` starts a comment anywhere on a line, so `Disallow: /#/private` means `Disallow: /`. Crawlers never
+    send the part of a URL after `#`, so no rule can match it. It is a notice where other rules already cover
+    the shorter path.
     """
     data = file.robots.literal
     for line in file.paths:
@@ -184,7 +204,8 @@ def comment_in_path(file: RobotsText) -> Iterator[Problem]:
             yield Problem(
                 (line.content_end, line.content_end + 1 + len(b"".join(rest.split()[:1]))),
                 f'"#" starts a comment, so crawlers read this rule as {quote(file.content(line))}',
-                'no rule can match what follows "#": remove that part to keep the shorter rule, or remove the line',
+                'remove the line unless you want that shorter rule; no rule can match what follows "#"',
+                minor=file.holds_anyway(line, line.kind == ALLOW, line.value),
                 merge_key="fragment",
             )
 
@@ -197,9 +218,10 @@ def comment_in_path(file: RobotsText) -> Iterator[Problem]:
     hides=("misplaced-dollar", "path-leading-wildcard"),
 )
 def regex_in_path(file: RobotsText) -> Iterator[Problem]:
-    """A path uses regular-expression syntax.
+    """A path uses regular expression syntax.
 
-    Only `*` and a final `$` are special. Classes, escapes, alternatives and `^` are matched as plain text.
+    Only `*` and a final `$` are special. Character classes, escapes, alternatives and `^` are matched as
+    plain text.
     """
     for line in file.paths:
         if line.value.translate(None, b"[\\(+^") != line.value and (match := re.search(_REGEX, line.value)):
@@ -207,24 +229,24 @@ def regex_in_path(file: RobotsText) -> Iterator[Problem]:
             yield Problem(
                 (start + match.start(), start + match.end()),
                 f"crawlers match {quote(match[0])} as plain text, not as a regular expression",
-                'use "*" for any text and "$" for the end, and a rule for each alternative',
+                'rewrite the path with only "*" for any text and "$" for the end',
             )
 
 
 @rule("misplaced-dollar", WARNING, bad=_example("/*.pdf$/"), good=_example("/*.pdf$"), merges_from=HABIT)
 def misplaced_dollar(file: RobotsText) -> Iterator[Problem]:
-    """A `$` stands before the end of a path.
+    """A `$` is not at the end of a path.
 
-    It marks the end of the URL only as the last character. Anywhere else it matches a dollar sign. It is a notice
-    in the middle of a word, as in `/ctl00$Main`, where URLs do have one.
+    It marks the end of the URL only as the last character. Anywhere else it matches a dollar sign. It is a
+    notice in the middle of a word, as in `/ctl00$Main`, because such URLs exist.
     """
     for line in file.paths:
         if (index := line.value.find(b"$", 0, -1)) >= 0:
             start = line.value_span[0] + index
             yield Problem(
                 (start, start + 1),
-                f'"$" ends a URL only as the last character, so {quote(line.value)} needs a real "$" in the URL',
-                'move it to the end or remove it; if the URL does have a "$" there, suppress this finding',
+                f'"$" is special only as the last character, so {quote(line.value, 60)} needs a "$" in the URL',
+                'remove the "$" unless the URL has one there',
                 minor=re.search(rb"\$[^\w({]", line.value) is None,
                 merge_key="dollar",
             )
@@ -232,9 +254,10 @@ def misplaced_dollar(file: RobotsText) -> Iterator[Problem]:
 
 @rule("bad-percent-escape", WARNING, bad=_example("/sale/50%off"), good=_example("/sale/50%25off"))
 def bad_percent_escape(file: RobotsText) -> Iterator[Problem]:
-    """A `%` starts no escape, or escapes a letter or a digit.
+    """A `%` is not followed by two hex digits, or encodes a letter or a digit.
 
-    Google decodes nothing: `/%61dmin` does not match `/admin`, and `/50%off` does not match `/50%25off`.
+    Google does not decode paths: `/%61dmin` does not match `/admin`, and `/50%off` does not match
+    `/50%25off`.
     """
     # A rule is a prefix, so `/%` and `/*%2*` match the escapes that go on from there.
     broken = rb"(?i)%(?:3[0-9]|[46][1-9a-f]|[57][0-9a])|%(?![0-9a-f]{2}|[0-9a-f]?(?:\*|$))"
@@ -248,17 +271,17 @@ def bad_percent_escape(file: RobotsText) -> Iterator[Problem]:
                 )
                 advice = f"write {plain}"
             else:
-                message = 'this "%" starts no escape, so the rule misses URLs where it is sent as "%25"'
-                advice = 'write "%25" for a percent sign, or complete the escape'
+                message = 'this "%" is not an escape, so the rule misses URLs where it is sent as "%25"'
+                advice = 'write "%25" for a percent sign'
             yield Problem((start + match.start(), start + match.end()), message, advice)
 
 
 @rule("path-leading-wildcard", NOTICE, bad=_example("*.pdf$"), good=_example("/*.pdf$"), merges_from=HABIT)
 def path_leading_wildcard(file: RobotsText) -> Iterator[Problem]:
-    """A path starts with `*`.
+    """A path starts with `*` instead of `/`.
 
-    Google accepts it, but the grammar of RFC 9309 wants `/` first, and strict parsers skip the rule.
-    Mind that `*/print` also matches `/print`, which `/*/print` does not.
+    Google accepts this, but RFC 9309 requires `/` first, and strict parsers skip the rule. Note that
+    `*/print` also matches `/print`, and `/*/print` does not.
     """
     wild = [line for line in file.paths if line.value[:1] == b"*"]
     budget = file.budget()
@@ -267,12 +290,12 @@ def path_leading_wildcard(file: RobotsText) -> Iterator[Problem]:
         safe = file.comparable and _anchors_safely(file, file.group_of.get(line.number), line, budget)
         advice = f"write {in_full(meant)}"
         if not safe and (top := line.value.lstrip(b"*")).startswith(b"/"):
-            advice += f", and add {in_full(top)} to cover the top level too"
+            advice += f", plus {in_full(top)} for the top level"
         elif not safe and file.comparable:
-            advice += "; one character longer, it may then beat a rule that it loses to now"
+            advice += "; that is longer, so it can win over other rules"
         yield Problem(
             line.value_span,
-            f'{quote(line.value)} starts with "*"; Google accepts that, but strict crawlers want "/" and skip the rule',
+            f'{quote(line.value, 60)} starts with "*", which Google accepts but strict crawlers skip',
             advice,
             rewrite(line.value_span, meant, safe=True) if safe else None,
             merge_key=("wildcard", safe),
@@ -293,14 +316,14 @@ def _anchors_safely(file: RobotsText, group: Group | None, line: Line, budget: B
 
 @rule("sensitive-path", OFF, bad=_example("/backups/db.sql"), good=_example("/admin/"))
 def sensitive_path(file: RobotsText) -> Iterator[Problem]:
-    """A rule advertises secrets, backups or dumps.
+    """A rule reveals the path of secrets, backups or dumps.
 
-    Anyone can read robots.txt, and it stops nobody who does not choose to obey.
+    Anyone can read robots.txt, and it stops only crawlers that choose to obey it.
     """
     for line in file.paths:
         if re.search(_SENSITIVE, line.value):
             yield Problem(
                 line.value_span,
-                f"{quote(line.value)} tells everyone where to look, and robots.txt keeps no attacker out",
-                "remove the rule, and take the files off the server or put them behind a login",
+                f"{quote(line.value)} tells everyone where to look, and attackers ignore robots.txt",
+                "put the files behind a login instead of listing them here",
             )

@@ -35,50 +35,40 @@ _VALUES = {
     b"content-usage": (_LABELS % (_USAGE, _USAGE), 'labels such as "train-ai=n"'),
     b"license": (rb"(?i)https?://[^\s/]\S*", 'an absolute URL, such as "https://example.com/license.xml"'),
 }
-_OBSOLETE = {
-    b"host": "redirect the other hosts to the main one instead",
-    b"request-rate": "use Crawl-delay for the crawlers that read it",
-    b"visit-time": "answer with 429 or 503 when the server is busy",
-}
+_KEEP_FOR_OTHERS = "keep the line only if the other crawlers of this group need it"
+_OBSOLETE = (b"host", b"request-rate", b"visit-time")
 
 
 @rule("noindex-directive", WARNING, bad="User-agent: *\nNoindex: /drafts/", good=GOOD)
 def noindex_directive(file: RobotsText) -> Iterator[Problem]:
-    """Noindex, Nofollow or Noarchive stands in robots.txt.
+    """The file uses Noindex, Nofollow or Noarchive.
 
-    They do nothing here. Disallow is no substitute: a blocked page can still be listed in search
-    results, and a crawler that may not fetch it never sees its noindex tag. It is a notice where
-    the file blocks the same URLs.
+    Crawlers ignore these in robots.txt. Use a robots meta tag or an `X-Robots-Tag` header instead. Disallow
+    is no substitute: a blocked page can still appear in search results, and a crawler never sees its noindex
+    tag. It is a notice where the file also blocks the same URLs.
     """
     for line in file.others:
         if line.name.lower() in INDEXING_FIELDS:
             word = line.name.lower().decode()
-            advice = (
-                f'send "X-Robots-Tag: {word}" or a robots meta tag, and leave the page crawlable; '
-                "Disallow does not remove a page from search"
-            )
+            advice = f'if these pages need it, send "X-Robots-Tag: {word}" with them instead'
             if is_blocked := file.holds_anyway(line, False, line.value):
-                advice = (
-                    f"{file.how_to_remove(line)}; "
-                    "a Disallow already keeps crawlers off these URLs, though not out of search"
-                )
-            message = f"{quote(line.name)} does nothing in robots.txt, and crawlers skip the line"
+                advice = file.how_to_remove(line)
+            message = f"crawlers ignore {quote(line.name)} in robots.txt"
             yield Problem(line.name_span, message, advice, minor=is_blocked, merge_key="indexing")
 
 
 @rule(
     "crawl-delay-ignored",
-    WARNING,
+    NOTICE,
     bad="User-agent: Googlebot\nCrawl-delay: 10",
     good="User-agent: Bingbot\nCrawl-delay: 10",
     hides=("invalid-value", "long-crawl-delay"),
     compares=True,
 )
 def crawl_delay_ignored(file: RobotsText) -> Iterator[Problem]:
-    """Crawl-delay stands in a group that names a Google crawler.
+    """A group for a Google crawler has a Crawl-delay.
 
-    Google ignores the field. What slows its crawlers is a short spell of 429, 500 or 503 answers. It is
-    a notice where the group is for other crawlers too.
+    Google ignores it and sets its own pace. It slows down when the server is slow or answers 429, 500 or 503.
     """
     for group in file.robots.groups:
         google = [token for token in group.tokens if crawlers.is_googles(token)]
@@ -89,12 +79,11 @@ def crawl_delay_ignored(file: RobotsText) -> Iterator[Problem]:
             # Above the Google line, or below a later run of agents, a delay was meant for those.
             is_for_google = bisect(group.agents, line) == bisect(group.agents, below[0])
             if line.name.lower() == b"crawl-delay" and is_for_google:
+                is_for_google_alone = set(_slowed_by(group, line)) <= set(google)
                 yield Problem(
                     line.span,
-                    f"{crawlers.canonical(google[0])} ignores Crawl-delay",
-                    f"{file.how_to_remove(line)}; "
-                    "Google sets its own pace, and slows down when the server is slow or busy",
-                    minor=len(google) < len(group.tokens),
+                    f"{crawlers.canonical(google[0])} ignores Crawl-delay and sets its own pace",
+                    file.how_to_remove(line) if is_for_google_alone else _KEEP_FOR_OTHERS,
                     merge_key="delay",
                 )
 
@@ -109,8 +98,9 @@ def crawl_delay_ignored(file: RobotsText) -> Iterator[Problem]:
 def long_crawl_delay(file: RobotsText) -> Iterator[Problem]:
     """A Crawl-delay is a minute or more.
 
-    The value is in seconds. A crawler that obeys 60 fetches 1,440 pages a day at most, so a larger site is
-    never crawled whole. It is a notice where the group is for no search or AI crawler.
+    The value is in seconds. A crawler that obeys 60 fetches at most 1,440 pages a day, so it never finishes a
+    larger site. It is a warning where the delay applies to Bingbot, the major search crawler that obeys it.
+    For other crawlers it is a notice.
     """
     for line in file.others:
         if (
@@ -126,17 +116,18 @@ def long_crawl_delay(file: RobotsText) -> Iterator[Problem]:
         if not names:
             continue
         pages = int(_DAY / float(line.value))
-        who = join(list(map(spelling, names)))
-        if "*" in names and group in file.robots.groups_for("Bingbot"):
-            who = "Bingbot and others that obey it"
-        elif "*" in names:
-            who = "crawlers that obey it"
-        pace = f"{count(pages, 'page')} a day at most" if pages else "less than a page a day"
+        slows_bing = file.robots.token_for("Bingbot") in names
+        who = (
+            "Bingbot"
+            if slows_bing
+            else join([spelling(name) for name in names]).replace("*", "other crawlers")
+        )
+        pace = f"{count(pages, 'page')} a day" if pages else "less than one page a day"
         yield Problem(
             line.value_span,
-            f"a delay of {decode(line.value[:20])} seconds leaves {who} {pace}",
-            f"the value is in seconds; write 10 or less, or {file.how_to_remove(line)}",
-            minor=not any(name in ("*", "msnbot") or crawlers.feeds_search_or_ai(name) for name in names),
+            f"a delay of {decode(line.value[:20])} seconds limits {who} to {pace}",
+            "write 10 or less",
+            minor=not slows_bing,
         )
 
 
@@ -153,8 +144,8 @@ def _slowed_by(group: Group, delay: Line) -> list[str]:
 def invalid_value(file: RobotsText) -> Iterator[Problem]:
     """A Crawl-delay, Clean-param, Content-Signal, Content-Usage or License value is malformed.
 
-    The crawlers that read the field skip a value that they cannot parse. Unknown labels in the two
-    Content records are no fault.
+    Crawlers skip a value that they cannot parse. Unknown labels in Content-Signal and Content-Usage are
+    accepted.
     """
     for line in file.others:
         name = line.name.lower()
@@ -163,22 +154,23 @@ def invalid_value(file: RobotsText) -> Iterator[Problem]:
             if not re.fullmatch(shape, line.value):
                 yield Problem(
                     line.value_span if line.value else line.span,
-                    f"{quote(line.value)} is no valid {FIELDS[name]}, so crawlers skip the line",
+                    f"{quote(line.value)} is not a valid {FIELDS[name]}, so crawlers skip the line",
                     f"write {wanted}",
                 )
 
 
 @rule("obsolete-directive", NOTICE, bad=GOOD + "\nHost: example.com", good=GOOD)
 def obsolete_directive(file: RobotsText) -> Iterator[Problem]:
-    """Host, Request-rate or Visit-time is used.
+    """The file uses Host, Request-rate or Visit-time.
 
-    The large search engines do not read these fields.
+    The major search engines ignore these fields. To choose a host, redirect the others to it. To slow
+    crawlers down, use Crawl-delay or answer 429.
     """
     for line in file.others:
         is_unavoidable = file.language.prints_host and line.name.lower() == b"host"
-        if not is_unavoidable and (advice := _OBSOLETE.get(line.name.lower())):
+        if not is_unavoidable and line.name.lower() in _OBSOLETE:
             yield Problem(
                 line.name_span,
-                f"{quote(line.name)} is obsolete; the large search engines skip it",
-                f"{file.how_to_remove(line)}, and {advice}",
+                f"{quote(line.name)} is obsolete, and the major search engines ignore it",
+                file.how_to_remove(line),
             )

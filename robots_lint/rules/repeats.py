@@ -18,6 +18,7 @@ from robots_lint.text import join, quote
 
 GOOD = "User-agent: *\nDisallow: /admin\nDisallow: /cart"
 _DEAD = ("overridden-rule", "redundant-rule")
+_REPEATED_GROUPS = "repeated groups"  # the rules that such groups repeat are part of the same finding
 # Thousands of agents that each merge one large group with their own would take quadratic time.
 _MOST_COMPARISONS = 2_000_000
 
@@ -48,9 +49,10 @@ def _groups_by_name(file: RobotsText) -> dict[bytes, list[Group]]:
     compares=True,
 )
 def duplicate_group(file: RobotsText) -> Iterator[Problem]:
-    """The same agent heads more than one group.
+    """A crawler has more than one group.
 
-    Google merges the groups. Some crawlers obey only the first or the last, and so do readers.
+    Google merges the groups. Some crawlers obey only the first or the last, and people often edit only one.
+    All repeated groups of a file are reported as one finding.
     """
     first: dict[bytes, tuple[Group, Line]] = {}
     alike: dict[frozenset[bytes], Group] = {}
@@ -60,7 +62,7 @@ def duplicate_group(file: RobotsText) -> Iterator[Problem]:
         twin = alike.setdefault(frozenset(names), group)
         if repeated:
             earlier = first[repeated[0]][1]
-            agents = join([quote(names[name].value) for name in repeated])
+            agents = join([quote(names[name].value, 40) for name in repeated], most=2)
             if twin is group:
                 fix = _drop_names(file, group, repeated, first)
             else:
@@ -69,10 +71,10 @@ def duplicate_group(file: RobotsText) -> Iterator[Problem]:
                 names[repeated[0]].span,
                 f"{agents} already {'has' if len(repeated) == 1 else 'have'} a group "
                 f"at line {file.robots.place(earlier)}; Google merges the groups, but some crawlers obey only one",
-                "keep all of an agent's rules in one group",
+                "keep each crawler's rules in one group",
                 fix,
                 related=file.related(earlier, "first group"),
-                merge_key=group,
+                merge_key=_REPEATED_GROUPS,
             )
         for name, line in names.items():
             first.setdefault(name, (group, line))
@@ -148,10 +150,10 @@ def _repeats(file: RobotsText, opposite: bool) -> dict[Line, tuple[Line, bool]]:
 
 @rule("duplicate-rule", NOTICE, bad=GOOD + "\nDisallow: /admin", good=GOOD, hides=_DEAD, compares=True)
 def duplicate_rule(file: RobotsText) -> Iterator[Problem]:
-    """The same rule stands twice for the same agent.
+    """A crawler has the same rule twice.
 
-    The second changes nothing, and someone who removes one of them will think that the rule is gone.
-    Groups for the same agent count as one.
+    The second changes nothing, and someone who removes one copy will think that the rule is gone. Groups for
+    the same crawler count as one.
     """
     repeats = _repeats(file, opposite=False)
     # Without any rule, a group would run on into the next one.
@@ -161,28 +163,29 @@ def duplicate_rule(file: RobotsText) -> Iterator[Problem]:
         if group.rule_lines and all(line in repeats for line in group.rule_lines)
     }
     for line, (earlier, for_all) in repeats.items():
+        group = file.group_of[line.number]
         advice, fix = f"remove this {file.language.entry}", None
         if not for_all:
-            advice = "other agents of this group need the rule, so name the repeated agent in one group only"
+            advice = "name the crawler in only one of the two groups"
         elif line in last_rules:
             advice = "remove this group, which adds nothing"
         else:
             fix = Fix(True, "remove the line", (file.removal(line),))
         yield Problem(
             line.span,
-            f"{quote(file.content(line))} repeats line {file.robots.place(earlier)}, so it changes nothing",
+            f"{quote(file.content(line), 70)} repeats line {file.robots.place(earlier)}, so it changes nothing",
             advice,
             fix,
             related=file.related(earlier, "first given"),
-            merge_key=file.group_of[line.number],
+            merge_key="repeated rules" if file.group_of[earlier.number] is group else _REPEATED_GROUPS,
         )
 
 
 @rule("allow-disallow-conflict", WARNING, bad=GOOD + "\nAllow: /admin", good=GOOD, hides=_DEAD, compares=True)
 def allow_disallow_conflict(file: RobotsText) -> Iterator[Problem]:
-    """The same path stands under Allow and Disallow for one agent.
+    """A crawler has both an Allow and a Disallow for the same path.
 
-    Google applies the Allow, whichever comes first. Older crawlers take the first match.
+    Google applies the Allow, whichever comes first. Older crawlers apply the first match.
     """
     if any(line.kind == ALLOW for line in file.paths):
         for line, (earlier, _) in _repeats(file, opposite=True).items():
@@ -206,7 +209,7 @@ def allow_disallow_conflict(file: RobotsText) -> Iterator[Problem]:
 def duplicate_sitemap(file: RobotsText) -> Iterator[Problem]:
     """The same sitemap is listed twice.
 
-    A Sitemap line belongs to no group, so one is enough for every crawler.
+    A Sitemap line belongs to no group, so one is enough for all crawlers.
     """
     if file.robots.template and file.robots.template.branches:
         return
@@ -216,7 +219,7 @@ def duplicate_sitemap(file: RobotsText) -> Iterator[Problem]:
         if earlier is not line:
             yield Problem(
                 line.span,
-                f"this sitemap is already listed at line {file.robots.place(earlier)}, which counts for every crawler",
+                f"this sitemap is already listed at line {file.robots.place(earlier)}, which all crawlers read",
                 f"remove this {file.language.entry}",
                 Fix(True, "remove the line", (file.removal(line),)),
                 related=file.related(earlier, "first listed"),

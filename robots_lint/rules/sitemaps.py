@@ -20,13 +20,13 @@ _SOME_SITE = "https://example.com"
 
 @rule("invalid-sitemap", ERROR, bad="Sitemap: /sitemap.xml", good=GOOD, hides=EVERYTHING, merges_from=HABIT)
 def invalid_sitemap(file: RobotsText) -> Iterator[Problem]:
-    """A sitemap is not a whole `http://` or `https://` URL.
+    """A sitemap is not an absolute `http://` or `https://` URL.
 
-    Crawlers do not resolve a relative address here, so they never fetch the sitemap.
+    Crawlers do not resolve a relative URL here, so they never fetch the sitemap.
     """
     for line in file.sitemaps:
         if line in file.wrapped:
-            message = "the sitemap's URL stands on the next line, so crawlers skip both lines"
+            message = "the sitemap's URL is on the next line, so crawlers skip both lines"
             yield Problem(line.span, message, "join the two lines", file.unwrapping(line))
             continue
         value = decode(line.value)
@@ -36,9 +36,9 @@ def invalid_sitemap(file: RobotsText) -> Iterator[Problem]:
         origin = file.site or _SOME_SITE
         advice = f"write the absolute URL, such as {in_full(origin + '/sitemap.xml')}"
         if value[:1] in ("$", "%", "@", "["):
-            advice = "have the build fill in the placeholder, and check the built file"
+            advice = "make the build fill in the placeholder"
         elif several:
-            advice = "give each sitemap a line of its own, and write a space in a URL as %20"
+            advice = "write one URL per Sitemap line, with %20 for a space"
         elif value.startswith("//") or (
             web_host("https://" + value) and "/" in value and "." in value.split("/")[0]
         ):
@@ -46,7 +46,7 @@ def invalid_sitemap(file: RobotsText) -> Iterator[Problem]:
         elif value and ":" not in value:
             advice = f"write the absolute URL, such as {in_full(origin + '/' + value.lstrip('./'))}"
         span = line.value_span
-        message = f"{quote(value)} is not a whole http or https URL, so crawlers do not fetch this sitemap"
+        message = f"{quote(value, 80)} is not an absolute URL, so crawlers do not fetch this sitemap"
         if not value:
             span, message = line.span, "this Sitemap line has no URL, so crawlers skip it"
         yield Problem(span, message, advice, merge_key=("sitemaps", several))
@@ -61,10 +61,10 @@ def invalid_sitemap(file: RobotsText) -> Iterator[Problem]:
     production_only=True,
 )
 def sitemap_local_host(file: RobotsText) -> Iterator[Problem]:
-    """A sitemap is on a host that only a developer can reach.
+    """A sitemap is on a host that crawlers cannot reach.
 
-    That is localhost, a loopback or private address, or a name under `.local` or `.test`. It usually
-    comes from a build with development settings.
+    That is localhost, a loopback or private address, or a name under `.local` or `.test`. It usually comes
+    from a build with development settings.
     """
     for line in file.sitemaps:
         host = web_host(decode(line.value))
@@ -97,9 +97,9 @@ def is_local(host: str) -> bool:
     config='site = "https://example.com"',
 )
 def sitemap_other_host(file: RobotsText) -> Iterator[Problem]:
-    """A sitemap is on another host, scheme or port than the config's `site`.
+    """A sitemap's host, scheme or port differs from `site` in the config.
 
-    That is allowed, but more often an old domain or a staging host. Without `site` the rule is silent.
+    That is allowed, but it is usually an old domain or a staging host. The rule runs only if `site` is set.
     """
     for line in file.sitemaps:
         url = decode(line.value)
@@ -107,7 +107,7 @@ def sitemap_other_host(file: RobotsText) -> Iterator[Problem]:
             yield Problem(
                 line.value_span,
                 f"this sitemap is on {quote(origin_of(url) or url)}, but the site is {quote(file.site)}",
-                "use the site's own address; if the sitemap does live elsewhere, suppress this finding",
+                "use the site's own address, unless the sitemap really is hosted there",
             )
 
 
@@ -122,12 +122,12 @@ def sitemap_other_host(file: RobotsText) -> Iterator[Problem]:
 def missing_sitemap(file: RobotsText) -> Iterator[Problem]:
     """The file has no Sitemap line.
 
-    Crawlers that you have not told about the sitemap in another way must find pages by links alone.
+    Crawlers then find pages only through links, unless you submit the sitemap to them in another way.
     """
     meant = any(intended_field(line.name) == "Sitemap" for line in file.others)
     if not meant and not any(line.kind == SITEMAP for line in file.robots.lines):
         yield Problem(
             TOP,
-            "the file lists no sitemap, so crawlers must find pages by links alone",
+            "the file lists no sitemap, so crawlers find pages only through links",
             f"add {spell(file.language, 'Sitemap', (file.site or _SOME_SITE) + '/sitemap.xml')}",
         )

@@ -33,14 +33,15 @@ _SWITCH = "User-agent: *\n{{% if env {} %}}\nDisallow: /\n{{% endif %}}"
 def file_not_served(serving: Serving) -> Iterator[Problem]:
     """The framework does not serve this file at `/robots.txt`.
 
-    It is in the wrong folder, the config does not enable it, a layout wraps it, a middleware redirects the
-    request, or the site is under a base path. No expectation holds on it. If something else does serve it,
-    name it with `served-by` in the config. It is a notice where something takes `/robots.txt` and cannot be read.
+    The file is in the wrong folder, the config does not enable it, a layout wraps it, a middleware redirects
+    the request, or the site has a base path. Every expectation fails on it, and mistakes in its lines are
+    only notices. If something else does serve it, name the file under `served-by` in the config. It is a
+    notice where code that cannot be analysed handles `/robots.txt`.
     """
     if serving.reason and serving.advice and not serving.rival:
         yield Problem(serving.span, serving.never_served, serving.advice, at=serving.at)
     elif doubt := serving.doubt:
-        message = f"it is not known what crawlers get at /robots.txt: {doubt.reason}"
+        message = f"cannot tell what crawlers get at /robots.txt: {doubt.reason}"
         yield Problem(
             doubt.span,
             message,
@@ -60,15 +61,15 @@ def file_not_served(serving: Serving) -> Iterator[Problem]:
     beside={"hugo.toml": "enableRobotsTXT = true", "layouts/robots.txt": _GOOD},
 )
 def competing_sources(serving: Serving) -> Iterator[Problem]:
-    """Two sources of one site make `/robots.txt`.
+    """Two files in one site produce `/robots.txt`.
 
-    The finding is on the one that loses. Its expectations are judged on the one that wins.
+    The finding is on the file that is not served. Expectations are checked on the one that is.
     """
     if serving.rival and serving.reason:
-        message = f"two sources make /robots.txt, and this one loses: {serving.reason}"
+        message = f"two files produce /robots.txt, and crawlers do not get this one: {serving.reason}"
         yield Problem(serving.span, message, serving.advice)
     elif serving.rival:
-        message = f"two sources make /robots.txt, this one and {shown(serving.rival)}, so both are checked"
+        message = f"this file and {shown(serving.rival)} both produce /robots.txt, so both are checked"
         yield Problem(serving.span, message, serving.advice)
 
 
@@ -81,9 +82,9 @@ def competing_sources(serving: Serving) -> Iterator[Problem]:
     names=("app/robots.ts", "app/robots.ts"),
 )
 def syntax_error(source: Source) -> Iterator[Problem]:
-    """A template or a program cannot be parsed.
+    """A template or a program has a syntax error.
 
-    Its build fails, and nothing is proved about it.
+    Its build fails, and no expectation can be checked on it.
     """
     if error := source.syntax_error:
         yield Problem(
@@ -100,38 +101,40 @@ def syntax_error(source: Source) -> Iterator[Problem]:
     beside={"_config.yml": "url: https://example.com"},
 )
 def unrendered_template(source: Source) -> Iterator[Problem]:
-    """The framework copies a file as it is, template tags and all.
+    """A file has template tags, but the framework serves it without rendering them.
 
-    Crawlers read the tags as plain text, and so do verdicts here. Jekyll renders a file only if it starts
-    with front matter, and other frameworks never render their static folder.
+    Crawlers read the tags as plain text. Jekyll renders a file only if it starts with front matter, and other
+    frameworks never render their static folder.
     """
     tags = source.loose_tags
     if tags and tags.copier:
         yield Problem(
             tags.span,
-            f"{tags.copier} copies this file as it stands, so crawlers read its template tags as plain text",
+            f"{tags.copier} copies this file unchanged, so crawlers read its template tags as plain text",
             f"{tags.cure}, unless another step of the build renders it",
         )
 
 
 @rule("template-syntax", NOTICE, on=Source, bad=_WITH_A_TAG, good=_GOOD)
 def template_syntax(source: Source) -> Iterator[Problem]:
-    """A template is undecided, or nothing shows that a build renders it.
+    """A template's output cannot be worked out, or no build is known to render it.
 
-    Its literal lines are linted as usual. Raise this rule to `error` for built output, and it stops
-    placeholders that were never rendered.
+    Its literal lines are still checked. For built output, raise this rule to `error` to catch placeholders
+    that were never rendered.
     """
     if source.kind != TEMPLATE or source.syntax_error:
         return
     if doubts := _doubts(source):
         doubt, environment = next(iter(doubts.items()))
-        message = f"this template is undecided, so only its literal lines are checked: {doubt.reason}"
+        message = (
+            f"cannot tell what this template prints, so only its literal lines are checked: {doubt.reason}"
+        )
         yield Problem(doubt.span, message, f"to prove expectations, {doubt.advice_for(environment)}")
     elif tags := source.loose_tags:
-        effect = "changes no verdict, so everything else is checked"
+        effect = "does not affect its rules"
         if tags.print_rules:
             effect = "is checked branch by branch"
-        advice = "make sure that the build renders it; crawlers would read the tags as plain text"
+        advice = "make sure that the build renders it, or crawlers will read the tags as plain text"
         yield Problem(tags.span, f"this file has template syntax that {effect}", advice)
 
 
@@ -146,8 +149,8 @@ def template_syntax(source: Source) -> Iterator[Problem]:
 def source_undecided(source: Source) -> Iterator[Problem]:
     """A program's rules cannot be known without running it.
 
-    Its literal rules are linted, but nothing is proved about it. Give the value under `[environments]`,
-    or check the built file.
+    Its literal rules are checked, but no expectation can be proved. Set the unknown value under
+    `[environments]` in the config, or check the built file.
     """
     if source.kind in (PLAIN, TEMPLATE) or source.syntax_error:
         return
@@ -175,10 +178,10 @@ def _doubts(source: Source) -> dict[Doubt, str]:
     names=("robots.txt.j2", "robots.txt.j2"),
 )
 def staging_left_open(source: Source) -> Iterator[Problem]:
-    """A switch closes the site in some environment, but not in one called staging or preview.
+    """The source blocks crawlers in some environments, but not in staging or previews.
 
-    A staging site that can be crawled ends up in search, beside the real one. It also fires where the
-    repository's own deploy gives previews the value that opens the site.
+    A staging site that can be crawled ends up in search results beside the real one. This is also reported
+    where the repository's deploy config gives previews the value that opens the site.
     """
     if problem := _opened_by_deploy(source):
         yield problem
@@ -191,11 +194,11 @@ def staging_left_open(source: Source) -> Iterator[Problem]:
         return
     advice = "test for production instead, and close the site in every other environment"
     if closed.is_known_to_be(PRODUCTION):
-        advice = "the test seems to be inverted, as it closes production; turn it round"
+        advice = "invert the condition, as it closes production"
     elif not closed.can_be(STAGING) or explain_build_mode(STAGING, (closed.settings or {}).get(STAGING, ())):
         advice = (
             "every deployed build has the same value there; test one that your host sets for each deployment, "
-            "such as VERCEL_ENV or CONTEXT, and close the site unless it says production"
+            "such as VERCEL_ENV or CONTEXT"
         )
     message = (
         f'the site is closed only when {closed.when}, so an environment called "staging" or "preview" is open'

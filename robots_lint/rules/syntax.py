@@ -15,7 +15,8 @@ from robots_lint.engine.problem import Problem
 from robots_lint.engine.registry import EVERYTHING, HABIT, rule
 from robots_lint.engine.robots_text import RobotsText
 from robots_lint.protocol.fields import INDEXING_FIELDS, intended_field
-from robots_lint.protocol.lines import FIELDS, OTHER, SPELLINGS, UNREADABLE, Line
+from robots_lint.protocol.intent import is_known
+from robots_lint.protocol.lines import AGENT, FIELDS, OTHER, SPELLINGS, UNREADABLE, Line
 from robots_lint.rules.characters import looks_blank
 from robots_lint.sources.source import Source
 from robots_lint.text import decode, in_full, quote
@@ -29,13 +30,19 @@ _SECOND_DIRECTIVE = (
     rb"|" + _NAMES + rb":(?=\s|/|https?:)"
     rb"|(?<![/=])(?:user-agent|crawl-delay):"
 )
+# A field's name with at most one word after it, a name before a path or a URL, or a path.
+_BROKEN_DIRECTIVE = (
+    r"(?i)^\W{0,5}(?:user.?agent|dis+al+ow|allow|sitemap|crawl.?delay)(?:\W*\S*$|\s*[:=])"
+    r"|(?:llow|agent|sitemap)\W{0,3}(?:[/*]|http)|^[/*]\S+$|^/\w"
+)
 
 
 @rule("joined-lines", ERROR, bad="User-agent: * Disallow: /admin", good=GOOD, hides=EVERYTHING)
 def joined_lines(file: RobotsText) -> Iterator[Problem]:
-    """Two directives stand on one line.
+    """Two directives are on one line.
 
-    Crawlers read one directive a line. The second becomes part of the first one's value and is lost.
+    Crawlers read one directive per line, so the second becomes part of the first one's value. It is a notice
+    where the group has the lost rule anyway.
     """
     for line in file.lines:
         # A sitemap's own colon is no reason to compile the pattern.
@@ -56,10 +63,19 @@ def joined_lines(file: RobotsText) -> Iterator[Problem]:
             ]
             yield Problem(
                 (line.content_start + cuts[0], line.content_end),
-                f"crawlers take {quote(parts[1])} for part of the directive before it, and never obey it",
-                "start a new line for each directive",
+                f"two directives are on one line, so {quote(parts[1])} is ignored",
+                "move it to its own line",
                 Fix(False, "split the line", (Edit(*line.span, file.newline.join(lines)),)),
+                minor=_is_banned_anyway(file, line, parts),
             )
+
+
+def _is_banned_anyway(file: RobotsText, line: Line, parts: list[bytes]) -> bool:
+    """In a block list, a name that loses its `Disallow: /` joins the next ban."""
+    group = file.group_of.get(line.number)
+    if line.kind != AGENT or group is None or parts[1:] != [b"Disallow: /"] or line.value[:1] == b"*":
+        return False
+    return not is_known(decode(parts[0].partition(b":")[2].strip())) and (b"disallow", b"/") in group.says
 
 
 def _is_exact(line: Line) -> bool:
@@ -79,10 +95,10 @@ def _google_reads(line: Line) -> str | None:
     hides=EVERYTHING,
 )
 def ambiguous_directive(file: RobotsText) -> Iterator[Problem]:
-    """A field name only starts like a standard one.
+    """A field name starts with the name of a standard field.
 
     Google matches field names by prefix, so it obeys `DisallowAITraining: /` as `Disallow: /`. The same
-    happens where a line lacks its colon and has another further on, as in `Sitemap https://...`.
+    happens where the colon is missing and the line has another one later, as in `Sitemap https://...`.
     """
     for line in file.lines:
         field = None if _is_exact(line) else _google_reads(line)
@@ -102,17 +118,17 @@ def ambiguous_directive(file: RobotsText) -> Iterator[Problem]:
             yield Problem(
                 line.name_span,
                 f"Google matches field names by prefix, and obeys {quote(line.name)} as {read}",
-                f'write "{field}" if that is what you mean; otherwise remove the line',
+                f'remove the line, unless you mean "{field}"',
             )
 
 
 @rule("misspelled-directive", ERROR, bad="User-agent: *\nDissallow: /admin", good=GOOD, merges_from=HABIT)
 def misspelled_directive(file: RobotsText) -> Iterator[Problem]:
-    """A field name is misspelled.
+    """A field name has a typo.
 
-    Google forgives a few typos, such as `Dissallow` and `Useragent`, and skips the line for all others.
-    Other crawlers may forgive none. It is a notice where other rules already do the line's job. In a program,
-    it is a misspelled key, such as `disalow`, which the framework drops.
+    Google accepts a few typos, such as `Dissallow` and `Useragent`, and skips the line for all others. Other
+    crawlers might accept none. It is a notice where other rules already have the same effect. In a program,
+    this reports a misspelled key such as `disalow`, which the framework drops.
     """
     for line in (*file.lines, *file.literal_starts):
         field = None if _is_exact(line) or line.kind == UNREADABLE else intended_field(line.name)
@@ -120,9 +136,9 @@ def misspelled_directive(file: RobotsText) -> Iterator[Problem]:
             forgiven = _google_reads(line) == field
             # `Disallow; /a` is one mistake, not a typo and a missing colon.
             meant = field if line.has_colon or line.name[-1:].isalpha() else field + ":"
-            effect = "Google does not forgive this typo, and crawlers skip the line"
+            effect = "crawlers skip the line"
             if forgiven:
-                effect = "Google forgives this typo, but other crawlers skip the line"
+                effect = "Google accepts it, but other crawlers skip the line"
             yield Problem(
                 line.name_span,
                 f'{quote(line.name)} is a misspelling of "{field}"; {effect}',
@@ -144,14 +160,14 @@ def _misspelled_keys(source: Source) -> Iterator[Problem]:
 
 @rule("missing-colon", WARNING, bad="User-agent: *\nDisallow /admin", good=GOOD, merges_from=HABIT)
 def missing_colon(file: RobotsText) -> Iterator[Problem]:
-    """White space stands where the colon belongs.
+    """A directive has a space instead of its colon.
 
     Google accepts this on a line of exactly two words. Other crawlers skip the line.
     """
     for line in file.lines:
         if not line.has_colon and line.name[-1:].isalpha() and intended_field(line.name):
             colon = line.name_span[1]
-            effect = "Google obeys the line, but other crawlers" if _google_reads(line) else "crawlers may"
+            effect = "Google obeys the line, but other crawlers" if _google_reads(line) else "crawlers"
             yield Problem(
                 line.span,
                 f"no colon after {quote(line.name)}; {effect} skip it",
@@ -173,10 +189,11 @@ def _looks_like_field(line: Line) -> bool:
 
 @rule("invalid-line", ERROR, bad=GOOD + "\n/staff", good=GOOD + "\nDisallow: /staff")
 def invalid_line(file: RobotsText) -> Iterator[Problem]:
-    """No directive can be read from a line.
+    """A line is not a directive, a comment or blank.
 
-    Crawlers skip it. Each line must be `Name: value`, a comment that starts with `#`, or blank. It is a notice
-    for a comment in another language's style.
+    Crawlers skip it. A directive is `Name: value`, and a comment starts with `#`. It is an error where the
+    line looks like a broken rule, a path, a URL or a crawler's name. Other text, such as a sentence without
+    `#`, does no harm and is a notice.
     """
     values = set(file.wrapped.values())  # the line above has the finding
     for line in file.lines:
@@ -186,26 +203,24 @@ def invalid_line(file: RobotsText) -> Iterator[Problem]:
             text = decode(file.content(line))
             if looks_blank(text):
                 continue
-            advice, options = 'write "Name: value", or start the line with "#" to make it a comment', []
-            if text.startswith(("http://", "https://")):
-                advice = f"if this is a sitemap, write {in_full('Sitemap: ' + text)}"
-            elif text.startswith("/") and " " not in text:
-                meant = f"each path needs a field of its own: {in_full('Disallow: ' + text)}"
-                options = [Advice(meant, rewrite(line.span, "Disallow: " + text), by_hand=True)]
-                if not file.comparable:
-                    advice = meant
-            message = f"{quote(text)} is no directive, so crawlers skip the line"
-            is_comment = (
-                text.startswith(("<!--", "//", ";", "/*", "--")) and " " in text and "llow" not in text
-            )
-            yield Problem(
-                line.span,
-                message,
-                advice,
-                options=options,
-                minor=is_comment,
-                merge_key="comment" if is_comment else None,
-            )
+            yield _unreadable(file, line, text)
+
+
+def _unreadable(file: RobotsText, line: Line, text: str) -> Problem:
+    problem = Problem(line.span, f"{quote(text)} is not a directive, so crawlers skip the line")
+    if text.startswith(("http://", "https://")):
+        return problem._replace(help=f"if this is a sitemap, write {in_full('Sitemap: ' + text)}")
+    if text.startswith("/") and " " not in text and not text.startswith("//"):
+        advice = f"to block this path, write {in_full('Disallow: ' + text)}"
+        if not file.comparable:
+            return problem._replace(help=advice)
+        blocking = Advice(advice, rewrite(line.span, "Disallow: " + text), by_hand=True)
+        return problem._replace(help='write it as "Name: value"', options=[blocking])
+    if re.search(_BROKEN_DIRECTIVE, text) or is_known(text):
+        return problem._replace(help='write it as "Name: value"')
+    return problem._replace(
+        help='start the line with "#" to make it a comment', minor=True, merge_key="prose"
+    )
 
 
 @rule(
@@ -216,21 +231,26 @@ def invalid_line(file: RobotsText) -> Iterator[Problem]:
     merges_from=HABIT,
 )
 def unknown_directive(file: RobotsText) -> Iterator[Problem]:
-    """A field is neither standard nor a known extension.
+    """A field is not a standard one or a known extension.
 
     Crawlers skip fields that they do not know. The known extensions are Crawl-delay, Clean-param, Host,
-    Request-rate, Visit-time, Content-Signal, Content-Usage, License, Schemamap and Agentmap. In a
-    program, it is a key that the framework does not know, and drops.
+    Request-rate, Visit-time, Content-Signal, Content-Usage, License, Schemamap and Agentmap. It is a notice
+    where the value is not a path or a URL, as in `Updated: May 2024`. In a program, this reports a key that
+    the framework does not know and drops.
     """
     for line in file.others:
         if _is_unknown(line) and _looks_like_field(line):
-            advice = 'use User-agent, Allow, Disallow or Sitemap, or start the line with "#"'
+            is_note = not re.match(rb"[/*]|https?:", line.value) and not is_known(decode(line.value))
+            advice = "use User-agent, Allow, Disallow or Sitemap"
+            if is_note:
+                advice = 'start the line with "#" to make it a comment'
             if b"sitemap" in line.name.lower():
                 advice = 'write "Sitemap" for every kind of sitemap'
             yield Problem(
                 line.name_span,
-                f"{quote(line.name)} is no known field, so crawlers skip the line",
+                f"{quote(line.name)} is not a known field, so crawlers skip the line",
                 advice,
+                minor=is_note,
                 merge_key=("field", line.name.lower()),
             )
 
@@ -240,5 +260,5 @@ def _unknown_keys(source: Source) -> Iterator[Problem]:
     for span, key, framework, meant in source.dropped_keys:
         if not meant:
             message = f"{framework} does not read the key {quote(key)} here, and drops it with its value"
-            advice = f"remove it, or move its value to a key that {framework} prints"
+            advice = f"move its value to a key that {framework} reads"
             yield Problem(span, message, advice, grave=key.lower() in ("allow", "disallow"))

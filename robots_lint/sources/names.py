@@ -21,9 +21,12 @@ _PROGRAMS = """astro bash c cc cjs coffee cpp cs cshtml cts dart ex exs go h hs 
 _NOT_ROBOTS = [*_PROGRAMS, *"diff md patch php rst snap swp".split()]
 _OUTPUT_FOLDERS = ("dist", ".vercel")  # besides the frameworks' own
 _LIKELY_OUTPUT_FOLDERS = ("build", "output")  # they may hold the build's scripts and templates instead
-_NOT_LIVE_WORDS = (
-    "staging stage stg dev development test testing preview qa uat preprod sandbox local".split()
-)
+_STAGING_WORDS = "staging preprod preproduction nonprod nonproduction uat".split()
+_NOT_LIVE_WORDS = [
+    *_STAGING_WORDS,
+    *"stage stg dev develop development test testing preview qa sandbox local noindex disallow private".split(),
+]
+_NOT_PRODUCTION = r"\b(?:non?|not|pre) ?(?:prod|production|live|public)\b"
 _SAMPLE_FOLDERS = frozenset(
     """example examples examplesite sample samples fixture fixtures testdata test-data test_data
     test tests spec specs e2e mocks snapshots node_modules vendor third_party""".split()
@@ -54,6 +57,11 @@ def is_robots_template(name: str) -> bool:
     if stem in ("robots.txt", "robots.text") and extension in _TEMPLATES:
         return True
     return any(name in framework.template_names for framework in FRAMEWORKS)
+
+
+def is_web_page(name: str, start: bytes) -> bool:
+    """Whether a template that is called just `robots` is a page or a part of one."""
+    return "txt" not in name and re.search(rb"<[a-zA-Z][\w:.-]*[\s>]|@extends\b", start) is not None
 
 
 def may_be_source(path: str) -> bool:
@@ -133,7 +141,15 @@ def is_program(name: str) -> bool:
 
 def says_not_live(name: str) -> bool:
     """Whether the name marks the file as one for a site that should stay out of search."""
-    return any(word in _NOT_LIVE_WORDS for word in words(name.lower()))
+    parts = words(name.lower())
+    if any(word in _NOT_LIVE_WORDS for word in parts):
+        return True
+    return name != ROBOTS_TXT and re.search(_NOT_PRODUCTION, " ".join(parts)) is not None
+
+
+def is_in_staging_folder(path: str) -> bool:
+    """As with `public-staging/`. Words such as dev and test name too many folders to count."""
+    return any(word in _STAGING_WORDS for word in words(os.path.basename(os.path.dirname(path)).lower()))
 
 
 def is_for_staging(source: Source) -> bool:

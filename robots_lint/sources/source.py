@@ -79,6 +79,7 @@ class Serving(NamedTuple):
         False  # the reason or the doubt holds for built output too, as with a middleware
     )
     is_for_another_environment: bool = False
+    is_named_in_code: bool = False  # a route or a server's config may send it, whatever its name
     basis: str = ""  # why it is the one that answers, where that is known
     by_deploy: str = ""  # how the deploy puts it in place; with a doubt, how the deploy may replace it
     elsewhere: tuple[tuple[str, "Serving"], ...] = ()  # the environments in which it is otherwise

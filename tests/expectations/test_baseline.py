@@ -64,7 +64,8 @@ def test_generate_meets_a_baseline(project):
 
 def test_a_staging_file_is_not_to_be_opened(project):
     project.lay({"robots.txt": group(SMALL), "robots.staging.txt": group(["Disallow: /"])})
-    [finding] = project.run("--format=json", "--expect=/ must be allowed for @search").json["findings"]
+    report = project.run("--format=json", "--expect=/ must be allowed for @search", "robots.staging.txt").json
+    [finding] = report["findings"]
     assert "`files`" in finding["help"]
     assert "remove" not in finding["help"]
 

@@ -105,7 +105,7 @@ error[expectation-failed]: /admin/* must be blocked for Googlebot, but /admin/ i
  --> public/robots.txt:5:1
   |
 5 | User-agent: Googlebot
-  | ^^^^^^^^^^^^^^^^^^^^^ Googlebot obeys this group alone, and no rule in it matches
+  | ^^^^^^^^^^^^^^^^^^^^^ Googlebot obeys only this group, and no rule in it matches
   = expected at robots-lint.toml:3
   = help: groups do not inherit from "*"; repeat "Disallow: /admin" (line 2) here
 
@@ -119,8 +119,7 @@ def test_crawlers_that_fail_for_one_reason_share_a_finding(project):
     project.write("robots.txt", CLOSED_ADMIN)
     report = project.run("--format=json", "--expect", "/admin must be allowed for @search").json
     assert len(report["findings"]) == 1
-    assert "Googlebot" in report["findings"][0]["message"]
-    assert "Yeti" in report["findings"][0]["message"]
+    assert "allowed for @search, but" in report["findings"][0]["message"]
     assert len(report["expectations"]) == 10
     assert report["expectations"][0] == {
         "path": "robots.txt",

@@ -69,7 +69,7 @@ def test_the_lock_serves_as_a_base_does(repo, change):
         ("Disallow: /\n\nUser-agent: Bingbot\nDisallow: /admin", "to @search (but not Bingbot) and @social"),
         ("Disallow: /*/", 'every URL that matches "/*/"'),
         ("Disallow: /b", 'every URL that starts with "/b"'),
-        ("Disallow: /*.js$", "blocks scripts or styles for Googlebot"),
+        ("Disallow: /*.js$", "blocks scripts for Googlebot"),
         ("Disallow: /*.xml$", "blocks the sitemap for Googlebot: /sitemap.xml"),
         ("Allow: /admin", "opens /admin to @search and @ai"),
         ("\nUser-agent: GPTBot\nAllow: /", "opens /admin to GPTBot, as a crawler with its own group"),

@@ -37,7 +37,7 @@ def test_a_switch_that_is_rewritten(repo, condition, is_risky):
     ("old", "new", "said"),
     [
         ("'/admin'", "'/cart'", "opens /admin"),
-        ("'/admin'", "'/admin', '/_next/'", "scripts or styles"),
+        ("'/admin'", "'/admin', '/_next/'", "scripts and styles"),
         (", sitemap: 'https://a.com/s.xml'", "", "last Sitemap line"),
         ("'/admin'", "'/admin', '/cart'", None),
     ],

@@ -1,11 +1,12 @@
 """Advice is tried before it is offered."""
 
+import re
 from collections import Counter
 
 import pytest
 
 import robots_lint
-from tests.support import fix, group, lint, real_sites
+from tests.support import fix, group, lint, real_sites, rule_names
 
 STAR = "User-agent: *\n"
 MANY = [f"Disallow: /private-area-{n}/" for n in range(200)]
@@ -34,14 +35,14 @@ def warnings(result):
         (
             STAR + "Disallow: /a\n" + group(["Disallow: /b"], "GTPBot"),
             "misspelled-agent",
-            "GPTBot may fetch /a",
+            "GPTBot has its own group",
         ),
     ],
 )
 def test_a_fix_that_does_harm_becomes_a_caution(text, rule, harm):
     finding = only(text, rule)
     assert finding.fix is None
-    assert finding.help.startswith("fix this with care")
+    assert finding.help.startswith("before you write")
     assert harm in finding.help
 
 
@@ -54,32 +55,31 @@ def test_a_fix_that_does_harm_becomes_a_caution(text, rule, harm):
             "remove this group with its rules",
             '"Googlebot"',
         ),
-        (
-            group(["Disallow: /m/"], "Googlebot-Mobile"),
-            "device-agent",
-            'write "Googlebot"',
-            "no verdict changes",
-        ),
         (group(["Disallow: /"], "Web*Zip"), "invalid-agent", "in full", '"*"'),
-        (group(["Disallow: /"], "+x"), "invalid-agent", "a name alone", '"*"'),
+        (group(["Disallow: /"], "+x"), "invalid-agent", "only the name", '"*"'),
         ("User-agent:\nDisallow: /\n", "empty-agent", "name the crawler", "*"),
         ("User-agent:\nDisallow: /a\n", "empty-agent", "User-agent: *", "remove"),
         ("Disallow: /\n", "rule-outside-group", "move it", "*"),
         ("Disallow: /a\n", "rule-outside-group", "User-agent: *", "remove"),
         (STAR + "Disallow:\n/\n", "invalid-line", "Name: value", "Disallow"),
         (STAR + "Disallow: /* id=\n", "path-has-space", '"/*id="', "/*%20id="),
-        (STAR + "Disallow: https://shop.a.com/cart\n", "path-missing-slash", "that host's file", "write"),
+        (
+            STAR + "Disallow: https://shop.a.com/cart\n",
+            "path-missing-slash",
+            "robots.txt of the host",
+            "write",
+        ),
         (STAR + "Disallow: https://www.a.com/cart\n", "path-missing-slash", 'write "/cart"', "host"),
         (STAR + "Disallow: ^/a/[0-9]+\n", "path-missing-slash", "are special", "[0-9]"),
         (STAR + "Disallow: /a\nUser-agent: GPTBot\n", "group-drops-rules", '"Disallow: /"', "Allow"),
-        (STAR + "Disallow: /a\nUser-agent: Googlebot\n", "group-drops-rules", "remove the group", "Disallow"),
-        (STAR + "Disallow: /a\nUser-agent: Yandex\n", "group-drops-rules", "remove the group", "Disallow"),
-        (STAR + "Disallow: /a\nUser-agent: GPTBot\n" + STAR, "group-drops-rules", "repeat", "Disallow"),
-        (STAR + "Disallow: news\n", "path-missing-slash", "every URL that starts so", "host"),
+        (STAR + "Disallow: /a\nUser-agent: Googlebot\n", "group-drops-rules", '"Disallow: /a"', "ban"),
+        (STAR + "Disallow: /a\nUser-agent: Yandex\n", "group-drops-rules", '"Disallow: /a"', "ban"),
+        (STAR + "Disallow: /a\nUser-agent: GPTBot\n" + STAR, "group-drops-rules", '"Disallow: /a"', "ban"),
+        (STAR + "Disallow: news\n", "path-missing-slash", "every URL that starts with", "host"),
         (
             STAR + "Disallow: /a\n" + group(["Disallow: /a/b"], "Yeti"),
             "group-drops-rules",
-            "on purpose",
+            "not intended",
             "below",
         ),
         (STAR + "Disallow: /js/\n", "blocks-assets", '"Allow: /js/*.js"', "css"),
@@ -96,35 +96,44 @@ def test_what_is_offered(text, rule, offered, withheld):
     "rest", [STAR + "Disallow: /a\n", group(["Disallow: /"], "GPTBot") + STAR + "Disallow: /a\n"]
 )
 def test_ending_a_group_opens_nothing_that_all_are_denied(rest):
-    result = fixed("User-agent: Bingbot\nCrawl-delay: 5\n\n" + rest)
-    robots = robots_lint.parse(result.source.data)
-    assert (robots.allowed("/", "Bingbot"), robots.allowed("/a", "Bingbot")) == (True, False)
-    assert not warnings(result)
-
-
-def test_googlebot_is_not_given_the_rules_that_block_assets():
-    own = group(["Disallow: /b"], "Googlebot")
-    assert robots_lint.lint(STAR + "Disallow: /css/\n" + own) == []
-    robots = robots_lint.parse(fixed(group(["Disallow: /css/", *MANY[:9]]) + own).source.data)
-    assert (robots.allowed("/css/a.css"), robots.allowed("/private-area-8/")) == (True, False)
-
-
-def test_a_copy_that_would_beat_the_groups_own_allow_is_left_to_the_author():
-    finding = only(STAR + "Disallow: /build/\n" + group(["Allow: /*.js"], "Googlebot"), "group-drops-rules")
+    finding = only("User-agent: Bingbot\nCrawl-delay: 5\n\n" + rest, "accidental-group-merge")
+    assert finding.help == 'end the group after line 2 with a copy of the rules under "User-agent: *"'
     assert finding.fix is None
-    assert '"Disallow: /build/" (line 2) would then win over "Allow: /*.js"' in finding.help
 
 
-@pytest.mark.parametrize("delay", ["", "Crawl-delay: 1\n"])
-def test_unsafe_fixes_do_not_bloat_a_file(delay):
-    names = ["Bingbot", "Yeti", "GPTBot", "ClaudeBot", "CCBot", "PetalBot", "SeznamBot", "Baiduspider"]
-    text = group(MANY) + delay + "".join(group([f"Disallow: /{name}"], name) for name in names)
-    data = fixed(text).source.data
-    assert len(data) < 1.1 * len(text)
-    robots = robots_lint.parse(data)
-    assert [robots.allowed("/private-area-7/", name) for name in names] == [bool(delay)] * len(names)
-    assert not any(robots.allowed(f"/{name}", name) for name in names)
-    assert robots.allowed("/Yeti", "Bingbot")
+def test_a_group_is_not_opened_where_the_site_is_closed():
+    text = group(["Disallow: /"]) + "User-agent: Yeti\nCrawl-delay: 5\n\n" + group(["Disallow: /"], "GPTBot")
+    finding = only(text, "accidental-group-merge")
+    assert (finding.help, finding.fix) == (
+        "end the group after line 4 with its own Allow or Disallow rules",
+        None,
+    )
+
+
+@pytest.mark.parametrize("agent", ["Googlebot", "Bingbot", "Yandex"])
+def test_no_search_crawler_is_told_to_block_assets(agent):
+    own = group(["Disallow: /x"], agent)
+    assert "group-drops-rules" not in rule_names(STAR + "Disallow: /css/\nDisallow: /js/\n" + own)
+    for rules in (["Disallow: /css/", *MANY[:9]], ["Disallow: /build/"]):
+        assert only(group(rules) + own, "group-drops-rules").help.endswith("block scripts or styles")
+
+
+@pytest.mark.parametrize(
+    ("rules", "own", "advice"),
+    [
+        (MANY, "Disallow: /x", 'copy the rules from "*" into this group'),
+        (["Disallow: /a/", "Allow: /a/b"], "Disallow: /x", 'copy the rules from "*" into this group'),
+        ([*MANY, "Disallow: /admin/"], "Allow: /", 'add "Disallow: /admin/" to this group'),
+        (
+            [*MANY, "Disallow: /wp-admin/", "Allow: /wp-admin/admin-ajax.php"],
+            "Allow: /",
+            'copy the rules for admin areas from "*" into this group, with their Allow lines',
+        ),
+    ],
+)
+def test_dropped_rules_get_advice_and_no_fix(rules, own, advice):
+    finding = only(group(rules) + group([own], "Googlebot"), "group-drops-rules")
+    assert (finding.severity, finding.help, finding.fix) == ("warning", advice, None)
 
 
 def test_the_same_slip_in_two_groups_is_mended_in_both():
@@ -150,66 +159,64 @@ def test_a_path_to_copy_is_never_shortened():
     assert only(f"{STAR}Disallow: https://www.a.com{path}", "path-missing-slash").help == f'write "{path}"'
 
 
-def test_the_caution_names_the_folder_of_scripts():
-    text = (
-        STAR
-        + "Disallow: /?url=*\nDisallow: /build/\n"
-        + group(["Allow: /*.jpg", "Allow: /*.js"], "Googlebot")
-    )
-    assert (
-        '"Disallow: /build/" (line 3) would then win over "Allow: /*.js"'
-        in only(text, "group-drops-rules").help
-    )
-
-
-def test_many_dropped_rules_are_accepted_with_one_comment():
-    text = group(MANY) + "User-agent: Bingbot"
-    comment = "# robots-lint: ignore[group-drops-rules]"
-    assert comment in only(f"{text}\nDisallow: /x\n", "group-drops-rules").help
-    assert robots_lint.lint(f"{text} {comment}\nDisallow: /x\n") == []
-
-
 @pytest.mark.parametrize(
     ("agent", "record", "rule"),
     [
         ("Googlebot", "Crawl-delay: 5", "crawl-delay-ignored"),
-        ("Bingbot", "Crawl-delay: 120", "long-crawl-delay"),
         ("Bingbot", "Request-rate: 1/5", "obsolete-directive"),
     ],
 )
 def test_removing_a_record_must_not_hide_a_merged_group(agent, record, rule):
     text = f"User-agent: {agent}\n{record}\n"
-    assert "rules of their own" in only(text + group(["Disallow: /blog"], "AhrefsBot"), rule).help
-    assert "rules of their own" not in only(text + "Disallow: /blog\n", rule).help
+    assert "rules for the crawlers above" in only(text + group(["Disallow: /blog"], "AhrefsBot"), rule).help
+    assert "rules for the crawlers above" not in only(text + "Disallow: /blog\n", rule).help
 
 
+@pytest.mark.parametrize("rules", [["Disallow: /"], ["Disallow: /", "Allow: /ads.txt"], ["Disallow: /$"]])
 @pytest.mark.parametrize("named", ["", "Googlebot", "GPTBot"])
-def test_the_claim_that_accepts_a_closed_site_holds(project, named):
-    project.write("robots.txt", group(["Disallow: /"]) + (group(["Allow: /"], named) if named else ""))
+def test_the_claim_that_accepts_a_closed_site_holds(project, named, rules):
+    project.write("robots.txt", group(rules) + (group(["Allow: /"], named) if named else ""))
     project.write(
         "robots-lint.toml", only(project.read("robots.txt"), "blocks-everything").help.split(": ")[1]
     )
-    assert project.findings() == []
+    assert "blocks-everything" not in project.run().out
+    assert project.run("--fail-on=warning", "--rule=group-drops-rules=off").code == 0
 
 
 @pytest.mark.parametrize(
-    ("rules", "url", "opening"),
+    ("rules", "advice"),
     [
-        (["Disallow: /wp-"], "/wp-includes/js/", "/wp-*.js"),
-        (["Disallow: /wp-*"], "/wp-includes/js/", "/wp-*.js"),
-        (["Disallow: /blog/wp-includes/"], "/blog/wp-includes/js/", "/blog/wp-includes/*.js"),
+        (["Disallow: /wp-"], "Allow: /wp-*.js"),
+        (["Disallow: /wp-*"], "Allow: /wp-*.js"),
+        (["Disallow: /blog/wp-includes/"], "Allow: /blog/wp-includes/*.js"),
         (
             ["Disallow: /wp-includes/", "Allow: /wp-includes/*.js$", "Allow: /wp-includes/*.css$"],
-            ".js?ver=",
-            "/wp-includes/*.js",
+            "Allow: /wp-includes/*.js",
         ),
-        (["Disallow: /_next/"], "/_next/static/", "/_next/image"),
+        (["Disallow: /_next/"], "Allow: /_next/image"),
+        (["Disallow: /etc/clientlibs"], "Allow: /etc/clientlibs/*.js"),
+        (["Disallow: /etc/designs/"], "Allow: /etc/designs/*.css"),
+        (["Disallow: /etc/", "Disallow: /apps/", "Disallow: /libs/", "Disallow: /bin/"], "Allow: /etc/*.js"),
+        (["Disallow: /typo3conf/"], "Allow: /typo3conf/*.css"),
+        (["Disallow: /typo3temp/*"], "Allow: /typo3temp/*.js"),
+        (["Disallow: /*.axd"], "remove the rule"),
+        (["Disallow: *.axd"], "remove the rule"),
+        (["Disallow: /ScriptResource.axd"], "remove the rule"),
+        (["Disallow: /misc", "Disallow: /node/add", "Disallow: /user/register"], "Allow: /misc/*.js"),
+        (
+            ["Disallow: /themes", "Disallow: /includes", "Disallow: /modules", "Disallow: /profiles"],
+            "Allow: /themes/*.css",
+        ),
+        (["Disallow: /sites/all/themes"], "Allow: /sites/all/themes/*.css"),
+        (["Disallow: /wp-admin/", "Disallow: /*?"], "Allow: /*.css?ver="),
+        (["Disallow: /wp-admin/", "Disallow: /*?*"], "Allow: /*.js?ver="),
+        (["Disallow: /wp-login.php", "Disallow: /*?ver="], "Allow: /*.css?ver="),
     ],
 )
-def test_blocked_scripts_of_frameworks(rules, url, opening):
+def test_blocked_scripts_of_frameworks(rules, advice):
     finding = only(group(rules), "blocks-assets")
-    assert url in finding.message
-    assert f'"Allow: {opening}"' in finding.help
+    assert (finding.severity, advice in finding.help) == ("warning", True)
+    assert not re.search(r"\w\.(?:css|js)", finding.message)  # a file that nobody has seen
 
 
 @pytest.mark.parametrize(("brand", "token"), [("Apple", "Applebot-Extended"), ("ChatGPT", "GPTBot")])
@@ -220,4 +227,7 @@ def test_a_brand_with_two_tokens_is_the_authors_choice(brand, token):
 
 
 def test_a_run_of_fragments_is_one_finding():
-    assert "7 more lines" in only(group([f"Disallow: /k{n}#a" for n in range(8)]), "comment-in-path").message
+    assert (
+        "also on lines 3-9"
+        in only(group([f"Disallow: /k{n}#a" for n in range(8)]), "comment-in-path").message
+    )

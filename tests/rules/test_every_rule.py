@@ -103,8 +103,9 @@ def test_the_bad_example_fires_and_the_good_one_is_clean(repo, name):
     example = Example(repo, rule)
     fired = {finding["rule"] for finding in example.report()["findings"]}
     assert fired <= ({"template-syntax"} if rule.beside else set())
-    fired = {finding["rule"] for finding in example.spoil().report()["findings"]}
-    assert fired - (SIDE_EFFECTS - {name}) == {name}
+    findings = example.spoil().report()["findings"]
+    assert {finding["rule"] for finding in findings} - (SIDE_EFFECTS - {name}) == {name}
+    assert max(len(finding["message"]) + len(finding["help"]) for finding in findings) < 300
     assert rule.summary in " ".join(repo.run("rules", name).out.split())
 
 

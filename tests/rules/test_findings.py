@@ -150,13 +150,14 @@ def test_messages_say_what_google_does():
     def message(text):
         return robots_lint.lint(text)[0].message
 
-    assert "hits Googlebot itself" in message("User-agent: Googlebot Image\n")
-    assert "Google forgives" in message(STAR + "Dissallow: /a")
-    assert "shares this one" in robots_lint.lint(STAR + "\n" + group(["Disallow: /"], "GPTBot"))[0].help
-    assert "does not forgive" in message(STAR + "Alow: /a")
+    assert "applies to Googlebot itself" in message("User-agent: Googlebot Image\n")
+    assert "Google accepts it" in message(STAR + "Dissallow: /a")
+    assert "shares this group" in robots_lint.lint(STAR + "\n" + group(["Disallow: /"], "GPTBot"))[0].help
+    assert "; crawlers skip the line" in message(STAR + "Alow: /a")
     dropped = message(STAR + "Disallow: /a/\nDisallow: /*.pdf$\n" + group(["Disallow: /a/"], "GPTBot"))
-    assert "GPTBot may fetch /page.pdf" in dropped
-    assert '"Disallow: /*.pdf$" (line 3)' in dropped
+    assert dropped == (
+        'GPTBot has its own group, so it ignores 1 rule under "User-agent: *" and can crawl /page.pdf'
+    )
 
 
 def test_columns_count_characters_and_skip_the_bom():
@@ -170,6 +171,11 @@ def test_columns_count_characters_and_skip_the_bom():
         ("test/robots.txt", [], True),
         ("robots.device.txt", [], True),
         ("robots-dev.txt", [], False),
+        ("robots-nonproduction.txt", [], False),
+        ("robots.non-prod.txt", [], False),
+        ("robots_pre_production.txt", [], False),
+        ("robots-noindex.txt", [], False),
+        ("robots-production.txt", [], True),
         ("robots.txt", ["@default"], False),
         ("robots.txt", ["GPTBot"], True),
         ("robots.txt", ["Googlebot"], True),

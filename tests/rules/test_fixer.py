@@ -42,10 +42,6 @@ UNSAFE = [
         STAR + "Disallow: example.de/a\nDisallow: index.php/b\n",
         STAR + "Disallow: /a\nDisallow: /index.php/b\n",
     ),
-    (
-        STAR + "Disallow: /a\nAllow: /*.pdf$\nUser-agent: Yeti\nDisallow: /c\n",
-        STAR + "Disallow: /a\nAllow: /*.pdf$\nUser-agent: Yeti\nDisallow: /c\nDisallow: /a\n",
-    ),
     (STAR + "Disallow: admin/\nAllow: .css\n", STAR + "Disallow: /admin/\nAllow: /*.css\n"),
     (STAR + "Disallow: https://a.com/x?y\n", STAR + "Disallow: /x?y\n"),
     (
@@ -59,10 +55,6 @@ UNSAFE = [
     (
         "User-agent: A\nCrawl-delay: 1\n\nUser-agent: B\nDisallow: /\n",
         "User-agent: A\nCrawl-delay: 1\nDisallow:\n\nUser-agent: B\nDisallow: /\n",
-    ),
-    (
-        STAR + "Disallow: /a\nAllow: /a/b\nUser-agent: Yeti\nDisallow: /c\n",
-        STAR + "Disallow: /a\nAllow: /a/b\nUser-agent: Yeti\nDisallow: /c\nDisallow: /a\nAllow: /a/b\n",
     ),
 ]
 UNTOUCHED = [

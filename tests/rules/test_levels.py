@@ -7,6 +7,8 @@ from tests.support import group, lint
 
 STAR = "User-agent: *\n"
 ADMIN = STAR + "Disallow: /admin/\n\n"
+SHOP_RULES = [f"Disallow: /{name}/" for name in ("cart", "search", "checkout", "compare", "wishlist")]
+SHOP = group(SHOP_RULES)
 DRUPAL = STAR + "Disallow: /node/add/\nDisallow: /user/register/\nDisallow: /filter/tips/\n"
 JOOMLA = STAR + "".join(
     f"Disallow: /{name}/\n" for name in "administrator cli components modules plugins".split()
@@ -52,6 +54,25 @@ def shut_out(*agents):
         ("User-agent: Googlebot\nUser-agent: Bingbot\nCrawl-delay: 5", "crawl-delay-ignored"),
         ("User-agent:\n" + shut_out("Nutch"), "empty-agent"),
         (STAR + "Disallow: /css/\nDisallow: /cms/\nAllow: /cms/*.css", "blocks-assets"),
+        ("User-agent: Googlebot\nCrawl-delay: 5", "crawl-delay-ignored"),
+        ("User-agent: Baiduspider\nCrawl-delay: 600", "long-crawl-delay"),
+        (ADMIN + "Please do not crawl this site too fast.", "invalid-line"),
+        (ADMIN + "Allow search engines to see the blog", "invalid-line"),
+        (ADMIN + "Updated: May 2024", "unknown-directive"),
+        (ADMIN + "Allow: .js", "path-missing-slash"),
+        (ADMIN + "Disallow: /admin/app#/users", "comment-in-path"),
+        (
+            ADMIN + group(["Disallow: /admin/", "Disallow: /m/"], "Googlebot-Mobile\nUser-agent: Foo"),
+            "device-agent",
+        ),
+        (shut_out(*"abcdefghi", "naver"), "brand-agent"),
+        ("User-agent: Leech Disallow: /\n" + shut_out("Nutch"), "joined-lines"),
+        (SHOP + group(["Disallow:"], "Googlebot-Image"), "group-drops-rules"),
+        (SHOP + group(["Disallow: /sponsored/"], "Googlebot-News"), "group-drops-rules"),
+        (SHOP + group(["Allow: /"], "Bingbot"), "group-drops-rules"),
+        (SHOP + group(SHOP_RULES[:3], "GPTBot"), "group-drops-rules"),
+        (STAR + "Disallow: /a/\n" + group(["Disallow: /a/b/"], "Googlebot"), "group-drops-rules"),
+        (STAR + "Disallow: /\nAllow: /blog/\n" + group(["Disallow: /x"], "GPTBot"), "group-drops-rules"),
         (STAR + "Disallow: /" + "a" * 1024, "past-yandex-limits"),
     ],
 )
@@ -64,32 +85,73 @@ def test_notices(text, rule):
     [
         (STAR + "Disallow: /*.pdf$/", "misplaced-dollar", "only as the last"),
         (shut_out("Apple Bot"), "agent-has-space", "Applebot does not obey"),
-        (group(["Disallow: /a"], "Bingbot Mobile"), "agent-has-space", "hits Bingbot itself"),
+        (group(["Disallow: /a"], "Bingbot Mobile"), "agent-has-space", "applies to Bingbot itself"),
         (shut_out("GTPBot/1.0"), "invalid-agent", "GPTBot does not obey"),
         (shut_out("AhrefsBot,SlySearch"), "invalid-agent", "is a list"),
         (group(["Disallow: /a"], "Google"), "brand-agent", "Googlebot does not obey"),
         (shut_out("Baidu"), "brand-agent", "Baiduspider"),
         (shut_out("semrush"), "brand-agent", "SemrushBot"),
-        (ADMIN + group(["Disallow:"], "GPTBot"), "group-drops-rules", "GPTBot may fetch /admin/"),
+        (ADMIN + group(["Disallow:"], "GPTBot"), "group-drops-rules", "can crawl /admin/"),
         (ADMIN + group(["Disallow:"], "SeznamBot"), "group-drops-rules", "SeznamBot"),
         (
             ADMIN + group(["Crawl-delay: 5"], "msnbot"),
             "group-drops-rules",
-            'Bingbot (which answers to "msnbot")',
+            'Bingbot obeys the group for "msnbot"',
         ),
         (ADMIN + group(["Crawl-delay: 5"], "rogerbot"), "group-drops-rules", "rogerbot"),
         (shut_out("*") + group(["Disallow:"], "Googlebot"), "blocks-everything", "Bingbot"),
         ("User-agent: Bingbot\nCrawl-delay: 5\n\n" + ADMIN, "accidental-group-merge", "Bing is reported"),
+        (SHOP + group(["Allow: /"], "GPTBot"), "group-drops-rules", "5 rules"),
+        (SHOP + group(["Allow: /", "Crawl-delay: 1"], "Bingbot"), "group-drops-rules", "5 rules"),
+        (SHOP + group(SHOP_RULES[:2], "Googlebot"), "group-drops-rules", "3 rules"),
+        (SHOP + "Disallow: /admin/\n" + group(SHOP_RULES, "Googlebot"), "group-drops-rules", "/admin/"),
+        (
+            SHOP + "Disallow: /admin/\n" + group(["Disallow:"], "Googlebot-Image"),
+            "group-drops-rules",
+            "/admin/",
+        ),
+        (
+            STAR + "Disallow: /\nDisallow: /admin/\n" + group(["Allow: /"], "Googlebot\nUser-agent: Bingbot"),
+            "group-drops-rules",
+            "/admin/",
+        ),
+        (shut_out("*") + "Allow: /ads.txt", "blocks-everything", "nearly the whole site for Googlebot"),
+        (
+            shut_out("*") + "Allow: /.well-known/\nAllow: /_next/\nAllow: /*.css",
+            "blocks-everything",
+            "nearly",
+        ),
+        (shut_out("*") + "Allow: /static/\nAllow: /api/og\nAllow: /sitemap", "blocks-everything", "nearly"),
+        (STAR + "Disallow: /$", "blocks-everything", "blocks the home page"),
+        (
+            "User-agent: Bingbot\nCrawl-delay: 5\n\n" + shut_out("MJ12bot"),
+            "accidental-group-merge",
+            "is reported",
+        ),
+        (
+            ADMIN + shut_out("MJ12bot") + "\n# checkout\nDisallow: /checkout/",
+            "rule-in-wrong-group",
+            "/checkout/",
+        ),
+        (ADMIN + shut_out("MJ12bot") + "Disallow: /a\nDisallow: /b", "rule-in-wrong-group", "2 rules"),
+        (ADMIN + shut_out("A") + "\nDisallow: /a\n\n" + shut_out("B"), "rule-in-wrong-group", '"A" (line 4)'),
+        (ADMIN + group(["Allow: /", "", "Disallow: /a"], "AdsBot-Google"), "rule-in-wrong-group", "/a"),
+        (
+            ADMIN + group(["Disallow: /b", "Sitemap: https://a.com/s.xml", "Disallow: /a"], "AdsBot-Google"),
+            "rule-in-wrong-group",
+            '"/a"',
+        ),
+        (STAR + "Disallow: /plugins/\nAllow: .js", "path-missing-slash", "allows nothing"),
         (STAR + "Crawl-delay: 60", "long-crawl-delay", "1,440 pages a day"),
-        (STAR + "Crawl-delay: 86401", "long-crawl-delay", "less than a page a day"),
+        (STAR + "Crawl-delay: 86401", "long-crawl-delay", "less than one page a day"),
         (STAR + "Disallow: /wp-content/plugins/", "blocks-assets", "/wp-content/plugins/"),
-        (DRUPAL + "Disallow: /misc/\nDisallow: /themes/", "blocks-assets", '"Disallow: /themes/" (line 6)'),
-        (DRUPAL + "Disallow: /core/", "blocks-assets", "/core/misc/drupal.js"),
+        (DRUPAL + "Disallow: /misc/\nDisallow: /themes/", "blocks-assets", "also on line 6"),
+        (DRUPAL + "Disallow: /core/", "blocks-assets", "scripts and styles"),
         (JOOMLA + "Disallow: /templates/", "blocks-assets", "/templates/"),
     ],
 )
 def test_warnings(text, rule, words):
-    [finding] = robots_lint.lint(text)
+    [finding] = [finding for finding in robots_lint.lint(text) if finding.severity != "notice"]
     assert (finding.severity, finding.rule) == ("warning", rule)
     assert words in finding.message
 
@@ -106,6 +168,14 @@ def test_warnings(text, rule, words):
         "User-agent: Yandex\nCrawl-delay: 600",
         STAR + "Disallow: /media/\nDisallow: /templates/\nDisallow: /core/",
         JOOMLA,
+        shut_out("*") + "Allow: /blog/\nAllow: /docs/",
+        shut_out("*") + "Allow: /$",
+        ADMIN + shut_out("MJ12bot") + "\nDisallow: /admin/users",
+        ADMIN + shut_out("MJ12bot") + "Allow: /blog/\n\nDisallow: /blog/drafts/",
+        ADMIN + "User-agent: AdsBot-Google\n\nAllow: /\n\nDisallow: /a",
+        STAR + "Disallow: /*?\nDisallow: /etc/\nDisallow: /trace.axd",
+        STAR + "Disallow: /wp-admin/\nDisallow: /*?s=",
+        STAR + "Disallow: /wp-admin/\nDisallow: /*?\nAllow: /*.css\nAllow: /*.js",
         DRUPAL + "Disallow: /core/\nAllow: /core/*.css$\nAllow: /core/*.js$",
         STAR + "Disallow: /*.xml\nSitemap: https://a.com/s.xml\nSitemap: https://b.com/s.xml",
     ],
@@ -117,7 +187,7 @@ def test_silence(text):
 def test_a_delay_belongs_to_the_names_above_it():
     text = "User-agent: Bingbot\nCrawl-delay: 100\n\nUser-agent: YandexBot\nCrawl-delay: 400\n"
     assert [(f.line, f.message) for f in robots_lint.lint(text)] == [
-        (2, "a delay of 100 seconds leaves Bingbot 864 pages a day at most")
+        (2, "a delay of 100 seconds limits Bingbot to 864 pages a day")
     ]
 
 
@@ -129,16 +199,16 @@ def test_the_config_sets_one_level_for_all_of_a_rule():
 @pytest.mark.parametrize(
     ("text", "rule", "words"),
     [
-        (STAR + "Noindex: /a\nNoindex: /b\n", "noindex-directive", 'also "Noindex: /b" (line 3)'),
-        (STAR + "".join(f"Noindex: /{n}\n" for n in range(9)), "noindex-directive", "8 more lines (3-10)"),
-        (STAR + "Disallow: a\nDisallow: b\nDisallow: c\n", "path-missing-slash", "(line 4)"),
+        (STAR + "Noindex: /a\nNoindex: /b\n", "noindex-directive", "also on line 3"),
+        (STAR + "".join(f"Noindex: /{n}\n" for n in range(9)), "noindex-directive", "also on lines 3-10"),
+        (STAR + "Disallow: a\nDisallow: b\nDisallow: c\n", "path-missing-slash", "lines 3-4"),
         ("Sitemap:\nhttps://a.com/s.xml\n", "invalid-sitemap", "on the next line"),
         ("User-agent:\n*\nDisallow: /a\n", "empty-agent", "on the next line"),
         ((STAR + "Disallow: /a\nDisallow: /b\n") * 2, "duplicate-group", "already has a group"),
         (
             ADMIN + group(["Disallow:"], "Yeti") + group(["Allow: /"], "Googlebot"),
             "group-drops-rules",
-            "Googlebot may",
+            "Googlebot has",
         ),
     ],
 )
@@ -184,3 +254,47 @@ def test_the_worst_comes_last_and_a_long_run_ends_with_a_table(project):
         ["error", "path-missing-slash", "1", "1"],
     ]
     assert "findings  files" not in project.run("a").out
+
+
+@pytest.mark.parametrize(
+    "host",
+    [
+        "preview.example.com",
+        "beta.*/",
+        "staging.*",
+        "*.example.com",
+        "dev.example.co.uk/",
+        "https://cdn.a.com/x",
+    ],
+)
+def test_a_host_name_gets_no_slash(host):
+    [finding] = robots_lint.lint(f"{STAR}Disallow: {host}\n")
+    assert (finding.severity, finding.rule, finding.fix) == ("warning", "path-missing-slash", None)
+    assert "names a host" in finding.message
+
+
+@pytest.mark.parametrize("name", ["login.php", "jquery.min.js", "backup.tar.gz", "index.*"])
+def test_a_file_name_is_no_host(name):
+    [finding] = robots_lint.lint(f"{STAR}Disallow: {name}\n")
+    assert (finding.severity, finding.help) == ("error", f'write "/{name}"')
+
+
+@pytest.mark.parametrize("line", ["Disallow", "Disallow /a /b", "/staff", "Googlebot", "// Disallow /a"])
+def test_a_broken_directive_is_an_error(line):
+    assert levels(ADMIN + line) == [("error", "invalid-line")]
+
+
+def test_a_comment_sign_that_closes_the_site():
+    assert ("warning", "blocks-everything") in levels(STAR + "Allow: /\nDisallow: /*#*\n")
+
+
+def test_one_small_allow_hides_no_closed_site(project):
+    text = group(["Disallow:"], "Googlebot") + "\n" + group(["Allow: /ads.txt", "Disallow: /"])
+    project.write("robots.txt", text)
+    assert "warning[blocks-everything]" in project.run("--unsafe-fixes").out
+    assert project.read("robots.txt") == text
+
+
+def test_all_repeated_groups_are_one_finding():
+    [finding] = robots_lint.lint("".join(shut_out(f"Bot{n % 40}x") * 2 for n in range(120)))
+    assert (finding.rule, len(finding.message) < 200) == ("duplicate-group", True)
