@@ -27,8 +27,8 @@ inputs:
     description: The folder of the built site, to check robots.txt against its pages. Build it in an earlier step.
     default: ""
   url:
-    description: The address of a running site, to check what crawlers get from it. Start or deploy it in an earlier step.
-    default: ""
+    description: The address of a running site, to check what crawlers get from it. Start or deploy it in an earlier step. An empty one is an error.
+    default: none
   environment:
     description: What that site is (production, staging or one of the config's). By default, production.
     default: ""

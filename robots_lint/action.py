@@ -20,6 +20,7 @@ from robots_lint.reporters.github import command
 from robots_lint.text import quote
 
 _CHANGED = {True: "true", False: "false", None: "unknown"}
+_NO_URL = "none"  # the input's default
 
 
 def _lines(name: str) -> list[str]:
@@ -75,7 +76,11 @@ def _arguments() -> Namespace:
     argv += (f"--site-dir={value}" for value in _lines("SITE_DIR"))
     # These are parsed in this process, so a secret is on no command line.
     argv += (f"--header={value}" for value in _lines("HEADERS"))
-    for name in ("url", "environment", "pages", "wait"):
+    # An earlier step's output can be empty, and a check of the repository must not pass in the site's place.
+    url = os.environ.get("INPUT_URL", _NO_URL).strip()
+    if url != _NO_URL:
+        argv.append(f"--url={url}")
+    for name in ("environment", "pages", "wait"):
         argv += (f"--{name}={value}" for value in _lines(name.upper()))
     if _flag("NEW_ONLY"):
         argv.append("--new-only")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from robots_lint.commands import COMMANDS
+from robots_lint.commands.asking import refuse_split_header
 from robots_lint.errors import InputError
 from robots_lint.reporters import console
 from robots_lint.reporters.escaping import forget_secrets
@@ -23,8 +24,13 @@ def run() -> None:
 
 
 def main(argv: Sequence[str]) -> int:
+    return guarded(lambda: _run_command(argv))
+
+
+def _run_command(argv: Sequence[str]) -> int:
     name, rest = (argv[0], argv[1:]) if argv and argv[0] in COMMANDS else ("check", argv)
-    return guarded(lambda: int(import_module(f"robots_lint.commands.{name}").main(list(rest))))
+    refuse_split_header(rest)
+    return int(import_module(f"robots_lint.commands.{name}").main(list(rest)))
 
 
 def guarded(command: Callable[[], int], on_error: Callable[[str], None] | None = None) -> int:

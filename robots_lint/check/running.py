@@ -9,7 +9,7 @@ from robots_lint.check.plan import Plan
 from robots_lint.files.checkout import checkout
 from robots_lint.live.address import preview_platform, spellings
 from robots_lint.live.client import Client
-from robots_lint.live.crawl import RESOURCE, Crawl
+from robots_lint.live.crawl import RESOURCE, SiteCrawl
 from robots_lint.live.delivery import FILE, delivery_of
 from robots_lint.project.project import Request
 from robots_lint.protocol.robots import RobotsFile
@@ -47,13 +47,13 @@ def plan_site(
         plan.caveats.append("no page is read, as robots.txt closes the site to Googlebot")
         return plan
     config = own.target.config
-    crawl = Crawl(client, robots, config.site if config else None, pages)
+    crawl = SiteCrawl(client, robots, config.site if config else None, pages)
     for _ in watch(address.origin, crawl.read()):
         pass  # the site is read as its paths are drawn
     return _with_pages(plan, own, crawl, platform)
 
 
-def _with_pages(plan: Plan, own: InRepository, crawl: Crawl, platform: str | None) -> Plan:
+def _with_pages(plan: Plan, own: InRepository, crawl: SiteCrawl, platform: str | None) -> Plan:
     advice = f"{platform} puts noindex on its previews; {_IF_A_PREVIEW}" if platform else ""
     site = crawl.answers.site(is_production=own.environment == PRODUCTION, noindex_advice=advice)
     plan.notes.extend(crawl.answers.reader.notes)
@@ -63,7 +63,7 @@ def _with_pages(plan: Plan, own: InRepository, crawl: Crawl, platform: str | Non
     return plan._replace(tasks=[first._replace(site=site), *others])
 
 
-def _extent(crawl: Crawl, site: Site) -> Iterator[str]:
+def _extent(crawl: SiteCrawl, site: Site) -> Iterator[str]:
     answers = crawl.answers
     sitemaps = [sitemap for sitemap in answers.reader.sitemaps.values() if not sitemap.instead]
     parts = [count(len(answers.reader.pages), "page")]

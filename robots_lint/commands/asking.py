@@ -2,6 +2,7 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from robots_lint.commands.parser import Parser
@@ -24,6 +25,17 @@ def add_options(parser: Parser) -> None:
         help=f'send "NAME: VALUE" to the site; repeatable; {HEADERS_VARIABLE} takes one a line',
     )
     parser.add_argument("--wait", metavar="SECONDS", help="give the site this long to start")
+
+
+def refuse_split_header(argv: Sequence[str]) -> None:
+    """Without quotes, the rest of a header is taken for a path, and the error about that would show the secret."""
+    words = []
+    for argument in argv:
+        words += argument.split("=", 1) if argument.startswith("--header=") else [argument]
+    for option, value, following in zip(words, words[1:], words[2:], strict=False):
+        is_argument = following.startswith(("-", "/", "http:", "https:")) or os.path.lexists(following)
+        if option == "--header" and " " not in value and not is_argument:
+            raise InputError('put each header in quotes, as in --header "NAME: VALUE"')
 
 
 def whole_number(text: str | None, option: str, default: int) -> int:

@@ -5,7 +5,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Mapping, Sequence
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import NamedTuple
-from urllib.parse import unquote, unquote_plus, unquote_to_bytes
+from urllib.parse import quote, unquote, unquote_plus, unquote_to_bytes
 
 from robots_lint.errors import InputError
 from robots_lint.protocol.urls import ROBOTS_PATH, origin_of, split_url, web_host
@@ -23,7 +23,7 @@ _PREVIEW_HOSTS = {
 }
 
 
-class Address(NamedTuple):
+class SiteAddress(NamedTuple):
     origin: str
     path: str  # without the query
     query: str  # goes with each request to the origin, as the headers do
@@ -34,8 +34,22 @@ class Address(NamedTuple):
     def robots_url(self) -> str:
         return self.origin + ROBOTS_PATH
 
+    def with_query(self, url: str) -> str:
+        if not self.query:
+            return url
+        return url + ("&" if "?" in url else "?") + self.query
 
-def parse_address(url: str, header_lines: Iterable[str] = ()) -> Address:
+    def without_query(self, location: str) -> str:
+        """A redirect often keeps the query of the request. No crawler sent that, and no other origin can have it."""
+        path, _, query = location.partition("#")[0].partition("?")
+        if not (query and self.query):
+            return location
+        own = {unquote_plus(part) for part in self.query.split("&")}
+        others = "&".join(part for part in query.split("&") if unquote_plus(part) not in own)
+        return f"{path}?{others}" if others else path
+
+
+def parse_address(url: str, header_lines: Iterable[str] = ()) -> SiteAddress:
     """No error quotes its input, which may hold a secret."""
     url = url.strip()
     if not url:
@@ -61,7 +75,9 @@ def parse_address(url: str, header_lines: Iterable[str] = ()) -> Address:
         if not _NOT_SECRET.fullmatch(name):
             # A cookie's value, or the token after "Bearer", can come back alone.
             secrets += [value, *(part.rpartition("=")[2] for part in value.replace(";", " ").split())]
-    return Address(origin, path, query, headers, secrets)
+    # One that comes back in a URL is percent-encoded, with or without its slashes.
+    secrets += [quote(encode(secret), safe) for secret in secrets for safe in ("", "/")]
+    return SiteAddress(origin, path, query, headers, secrets)
 
 
 def _parse_header(line: str) -> tuple[str, str]:

@@ -5,7 +5,7 @@ import io
 import socket
 import ssl
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent import futures
 from functools import partial
 from threading import Lock, Thread
@@ -20,8 +20,8 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from robots_lint import __version__
 from robots_lint.errors import InputError
 from robots_lint.files.snapshot import too_large
-from robots_lint.live.address import Address, can_redirect, is_loopback
-from robots_lint.live.response import MOST_REDIRECTS, Answer, Response, answer_of, response_of
+from robots_lint.live.address import SiteAddress, can_redirect, is_loopback
+from robots_lint.live.response import MOST_REDIRECTS, HttpAnswer, Response, answer_of, response_of
 from robots_lint.protocol.urls import origin_of, same_origin, split_url, web_host, without_values
 from robots_lint.sources.reading import LIMIT
 from robots_lint.text import decode, encode, quote
@@ -47,11 +47,11 @@ _HEADERS = {
 _Value = TypeVar("_Value")
 
 
-class Reply(NamedTuple):
-    answer: Answer
+class HttpReply(NamedTuple):
+    answer: HttpAnswer
     headers: list[tuple[str, str]]  # as they came, so a name can repeat
     body: bytes  # unpacked; empty unless it is a success and of a type that is wanted
-    is_cut: bool  # at the limit
+    is_cut: bool  # soon after the limit
 
 
 class NoAnswer(InputError):
@@ -79,7 +79,7 @@ def in_background(work: Callable[[], _Value]) -> "futures.Future[_Value]":
 
 
 class Client:
-    def __init__(self, address: Address, wait: float = 0, pages: int = 0) -> None:
+    def __init__(self, address: SiteAddress, wait: float = 0, pages: int = 0) -> None:
         self.address, self.run_seconds = address, max(RUN_SECONDS, pages * SECONDS_PER_PAGE)
         self._ready_by = time.monotonic() + wait
         self._deadline = self._ready_by + self.run_seconds
@@ -108,7 +108,7 @@ class Client:
             raise too_large(self.address.robots_url, LIMIT, "a robots.txt once unpacked")
         return response_of(answers, reply.body, self.address.robots_url)
 
-    def _next_hop(self, url: str, redirect: Answer) -> str:
+    def _next_hop(self, url: str, redirect: HttpAnswer) -> str:
         target, location = redirect_target(url, redirect.header("location")), redirect.quoted_location
         if target is None:
             raise NoAnswer(url, f"it redirects to {location}, which is not an http or https URL")
@@ -128,7 +128,7 @@ class Client:
                 return [host]
             raise NoAnswer(url, "its host name is not found") from None
 
-    def get(self, url: str, limit: int, *, only_type: str = "", waits: bool = False) -> Reply:
+    def get(self, url: str, limit: int, *, only_type: str = "", waits: bool = False) -> HttpReply:
         """One URL, with no redirect followed. With `waits`, a site that is still starting gets its time."""
         ask = partial(self._ask, url, limit, only_type)
         while waits and time.monotonic() < self._ready_by:
@@ -142,7 +142,7 @@ class Client:
             time.sleep(POLL_SECONDS)
         return self._backing_off(ask(), ask)
 
-    def _backing_off(self, reply: Reply, ask: Callable[[], Reply]) -> Reply:
+    def _backing_off(self, reply: HttpReply, ask: Callable[[], HttpReply]) -> HttpReply:
         """A pause holds for all requests, as it is the server that is busy."""
         for usual_pause in PAUSES:
             if reply.answer.status not in _BUSY:
@@ -155,7 +155,7 @@ class Client:
             reply = ask()
         return reply
 
-    def _ask(self, url: str, limit: int, only_type: str) -> Reply:
+    def _ask(self, url: str, limit: int, only_type: str) -> HttpReply:
         while (pause := min(self._resume_at, self._deadline) - time.monotonic()) > 0:
             time.sleep(pause)
         return self._in_time(url, partial(self._exchange, url, limit, only_type))
@@ -170,39 +170,40 @@ class Client:
                 raise _too_slow(url) from None
         raise NoAnswer(url, f"the run reached its limit of {self.run_seconds:g} seconds")
 
-    def _exchange(self, url: str, limit: int, only_type: str) -> Reply:
+    def _exchange(self, url: str, limit: int, only_type: str) -> HttpReply:
         ends_at = time.monotonic() + REQUEST_SECONDS
         try:
             response = self._request(url)
             try:
-                # http.client reads a header's bytes as Latin-1, and a Location can be in UTF-8.
-                headers = [(name, decode(text.encode("latin-1"))) for name, text in response.headers.items()]
-                answer, body = answer_of(response.status, headers), io.BytesIO()
-                if answer.is_success and only_type in (answer.header("content-type").lower() or only_type):
-                    while body.tell() <= limit and (chunk := response.read1(_CHUNK)):
-                        body.write(chunk)
-                        if time.monotonic() > ends_at:
-                            raise _too_slow(url)
+                headers = list(self._headers_of(response))
+                answer, body = answer_of(response.status, headers), b""
+                content_type = answer.header("content-type").lower()
+                if answer.is_success and (only_type in content_type or not content_type):
+                    _refuse_unknown_compression(url, answer)
+                    body = _read_past(limit, response, url, ends_at)
             finally:
                 response.close()  # a connection whose answer was read to its end is back in the pool by now
                 response.release_conn()
         except exceptions.HTTPError as error:
             raise _explained(url, error) from None
-        is_cut = body.tell() > limit
-        body.truncate(min(body.tell(), limit))
-        return Reply(answer, headers, body.getvalue(), is_cut)
+        return HttpReply(answer, headers, body, is_cut=len(body) > limit)
+
+    def _headers_of(self, response: urllib3.BaseHTTPResponse) -> Iterator[tuple[str, str]]:
+        for name, text in response.headers.items():
+            # http.client reads a header's bytes as Latin-1, and a Location can be in UTF-8.
+            value = decode(text.encode("latin-1"))
+            yield name, self.address.without_query(value) if name.lower() == "location" else value
 
     def _request(self, url: str) -> urllib3.BaseHTTPResponse:
         address, headers = self.address, _HEADERS
         if same_origin(origin_of(url) or "", address.origin):
-            headers = {**headers, **address.headers}
-            if address.query not in url.partition("?")[2]:
-                url += ("&" if "?" in url else "?") + address.query
+            url, headers = address.with_query(url), {**headers, **address.headers}
         send = partial(
             self._manager(url).urlopen,
             "GET",
             url,
-            headers={name: encode(value).decode("latin-1") for name, value in headers.items()},
+            # For a proxy, urllib3 adds "Accept" and "Host" unless they are there in just that letter case.
+            headers={name.title(): encode(value).decode("latin-1") for name, value in headers.items()},
             redirect=False,
             preload_content=False,
             pool_timeout=REQUEST_SECONDS,
@@ -230,7 +231,24 @@ def redirect_target(url: str, location: str) -> str | None:
     return origin and origin + split_url(target)[1]
 
 
-def _retry_after(answer: Answer) -> float:
+def _refuse_unknown_compression(url: str, answer: HttpAnswer) -> None:
+    """An object store sends a file as it was uploaded, whatever was asked for. urllib3 would pass it on packed."""
+    encoding = answer.header("content-encoding").lower().rpartition(",")[2].strip()
+    if answer.is_compressed and encoding not in urllib3.HTTPResponse.CONTENT_DECODERS:
+        cause = f"its body is compressed as {quote(encoding)}, although only gzip was asked for"
+        raise NoAnswer(url, cause, is_lasting=True)
+
+
+def _read_past(limit: int, response: urllib3.BaseHTTPResponse, url: str, ends_at: float) -> bytes:
+    body = io.BytesIO()
+    while body.tell() <= limit and (chunk := response.read1(_CHUNK)):
+        body.write(chunk)
+        if time.monotonic() > ends_at:
+            raise _too_slow(url)
+    return body.getvalue()
+
+
+def _retry_after(answer: HttpAnswer) -> float:
     try:
         return urllib3.Retry().parse_retry_after(answer.header("retry-after"))
     except (exceptions.InvalidHeader, ValueError, OverflowError):
@@ -276,9 +294,8 @@ def _new_manager(origin: str) -> urllib3.PoolManager:
         "timeout": REQUEST_SECONDS,
     }
     if origin.startswith("https:"):
-        options["ssl_context"] = (
-            ssl.create_default_context()
-        )  # or each connection would load the certificates
+        # Or each connection would load the certificates.
+        options["ssl_context"] = ssl.create_default_context()
     proxy = _proxy_for(origin)
     if proxy is None:
         manager = urllib3.PoolManager(**options)

@@ -12,10 +12,18 @@ from robots_lint.errors import InputError
 from robots_lint.files.snapshot import MIB, too_large
 from robots_lint.files.unpacking import unpacked
 from robots_lint.live.address import is_loopback
-from robots_lint.live.client import AGENT, AT_A_TIME, Client, NoAnswer, Reply, in_background, redirect_target
+from robots_lint.live.client import (
+    AGENT,
+    AT_A_TIME,
+    Client,
+    HttpReply,
+    NoAnswer,
+    in_background,
+    redirect_target,
+)
 from robots_lint.live.delivery import LET_THROUGH, is_challenge, is_sign_in, leads_to_sign_in
 from robots_lint.live.frontier import Frontier
-from robots_lint.live.response import MOST_REDIRECTS, Answer
+from robots_lint.live.response import MOST_REDIRECTS
 from robots_lint.live.rules import Unserved
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import ROBOTS_PATH
@@ -38,10 +46,13 @@ HOME, SITEMAP, PAGE, RESOURCE = "the home page", "the sitemap", "the page", "the
 
 _USUAL_SITEMAPS = ("/sitemap.xml", "/sitemap-index.xml", "/sitemap_index.xml")
 _MOST_BARE_FOLDERS = 5
-_SERVE_IT = "make it answer 200; --pages 0 checks robots.txt alone"
+_PERMANENT = (301, 308)
+_GONE = (404, 410)
+_OR_NO_PAGES = "--pages 0 checks robots.txt alone"
+_SERVE_IT = f"make it answer 200; {_OR_NO_PAGES}"
 
 
-class _Job(NamedTuple):
+class _CrawlJob(NamedTuple):
     kind: str
     paths: tuple[str, ...]  # the one that was wanted, and each that it redirects to
     is_guess: bool = False  # nothing says that it exists
@@ -57,7 +68,7 @@ class _Failure(NamedTuple):
     asks_to_sign_in: bool = False
 
 
-class Crawl:
+class SiteCrawl:
     """Answers are used in the order of the requests, so that a site gives the same sample each time."""
 
     def __init__(self, client: Client, robots: RobotsFile, site: str | None, most_pages: int) -> None:
@@ -65,18 +76,20 @@ class Crawl:
         self.answers = AnswerReader(robots, self._origin, site)
         self.unserved: list[Unserved] = []
         self.unread_sitemaps = 0
+        self._has_robots = bool(robots.data)
         self.asked: dict[str, set[str]] = {HOME: set(), SITEMAP: set(), PAGE: set(), RESOURCE: set()}
         self._obeyed = (
             [] if is_loopback(self._origin) else [robots.rules_for(GOOGLEBOT), robots.rules_for(AGENT)]
         )
         self._frontier = Frontier()
-        self._urgent: deque[_Job] = deque()  # the home page, sitemaps and redirects
+        self._urgent: deque[_CrawlJob] = deque()  # the home page, sitemaps and redirects
         self._resources: deque[str] = deque()
         self._pages_left = self._resources_left = most_pages
         self._memory_for_sitemaps = URL_MEMORY
         self._memory_for_pages = max(URL_MEMORY, most_pages * _URL_MEMORY_PER_PAGE)
         self._counted_links: set[Url] = set()
         self._failures_in_a_row = 0
+        self._first_wall: Unserved | None = None  # before a page that a sitemap lists
         self._is_stopped = False
 
     def read(self) -> Iterator[str]:
@@ -84,33 +97,38 @@ class Crawl:
         start = self._client.address.path.replace(ROBOTS_PATH, "/")
         if not self._can_ask(start):
             self.answers.reader.note(f"the home page is not read, as robots.txt blocks it for {AGENT}")
-        self._urgent.append(_Job(HOME, (start,)))
+        self._urgent.append(_CrawlJob(HOME, (start,)))
         self._pages_left -= 1
         self._frontier.add(["/"])
         yield from self._work(self._next_urgent, 1)
         yield from self._read_sitemaps()
         self._frontier.add(self.answers.bare_folders()[:_MOST_BARE_FOLDERS])
         yield from self._work(self._next_of_any, AT_A_TIME)
+        if self._first_wall and not self._is_stopped:
+            self.unserved.append(self._first_wall)
 
     @property
     def unread_pages(self) -> int:
+        """That a larger sample would have read."""
+        if self._is_stopped:
+            return 0
         return sum(map(self._is_new_page, self._frontier.paths))
 
     def _read_sitemaps(self) -> Iterator[str]:
         """One at a time, as each can be large."""
         reader, named = self.answers.reader, self.answers.named_sitemaps()
-        self._urgent += (_Job(SITEMAP, (path,)) for path in named)
+        self._urgent += (_CrawlJob(SITEMAP, (path,)) for path in named)
         yield from self._work(self._next_urgent, 1)
         # Where the named ones are dead, the finding can then name the one that the site has.
         are_dead = bool(named) and all(sitemap.instead for sitemap in reader.sitemaps.values())
         if reader.named_sitemaps and not are_dead:
             return
         guesses = _USUAL_SITEMAPS if are_dead else _USUAL_SITEMAPS[:1]
-        self._urgent += (_Job(SITEMAP, (path,), is_guess=True) for path in guesses)
+        self._urgent += (_CrawlJob(SITEMAP, (path,), is_guess=True) for path in guesses)
         yield from self._work(self._next_urgent, 1)
 
-    def _work(self, next_job: Callable[[], _Job | None], at_a_time: int) -> Iterator[str]:
-        running: deque[tuple[_Job, Future[Reply | NoAnswer]]] = deque()
+    def _work(self, next_job: Callable[[], _CrawlJob | None], at_a_time: int) -> Iterator[str]:
+        running: deque[tuple[_CrawlJob, Future[HttpReply | NoAnswer]]] = deque()
         while not self._is_stopped:
             while len(running) < at_a_time and (job := next_job()):
                 self.asked[job.kind].add(job.path)
@@ -127,7 +145,7 @@ class Crawl:
     def _is_new_page(self, path: str) -> bool:
         return not any(path in paths for paths in self.asked.values()) and self._can_ask(path)
 
-    def _next_urgent(self) -> _Job | None:
+    def _next_urgent(self) -> _CrawlJob | None:
         while self._urgent:
             job = self._urgent.popleft()
             is_asked = job.path in self.asked[job.kind] or (job.kind == PAGE and job.path in self.asked[HOME])
@@ -140,21 +158,21 @@ class Crawl:
             return job
         return None
 
-    def _next_of_any(self) -> _Job | None:
+    def _next_of_any(self) -> _CrawlJob | None:
         if job := self._next_urgent():
             return job
         while self._pages_left and (path := self._frontier.take()):
             if self._is_new_page(path):
                 self._pages_left -= 1
-                return _Job(PAGE, (path,))
+                return _CrawlJob(PAGE, (path,))
         while self._resources_left and self._resources:
             path = self._resources.popleft()
             if path not in self.asked[RESOURCE] and self._can_ask(path):
                 self._resources_left -= 1
-                return _Job(RESOURCE, (path,))
+                return _CrawlJob(RESOURCE, (path,))
         return None
 
-    def _get(self, job: _Job) -> Reply | NoAnswer:
+    def _get(self, job: _CrawlJob) -> HttpReply | NoAnswer:
         url = self._origin + job.path
         try:
             if job.kind == SITEMAP:
@@ -164,7 +182,7 @@ class Crawl:
         except NoAnswer as error:
             return error
 
-    def _use(self, job: _Job, reply: Reply | NoAnswer) -> None:
+    def _use(self, job: _CrawlJob, reply: HttpReply | NoAnswer) -> None:
         if isinstance(reply, NoAnswer):
             self._fail(job, _Failure(f"cannot be fetched ({reply.cause})"))
             return
@@ -182,13 +200,23 @@ class Crawl:
         else:
             leads = self.answers.add_page(fetched)
         self._follow(job, leads)
-        if job.kind == HOME and not reply.answer.is_success and not leads.redirect:
-            self._without_a_home_page(reply.answer)
+        if reply.answer.is_redirect and not leads.redirect:
+            self._report_redirect_off_origin(job, reply.answer.quoted_location)
+        elif job.kind == HOME and status in _GONE:
+            self.answers.reader.note(f"{HOME} answers {status}, so its links are not followed")
 
-    def _follow(self, job: _Job, leads: Leads) -> None:
+    def _report_redirect_off_origin(self, job: _CrawlJob, location: str) -> None:
+        what = f"redirects off this origin, to {location}"
+        if job.kind == HOME:
+            advice = f"give --url the address where the site is; {_OR_NO_PAGES}"
+            self._stop(f"{HOME} {what}, so no page is checked", advice, job.paths[0])
+        elif job.kind == SITEMAP and not job.is_guess:
+            self.answers.reader.note(f"{SITEMAP} {shorten(job.paths[0])} is not checked, as it {what}")
+
+    def _follow(self, job: _CrawlJob, leads: Leads) -> None:
         if leads.redirect:
             self._urgent.appendleft(job._replace(paths=(*job.paths, leads.redirect)))
-        self._urgent += (_Job(SITEMAP, (path,), job.is_guess) for path in leads.sitemaps)
+        self._urgent += (_CrawlJob(SITEMAP, (path,), job.is_guess) for path in leads.sitemaps)
         self._frontier.add(leads.pages, are_listed=job.kind == SITEMAP)
         if self._resources_left:
             self._resources += (path for path in leads.resources if path not in self.asked[RESOURCE])
@@ -201,7 +229,7 @@ class Crawl:
             self.answers.reader.note("the pages name too many URLs to keep, so the sample ends there")
             self._is_stopped = True
 
-    def _urls_kept_for(self, job: _Job) -> list[Url]:
+    def _urls_kept_for(self, job: _CrawlJob) -> list[Url]:
         reader = self.answers.reader
         if job.kind == SITEMAP:
             sitemap = reader.sitemaps.get(job.path)
@@ -210,36 +238,45 @@ class Crawl:
         self._counted_links |= new_links
         return [*new_links, *chain(*page.needs.values()), *(url for _, url in page.alternates)]
 
-    def _failure(self, job: _Job, reply: Reply) -> _Failure | None:
+    def _failure(self, job: _CrawlJob, reply: HttpReply) -> _Failure | None:
         answer, url = reply.answer, self._origin + job.path
         if is_challenge(answer):
             return _Failure(f"answers {answer.status} with a firewall's challenge", LET_THROUGH)
-        if leads_to_sign_in(answer) and not is_sign_in(url):
+        # A page can move for good to a URL such as /docs/auth/, but a sign-in is only ever a detour.
+        has_moved = job.kind == PAGE and answer.status in _PERMANENT
+        if leads_to_sign_in(answer) and not is_sign_in(url) and not has_moved:
             what = f"redirects to the sign-in page {answer.quoted_location}"
             return _Failure(what, LET_THROUGH, asks_to_sign_in=True)
         if answer.status in (401, 403):
             return _Failure(f"answers {answer.status}", LET_THROUGH, asks_to_sign_in=True)
         if answer.is_redirect:
             target = redirect_target(url, answer.header("location"))
+            if target is None:
+                return _Failure(f"redirects to {answer.quoted_location}, which is not an http or https URL")
             if target in [self._origin + path for path in job.paths]:
                 return _Failure("redirects in a loop")
             if len(job.paths) > MOST_REDIRECTS:
                 return _Failure(f"redirects more than {MOST_REDIRECTS} times")
-        elif not answer.is_success and answer.status not in (404, 410):
+        elif answer.status not in (200, *_GONE):
             return _Failure(f"answers {answer.status}")
+        elif answer.status != 200 and job.kind == HOME and not self._has_robots:
+            # A host of files or an API has no home page. With no robots.txt either, nothing shows that it is the site.
+            advice = f"check the address, or give --url a page to start from; {_OR_NO_PAGES}"
+            return _Failure(f"answers {answer.status}", advice)
         if job.kind == SITEMAP and (fault := _why_unusable(reply)):
             return _Failure(f"cannot be read ({fault})")
-        if reply.is_cut and not answer.header("content-type"):  # with a type, it is `page-too-large`
-            return _Failure(f"has no Content-Type and is larger than {LARGEST_PAGE // MIB} MiB")
+        # Any other page is `page-too-large`.
+        if reply.is_cut and (job.kind == HOME or not answer.header("content-type")):
+            what = f"is larger than {LARGEST_PAGE // MIB} MiB once unpacked, or never ends"
+            return _Failure(what, f"make it smaller than the 2 MB that Googlebot reads; {_OR_NO_PAGES}")
         return None
 
-    def _fail(self, job: _Job, failure: _Failure) -> None:
-        """The rest depends on the home page and the sitemaps. Any other URL that fails is only unknown."""
+    def _fail(self, job: _CrawlJob, failure: _Failure) -> None:
+        """The rest depends on the home page and the sitemaps. Most other URLs that fail are only unknown."""
         wanted = job.paths[0]
-        # A link to a page for members is as it should be.
-        if job.is_guess or (
-            failure.asks_to_sign_in and job.kind == PAGE and not self._frontier.is_listed(wanted)
-        ):
+        is_for_crawlers = self._frontier.is_listed(wanted) and self.answers.reader.rules.allows(wanted)
+        is_for_members = failure.asks_to_sign_in and job.kind == PAGE and not is_for_crawlers
+        if job.is_guess or is_for_members:
             return
         self._failures_in_a_row += 1
         if job.kind == HOME:
@@ -255,6 +292,10 @@ class Crawl:
         elif job.kind == SITEMAP:
             message = f"{SITEMAP} {shorten(wanted)} {failure.what}, so crawlers get none of its URLs"
             self.unserved.append(Unserved(self._origin + wanted, message, failure.advice))
+        elif is_for_crawlers and failure.advice == LET_THROUGH and not self._first_wall:
+            message = f"the sitemap lists {shorten(wanted)}, which {failure.what}, so crawlers cannot read it"
+            advice = "let crawlers in without a sign-in or a challenge, or take it out of the sitemap"
+            self._first_wall = Unserved(self._origin + wanted, message, advice)
         else:
             self.answers.reader.leave_out(f"not checked, as each {failure.what}", shorten(wanted))
 
@@ -262,18 +303,8 @@ class Crawl:
         self.unserved.append(Unserved(self._origin + path, message, advice))
         self._is_stopped = True
 
-    def _without_a_home_page(self, answer: Answer) -> None:
-        if not answer.is_redirect:
-            self.answers.reader.note(f"{HOME} answers {answer.status}, so its links are not followed")
-            return
-        self.answers.reader.note(
-            f"{HOME} redirects to {answer.quoted_location}, on another origin, so no page is read; "
-            "give that address to --url"
-        )
-        self._is_stopped = True
 
-
-def _why_unusable(sitemap: Reply) -> str:
+def _why_unusable(sitemap: HttpReply) -> str:
     """A sitemap can be gzipped once more, as a file."""
     what = "a sitemap once unpacked"
     if sitemap.is_cut:

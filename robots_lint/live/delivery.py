@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from robots_lint.live.response import MOST_REDIRECTS, Answer, Response
+from robots_lint.live.response import MOST_REDIRECTS, HttpAnswer, Response
 from robots_lint.protocol.content import foreign_format, has_agent_line, wide_encoding
 from robots_lint.protocol.lines import BOM, Span
 
@@ -37,7 +37,7 @@ class Delivery(NamedTuple):
         return f"{self.cause}, so crawlers {self.effect}"
 
 
-def is_challenge(answer: Answer) -> bool:
+def is_challenge(answer: HttpAnswer) -> bool:
     return any(map(answer.header, _FIREWALL_HEADERS))
 
 
@@ -45,7 +45,7 @@ def is_sign_in(url: str) -> bool:
     return _SIGN_IN.search(url.partition("?")[0]) is not None
 
 
-def leads_to_sign_in(answer: Answer) -> bool:
+def leads_to_sign_in(answer: HttpAnswer) -> bool:
     return answer.is_redirect and is_sign_in(answer.header("location"))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from robots_lint.errors import InputError
 from robots_lint.files.unpacking import unpacked
-from robots_lint.live.response import MOST_REDIRECTS, WHAT, Answer, Response, answer_of, response_of
+from robots_lint.live.response import MOST_REDIRECTS, WHAT, HttpAnswer, Response, answer_of, response_of
 from robots_lint.sources.reading import LIMIT
 
 LABEL = "<response>"
@@ -33,7 +33,7 @@ def read_client_response(response: Any) -> Response:
     return response_of([*hops, last], body, LABEL)
 
 
-def _answer(response: Any) -> Answer:
+def _answer(response: Any) -> HttpAnswer:
     return answer_of(response.status_code, response.headers.items())
 
 

@@ -41,7 +41,7 @@ class HttpHeader(NamedTuple):
     span: Span
 
 
-class Answer(NamedTuple):
+class HttpAnswer(NamedTuple):
     """One block: a status line and its headers."""
 
     status: int
@@ -84,18 +84,18 @@ class Answer(NamedTuple):
 
 class Response(NamedTuple):
     head: bytes  # every block that curl printed; spans count from its start
-    redirects: tuple[Answer, ...]
-    last: Answer
+    redirects: tuple[HttpAnswer, ...]
+    last: HttpAnswer
     body: bytes  # unpacked; empty unless the last answer is a success
     is_recoded: bool  # a shell has decoded the bytes and saved them anew
 
 
-def answer_of(status: int, headers: Iterable[tuple[str, str]]) -> Answer:
+def answer_of(status: int, headers: Iterable[tuple[str, str]]) -> HttpAnswer:
     """One that a client has parsed. It has no text, so what is said of it is said of the file as a whole."""
-    return Answer(status, b"", TOP, {name.lower(): HttpHeader(value, TOP) for name, value in headers}, 0)
+    return HttpAnswer(status, b"", TOP, {name.lower(): HttpHeader(value, TOP) for name, value in headers}, 0)
 
 
-def response_of(answers: Sequence[Answer], body: bytes, name: str) -> Response:
+def response_of(answers: Sequence[HttpAnswer], body: bytes, name: str) -> Response:
     """From a client's answers, and the last one's body, unpacked. Lines count as in the file itself."""
     last = answers[-1]
     if last.status < 200 or last.status in _NOT_THE_FILE:
@@ -141,7 +141,7 @@ class _Unusable(Exception):
     """Ends the sentence "the response ..."."""
 
 
-def _answers(data: bytes, name: str) -> list[Answer]:
+def _answers(data: bytes, name: str) -> list[HttpAnswer]:
     start = len(data) - len(data.lstrip())
     if start == len(data):
         raise InputError(f"{name} is empty, so curl got no answer; add -S to see its error")
@@ -151,7 +151,7 @@ def _answers(data: bytes, name: str) -> list[Answer]:
             f'{name} starts with {first}, not with a status line such as "HTTP/2 200"; '
             "run curl with -siL (curl.exe in PowerShell)"
         )
-    answers: list[Answer] = []
+    answers: list[HttpAnswer] = []
     while (status := _STATUS.match(data, start)) and (not answers or _leads_on(answers[-1])):
         empty_line = _EMPTY_LINE.search(data, start, HEADERS_LIMIT)
         if empty_line is None:
@@ -164,11 +164,11 @@ def _answers(data: bytes, name: str) -> list[Answer]:
         }
         span = start, start + len(status[0].rstrip())
         start = empty_line.end()
-        answers.append(Answer(int(status[1]), status[2].strip(), span, headers, start))
+        answers.append(HttpAnswer(int(status[1]), status[2].strip(), span, headers, start))
     return answers
 
 
-def _leads_on(answer: Answer) -> bool:
+def _leads_on(answer: HttpAnswer) -> bool:
     """Whether a status line right after this block starts another block, and not a body."""
     if answer.is_success:
         # Some proxies answer CONNECT with a plain "OK", but then with no content.
@@ -176,7 +176,7 @@ def _leads_on(answer: Answer) -> bool:
     return answer.status < 200 or answer.is_redirect or answer.status in (401, 407)
 
 
-def _refuse_unfinished(last: Answer) -> None:
+def _refuse_unfinished(last: HttpAnswer) -> None:
     if last.is_redirect:
         raise _Unusable(
             f"ends at a redirect to {last.quoted_location}; "
@@ -188,7 +188,7 @@ def _refuse_unfinished(last: Answer) -> None:
         raise _Unusable(_NOT_THE_FILE[last.status])
 
 
-def _body(last: Answer, body: bytes, head: bytes) -> bytes:
+def _body(last: HttpAnswer, body: bytes, head: bytes) -> bytes:
     length = last.length
     if not body and length != 0 and last.status != 204:
         raise _Unusable("has no body, and does not say that the file is empty; run curl with -i, not -I")
@@ -208,7 +208,7 @@ def _body(last: Answer, body: bytes, head: bytes) -> bytes:
     return _without_trailers(last, body)
 
 
-def _without_trailers(last: Answer, body: bytes) -> bytes:
+def _without_trailers(last: HttpAnswer, body: bytes) -> bytes:
     """curl prints them right after the body, even in the middle of its last line."""
     names = [encode(name.lower()) for name in re.findall(r"[\w-]+", last.header("trailer"))[:_MOST_TRAILERS]]
     while names:
@@ -222,7 +222,7 @@ def _without_trailers(last: Answer, body: bytes) -> bytes:
     return body
 
 
-def _unpack(last: Answer, body: bytes, name: str) -> bytes:
+def _unpack(last: HttpAnswer, body: bytes, name: str) -> bytes:
     """With --compressed, curl unpacks the body and still prints the header."""
     from robots_lint.files.unpacking import unpacked  # every run loads this module, and few need gzip
 

@@ -101,7 +101,7 @@ class LiveFile:
 
 
 class Unserved(NamedTuple):
-    """The home page or a sitemap of a running site, or its pages as a whole, which crawlers do not get."""
+    """A URL of a running site, or its pages as a whole, which crawlers do not get."""
 
     url: str
     message: str
@@ -129,7 +129,8 @@ def bad_response(live: LiveFile) -> Iterator[Problem]:
     On a 429 or a 5xx, crawlers stop fetching the site. After more than five redirects, or with a web page
     for a body, they get no rules and fetch everything. So they do on any other 4xx, which is a mistake only
     where the repository has rules. A sign-in wall, a 401 or a firewall's challenge is always an error. With
-    `--url`, so is a home page or a sitemap that cannot be fetched, and a site that stops answering.
+    `--url`, so is a home page or a sitemap that cannot be fetched, a listed page behind such a wall, and a
+    site that stops answering.
     """
     if live.is_bad:
         message = live.delivery.reason

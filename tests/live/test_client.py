@@ -76,7 +76,7 @@ def test_it_asks_under_its_own_name(project, serve):
 
 def test_secrets_go_to_the_origin_alone(project, serve, monkeypatch):
     first, other = serve({}), serve({})
-    first.routes = {ROBOTS: moved("/a?x=1"), "/a": moved(other.url + "/b"), "/c.txt": CLOSED_ADMIN}
+    first.routes = {ROBOTS: moved("/a?x=1"), "/a": moved(other.url + "/b?key=three"), "/c.txt": CLOSED_ADMIN}
     other.routes = {"/b": moved(first.url + "/c.txt?key=three")}
     monkeypatch.setenv("ROBOTS_LINT_HEADERS", "\r\nX-B: two\r\n")
     assert check(project, first.url.replace("//", "//me:pw@") + "?key=three", "--header=x-a: one").code == 0
@@ -117,6 +117,12 @@ def test_a_secret_that_comes_back_is_shown_nowhere(project, serve, name, way):
         assert not any(secret[at : at + 8] in shown for secret in (SECRET, escaped) for at in range(17))
 
 
+@pytest.mark.parametrize("safe", ["", "/"])
+def test_a_secret_that_comes_back_percent_encoded_is_masked(project, serve, safe):
+    url = serve({ROBOTS: moved("/login/" + quote("a+b/c=d e", safe)), "*": "<p>"}).url
+    assert '"/login/*********' in check(project, url, "--header=x-a: a+b/c=d e").out
+
+
 def test_masking_changes_no_verdict_and_no_key(project, serve):
     url = serve({ROBOTS: "User-agent: *\nDisallow: /findings\n"}).url
     claim = "--expect=/findings must be allowed for Googlebot"
@@ -131,6 +137,8 @@ def test_masking_changes_no_verdict_and_no_key(project, serve):
         ["-H", "x: hunter2"],
         ["--header", "x:", "hunter2"],
         ["--header", "x", "hunter2"],
+        ["--header", "Authorization:Bearer", "hunter2"],
+        ["--header=Cookie:a=1;", "b=hunter2"],
         ["http://me:hunter2@127.0.0.1/"],
     ],
 )

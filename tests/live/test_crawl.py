@@ -11,9 +11,11 @@ from robots_lint.reporters import console
 from tests.live.server import (
     ENDLESS_BODY,
     GZIP_BOMB,
+    OK,
     TRICKLED_BODY,
     in_turn,
     moved,
+    raw,
     reply,
     reset,
     text,
@@ -85,7 +87,24 @@ def test_a_sound_site(project, serve):
         ({ROBOTS: RULES + "Disallow: /blog/"}, "warning blocked-listed-page"),
         ({ROBOTS: RULES + "Disallow: /about", "/about": NOINDEX}, "warning blocked-noindex"),
         ({ROBOTS: RULES.replace("/admin", "/admin/"), "/admin": "<h1>Admin</h1>"}, "rule-misses-twin"),
-        ({"/": GZIP_BOMB}, "error bad-response: the home page has no Content-Type and is larger than 3 MiB"),
+        ({"/": GZIP_BOMB}, "error bad-response: the home page is larger than 3 MiB"),
+        (
+            {"/": raw(OK + b"content-type: text/html\r\n\r\n", b" " * 65536)},
+            "error bad-response: the home page is",
+        ),
+        ({ROBOTS: None, "/": None}, "error bad-response: the home page answers 404"),
+        ({ROBOTS: None, "/": moved("/en/")}, "error bad-response: the home page answers 404"),
+        ({"/": reply(status=204)}, "error bad-response: the home page answers 204"),
+        ({"/": moved("http://[a")}, "which is not an http or https URL"),
+        ({"/": reply(HOME, content_encoding="compress")}, 'its body is compressed as "compress"'),
+        (
+            {"/blog/a": moved("/login")},
+            "error bad-response: the sitemap lists /blog/a, which redirects to the sign",
+        ),
+        ({"/blog/a": reply(status=401)}, "error bad-response: the sitemap lists /blog/a, which answers 401"),
+        ({"/blog/a": reply(status=403, cf_mitigated="challenge")}, "which answers 403 with a firewall's"),
+        ({ROBOTS: RULES + "Disallow: /blog/", "/blog/a": moved("/login")}, "warning blocked-listed-page"),
+        ({SITEMAP: reply(status=204)}, "error bad-response: the sitemap /sitemap.xml answers 204"),
         ({"/about": reply(" " * (crawl.LARGEST_PAGE + 9))}, "warning page-too-large"),
         (
             {"/": moved("/login?next=/")},
@@ -158,8 +177,12 @@ def test_no_request_leaves_the_origin(project, serve):
         True,
     )
     assert all(seen.headers["x-a"] == "b" for seen in server.seen)
+    server.routes |= {ROBOTS: RULES, SITEMAP: moved(other.url)}
+    assert "/sitemap.xml is not checked, as it redirects off" in report_on(project, server.url)["notes"][0]
     server.routes["/"] = moved(other.url)
-    assert "give that address to --url" in report_on(project, server.url)["notes"][0]
+    report = report_on(project, server.url)
+    assert said(report)[0].startswith("error bad-response: the home page redirects off this origin")
+    assert report["notes"] == ["read 0 pages"]
     assert other.seen == []
 
 
@@ -250,24 +273,36 @@ def test_endless_links_end_at_the_number_of_pages(project, serve, monkeypatch):
         (reset, "reset or closed"),
     ],
 )
-def test_a_page_that_fails_is_unknown_and_many_are_an_error(project, serve, route, words):
-    server = serve(SOUND | {"/blog/a": route})
-    report = report_on(project, server.url)
-    assert (report["findings"], words in report["notes"][0], "/blog/a" in report["notes"][0]) == (
-        [],
-        True,
-        True,
-    )
+def test_many_pages_that_fail_are_one_error(project, serve, route, words):
     server = serve(SOUND | {SITEMAP: listing(*(f"/new/{number}" for number in range(40))), "*": route})
     [finding] = said(report_on(project, server.url))
     assert finding.startswith("error bad-response: 8 URLs in a row fail") and words in finding
     assert len(set(server.paths)) < 20
 
 
+@pytest.mark.parametrize("route", [reply(status=429), reply(status=503), reset])
+def test_a_page_that_fails_is_unknown(project, serve, route):
+    report = report_on(project, serve(SOUND | {"/blog/a": route}).url)
+    assert report["findings"] == []
+    assert report["notes"][0].startswith("not checked") and report["notes"][0].endswith("/blog/a")
+
+
+def test_a_redirect_that_keeps_the_query_leads_where_a_crawler_goes(project, serve):
+    routes = {
+        ROBOTS: RULES + "Disallow: /*?",
+        "/blog/a": moved("/blog/b?key=a%20secret"),
+        "/blog/b": NOINDEX,
+    }
+    server = serve(SOUND | routes)
+    assert "secret" not in str(report_on(project, server.url + "?key=a+secret"))
+    assert "/blog/b?key=a+secret" in [seen.target for seen in server.seen]
+
+
 def test_a_link_to_a_page_for_members_is_no_fault(project, serve):
     routes = {
         "/about": moved("/login"),
-        SITEMAP: listing("/docs/auth"),
+        SITEMAP: listing("/docs/auth", "/docs/old"),
+        "/docs/old": moved("/docs/sso", 301),
         "/docs/auth": moved("/docs/auth/"),
         "*": echo,
     }

@@ -53,6 +53,14 @@ def test_workflows(project, serve, monkeypatch, title, sound, broken):
         assert guarded(action._run) == code
 
 
+def test_an_empty_url_does_not_check_the_repository_instead(project, monkeypatch):
+    project.write("robots.txt", CLOSED_ADMIN)
+    default = yaml.safe_load((ROOT / "action.yml").read_text())["inputs"]["url"]["default"]
+    for url, code in ((default, 0), ("", 2)):
+        monkeypatch.setenv("INPUT_URL", url)
+        assert guarded(action._run) == code
+
+
 def test_the_opening_example(project, serve):
     url = serve(SOUND | NOINDEX).url
     shown = block("A running site", "console").partition("\n")[2]
