@@ -202,6 +202,8 @@ NOT_SERVED = [
     (django("") | STATIC | PROCFILE | {"web/urls.py": "urlpatterns = []"}, "web/urls.py"),
     (flask("") | STATIC | PROCFILE, "app.py"),
     (flask("") | TEMPLATE, "app.py"),
+    (flask("") | {"robots.txt": CLOSED_ADMIN} | PROCFILE, "app.py"),
+    (fastapi(MOUNT + route(PLAIN)), "app.py"),
     (flask(route(TEXT, path="/seo/robots.txt")), "app.py"),
     (blueprint(", url_prefix='/seo'"), "seo.py"),
     (blueprint("", ", url_prefix='/seo'"), "seo.py"),
@@ -286,7 +288,12 @@ UNDECIDED = [
     (router("dependencies=[Depends(current_user)]"), "can refuse the request"),
     (fastapi("app = make_app()\n" + route(TEXT)), "returns a bare string"),
     (flask(route(TEXT, path="/a/robots.txt"), ", static_url_path=''"), "is at /a/robots.txt"),
-    (fastapi(MOUNT + route(PLAIN)), "takes every request"),
+    (fastapi("app.mount('/', other)\n" + route(PLAIN)), "takes every request"),
+    (flask("") | STATIC, "a server in front may"),
+    (flask("") | STATIC | {"Procfile": "web: bin/start-nginx gunicorn app:app"}, "a server in front may"),
+    (flask("") | STATIC | {"test_app.py": flask(route(repr(OPEN)))["app.py"]}, "a server in front may"),
+    (django() | {"other/templates/robots.txt": CLOSED_ADMIN}, "needs robots.txt"),
+    (says(f"{TEXT} if is_live() else ''"), "`is_live()` in web/urls.py decides"),
     (fastapi(route("{}", path="/{name}") + route(PLAIN)), "before the route that names it"),
     (sphinx("html_extra_path = folders()") | {"docs/robots.txt": CLOSED_ADMIN}, "is computed"),
     (sphinx("if a:\n    html_extra_path = ['.']") | {"docs/robots.txt": CLOSED_ADMIN}, "under a condition"),
@@ -324,6 +331,76 @@ def test_the_loser_is_not_judged(project, files, loser):
 def test_anything_more_is_undecided(project, files, reason):
     (finding,) = loud(project.lay(files), BLOCKED)
     assert finding["rule"] == "expectation-undecided" and reason in finding["message"]
+
+
+def before_request(*lines, owner="app"):
+    return f"@{owner}.before_request\ndef first():\n" + "".join(f"    {line}\n" for line in lines)
+
+
+def guarded(test):
+    return flask(before_request(f"if {test}:", "    return redirect('/login')") + route(TEXT))
+
+
+def middleware(*lines, start="class Login:\n  def __call__(self, request):\n", settings=""):
+    code = start + "".join(f"    {line}\n" for line in lines)
+    return (
+        django(settings=f"MIDDLEWARE += ['web.login.Login']\n{settings}") | TEMPLATE | {"web/login.py": code}
+    )
+
+
+ANONYMOUS = ("if not request.user.is_authenticated:", "    return redirect('/login')")
+NO_COOKIE = "    if request.cookies.get('a') is None:\n        raise HTTPException(401)\n"
+OTHER_BLUEPRINT = "admin = Blueprint('admin', __name__)\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "is_in_the_way"),
+    [
+        (guarded("'user' not in session"), True),
+        (guarded("current_user.is_anonymous and request.endpoint not in ('login', 'static')"), True),
+        (guarded("request.path == '/robots.txt'"), True),
+        (guarded("not session.get('a') and request.endpoint not in {'login', 'robots'}"), False),
+        (guarded("not g.user and request.path.startswith(('/admin', '/api'))"), False),
+        (guarded("not g.user and ('/admin' in request.path or request.blueprint == 'admin')"), False),
+        (guarded("request.method == 'POST' and request.form['a'] != session['token']"), False),
+        (guarded("not request.is_secure"), False),
+        (guarded("current_user.is_authenticated and not current_user.is_confirmed"), False),
+        (flask(before_request("if session.get('a'):", "    return", "abort(401)") + route(TEXT)), True),
+        (flask(before_request("if request.is_secure:", "    return", "abort(403)") + route(TEXT)), False),
+        (flask(before_request(*ANONYMOUS), ", static_url_path=''") | STATIC, True),
+        (flask(OTHER_BLUEPRINT + before_request(*ANONYMOUS, owner="admin") + route(TEXT)), False),
+        (middleware(*ANONYMOUS), True),
+        (middleware(*ANONYMOUS, start="def Login(get_response):\n  def run(request):\n"), True),
+        (middleware(*ANONYMOUS, settings="PUBLIC_URLS = ['/robots.txt']"), False),
+        (
+            middleware(
+                "if request.path in ['/robots.txt']:", "    return self.get_response(request)", *ANONYMOUS
+            ),
+            False,
+        ),
+        (middleware("return self.get_response(request)"), False),
+        (
+            fastapi(f"@app.middleware('http')\nasync def a(request, call_next):\n{NO_COOKIE}{route(PLAIN)}"),
+            True,
+        ),
+        (
+            fastapi(
+                f"class A:\n  def dispatch(self, request):\n{NO_COOKIE}app.add_middleware(A)\n{route(PLAIN)}"
+            ),
+            True,
+        ),
+    ],
+)
+def test_a_middleware_that_asks_for_a_login(project, files, is_in_the_way):
+    findings = loud(project.lay(files), BLOCKED)
+    assert [finding["rule"] for finding in findings] == (["expectation-undecided"] if is_in_the_way else [])
+    assert all("can redirect or refuse a crawler" in finding["message"] for finding in findings)
+
+
+@pytest.mark.parametrize(("code", "is_closed"), [("", True), ("app.context_processor(values)\n", False)])
+def test_a_flask_template_sees_only_what_it_is_given(project, code, is_closed):
+    project.lay(flask(code + route("render_template('robots.txt')")) | switch("settings.ENV == 'production'"))
+    assert (loud(project, BLOCKED) == []) == is_closed
 
 
 def test_a_mount_beats_a_later_route(project):
@@ -365,9 +442,10 @@ def test_a_finding_is_on_its_line_of_the_code(project, text, line_end, start):
         django('path("", include("cms.urls"))') | TEMPLATE,
         django('re_path(r"^.*$", page)') | TEMPLATE,
         flask("@app.get('/<name>')\ndef a(name):\n    return app.send_static_file(name)") | STATIC | PROCFILE,
-        flask("") | STATIC | {"Procfile": "web: bin/start-nginx gunicorn app:app"},
+        flask("") | {"robots.txt": CLOSED_ADMIN, "index.html": ""} | PROCFILE,
         flask("import requests\nrequests.get('/robots.txt')") | STATIC,
-        flask("") | STATIC | {"test_app.py": flask(route(repr(OPEN)))["app.py"]},
+        flask("")
+        | {"web/package.json": '{"dependencies": {"gatsby": "5"}}', "web/static/robots.txt": CLOSED_ADMIN},
         sphinx("def setup(app):\n    copy('robots.txt')") | {"docs/robots.txt": CLOSED_ADMIN},
     ],
 )

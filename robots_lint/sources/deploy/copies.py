@@ -13,7 +13,7 @@ from robots_lint.sources.deploy.deployments import SiteDeploy
 from robots_lint.sources.deploy.shell import UNKNOWN_TEXT
 from robots_lint.sources.deploy.tools import builds_site
 from robots_lint.sources.environments import PRODUCTION
-from robots_lint.sources.frameworks.detection import find_site
+from robots_lint.sources.frameworks.detection import is_in_site
 from robots_lint.sources.frameworks.folder import FrameworkSite
 from robots_lint.sources.frameworks.layers import Layer, Stage, answers, unreadable
 from robots_lint.sources.names import ROBOTS_TXT
@@ -140,10 +140,7 @@ def _is_for_site(site: FrameworkSite, write: _Write, is_built_here: bool) -> boo
 
 
 def _is_in_site(site: FrameworkSite, path: str) -> bool:
-    if path == UNKNOWN_TEXT or not is_within(path, site.folder.path):
-        return False
-    home = find_site(site.folder.snapshot, path, site.folder.root)
-    return (home.path if home else "") == site.path
+    return path != UNKNOWN_TEXT and is_within(path, site.folder.path) and is_in_site(site, path)
 
 
 def _static_folders(site: FrameworkSite) -> list[str]:

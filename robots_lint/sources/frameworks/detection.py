@@ -46,6 +46,12 @@ def find_site(snapshot: Snapshot, path: str, root: str) -> FrameworkSite | None:
     return None
 
 
+def is_in_site(site: FrameworkSite, path: str) -> bool:
+    """Whether a file is the site's own, and not of another site below its folder."""
+    home = find_site(site.folder.snapshot, site.folder.locate(path), site.folder.root)
+    return (home.path if home else "") == site.path
+
+
 def _detect_frameworks(site: FrameworkSite) -> None:
     try:
         _read_package_json(site)

@@ -8,16 +8,26 @@ from functools import partial
 from typing import NamedTuple
 
 from robots_lint.files.paths import is_within, shown
+from robots_lint.files.snapshot import Search
 from robots_lint.protocol.lines import Positions
+from robots_lint.sources.frameworks.detection import is_in_site
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
-from robots_lint.sources.frameworks.layers import Layer, Stage, also_answers, answers, turns_away
+from robots_lint.sources.frameworks.layers import (
+    Layer,
+    Stage,
+    also_answers,
+    answers,
+    may_intercept,
+    turns_away,
+)
+from robots_lint.sources.frameworks.mentions import is_evidence
 from robots_lint.sources.frameworks.placement import Placement
-from robots_lint.sources.names import is_in_built_folder, is_in_sample_folder
+from robots_lint.sources.names import ROBOTS_TXT, is_in_built_folder, is_in_sample_folder
 from robots_lint.sources.python.terms import Term
-from robots_lint.sources.python.views import ROBOTS_TXT, PythonView, Rendered, SentFile, SentText
+from robots_lint.sources.python.views import PythonView, Rendered, SentFile, SentText
 from robots_lint.sources.source import Language, Reading, Setup
 from robots_lint.sources.symbolic.rendering import to_variant
-from robots_lint.sources.templates.facts import Facts
+from robots_lint.sources.templates.facts import UNKNOWN, CompleteTable, Facts
 
 VIEW = "view"  # the kind of a source whose text is in Python code
 
@@ -38,6 +48,19 @@ class AppFolders(NamedTuple):
 
 def names_robots_txt(text: str) -> bool:
     return re.search(r"robots(?:\\?\.|\[\.\])txt|robots\b.{0,80}\btxt", text) is not None
+
+
+def files_with(site: FrameworkSite, words: tuple[str, ...]) -> list[str]:
+    """The site's Python files that have one of the words."""
+    folder = site.folder
+    names = map(folder.name_of, folder.snapshot.search(folder.path, Search(words, (".py",))))
+    return [name for name in names if is_evidence(name) and not is_in_sample_folder(name)]
+
+
+def closed_context(template: str, own_names: Sequence[str], variables: dict[str, object]) -> CompleteTable:
+    """For a template to which nothing else gives a value, so that a name such as `settings` has none."""
+    owners = {owner: CompleteTable() for owner in re.findall(r"\b(\w+)\.", template)}
+    return CompleteTable(owners | dict.fromkeys(own_names, UNKNOWN) | variables)
 
 
 def refusal(term: Term, reason: str, advice: str) -> Layer:
@@ -111,11 +134,10 @@ def find_file(site: FrameworkSite, name: str, folders: Sequence[str | None], ter
 
 def idle_files(site: FrameworkSite) -> list[str]:
     """The robots.txt files that are where an application keeps its templates and its static files."""
-    names = files_named(site, ROBOTS_TXT)
     return [
         name
-        for name in names
-        if _is_template(name) or posixpath.basename(posixpath.dirname(name)) == "static"
+        for name in files_named(site, ROBOTS_TXT)
+        if (_is_template(name) or name.split("/")[-2:-1] == ["static"]) and is_in_site(site, name)
     ]
 
 
@@ -135,15 +157,22 @@ def unrouted_layers(site: FrameworkSite, where: Term, framework: str) -> Iterato
     others = [name for name in (*site.mentions, *site.outside_mentions) if name not in site.explained]
     if any(names_robots_txt(site.folder.text(name)) for name in others):
         return
-    names = [name for name in idle_files(site) if _is_template(name) or _has_no_server_in_front(site)]
-    if names:
-        what = "renders" if _is_template(names[0]) else "sends"
-        reason = f"no route of {framework} for /robots.txt {what} {shown(site.folder.locate(names[0]))}"
-        advice = (
-            'add one; or, if a server in front sends the file, name it with served-by = "..." in the config'
-        )
+    # Beside an index.html, a file is part of a static site.
+    loose = [folder for folder in ("", "public/") if not site.folder.has(f"{folder}index.html")]
+    names = idle_files(site)
+    if not any(other.static for other in site.frameworks):
+        names += filter(site.folder.has_file, (folder + ROBOTS_TXT for folder in loose))
+    if not names:
+        return
+    is_template, label = _is_template(names[0]), shown(site.folder.locate(names[0]))
+    reason = f"no route of {framework} for /robots.txt {'renders' if is_template else 'sends'} {label}"
+    if is_template or _has_no_server_in_front(site):
+        advice = 'add one; or, if a server in front sends it, name it with served-by = "..." in the config'
         yield refusal(where, reason, advice)
-        yield from (also_answers(name, advice="") for name in names)
+    else:
+        reason += ", though a server in front may"
+        yield may_intercept(where.file.name, where.span, reason, stage=Stage.FILES)
+    yield from (also_answers(name, advice="") for name in names)
 
 
 def _has_no_server_in_front(site: FrameworkSite) -> bool:

@@ -12,24 +12,28 @@ from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
 from robots_lint.sources.frameworks.layers import Layer, Stage, answers, may_intercept, unreadable
 from robots_lint.sources.frameworks.placement import Placement
-from robots_lint.sources.names import says_not_live
+from robots_lint.sources.names import ROBOTS_TXT, says_not_live
 from robots_lint.sources.python.apps import (
     AppFolders,
+    closed_context,
     files_named,
+    files_with,
     names_robots_txt,
     refusal,
     unrouted_layers,
     view_layers,
 )
 from robots_lint.sources.python.django_urls import UrlMatch, UrlSearch
-from robots_lint.sources.python.terms import ListItem, PythonProgram, Term
+from robots_lint.sources.python.logins import login_layers
+from robots_lint.sources.python.terms import FUNCTIONS, ListItem, PythonProgram, Term
 from robots_lint.sources.python.values import data_of, path_of, string_of
-from robots_lint.sources.python.views import ROBOTS_TXT, PythonView, Rendered, read_view
-from robots_lint.sources.templates.facts import UNKNOWN, CompleteTable, Facts
+from robots_lint.sources.python.views import PythonView, Rendered, read_view
+from robots_lint.sources.templates.facts import Facts
 
 _SETTINGS_VARIABLE = "DJANGO_SETTINGS_MODULE"
 _ROUTE = re.compile(r"""(?m)^[^#\n]{0,200}\b(?:path|re_path|url)\(\s*r?["'][\w/^]{0,100}robots\\?\.txt""")
 _LOGIN_MIDDLEWARE = "django.contrib.auth.middleware.LoginRequiredMiddleware"
+_MIDDLEWARE_METHODS = ("__call__", "process_request", "process_view")
 # What Django's own views and context processors can give a template.
 _OWN_CONTEXT = """request view user perms messages DEFAULT_MESSAGE_LEVELS debug sql_queries csrf_token csp_nonce
     LANGUAGES LANGUAGE_CODE LANGUAGE_BIDI MEDIA_URL STATIC_URL TIME_ZONE True False None block""".split()
@@ -165,16 +169,36 @@ class DjangoProject:
         yield from view_layers(self._site, view, folders, self._render)
 
     def _login_layers(self, view: PythonView) -> Iterator[Layer]:
-        item = self._middleware("LoginRequired")
-        if item is None or "login_not_required" in view.wrappers:
+        if "login_not_required" in view.wrappers:
             return
-        term = item.term
-        if item.is_certain and string_of(term) == _LOGIN_MIDDLEWARE:
-            reason = f"LoginRequiredMiddleware in {term.file.label} redirects the request to the login page"
-            yield refusal(term, reason, "wrap the view in login_not_required")
-        elif not names_robots_txt(self._site.folder.text(term.file.name)):
-            reason = f"a middleware in {term.file.label} can ask for a login"
-            yield may_intercept(term.file.name, term.span, reason, stage=Stage.FILES)
+        for term, is_certain, _ in self._listed("MIDDLEWARE"):
+            name = string_of(term) or ""
+            if is_certain and name == _LOGIN_MIDDLEWARE:
+                reason = (
+                    f"LoginRequiredMiddleware in {term.file.label} redirects the request to the login page"
+                )
+                yield refusal(term, reason, "wrap the view in login_not_required")
+            elif names_robots_txt(self._site.folder.text(term.file.name)):
+                continue  # the settings list it among the URLs that need no login
+            elif functions := self._own_middleware(term, name):
+                yield from (layer for function in functions for layer in login_layers(function))
+            elif "LoginRequired" in name:
+                reason = f"a middleware in {term.file.label} can ask for a login"
+                yield may_intercept(term.file.name, term.span, reason, stage=Stage.FILES)
+
+    def _own_middleware(self, listed: Term, name: str) -> list[Term]:
+        """The functions that get the request: a class's methods, or those that a factory defines."""
+        module, _, own_name = name.rpartition(".")
+        file = listed.file.imported(module) if module else None
+        member = self._program.module(file).member(own_name) if file else None
+        if member is None:
+            return []
+        found = member.follow()
+        if isinstance(found.node, ast.FunctionDef):
+            functions = [Term(node, found.entered()) for node in found.node.body]
+        else:
+            functions = [method.follow() for method in map(found.member, _MIDDLEWARE_METHODS) if method]
+        return [function for function in functions if isinstance(function.node, FUNCTIONS)]
 
     def _app_folders(self, child: str) -> Iterator[str | None]:
         """Those of the installed apps that are in the repository."""
@@ -198,11 +222,12 @@ class DjangoProject:
     def _template_folders(self) -> list[str | None]:
         folders: list[str | None] = []
         for engine in self._engines():
-            if engine is None:
+            if engine is None or ("OPTIONS" in engine and "loaders" in engine["OPTIONS"].code):
                 return [*folders, None]
             folders += [path_of(item.term) for item in engine["DIRS"].items()] if "DIRS" in engine else []
             folders += self._app_folders("jinja2" if _is_jinja(engine) else "templates")
-        return [*folders, None]
+        # An app is not found where the code adds its folder to Python's path.
+        return [*folders, None] if files_with(self._site, ("sys.path",)) else folders
 
     def _render(self, rendered: Rendered, name: str) -> tuple[str, Callable[[], Facts]]:
         variables: dict[str, object] = {key: data_of(value) for key, value in rendered.context.items()}
@@ -214,10 +239,7 @@ class DjangoProject:
         if typos:
             variables["request"] = dict.fromkeys(typos)
         if rendered.is_complete and all(map(_has_only_own_context, self._engines())):
-            owners = {
-                owner: CompleteTable() for owner in re.findall(r"\b(\w+)\.", text)
-            }  # such as `settings`
-            variables = CompleteTable(owners | dict.fromkeys(_OWN_CONTEXT, UNKNOWN) | variables)
+            variables = closed_context(text, _OWN_CONTEXT, variables)
         return "django", lambda: Facts(variables, only_production=True)
 
 

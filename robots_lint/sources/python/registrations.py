@@ -1,11 +1,12 @@
 """The calls that set up an application of Flask, FastAPI or Starlette."""
 
 import ast
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from robots_lint.sources.python.bindings import statements_in
-from robots_lint.sources.python.terms import PythonScope, Term
+from robots_lint.sources.python.terms import FUNCTIONS, PythonScope, Term
 from robots_lint.sources.python.values import data_of, string_of
 
 FLASK_APPS = ("Flask", "Quart")
@@ -13,6 +14,7 @@ APPLICATIONS = (*FLASK_APPS, "FastAPI", "Starlette")
 _DECORATORS = ("route", "get", "api_route")
 _ADDS_ROUTE = ("add_url_rule", "add_api_route", "add_route", "Route")
 _ADDS_ROUTER = ("register_blueprint", "include_router")
+_DECORATES_MIDDLEWARE = re.compile(r"\.(?:before_(?:app_)?request$|middleware\()")
 _MOUNTS = ("mount", "Mount")
 
 
@@ -24,6 +26,7 @@ class SetUpCall(NamedTuple):
     path: str = ""  # without the closing slash of a mount
     view: Term | None = None
     child: Term | None = None  # the router, or what is mounted
+    middleware: Term | None = None  # a function that gets each request first
 
 
 def registrations_in(namespace: PythonScope) -> Iterator[SetUpCall]:
@@ -33,6 +36,11 @@ def registrations_in(namespace: PythonScope) -> Iterator[SetUpCall]:
         if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef):
             found = [
                 _route(term.at(call), term) for call in statement.decorator_list if _word(call) in _DECORATORS
+            ]
+            found += [
+                SetUpCall(term.at(decorator), True, middleware=term)
+                for decorator in statement.decorator_list
+                if _DECORATES_MIDDLEWARE.search(term.at(decorator).code)
             ]
             found += registrations_in(term.entered())
         elif isinstance(statement, ast.Expr | ast.Assign | ast.AnnAssign | ast.Return):
@@ -58,6 +66,10 @@ def _calls_in(term: Term, node: ast.AST, prefix: str = "") -> Iterator[SetUpCall
         yield SetUpCall(call, True)
     elif word in _ADDS_ROUTER:
         yield SetUpCall(call, True, child=call.argument(0, "blueprint", "router"))
+    elif word == "add_middleware" and call.arguments:
+        method = call.arguments[0].follow().member("dispatch")
+        if method and isinstance(method.follow().node, FUNCTIONS):
+            yield SetUpCall(call, True, middleware=method.follow())
     elif word in _ADDS_ROUTE:
         view = (
             call.argument(2, "view_func") if word == "add_url_rule" else call.argument(1, "endpoint", "route")

@@ -7,13 +7,20 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from robots_lint.files.snapshot import Search
 from robots_lint.sources.frameworks.folder import FrameworkSite
 from robots_lint.sources.frameworks.layers import Layer, answers
-from robots_lint.sources.frameworks.mentions import is_evidence
 from robots_lint.sources.frameworks.placement import Placement
-from robots_lint.sources.names import is_in_built_folder, is_in_sample_folder
-from robots_lint.sources.python.apps import AppFolders, refusal, unrouted_layers, view_layers
+from robots_lint.sources.names import ROBOTS_TXT, is_in_built_folder
+from robots_lint.sources.python.apps import (
+    AppFolders,
+    closed_context,
+    files_named,
+    files_with,
+    refusal,
+    unrouted_layers,
+    view_layers,
+)
+from robots_lint.sources.python.logins import login_layers
 from robots_lint.sources.python.registrations import (
     APPLICATIONS,
     FLASK_APPS,
@@ -23,12 +30,19 @@ from robots_lint.sources.python.registrations import (
 )
 from robots_lint.sources.python.terms import PythonProgram, Term
 from robots_lint.sources.python.values import data_of, path_of, string_of
-from robots_lint.sources.python.views import ROBOTS_TXT, Rendered, SentText, read_view
+from robots_lint.sources.python.views import Rendered, SentText, read_view
 from robots_lint.sources.templates.facts import Facts
 
 _URL = f"/{ROBOTS_TXT}"
 _ROUTERS = ("Blueprint", "APIRouter", "Router")
-_SET_UP = (*(f"{name}(" for name in APPLICATIONS), "register_blueprint", "include_router", "StaticFiles(")
+_SET_UP = (
+    *(f"{name}(" for name in (*APPLICATIONS, "StaticFiles", ".middleware")),
+    *("register_blueprint", "include_router", "before_request", "before_app_request"),
+)
+# What Flask, Jinja and the usual extensions give every template, and the words with which a project adds to that.
+_OWN_CONTEXT = """config request session g url_for get_flashed_messages current_user csrf_token
+    loop range dict namespace cycler joiner self""".split()
+_ADDS_CONTEXT = ("context_processor", "template_global", "jinja_env", "jinja_options")
 _CHECKS_ACCESS = re.compile(r"(?i)auth|login|user|token|key|verif")
 _CATCH_ALL = re.compile(r"/\{\w+(?::path|:str)?\}")
 # With both, a file can send any path at the root.
@@ -57,18 +71,13 @@ class RoutedApps:
         """`names` are the files that may have a route for /robots.txt."""
         self._site, self._program, self._names = site, program, names
 
-    def _files_with(self, words: tuple[str, ...]) -> list[str]:
-        folder = self._site.folder
-        names = map(folder.name_of, folder.snapshot.search(folder.path, Search(words, (".py",))))
-        return [name for name in names if is_evidence(name) and not is_in_sample_folder(name)]
-
     def _registrations(self, names: list[str]) -> list[SetUpCall]:
         modules = (self._program.module(self._program.files.file(name)) for name in names)
         return [found for module in modules for found in registrations_in(module.namespace)]
 
     @cached_property
     def _set_up(self) -> list[SetUpCall]:
-        return self._registrations(self._files_with(_SET_UP))
+        return self._registrations(files_with(self._site, _SET_UP))
 
     def layers(self) -> Iterator[list[Layer]]:
         """A list for each file with a route, since each can be another application's."""
@@ -86,7 +95,8 @@ class RoutedApps:
         if at_root:
             return
         if static := [layer for found in self._set_up for layer in self._static_layers(found)]:
-            yield static[:1]
+            app = next((found.call for found in self._set_up if found.call.callee in APPLICATIONS), None)
+            yield [*self._login_layers([app] if app else [], "static"), static[0]]
         elif not self._may_send_any_file():
             yield list(self._unrouted_layers(placed))
         elif placed:
@@ -133,11 +143,28 @@ class RoutedApps:
         if not placed.is_flask:
             yield from self._earlier_layers(placed)
         assert route.view
+        blueprints = [string_of(owner.argument(0)) for owner in placed.owners if owner.callee == "Blueprint"]
+        names = [*reversed(blueprints), getattr(route.view.follow().node, "name", "")]
+        yield from self._login_layers(placed.owners, ".".join(filter(None, names)))
         view = read_view(route.view)
         if isinstance(view.answer, SentText) and view.answer.bare and _sends_json(placed):
             reason = "FastAPI sends a bare string as one quoted line of JSON"
             yield refusal(view.answer.bare, reason, "add response_class=PlainTextResponse to the route")
         yield from view_layers(self._site, view, self._folders(placed.owners), partial(self._render, placed))
+
+    def _login_layers(self, owners: list[Term], endpoint: str) -> Iterator[Layer]:
+        """A blueprint's `before_request` is for its own routes, and another application's for none of these."""
+        for found in self._set_up:
+            if not found.middleware:
+                continue
+            node = found.call.node.func if isinstance(found.call.node, ast.Call) else found.call.node
+            owner = found.call.at(getattr(node, "value", node)).follow()
+            is_for_all = "before_app_request" in found.call.code or owner.callee not in (
+                *APPLICATIONS,
+                *_ROUTERS,
+            )
+            if is_for_all or any(owner.node is own.node for own in owners):
+                yield from login_layers(found.middleware, endpoint)
 
     def _earlier_layers(self, placed: _PlacedRoute) -> Iterator[Layer]:
         """Starlette takes the first route or mount that matches."""
@@ -150,10 +177,13 @@ class RoutedApps:
             if found.view and _CATCH_ALL.fullmatch(found.path):
                 raise found.call.not_followed("matches /robots.txt before the route that names it")
             if found.child and found.call.callee.lower() == "mount" and not found.path:
-                layers = list(self._static_layers(found))
-                if not layers:
-                    raise found.call.not_followed("takes every request before the route for /robots.txt")
-                yield from layers
+                yield from list(self._static_layers(found)) or [self._empty_mount(found.call, found.child)]
+
+    def _empty_mount(self, call: Term, mounted: Term) -> Layer:
+        if mounted.follow().callee != "StaticFiles" or files_named(self._site, ROBOTS_TXT):
+            raise call.not_followed("takes every request before the route for /robots.txt")
+        reason = f'the folder that {call.file.label} mounts at "/" takes every request first, and has no robots.txt'
+        return refusal(call, reason, "move the mount below the routes")
 
     def _static_layers(self, found: SetUpCall) -> Iterator[Layer]:
         """For an application or a mount that has a folder at the root."""
@@ -174,7 +204,8 @@ class RoutedApps:
             is_mount = found.call.callee.lower() == "mount" and not found.path
             if is_mount or (found.call.callee in FLASK_APPS and not _static_url(found.call)):
                 return True
-        return any(_SENDS_FILES.search(self._site.folder.text(name)) for name in self._files_with(_ANY_PATH))
+        names = files_with(self._site, _ANY_PATH)
+        return any(_SENDS_FILES.search(self._site.folder.text(name)) for name in names)
 
     def _unrouted_layers(self, strays: list[_PlacedRoute]) -> Iterator[Layer]:
         apps = [found.call for found in self._set_up if found.call.callee in APPLICATIONS]
@@ -202,6 +233,8 @@ class RoutedApps:
         for key, value in rendered.context.items():
             setting = re.fullmatch(r"""\w+\.config(?:\[|\.get\()["'](\w+)["'][\])]""", value.follow().code)
             variables[key] = config[setting[1]] if setting and setting[1] in config else data_of(value)
+        if placed.is_flask and rendered.is_complete and not files_with(self._site, _ADDS_CONTEXT):
+            variables = closed_context(self._site.folder.text(name), _OWN_CONTEXT, variables)
         return "jinja", lambda: Facts(variables, only_production=True)
 
 

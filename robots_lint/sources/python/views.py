@@ -6,13 +6,12 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from robots_lint.sources.names import ROBOTS_TXT
 from robots_lint.sources.python.bindings import statements_in
 from robots_lint.sources.python.files import PythonFile
 from robots_lint.sources.python.terms import FUNCTIONS, PythonScope, Term
 from robots_lint.sources.python.values import path_of, string_of, text_of
 from robots_lint.sources.symbolic.values import Text
-
-ROBOTS_TXT = "robots.txt"
 
 _RESPONSES = "HttpResponse Response PlainTextResponse HTMLResponse make_response response_class".split()
 _REDIRECTS = "redirect HttpResponseRedirect HttpResponsePermanentRedirect RedirectResponse".split()
@@ -24,6 +23,7 @@ _HARMLESS = re.compile(
     r"(?i)cach|exempt|limit|vary|gzip|csrf|etag|xframe|cors|cross_origin|not_required|public|non_atomic|wraps"
     r"|^require_(?:get|safe|http_methods)$|^(?:api_)?route$|^(?:get|head|post|view|templateview|redirectview)$"
 )
+_DECIDES = "decides the answer, and is not known without running it"
 _OWN_DISPATCH = ("dispatch", "get_template_names", "render_to_response", "get_redirect_url")
 
 
@@ -133,9 +133,7 @@ def _returned(namespace: PythonScope, function: Term) -> Term:
         if any(test and _outcome(term.at(test[0])) is (not test[1]) for test in tests):
             continue
         if unknown and unknown[0]:
-            raise term.at(unknown[0][0]).not_followed(
-                "decides the answer, and is not known without running it"
-            )
+            raise term.at(unknown[0][0]).not_followed(_DECIDES)
         if unknown or not isinstance(statement, ast.Return) or statement.value is None:
             raise term.not_followed("can end the view with no robots.txt")
         return term.at(statement.value)
@@ -167,6 +165,8 @@ def _answer(written: Term, *, is_bare: bool = False) -> ViewAnswer:
             return answer
     text = text_of(term)
     if not any(piece.data.strip() and not piece.hole for piece in text.pieces) and text.holes:
+        if isinstance(term.node, ast.IfExp):
+            raise term.at(term.node.test).not_followed(_DECIDES)
         raise written.not_followed()
     return SentText(text, term.file, written if is_bare else None)
 

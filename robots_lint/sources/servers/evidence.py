@@ -9,7 +9,7 @@ from itertools import takewhile
 from robots_lint.files.paths import shown
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.environments import PRODUCTION
-from robots_lint.sources.frameworks.detection import find_site
+from robots_lint.sources.frameworks.detection import is_in_site
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
 from robots_lint.sources.frameworks.layers import Layer, Stage, answers, unreadable
 from robots_lint.sources.names import (
@@ -118,7 +118,7 @@ def sends_file(site: FrameworkSite, name: str, span: Span, what: str, path: str)
     best = max(_shared_ending(file, path) for file in files)
     closest = [file for file in files if _shared_ending(file, path) == best]
     # Below the root can be the folders of other sites, each of which answers for itself.
-    if len(closest) > 1 or not _is_own(site, closest[0]):
+    if len(closest) > 1 or not is_in_site(site, closest[0]):
         return []
     return [answers(closest[0], f"{label_of(site, name)} sends {{}} instead", stage=Stage.HOST)]
 
@@ -127,8 +127,3 @@ def _shared_ending(name: str, path: str) -> int:
     """How many parts two paths have in common at their ends."""
     pairs = zip(reversed(name.split("/")), reversed(path.split("/")), strict=False)
     return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
-
-
-def _is_own(site: FrameworkSite, name: str) -> bool:
-    home = find_site(site.folder.snapshot, site.folder.locate(name), site.folder.root)
-    return (home.path if home else "") == site.path
