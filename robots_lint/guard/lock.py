@@ -126,7 +126,7 @@ def as_source(name: str, site: LockedSite, root: str) -> Source:
         doubt=_NO_REASON if any(text.undecided == _SERVING for text in site.texts) else None,
         is_live=bool(site.folder),
     )
-    setting = NoindexSetting("/", Position(LOCK_NAME), "the lock")
+    setting = NoindexSetting(Position(LOCK_NAME), "the lock")
     noindex = {name: setting for text in site.texts if text.noindex for name in text.environments}
     return source_of(RobotsFile(b""), shown(path))._replace(
         path=path, variants=tuple(variants), serving=serving, noindex=noindex

@@ -6,6 +6,7 @@ left out when no changed file is among all that its checks could read. They can 
 - the application's own folder, and what links there lead to;
 - the configs above it, and the whole site if a framework's folder is above it;
 - what its programs, its middleware, its server and its framework's config import;
+- what the metadata of its pages and layouts imports, and its sitemap programs and settings of routes;
 - the files that name robots.txt and are in no site, such as the config of a server in front;
 - the files of a deploy that belong to no other application, such as the workflows, and a workspace's lock file;
 - paths that start with ".." in a config, ours or a framework's.
@@ -20,7 +21,7 @@ from functools import cached_property
 
 from robots_lint.errors import InputError
 from robots_lint.files.paths import is_within, upwards
-from robots_lint.files.snapshot import MIB
+from robots_lint.files.snapshot import MIB, Search
 from robots_lint.files.tracked import Tracked
 from robots_lint.project.changes import IMPORTABLE
 from robots_lint.project.config import PYPROJECT
@@ -42,6 +43,11 @@ from robots_lint.sources.names import ROBOTS_TXT, source_words
 _PACKAGE = "package.json"
 _FRAMEWORK_CONFIG = re.compile(r"config|^hugo\.|eleventy|mkdocs")
 _MIDDLEWARE = re.compile(r"/(?:(?:middleware|proxy|hooks\.server)(?:/index)?|server/middleware/[^/]+)\.\w+$")
+_SITE_PROGRAM = re.compile(r"/(?:sitemap|\+(?:page|layout)(?:\.server)?)\.[jt]sx?$")
+_WITH_METADATA = Search(
+    ("metadata", "Metadata"),
+    tuple(f"/{stem}{end}" for stem in ("page", "layout") for end in SCRIPT_EXTENSIONS),
+)
 _NOT_FRAMEWORK_CONFIGS = ("tsconfig", "jsconfig")  # the resolver reads these itself
 
 # An escape or a wide encoding can hide the dots.
@@ -172,6 +178,18 @@ class _Dependencies:
         for path in [*candidates, *snapshot.listing(application, _MIDDLEWARE.search), *servers]:
             if path.endswith(SCRIPT_EXTENSIONS):
                 self._follow_imports(path)
+        for path in self._site_programs:
+            if path.startswith(inside):
+                self._follow_imports(path)
+
+    @cached_property
+    def _site_programs(self) -> list[str]:
+        """The files that are evaluated for the site around a robots.txt. One search finds those of all applications."""
+        if not self._changes_a_module:
+            return []
+        return self._after.listing(self._root, _SITE_PROGRAM.search) + self._after.search(
+            self._root, _WITH_METADATA
+        )
 
     def _may_matter(self, name: str) -> bool:
         return name.endswith(PYPROJECT) or self._has_source_word(name) is not None

@@ -1,23 +1,48 @@
 """The site around a robots.txt, as far as its source shows it. What cannot be read is unknown."""
 
 import os
+import posixpath
+import re
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
 from robots_lint.errors import InputError, Position
 from robots_lint.files.paths import STDIN, shown
-from robots_lint.files.snapshot import Snapshot
+from robots_lint.files.snapshot import Search, Snapshot
 from robots_lint.project.project import Target
+from robots_lint.protocol.matcher import RuleSet
+from robots_lint.protocol.urls import normalise
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.detection import site_of
-from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
+from robots_lint.sources.frameworks.folder import (
+    SCRIPT_EXTENSIONS,
+    CannotTell,
+    FrameworkFolder,
+    FrameworkSite,
+    as_table,
+)
+from robots_lint.sources.frameworks.mentions import is_evidence, the_search
+from robots_lint.sources.frameworks.served import with_plugins
 from robots_lint.sources.frameworks.serving import static_folder
 from robots_lint.sources.names import is_backup, is_for_staging, is_in_built_folder
-from robots_lint.sources.site_facts import NoindexSetting, SiteFacts
+from robots_lint.sources.site_facts import SITEMAP_XML, NoindexSetting, RouteFile, SiteFacts
+from robots_lint.sources.source import Source
+from robots_lint.text import encode
 
 if TYPE_CHECKING:
     from robots_lint.site.model import Site
+
+MOST_PAGES = 40  # that are read for one reason
+_MOST_WITH_IMAGES = 5
+_DRAWS_IMAGES = re.compile(r"(?i)\bog\b|og-?image|open-?graph|social|share|card").search
+_WRITES_FILES = re.compile(
+    rb"writeFile|WriteStream|copyFile|renameSync|write_text|\.write\(|Bun\.write"
+).search
+_SENDS_ON = re.compile(
+    rb"(?i)redirect|rewrite|injectRoute|proxy|location|permalink|\b(?:cp|mv|copy|curl|wget) "
+).search
 
 
 def with_site_facts(snapshot: Snapshot, target: Target) -> Target:
@@ -38,43 +63,150 @@ def with_site_facts(snapshot: Snapshot, target: Target) -> Target:
             if setting := _site_wide_noindex(snapshot, target._replace(facts=facts)):
                 noindex[environment] = setting
             if environment == PRODUCTION:
-                target = target._replace(facts=_with_urls(site, facts))
+                target = target._replace(facts=_with_pages_read(site, _with_urls(site, facts), source))
     source = source._replace(noindex=noindex, inputs=source.inputs | inputs)
-    return target._replace(source=source, read_site=partial(_site_around, snapshot, target))
+    return target._replace(source=source, read_site=partial(_site_around, snapshot.public, target))
 
 
 def _settings(site: FrameworkSite, path: str) -> SiteFacts | None:
     """None where neither a framework nor a host has any to read."""
     served = static_folder(site) if site.path else os.path.dirname(path)
     facts = SiteFacts(site.folder.path, static_folder=None if served is None else site.folder.locate(served))
-    readers = [framework.site_settings for framework in site.frameworks if framework.site_settings]
-    for read in readers:
+    for framework in site.frameworks:
         with suppress(CannotTell):
-            facts = read(site, facts)
+            facts = framework.site_settings(site, facts) if framework.site_settings else facts
     hosts = ["netlify.toml", "vercel.json", os.path.join(facts.static_folder or "", "_headers")]
-    return facts if readers or site.folder.first(hosts) else None
+    has_reader = bool(site.path) and any(framework.site_urls for framework in with_plugins(site))
+    return facts if has_reader or site.folder.first(hosts) else None
 
 
 def _with_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
-    for framework in site.frameworks:
+    # A plugin adds to what its framework has.
+    for framework in sorted(with_plugins(site), key=lambda framework: bool(framework.extends)):
         try:
             facts = framework.site_urls(site, facts) if framework.site_urls else facts
         except CannotTell:
             return facts._replace(is_complete=False)
+    if not (facts.address or facts.likely_origins):
+        with suppress(CannotTell):
+            facts = facts.with_address(
+                as_table(site.folder.data("package.json")).get("homepage"), is_sure=False
+            )
+    if facts.static_folder:
+        site.folder.has_file(os.path.join(facts.static_folder, SITEMAP_XML))  # so that the hook follows it
     return facts
 
 
+def _with_pages_read(site: FrameworkSite, facts: SiteFacts, source: Source) -> SiteFacts:
+    """Only those that can make a difference to a finding, so that the size of a site costs a commit little."""
+    read = next((framework.read_page for framework in site.frameworks if framework.read_page), None)
+    live = [variant.robots for variant in source.variants if variant.can_be(PRODUCTION)]
+    if read is None:
+        return facts
+    pages = [route for route in facts.routes if route.is_page and route.name]
+    rule_sets = [robots.rules_for("Googlebot") for robots in live if not robots.computed]
+    twins = [page for rules in rule_sets for page in _nearly_blocked(pages, facts, rules)]
+    homes = [page for page in pages if page.path == "/"]
+    # The others that a rule nearly blocks may say noindex.
+    found = {page.name: page._replace(is_page=False) for page in twins}
+    listed, pictured = _listed_with_noindex(site, pages, facts), _with_blocked_images(site, facts, rule_sets)
+    for page in [*homes, *twins[:MOST_PAGES], *listed[:MOST_PAGES], *pictured]:
+        with suppress(CannotTell):
+            found[page.name] = read(site, page)._replace(is_read=True)
+    return facts._replace(routes=[found.get(route.name, route) for route in facts.routes])
+
+
+def _nearly_blocked(pages: list[RouteFile], facts: SiteFacts, rules: RuleSet) -> Iterator[RouteFile]:
+    """Those that are open, but blocked with a slash, in another locale or in lower case."""
+    words = {word for rule in rules.rules for word in re.split(r"[/*$]", rule.pattern.lower()) if word}
+    prefixes = list(dict.fromkeys(["", *facts.locale_prefixes]))
+    for page in pages:
+        if not words.isdisjoint(page.path.lower().split("/")):
+            paths = (normalise(facts.base_path + prefix + page.path) for prefix in prefixes)
+            spellings = (spelling for path in paths for spelling in (path, path + "/", path.lower()))
+            if len(set(map(rules.allows, spellings))) > 1:
+                yield page
+
+
+def _files_with(site: FrameworkSite, *words: str) -> set[str]:
+    folder = site.folder
+    return set(map(folder.name_of, folder.snapshot.search(folder.path, Search(words, SCRIPT_EXTENSIONS))))
+
+
+def _listed_with_noindex(site: FrameworkSite, pages: list[RouteFile], facts: SiteFacts) -> list[RouteFile]:
+    """The pages of the sitemap that have a sign of one, or whose layout has."""
+    paths = {
+        re.sub("^https?://[^/]*", "", url).removeprefix(facts.base_path).removesuffix("/")
+        for url, _ in facts.listed
+    }
+    listed = [
+        page for page in pages if any(prefix + page.path in paths for prefix in ("", *facts.locale_prefixes))
+    ]
+    names = _files_with(site, "noindex", "noIndex", "index: false") if listed else set()
+    folders = tuple(posixpath.dirname(name) + "/" for name in names if "/layout." in name)
+    return [page for page in listed if page.name in names or page.name.startswith(folders)]
+
+
+def _with_blocked_images(site: FrameworkSite, facts: SiteFacts, rule_sets: list[RuleSet]) -> list[RouteFile]:
+    """A few pages that have share images, if a blocked route seems to draw them."""
+    drawn = (route.path for route in facts.routes if not route.is_page and _DRAWS_IMAGES(route.path))
+    if all(rules.allows(normalise(facts.base_path + path)) for path in drawn for rules in rule_sets):
+        return []
+    names = _files_with(site, "openGraph")
+    pages = [route for route in facts.routes if route.is_page and route.name in names]
+    # A page with a parameter is the likeliest to have a picture of its own.
+    return sorted(pages, key=lambda page: "[" not in page.path)[:_MOST_WITH_IMAGES]
+
+
 def _site_wide_noindex(snapshot: Snapshot, target: Target) -> NoindexSetting | None:
-    site = _site_around(snapshot, target)
-    noindex = site.noindex_everywhere if site else None
-    return NoindexSetting("/", Position(*noindex.place), noindex.where) if noindex else None
-
-
-def _site_around(snapshot: Snapshot, target: Target) -> "Site | None":
     from robots_lint.site.source import site_from_source
 
     assert target.facts
     try:
-        return site_from_source(snapshot.public, target.facts.folder, target.facts, target.address)
+        noindex = site_from_source(snapshot.public, target.facts, target.address).noindex_everywhere
     except InputError:
         return None
+    return NoindexSetting(Position(*noindex.place), noindex.where) if noindex else None
+
+
+def _site_around(snapshot: Snapshot, target: Target) -> "Site | None":
+    from robots_lint.site.rules.listings import own_sitemaps
+    from robots_lint.site.source import site_from_source, with_static_files
+
+    facts = target.facts
+    assert facts
+    try:
+        site = with_static_files(
+            site_from_source(snapshot, facts, target.address), snapshot, facts.static_folder
+        )
+        paths = {
+            url.path
+            for variant in target.source.variants
+            for url in own_sitemaps(site, variant.robots).values()
+        }
+        missing = [path for path in paths if site.is_gone(path, as_page=False)]
+        if missing and _may_come_from_elsewhere(snapshot, target, missing):
+            return site._replace(is_complete=False)
+    except (InputError, CannotTell):
+        return None
+    return site
+
+
+def _may_come_from_elsewhere(snapshot: Snapshot, target: Target, sitemaps: list[str]) -> bool:
+    """Whether a script may write one of them, or a server or a host may send the request on."""
+    assert target.facts
+    root, names = target.setup.root, [encode(posixpath.basename(path)) for path in sitemaps]
+    for folder in (root, target.facts.folder):
+        if b"sitemap" in FrameworkFolder(snapshot, root, folder).read(".gitignore"):
+            return True
+    for path in snapshot.search(root, Search(("sitemap", "Sitemap"), the_search().endings)):
+        if path == target.source.real_path and "robots" in os.path.basename(path):
+            continue
+        # A matcher that leaves the sitemap out does not serve it.
+        lines = snapshot.read_start(path).splitlines() if is_evidence(shown(path, root)) else []
+        text = b"\n".join(line for line in lines if b"(?!" not in line)
+        if _WRITES_FILES(text) and b".xml" in text:
+            return True
+        if any(name in text for name in names) and _SENDS_ON(text):
+            return True
+    return False

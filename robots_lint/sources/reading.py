@@ -23,7 +23,7 @@ from robots_lint.sources.frameworks.layers import Stage
 from robots_lint.sources.frameworks.mentions import first_mention
 from robots_lint.sources.frameworks.placement import Placement
 from robots_lint.sources.frameworks.served import what_answers
-from robots_lint.sources.frameworks.serving import entry_in, place, samples
+from robots_lint.sources.frameworks.serving import constants, entry_in, place
 from robots_lint.sources.names import (
     is_built_robots_txt,
     is_in_built_folder,
@@ -153,7 +153,7 @@ def read_program_file(
 
     entry = entry_in(site, program, site.folder.name_of(path))
     modules = Modules(snapshot, setup.root)
-    reading = read_program(entry, path, data, modules, setup.environments, samples(site))
+    reading = read_program(entry, path, data, modules, setup.environments, constants(site))
     reading = reading._replace(kind=program.kind, serving=serving, language=program.language)
     if reading.variants:
         return reading

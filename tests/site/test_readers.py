@@ -7,7 +7,7 @@ from robots_lint.errors import Position
 from robots_lint.files.disk import Disk
 from robots_lint.site.answers import AnswerReader, Fetched, Leads
 from robots_lint.site.model import CUT, Site
-from robots_lint.site.source import site_from_source
+from robots_lint.site.source import site_from_source, with_static_files
 from robots_lint.site.view import views_of
 from robots_lint.sources.reading import text_source
 from robots_lint.sources.site_facts import NoindexSetting, RouteFile, SiteFacts
@@ -100,14 +100,14 @@ def test_a_sitemap_s_answer(status, is_named):
 
 
 AT = Position("app/page.tsx", 3)
-HOME = RouteFile("/", AT, has_slash=False)
-FACTS = SiteFacts(ORIGIN, routes=[HOME], sitemaps=["/sitemap.xml"], is_complete=True)
-EVERYWHERE = NoindexSetting("/", AT, "the root layout")
+HOME = RouteFile("/", AT.name, has_slash=False)
+FACTS = SiteFacts(".", ORIGIN, routes=[HOME], sitemaps=["/sitemap.xml"], is_complete=True)
+EVERYWHERE = NoindexSetting(AT, "the root layout")
 NO_SITEMAP = {"sitemaps": ["/sitemap-index.xml"]}
 
 
 def route(path, **more):
-    return {"routes": [HOME, RouteFile(path, AT, **more)]}
+    return {"routes": [HOME, RouteFile(path, AT.name, **more)]}
 
 
 @pytest.mark.parametrize(
@@ -118,11 +118,9 @@ def route(path, **more):
         (route("/admin", has_slash=True), []),
         (route("/admin"), []),
         (route("/Admin/[id]"), ["rule-misses-twin"]),
-        ({**route("/admin/users"), "locale_prefixes": ["", "/it"]}, ["rule-misses-twin"]),
+        ({**route("/admin/users", has_locales=True), "locale_prefixes": ["", "/it"]}, ["rule-misses-twin"]),
         (route("/blog/[slug]", share_images=["/api/og?title=a"]), ["blocked-resource"]),
-        ({"noindex": [EVERYWHERE]}, ["site-noindex"]),
-        ({"noindex": [EVERYWHERE, EVERYWHERE._replace(says_noindex=False)]}, []),
-        ({"noindex": [EVERYWHERE._replace(path="/account")]}, []),
+        ({"noindex": EVERYWHERE}, ["site-noindex"]),
         (NO_SITEMAP, ["sitemap-not-found"]),
         ({**NO_SITEMAP, "address": None}, []),
         ({**NO_SITEMAP, "is_complete": False}, []),
@@ -136,4 +134,5 @@ def route(path, **more):
 )
 def test_facts_of_the_source(project, changes, expected):
     project.lay({"public/sitemap.xml": "", "public/a.html": "", "public/b/c": ""})
-    assert rules(site_from_source(Disk(), ".", FACTS._replace(**changes))) == expected
+    facts = FACTS._replace(**changes)
+    assert rules(with_static_files(site_from_source(Disk(), facts), Disk(), facts.static_folder)) == expected

@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterator
 
 from robots_lint.engine.problem import Problem
-from robots_lint.site.model import Noindex, Site, is_content
+from robots_lint.protocol.lines import Line
+from robots_lint.protocol.robots import RobotsFile
+from robots_lint.protocol.urls import normalise
+from robots_lint.site.model import Noindex, Site, Url, is_content
 from robots_lint.site.references import ROOT
 from robots_lint.site.view import (
     BUILT_FILE,
@@ -16,7 +19,8 @@ from robots_lint.site.view import (
     shortest,
     site_rule,
 )
-from robots_lint.text import count, decode, in_full, shorten
+from robots_lint.sources.site_facts import names_another_host
+from robots_lint.text import count, in_full, shorten
 
 _IS_LOCALE_HOME = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?/?").fullmatch
 _WITH_A_SITEMAP = GOOD + "\nSitemap: https://example.com/sitemap.xml"
@@ -88,20 +92,40 @@ def sitemap_not_found(view: SiteView) -> Iterator[Problem]:
     Crawlers then find pages by links alone. Often the generator writes another name, such as
     `sitemap-index.xml`. A sitemap on another host is not checked, nor is one that a server or a redirect may give.
     """
-    site, robots = view.site, view.robots
-    urls = {line: ROOT.resolve(decode(line.value)) for line in robots.sitemaps}
-    named = site.own(urls.values())
-    unnamed = sorted(set(site.sitemaps).difference(map(site.follow, named)), key=_likeliest)
+    site = view.site
+    urls = own_sitemaps(site, view.robots)
+    unnamed = sorted(
+        set(site.sitemaps).difference(site.follow(url.path) for url in urls.values()), key=_likeliest
+    )
     for line, url in urls.items():
-        # `invalid-sitemap` speaks of a relative one.
-        if not (url and url.origin and site.own([url])):
-            continue
         if fault := why_no_sitemap(site, url.path):
             advice = "have the site serve a sitemap there, or remove the line"
             if unnamed:
                 advice = f"name the one that the site has: {in_full(url.origin + unnamed[0])}"
             message = f"{shorten(url.path)} {fault}, so crawlers get no sitemap from this line"
             yield view.in_file(Problem(line.value_span, message, advice))
+
+
+def own_sitemaps(site: Site, robots: RobotsFile) -> dict[Line, Url]:
+    """The Sitemap lines that name a URL of this site. `invalid-sitemap` speaks of a relative one."""
+    found = {}
+    for line in robots.sitemaps:
+        start, end = line.value_span
+        tags = robots.template.tags_in(start, end) if robots.template else []
+        url = ROOT.resolve(robots.text(line.value_span))
+        if not tags:
+            if url and url.origin and site.own([url]):
+                found[line] = url
+            continue
+        # Where the source computes the address alone, that is the site's own.
+        computed, path = robots.text((start, tags[-1].end)), robots.text((tags[-1].end, end))
+        if "/" in robots.text((start, tags[-1].start)).rpartition("//")[2] or names_another_host(computed):
+            continue
+        if len(tags) == 1 and computed.startswith("http") and url and "{" not in computed:
+            found[line] = url
+        elif path.startswith("/"):
+            found[line] = Url("", normalise(path))
+    return found
 
 
 def _likeliest(sitemap: str) -> tuple[int, bool, str]:

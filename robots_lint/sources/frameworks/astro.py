@@ -5,18 +5,39 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, CannotTell, FrameworkSite, as_string
+from robots_lint.sources.frameworks.folder import (
+    SCRIPT_EXTENSIONS,
+    CannotTell,
+    FrameworkSite,
+    as_string,
+    as_strings,
+)
 from robots_lint.sources.frameworks.framework import Framework, HandlerRules, SiteFile, StaticFolder
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.layers import Layer, Stage, also_answers, answers, turns_away
+from robots_lint.sources.frameworks.plugins import Plugin
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url, exported_values
+from robots_lint.sources.frameworks.site_files import (
+    RouteNames,
+    only_value,
+    read_for_signs,
+    routes_in,
+    with_base_path,
+    with_config_address,
+    with_sitemaps,
+)
 from robots_lint.sources.frameworks.versions import installed_version
 from robots_lint.sources.middleware.layers import Middleware, middleware_layers
+from robots_lint.sources.site_facts import ANY_PAGE, RouteFile, SiteFacts, is_placeholder
 from robots_lint.sources.source import Serving
 from robots_lint.text import encode
 
 _NAME = "Astro"
-CONFIG = JsConfig("astro.config", extensions=(".mjs", ".js", ".ts", ".mts", ".cjs", ".cts"))
+_EXTENSIONS = (".mjs", ".js", ".ts", ".mts", ".cjs", ".cts")
+CONFIG = JsConfig("astro.config", extensions=_EXTENSIONS)
+_SITEMAP = Plugin("@astrojs/sitemap", CONFIG, "integrations")
+_SITEMAP_OPTIONS = JsConfig("astro.config", extensions=_EXTENSIONS, within=(_SITEMAP.key, _SITEMAP.package))
+_ROUTES = RouteNames(r"(.*?)(?:/index)?\.(?:astro|html|mdx?)", r"(.*?)(?:/index)?\.[jt]s", hidden="/_")
 
 
 def _folder(site: FrameworkSite, key: str, default: str) -> str:
@@ -108,13 +129,33 @@ def _handler(site: FrameworkSite, name: str) -> HandlerRules:
     return rules
 
 
-def _samples(site: FrameworkSite) -> dict[str, bytes]:
+def _constants(site: FrameworkSite) -> dict[str, bytes]:
     """The site's URL, which Astro gives an endpoint."""
-    urls = CONFIG.values(site, "site")
-    origin = re.fullmatch(r"(https?://[\w.:-]+)/?", as_string(urls[0]))
-    if not origin or len(urls) > 1:
+    url = as_string(only_value(CONFIG, site, "site"))
+    if not re.fullmatch(r"https?://[\w.:-]+/?", url) or is_placeholder(url):
         return {}
-    return {"context.site": encode(origin[1] + "/"), "import.meta.env.SITE": encode(origin[1])}
+    return {"context.site": encode(url.removesuffix("/") + "/"), "import.meta.env.SITE": encode(url)}
+
+
+def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
+    facts = with_base_path(with_config_address(facts, CONFIG, site, "site"), CONFIG, site, "base")
+    # Otherwise a page is a folder, and the host decides.
+    is_bare = CONFIG.values(site, "trailingSlash") == ["never"] or CONFIG.values(site, "build.format") == [
+        "file"
+    ]
+    routes = routes_in(
+        site, posixpath.join(_source_folder(site), "pages"), _ROUTES, False if is_bare else None
+    )
+    locales = [locale for value in CONFIG.values(site, "i18n.locales") for locale in as_strings(value)]
+    facts = facts._replace(
+        routes=[*routes, ANY_PAGE], locale_prefixes=["", *(f"/{locale}" for locale in locales)]
+    )
+    if not _SITEMAP.is_named(site):
+        return with_sitemaps(site, facts, [], _SITEMAP.package)
+    stem = as_string(only_value(_SITEMAP_OPTIONS, site, "filenameBase")) or "sitemap"
+    parts = RouteFile(f"/{stem}-[part].xml", "", is_page=False)
+    facts = facts._replace(routes=[*facts.routes, parts])
+    return with_sitemaps(site, facts, [f"/{stem}-index.xml"], _SITEMAP.package)
 
 
 _STATIC = StaticFolder("public", ("", "src", "static"), _static_folders)
@@ -128,5 +169,7 @@ ASTRO = Framework(
     layers=_layers,
     judge=_judge,
     handler=_handler,
-    samples=_samples,
+    constants=_constants,
+    site_urls=_site_urls,
+    read_page=read_for_signs,
 )

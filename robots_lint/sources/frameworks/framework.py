@@ -12,7 +12,7 @@ from robots_lint.sources.frameworks.folder import FrameworkFolder, FrameworkSite
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.layers import Layer, answers
 from robots_lint.sources.frameworks.placement import Placement
-from robots_lint.sources.site_facts import SiteFacts
+from robots_lint.sources.site_facts import RouteFile, SiteFacts
 from robots_lint.sources.source import Language, Reading, Serving
 
 if TYPE_CHECKING:
@@ -106,9 +106,11 @@ class Framework(NamedTuple):
     render: Callable[[FrameworkSite, SiteFile], Placement] | None = None
     # The rules for the route handler of this name; None where they are not known.
     handler: Callable[[FrameworkSite, str], HandlerRules | None] | None = None
-    # The likely text of expressions that a program gets from the framework.
-    samples: Callable[[FrameworkSite], Mapping[str, bytes]] | None = None
+    # The text of expressions that a program gets from the framework, such as the site's address.
+    constants: Callable[[FrameworkSite], Mapping[str, bytes]] | None = None
     # Adds what its settings say of the site in one environment: its address, locales, noindex and headers.
     site_settings: Callable[[FrameworkSite, SiteFacts], SiteFacts] | None = None
     # Then adds, for production alone, its routes and its sitemaps.
     site_urls: Callable[[FrameworkSite, SiteFacts], SiteFacts] | None = None
+    # Completes one of those routes from its files. Only the few that can matter are read.
+    read_page: Callable[[FrameworkSite, RouteFile], RouteFile] | None = None

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from robots_lint.sources.frameworks.folder import FrameworkSite, as_table
+from robots_lint.sources.frameworks.folder import FrameworkSite, as_list, as_string, as_table
 from robots_lint.sources.frameworks.framework import Framework, StaticFolder
-from robots_lint.sources.frameworks.js_config import JsConfig
+from robots_lint.sources.frameworks.js_config import JsConfig, is_unknown
 from robots_lint.sources.frameworks.layers import Layer
 from robots_lint.sources.frameworks.plugins import POLICY_LANGUAGE, Plugin, plugin_framework
-from robots_lint.sources.frameworks.versions import NEWEST, PackageVersion
+from robots_lint.sources.frameworks.site_files import with_config_address, with_sitemaps
+from robots_lint.sources.frameworks.versions import NEWEST, PackageVersion, installed_version
+from robots_lint.sources.site_facts import ANY_PAGE, SITEMAP_XML, RouteFile, SiteFacts
 
 if TYPE_CHECKING:
     from robots_lint.sources.frameworks.plugin_config import PluginConfig
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 
 _CONFIG = JsConfig("gatsby-config")
 _PLUGIN = Plugin("gatsby-plugin-robots-txt", _CONFIG, "plugins", POLICY_LANGUAGE._replace(prints_host=True))
+_SITEMAP_PLUGIN = "gatsby-plugin-sitemap"
 _KEYS = ("policy", "sitemap", "host", "output", "configFile", "query")
 # The files that it finds by itself, in its order.
 _OWN_CONFIGS = (
@@ -170,5 +173,36 @@ def _plugin_layers(site: FrameworkSite) -> Iterator[Layer]:
         yield _PLUGIN.source(site, prints)._replace(advice=advice)
 
 
-GATSBY = Framework("Gatsby", packages=("gatsby",), config=_CONFIG, static=StaticFolder("static", ("", "src")))
+def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
+    """A theme can bring the plugin, so nothing is known without it."""
+    facts = with_config_address(facts, _CONFIG, site, "siteMetadata.siteUrl")._replace(routes=[ANY_PAGE])
+    version = installed_version(site, _SITEMAP_PLUGIN)
+    entries = [entry for plugins in _CONFIG.values(site, "plugins") for entry in as_list(plugins)]
+    listings = [
+        as_table(entry) for entry in entries if _SITEMAP_PLUGIN in (entry, as_table(entry).get("resolve"))
+    ]
+    outputs = [listing.get("options", {}) for listing in listings]
+    outputs = [options.get("output") if isinstance(options, dict) else options for options in outputs]
+    if not version or not listings or any(map(is_unknown, outputs)) or _CONFIG.may_set(site, "pathPrefix"):
+        return facts
+    if version.major < 4:
+        paths = [posixpath.join("/", as_string(output) or SITEMAP_XML) for output in outputs]
+        return with_sitemaps(site, facts, paths, _SITEMAP_PLUGIN)
+    # From version 4 on, `output` is a folder.
+    folders = [
+        posixpath.join("/", as_string(output) or ("sitemap" if version.major < 6 else ""))
+        for output in outputs
+    ]
+    parts = [RouteFile(posixpath.join(folder, "sitemap-[part].xml"), "", is_page=False) for folder in folders]
+    paths = [posixpath.join(folder, "sitemap-index.xml") for folder in folders]
+    return with_sitemaps(site, facts._replace(routes=[ANY_PAGE, *parts]), paths, _SITEMAP_PLUGIN)
+
+
+GATSBY = Framework(
+    "Gatsby",
+    packages=("gatsby",),
+    config=_CONFIG,
+    static=StaticFolder("static", ("", "src")),
+    site_urls=_site_urls,
+)
 GATSBY_ROBOTS_TXT = plugin_framework((_PLUGIN.package,), (GATSBY.name,), _plugin_layers)

@@ -32,6 +32,8 @@ from robots_lint.sources.frameworks.settings import (
     span_of,
     text_of_absent_theme,
 )
+from robots_lint.sources.frameworks.site_files import with_sitemaps
+from robots_lint.sources.site_facts import ANY_PAGE, SITEMAP_XML, RouteFile, SiteFacts
 from robots_lint.sources.source import CHECK_THE_BUILD, Serving
 from robots_lint.text import encode
 
@@ -397,6 +399,22 @@ def _merged(table: DataTable, overrides: DataTable, depth: int = 0) -> DataTable
     return merged
 
 
+def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
+    """Each language has a sitemap too. An output format, a mount or a second static folder can add any file."""
+    configs = _HugoConfigs(site)
+    config, url = configs.build, configs.build.get("baseurl")
+    has_own_hosts = "baseurl" in words_in(config.get("languages"))
+    is_overridden = re.search(r"(?i)baseurl|hugo\b.* -b\b", _commands(site))
+    facts = facts.with_address(url, is_sure=not (has_own_hosts or is_overridden))
+    if base_path(url) or "outputformats" in config or len(configs.mounts("static")) > 1:
+        return facts
+    name = as_string(as_table(config.get("sitemap")).get("filename")) or SITEMAP_XML
+    is_disabled = "sitemap" in words_in(config.get("disablekinds"))
+    translated = RouteFile(f"/[language]/{name}", "", is_page=False)
+    facts = facts._replace(routes=[ANY_PAGE, translated])
+    return with_sitemaps(site, facts, [] if is_disabled else [f"/{name}"])
+
+
 HUGO = Framework(
     _NAME,
     files=("theme.toml",),
@@ -406,4 +424,5 @@ HUGO = Framework(
     layers=partial(layers_naming_config, _layers, _SWITCH),
     judge=_judge,
     render=_render,
+    site_urls=_site_urls,
 )

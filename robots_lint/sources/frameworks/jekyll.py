@@ -38,6 +38,8 @@ from robots_lint.sources.frameworks.settings import (
     span_of,
     text_of_absent_theme,
 )
+from robots_lint.sources.frameworks.site_files import with_sitemaps
+from robots_lint.sources.site_facts import ANY_PAGE, SITEMAP_XML, SiteFacts
 from robots_lint.sources.source import Serving
 from robots_lint.text import encode
 
@@ -324,6 +326,18 @@ def _site_variable(jekyll: _JekyllSite) -> DataTable:
     return site
 
 
+def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
+    """Without the plugin, a theme can bring a sitemap."""
+    jekyll = _JekyllSite(site.folder)
+    is_overridden = site.folder.has("CNAME") or any(
+        "url" in other for other in jekyll.other_configs().values()
+    )
+    facts = facts.with_address(jekyll.config.get("url"), is_sure=not is_overridden)
+    if base_path(jekyll.config.get("baseurl")) or not any(_sitemap_plugin(jekyll)):
+        return facts
+    return with_sitemaps(site, facts._replace(routes=[ANY_PAGE]), [f"/{SITEMAP_XML}"])
+
+
 JEKYLL = Framework(
     _NAME,
     detect=_detect,
@@ -336,4 +350,5 @@ JEKYLL = Framework(
     layers=partial(layers_naming_config, _layers, _SITEMAP_PLUGIN),
     judge=_judge,
     render=_render,
+    site_urls=_site_urls,
 )

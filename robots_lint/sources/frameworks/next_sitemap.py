@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING
 
 from robots_lint.protocol.lines import Positions
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.sources.frameworks.folder import FrameworkSite
+from robots_lint.sources.frameworks.folder import FrameworkSite, as_string
 from robots_lint.sources.frameworks.framework import Framework, ProgramType, SiteFile
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.layers import Layer, Stage, answers, merged
 from robots_lint.sources.frameworks.next import config as next_config
 from robots_lint.sources.frameworks.next.metadata import LANGUAGE
 from robots_lint.sources.frameworks.placement import not_served
+from robots_lint.sources.frameworks.site_files import only_value, with_config_address
+from robots_lint.sources.site_facts import RouteFile, SiteFacts
 from robots_lint.sources.source import Reading, Serving, Variant
 
 if TYPE_CHECKING:
@@ -246,6 +248,23 @@ def _judge_unused(site: FrameworkSite, name: str) -> Serving | None:
     return not_served(site, "the build does not run next-sitemap", advice)
 
 
+def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
+    """If the build does not run it, someone may do so by hand."""
+    name = _config_in_use(site)
+    if not name:
+        return facts._replace(is_complete=False) if _NAME in site.scripts else facts
+    config = _config(name)
+    stem = as_string(only_value(config, site, "sitemapBaseFileName")) or "sitemap"
+    parts = RouteFile(f"/{stem}-[part].xml", "", is_page=False)
+    facts = facts._replace(sitemaps=[*facts.sitemaps, f"/{stem}.xml"], routes=[*facts.routes, parts])
+    return with_config_address(facts, config, site, "siteUrl")
+
+
 NEXT_SITEMAP = Framework(
-    _NAME, extends=(next_config.NAME,), programs=(_CONFIG_FILE,), layers=_layers, judge=_judge
+    _NAME,
+    extends=(next_config.NAME,),
+    programs=(_CONFIG_FILE,),
+    layers=_layers,
+    judge=_judge,
+    site_urls=_site_urls,
 )

@@ -5,6 +5,7 @@ from robots_lint.sources.frameworks import table
 from robots_lint.sources.frameworks.angular import ANGULAR
 from robots_lint.sources.frameworks.astro import ASTRO
 from robots_lint.sources.frameworks.astro_robots_txt import ASTRO_ROBOTS_TXT
+from robots_lint.sources.frameworks.docusaurus import DOCUSAURUS
 from robots_lint.sources.frameworks.eleventy import ELEVENTY
 from robots_lint.sources.frameworks.framework import Framework
 from robots_lint.sources.frameworks.gatsby import GATSBY, GATSBY_ROBOTS_TXT
@@ -43,7 +44,7 @@ FRAMEWORKS: list[Framework] = [
     NUXT_ROBOTS,
     GATSBY,
     GATSBY_ROBOTS_TXT,
-    table.DOCUSAURUS,
+    DOCUSAURUS,
     ELEVENTY,
     ANGULAR,
     REMIX,

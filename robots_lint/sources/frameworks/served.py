@@ -66,7 +66,7 @@ def _answer(site: FrameworkSite) -> Answer:
     layers = _declared(site)
     if site.unknown:
         layers.append(cannot_tell(site.unknown))
-    for framework in _with_plugins(site):
+    for framework in with_plugins(site):
         try:
             # What it gave before it failed still counts.
             for layer in _layers(site, framework):
@@ -77,7 +77,7 @@ def _answer(site: FrameworkSite) -> Answer:
     return Answer(sorted(layers, key=lambda layer: layer.stage))
 
 
-def _with_plugins(site: FrameworkSite) -> list[Framework]:
+def with_plugins(site: FrameworkSite) -> list[Framework]:
     names = {EVERY_SITE, *(framework.name for framework in site.frameworks)}
     plugins = [plugin for plugin in FRAMEWORKS if names.intersection(plugin.extends)]
     # A plugin that is a fallback speaks for what the others have left unexplained.

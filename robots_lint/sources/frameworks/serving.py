@@ -52,13 +52,13 @@ def static_folder(site: FrameworkSite) -> str | None:
     return None
 
 
-def samples(site: FrameworkSite) -> dict[str, bytes]:
-    """A sample is shown but never trusted, so it can do without a config that cannot be read."""
+def constants(site: FrameworkSite) -> dict[str, bytes]:
+    """With a config that cannot be read, these expressions are unknown."""
     found: dict[str, bytes] = {}
     for framework in site.frameworks:
-        if framework.samples:
+        if framework.constants:
             with suppress(CannotTell):
-                found.update(framework.samples(site))
+                found.update(framework.constants(site))
     return found
 
 

@@ -14,7 +14,19 @@ from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.layers import Layer, Stage, answers, turns_away
 from robots_lint.sources.frameworks.placement import not_served
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url, exported_values
+from robots_lint.sources.frameworks.site_files import (
+    GROUP,
+    RouteNames,
+    always_redirects,
+    folders_down_to,
+    read_for_signs,
+    routes_in,
+    with_base_path,
+    with_config_address,
+    with_sitemaps,
+)
 from robots_lint.sources.middleware.layers import Middleware, middleware_layers
+from robots_lint.sources.site_facts import ANY_PAGE, RouteFile, SiteFacts
 from robots_lint.sources.source import Serving
 
 _NAME = "SvelteKit"
@@ -26,6 +38,7 @@ _PLUGIN_OPTIONS = JsConfig(
     arguments=({"mode": "production", "command": "build"},),
     within=("plugins", "@sveltejs/kit/vite"),
 )
+_ROUTES = RouteNames(r"(.*)/\+page(?:@[^/]*)?\.(?:svelte|md|svx)", r"(.*)/\+server\.[jt]s", silent=GROUP)
 _HAS_PLUGIN_OPTIONS = re.compile(rb"\bsveltekit\s{0,9}\(\s{0,99}[^\s)]")
 
 
@@ -151,6 +164,32 @@ def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
     return not_served(site, reason, f"move it to {routes}/robots.txt/+server{in_place[2]}")
 
 
+def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
+    if not _is_released(site):
+        return facts
+    routes = routes_in(site, _in_source(site, "routes", "routes"), _ROUTES, has_slash=False)
+    config, key = _setting(site, "paths.base")
+    facts = with_base_path(facts._replace(routes=[*routes, ANY_PAGE]), config, site, key)
+    config, key = _setting(site, "prerender.origin")
+    facts = with_config_address(facts, config, site, key)
+    return with_sitemaps(site, facts, [], "sitemap", "super-sitemap")
+
+
+def _read_page(site: FrameworkSite, route: RouteFile) -> RouteFile:
+    """The nearest `trailingSlash` counts, and that of a universal file before that of a server file."""
+    folders = folders_down_to(route.name, _in_source(site, "routes", "routes"))
+    stems = [f"{folders[-1]}/+page", *(f"{folder}/+layout" for folder in reversed(folders))]
+    scripts = [site.folder.first([stem + kind], (".js", ".ts")) for stem in stems for kind in ("", ".server")]
+    for name in scripts:
+        if b"trailingSlash" in site.folder.read(name):
+            values = exported_values(site, name, "trailingSlash")
+            route = route._replace(has_slash=False if values in (["never"], ["ignore"]) else None)
+            break
+    if any(always_redirects(site.folder.read(name)) for name in scripts[:2]):
+        return route._replace(is_page=False)
+    return read_for_signs(site, route, [f"{folder}/+layout.svelte" for folder in folders])
+
+
 _STATIC = StaticFolder("static", ("", "src", "public"), _static_folders)
 
 SVELTEKIT = Framework(
@@ -163,4 +202,6 @@ SVELTEKIT = Framework(
     layers=_layers,
     judge=_judge,
     handler=_handler,
+    site_urls=_site_urls,
+    read_page=_read_page,
 )

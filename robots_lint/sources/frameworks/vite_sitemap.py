@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING
 
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
 from robots_lint.sources.frameworks.framework import EVERY_SITE
+from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.layers import Layer
 from robots_lint.sources.frameworks.plugins import POLICY_LANGUAGE, Plugin, plugin_framework
+from robots_lint.sources.frameworks.site_files import with_config_address, with_sitemaps
 from robots_lint.sources.frameworks.vite import CONFIG, REACT_ROUTER, REMIX, VITE
+from robots_lint.sources.site_facts import ANY_PAGE, SITEMAP_XML, SiteFacts
 from robots_lint.sources.source import CHECK_THE_BUILD
 
 if TYPE_CHECKING:
@@ -118,4 +121,13 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
         yield _PLUGIN.source(site, _print)._replace(advice=_ADVICE)
 
 
-VITE_SITEMAP = plugin_framework((_PLUGIN.package,), (EVERY_SITE,), _layers)
+def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
+    """Any other framework has routes that are not read."""
+    if site.frameworks != [VITE] or not _PLUGIN.is_named(site):
+        return facts
+    options = JsConfig("vite.config", arguments=CONFIG.arguments, within=(_PLUGIN.key, _PLUGIN.package))
+    facts = with_config_address(facts, options, site, "hostname")._replace(routes=[ANY_PAGE])
+    return with_sitemaps(site, facts, [f"/{SITEMAP_XML}"], _PLUGIN.package)
+
+
+VITE_SITEMAP = plugin_framework((_PLUGIN.package,), (EVERY_SITE,), _layers)._replace(site_urls=_site_urls)

@@ -50,6 +50,9 @@ _DEFINERS = re.compile(r"(?:define(?:Cached)?E|cachedE|e)ventHandler|defineHandl
 # The same, by their keys. React's `cache` remembers results only while a page renders.
 _PASS_THROUGH = re.compile(r"next-intl/routing defineRouting|react (?:[\w*]+\.)?cache")
 _NEEDS_AN_OBJECT = re.compile(r"Reflect\.\w+|Array\.from|Object\.(?!freeze|is|prevent|prototype|seal)\w+")
+_CHANGES_A_URL = re.compile(
+    rb"\.(?:href|protocol|host|hostname|port|pathname|search|hash) ?\+?=[^=]|searchParams"
+).search
 _RESPONSES = ("Response", "next/server NextResponse")
 
 
@@ -77,9 +80,13 @@ class BuiltIns(Calls):
         if name == "URL" and all(_is_no_absolute_url(self.run.known(arg)) for arg in args):
             raise self.error(node, scope, "it is given no absolute URL")
         result = self.unknown_call(maker, f"new {name}", args, node, scope)
-        if name == "URL":
-            return result._replace(sample=_url_sample([sample_of(self.run.known(arg)) for arg in args]))
-        return result
+        if name != "URL":
+            return result
+        parts = [self.run.known(arg) for arg in args]
+        url = _url_sample([sample_of(part) for part in parts])
+        if url and all(plain(part) is not None for part in parts) and not _CHANGES_A_URL(scope.module.data):
+            return literal(url, self.span(node, scope))
+        return result._replace(sample=url)
 
     def _reply(self, args: list[object], node: Node, scope: Scope) -> Reply:
         body, options = [*args, UNDEFINED, UNDEFINED][:2]

@@ -177,9 +177,11 @@ class _ConfigRun:
 class ScriptConfig:
     """A config in JavaScript, TypeScript or JSON. If it exports a function, that is called with `arguments`."""
 
-    def __init__(self, path: str, data: bytes, modules: Modules, arguments: Sequence[object] = ()) -> None:
+    def __init__(
+        self, path: str, data: bytes, modules: Modules, arguments: Sequence[object] = (), steps: int = _STEPS
+    ) -> None:
         self._main = modules.parse_main(path, data) if len(data) <= LIMIT else None
-        self._modules, self._arguments = modules, arguments
+        self._modules, self._arguments, self._steps = modules, arguments, steps
         self.syntax_error = self._main.syntax_error if self._main else None
 
     def values(
@@ -213,7 +215,7 @@ class ScriptConfig:
         if error := self.syntax_error:
             return [ConfigValue(error._replace(reason=f"it has a syntax error: {error.reason}"), error.span)]
         needed = NeededCode()
-        budget, modules = Budget(_STEPS), self._modules
+        budget, modules = Budget(self._steps), self._modules
         while True:
             try:
                 answers, suspects = self._try(self._main, modules, ask, Outlook(environment), budget, needed)

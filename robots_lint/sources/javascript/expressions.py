@@ -77,8 +77,8 @@ _PLAIN_KEYS = (
 class Expressions(ABC):
     """A node's type names the method that evaluates it, with `_` in front."""
 
-    def __init__(self, run: Run, main: Module, samples: Mapping[str, bytes]) -> None:
-        self.run, self.main, self._samples = run, main, samples
+    def __init__(self, run: Run, main: Module, constants: Mapping[str, bytes]) -> None:
+        self.run, self.main, self._constants = run, main, constants
         self.heap = Heap(run.budget, self.expose)
         self.packages: PackageCalls | None = None  # only for a config
         # Only for a middleware: the model of a package's export, or of a global, or else NOT_MODELLED.
@@ -411,6 +411,9 @@ class Expressions(ABC):
             self.heap.inspect([owner])
             return len(text)
         self.heap.inspect([owner])
+        # A known URL is kept as its text. No string has these properties.
+        if key in ("href", "origin") and (url := re.match(r"(https?://[^/]*).*", plain(owner) or "")):
+            return literal(url[0] if key == "href" else url[1], self.span(node, scope))
         return self.result(node, scope, f".{key}", [owner])
 
     def _member_of_list(self, items: list[object], key: str, node: Node, scope: Scope) -> object:
@@ -448,7 +451,9 @@ class Expressions(ABC):
         if key == "href" and owner.key.startswith("new URL"):
             return owner
         name = f"{owner.name}.{key}"
-        value = owner.derive(name, self.span(node, scope), f".{key}")._replace(sample=self._samples.get(name))
+        if name in self._constants:
+            return literal(self._constants[name], self.span(node, scope))
+        value = owner.derive(name, self.span(node, scope), f".{key}")
         if value.key in self.heap.assigned:
             return self.heap.assigned[value.key]
         if self.packages:

@@ -79,9 +79,9 @@ class Interpreter(Postponing):
     """A framework's entry uses `run`, `export`, `exported_object`, `call_and_await` and `drop_key`."""
 
     def __init__(
-        self, run: Run, main: Module, modules: Modules, samples: Mapping[str, bytes], needed: NeededCode
+        self, run: Run, main: Module, modules: Modules, constants: Mapping[str, bytes], needed: NeededCode
     ) -> None:
-        super().__init__(run, main, samples, needed)
+        super().__init__(run, main, constants, needed)
         self._modules = modules
         self._instances: dict[Module, _Instance] = {}
         self._exposed: dict[Module, Unknown] = {}

@@ -44,8 +44,8 @@ class NeededCode:
 class Postponing(Statements):
     """A program's top level is put off if that changes nothing. In a config, any part is."""
 
-    def __init__(self, run: Run, main: Module, samples: Mapping[str, bytes], needed: NeededCode) -> None:
-        super().__init__(run, main, samples)
+    def __init__(self, run: Run, main: Module, constants: Mapping[str, bytes], needed: NeededCode) -> None:
+        super().__init__(run, main, constants)
         self._needed = needed
         # In a config: code that was put off though it changes things, by the start of the keys that it left unknown.
         self.skipped_changes: dict[str, Node] = {}

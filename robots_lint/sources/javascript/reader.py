@@ -38,7 +38,7 @@ def read_program(
     data: bytes,
     modules: Modules,
     environments: Mapping[str, Environment],
-    samples: Mapping[str, bytes],
+    constants: Mapping[str, bytes],
 ) -> Reading:
     positions = Positions(data)
     if len(data) > LIMIT:
@@ -50,7 +50,7 @@ def read_program(
     needed = NeededCode()
     while True:
         try:
-            return _Runs(entry, main, modules, samples, needed).reading(positions, environments)
+            return _Runs(entry, main, modules, constants, needed).reading(positions, environments)
         except Needed as more:
             needed.add(more.node)
         except TooManyImports as limit:
@@ -66,13 +66,13 @@ class _Runs:
     """One try at all the runs of a program."""
 
     def __init__(
-        self, entry: Entry, main: Module, modules: Modules, samples: Mapping[str, bytes], needed: NeededCode
+        self, entry: Entry, main: Module, modules: Modules, constants: Mapping[str, bytes], needed: NeededCode
     ) -> None:
-        self._entry, self._main, self._modules, self._samples, self._needed = (
+        self._entry, self._main, self._modules, self._constants, self._needed = (
             entry,
             main,
             modules,
-            samples,
+            constants,
             needed,
         )
         self._dropped_keys: set[DroppedKey] = set()
@@ -95,7 +95,7 @@ class _Runs:
         return Reading(tuple(variants), dropped_keys=tuple(sorted(self._dropped_keys)))
 
     def _evaluate(self, run: Run) -> Text | None:
-        interpreter, text = Interpreter(run, self._main, self._modules, self._samples, self._needed), None
+        interpreter, text = Interpreter(run, self._main, self._modules, self._constants, self._needed), None
         try:
             text = self._entry(interpreter)
         except Thrown as thrown:

@@ -16,6 +16,7 @@ from robots_lint.sources.frameworks.next.config import (
 from robots_lint.sources.frameworks.next.files import metadata_file, own_layers
 from robots_lint.sources.frameworks.next.metadata import METADATA_FILE
 from robots_lint.sources.frameworks.next.routing import own_middleware_layers, routing_layers
+from robots_lint.sources.frameworks.next.site import read_page, site_settings, site_urls
 from robots_lint.sources.frameworks.placement import not_served
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url
 from robots_lint.sources.source import Serving
@@ -70,4 +71,7 @@ NEXT_JS = Framework(
     layers=_layers,
     judge=_judge,
     handler=_handler,
+    site_settings=site_settings,
+    site_urls=site_urls,
+    read_page=read_page,
 )
