@@ -19,6 +19,7 @@ from robots_lint.protocol.lines import Line
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import RobotsFile
+from robots_lint.protocol.urls import without_values
 from robots_lint.rules.assets import blocked_sitemaps
 from robots_lint.rules.inheritance import blocks_back_office
 from robots_lint.text import count, join, quote, shorten
@@ -151,7 +152,8 @@ def _listed_urls(
                 examples.setdefault(rule, url)
         for rule, total in totals.items():
             who = name_crawlers(_newly_blocking(old, new, examples[rule]))
-            example = f", such as {shorten(examples[rule])}" if total > 1 else f": {shorten(examples[rule])}"
+            url = shorten(without_values(examples[rule]))  # a list can be an access log, with tokens
+            example = f", such as {url}" if total > 1 else f": {url}"
             yield Risk(rule.line, f"blocks {count(total, 'URL')} that {urls.origin} for {who}", example)
 
 

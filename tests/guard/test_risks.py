@@ -159,9 +159,9 @@ def test_a_rule_that_is_added_to_each_group_is_one_finding(repo):
 
 def test_urls_in_the_traffic_list_matter(site):
     site.lay({"robots-lint.toml": 'traffic = "pages.csv"', ".gitignore": "pages.csv"}).commit()
-    site.write("pages.csv", "Top pages,Clicks\nhttps://a.com/blog/a,5\n")
+    site.write("pages.csv", "Top pages,Clicks\nhttps://a.com/blog/a?token=secret,5\n")
     [message] = site.stage({"public/robots.txt": LIVE + "Disallow: /blog/\n"}).stops()
-    assert message.endswith("blocks 1 URL that pages.csv lists for @search: /blog/a")
+    assert message.endswith("blocks 1 URL that pages.csv lists for @search: /blog/a?token=...")
 
 
 def test_a_page_that_leaves_the_sitemap_can_be_blocked(repo):
