@@ -9,7 +9,8 @@ left out when no changed file is among all that its checks could read. They can 
 - what the metadata of its pages and layouts imports, and its sitemap programs and settings of routes;
 - the files that name robots.txt and are in no site, such as the config of a server in front;
 - the files of a deploy that belong to no other application, such as the workflows, and a workspace's lock file;
-- paths that start with ".." in a config, ours or a framework's.
+- paths that start with ".." in a config, ours or a framework's;
+- anything, if Python code makes its robots.txt: imports and paths there are not followed.
 
 A reader that starts to read anything else must be followed here.
 """
@@ -35,13 +36,15 @@ from robots_lint.sources.frameworks.folder import (
     FrameworkFolder,
 )
 from robots_lint.sources.frameworks.mentions import mentions_below, mentions_by_site
-from robots_lint.sources.frameworks.servers import server_entries
+from robots_lint.sources.frameworks.servers import requires_routers, server_entries
 from robots_lint.sources.frameworks.versions import WORKSPACE_FILES
 from robots_lint.sources.javascript.resolving import Resolver, specifiers_in
 from robots_lint.sources.names import ROBOTS_TXT, source_words
 
 _PACKAGE = "package.json"
-_FRAMEWORK_CONFIG = re.compile(r"config|^hugo\.|eleventy|mkdocs")
+_FRAMEWORK_CONFIG = re.compile(r"config|^hugo\.|eleventy|mkdocs|^angular\.json|^\.vitepress$")
+_VITEPRESS_CONFIG = re.compile(r"/config(?:/index)?\.m?[jt]s$")
+_PYTHON_SITE_FILES = ("manage.py", "conf.py")
 _MIDDLEWARE = re.compile(r"/(?:(?:middleware|proxy|hooks\.server)(?:/index)?|server/middleware/[^/]+)\.\w+$")
 _SITE_PROGRAM = re.compile(r"/(?:sitemap|\+(?:page|layout)(?:\.server)?)\.[jt]sx?$")
 _WITH_METADATA = Search(
@@ -164,6 +167,8 @@ class _Dependencies:
         candidates = snapshot.listing(application, self._may_matter) + self._mentions.get(application, [])
         if not candidates:
             return
+        if self._is_python_site(application):
+            raise _Affected
         if not all(snapshot.resolve(link).startswith(inside) for link in snapshot.links_below(application)):
             raise _Affected
         for folder in self._up_from(os.path.dirname(application)):
@@ -190,6 +195,12 @@ class _Dependencies:
         return self._after.listing(self._root, _SITE_PROGRAM.search) + self._after.search(
             self._root, _WITH_METADATA
         )
+
+    def _is_python_site(self, application: str) -> bool:
+        if any(path.endswith(".py") for path in self._mentions.get(application, [])):
+            return True
+        marks = self._snapshot.listing(application, lambda name: os.path.basename(name) in _PYTHON_SITE_FILES)
+        return bool(marks) or requires_routers(FrameworkFolder(self._snapshot, self._root, application))
 
     def _may_matter(self, name: str) -> bool:
         return name.endswith(PYPROJECT) or self._has_source_word(name) is not None
@@ -229,6 +240,9 @@ class _Dependencies:
             if name == "config":  # Hugo's folder of configs
                 for inner in self._snapshot.listing(path, lambda name: name.endswith(DATA_EXTENSIONS)):
                     self._refuse_paths_out(inner)
+            elif name == ".vitepress":
+                for inner in self._snapshot.listing(path, _VITEPRESS_CONFIG.search):
+                    self._follow_imports(inner)
             elif name.endswith(DATA_EXTENSIONS):
                 self._refuse_paths_out(path)
             elif name.endswith(IMPORTABLE):

@@ -144,6 +144,7 @@ class Language(NamedTuple):
     one_path_each: str = "give each path a line of its own"
     prints_host: bool = False  # a Host line that the author cannot turn off
     has_default_rules: bool = False  # it prints "Allow: /" where the author gives no rules
+    first_rule: str = "%s"  # the option that must be written around a rule, where the author has given none
     takes_fixes: bool = True
 
 

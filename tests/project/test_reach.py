@@ -61,6 +61,10 @@ def read_for(repo, monkeypatch):
             "urls",
             "b",
         ),
+        ({"b/views.py": "from shared import rules  # of robots.txt"}, "shared.py", "b"),
+        ({"b/manage.py": ""}, "shared.py", "b"),
+        ({"b/requirements.txt": "flask"}, "shared.py", "b"),
+        ({"b/.vitepress/config.mts": 'export {default} from "../../base"'}, "base.ts", "b"),
         ({"b/package.json": '{"scripts": {"x": "next-sitemap --config ../map.js"}}'}, "map.js", "b"),
         (
             {"c/mkdocs.yml": "INHERIT: ../x.yml", "c/docs/robots.txt": CLOSED_ADMIN, "c/package.json": "{}"},

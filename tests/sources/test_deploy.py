@@ -528,6 +528,10 @@ def test_previews(project, files, expected):
     assert list(warnings(project)) == (["staging-left-open"] if expected == OPEN else [])
 
 
+def test_an_image_of_hugo_can_bring_its_own_variables(project):
+    assert_production(project, GETENV | dockerfile("FROM other/hugo", "COPY . .", "RUN hugo"), UNKNOWN)
+
+
 def test_a_switch_for_maintenance_is_not_about_previews(project):
     project.lay(next_site("!process.env.DOWN") | workflow(BUILD, UPLOAD) | preview(BUILD, UPLOAD))
     assert warnings(project) == {}

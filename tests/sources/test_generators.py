@@ -94,6 +94,9 @@ NOT_SERVED = [
     (angular(["src/assets"]), "src/assets/robots.txt", None),
     (angular([entry("public", ignore=["*.txt"])]), "public/robots.txt", None),
     (angular([], staging=["src/robots.txt"]), "src/robots.txt", None),
+    ({"package.json": '{"dependencies": {"nuxt": "4"}}'}, "static/robots.txt", None),
+    ({"package.json": '{"dependencies": {"nuxt": "4"}}'}, "app/public/robots.txt", None),
+    ({"package.json": '{"dependencies": {"astro": "5"}}'}, "src/pages/robots.txt", None),
     ({"mkdocs.yml": "site_name: A"}, "docs/assets/robots.txt", None),
     ({"mkdocs.yml": "exclude_docs: '*.txt'"}, "docs/robots.txt", None),
     (vitepress(), "docs/robots.txt", None),
@@ -187,6 +190,31 @@ def test_each_angular_configuration_has_its_own_file(project):
     project.lay(angular([entry("src/live")], staging=[entry("src/hidden")]))
     project.lay({"src/live/robots.txt": OPEN, "src/hidden/robots.txt": CLOSED_ADMIN})
     assert loud(project, ALLOWED + " in production", BLOCKED + " in staging") == []
+
+
+def test_angular_copies_the_files_of_the_configuration_that_the_deploy_builds(project):
+    project.lay(angular([entry("src/live")], staging=[entry("src/staging")]))
+    project.lay({"src/live/robots.txt": OPEN, "src/staging/robots.txt": "User-agent: *\nDisallow: /\n"})
+    project.lay({"netlify.toml": "[build]\ncommand = 'ng build -c staging'"})
+    assert ("src/staging/robots.txt", 2, "blocks-everything") in loud(project)
+
+
+CLOSED_IF = "User-agent: *\nDisallow: {{{{ if {} }}}}/admin{{{{ end }}}}\n"
+
+
+def test_a_config_that_hugo_is_given_by_name_can_change_a_parameter(project):
+    project.lay({"web/hugo.toml": ON + "params.closed = true", "web/live.toml": "params.closed = false"})
+    project.lay({"web/layouts/robots.txt": CLOSED_IF.format("site.Params.closed")})
+    assert loud(project, BLOCKED) == []
+    project.lay({".github/workflows/a.yml": "jobs: {a: {steps: [run: 'hugo --config hugo.toml,live.toml']}}"})
+    assert [rule for _, _, rule in loud(project, BLOCKED)] == ["expectation-undecided"]
+
+
+def test_hugos_data_under_its_newer_name(project):
+    project.lay({"hugo.toml": ON, "data/seo.yaml": "isClosed: true"})
+    assert (
+        loud(project.lay({"layouts/robots.txt": CLOSED_IF.format("hugo.Data.seo.isClosed")}), BLOCKED) == []
+    )
 
 
 GLOBAL_LAYOUT = eleventy("c.addGlobalData('layout', 'base.njk')")

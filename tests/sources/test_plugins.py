@@ -199,6 +199,17 @@ def test_the_guard_stops_the_commit_that_adds_the_plugin(project):
         (nuxt("routeRules: { '/admin': { robots: false }, '/b': {} }", "^4.1.0"), HOLDS),
         (nuxt("routeRules: { '/adm**': { robots: 'noindex' } }", "^4.1.0"), HOLDS),
         (nuxt("robots: { disallowNonIndexableRoutes: true }"), UNDECIDED),
+        (nuxt() | {".env": "NUXT_SITE_ENV=staging"}, HOLDS),
+        (nuxt() | {".env": "NUXT_SITE_ENV=development"}, UNDECIDED),
+        (nuxt() | {"Dockerfile": "FROM node\nRUN nuxt build\nENV NUXT_SITE_ENV=staging"}, HOLDS),
+        (
+            astro(
+                "{ policy: [{ userAgent: '*', disallow: '/admin' }] }",
+                "site: process.env.A ?? 'https://a.com',",
+            ),
+            HOLDS,
+        ),
+        (gatsby("output: '/other.txt', policy: [{ disallow: '/' }]"), UNDECIDED),
         (
             nuxt("robots: { rules: [{ UserAgent: '*', Disallow: '/a/' }, { Disallow: '/admin' }] }", "4"),
             HOLDS,

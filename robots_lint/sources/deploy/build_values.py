@@ -6,10 +6,17 @@ from robots_lint.files.paths import shown
 from robots_lint.sources.deploy.commands import BUILD_START, ENV_FILE
 from robots_lint.sources.deploy.deployments import SiteBuild
 from robots_lint.sources.deploy.env_files import read_env_file
-from robots_lint.sources.deploy.files import words_of_deploy
+from robots_lint.sources.deploy.files import is_named_by_deploy
 from robots_lint.sources.deploy.hosts import HOST_VARIABLES, uses_vercel
 from robots_lint.sources.deploy.shell import UNKNOWN_TEXT, Assignment, option
-from robots_lint.sources.environments import PRODUCTION, Deployed, VariableUse, names_environment
+from robots_lint.sources.deploy.tools import HUGO_TOOL, JEKYLL_TOOL
+from robots_lint.sources.environments import (
+    PRODUCTION,
+    Deployed,
+    VariableUse,
+    is_developers,
+    names_environment,
+)
 from robots_lint.text import quote
 
 # The machine or the package manager sets these.
@@ -41,7 +48,7 @@ def variable_in(build: SiteBuild, use: VariableUse) -> Deployed | None:
     if name in command.variables:
         return None if is_mentioned else assigned_value(name, command.variables[name], deployment.environment)
     # A workflow whose build was not recognised can still set it.
-    is_mentioned = is_mentioned or (deployment.is_guess and name in words_of_deploy(build.site.folder))
+    is_mentioned = is_mentioned or (deployment.is_guess and is_named_by_deploy(build.site.folder, name))
     if value := _in_env_files(build, name):
         if use.owner == "process.env" and build.tool and not build.tool.fills_process_env:
             return None  # unless its code loads the file
@@ -69,6 +76,9 @@ def _in_env_files(build: SiteBuild, name: str) -> Assignment | None:
         return first
     # Where a dashboard can set it, .env holds a developer's defaults, and an empty value only holds its place.
     is_for_this_mode = any(mode in file for file in values) and bool(first.text)
+    # Nuxt has no other file to say where it is deployed.
+    if len(files) == 1 and names_environment(name) and first.text and not is_developers(first.text):
+        is_for_this_mode = True
     is_for_this_environment = build.deployment.environment == PRODUCTION or mode != PRODUCTION
     return first._replace(is_default=not (is_for_this_mode and is_for_this_environment))
 
@@ -83,9 +93,11 @@ def _unset(build: SiteBuild, name: str) -> Deployed | None:
         how = "with ARG or ENV before the build" if deployment.is_image else "for the build"
         return Deployed(name, None, f"{label} never sets {name}", advice=f"set {name} {how} in {label}")
     # A preview that lacks production's value is taken to be as it is meant.
-    if not deployment.host or deployment.environment != PRODUCTION:
+    if deployment.environment != PRODUCTION:
         return None
-    if re.fullmatch(HOST_VARIABLES[deployment.host], name):
+    if deployment.is_image and build.tool in (HUGO_TOOL, JEKYLL_TOOL):
+        return Deployed(name, None, f"{label} does not set {name}, but its base image can", False)
+    if not deployment.host or re.fullmatch(HOST_VARIABLES[deployment.host], name):
         return None
     return Deployed(name, None, f"{label} does not set {name}, but {deployment.host}'s dashboard can", False)
 

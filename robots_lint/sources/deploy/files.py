@@ -44,15 +44,19 @@ def nearest(site: FrameworkFolder, names: Sequence[str]) -> str:
     return next((path for path in paths if site.has_file(site.name_of(path))), "")
 
 
-def words_of_deploy(site: FrameworkFolder) -> set[str]:
-    """Those of the files from which a deploy can start, other than the site's own package.json."""
-    return site.snapshot.remember((_words, site.root, site.path), lambda: _words(site))
+def text_of_deploy(site: FrameworkFolder) -> str:
+    """That of the files from which a deploy can start, other than the site's own package.json."""
+    return site.snapshot.remember((_text, site.root, site.path), lambda: _text(site))
 
 
-def _words(site: FrameworkFolder) -> set[str]:
+def _text(site: FrameworkFolder) -> str:
     starts = [os.path.join(folder, name) for folder in folders_above(site) for name in _STARTING_NAMES]
     names = [site.name_of(path) for path in starts + workflow_paths(site)]
-    return {word for name in names if name != "package.json" for word in re.findall(r"\w+", site.text(name))}
+    return "\n".join(site.text(name) for name in names if name != "package.json")
+
+
+def is_named_by_deploy(site: FrameworkFolder, variable: str) -> bool:
+    return re.search(rf"\b{variable}\b", text_of_deploy(site)) is not None
 
 
 def _layers(site: FrameworkSite) -> Iterator[Layer]:

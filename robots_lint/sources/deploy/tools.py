@@ -59,6 +59,7 @@ _TOOLS = (
         ("@11ty/eleventy",), r"eleventy(?!.* --(?:serve|watch))", own_variables=r"ELEVENTY_(?!ENV|PROD)\w+"
     ),
     BuildTool(("react-scripts",), "(?:react-scripts|craco) build", _NEXT_FILES),
+    BuildTool(("@angular/core",), r"ng b(?:uild)?\b"),
     HUGO_TOOL,
     JEKYLL_TOOL,
     BuildTool(

@@ -8,7 +8,7 @@ from robots_lint.files.paths import shown
 from robots_lint.sources.deploy import build_values
 from robots_lint.sources.deploy.commands import locate
 from robots_lint.sources.deploy.deployments import SiteBuild, SiteDeploy, build_commands
-from robots_lint.sources.deploy.files import words_of_deploy
+from robots_lint.sources.deploy.files import is_named_by_deploy
 from robots_lint.sources.deploy.tools import HUGO_TOOL, JEKYLL_TOOL, NEXT_SITEMAP_TOOL, BuildTool, script_tool
 from robots_lint.sources.environments import PRODUCTION, STAGING, Deployed, VariableUse, is_production
 from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, CannotTell, FrameworkSite
@@ -61,7 +61,7 @@ class VariableReader:
         if use.owner == "hugo":
             return self._in_builds(build_values.hugo_environment)
         name = f"HUGO_PARAMS_{use.name.upper()}"
-        if name not in words_of_deploy(self._folder) and name not in self._site.scripts:
+        if not is_named_by_deploy(self._folder, name) and name not in self._site.scripts:
             return None
         return self._in_builds(lambda build: build_values.hugo_parameter(build, name))
 

@@ -25,6 +25,19 @@ def _build(project: dict[str, object]) -> dict[str, object]:
     return as_table(as_table(project.get("architect") or project.get("targets")).get("build"))
 
 
+def _configuration(site: FrameworkSite, project: dict[str, object], environment: str) -> str:
+    """The one that the deploy builds; else that of the environment's name."""
+    configurations = as_table(_build(project).get("configurations"))
+    if not any("assets" in as_table(table) for table in configurations.values()):
+        return environment
+    from robots_lint.sources.deploy.deployments import build_commands
+    from robots_lint.sources.deploy.shell import option
+
+    builds = [command for command in build_commands(site, environment) if command.line.startswith("ng b")]
+    names = {option(command.words, "--configuration", "-c") for command in builds}
+    return next((name for name in configurations if names == {name}), environment)
+
+
 def _assets(project: dict[str, object], environment: str) -> list[object]:
     """The list of the environment's configuration, or else of production's, replaces the one in the options."""
     configurations = as_table(_build(project).get("configurations"))
@@ -62,8 +75,13 @@ def _source_root(site: FrameworkSite, project: dict[str, object]) -> str:
 def _layers(site: FrameworkSite) -> Iterator[Layer]:
     # The projects of a workspace are different sites, so only the files of one project are rivals.
     for project in _projects(site):
-        for number, name in enumerate(_copied(site, project, site.environment.name)):
-            yield also_answers(name) if number else also_answers(name, advice="")
+        configuration = _configuration(site, project, site.environment.name)
+        for number, name in enumerate(_copied(site, project, configuration)):
+            layer = also_answers(name) if number else also_answers(name, advice="")
+            if configuration != site.environment.name:
+                reason = f'the deploy builds the configuration "{configuration}", which copies {{}}'
+                layer = layer._replace(reason=reason, is_by_deploy=True)
+            yield layer
 
 
 def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
@@ -72,9 +90,10 @@ def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
         return None
     projects = _projects(site)
     for project in projects:
+        live = _configuration(site, project, PRODUCTION)
         for name in as_table(_build(project).get("configurations")):
-            if name != PRODUCTION and file.name in _copied(site, project, name):
-                advice = "" if _copied(site, project, PRODUCTION) else "add it to production's `assets`"
+            if name != live and file.name in _copied(site, project, name):
+                advice = "" if _copied(site, project, live) else "add it to production's `assets`"
                 return not_served(site, f'only the configuration "{name}" in angular.json copies it', advice)
     roots = ("src/", *(f"{_source_root(site, project)}/" for project in projects))
     if folder not in ("", "public") and not file.name.startswith(roots):

@@ -158,7 +158,7 @@ def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
     return with_sitemaps(site, facts, [f"/{stem}-index.xml"], _SITEMAP.package)
 
 
-_STATIC = StaticFolder("public", ("", "src", "static"), _static_folders)
+_STATIC = StaticFolder("public", ("", "src", "src/pages", "static"), _static_folders)
 
 ASTRO = Framework(
     _NAME,

@@ -37,11 +37,20 @@ def _listing(config: "PluginConfig") -> _Listing | None:
     options = config.options_of_call(_PLUGIN.key)
     if options is None:
         return None
-    if not config.holds(config.setting("site")):
+    if not _has_site(config):
         return _Listing(config.span, "without `site`", "add `site`, with the site's URL, to the config")
     if key := next(_invalid_keys(config, options), ""):
         return _Listing(config.span, f"as it refuses the value of `{key}`", _ADVICE[key])
     return _Listing(config.span, "", "")
+
+
+def _has_site(config: "PluginConfig") -> bool:
+    """Astro refuses an empty one, so a variable with a default always gives one."""
+    from robots_lint.sources.symbolic.run import NULLISH
+    from robots_lint.sources.symbolic.values import Unknown
+
+    site = config.run.settled(config.setting("site"))
+    return not config.run.ask(site, NULLISH) if isinstance(site, Unknown) else config.holds(site)
 
 
 _ADVICE = {

@@ -106,7 +106,7 @@ def _print(site: FrameworkSite, version: PackageVersion, config: "PluginConfig")
     from robots_lint.sources.javascript.objects import UNDEFINED, Record
 
     options = _options_for_the_build(config)
-    if options is None or not _writes_robots_txt(config):
+    if options is None:
         return None
     host = options.read("host") if "host" in options else config.setting("siteMetadata", "siteUrl")
     defaults = Record(
@@ -167,10 +167,15 @@ def _own_config(site: FrameworkSite, config: "PluginConfig", options: "Record") 
 
 
 def _plugin_layers(site: FrameworkSite) -> Iterator[Layer]:
-    if _PLUGIN.is_named(site) and _PLUGIN.ask(site, _writes_robots_txt):
-        prints = partial(_print, site, _PLUGIN.version(site, (1, 0), (1, NEWEST)))
+    if not _PLUGIN.is_named(site) or not _PLUGIN.ask(site, lambda config: _options(config) is not None):
+        return
+    prints = partial(_print, site, _PLUGIN.version(site, (1, 0), (1, NEWEST)))
+    if _PLUGIN.ask(site, _writes_robots_txt):
         advice = "move these rules to the plugin's `policy`, or remove the plugin"
         yield _PLUGIN.source(site, prints)._replace(advice=advice)
+    else:
+        # It writes another file, but a bad option still fails the build, and then this raises.
+        _PLUGIN.ask(site, lambda config: prints(config) is None)
 
 
 def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from robots_lint.files.paths import shown
 from robots_lint.protocol.lines import Positions
+from robots_lint.sources.deploy.files import text_of_deploy
 from robots_lint.sources.environments import PRODUCTION, STAGING, VariableUse, is_production
 from robots_lint.sources.frameworks.folder import (
     DATA_EXTENSIONS,
@@ -94,6 +95,8 @@ class _HugoConfigs:
         names = [name for name in folder.names() if re.match(r"hugo\W|config[\W_]", name) and name != root]
         # Hugo reads only the first file with one of its own names.
         names = [name for name in names if not re.fullmatch(r"[a-z]+\.\w+", name) or name in _commands(site)]
+        given = re.findall(r"--config[ =]([\w./,-]+)", _commands(site))
+        names += [name for name in ",".join(given).split(",") if name not in names and folder.has_file(name)]
         for environment in folder.names("config"):
             names += [f"config/{environment}/{name}" for name in folder.names(f"config/{environment}")]
         names = [name for name in names if name.endswith(DATA_EXTENSIONS)]
@@ -299,9 +302,7 @@ def _judge_template(site: FrameworkSite, configs: _HugoConfigs) -> Serving:
 
 def _commands(site: FrameworkSite) -> str:
     """The text of the files that say how the site is built."""
-    workflows = [f".github/workflows/{name}" for name in site.folder.names(".github/workflows")[:50]]
-    texts = [site.folder.text(name) for name in ("netlify.toml", "Makefile", *workflows)]
-    return "\n".join([site.scripts, *texts])
+    return "\n".join([site.scripts, site.folder.text("Makefile"), text_of_deploy(site.folder)])
 
 
 def _static_folders(site: FrameworkSite) -> list[str]:
@@ -336,7 +337,8 @@ def _facts(hugo_site: FrameworkSite) -> "Facts":
     }
 
     def variables(environment: str) -> DataTable:
-        return {"site": site | {"params": when_used(partial(_params, configs, environment))}}
+        params = when_used(partial(_params, configs, environment))
+        return {"site": site | {"params": params}, "hugo": {"data": site["data"]}}
 
     environments = {name: name for name in folder.names("config")[:20]} | {PRODUCTION: configs.environment}
     facts = Facts(

@@ -170,7 +170,7 @@ def _read_page(site: FrameworkSite, route: RouteFile) -> RouteFile:
     return read_for_signs(site, route, [f"{source}layouts/{layout[1]}.vue"] if layout else [])
 
 
-_STATIC = StaticFolder("public", ("", "src"), _static_folders)
+_STATIC = StaticFolder("public", ("", "src", "static", "app", "app/public"), _static_folders)
 
 NUXT = Framework(
     _NAME,

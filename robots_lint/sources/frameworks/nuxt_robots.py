@@ -29,7 +29,10 @@ if TYPE_CHECKING:
     from robots_lint.sources.symbolic.values import Text
 
 ROBOTS, SEO, SIMPLE_ROBOTS = "@nuxtjs/robots", "@nuxtjs/seo", "nuxt-simple-robots"
-_PLUGINS = [Plugin(package, CONFIG, "modules") for package in (ROBOTS, SEO, SIMPLE_ROBOTS)]
+_PLUGINS = [
+    Plugin(package, CONFIG, "modules", first_rule="robots: { %s }")
+    for package in (ROBOTS, SEO, SIMPLE_ROBOTS)
+]
 # The major version of @nuxtjs/robots that each one of @nuxtjs/seo depends on.
 _BROUGHT_BY_SEO = {2: 5, 3: 5, 4: 5, 5: 6}
 _RENAMED_FILE = "public/_robots.txt"
@@ -87,7 +90,9 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
     if version.major == 3:
         if not static_files and not site.folder.has_file("static/robots.txt"):  # which turn it off
             yield from _changes(site)
-            yield plugin._replace(language=_RULES_LANGUAGE).source(site, prints)
+            yield plugin._replace(language=_RULES_LANGUAGE, first_rule="robots: { rules: { %s } }").source(
+                site, prints
+            )
         yield from _unmerged(site)
         return
     file = plugin.ask(site, partial(_merged_file, site))

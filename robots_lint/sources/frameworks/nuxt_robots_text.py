@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 
 from robots_lint.errors import Position
 from robots_lint.files.paths import shown
+from robots_lint.sources.deploy.deployments import run_time_variable
+from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, CannotTell, FrameworkSite
 from robots_lint.sources.frameworks.nuxt import SITE_VARIABLES
 from robots_lint.sources.frameworks.nuxt_robots_options import ModuleOptions
@@ -134,6 +136,8 @@ class _ModuleText:
         """A variable is taken to be unset unless the config or a file of the repository names it."""
         config, options = self._config, self._options
         for prefix in ("NUXT_SITE_", "NUXT_PUBLIC_SITE_"):
+            if started_with := self._run_time_value(prefix + key.upper()):
+                return config.string(started_with)
             value = config.run.known(config.variable(prefix + key.upper()))
             if not isinstance(value, Unknown):
                 return value
@@ -146,9 +150,15 @@ class _ModuleText:
         ]
         return values[0] if values else UNDEFINED
 
+    def _run_time_value(self, variable: str) -> str:
+        """The server reads these again when it starts, and then they beat the build's."""
+        is_live = self._site.environment.name == PRODUCTION and self._config.run.setting(variable) is None
+        value = run_time_variable(self._site, variable) if is_live and self._is_mentioned(variable) else None
+        return value.text if value else ""
+
     def _is_mentioned(self, variable: str) -> bool:
         names = (*self._site.mentions, *self._site.outside_mentions) if variable in SITE_VARIABLES else ()
-        return any(variable.encode() in self._site.folder.read(name) for name in names)
+        return any(variable.encode() in self._site.folder.read(name) for name in (*names, ".env"))
 
     def _why_not_indexable(self) -> Text | None:
         """A path of "/" that stands at the setting which closes the site."""

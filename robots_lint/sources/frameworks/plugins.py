@@ -1,5 +1,6 @@
 """What the plugins that write robots.txt share: they are read from their options in the framework's config."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -37,6 +38,7 @@ class Plugin(NamedTuple):
     config: JsConfig
     key: str  # of the config's list of plugins
     language: Language = POLICY_LANGUAGE
+    first_rule: str = 'policy: [{ userAgent: "*", %s }]'  # as in `Language`
 
     def is_named(self, site: FrameworkSite) -> bool:
         """Whether the config, or a file that it imports, names the package outside a comment."""
@@ -80,7 +82,11 @@ class Plugin(NamedTuple):
 
             return printed(self.package, self.config.arguments, prints, interpreter)
 
-        program = ProgramType("plugin", entry, language=self.language, without_text=_without_text)
+        language, option = self.language, self.first_rule.partition(":")[0]
+        code = site.folder.code_with_imports(self.config.name(site))
+        if language.keys and not re.search(rf"(?<![\w/-]){option}\W? *[:,}}]", code):
+            language = language._replace(first_rule=self.first_rule)
+        program = ProgramType("plugin", entry, language=language, without_text=_without_text)
         wins = f"{{}} uses {self.package}, whose robots.txt replaces any other"
         return answers(self.config.name(site), wins, stage=Stage.AFTER_BUILD, reader=program)
 

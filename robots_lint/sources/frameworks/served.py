@@ -158,7 +158,7 @@ def _basis(site: FrameworkSite, answer: Answer, winner: Layer) -> str:
     rivals = [layer.name for layer in answer.sources if layer.name != winner.name]
     if winner.stage is Stage.DECLARED or winner.is_by_deploy or (rivals and winner.effect is Effect.ANSWERS):
         return winner.reason.replace("{}", "it")
-    return f"{site.frameworks[0].name} serves it" if site.frameworks else "the server's config sends it"
+    return f"{site.frameworks[0].name} serves it" if site.frameworks else "the server sends it"
 
 
 def _beaten_by(site: FrameworkSite, winner: Layer) -> Serving:

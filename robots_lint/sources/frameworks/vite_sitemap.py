@@ -23,6 +23,7 @@ _PLUGIN = Plugin(
     CONFIG,
     "plugins",
     POLICY_LANGUAGE._replace(keys={**POLICY_LANGUAGE.keys, "Sitemap": "externalSitemaps"}),
+    'robots: [{ userAgent: "*", %s }]',
 )
 _SWITCH = "generateRobotsTxt"
 _FIELDS = {

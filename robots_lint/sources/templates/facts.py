@@ -48,7 +48,9 @@ class Facts(NamedTuple):
         return root if name in (".", "$") else self.member(root, name, name, span)
 
     def member(self, owner: Unknown, name: str, label: str, span: Span) -> object:
-        is_data = owner.key.startswith(".site.data")  # Hugo keeps the case of a data file's keys
+        is_data = owner.key.startswith(
+            (".site.data", ".hugo.data")
+        )  # Hugo keeps the case of a data file's keys
         key = name.lower() if self.ignores_case and not is_data else name
         found = owner.derive(label, span, f".{key}")._replace(
             may_be_unset=not re.fullmatch(self.built_in, label[:200])
