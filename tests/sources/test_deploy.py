@@ -597,7 +597,7 @@ def test_a_frameworks_config_gets_the_variables(project, base, expected):
 
 def test_a_sitemap_that_falls_back_to_localhost(project):
     code = "export default () => ({ rules: { allow: '/' }, sitemap: `${process.env.URL ?? 'http://localhost'}/s.xml` })"
-    assert warnings(project.lay(package() | {"app/robots.ts": code})) == {}
+    assert warnings(project.lay(package() | {"app/robots.ts": code, "public/s.xml": ""})) == {}
     assert "never sets URL" in warnings(project.lay(workflow(BUILD, UPLOAD)))["sitemap-local-host"]
     assert warnings(project.lay({".env.production": "URL=https://example.com"})) == {}
     assert "Sitemap: https://example.com/s.xml" in project.run("show", "--environment=production").out
