@@ -19,7 +19,7 @@ from robots_lint.text import join, quote
 # What could end a string or start a tag, if a fix wrote it into the source.
 _SPECIAL_IN_A_TEMPLATE = rb"""[{}<>@"'\\]"""
 _SPECIAL_IN_A_PROGRAM = rb"""["'`\\\r\n]|\$\{"""
-_MOST_QUOTED = 2
+_MOST_QUOTED = 3
 _MOST_RANGES = 6
 
 
@@ -205,7 +205,12 @@ class Collector:
         also = [join(names, most=_MOST_QUOTED)] if names else []
         if lines:
             also.append(f"on {'line' if len(lines) == 1 else 'lines'} {_ranges(lines)}")
-        return finding._replace(message=f"{finding.message}; also {' and '.join(also)}") if also else finding
+        if not also:
+            return finding
+        advice = finding.help
+        if any(other.finding.help != advice for other in others):
+            advice += "; do the same for the others"
+        return finding._replace(message=f"{finding.message}; also {' and '.join(also)}", help=advice)
 
 
 def _without_echoes(problems: list[Admitted]) -> list[Admitted]:

@@ -288,7 +288,7 @@ def _with_cause(problem: Problem, outcome: Outcome, breach: Breach, agents: list
         return problem._replace(label=label, options=list(_ways_to_block(outcome, url, agents)))
     advice = "remove or narrow this rule"
     if deciding.allow:
-        advice = "remove or narrow this Allow; the longest match wins"
+        advice = "remove or narrow this Allow"
     if "*" in outcome.claim.glob or outcome.claim.url_list:
         advice += f"; if it is intended, {_how_to_accept(outcome, deciding)}"
     label = f"{_who(agents[0])} obeys the group for {quote(heading.value)} (line {robots.place(heading)})"

@@ -57,7 +57,7 @@ def blocks_assets(file: RobotsText) -> Iterator[Problem]:
         yield Problem(
             blocking.line.span,
             f"{quote(file.content(blocking.line))} blocks {files}, so Googlebot cannot render pages that load them",
-            f"narrow the rule, so that it does not match {kinds_of(urls)}",
+            "remove or narrow the rule",
             minor=has_looked
             and "/app." in urls[0]
             and not any(rule.allow and matches(rule.pieces, urls[0]) for rule in rules.near(urls[0])),

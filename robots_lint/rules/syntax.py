@@ -192,8 +192,8 @@ def invalid_line(file: RobotsText) -> Iterator[Problem]:
     """A line is not a directive, a comment or blank.
 
     Crawlers skip it. A directive is `Name: value`, and a comment starts with `#`. It is an error where the
-    line looks like a broken rule, a path, a URL or a crawler's name. Other text, such as a sentence without
-    `#`, does no harm and is a notice.
+    line looks like a broken rule, a path, a URL or a crawler's name, and in a file with no group or sitemap
+    at all. Other text, such as a sentence without `#`, does no harm and is a notice.
     """
     values = set(file.wrapped.values())  # the line above has the finding
     for line in file.lines:
@@ -216,7 +216,8 @@ def _unreadable(file: RobotsText, line: Line, text: str) -> Problem:
             return problem._replace(help=advice)
         blocking = Advice(advice, rewrite(line.span, "Disallow: " + text), by_hand=True)
         return problem._replace(help='write it as "Name: value"', options=[blocking])
-    if re.search(_BROKEN_DIRECTIVE, text) or is_known(text):
+    has_directives = file.robots.groups or file.robots.sitemaps
+    if re.search(_BROKEN_DIRECTIVE, text) or is_known(text) or not has_directives:
         return problem._replace(help='write it as "Name: value"')
     return problem._replace(
         help='start the line with "#" to make it a comment', minor=True, merge_key="prose"

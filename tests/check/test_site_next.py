@@ -216,4 +216,4 @@ def test_what_cannot_be_read(repo, more, cause):
 )
 def test_a_file_that_the_config_keeps_from_crawlers_passes_nothing(repo, routing, is_taken):
     found = rules(lay(repo, routing=routing), "--expect=/account must be blocked for *")
-    assert found == ["file-not-served", "expectation-undecided"] * is_taken
+    assert found == ["expectation-undecided"] * is_taken

@@ -117,7 +117,7 @@ def test_the_format_changes_neither_the_exit_code_nor_a_report(site, name):
 
 
 def test_a_flood_is_folded_except_in_json(project):
-    project.write("robots.txt", "User-agent: *\n" + "".join(f"wrong line {n}\n" for n in range(8000)))
+    project.write("robots.txt", "User-agent: *\n" + "".join(f"/wrong line {n}\n" for n in range(8000)))
     for name in ("text", "github"):
         out = project.run(f"--format={name}").out
         assert out.count("[invalid-line]") == 5

@@ -284,6 +284,10 @@ def test_a_broken_directive_is_an_error(line):
     assert levels(ADMIN + line) == [("error", "invalid-line")]
 
 
+def test_text_without_any_directive_is_an_error():
+    assert levels("404 page not found") == [("error", "invalid-line")]
+
+
 def test_a_comment_sign_that_closes_the_site():
     assert ("warning", "blocks-everything") in levels(STAR + "Allow: /\nDisallow: /*#*\n")
 
