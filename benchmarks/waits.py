@@ -19,6 +19,7 @@ from typing import NamedTuple
 
 APPLICATIONS = 200
 CONDITIONS = 30
+ROUTES = 2000
 ROUNDS = 9
 LINT = [sys.executable, "-m", "robots_lint"]
 # `guard = false` would still load the guard's code, so the yardstick leaves it out altogether.
@@ -49,6 +50,13 @@ APPLICATION = {
     "app/robots.ts": ROBOTS_TS,
     "app/page.tsx": 'import { title } from "../../../shared/text";\nexport default () => title("NAME");\n',
     "lib/paths.ts": 'export const PRIVATE = ["/admin", "/api/NAME/"];\n',
+}
+PAGE = 'export const metadata = { title: "NAME" };\nexport default () => <h1>NAME</h1>;\n'
+SITE = {
+    "app/layout.tsx": 'export const metadata = { metadataBase: new URL("https://NAME.example.com") };\n'
+    "export default ({ children }) => <html><body>{children}</body></html>;\n",
+    "app/page.tsx": PAGE,
+    "app/sitemap.ts": 'export default () => [{ url: "https://NAME.example.com/" }];\n',
 }
 # Each commit, with the most that it should cost.
 COMMITS = {
@@ -94,6 +102,15 @@ def make_monorepo(folder: Path, applications: Iterable[int]) -> Path:
     return commit(folder)
 
 
+def make_large_application(folder: Path) -> Path:
+    pages = {f"app/section{number % 40}/page{number}/page.tsx": PAGE for number in range(ROUTES)}
+    return commit(
+        lay(
+            folder, {path: text.replace("NAME", "app") for path, text in (APPLICATION | SITE | pages).items()}
+        )
+    )
+
+
 def commit(folder: Path) -> Path:
     author = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
     for arguments in (["init", "-q"], ["add", "-A"], [*author, "commit", "-qm", "Add the sites"]):
@@ -137,6 +154,10 @@ def measure_waits() -> Iterator[Wait]:
         stage_an_edit(alone, "apps/app7/app/robots.ts")
         ratio = over_plain_check([*LINT, "--pre-commit"], alone, plain)
         yield Wait("the hook on that commit, with no other application", ratio, None)
+        large = make_large_application(Path(scratch, "large"))
+        stage_an_edit(large, "app/section7/page7/page.tsx")
+        ratio = over_plain_check([*LINT, "--pre-commit"], large, plain)
+        yield Wait(f"the hook on one page of an application with {ROUTES:,} routes", ratio, 4)
         conditions = make_conditions(Path(scratch, "conditions"))
         ratio = over_plain_check([*LINT, "--fail-on=never"], conditions, plain)
         yield Wait(f"a program with {CONDITIONS} independent conditions", ratio, 8)

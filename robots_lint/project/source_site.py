@@ -41,7 +41,7 @@ _WRITES_FILES = re.compile(
     rb"writeFile|WriteStream|copyFile|renameSync|write_text|\.write\(|Bun\.write"
 ).search
 _SENDS_ON = re.compile(
-    rb"(?i)redirect|rewrite|injectRoute|proxy|location|permalink|\b(?:cp|mv|copy|curl|wget) "
+    rb"(?i)redirect|rewrite|injectRoute|urlset|proxy|location|permalink|\b(?:cp|mv|copy|curl|wget) "
 ).search
 
 
@@ -76,7 +76,8 @@ def _settings(site: FrameworkSite, path: str) -> SiteFacts | None:
         with suppress(CannotTell):
             facts = framework.site_settings(site, facts) if framework.site_settings else facts
     hosts = ["netlify.toml", "vercel.json", os.path.join(facts.static_folder or "", "_headers")]
-    has_reader = bool(site.path) and any(framework.site_urls for framework in with_plugins(site))
+    plugins = [plugin for plugin in with_plugins(site) if not site.packages.keys().isdisjoint(plugin.words)]
+    has_reader = any(framework.site_urls for framework in [*site.frameworks, *plugins])
     return facts if has_reader or site.folder.first(hosts) else None
 
 

@@ -38,7 +38,8 @@ def site_noindex(view: SiteView) -> Iterator[Problem]:
     """robots.txt is open in production, yet the home page or the whole site says noindex.
 
     That drops a site from search as surely as `Disallow: /`. It is usually left over from before the launch, or
-    was meant for previews. It can be `noindex` or `none`, in a meta tag or an `X-Robots-Tag` header.
+    was meant for previews. It can be `noindex` or `none`, in a meta tag or an `X-Robots-Tag` header. From the
+    source alone it is a notice if the site has no sitemap and robots.txt blocks nothing, as with a staff tool.
     """
     site = view.site
     if not site.is_production:
@@ -50,7 +51,16 @@ def site_noindex(view: SiteView) -> Iterator[Problem]:
     else:
         return
     advice = "remove the noindex in production; if it is meant, turn this rule off"
-    yield Problem(noindex.place, f"{message}, although robots.txt is open", noindex.advice or advice)
+    message += ", although robots.txt is open"
+    yield Problem(noindex.place, message, noindex.advice or advice, minor=_seems_meant(view))
+
+
+def _seems_meant(view: SiteView) -> bool:
+    """A staff tool lets crawlers in only so that they read its noindex. A build or a server shows more."""
+    site = view.site
+    if site.is_sample or any(page.is_read for page in site.pages.values()):
+        return False
+    return not (view.robots.sitemaps or site.sitemaps or any(not rule.allow for rule in view.rules().rules))
 
 
 def _home_noindex(view: SiteView) -> Noindex | None:

@@ -10,7 +10,7 @@ from robots_lint.engine.problem import Problem
 from robots_lint.protocol.matcher import JoinedRuleSet, RuleSet
 from robots_lint.protocol.patterns import PathRule, make_rule
 from robots_lint.site.advice import MOST_LINES, extra_rules
-from robots_lint.site.model import Page
+from robots_lint.site.model import Page, Site
 from robots_lint.site.view import GOOD, HOME_PAGE, SiteView, examples, shortest, site_rule
 from robots_lint.text import count, join
 
@@ -22,6 +22,9 @@ _SURE_LOCALES = frozenset(
 _WITH_A_REGION = r"([a-z]{2})(?:-(?:[a-z]{2}|han[st]|419))?"
 _LOCALE = "a locale prefix"
 _CASE = "letter case"
+_IS_PRIVATE = re.compile(
+    r"(?i)admin|dashboard|account|settings|checkout|cart|order|auth|login|private|portal|/app$"
+).search
 _SLASH = "a trailing slash"
 _UNLIST = ", and take those URLs out of the sitemap"
 
@@ -43,7 +46,7 @@ def rule_misses_twin(view: SiteView) -> Iterator[Problem]:
 
     A rule matches from the start of the path, and letter case counts. `Disallow: /admin/` leaves the
     page /admin open, which is taken to be meant if a sitemap lists it. A URL that an Allow names, or whose
-    page says noindex, is left alone.
+    page says noindex, is left alone. It is a notice for a list such as /invites beside the route /invites/[token].
     """
     finder = _Finder(view)
     found: dict[PathRule, list[_Twin]] = {}
@@ -66,7 +69,15 @@ def rule_misses_twin(view: SiteView) -> Iterator[Problem]:
             otherwise += _UNLIST
         page = view.site.pages.get(min((twin.path for twin in twins), key=shortest))
         related = Related(*page.place, "the page") if page and page.place else None
-        yield view.problem(rule, harm, options, otherwise)._replace(related=related)
+        is_meant = all(_is_a_public_list(view.site, twin) for twin in twins)
+        yield view.problem(rule, harm, options, otherwise)._replace(related=related, minor=is_meant)
+
+
+def _is_a_public_list(site: Site, twin: _Twin) -> bool:
+    """As /invites beside /invites/[token], where the slash can be meant."""
+    if twin.differs_by != (_SLASH,) or _IS_PRIVATE(twin.path):
+        return False
+    return any(route.is_page and route.pattern.text.startswith(f"{twin.path}/[") for route in site.routes)
 
 
 class _Finder:

@@ -150,9 +150,13 @@ def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
     facts = facts._replace(
         routes=[*routes, ANY_PAGE], locale_prefixes=["", *(f"/{locale}" for locale in locales)]
     )
-    if not _SITEMAP.is_named(site):
-        return with_sitemaps(site, facts, [], _SITEMAP.package)
-    stem = as_string(only_value(_SITEMAP_OPTIONS, site, "filenameBase")) or "sitemap"
+    # Starlight adds the integration by itself, and so may any theme that depends on it.
+    if not _SITEMAP.is_named(site) and "@astrojs/starlight" not in site.packages:
+        is_inherited = _SITEMAP.package not in site.packages and installed_version(site, _SITEMAP.package)
+        return facts if is_inherited else with_sitemaps(site, facts, [], _SITEMAP.package)
+    stem = "sitemap"
+    if "filenameBase" in site.folder.code_with_imports(CONFIG.name(site)):
+        stem = as_string(only_value(_SITEMAP_OPTIONS, site, "filenameBase")) or stem
     parts = RouteFile(f"/{stem}-[part].xml", "", is_page=False)
     facts = facts._replace(routes=[*facts.routes, parts])
     return with_sitemaps(site, facts, [f"/{stem}-index.xml"], _SITEMAP.package)

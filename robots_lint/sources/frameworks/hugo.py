@@ -408,7 +408,8 @@ def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
     has_own_hosts = "baseurl" in words_in(config.get("languages"))
     is_overridden = re.search(r"(?i)baseurl|hugo\b.* -b\b", _commands(site))
     facts = facts.with_address(url, is_sure=not (has_own_hosts or is_overridden))
-    if base_path(url) or "outputformats" in config or len(configs.mounts("static")) > 1:
+    has_own_file = any(re.search(r"(?i)/(?:sitemap|outputformats)\.", name) for name in configs.other_names)
+    if base_path(url) or has_own_file or "outputformats" in config or len(configs.mounts("static")) > 1:
         return facts
     name = as_string(as_table(config.get("sitemap")).get("filename")) or SITEMAP_XML
     is_disabled = "sitemap" in words_in(config.get("disablekinds"))

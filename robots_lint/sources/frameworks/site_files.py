@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 MOST_STEPS = 25_000  # for one script; every commit waits for these
 GROUP = r"/\([^/]*\)(?=/|$)"
 
-_MAY_MAKE_SITEMAPS = re.compile(r"sitemap|starlight|nuxtseo|nuxtjs/seo|nuxt-seo").search
+_MAY_MAKE_SITEMAPS = re.compile(r"sitemap|nuxt.*seo|microfrontends").search
 _SERVERS = ("express", "fastify", "koa", "hono")
 _MAY_SAY_NOINDEX = re.compile(rb"(?i)no-?_?index|robots(?!\.txt)").search
 
@@ -103,10 +103,11 @@ def with_base_path(facts: SiteFacts, config: JsConfig, site: FrameworkSite, key:
 
 
 def with_sitemaps(site: FrameworkSite, facts: SiteFacts, paths: Iterable[str], *packages: str) -> SiteFacts:
-    """These are all that the site has, unless it has a server of its own or a generator besides `packages`."""
+    """These are all that the site has, unless it has a server, a script or a generator besides `packages`."""
     others = [name for name in site.packages if name not in packages]
     has_more = any(_MAY_MAKE_SITEMAPS(name) or name in _SERVERS for name in others)
-    is_complete = not has_more and len(site.frameworks) == 1
+    has_a_script = "sitemap" in site.scripts.replace("next-sitemap", "")
+    is_complete = not has_more and not has_a_script and len(site.frameworks) == 1
     return facts._replace(sitemaps=[*facts.sitemaps, *paths], is_complete=is_complete)
 
 

@@ -165,9 +165,9 @@ def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
 
 
 def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
-    if not _is_released(site):
+    routes = list(routes_in(site, _in_source(site, "routes", "routes"), _ROUTES, has_slash=False))
+    if not routes:  # before version 1 they had other names
         return facts
-    routes = routes_in(site, _in_source(site, "routes", "routes"), _ROUTES, has_slash=False)
     config, key = _setting(site, "paths.base")
     facts = with_base_path(facts._replace(routes=[*routes, ANY_PAGE]), config, site, key)
     config, key = _setting(site, "prerender.origin")

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from robots_lint.sources.javascript.interpreter import Interpreter
 
 _HEADER = "x-robots-tag"
-_EXTENSIONS = ("tsx", "ts", "jsx", "js")
+_EXTENSIONS = ("tsx", "ts", "jsx", "js", "mdx", "md")  # a wrapper of the config may add the last two
 _SILENT = r"/(?:\([^/]*\)|@[^/]*)(?=/|$)"  # groups and slots
 _HIDDEN = r"/_|/\(\."  # private folders, and intercepting routes
 _SITEMAPS = RouteNames(r"(.*/sitemap)\.(?:xml|[jt]sx?)", hidden=_HIDDEN, silent=_SILENT)
@@ -43,6 +43,7 @@ _LOCALE_STEP = r"/\[(?:locale|lang|lng|language)\]"
 _LAYOUT_OR_HOME = re.compile(
     rf"((?:{_SILENT}|{_LOCALE_STEP})*)(?:/\[\[\.\.\.\w+\]\])?/(layout|page)\.[jt]sx?"
 )
+_ANY_SOURCE = "/(.+)"  # which is not exact, so that what it says is unknown
 _MOST_SITEMAPS = 5  # programs that are evaluated
 
 
@@ -145,13 +146,9 @@ def _with_headers(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
     name, base = CONFIG.name(site), base_path(_setting(site, "basePath"))
     answers = _config_script(site).answers(_robots_headers, site.environment)
     headers = in_every_run(answers, _Header)
-    # One that only some runs have may take back an earlier noindex.
-    for answer in answers:
-        headers += [
-            own._replace(is_conditional=True)
-            for own in as_list(answer.value)
-            if isinstance(own, _Header) and own not in headers
-        ]
+    # One that only some runs have is not sure, but may take back an earlier noindex.
+    others = (header for answer in answers for header in in_every_run([answer], _Header))
+    headers += [header._replace(is_conditional=True) for header in others if header not in headers]
     entries: list[dict[str, object]] = [
         {
             "source": base + header.source,
@@ -183,7 +180,7 @@ def _robots_headers(interpreter: "Interpreter") -> "ConfigValue":
             if (plain(member(run, header, "key")) or "").lower() == _HEADER:
                 source, value = plain(member(run, entry, "source")), run.settled(member(run, header, "value"))
                 offset = value.span[0] if isinstance(value, Text) else 0
-                found += [_Header(source, plain(value) or "", is_conditional, offset)] if source else []
+                found.append(_Header(source or _ANY_SOURCE, plain(value) or "", is_conditional, offset))
     return ConfigValue(found)
 
 
@@ -199,7 +196,10 @@ def site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
             routes=[*facts.routes, ANY_PAGE], is_complete=facts.is_complete and not rewrites
         )
     return facts._replace(
-        rewrites=[*_routes_in_config(site, facts, "redirects"), *_routes_in_config(site, facts, "rewrites")]
+        rewrites=[
+            *_routes_in_config(site, facts.base_path, "redirects"),
+            *_routes_in_config(site, facts.base_path, "rewrites"),
+        ]
     )
 
 
@@ -220,11 +220,9 @@ def _with_locales(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
     """Those of the Pages Router, or of next-intl. With any other package, the locale stays a dynamic step."""
     if locales := as_strings(_setting(site, "i18n.locales")):
         default = _setting(site, "i18n.defaultLocale")
-        # The default locale also answers under its prefix, but nothing links there.
         prefixes = ["", *(f"/{locale}" for locale in locales if locale != default)]
-        return facts._replace(
-            locale_prefixes=prefixes, routes=[*facts.routes, RouteFile(f"/{default}{ANY_PAGE.path}", "")]
-        )
+        # The default locale answers under its prefix too, and each redirect under every prefix.
+        return facts._replace(locale_prefixes=prefixes, routes=[*facts.routes, ANY_PAGE])
     prefixes = _prefixes_of_next_intl(site)
     if not prefixes:
         return facts
@@ -312,18 +310,21 @@ def _listed_urls(interpreter: "Interpreter") -> "ConfigValue":
     return ConfigValue(found)
 
 
-def _routes_in_config(site: FrameworkSite, facts: SiteFacts, key: str) -> Iterator[dict[str, object]]:
-    """One whose source is computed may take any page."""
-    for result in _values(site, key, call=True):
-        for phase in result.values() if isinstance(result, dict) else [result]:
-            for route in [phase] if is_unknown(phase) else as_list(phase):
-                source, base = as_string(as_table(route).get("source")), facts.base_path
-                if not source:
-                    yield {"source": "/:path*", "destination": "/" if key == "redirects" else ""}
-                    continue
-                destination = as_string(as_table(route).get("destination"))
-                is_sure = key == "redirects" and {"has", "missing"}.isdisjoint(as_table(route))
-                yield {"source": base + source, "destination": destination, "is_redirect": is_sure}
+def _routes_in_config(site: FrameworkSite, base: str, key: str) -> Iterator[dict[str, object]]:
+    """Of "redirects" or "rewrites". A computed redirect may take any page, and a computed rewrite any URL."""
+    results = _values(site, key, call=True)
+    phases = [phase for result in results for phase in as_table(result).values() or [result] if phase]
+    for route in (as_table(route) for phase in phases for route in as_list(phase) or [phase]):
+        source, is_redirect = as_string(route.get("source")), key == "redirects"
+        if not source:
+            yield {"source": "/:path*", "destination": "/" if is_redirect else ""}
+        # One with `has` is for other requests than a crawler's, as for those to www.
+        elif not (is_redirect and "has" in route):
+            yield {
+                "source": base + source,
+                "destination": as_string(route.get("destination")),
+                "is_redirect": is_redirect,
+            }
 
 
 def read_page(site: FrameworkSite, route: RouteFile) -> RouteFile:
