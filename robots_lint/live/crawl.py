@@ -1,6 +1,7 @@
 """Reading a sample of a running site: its home page, its sitemaps, some pages, and their styles and scripts."""
 
 import io
+import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
@@ -33,6 +34,7 @@ from robots_lint.site.view import GOOGLEBOT
 from robots_lint.text import count, shorten
 
 LARGEST_PAGE = 3 * MIB  # or stylesheet, or script
+MOST_PARTS = 300_000  # tags and attributes of a page; the parser needs up to 400 bytes for each
 LARGEST_SITEMAP = 50 * MIB  # that crawlers read
 MOST_SITEMAPS = 20
 MOST_FAILURES = 8  # in a row
@@ -46,10 +48,14 @@ HOME, SITEMAP, PAGE, RESOURCE = "the home page", "the sitemap", "the page", "the
 
 _USUAL_SITEMAPS = ("/sitemap.xml", "/sitemap-index.xml", "/sitemap_index.xml")
 _MOST_BARE_FOLDERS = 5
+_TAG = re.compile(rb"<([^<>]*)")
+_PART_OF_TAG = re.compile(rb"""[^\s/=]+(?:=(?:"[^"]*"|'[^']*'|\S*))?""")
 _PERMANENT = (301, 308)
 _GONE = (404, 410)
+_NOT_CHECKED = "no page is checked"
 _OR_NO_PAGES = "--pages 0 checks robots.txt alone"
 _SERVE_IT = f"make it answer 200; {_OR_NO_PAGES}"
+_SHRINK_IT = f"make it smaller; {_OR_NO_PAGES}"
 
 
 class _CrawlJob(NamedTuple):
@@ -66,6 +72,7 @@ class _Failure(NamedTuple):
     what: str  # such as "answers 503"
     advice: str = _SERVE_IT
     asks_to_sign_in: bool = False
+    effect: str = "crawlers cannot read it"
 
 
 class SiteCrawl:
@@ -209,7 +216,7 @@ class SiteCrawl:
         what = f"redirects off this origin, to {location}"
         if job.kind == HOME:
             advice = f"give --url the address where the site is; {_OR_NO_PAGES}"
-            self._stop(f"{HOME} {what}, so no page is checked", advice, job.paths[0])
+            self._stop(f"{HOME} {what}, so {_NOT_CHECKED}", advice, job.paths[0])
         elif job.kind == SITEMAP and not job.is_guess:
             self.answers.reader.note(f"{SITEMAP} {shorten(job.paths[0])} is not checked, as it {what}")
 
@@ -268,7 +275,9 @@ class SiteCrawl:
         # Any other page is `page-too-large`.
         if reply.is_cut and (job.kind == HOME or not answer.header("content-type")):
             what = f"is larger than {LARGEST_PAGE // MIB} MiB once unpacked, or never ends"
-            return _Failure(what, f"make it smaller than the 2 MB that Googlebot reads; {_OR_NO_PAGES}")
+            return _Failure(what, _SHRINK_IT, effect=_NOT_CHECKED)
+        if job.kind in (HOME, PAGE) and _has_too_many_parts(reply.body):
+            return _Failure(f"has over {MOST_PARTS:,} tags and attributes", _SHRINK_IT, effect=_NOT_CHECKED)
         return None
 
     def _fail(self, job: _CrawlJob, failure: _Failure) -> None:
@@ -280,7 +289,7 @@ class SiteCrawl:
             return
         self._failures_in_a_row += 1
         if job.kind == HOME:
-            self._stop(f"{HOME} {failure.what}, so crawlers cannot read it", failure.advice, wanted)
+            self._stop(f"{HOME} {failure.what}, so {failure.effect}", failure.advice, wanted)
         elif self._client.is_out_of_time:
             message = f"the run reached its limit of {self._client.run_seconds:g} seconds, so pages are left unchecked"
             self._stop(message, "find out why the site is slow, or ask for fewer --pages")
@@ -302,6 +311,12 @@ class SiteCrawl:
     def _stop(self, message: str, advice: str, path: str = "/") -> None:
         self.unserved.append(Unserved(self._origin + path, message, advice))
         self._is_stopped = True
+
+
+def _has_too_many_parts(html: bytes) -> bool:
+    if len(html) < 2 * MOST_PARTS:
+        return False
+    return sum(len(_PART_OF_TAG.findall(tag[1])) for tag in _TAG.finditer(html)) > MOST_PARTS
 
 
 def _why_unusable(sitemap: HttpReply) -> str:

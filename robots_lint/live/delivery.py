@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from robots_lint.live.response import MOST_REDIRECTS, HttpAnswer, Response
 from robots_lint.protocol.content import foreign_format, has_agent_line, wide_encoding
-from robots_lint.protocol.lines import BOM, Span
+from robots_lint.protocol.lines import BOM, COMMENT, FIELDS, SPELLINGS, Span, parse_lines
 
 FILE = "file"  # the body's rules hold, as far as they can be read
 NO_FILE = "no file"  # everything is allowed
@@ -86,15 +86,26 @@ def delivery_of(response: Response) -> Delivery:
     return Delivery(NO_FILE, last.span, cause, everything, _SERVE_IT, may_be_meant=True)
 
 
+def _is_other_text(body: bytes) -> bool:
+    """Such as an error in JSON, or "Not found" with the status 200. An empty file and one of comments are sound."""
+    if has_agent_line(body) or wide_encoding(body):
+        return False
+    lines = [line for line in parse_lines(body) if line.kind != COMMENT]
+    return bool(lines) and not any(line.kind in SPELLINGS or line.name.lower() in FIELDS for line in lines)
+
+
 def _by_content(response: Response, subject: str) -> Delivery:
     last, body = response.last, response.body
     # UTF-16 has a rule of its own.
     form = None if wide_encoding(body) else foreign_format(body)
     if "html" in last.header("content-type").lower() and body.removeprefix(BOM).lstrip().startswith(b"<"):
         form = "HTML"
-    if form is None:
+    if form:
+        cause = f"{subject} answers with {form} content"
+    elif _is_other_text(body):
+        cause = f"{subject} answers with text that has no directive"
+    else:
         return Delivery(FILE, last.span)
-    cause = f"{subject} answers with {form} content"
     if response.redirects:
         span = response.redirects[-1].headers["location"].span
         advice = "leave /robots.txt out of this redirect, or end it at a robots.txt"

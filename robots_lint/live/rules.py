@@ -5,7 +5,6 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from robots_lint.analysis.diff import Change, Diff, name_agents, shut_out
-from robots_lint.analysis.proofs import blocks_site
 from robots_lint.analysis.records import RecordChange
 from robots_lint.engine.findings import ERROR, WARNING
 from robots_lint.engine.problem import Place, Problem
@@ -15,7 +14,7 @@ from robots_lint.live.response import Response
 from robots_lint.protocol.lines import DISALLOW, Line, Span
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import origin_of, web_host
-from robots_lint.rules.effects import blocks_everything
+from robots_lint.rules.effects import blocks_everything, closing_rule
 from robots_lint.rules.sitemaps import is_local
 from robots_lint.site.agreement import diff_with, moved_sitemap
 from robots_lint.sources.environments import PRODUCTION
@@ -126,11 +125,11 @@ _live_rule = partial(
 def bad_response(live: LiveFile) -> Iterator[Problem]:
     """The site does not answer `/robots.txt` with a robots.txt.
 
-    On a 429 or a 5xx, crawlers stop fetching the site. After more than five redirects, or with a web page
-    for a body, they get no rules and fetch everything. So they do on any other 4xx, which is a mistake only
-    where the repository has rules. A sign-in wall, a 401 or a firewall's challenge is always an error. With
-    `--url`, so is a home page or a sitemap that cannot be fetched, a listed page behind such a wall, and a
-    site that stops answering.
+    On a 429 or a 5xx, crawlers stop fetching the site. After more than five redirects, or with a web page or
+    other text with no directive for a body, they get no rules and fetch everything. So they do on any other
+    4xx, which is a mistake only where the repository has rules. A sign-in wall, a 401 or a firewall's
+    challenge is always an error. With `--url`, so is a home page or a sitemap that cannot be fetched, a
+    listed page behind such a wall, and a site that stops answering.
     """
     if live.is_bad:
         message = live.delivery.reason
@@ -141,9 +140,9 @@ def bad_response(live: LiveFile) -> Iterator[Problem]:
 
 @blocks_everything.also(on=LiveFile)
 def _blocks_the_home_page(live: LiveFile) -> Iterator[Problem]:
-    """Where there is no source to differ from, a few open paths must not hide that the home page is closed."""
+    """Where there is no source to differ from, open sections must not hide that the home page is closed."""
     rules = live.served.rules_for("Googlebot")
-    if live.environment != PRODUCTION or live.expects_closed_home or blocks_site(rules):
+    if live.environment != PRODUCTION or live.expects_closed_home or closing_rule(rules):
         return
     if live.is_closed_without_a_reason and (deciding := rules.decide("/")):
         yield Problem(

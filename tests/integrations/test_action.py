@@ -113,6 +113,7 @@ def test_bad_inputs_fail_visibly(site, action, inputs):
 def test_a_built_site(site, action):
     page = '<meta name="robots" content="noindex">'
     site.lay({".gitignore": "dist", "web/dist/robots.txt": CLOSED_ADMIN, "web/dist/admin.html": page})
+    site.write("web/dist/index.html", '<a href="/admin.html">Admin</a>')
     run = action(working_directory="web", site_dir="dist", base="HEAD")
     assert (run.code, run.outputs) == (0, {"errors": "0", "warnings": "1", "changed": "false"})
     assert [place["file"] for level, place, _ in run.annotations if level == "warning"] == [

@@ -287,6 +287,19 @@ def test_a_page_that_fails_is_unknown(project, serve, route):
     assert report["notes"][0].startswith("not checked") and report["notes"][0].endswith("/blog/a")
 
 
+@pytest.mark.parametrize("part", ["<p>x", "</p>", "<!>", "<p a b/c>"])
+def test_a_page_of_nothing_but_tags_is_not_parsed(project, serve, monkeypatch, part):
+    monkeypatch.setattr(crawl, "MOST_PARTS", 100)
+    wordy = '<p class="a b c d e f">some more words of text</p>' * 30
+    server = serve(SOUND | {"/about": part * 101, "/blog/a": wordy})
+    notes = report_on(project, server.url)["notes"]
+    assert notes[0] == "not checked, as each has over 100 tags and attributes: /about"
+    server.routes["/"] = part * 101
+    assert said(report_on(project, server.url))[0].startswith(
+        "error bad-response: the home page has over 100"
+    )
+
+
 def test_a_redirect_that_keeps_the_query_leads_where_a_crawler_goes(project, serve):
     routes = {
         ROBOTS: RULES + "Disallow: /*?",

@@ -95,6 +95,8 @@ def test_a_closed_home_page_needs_a_reason(project, ask, files, rules):
         (reply(PAGE, 401), "answers 401"),
         (reply(PAGE, 403), "answers 403"),
         (moved("/login?next=/robots.txt"), "sign-in page"),
+        (reply('{"error": "unauthorized"}', kind="application/json"), "text that has no directive"),
+        (reply("Sign in"), "text that has no directive"),
         (moved("/users/sign_in"), "which answers 404"),
         (reply(PAGE, 403, cf_mitigated="challenge"), "firewall's challenge"),
         (reply("", 202, x_amzn_waf_action="challenge"), "firewall's challenge"),
@@ -108,6 +110,13 @@ def test_a_wall_is_never_a_pass(ask, route, words):
             "bad-response",
             True,
         )
+
+
+@pytest.mark.parametrize(
+    "body", ["", "# none\n", "Sitemap: https://example.com/s.xml", "Content-Signal: search=yes"]
+)
+def test_a_file_needs_no_group(ask, body):
+    assert ("error", "bad-response") not in levels(ask(body))
 
 
 def test_a_challenge_decides_no_expectation(ask):
