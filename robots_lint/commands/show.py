@@ -14,7 +14,7 @@ from robots_lint.sources.environments import find_environment
 from robots_lint.sources.source import Serving, Source, Variant
 from robots_lint.text import decode
 
-_EPILOG = """With one source and one variant, the output is the text alone, and standard error says why it is served.
+_EPILOG = """With one source and one variant, the output is the text alone. Standard error says why it is served.
 
 example:
   robots-lint show app/robots.ts --environment staging"""
@@ -66,18 +66,24 @@ def _print(project: Project, shown: list[_Shown], style: Style) -> None:
     if len(unserved) == len(shown):
         unserved = []
     shown = [(source, variants) for source, variants in shown if source not in unserved]
-    notes = [(source, _remarks(source, None)) for source in unserved]
+    notes = [(source, text) for source, variants in shown for text in _why_served(source, variants)]
     if len(shown) == 1 and len(shown[0][1]) == 1:
         source, (variant,) = shown[0]
         console.write(_defused(variant))
-        notes.insert(0, (source, _remarks(source, variant)))
+        notes += ((source, text) for text in _remarks(source, variant))
     else:
         console.write(
             "\n".join(part for source, variants in shown for part in _text(source, variants, style))
         )
-    console.say(
-        *(f"note: {source.label}: {text}" for source, remarks in notes for text in remarks), errors=True
-    )
+    notes += ((source, text) for source in unserved for text in _remarks(source, None))
+    console.say(*dict.fromkeys(f"note: {source.label}: {text}" for source, text in notes), errors=True)
+
+
+def _why_served(source: Source, variants: list[Variant]) -> Iterator[str]:
+    if source.serving.word == "yes" and source.serving.basis:
+        yield f"answers /robots.txt: {source.serving.basis}"
+    if not source.serving.lost:
+        yield from (text for variant in variants for text in variant.notes())
 
 
 def _environment(source: Source, variant: Variant) -> str | None:
@@ -117,12 +123,8 @@ def _remarks(source: Source, variant: Variant | None) -> Iterator[str]:
         yield f"not served: {source.serving.lost}"
     elif source.serving.doubt:
         yield f"not known to be served: {source.serving.doubt.reason}"
-    elif source.serving.basis:
-        yield f"answers /robots.txt: {source.serving.basis}"
     if variant and variant.doubt and variant.doubt != source.serving.doubt:
         yield f"undecided: {variant.doubt.reason} (line {source.positions.line_of(variant.doubt.span[0])})"
-    if variant and not source.serving.lost:
-        yield from variant.notes()
 
 
 def _text(source: Source, variants: list[Variant], style: Style) -> Iterator[str]:

@@ -92,9 +92,9 @@ class Configs:
         if config is None:
             is_searched = any(is_within(os.path.abspath(path), folder) for folder in self.searched)
             return Setup(root, is_project=is_searched or git_root(root) is not None)
-        return Setup(
-            root, config.templates, config.environments, tuple(glob.base for glob in config.served_by)
-        )
+        served_by = tuple(glob.base for glob in config.served_by)
+        folder = config.folder if is_within(os.path.abspath(path), config.folder) else ""
+        return Setup(root, config.templates, config.environments, served_by, folder)
 
     def confine_named(self, path: str) -> None:
         """A path on the command line may be anywhere, but a link in the project must stay in it."""

@@ -213,8 +213,8 @@ class Variant(NamedTuple):
             if because := self.because(environment):
                 yield f"in {environment}, {because}"
             if assumed := self.assumed.get(environment):
-                value = "production's value" if environment == PRODUCTION else "another value"
-                yield f"assumed: {environment} gives {join(assumed)} {value}, as no file says"
+                value = "means production" if environment == PRODUCTION else "does not mean production"
+                yield f"no file sets {join(assumed)} for {environment}, so it is assumed that its value {value}"
 
     def region(self, span: Span) -> Region:
         """Where bytes of this variant's text stand in the source."""
@@ -228,6 +228,7 @@ class Setup(NamedTuple):
     templates: bool = True
     environments: Mapping[str, Environment] = with_defaults({})
     served_by: tuple[str, ...] = ()  # the paths that the user says are served
+    folder: str = ""  # the config's, if the file is below it
     is_project: bool = True  # False for a file that is named outside git, where the root can be any folder
 
 

@@ -12,9 +12,10 @@ PRODUCTION = "User-Agent: *\nDisallow: /admin\n\n"
 STAGING = "User-Agent: *\nDisallow: /\n\n"
 IS_LIVE = "process.env.VERCEL_ENV === 'production'"
 IS_NOT_LIVE = "process.env.VERCEL_ENV !== 'production'"
-AS_PRODUCTION = "assumed: production gives process.env.VERCEL_ENV production's value, as no file says\n"
-AS_STAGING = "assumed: staging gives process.env.VERCEL_ENV another value, as no file says\n"
 NOTE = "note: app/robots.ts: "
+ANSWERS = NOTE + "answers /robots.txt: Next.js serves it\n"
+ASSUMED = NOTE + "no file sets process.env.VERCEL_ENV for {}, so it is assumed that its value {} production\n"
+AS_PRODUCTION, AS_STAGING = ASSUMED.format("production", "means"), ASSUMED.format("staging", "does not mean")
 NEXT = {"package.json": '{"dependencies": {"next": "16"}}'}
 
 
@@ -26,14 +27,14 @@ def app(repo):
 
 def test_show_prints_each_variant_under_its_condition(app):
     assert app.run("show").out == (
-        f"# app/robots.ts when {IS_LIVE} (production)\n# {AS_PRODUCTION}{PRODUCTION}"
-        f"# app/robots.ts when {IS_NOT_LIVE} (staging)\n# {AS_STAGING}{STAGING[:-1]}"
+        f"# app/robots.ts when {IS_LIVE} (production)\n{PRODUCTION}"
+        f"# app/robots.ts when {IS_NOT_LIVE} (staging)\n{STAGING[:-1]}"
     )
 
 
 def test_show_prints_one_variant_as_the_text_alone(app):
-    assert app.run("show", "--environment=production") == (0, PRODUCTION, NOTE + AS_PRODUCTION)
-    assert app.run("show", "app/robots.ts", "--environment=Staging") == (0, STAGING, NOTE + AS_STAGING)
+    assert app.run("show", "--environment=production") == (0, PRODUCTION, ANSWERS + AS_PRODUCTION)
+    assert app.run("show", "app/robots.ts", "--environment=Staging") == (0, STAGING, ANSWERS + AS_STAGING)
 
 
 def test_show_as_json(app):

@@ -182,3 +182,11 @@ def test_another_sites_file_never_stands_in(project):
     assert "another site's file" in project.error(EXPECT)
     assert project.lay({"robots-lint.toml": CONFIG}).findings() == [("robots-lint.toml", 1, "missing-file")]
     assert project.lay({"pnpm-workspace.yaml": "packages: [manual]"}).findings() == []
+
+
+def test_code_outside_a_configs_folder_is_not_its_site(repo):
+    repo.lay({"www/robots.txt": CLOSED_ADMIN, "www/robots-lint.toml": CONFIG, "tool/acme.rb": TAKES_IT}).cd(
+        "www"
+    )
+    assert repo.findings() == []
+    assert ("../acme.yaml", 2, "expectation-undecided") in repo.lay({"acme.yaml": TAKES_IT}).findings()

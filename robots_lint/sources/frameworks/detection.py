@@ -19,8 +19,10 @@ from robots_lint.sources.source import Setup
 
 
 def site_of(snapshot: Snapshot, path: str, setup: Setup, environment: str = PRODUCTION) -> FrameworkSite:
-    """The files that are in no framework's folder count as one site, at the root."""
-    site = find_site(snapshot, path, setup.root) or _site_at(snapshot, setup.root, setup.root)
+    """The files that are in no framework's folder count as one site, which starts at their config or at the root."""
+    site = find_site(snapshot, path, setup.root) or _site_at(
+        snapshot, setup.root, max(setup.folder, setup.root, key=len)
+    )
     site.environment, site.served_by = with_deploy(setup.environments[environment], site), setup.served_by
     if not setup.is_project:
         site.searched = site.path
@@ -60,9 +62,9 @@ def _detect_frameworks(site: FrameworkSite) -> None:
     found = [
         framework for framework in FRAMEWORKS if not framework.is_fallback and _is_marked(site, framework)
     ]
-    if found:
-        site.unknown = None
-    else:
+    if found and not any(framework.packages for framework in found):
+        site.unknown = None  # package.json has no say in such a site
+    elif not found:
         found = [
             framework for framework in FRAMEWORKS if framework.is_fallback and _is_marked(site, framework)
         ]

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 
 from robots_lint.errors import InputError
-from robots_lint.files.paths import shown
+from robots_lint.files.paths import is_within, shown
 from robots_lint.files.snapshot import MIB, Search, Snapshot
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.frameworks.detection import find_site
@@ -75,10 +75,10 @@ def _is_generated(snapshot: Snapshot, path: str) -> bool:
 def with_mentions(site: FrameworkSite) -> FrameworkSite:
     """Fill in the site's own, and the configs that belong to no site, such as that of a server in front."""
     groups = mentions_by_site(site.folder.snapshot, site.searched, site.folder.root) if site.searched else {}
-    site.mentions = [site.folder.name_of(path) for path in groups.get(site.path, ())]
-    if site.path:
-        outside = (path for path in groups.get("", ()) if not path.endswith(CODE_EXTENSIONS))
-        site.outside_mentions = [site.folder.name_of(path) for path in outside]
+    own = [path for path in groups.get(site.path, ()) if is_within(path, site.folder.path)]
+    outside = (path for path in groups.get("", ()) if path not in own and not path.endswith(CODE_EXTENSIONS))
+    site.mentions = [site.folder.name_of(path) for path in own]
+    site.outside_mentions = [site.folder.name_of(path) for path in outside]
     return site
 
 
