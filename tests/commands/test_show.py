@@ -126,7 +126,7 @@ def test_generate_takes_the_expectations_of_one_environment(project, argv, code)
 @pytest.mark.parametrize(
     ("files", "is_loaded"),
     [
-        (NEXT | {"public/robots.txt": CLOSED_ADMIN, "app/page.tsx": "", "a/robots.txt.j2": "{{ a }}"}, False),
+        (NEXT | {"public/robots.txt": CLOSED_ADMIN, "a/robots.txt.j2": "{{ a }}"}, False),
         (LIVE, True),
     ],
 )

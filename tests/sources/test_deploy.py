@@ -580,7 +580,7 @@ def test_an_undecided_expectation_says_why(project, files, reason):
 
 def test_show_says_what_is_set_and_what_is_assumed(project):
     shown = project.lay(NAMED).run("show", "--environment=production")
-    assert "assumed: production gives process.env.APP_ENV production's value" in shown.err
+    assert "no file sets process.env.APP_ENV for production, so it is assumed" in shown.err
     shown = project.lay({".env.production": "APP_ENV=prod"}).run("show", "--environment=production")
     assert 'in production, .env.production sets APP_ENV to "prod"' in shown.err and "assumed" not in shown.err
 

@@ -87,13 +87,6 @@ def node_request() -> Provided:
     return request
 
 
-def node_handler(interpreter: Interpreter, handler: object) -> Text:
-    """The text of a handler that takes `(req, res)`."""
-    response = NodeResponse(interpreter)
-    _, span = call_on_demand(interpreter, handler, [node_request(), response.value])
-    return response.text(span)
-
-
 def call_on_demand(interpreter: Interpreter, handler: object, args: list[object]) -> tuple[object, Span]:
     """An error stops a build, which then serves nothing. But one in a running server is an answer."""
     try:
