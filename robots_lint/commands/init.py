@@ -22,9 +22,9 @@ from robots_lint.project.discovery import discover
 from robots_lint.project.project import Project, Request
 from robots_lint.reporters import console
 from robots_lint.sources.environments import PRODUCTION
+from robots_lint.sources.frameworks.answer import what_answers
 from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.frameworks.layers import Effect, Stage
-from robots_lint.sources.frameworks.served import what_answers
 from robots_lint.sources.frameworks.serving import static_folder
 from robots_lint.sources.names import ROBOTS_TXT, is_for_staging, is_misnamed
 from robots_lint.sources.reading import text_source

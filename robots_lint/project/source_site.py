@@ -15,6 +15,7 @@ from robots_lint.project.project import Target
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.urls import normalise
 from robots_lint.sources.environments import PRODUCTION
+from robots_lint.sources.frameworks.answer import with_plugins
 from robots_lint.sources.frameworks.detection import site_of
 from robots_lint.sources.frameworks.folder import (
     SCRIPT_EXTENSIONS,
@@ -24,7 +25,6 @@ from robots_lint.sources.frameworks.folder import (
     as_table,
 )
 from robots_lint.sources.frameworks.mentions import is_evidence, the_search
-from robots_lint.sources.frameworks.served import with_plugins
 from robots_lint.sources.frameworks.serving import static_folder
 from robots_lint.sources.names import is_backup, is_for_staging, is_in_built_folder
 from robots_lint.sources.site_facts import SITEMAP_XML, NoindexSetting, RouteFile, SiteFacts

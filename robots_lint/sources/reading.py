@@ -16,13 +16,13 @@ from robots_lint.sources.deploy import with_deploy
 from robots_lint.sources.environments import (
     PRODUCTION,
 )
+from robots_lint.sources.frameworks.answer import what_answers
 from robots_lint.sources.frameworks.detection import site_of
 from robots_lint.sources.frameworks.folder import FrameworkSite
 from robots_lint.sources.frameworks.framework import ProgramType, SiteFile
 from robots_lint.sources.frameworks.layers import Stage
 from robots_lint.sources.frameworks.mentions import first_mention
 from robots_lint.sources.frameworks.placement import Placement
-from robots_lint.sources.frameworks.served import what_answers
 from robots_lint.sources.frameworks.serving import constants, entry_in, place
 from robots_lint.sources.names import (
     is_built_robots_txt,

@@ -1,7 +1,7 @@
 """A layer: something that a request for /robots.txt meets on its way into a site.
 
 A layer that passes the request on is left out. Each of the others answers, turns the request away,
-or cannot be read. `served.py` puts them in order.
+or cannot be read. `answer.py` puts them in order.
 """
 
 import re

@@ -1,18 +1,24 @@
-"""Whether a site's frameworks serve a file as /robots.txt. Without firm evidence, nothing is claimed."""
+"""Whether crawlers get one file of a site as /robots.txt. Without firm evidence, nothing is claimed."""
 
+import os
 import posixpath
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
+from robots_lint.errors import Position
+from robots_lint.files.paths import shown
+from robots_lint.protocol.lines import Positions, Span
+from robots_lint.sources.frameworks.answer import Answer, what_answers
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
 from robots_lint.sources.frameworks.framework import Framework, ProgramType, SiteFile
+from robots_lint.sources.frameworks.layers import Effect, Layer, Stage
+from robots_lint.sources.frameworks.mentions import first_mention
 from robots_lint.sources.frameworks.placement import Placement, in_doubt, not_served, served
 from robots_lint.sources.frameworks.registry import FRAMEWORKS
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, checked_entry
-from robots_lint.sources.frameworks.served import assumed_serving, serving_of, what_answers
-from robots_lint.sources.names import ROBOTS_TXT
-from robots_lint.sources.source import Serving
+from robots_lint.sources.names import ROBOTS_TXT, says_not_live
+from robots_lint.sources.source import Doubt, Serving
 
 if TYPE_CHECKING:
     from robots_lint.sources.javascript.reader import Entry
@@ -31,13 +37,13 @@ def place(site: FrameworkSite, file: SiteFile) -> Placement:
     placement = [*used, *placements, Placement()][0]
     readers = (layer.reader for layer in what_answers(site).layers_of(file.name))
     placement = next((reader for reader in readers if isinstance(reader, Placement)), placement)
-    if serving := serving_of(site, file):
+    if serving := _by_layers(site, file):
         return placement._replace(serving=serving)
     serving = placement.serving._replace(site=site.path)
     if file.is_built and not file.program:  # the build is done, so its config has no say
         serving = serving._replace(doubt=None)
     if not (serving.lost or serving.doubt or serving.rival):
-        serving = assumed_serving(site, file)
+        serving = _assumed(site, file)
     is_placed = bool(site.path and (file.program or placement.copier or placement.engine))
     return placement._replace(serving=serving._replace(is_live=is_placed and not serving.lost))
 
@@ -68,6 +74,91 @@ def entry_in(site: FrameworkSite, program: ProgramType, name: str) -> "Entry":
         if program is ROUTE_HANDLER and framework.handler and (rules := framework.handler(site, name)):
             return partial(checked_entry, framework.name, rules)
     return program.entry
+
+
+def _by_layers(site: FrameworkSite, file: SiteFile) -> Serving | None:
+    """None for a file on which the layers have no bearing."""
+    answer = what_answers(site)
+    if own := answer.layers_of(file.name):
+        return _of_a_source(site, answer, own[0])
+    if not answer.layers or says_not_live(posixpath.basename(file.name)):
+        return None
+    first = answer.layers[0]
+    if file.is_built and not file.program:
+        return _behind(site, first, file.name) if answer.obstacle and first.stage < Stage.CONFIG else None
+    if first.stage is Stage.DECLARED:
+        return _beaten_by(site, first)
+    return None
+
+
+def _assumed(site: FrameworkSite, file: SiteFile) -> Serving:
+    """For a file that no framework speaks of. In a site with no known source, it is the likely one."""
+    answer = what_answers(site)
+    is_for_this_site = not file.is_built and not says_not_live(posixpath.basename(file.name))
+    if answer.sources or not is_for_this_site:
+        return Serving(site.path)
+    # A base path says nothing of a file that is kept apart, which can be meant for the root of the host.
+    in_the_way = [
+        layer
+        for layer in answer.layers
+        if layer.effect is not Effect.TURNS_AWAY or layer.stage < Stage.CONFIG
+    ]
+    return _behind(site, in_the_way[0], file.name) if in_the_way else Serving(site.path)
+
+
+def _of_a_source(site: FrameworkSite, answer: Answer, own: Layer) -> Serving:
+    winner = answer.sources[0]
+    if own.effect is Effect.IS_MERGED:
+        return _beaten_by(site, winner._replace(reason=own.reason, advice=""))
+    position = answer.sources.index(own)
+    if any(layer.effect is Effect.ANSWERS for layer in answer.sources[1 : position + 1]):
+        return _beaten_by(site, winner)
+    if answer.obstacle:
+        return _behind(site, answer.obstacle, own.name)
+    serving = Serving(site.path, is_live=True, basis=_basis(site, answer, own))
+    if own.is_by_deploy:
+        return serving._replace(by_deploy=serving.basis)
+    if own is not winner and own.advice:
+        return serving._replace(rival=site.folder.locate(winner.name), advice=own.advice)
+    return serving
+
+
+def _basis(site: FrameworkSite, answer: Answer, winner: Layer) -> str:
+    """Why it is the one that answers, for people."""
+    rivals = [layer.name for layer in answer.sources if layer.name != winner.name]
+    if winner.stage is Stage.DECLARED or winner.is_by_deploy or (rivals and winner.effect is Effect.ANSWERS):
+        return winner.reason.replace("{}", "it")
+    return f"{site.frameworks[0].name} serves it" if site.frameworks else "the server sends it"
+
+
+def _beaten_by(site: FrameworkSite, winner: Layer) -> Serving:
+    path = site.folder.locate(winner.name)
+    reason = winner.reason.replace("{}", shown(path))
+    return Serving(site.path, reason, winner.advice, rival=path if winner.advice else "", winner=path)
+
+
+def _behind(site: FrameworkSite, obstacle: Layer, name: str) -> Serving:
+    """The serving of the file of this name, which the request may never reach."""
+    span, at = _position(site, obstacle, name)
+    is_outside = obstacle.stage < Stage.CONFIG
+    if obstacle.effect is Effect.TURNS_AWAY:
+        return Serving(site.path, obstacle.reason, obstacle.advice, span, at, is_after_the_build=is_outside)
+    doubt = Doubt(span, obstacle.reason, obstacle.advice, at=at)
+    serving = Serving(site.path, doubt=doubt, is_live=bool(site.path), is_after_the_build=is_outside)
+    return serving._replace(by_deploy=obstacle.reason) if obstacle.is_by_deploy else serving
+
+
+def _position(site: FrameworkSite, layer: Layer, name: str) -> tuple[Span, Position | None]:
+    """Where a layer is: a span of the file of this name, or else a line of another."""
+    try:
+        data = site.folder.read(layer.name)
+    except CannotTell:
+        data = b""
+    span = layer.span or first_mention(data)
+    if layer.name in (name, ""):
+        return span, None
+    label = shown(os.path.join(site.folder.path, layer.name))
+    return (0, 0), Position(label, Positions(data).line_of(max(span[0], 0)))
 
 
 def _place(site: FrameworkSite, framework: Framework, file: SiteFile) -> Placement:
