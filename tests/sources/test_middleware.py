@@ -95,6 +95,7 @@ def test_conditions(conditions, expected):
             "rewrites /robots.txt to /soon",
         ),
         ("return NextResponse.rewrite(request.nextUrl)", HOLDS, ""),
+        ("return NextResponse.redirect(new URL(path + '/', request.url))", UNDECIDED, "to /robots.txt/"),
         ("return NextResponse.rewrite(new URL(path, process.env.BACKEND))", UNDECIDED, "not read"),
         ("return NextResponse.rewrite('https://cms.a.com/robots.txt')", UNDECIDED, "cms.a.com/robots.txt"),
         ("return NextResponse.redirect('https://b.com' + path)", UNDECIDED, "b.com/robots.txt"),
@@ -199,6 +200,7 @@ export default async function (request) {
                 ("[process.env.OPEN + '']", UNDECIDED),
             )
         ),
+        (CLERK + "export default clerkMiddleware((auth) => { auth().redirectToSignIn() })", FAILS),
         (CLERK + "export default authMiddleware({ publicRoutes: ['/'] })", HOLDS),
         (CLERK + "export default authMiddleware({ ignoredRoutes: ['/api(.*)'] })", FAILS),
         (CLERK + "export default authMiddleware({ ignoredRoutes: '/a', publicRoutes: '/(.*)' })", HOLDS),
@@ -231,6 +233,11 @@ export default async function (request) {
 )
 def test_packages(project, code, expected):
     assert outcome(project.lay(next_site() | {"middleware.ts": IMPORTS + code}))[0] == expected
+
+
+def test_an_unknown_middleware_is_named_as_the_user_wrote_it(project):
+    project.lay(next_site() | {"middleware.ts": "import guard from 'guard'\nexport default guard({ a: 1 })"})
+    assert "`guard({ a: 1 })` is not known" in outcome(project)[1]
 
 
 @pytest.mark.parametrize(

@@ -122,6 +122,8 @@ HARMLESS = [
         'r.GET("/robots.txt", rules)\nfunc rules() {\n\thttp.ServeFile(w, r, "public/robots.txt")\n}',
     ),
     ("index.php", "$app->get('/robots.txt', fn () => 'User-agent: *');"),
+    ("help.py", """HELP = 'add path("robots.txt", view) to the patterns'"""),
+    ("help.js", "const sample = `\napp.get('/robots.txt', rules)\n`"),
     ("App.jsx", '<Route path="/robots.txt" element={<RobotsTxt />} />'),
     ("rules.ts", "'/robots.txt': { headers: { 'content-type': 'text/plain' } },"),
     ("skip.ts", "const isRobotsTxt = pathname === '/robots.txt'"),

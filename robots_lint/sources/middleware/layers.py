@@ -58,7 +58,8 @@ def sent_elsewhere(
     is_meant = "robots" in destination.path.lower()
     if destination.is_redirect and not is_meant:
         return [sender._replace(reason=reason)]
-    if destination.host or destination.path == "/robots.txt" or (is_meant and files_at is None):
+    may_loop = destination.path.rstrip("/") == "/robots.txt"
+    if destination.host or may_loop or (is_meant and files_at is None):
         return [unreadable(sender.name, sender.span, f"{reason}, which is not read", stage=sender.stage)]
     found = files_at(site, destination.path) if files_at else []
     if not found:

@@ -1,6 +1,7 @@
 // What frameworks and packages do for a crawler: a GET of /robots.txt with no cookie, session or language.
 // The evaluator reads this file as it does a user's. reader.py supplies the names that are not declared here.
 // `provided(keys, function)` makes an object whose other keys are unknown; with the function it can be called.
+// `callable(f)` is f. If f is unknown, a call gives f itself, so that a message quotes the user's code and not this.
 
 const BODY = provided({}); // of whatever answers behind the middleware
 
@@ -58,19 +59,19 @@ export function globals() {
 // Frameworks: each calls a middleware, and gives the response.
 
 export async function callNext(middleware) {
-  return (await middleware(request(), provided({ waitUntil: nothing }))) ?? goOn();
+  return (await callable(middleware)(request(), provided({ waitUntil: nothing }))) ?? goOn();
 }
 
 export async function callSvelteKit(handle, id) {
   const event = provided({ request: request(), url: requestUrl(), cookies: cookieJar(), locals: {}, params: {} });
   Object.assign(event, { route: provided({ id }), setHeaders: nothing, isDataRequest: false, isSubRequest: false });
-  return await handle({ event, resolve: async () => goOn() });
+  return await callable(handle)({ event, resolve: async () => goOn() });
 }
 
 export async function callAstro(onRequest) {
   const context = provided({ request: request(), url: requestUrl(), cookies: cookieJar(), locals: {}, params: {} });
   Object.assign(context, { redirect: (url, status) => redirect(url, status ?? 302), rewrite, isPrerendered: false });
-  return (await onRequest(context, async (url) => (url ? rewrite(url) : goOn()))) ?? goOn();
+  return (await callable(onRequest)(context, async (url) => (url ? rewrite(url) : goOn()))) ?? goOn();
 }
 
 const h3Event = provided({ sent: null });
@@ -87,7 +88,7 @@ export async function callNitro(handler) {
     end: (text) => send(new Response(text, { status: res.statusCode, headers: res.headers })),
   });
   const node = provided({ req: provided({ url: path, method: "GET" }), res });
-  const result = await handler(provided({ path, method: "GET", headers: requestHeaders(), node, context: {} }));
+  const result = await callable(handler)(provided({ path, method: "GET", headers: requestHeaders(), node, context: {} }));
   return h3Event.sent ?? (typeof result === "string" ? new Response(result) : (result ?? goOn()));
 }
 
@@ -134,7 +135,7 @@ export { svelteKit as "@sveltejs/kit" };
 function svelteKitHooks() {
   const from = (handles, index, event, resolve) =>
     index < handles.length
-      ? handles[index]({ event, resolve: (changed) => from(handles, index + 1, changed, resolve) })
+      ? callable(handles[index])({ event, resolve: (changed) => from(handles, index + 1, changed, resolve) })
       : resolve(event);
   return { sequence: (...handles) => ({ event, resolve }) => from(handles, 0, event, resolve) };
 }
@@ -148,7 +149,7 @@ export { svelteKitEnvironment as "$app/environment", svelteKitEnvironment as "$a
 function astro() {
   const from = (handlers, index, context, next) =>
     index < handlers.length
-      ? handlers[index](context, (url) => (url ? next(url) : from(handlers, index + 1, context, next)))
+      ? callable(handlers[index])(context, (url) => (url ? next(url) : from(handlers, index + 1, context, next)))
       : next();
   return {
     defineMiddleware: (handler) => handler,
@@ -158,6 +159,7 @@ function astro() {
 export { astro as "astro:middleware", astro as "astro/middleware" };
 
 function clerk() {
+  // Since version 5 these throw, so the handler need not return their result.
   function protect() {
     throw signIn();
   }
@@ -170,7 +172,8 @@ function clerk() {
       isAuthenticated: false,
       has: () => false,
       protect,
-      redirectToSignIn: signIn,
+      redirectToSignIn: protect,
+      redirectToSignUp: protect,
     });
   function createRouteMatcher(routes) {
     if (typeof routes === "function") return routes;
@@ -180,7 +183,7 @@ function clerk() {
   function clerkMiddleware(handler) {
     if (isRequest(handler)) return goOn();
     if (typeof handler !== "function") return goOn;
-    return async (request, event) => (await handler(provided({ protect }, session), request, event)) ?? goOn();
+    return async (request, event) => (await callable(handler)(provided({ protect }, session), request, event)) ?? goOn();
   }
   // Before version 5. By default it ignores every path with an extension.
   const authMiddleware = (options) => async (request, event) => {

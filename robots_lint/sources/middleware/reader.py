@@ -57,6 +57,10 @@ def _provided(keys: Record, function: object) -> Provided:
     return Provided("", keys, function)
 
 
+def _callable(function: object) -> object:
+    return Native(lambda args, span: function) if isinstance(function, Unknown) else function
+
+
 def _matches_path(source: object, path: object) -> object:
     is_known = plain(source) is not None and plain(path) is not None
     found = match_path(plain(source) or "", plain(path) or "", "i").is_match if is_known else None
@@ -71,6 +75,7 @@ class _Models:
         self._packages: dict[str, object] = {}
         self._natives = {
             "provided": web.native(_provided, 2),
+            "callable": web.native(_callable, 1),
             "matchesPath": web.native(_matches_path, 2),
             "requestUrl": web.native(partial(web.request_url, run), 0),
             "requestHeaders": web.native(partial(web.request_headers, run), 0),

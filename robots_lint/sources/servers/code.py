@@ -31,6 +31,9 @@ _COMMENT = (
 _URL = re.compile(
     r"""(["'`])(?:GET +)?\^?(?:~?/)?robots(?:\\{0,2}\.txt|\.:format)(?:/\??)?\$?\1|/\^?\\/robots\\?\.txt\$?/"""
 )
+_STRING = re.compile(
+    r"""(?s)("{3}|'{3}).*?\1|(?<![\\&])(?:`(?:\\.|[^`\\])*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
+)
 _VERB = r"(?:get|any|all|match|methods?|get_?async)"
 _ROUTER = (
     r"(?:\w*route|route_?\w+|handle(?:r|_?func)?|(?:re_)?path|url|add_url_rule|add_rewrite_rule|map(?:get|methods)?"
@@ -86,14 +89,23 @@ def without_comments(site: FrameworkSite, name: str) -> str:
 
 def routes_in(site: FrameworkSite, name: str) -> Iterator[CodeRoute]:
     code = without_comments(site, name)
-    for url in _URL.finditer(code):
-        start, end = url.span()
+    for start, end in _urls_in(code):
         if constant := _CONSTANT.search(code[max(start - _BEFORE, 0) : start]):
             uses = islice(re.finditer(rf"(?<=\(){constant[1]}\b", code), _MOST_USES)
             start, end = next((use.span() for use in uses if _is_route_call(code, *use.span())), (start, end))
         before, _, after = block_from(code, start).partition(code[start:end])
         if _is_route_call(code, start, end) or (_is_tested(code, start, end) and _gives_an_answer(after)):
             yield CodeRoute(name, (start, end), before + after)
+
+
+def _urls_in(code: str) -> Iterator[Span]:
+    """Those inside a longer string are a help text or a sample of code."""
+    strings, string = _STRING.finditer(code), (0, 0)
+    for url in _URL.finditer(code):
+        while string[1] <= url.start():
+            string = next((found.span() for found in strings), (len(code), len(code)))
+        if not (string[0] < url.start() and url.end() < string[1]):
+            yield url.span()
 
 
 def _gives_an_answer(code: str) -> bool:
