@@ -11,10 +11,13 @@ import pytest
 import yaml
 
 from robots_lint.commands import check, logs
+from robots_lint.project.config import KEYS
 from tests.check.site_support import NOINDEX
-from tests.support import CLOSED_ADMIN, ROOT, group
+from tests.support import CLOSED_ADMIN, NEXT_APP, ROOT, group
 
-PAGES = {path.name: path for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
+PAGES = {
+    path.name: path for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").glob("*.md")]
+}
 CLOSED = group(["Disallow: /"])
 
 
@@ -42,7 +45,9 @@ def test_links_lead_somewhere_and_configs_are_valid(project, name):
         assert path.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [re.sub(r"[.?]", "", heading.lower()).replace(" ", "-") for heading in headings]
+            assert anchor in [
+                re.sub(r"[.?,:'`]", "", heading.lower()).replace(" ", "-") for heading in headings
+            ]
     project.write("public/robots.txt", CLOSED_ADMIN)
     project.write("public/sitemap.xml", "/")
     project.write("robots.json", '{"GPTBot": {}}')
@@ -84,9 +89,10 @@ def test_sessions(project):
     assert doctest.testfile(str(PAGES["commands.md"]), module_relative=False, encoding="utf-8").failed == 0
 
 
-def run_session(project, session):
+def run_session(project, session, with_notes=False):
     for command, output in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE):
-        assert project.run(*shlex.split(command)[1:]).out == output
+        result = project.run(*shlex.split(command)[1:])
+        assert (result.out + result.err if with_notes else result.out) == output
 
 
 def test_the_worked_proof(project):
@@ -123,6 +129,41 @@ def test_the_hugo_example(project):
     assert blocks(text, "text")[1] in project.run().out
     project.write("robots-lint.toml", "".join(blocks(text, "toml")[:2]))
     run_session(project, blocks(text, "console")[1])
+
+
+def test_the_plugin_that_overwrites_the_file(repo):
+    text = page("served.md")
+    package = '{"devDependencies": {"vite": "7", "vite-plugin-sitemap": "^0.8.2"}}'
+    repo.lay({"index.html": "", "package.json": package, "public/robots.txt": CLOSED_ADMIN}).commit()
+    [stop] = repo.stage({"vite.config.js": blocks(text, "js")[0]}).stops()
+    assert "opens /admin" in stop
+    run_session(repo, blocks(text, "console")[0], with_notes=True)
+    findings = repo.findings("--expect=/admin must be blocked for Googlebot")
+    assert ("vite.config.js", 5, "expectation-failed") in findings
+
+
+def test_the_middleware_that_hides_the_file(repo):
+    text = page("served.md")
+    repo.lay({**NEXT_APP, "public/robots.txt": CLOSED_ADMIN, "middleware.ts": blocks(text, "ts")[0]})
+    run_session(repo, blocks(text, "console")[1])
+    repo.write("robots-lint.toml", blocks(text, "toml")[0])
+    assert repo.findings() == []
+
+
+def test_the_variable_that_closes_production(repo):
+    text = page("environments.md")
+    repo.lay({**NEXT_APP, "app/robots.ts": blocks(text, "ts")[0], ".env.production": "SITE_ENV=prod"})
+    run_session(repo, blocks(text, "console")[0])
+
+
+def test_the_readme_lists_every_page():
+    table = page("README.md").partition("## Docs\n")[2]
+    assert [name for name in PAGES if f"{name})" not in table] == ["README.md"]
+
+
+def test_every_config_key_is_documented():
+    [example] = (text for text in blocks(page("configuration.md"), "toml") if "fail-on" in text)
+    assert [key for key in KEYS if not re.search(rf"(?m)^\[?{key}[ .\]]", example)] == []
 
 
 def test_every_option_and_input_is_documented():

@@ -14,7 +14,8 @@ from robots_lint.sources.environments import find_environment
 from robots_lint.sources.source import Serving, Source, Variant
 from robots_lint.text import decode
 
-_EPILOG = """With one source and one variant, the output is the text alone. Standard error says why it is served.
+_EPILOG = """If there is only one text, standard output has nothing else, so you can pipe it.
+Standard error says why that file is the one that is served.
 
 example:
   robots-lint show app/robots.ts --environment staging"""
@@ -23,11 +24,11 @@ _Shown = tuple[Source, list[Variant]]
 
 
 def main(argv: list[str]) -> int:
-    parser = Parser(
-        "show", "Print the robots.txt that each source makes, under each of its conditions.", _EPILOG
+    parser = Parser("show", "Print the robots.txt that each site serves, in each environment.", _EPILOG)
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="files or folders; default: the current folder"
     )
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders; default: here")
-    parser.add_environment("only what this environment can be; default: all")
+    parser.add_environment("show only this one, such as production or staging; default: all")
     parser.add_config()
     parser.add_output()
     args = parser.parse_intermixed_args(argv)
@@ -69,8 +70,11 @@ def _print(project: Project, shown: list[_Shown], style: Style) -> None:
     notes = [(source, text) for source, variants in shown for text in _why_served(source, variants)]
     if len(shown) == 1 and len(shown[0][1]) == 1:
         source, (variant,) = shown[0]
-        console.write(_defused(variant))
-        notes += ((source, text) for text in _remarks(source, variant))
+        text = _defused(variant)
+        console.write(text)
+        notes += ((source, remark) for remark in _remarks(source, variant))
+        if text and not text.endswith("\n") and (notes or unserved):
+            console.say("", errors=True)  # or the first note would continue the text's last line
     else:
         console.write(
             "\n".join(part for source, variants in shown for part in _text(source, variants, style))

@@ -51,7 +51,8 @@ def test_its_steps_grow_in_step_with_the_text(source, unit):
 
 
 @pytest.mark.parametrize(
-    "source", ["(?<=a)", "(?=(a))", r"(a)\1", "(?<n>a)", "(a*)*", "(?:(a)|b)+", "[^]", "[]", "a)", "é", r"\p{L}"]
+    "source",
+    ["(?<=a)", "(?=(a))", r"(a)\1", "(?<n>a)", "(a*)*", "(?:(a)|b)+", "[^]", "[]", "a)", "é", r"\p{L}"],
 )
 def test_what_is_not_modelled_is_refused(source):
     assert compile_regex(source, "") is None
