@@ -19,6 +19,8 @@ from robots_lint.site.model import Site
 from robots_lint.site.rules.built import BuildWithoutRobots, BuiltFile
 from robots_lint.site.view import GOOGLEBOT, SiteView
 from robots_lint.sources.environments import PRODUCTION
+from robots_lint.sources.frameworks.detection import find_site
+from robots_lint.sources.frameworks.next.routing import middleware_file
 from robots_lint.sources.names import ROBOTS_TXT, is_for_staging
 from robots_lint.sources.reading import NO_SOURCE
 from robots_lint.sources.redaction import redact
@@ -87,7 +89,7 @@ def _read_pages(plan: Plan, built: Built, folder: SiteFolder, file: Source, watc
 
 
 def _unless_preceded(plan: Plan, target: Target, folder: SiteFolder) -> Target:
-    taker = folder.what_precedes(ROBOTS_PATH)
+    taker = folder.what_precedes(ROBOTS_PATH) or _unread_middleware(plan, target, folder)
     if not taker or folder.prefix:  # under a base path, that is how the file gets to the root
         return target
     doubt = Doubt(
@@ -95,6 +97,14 @@ def _unless_preceded(plan: Plan, target: Target, folder: SiteFolder) -> Target:
     )
     source = target.source._replace(serving=target.source.serving._replace(doubt=doubt))
     return target._replace(source=source).taken_at_its_word(plan.project.request.levels)
+
+
+def _unread_middleware(plan: Plan, target: Target, folder: SiteFolder) -> str:
+    """What a middleware does is read from its source. Without that, it may do anything."""
+    if not folder.has_middleware_for(ROBOTS_PATH):
+        return ""
+    site = find_site(plan.project.snapshot.public, target.source.path, target.setup.root)
+    return "" if site and middleware_file(site) else "a middleware whose source is not here"
 
 
 def _task(plan: Plan, target: Target, site: Site | None, sources: list[Source]) -> Task:

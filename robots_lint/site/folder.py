@@ -52,6 +52,9 @@ class SiteFolder(ABC):
         """Whether the build's own server may answer with something other than a page."""
         return False
 
+    def has_middleware_for(self, path: str) -> bool:
+        return False
+
     def what_precedes(self, path: str) -> str:
         """What takes a request before the build's file can answer it, such as "a redirect"."""
         return ""

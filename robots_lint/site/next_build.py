@@ -1,7 +1,6 @@
 """The .next folder of `next build`: prerendered files, public/, and the manifests that say what its server answers."""
 
 import os
-import re
 from collections.abc import Iterator
 from itertools import repeat
 
@@ -24,7 +23,6 @@ LARGEST_MANIFEST = 100 * MIB
 
 _ROUTES = "routes-manifest.json"
 _NO_ROUTES = ("_app", "_document", "_error", "_not-found", "_global-error", "404", "500")
-_IS_ALL_BUT = re.compile(r"/(?::\w+)?\(\(\?!").match  # as /((?!api).*)
 _ANY_LOCALE = "/:nextInternalLocale("  # which Next.js puts before the `source` of a site with `i18n`
 
 
@@ -83,6 +81,9 @@ class NextBuild(SiteFolder):
     def makes_on_request(self, path: str) -> bool:
         return self.with_hosting(Site()).may_answer(path, as_page=False)
 
+    def has_middleware_for(self, path: str) -> bool:
+        return any(route.pattern.matches(path) for route in self._middleware_routes())
+
     def what_precedes(self, path: str) -> str:
         early = as_table(self._routing.get("rewrites")).get("beforeFiles")
         for kind, entries in (
@@ -90,10 +91,8 @@ class NextBuild(SiteFolder):
             ("a beforeFiles rewrite", as_list(early)),
         ):
             for route in routes_of([entry for entry in entries if not is_conditional(as_table(entry))]):
-                pattern = route.pattern
-                takes_all_others = _IS_ALL_BUT(pattern.text) and "robots" not in pattern.text
-                if takes_all_others or (pattern.is_exact and pattern.matches(path)):
-                    return f"{kind} of {shorten(pattern.text)}"
+                if route.pattern.matches(path):
+                    return f"{kind} of {shorten(route.pattern.text)}"
         return ""
 
     def _manifest(self, name: str) -> dict[str, object]:

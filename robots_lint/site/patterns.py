@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from robots_lint.protocol.patterns import matches
 from robots_lint.protocol.urls import normalise
+from robots_lint.sources.middleware.patterns import ONE_NAME, Parameter, match_path, parts_of
 
 _NAME = ":x"  # in a glob, any one name
 _PLACEHOLDER = re.compile(r":[A-Za-z_]\w*")
@@ -15,13 +16,14 @@ _MOST_GLOBS = 16
 _ANY_STEPS = ("", "/*")
 _SOME_STEPS = (f"/{_NAME}", f"/{_NAME}/*")
 _OPTIONAL_STEP = ("", f"/{_NAME}")
-_BY_MODIFIER = {"*": _ANY_STEPS, "+": _SOME_STEPS, "?": _OPTIONAL_STEP}
+_BY_MODIFIER = {"": (f"/{_NAME}",), "*": _ANY_STEPS, "+": _SOME_STEPS, "?": _OPTIONAL_STEP}
 
 
 class PathPattern(NamedTuple):
     text: str  # as it is written
     globs: tuple[str, ...]  # in which `*` is any text, and `:name` any one name
     is_exact: bool = True  # else it matches more than the original does
+    is_regex: bool = False  # the globs only narrow it down, and `text` decides
 
     @property
     def example(self) -> str:
@@ -32,7 +34,9 @@ class PathPattern(NamedTuple):
         return len(self.globs) == 1 and not ("*" in self.globs[0] or _PLACEHOLDER.search(self.globs[0]))
 
     def matches(self, file: str) -> bool:
-        return any(_matches(glob, file) for glob in self.globs)
+        if not any(_matches(glob, file) for glob in self.globs):
+            return False
+        return not self.is_regex or match_path(self.text, file).is_match is not False
 
 
 EVERY_PATH = PathPattern("/*", ("/*",))
@@ -62,18 +66,30 @@ def host_pattern(text: str) -> PathPattern:
 
 
 def source_pattern(text: str) -> PathPattern:
-    """A `source` of Next.js or Vercel: /blog/:slug*. From a regular expression on, it matches anything."""
-    plain = re.sub(r"(?::\w{1,100})?\(\.\*\)", "\0", text).replace("\\.", ".")
-    start, *rest = re.split(r"[({\\]", plain, maxsplit=1)
+    """A `source` of Next.js or Vercel: /blog/:slug*. One that cannot be read matches anything."""
+    parts = parts_of(text)
+    if parts is None:
+        return PathPattern(text, EVERY_PATH.globs, is_exact=False)
     steps: list[tuple[str, ...]] = []
-    for step in start.split("/")[1:]:
-        if _PLACEHOLDER.fullmatch(step[:-1]) and step[-1] in _BY_MODIFIER:
-            steps.append(_BY_MODIFIER[step[-1]])
-        else:
-            steps.append(("/" + normalise(step.replace("\0", "*")),))
-    if not rest:
-        return _joined(text, steps)
-    return _anything_after(text, steps[:-1])
+    for part in parts:
+        if not (ways := _as_globs(part)):
+            is_known = match_path(text, "/").is_match is not None
+            return _joined(text, [*steps, ("*",)])._replace(is_exact=is_known, is_regex=True)
+        steps.append(ways)
+    return _joined(text, steps)
+
+
+def _as_globs(part: str | Parameter) -> tuple[str, ...]:
+    """Empty where it takes a regular expression. A site can have thousands of paths, and globs are far quicker."""
+    if isinstance(part, str):
+        return (normalise(part),)
+    if part.suffix or part.prefix not in ("/", ".", ""):
+        return ()
+    if part.pattern == ONE_NAME and part.prefix == "/":
+        return _BY_MODIFIER[part.modifier]
+    if part.pattern in (ONE_NAME, ".*") and not part.modifier:
+        return (part.prefix + (_NAME if part.pattern == ONE_NAME else "*"),)
+    return ()
 
 
 def file_pattern(text: str) -> PathPattern:
@@ -101,4 +117,4 @@ def _joined(text: str, steps: list[tuple[str, ...]]) -> PathPattern:
 
 
 def _anything_after(text: str, steps: list[tuple[str, ...]]) -> PathPattern:
-    return _joined(text, [*steps, _ANY_STEPS])._replace(is_exact=False)
+    return _joined(text, [*steps, ("*",)])._replace(is_exact=False)

@@ -85,11 +85,34 @@ def test_what_is_gone(repo, path):
     [("middleware-manifest", "middleware", "/"), ("functions-config-manifest", "functions", "/_middleware")],
 )
 @pytest.mark.parametrize(
-    ("source", "expected"), [("/((?!api).*)", []), ("/shop/:path*", ["listed-page-gone"])]
+    ("source", "expected"), [("/((?!robots).*)", []), ("/shop/:path*", ["listed-page-gone"])]
 )
 def test_a_middleware_may_answer_what_it_matches(repo, name, key, entry, source, expected):
     manifest = json.dumps({key: {entry: {"matchers": [{"originalSource": source}]}}})
     assert rules(lay(repo, "/ /about", {f".next/server/{name}.json": manifest})) == expected
+
+
+TO_LOGIN = 'return Response.redirect(new URL("/login", request.url))'
+
+
+@pytest.mark.parametrize("robots", [{}, {"app/robots.ts": PROGRAM}, {"public/robots.txt": ROBOTS}])
+@pytest.mark.parametrize(
+    ("code", "matcher", "is_proved"),
+    [
+        (TO_LOGIN, "/((?!api).*)", False),
+        (f"if (!(await isOpen(request))) {TO_LOGIN}", "/((?!api).*)", False),
+        (None, "/((?!api).*)", False),
+        (None, "/((?!api|robots.txt).*)", True),
+        ("return", "/((?!api).*)", True),
+    ],
+)
+def test_a_middleware_comes_before_the_built_robots_txt(repo, robots, code, matcher, is_proved):
+    manifest = json.dumps({"middleware": {"/": {"matchers": [{"originalSource": matcher}]}}})
+    files = {".next/server/middleware-manifest.json": manifest, **robots}
+    if code:
+        files["middleware.ts"] = f"export async function middleware(request) {{ {code} }}"
+    found = rules(lay(repo, files=files), "--expect=/x must be allowed for Googlebot")
+    assert any(rule.startswith("expectation-") for rule in found) != is_proved
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 """Which requests a route of Next.js covers: a pattern for the path, as path-to-regexp 6 reads it, and conditions."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from robots_lint.analysis.budget import Budget, Undecided
@@ -10,6 +11,7 @@ from robots_lint.sources.javascript.regexes import compile_regex
 from robots_lint.text import encode
 
 ROBOTS_PATH = "/robots.txt"
+ONE_NAME = "[^/]+?"  # what a parameter takes unless it has a pattern of its own
 
 _CRAWLER_HEADERS = {
     "user-agent": "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)",
@@ -37,19 +39,26 @@ class _Malformed(Exception):
     pass
 
 
-class _Parameter(NamedTuple):
+class Parameter(NamedTuple):
     name: str
     pattern: str
     prefix: str
     suffix: str = ""
+    modifier: str = ""  # *, + or ?
 
 
-class _Translator:
-    """From a path's pattern to a regular expression that has a group for each of `names`."""
+@lru_cache(1024)
+def parts_of(source: str) -> list[str | Parameter] | None:
+    """A path's pattern as plain text and parameters. None if it is malformed."""
+    try:
+        return list(_Parser(source).parts())
+    except _Malformed:
+        return None
 
+
+class _Parser:
     def __init__(self, source: str) -> None:
         self._source, self._position = source, 0
-        self.names: list[str] = []
 
     def _take(self, signs: str) -> str:
         sign = self._source[self._position : self._position + 1]
@@ -58,24 +67,23 @@ class _Translator:
         self._position += 1
         return sign
 
-    def regex(self) -> str:
-        parts = []
+    def parts(self) -> Iterator[str | Parameter]:
         while self._position < len(self._source):
             if self._take("{"):
                 parameter = self._parameter(self._text())._replace(suffix=self._text())
                 if not self._take("}"):
                     raise _Malformed
-                parts.append(self._repeated(parameter))
+                yield parameter._replace(modifier=self._take("*+?"))
                 continue
             text = self._text()
             if self._source.startswith((":", "("), self._position):
                 prefix = text[-1] if text.endswith(("/", ".")) else ""
-                parts += [_escaped(text.removesuffix(prefix)), self._repeated(self._parameter(prefix))]
+                yield text.removesuffix(prefix)
+                yield self._parameter(prefix)._replace(modifier=self._take("*+?"))
             elif text:
-                parts.append(_escaped(text))
+                yield text
             else:
                 raise _Malformed
-        return f"^{''.join(parts)}/?$"
 
     def _text(self) -> str:
         text = ""
@@ -85,7 +93,7 @@ class _Translator:
             self._position += 1
         return text
 
-    def _parameter(self, prefix: str) -> _Parameter:
+    def _parameter(self, prefix: str) -> Parameter:
         named = _NAME.match(self._source, self._position)
         if named:
             self._position = named.end()
@@ -93,8 +101,8 @@ class _Translator:
             raise _Malformed
         name = named[1] if named else ""
         if self._take("("):
-            return _Parameter(name, self._group(), prefix)
-        return _Parameter(name, "[^/]+?" if named else "", prefix)
+            return Parameter(name, self._group(), prefix)
+        return Parameter(name, ONE_NAME if named else "", prefix)
 
     def _group(self) -> str:
         start, depth = self._position, 1
@@ -108,14 +116,16 @@ class _Translator:
             self._position += 2 if sign == "\\" else 1
         return self._source[start : self._position - 1]
 
-    def _repeated(self, parameter: _Parameter) -> str:
-        modifier = self._take("*+?")
-        prefix, suffix, inner = _escaped(parameter.prefix), _escaped(parameter.suffix), parameter.pattern
-        if modifier in ("*", "+"):
-            inner = f"(?:{inner})(?:{suffix}{prefix}(?:{inner}))*"
-        self.names.append(parameter.name)
-        whole = f"{prefix}({inner}){suffix}"
-        return f"(?:{whole}|)" if modifier in ("*", "?") else whole
+
+def _regex(part: str | Parameter) -> str:
+    """It has one group for a parameter."""
+    if isinstance(part, str):
+        return _escaped(part)
+    prefix, suffix, inner = _escaped(part.prefix), _escaped(part.suffix), part.pattern
+    if part.modifier in ("*", "+"):
+        inner = f"(?:{inner})(?:{suffix}{prefix}(?:{inner}))*"
+    whole = f"{prefix}({inner}){suffix}"
+    return f"(?:{whole}|)" if part.modifier in ("*", "?") else whole
 
 
 def _escaped(text: str) -> str:
@@ -142,12 +152,11 @@ def _search(regex: str, flags: str, text: str, names: list[str]) -> PathMatch:
 
 
 def match_path(source: str, path: str, flags: str = "") -> PathMatch:
-    translator = _Translator(source)
-    try:
-        regex = translator.regex()
-    except _Malformed:
+    parts = parts_of(source)
+    if parts is None:
         return PathMatch(None)
-    return _search(regex, flags, path, translator.names)
+    names = [part.name for part in parts if isinstance(part, Parameter)]
+    return _search(f"^{''.join(map(_regex, parts))}/?$", flags, path, names)
 
 
 def match_route(route: object, flags: str = "") -> PathMatch:
