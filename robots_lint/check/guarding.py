@@ -32,7 +32,8 @@ from robots_lint.project.changes import Versions, changed
 from robots_lint.project.config import Config
 from robots_lint.project.moves import went_with_its_site
 from robots_lint.project.project import Project
-from robots_lint.sources.environments import STAGING
+from robots_lint.project.source_site import noindex_without_robots
+from robots_lint.sources.environments import PRODUCTION, STAGING
 from robots_lint.sources.loading import read_source
 from robots_lint.sources.names import is_for_staging, may_be_source
 from robots_lint.sources.source import Source
@@ -41,6 +42,8 @@ from robots_lint.sources.source import Source
 _SAID_OF_THE_FILE = """blocks-everything staging-left-open file-not-served source-undecided template-syntax
     crawl-change""".split()
 _SAID_OF_THE_LINE = ("group-drops-rules", "blocks-assets", "sitemap-blocked", "site-noindex")
+# The lock records a site under its robots.txt.
+_ADD_A_FILE = "if this is meant, give the site a robots.txt in the same commit, as `robots-lint init` does"
 _STRICT = 2
 _MODES: dict[bool | str, int] = {False: 0, True: 1, "strict": _STRICT}
 
@@ -161,6 +164,9 @@ class _Guard:
                 self._judge(Versions(as_source(name, entry, self._root), pair.new), sites, is_from_lock=True)
             else:
                 self._judge(pair, sites)
+        for old, new in noindex_without_robots(before, self._project):
+            if self._mode(new.path) and self._is_searched(new.path):
+                self._check(SiteChange(old, new, _ADD_A_FILE, [PRODUCTION]), Versions(old, new))
 
     def _since_the_lock(self, sites: dict[str, Source], lock: Lock) -> None:
         recorded = recorded_sources(lock, self._root)

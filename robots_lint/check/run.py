@@ -16,6 +16,7 @@ from robots_lint.expectations.evaluate import PASSED, Outcome
 from robots_lint.files.paths import LOCK_NAME, STDIN, STDIN_NAME, git_root
 from robots_lint.project.config import Config
 from robots_lint.project.project import Project, Target
+from robots_lint.project.source_site import noindex_without_robots
 from robots_lint.protocol import crawlers
 
 _ByConfig = dict[Config | None, Collector]
@@ -91,8 +92,11 @@ def run(plan: Plan, options: Options) -> Report:
 
 def _is_touched(plan: Plan) -> bool:
     """Most commits touch no robots.txt, and need no comparison."""
-    return plan.before is not None and (
-        bool(plan.tasks) or plan.before.project.targets.keys() != plan.project.targets.keys()
+    if plan.before is None:
+        return False
+    before, after = plan.before.project, plan.project
+    return bool(
+        plan.tasks or before.targets.keys() != after.targets.keys() or noindex_without_robots(before, after)
     )
 
 

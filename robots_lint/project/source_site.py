@@ -5,15 +5,16 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from functools import partial
 from typing import TYPE_CHECKING
 
 from robots_lint.errors import InputError, Position
-from robots_lint.files.paths import STDIN, shown
+from robots_lint.files.paths import STDIN, shown, upwards
 from robots_lint.files.snapshot import Search, Snapshot
-from robots_lint.project.project import Target
+from robots_lint.project.project import Project, Target
 from robots_lint.protocol.matcher import RuleSet
-from robots_lint.protocol.urls import normalise
+from robots_lint.protocol.urls import normalise, origin_of
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.answer import with_plugins
 from robots_lint.sources.frameworks.detection import site_of
@@ -27,6 +28,7 @@ from robots_lint.sources.frameworks.folder import (
 from robots_lint.sources.frameworks.mentions import is_evidence, the_search
 from robots_lint.sources.frameworks.serving import static_folder
 from robots_lint.sources.names import is_backup, is_for_staging, is_in_built_folder
+from robots_lint.sources.reading import NO_SOURCE
 from robots_lint.sources.site_facts import SITEMAP_XML, NoindexSetting, RouteFile, SiteFacts
 from robots_lint.sources.source import Source
 from robots_lint.text import encode
@@ -37,6 +39,9 @@ if TYPE_CHECKING:
 MOST_PAGES = 40  # that are read for one reason
 _MOST_WITH_IMAGES = 5
 _DRAWS_IMAGES = re.compile(r"(?i)\bog\b|og-?image|open-?graph|social|share|card").search
+_IS_A_MAIN_HOST = re.compile(
+    r"https?://(?:www\.)?[\w-]+\.(?:[a-z]+|(?:com?|org|net)\.[a-z]{2}|(?:vercel|netlify)\.app|pages\.dev)"
+).fullmatch
 _WRITES_FILES = re.compile(
     rb"writeFile|WriteStream|copyFile|renameSync|write_text|\.write\(|Bun\.write"
 ).search
@@ -60,12 +65,43 @@ def with_site_facts(snapshot: Snapshot, target: Target) -> Target:
             facts = _settings(site, source.path)
             if facts is None:
                 return target
-            if setting := _site_wide_noindex(snapshot, target._replace(facts=facts)):
+            if setting := _site_wide_noindex(snapshot, facts, target._replace(facts=facts).address):
                 noindex[environment] = setting
             if environment == PRODUCTION:
                 target = target._replace(facts=_with_pages_read(site, _with_urls(site, facts), source))
     source = source._replace(noindex=noindex, inputs=source.inputs | inputs)
     return target._replace(source=source, read_site=partial(_site_around, snapshot.public, target))
+
+
+def noindex_without_robots(before: Project, after: Project) -> list[tuple[Source, Source]]:
+    """Before and after, for each application with no robots.txt that a change puts noindex on."""
+    taken = {
+        target.source.serving.site for target in after.targets.values() if not target.source.serving.lost
+    }
+    pairs = []
+    for path in after.snapshot.listing(after.configs.root, lambda name: name.endswith("package.json")):
+        if os.path.dirname(path) in taken or not after.request.skipped.isdisjoint(upwards(path)):
+            continue
+        with suppress(InputError):
+            new = _stand_in(after, path)
+            if new and new.noindex and (old := _stand_in(before, path)) and not old.noindex:
+                pairs.append((old, new))
+    return pairs
+
+
+def _stand_in(project: Project, package: str) -> Source | None:
+    """An open robots.txt under the name of an application's package.json. None for any other package."""
+    if not project.snapshot.has(package) or project.is_excluded(package) or project.is_sample(package):
+        return None
+    snapshot, config = project.snapshot.public, project.coverage.config_for(package)
+    site = site_of(snapshot, package, project.configs.setup(config, package))
+    facts = _settings(site, package) if site.path == os.path.dirname(package) else None
+    if facts is None:
+        return None
+    setting = _site_wide_noindex(snapshot, facts, None)
+    return NO_SOURCE._replace(
+        path=package, label=shown(package), noindex={PRODUCTION: setting} if setting else {}
+    )
 
 
 def _settings(site: FrameworkSite, path: str) -> SiteFacts | None:
@@ -109,12 +145,12 @@ def _with_pages_read(site: FrameworkSite, facts: SiteFacts, source: Source) -> S
     twins = [page for rules in rule_sets for page in _nearly_blocked(pages, facts, rules)]
     homes = [page for page in pages if page.path == "/"]
     # The others that a rule nearly blocks may say noindex.
-    found = {page.name: page._replace(is_page=False) for page in twins}
+    found = {page: page._replace(is_page=False) for page in twins}
     listed, pictured = _listed_with_noindex(site, pages, facts), _with_blocked_images(site, facts, rule_sets)
     for page in [*homes, *twins[:MOST_PAGES], *listed[:MOST_PAGES], *pictured]:
         with suppress(CannotTell):
-            found[page.name] = read(site, page)._replace(is_read=True)
-    return facts._replace(routes=[found.get(route.name, route) for route in facts.routes])
+            found[page] = read(site, page)._replace(is_read=True)
+    return facts._replace(routes=[found.get(route, route) for route in facts.routes])
 
 
 def _nearly_blocked(pages: list[RouteFile], facts: SiteFacts, rules: RuleSet) -> Iterator[RouteFile]:
@@ -124,7 +160,7 @@ def _nearly_blocked(pages: list[RouteFile], facts: SiteFacts, rules: RuleSet) ->
     for page in pages:
         if not words.isdisjoint(page.path.lower().split("/")):
             paths = (normalise(facts.base_path + prefix + page.path) for prefix in prefixes)
-            spellings = (spelling for path in paths for spelling in (path, path + "/", path.lower()))
+            spellings = (own + end for path in paths for own in (path, path.lower()) for end in ("", "/"))
             if len(set(map(rules.allows, spellings))) > 1:
                 yield page
 
@@ -153,18 +189,20 @@ def _with_blocked_images(site: FrameworkSite, facts: SiteFacts, rule_sets: list[
     drawn = (route.path for route in facts.routes if not route.is_page and _DRAWS_IMAGES(route.path))
     if all(rules.allows(normalise(facts.base_path + path)) for path in drawn for rules in rule_sets):
         return []
-    names = _files_with(site, "openGraph")
-    pages = [route for route in facts.routes if route.is_page and route.name in names]
+    # Where no page names an image itself, a function that they share does.
+    pages = [route for route in facts.routes if route.is_page]
+    names = _files_with(site, "openGraph", "twitter:").intersection(page.name for page in pages)
+    names = names or _files_with(site, "etadata")
+    pages = [page for page in pages if page.name in names]
     # A page with a parameter is the likeliest to have a picture of its own.
     return sorted(pages, key=lambda page: "[" not in page.path)[:_MOST_WITH_IMAGES]
 
 
-def _site_wide_noindex(snapshot: Snapshot, target: Target) -> NoindexSetting | None:
+def _site_wide_noindex(snapshot: Snapshot, facts: SiteFacts, address: str | None) -> NoindexSetting | None:
     from robots_lint.site.source import site_from_source
 
-    assert target.facts
     try:
-        noindex = site_from_source(snapshot.public, target.facts, target.address).noindex_everywhere
+        noindex = site_from_source(snapshot.public, facts, address).noindex_everywhere
     except InputError:
         return None
     return NoindexSetting(Position(*noindex.place), noindex.where) if noindex else None
@@ -176,6 +214,8 @@ def _site_around(snapshot: Snapshot, target: Target) -> "Site | None":
 
     facts = target.facts
     assert facts
+    if not target.address:
+        facts = facts.with_address(_named_address(target.source), is_sure=False)
     try:
         site = with_static_files(
             site_from_source(snapshot, facts, target.address), snapshot, facts.static_folder
@@ -193,12 +233,23 @@ def _site_around(snapshot: Snapshot, target: Target) -> "Site | None":
     return site
 
 
+def _named_address(source: Source) -> str | None:
+    """The one origin that all Sitemap lines name, unless a subdomain suggests another service."""
+    live = (variant.robots for variant in source.variants if variant.can_be(PRODUCTION))
+    origins = {origin_of(robots.text(line.value_span)) or "" for robots in live for line in robots.sitemaps}
+    return min(origins) if len(origins) == 1 and _IS_A_MAIN_HOST(min(origins)) else None
+
+
 def _may_come_from_elsewhere(snapshot: Snapshot, target: Target, sitemaps: list[str]) -> bool:
     """Whether a script may write one of them, or a server or a host may send the request on."""
     assert target.facts
     root, names = target.setup.root, [encode(posixpath.basename(path)) for path in sitemaps]
     for folder in (root, target.facts.folder):
-        if b"sitemap" in FrameworkFolder(snapshot, root, folder).read(".gitignore"):
+        # What git ignores, something writes.
+        ignored = re.findall(
+            rb"[^/\s]*sitemap[^/\s]*", FrameworkFolder(snapshot, root, folder).read(".gitignore")
+        )
+        if any(fnmatchcase(name, pattern + b"*") for name in names for pattern in ignored):
             return True
     for path in snapshot.search(root, Search(("sitemap", "Sitemap"), the_search().endings)):
         if path == target.source.real_path and "robots" in os.path.basename(path):

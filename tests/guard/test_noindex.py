@@ -41,6 +41,19 @@ def test_a_plain_run_compares_it_with_the_lock(site):
     assert site.lay(EVERYWHERE).findings() == [("netlify.toml", 7, "risky-change")]
 
 
+def test_an_application_with_no_robots_txt_is_guarded_too(repo):
+    layout = "export const metadata = {\n  robots: { index: %s },\n};\n"
+    repo.lay(
+        {"web/package.json": '{"dependencies": {"next": "15"}}', "web/app/layout.tsx": layout % "true"}
+    ).commit()
+    (message,) = repo.stage({"web/app/layout.tsx": layout % "false"}).stops()
+    assert "puts noindex on every page" in message
+    assert repo.findings("--pre-commit") == [("web/app/layout.tsx", 2, "risky-change")]
+    assert repo.stage({"web/public/robots.txt": CLOSED_ADMIN}).stops() == []
+    repo.lay({"web/public/robots.txt": None}).commit()
+    assert repo.stage({"web/app/page.tsx": ""}).findings("--pre-commit") == []
+
+
 def test_a_section_is_not_the_site(site):
     assert site.stage({"netlify.toml": HEADER.format("/drafts/*")}).stops() == []
 

@@ -131,6 +131,12 @@ INTL = {
 }
 NAMED = {"public/robots.txt": robots(sitemap="/sitemap.xml")}
 CARD = {"public/robots.txt": robots("/api/"), "app/api/og/route.tsx": ""}
+NOT_FILES = 'export const config = { matcher: "/((?!robots).*)" };'
+BY_LAYOUT = {
+    "public/robots.txt": robots("/cart"),
+    "app/[lang]/cart/page.tsx": PAGE,
+    "app/[lang]/layout.tsx": 'export const generateStaticParams = () => ["en", "it"].map((lang) => ({ lang }));',
+}
 
 
 def intl(more):
@@ -193,6 +199,15 @@ def computed(address):
         (NAMED | {".gitignore": "public/sitemap*.xml"}, []),
         (NAMED | {"package.json": package("next", "some-sitemap-maker")}, []),
         (NAMED | {"app/layout.tsx": ""}, []),
+        (
+            {"app/layout.tsx": "", "public/robots.txt": robots(sitemap="/a.xml").replace("shop", "www")},
+            [DEAD],
+        ),
+        (NAMED | {".gitignore": "public/sitemap-*.xml"}, [DEAD]),
+        ({"public/robots.txt": robots("/login/"), "app/login/[[...step]]/page.tsx": PAGE}, [TWIN]),
+        (intl("") | {"public/robots.txt": robots("/cart/")}, [TWIN]),
+        (BY_LAYOUT, [TWIN]),
+        (BY_LAYOUT | {"middleware.ts": "const hide = (url) => NextResponse.rewrite(url);" + NOT_FILES}, []),
         (computed("${process.env.SITE_URL}/sitemap.xml"), [DEAD]),
         (computed('${process.env.SITE_URL ?? "https://a.org"}/sitemap.xml'), [DEAD]),
         (computed("${process.env.API_URL}/sitemap.xml"), []),
@@ -286,7 +301,9 @@ I18N = '{ modules: ["@nuxtjs/i18n"], i18n: { defaultLocale: "en", locales: ["en"
         (astro('trailingSlash: "never"') | {"src/pages/admin.astro": "<Layout noindex>"}, "/admin/", False),
         (astro("") | {"src/pages/admin.astro": ""}, "/admin/", False),
         (astro('i18n: { locales: ["en", "it"] }') | {"src/pages/it/cart.astro": ""}, "/cart", True),
+        (astro('output: "server"') | {"src/pages/admin.astro": ""}, "/admin/", True),
         (SVELTE, "/admin/", True),
+        (SVELTE | {"src/routes/[[lang]]/cart/+page.svelte": ""}, "/cart/", True),
         (SVELTE | {"src/routes/+layout.js": 'export const trailingSlash = "always";'}, "/admin/", False),
         (SVELTE | {"src/routes/(staff)/admin/+page.ts": "redirect(307, '/a');"}, "/admin/", False),
         (nuxt("{}") | {"app/pages/admin.vue": ""}, "/admin/", True),
@@ -302,6 +319,18 @@ I18N = '{ modules: ["@nuxtjs/i18n"], i18n: { defaultLocale: "en", locales: ["en"
 def test_routes(repo, files, rule, is_missed):
     static = "static" if "sveltejs" in files["package.json"] else "public"
     assert (TWIN in warnings(repo, files | {f"{static}/robots.txt": robots(rule)})) == is_missed
+
+
+@pytest.mark.parametrize(
+    ("files", "robots_file", "name"),
+    [
+        (astro("site: undefined, integrations: [sitemap()]"), "public/robots.txt", "/sitemap-index.xml"),
+        (docusaurus('presets: [["classic", { sitemap: false }]]'), "static/robots.txt", "/sitemap.xml"),
+    ],
+)
+def test_a_generator_that_writes_nothing(repo, files, robots_file, name):
+    settings = {"robots-lint.toml": f'site = "{SITE}"', robots_file: robots(sitemap=name)}
+    assert warnings(repo, files | settings) == [DEAD]
 
 
 def test_docusaurus_s_switch(repo):

@@ -108,12 +108,16 @@ class _Finder:
         if deciding and len(deciding.pattern.rstrip("*")) > 1:
             return None
         folder = path.removesuffix(".html") + "/"
-        rule = self._view.blocker(folder)
-        if rule is None or not rule.pattern.rstrip("*").endswith(f"/{folder.split('/')[-2]}/"):
+        rule, reasons = self._view.blocker(folder), [_SLASH]
+        if rule is None and (spelled := self._match_spelling(folder, deciding)):
+            rule, reasons = spelled[0], [*spelled[1].differs_by, _SLASH]
+        if rule is None or not rule.pattern.lower().rstrip("*").endswith(
+            f"/{folder.lower().split('/')[-2]}/"
+        ):
             return None
         if site.own([page.canonical]) not in ([], [path]):
             return None
-        return rule, _Twin(path, path + "$", (_SLASH,))
+        return rule, _Twin(path, path + "$", tuple(reasons))
 
     def _match_spelling(self, path: str, deciding: PathRule | None) -> tuple[PathRule, _Twin] | None:
         name = _first_name(path)

@@ -138,11 +138,14 @@ def _constants(site: FrameworkSite) -> dict[str, bytes]:
 
 
 def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
+    from robots_lint.sources.deploy.deployments import build_commands
+
     facts = with_base_path(with_config_address(facts, CONFIG, site, "site"), CONFIG, site, "base")
-    # Otherwise a page is a folder, and the host decides.
-    is_bare = CONFIG.values(site, "trailingSlash") == ["never"] or CONFIG.values(site, "build.format") == [
-        "file"
-    ]
+    # Otherwise a page is a folder, and the host decides. A server answers both spellings.
+    slash, kind, output = (CONFIG.values(site, key) for key in ("trailingSlash", "build.format", "output"))
+    is_bare = (
+        slash == ["never"] or kind == ["file"] or (output == ["server"] and slash in ([None], ["ignore"]))
+    )
     routes = routes_in(
         site, posixpath.join(_source_folder(site), "pages"), _ROUTES, False if is_bare else None
     )
@@ -154,6 +157,10 @@ def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
     if not _SITEMAP.is_named(site) and "@astrojs/starlight" not in site.packages:
         is_inherited = _SITEMAP.package not in site.packages and installed_version(site, _SITEMAP.package)
         return facts if is_inherited else with_sitemaps(site, facts, [], _SITEMAP.package)
+    if not CONFIG.may_set(site, "site") and not any(
+        "--site" in " ".join(run.words) for run in build_commands(site)
+    ):
+        return with_sitemaps(site, facts, [], _SITEMAP.package)  # the integration then writes nothing
     stem = "sitemap"
     if "filenameBase" in site.folder.code_with_imports(CONFIG.name(site)):
         stem = as_string(only_value(_SITEMAP_OPTIONS, site, "filenameBase")) or stem

@@ -49,6 +49,8 @@ def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
     presets = (as_list(preset) or [preset] for preset in as_list(only_value(_CONFIG, site, "presets")))
     options = next(([*preset, {}][1] for preset in presets if preset[0] in _CLASSIC), None)
     sitemap = as_table(options).get("sitemap", {})
+    if sitemap is False and not any("sitemap" in word for word in _CONFIG.words(site) - {"sitemap"}):
+        return with_sitemaps(site, facts._replace(routes=[ANY_PAGE]), [])
     if not isinstance(options, dict) or not isinstance(sitemap, dict) or is_unknown(sitemap.get("filename")):
         return facts
     name = as_string(sitemap.get("filename")) or SITEMAP_XML

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 MOST_STEPS = 25_000  # for one script; every commit waits for these
 GROUP = r"/\([^/]*\)(?=/|$)"
 
+_OPTIONAL_STEP = r"/\[\[[^/]*\]\](?=/|$)"
 _MAY_MAKE_SITEMAPS = re.compile(r"sitemap|nuxt.*seo|microfrontends").search
 _SERVERS = ("express", "fastify", "koa", "hono")
 _MAY_SAY_NOINDEX = re.compile(rb"(?i)no-?_?index|robots(?!\.txt)").search
@@ -58,6 +59,8 @@ def routes_in(
         if names.rest_is_optional:
             path = re.sub(r"/(\[\.\.\.\w*\])(?=/|$)", r"/[\1]", path)
         yield RouteFile(path, folder + name, found.re is page, has_slash)
+        if "/[[" in path and found.re is page:
+            yield RouteFile(re.sub(_OPTIONAL_STEP, "", path) or "/", folder + name, has_slash=has_slash)
 
 
 def folders_down_to(name: str, top: str) -> list[str]:

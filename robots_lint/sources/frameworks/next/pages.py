@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, FrameworkSite
+from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, FrameworkSite, as_list, as_strings
 from robots_lint.sources.frameworks.next.config import router_folder
 from robots_lint.sources.frameworks.site_files import folders_down_to, position_in, script_of
 from robots_lint.sources.javascript.calls import REQUEST
@@ -19,6 +19,8 @@ from robots_lint.text import encode
 _KEYS = ("robots", "metadataBase", "openGraph", "twitter")
 _EXPORTS = ("metadata", "generateMetadata")
 _NOINDEX, _OPEN, _UNKNOWN = "noindex", "open", "unknown"
+# Sanity's studio brings its own metadata, which says noindex.
+_MAY_HAVE_A_TAG = re.compile(rb"(?i)noindex|next-sanity/studio").search
 _HAS_MARKUP = re.compile(rb"</|/>").search
 _REDIRECTS = re.compile(rb"\b(?:redirect|permanentRedirect|notFound|router\.(?:replace|push))\(").search
 
@@ -65,7 +67,7 @@ def read_page(site: FrameworkSite, route: RouteFile) -> RouteFile:
     deciding = deciding_file(site, route.name)
     # A tag in a component is not evaluated, and neither is the Pages Router's <Head>.
     has_a_tag = not deciding and any(
-        b"noindex" in site.folder.read(name).lower() for name in [route.name, *layouts]
+        _MAY_HAVE_A_TAG(site.folder.read(name)) for name in [route.name, *layouts]
     )
     may_say_noindex = has_a_tag or metadata_of(site, deciding).robots == _UNKNOWN
     if may_say_noindex or (_REDIRECTS(text) and not _HAS_MARKUP(text)):
@@ -76,6 +78,24 @@ def read_page(site: FrameworkSite, route: RouteFile) -> RouteFile:
         noindex=noindex_in(site, deciding, where),
         share_images=next((own for own in images if own is not None), ()),
     )
+
+
+def static_params(site: FrameworkSite, name: str) -> list[str]:
+    """The values that generateStaticParams gives its one parameter. Empty unless all are known."""
+    data = encode(site.folder.text(name))
+    excerpt = only_for_exports(site.folder.locate(name), data, ("generateStaticParams",), ())
+    answers = script_of(site, name, excerpt).answers(_params_in_one_run, site.environment) if excerpt else []
+    return as_strings(answers[0].value) if len(answers) == 1 else []
+
+
+def _params_in_one_run(interpreter: Interpreter) -> ConfigValue:
+    entries, _ = interpreter.call_and_await(interpreter.export("generateStaticParams"), [])
+    values = []
+    for entry in map(interpreter.run.known, as_list(interpreter.run.known(entries))):
+        if not isinstance(entry, Record) or len(entry) != 1:
+            return ConfigValue([])
+        values.append(plain(member(interpreter.run, entry, *entry)))
+    return ConfigValue(values if all(values) else [])
 
 
 def metadata_of(site: FrameworkSite, name: str) -> Metadata:

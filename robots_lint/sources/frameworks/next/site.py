@@ -43,7 +43,9 @@ _LOCALE_STEP = r"/\[(?:locale|lang|lng|language)\]"
 _LAYOUT_OR_HOME = re.compile(
     rf"((?:{_SILENT}|{_LOCALE_STEP})*)(?:/\[\[\.\.\.\w+\]\])?/(layout|page)\.[jt]sx?"
 )
-_ANY_SOURCE = "/(.+)"  # which is not exact, so that what it says is unknown
+_LOCALE_LAYOUT = rf"(?:{_SILENT})*{_LOCALE_STEP}/layout\.[jt]sx?"
+_ROUTES_LOCALES = re.compile(r"i18n-rout|next-international|intlayer|paraglide|gt-next|next-i18next").search
+_ANY_SOURCE = "/("  # which is malformed, so that what it says is unknown
 _MOST_SITEMAPS = 5  # programs that are evaluated
 
 
@@ -217,13 +219,13 @@ def _routes(site: FrameworkSite) -> Iterator[RouteFile]:
 
 
 def _with_locales(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
-    """Those of the Pages Router, or of next-intl. With any other package, the locale stays a dynamic step."""
+    """Those of the Pages Router, of next-intl, or of the [locale] folder. Else it stays a dynamic step."""
     if locales := as_strings(_setting(site, "i18n.locales")):
         default = _setting(site, "i18n.defaultLocale")
         prefixes = ["", *(f"/{locale}" for locale in locales if locale != default)]
         # The default locale answers under its prefix too, and each redirect under every prefix.
         return facts._replace(locale_prefixes=prefixes, routes=[*facts.routes, ANY_PAGE])
-    prefixes = _prefixes_of_next_intl(site)
+    prefixes = _prefixes_of_next_intl(site) if "next-intl" in site.packages else _prefixes_of_layout(site)
     if not prefixes:
         return facts
     routes = []
@@ -233,9 +235,22 @@ def _with_locales(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
     return facts._replace(locale_prefixes=prefixes, routes=routes)
 
 
+def _prefixes_of_layout(site: FrameworkSite) -> list[str]:
+    """From its generateStaticParams. Empty where a rewrite or a package may keep the locale out of URLs."""
+    app, middleware = router_folder(site, "app"), middleware_file(site)
+    layouts = [name for name in names_below(site, app) if re.fullmatch(_LOCALE_LAYOUT, name)]
+    if not layouts or any(map(_ROUTES_LOCALES, site.packages)) or "rewrites" in _config_code(site):
+        return []
+    if middleware and "ewrite" in site.folder.code_with_imports(middleware):
+        return []
+    from robots_lint.sources.frameworks.next import pages
+
+    return [f"/{locale}" for locale in pages.static_params(site, app + layouts[0])]
+
+
 def _prefixes_of_next_intl(site: FrameworkSite) -> list[str]:
     """Empty where they are not known."""
-    name = middleware_file(site) if "next-intl" in site.packages else ""
+    name = middleware_file(site)
     answers = script_of(site, name).answers(_intl_prefixes, site.environment) if name else []
     return as_strings(answers[0].value) if len(answers) == 1 else []
 
