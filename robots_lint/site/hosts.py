@@ -16,6 +16,7 @@ from robots_lint.site.model import MOST_ROUTES, NoindexRule, OpenRoute, Site
 from robots_lint.site.patterns import EVERY_PATH, PathPattern, host_pattern, matches_host, source_pattern
 from robots_lint.sources.frameworks.data_files import parse_data
 from robots_lint.sources.frameworks.folder import CannotTell, as_list, as_string, as_strings, as_table
+from robots_lint.sources.redirects import Redirect, in_netlify_toml, in_redirects_file, in_vercel_json
 
 LARGEST_SETTINGS = 10 * MIB
 NETLIFY, VERCEL = "netlify.toml", "vercel.json"
@@ -68,18 +69,17 @@ class HostSettings:
                 self._rules.append(NoindexRule(pattern, None))
 
     def _redirects(self, text: str, label: str) -> None:
-        for words in map(str.split, text.splitlines()):
-            if len(words) > 1:
-                self._redirect(words[0], words[1], words[-1])
+        self._add_redirects(in_redirects_file(text))
 
-    def _redirect(self, source: str, target: str, status: str) -> None:
-        pattern = self._pattern(source)
-        if pattern is None or status.startswith("4"):
-            return
-        # Netlify ignores a trailing slash.
-        bare = pattern.text.removesuffix("/*").removesuffix("/")
-        for path in dict.fromkeys([pattern.text, bare, bare + "/"]):
-            self._routes.append(OpenRoute(host_pattern(path), _is_a_page(target)))
+    def _add_redirects(self, redirects: Iterable[Redirect]) -> None:
+        for redirect in redirects:
+            pattern = self._pattern(redirect.source)
+            if pattern is None or redirect.status.startswith("4"):
+                continue
+            # Netlify ignores a trailing slash.
+            bare = pattern.text.removesuffix("/*").removesuffix("/")
+            for path in dict.fromkeys([pattern.text, bare, bare + "/"]):
+                self._routes.append(OpenRoute(host_pattern(path), _is_a_page(redirect.target)))
 
     def _netlify(self, text: str, label: str) -> None:
         """Its headers and redirects hold for all deploy contexts, wherever they stand in the file."""
@@ -91,15 +91,12 @@ class HostSettings:
             ):
                 if pattern:
                     self._rules.append(header_rule(pattern, value, place))
-        for block in map(as_table, as_list(settings.get("redirects"))):
-            self._redirect(as_string(block.get("from")), as_string(block.get("to")), str(block.get("status")))
+        self._add_redirects(in_netlify_toml(settings))
 
     def _vercel(self, text: str, label: str) -> None:
         settings = parse_settings(text, "json", label)
         self._rules += rules_of_headers(settings.get("headers"), _header_places(text, label))
-        self._routes += routes_of(settings.get("redirects")) + routes_of(settings.get("rewrites"))
-        if settings.get("routes"):  # regular expressions
-            self._routes.append(OpenRoute(EVERY_PATH))
+        self._routes += map(_route, in_vercel_json(settings))
 
 
 def read_settings(snapshot: Snapshot, path: str) -> str:
@@ -135,13 +132,14 @@ def rules_of_headers(entries: object, places: Iterator[Place]) -> Iterator[Noind
 
 
 def routes_of(entries: object) -> list[OpenRoute]:
-    """The `redirects` or `rewrites` of vercel.json or of Next.js."""
-    return [
-        OpenRoute(
-            source_pattern(as_string(entry.get("source"))), _is_a_page(as_string(entry.get("destination")))
-        )
-        for entry in map(as_table, as_list(entries))
-    ]
+    """The `redirects` or `rewrites` of Next.js."""
+    return [_route(redirect) for redirect in in_vercel_json({"rewrites": entries})]
+
+
+def _route(redirect: Redirect) -> OpenRoute:
+    if redirect.is_regex:
+        return OpenRoute(EVERY_PATH)
+    return OpenRoute(source_pattern(redirect.source), _is_a_page(redirect.target))
 
 
 def _robots_values(headers: Iterable[tuple[str, object]]) -> list[str]:

@@ -3,18 +3,23 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.frameworks.folder import (
     SCRIPT_EXTENSIONS,
     FrameworkSite,
-    as_list,
     as_string,
     as_table,
 )
 from robots_lint.sources.frameworks.layers import Layer, Stage, answers
 from robots_lint.sources.names import may_be_source
+from robots_lint.sources.redirects import (
+    Redirect,
+    in_netlify_toml,
+    in_redirects_file,
+    in_vercel_json,
+    tables_in,
+)
 from robots_lint.sources.servers.evidence import (
     code_of,
     is_for_other_sites,
@@ -27,13 +32,6 @@ from robots_lint.sources.servers.evidence import (
 
 _CLOUDFLARE_CONFIGS = ("wrangler.toml", "wrangler.json", "wrangler.jsonc")
 _ROUTE_FOLDERS = ("", "pages", "src/pages", "app", "src/app")
-
-
-class _HostRule(NamedTuple):
-    source: str
-    target: str
-    beats_files: bool
-    hosts: tuple[str, ...] = ()  # that it is limited to
 
 
 def host_layers(site: FrameworkSite, name: str) -> Iterator[Layer]:
@@ -54,7 +52,7 @@ def _split_url(source: str) -> tuple[str, str]:
     return (found[1], found[2]) if found else ("", source)
 
 
-def _rule_layers(site: FrameworkSite, name: str, rule: _HostRule) -> list[Layer]:
+def _rule_layers(site: FrameworkSite, name: str, rule: Redirect) -> list[Layer]:
     target = rule.target
     if target.lstrip("/") in ("robots.txt", "$1"):
         return []
@@ -77,7 +75,7 @@ def _handler_at(site: FrameworkSite, url: str) -> str:
     return name if name and may_be_source(name) else ""
 
 
-def _span(site: FrameworkSite, name: str, rule: _HostRule) -> Span:
+def _span(site: FrameworkSite, name: str, rule: Redirect) -> Span:
     """The same path can have headers too, so take the one nearest to the target."""
     text = code_of(site, name)
     target = max(text.find(rule.target), 0)
@@ -85,51 +83,29 @@ def _span(site: FrameworkSite, name: str, rule: _HostRule) -> Span:
     return min(spans, key=lambda span: abs(span[0] - target), default=(0, 0))
 
 
-def _tables(value: object) -> list[dict[str, object]]:
-    return [as_table(item) for item in as_list(value)]
+def _vercel_rules(site: FrameworkSite, name: str) -> Iterator[Redirect]:
+    return in_vercel_json(as_table(site.folder.data(name)))
 
 
-def _vercel_rules(site: FrameworkSite, name: str) -> Iterator[_HostRule]:
-    config = as_table(site.folder.data(name))
-    for key in ("redirects", "routes", "rewrites"):
-        beats_files = key != "rewrites"
-        for entry in _tables(config.get(key)):
-            beats_files = beats_files and "handle" not in entry
-            source = as_string(entry.get("source") or entry.get("src"))
-            target = as_string(entry.get("destination") or entry.get("dest"))
-            hosts = [
-                as_string(test.get("value"))
-                for test in _tables(entry.get("has"))
-                if test.get("type") == "host"
-            ]
-            if target or "status" in entry:
-                yield _HostRule(source, target, beats_files, tuple(hosts))
+def _netlify_rules(site: FrameworkSite, name: str) -> Iterator[Redirect]:
+    return in_netlify_toml(as_table(site.folder.data(name)))
 
 
-def _netlify_rules(site: FrameworkSite, name: str) -> Iterator[_HostRule]:
-    for entry in _tables(as_table(site.folder.data(name)).get("redirects")):
-        yield _HostRule(as_string(entry.get("from")), as_string(entry.get("to")), entry.get("force") is True)
-
-
-def _redirects_file_rules(site: FrameworkSite, name: str) -> Iterator[_HostRule]:
+def _redirects_file_rules(site: FrameworkSite, name: str) -> Iterator[Redirect]:
     is_cloudflare = bool(site.folder.first(_CLOUDFLARE_CONFIGS))  # there a rule always beats a file
-    for line in site.folder.text(name).splitlines():
-        words = line.partition("#")[0].split()
-        if len(words) > 1:
-            yield _HostRule(
-                words[0], words[1], is_cloudflare or any(word.endswith("!") for word in words[2:])
-            )
+    for rule in in_redirects_file(site.folder.text(name)):
+        yield rule._replace(beats_files=rule.beats_files or is_cloudflare)
 
 
-def _firebase_rules(site: FrameworkSite, name: str) -> Iterator[_HostRule]:
+def _firebase_rules(site: FrameworkSite, name: str) -> Iterator[Redirect]:
     hosting = as_table(site.folder.data(name)).get("hosting")
-    for config in _tables(hosting) or [as_table(hosting)]:
+    for config in tables_in(hosting) or [as_table(hosting)]:
         if is_for_other_sites(site, filter(None, [as_string(config.get("target") or config.get("site"))])):
             continue
         for key in ("redirects", "rewrites"):
-            for entry in _tables(config.get(key)):
+            for entry in tables_in(config.get(key)):
                 source = as_string(entry.get("source") or entry.get("regex"))
-                yield _HostRule(source, as_string(entry.get("destination")), key == "redirects")
+                yield Redirect(source, as_string(entry.get("destination")), key == "redirects")
 
 
 READERS = {
