@@ -603,6 +603,17 @@ def test_a_sitemap_that_falls_back_to_localhost(project):
     assert "Sitemap: https://example.com/s.xml" in project.run("show", "--environment=production").out
 
 
+def test_whoever_builds_an_image_by_hand_has_an_env_file_of_their_own(project):
+    code = "export default () => ({ rules: { allow: '/' }, sitemap: `${process.env.URL}/s.xml` })"
+    files = {
+        "app/robots.ts": code,
+        "public/s.xml": "",
+        "Dockerfile": "FROM node\nCOPY . .\nRUN npm run build",
+    }
+    assert warnings(project.lay(package() | files | {".env": "URL=http://localhost"})) == {}
+    assert "sitemap-local-host" in warnings(project.lay({".env.production": "URL=http://localhost"}))
+
+
 VITE = vite_app() | {"public/robots.txt": CLOSED, "deploy/robots.live.txt": CLOSED_ADMIN}
 BARE = {"robots.txt": CLOSED, "robots.live.txt": CLOSED_ADMIN}
 SWAP = "cp deploy/robots.live.txt dist/robots.txt"

@@ -60,7 +60,9 @@ def outcome(project):
             HOLDS,
         ),
         ("next", "export default { basePath: process.env.BASE_PATH }", UNDECIDED),
-        ("next", "export default { basePath: process.env.PAGES ? '/a' : '' }", UNDECIDED),
+        ("next", "export default { basePath: process.env.PAGES ? '/a' : '' }", HOLDS),
+        ("next", "export default { basePath: process.env.BASE_PATH ?? '/a' }", UNDECIDED),
+        ("next", "export default { basePath: process.env.GITHUB_ACTIONS ? '/a' : '' }", UNDECIDED),
         ("next", "export default { basePath: ", UNDECIDED),
         ("next", f"export default {{ rewrites: async () => ({{ beforeFiles: [{ROUTE}] }}) }}", FAILS),
         ("next", f"import a from 'a'; export default {{ redirects: () => [...a(), {ROUTE}] }}", FAILS),
@@ -136,12 +138,24 @@ def test_the_config_decides(project, package, config, expected):
     ],
 )
 def test_a_doubt_names_its_place_and_both_ways_out(project, value, setting, line):
+    project.write(".gitlab-ci.yml", "variables: { BASE_PATH: /a, PAGES: 1 }")
     finding = outcome(lay(project, "next", f"export default {{\n  basePath: {value},\n}}"))
     assert "`basePath` in next.config.mjs (line 2)" in finding["message"]
     assert setting in finding["help"] and "[environments.production]" in finding["help"]
     assert "served-by" in finding["help"] and "--url" in finding["help"]
     for config in (f"[environments.production]\n{line}", '[rules]\nfile-not-served = "off"'):
         assert project.lay({"robots-lint.toml": config}).run(EXPECT).code == 0
+
+
+def test_a_base_path_that_is_only_an_option_is_assumed_to_be_unset(project):
+    lay(project, "next", "export default { basePath: process.env.BASE_PATH || '' }")
+    project.write(
+        "Dockerfile", "FROM node\nARG BASE_PATH\nENV BASE_PATH=$BASE_PATH\nCOPY . .\nRUN npx next build"
+    )
+    assert outcome(project) == {}
+    assert "`basePath`, so it is assumed to be unset" in project.run("show").err
+    project.write("compose.yml", "services: { web: { build: { args: { BASE_PATH: /a } } } }")
+    assert outcome(project)["rule"] == UNDECIDED
 
 
 def test_sveltekit_overrides_the_public_folder_of_vite(project):

@@ -20,7 +20,7 @@ from robots_lint.sources.environments import (
 from robots_lint.text import quote
 
 # The machine or the package manager sets these.
-_SYSTEM_VARIABLES = (
+SYSTEM_VARIABLES = (
     r"(?:GITHUB|RUNNER|ACTIONS|npm|NPM|YARN|PNPM|LC)_\w+|NODE_VERSION|PATH|HOME|PWD|USER|HOSTNAME|LANG|TZ|CI"
 )
 
@@ -55,7 +55,7 @@ def variable_in(build: SiteBuild, use: VariableUse) -> Deployed | None:
         if is_mentioned or ENV_FILE in deployment.mentioned:
             value = value._replace(is_default=True)
         return assigned_value(name, value, deployment.environment)
-    if is_mentioned or re.fullmatch(_SYSTEM_VARIABLES, name):
+    if is_mentioned or re.fullmatch(SYSTEM_VARIABLES, name):
         return None
     return _unset(build, name)
 
@@ -72,9 +72,9 @@ def _in_env_files(build: SiteBuild, name: str) -> Assignment | None:
         if (value := read_env_file(folder, file).get(name)) and value.path not in build.deployment.left_out
     }
     first = next(iter(values.values()), None)
-    if first is None or command.is_firm:
+    if first is None or (command.is_firm and not build.deployment.is_built_by_hand):
         return first
-    # Where a dashboard can set it, .env holds a developer's defaults, and an empty value only holds its place.
+    # Where it can be set elsewhere, .env holds a developer's defaults, and an empty value is a placeholder.
     is_for_this_mode = any(mode in file for file in values) and bool(first.text)
     # Nuxt has no other file to say where it is deployed.
     if len(files) == 1 and names_environment(name) and first.text and not is_developers(first.text):

@@ -73,6 +73,7 @@ class Deployment(NamedTuple):
     )  # the words of its commands, which can set a variable in other ways
     is_guess: bool = False  # as with a package script that nothing is known to run, or a job that may publish
     is_image: bool = False
+    is_built_by_hand: bool = False  # from someone's working copy, as an image that no workflow builds
     left_out: tuple[str, ...] = ()  # the paths of the env files that its build does not get
 
 

@@ -88,7 +88,7 @@ class SiteDeploy:
         is_for_developers = any(
             name.endswith("ENV") and is_developers(value.text) for name, value in image.run_time.items()
         )
-        return [] if is_for_developers else [image]
+        return [] if is_for_developers else [image._replace(is_built_by_hand=True)]
 
     @property
     @_once

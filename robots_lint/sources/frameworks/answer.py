@@ -17,6 +17,7 @@ class Answer(NamedTuple):
     """The layers of a site, the outermost first."""
 
     layers: list[Layer]
+    assumptions: list[str]
 
     @property
     def sources(self) -> list[Layer]:
@@ -67,7 +68,7 @@ def _answer(site: FrameworkSite) -> Answer:
                 site.explained.add(layer.name)
         except CannotTell as unknown:
             layers.append(cannot_tell(unknown))
-    return Answer(sorted(layers, key=lambda layer: layer.stage))
+    return Answer(sorted(layers, key=lambda layer: layer.stage), site.assumptions)
 
 
 def with_plugins(site: FrameworkSite) -> list[Framework]:

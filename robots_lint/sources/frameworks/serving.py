@@ -115,7 +115,8 @@ def _of_a_source(site: FrameworkSite, answer: Answer, own: Layer) -> Serving:
         return _beaten_by(site, winner)
     if answer.obstacle:
         return _behind(site, answer.obstacle, own.name)
-    serving = Serving(site.path, is_live=True, basis=_basis(site, answer, own))
+    basis = "; ".join([_basis(site, answer, own), *answer.assumptions])
+    serving = Serving(site.path, is_live=True, basis=basis)
     if own.is_by_deploy:
         return serving._replace(by_deploy=serving.basis)
     if own is not winner and own.advice:
