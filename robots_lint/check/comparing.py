@@ -218,7 +218,7 @@ def crawl_change(compared: FileDiff) -> Iterator[Problem]:
     """
     assert compared.variant
     spans = {line.number: line.span for line in compared.variant.robots.lines}
-    advice = "nothing to do if this is meant; otherwise undo the edit that causes it"
+    advice = "nothing to do if this is intended; otherwise undo the edit that causes it"
     for change in compared.diff.changes:
         yield Problem(
             spans.get(change.place or 0, TOP), _sentence(change, compared), advice, variant=compared.variant

@@ -120,9 +120,7 @@ class _Guard:
         """A comparison that failed never reads as no change."""
         rules = {admitted.rule.name for collector, _ in self._collectors for admitted in collector.admitted}
         if self._plan.missing_base and base_not_found.name not in rules:
-            effect = (
-                "changes for crawlers are not shown" if lock is None else f"{LOCK_NAME} serves in its place"
-            )
+            effect = "changes for crawlers are not shown" if lock is None else f"{LOCK_NAME} is used instead"
             yield f"cannot find the base commit, so {effect}: {self._plan.missing_base}"
         if self._plan.before and rules - {base_not_found.name} and self._has_unstaged_lock(lock):
             yield f"{LOCK_NAME} has changes that are not in this commit; run `git add {shown(self._lock_path)}`"
@@ -324,7 +322,7 @@ def _is_silenced(rule: str, config: Config | None, source: Source | None, path: 
 
 def _how_to_accept(source: Source) -> str:
     path = f"./{source.label}" if source.label.startswith("-") else source.label
-    return f"if this is meant, run `{shlex.join([_program(), 'accept', path])}` and commit {LOCK_NAME}"
+    return f"if this is intended, run `{shlex.join([_program(), 'accept', path])}` and commit {LOCK_NAME}"
 
 
 def _program() -> str:

@@ -29,7 +29,7 @@ class InRepository(NamedTuple):
     project: Project
     target: Target  # its source is empty where the repository has none
     source: Source | None
-    why_none: str = "no robots.txt is found here, so the live file is compared with none"
+    why_none: str = "no robots.txt is found here, so there is nothing to compare the live file with"
     environment: str = PRODUCTION
 
 

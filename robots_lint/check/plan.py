@@ -90,6 +90,6 @@ def plan_project(project: Project) -> Plan:
 def refuse_other_files(project: Project) -> None:
     if others := project.gaps.not_this_site:
         raise InputError(
-            f"no robots.txt found for --expect; {shown(others[0])} looks like a backup, a sample or "
-            "another site's file, so name it if it is the one"
+            f"no robots.txt found for --expect; {shown(others[0])} looks like a backup, an example or "
+            "another site's file, so it is checked only if you give its path"
         )

@@ -276,7 +276,7 @@ def _uncovered(project: Project, targets: list[Target]) -> Iterator[str]:
             if config.unscoped:
                 yield f"{note}, which {target.config.label} governs"
         elif source.label == STDIN_NAME:
-            yield f"{note}; name the file that it stands for with --stdin-filename"
+            yield f"{note}; give its path with --stdin-filename"
         elif source.real_path == STDIN and not project.snapshot.has(source.path):
             raise InputError(f"--stdin-filename: {note}, and there is no such file; is the path right?")
         elif source.path in project.named or not any_covered:

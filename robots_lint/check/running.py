@@ -41,7 +41,7 @@ def plan_site(
     if not pages:
         return plan
     if delivery.kind != FILE and not delivery.may_be_meant:
-        plan.caveats.append("no page is read, as the site gives no robots.txt to go by")
+        plan.caveats.append("no page is read, as the site's robots.txt could not be read")
         return plan
     if is_closed:  # `blocks-everything` speaks where that is not meant
         plan.caveats.append("no page is read, as robots.txt closes the site to Googlebot")

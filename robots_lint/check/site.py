@@ -52,7 +52,7 @@ def with_sites(plan: Plan, watch: WatchPages) -> Plan:
             tasks = [task if other.target is target else other for other in plan.tasks]
         elif sources and folder.makes_on_request(ROBOTS_PATH):
             target = plan.project.targets[sources[0].path]
-            plan.caveats.append(f"robots.txt is not in {folder.label}, so {sources[0].label} stands for it")
+            plan.caveats.append(f"robots.txt is not in {folder.label}, so {sources[0].label} is used instead")
             site = _read_pages(plan, built, folder, target.source, watch)
             tasks = [other._replace(site=site) if other.target is target else other for other in plan.tasks]
         else:
@@ -196,7 +196,7 @@ def _without_robots(
             f"the folder {folder} has no robots.txt, but its server may make one; check it with --url"
         )
     elif not sources:
-        plan.notes.append(f"the folder {folder} has no robots.txt, so crawlers may fetch everything")
+        plan.notes.append(f"the folder {folder} has no robots.txt, so crawlers can fetch everything")
     plan.other_inputs.append((BuildWithoutRobots(folder, next(iter(sources), None), expected_at), config))
     if site and not is_made_on_request:
         plan.other_inputs.append((SiteView(site, NO_SOURCE.variants[0]), config))

@@ -56,8 +56,15 @@ _MOST_LINES = 10  # about one site
 
 
 def main(argv: list[str]) -> int:
-    parser = Parser("accept", f"Record in {LOCK_NAME} that what each site serves now is meant.", _EPILOG)
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="a source or a folder; default: every site")
+    parser = Parser(
+        "accept", f"Let a risky change through, by recording today's rules in {LOCK_NAME}.", _EPILOG
+    )
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="a robots.txt, the code that makes it, or a folder; default: every site",
+    )
     parser.add_config()
     parser.add_colour()
     args = parser.parse_intermixed_args(argv)
@@ -124,7 +131,7 @@ class _Acceptance:
             self.old, self.is_damaged = self._committed_lock, True
             others = "as the last commit has them" if self.old else "unrecorded"
             rest = f", with the other sites {others}" if places else ""
-            console.warn(f"note: {LOCK_NAME} is damaged, so it is written anew{rest}")
+            console.warn(f"note: {LOCK_NAME} is damaged, so it is rewritten{rest}")
         self._sites = sites_among(project, (target.source for target in project.targets.values()))
         self._committed = (
             sites_among(head, (target.source for target in head.targets.values())) if head else {}
@@ -196,7 +203,9 @@ class _Acceptance:
             return path
         if target and target.source.serving.lost:
             raise InputError(f"crawlers never get {shown(path)}, so there is nothing to accept")
-        raise InputError(f"{quote(shown(path))} is no site's robots.txt or source, and holds none")
+        raise InputError(
+            f"{quote(shown(path))} is not a site's robots.txt, and neither makes nor contains one"
+        )
 
     def unstaged(self) -> list[str]:
         """The lock records the files on disk, so the commit needs those too."""
@@ -255,5 +264,5 @@ def _unmet(project: Project, head: Project | None, acceptance: _Acceptance) -> R
         sources=sources,
         findings=[finding for finding in findings if finding.rule in ALWAYS_ERRORS],
         outcomes=[outcome for result in results for outcome in result.judgement.outcomes],
-        notes=["`accept` never edits a config; if this change is meant, change the expectation too"],
+        notes=["`accept` never edits a config; if this change is intended, change the expectation too"],
     )

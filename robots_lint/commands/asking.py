@@ -22,9 +22,9 @@ def add_options(parser: Parser) -> None:
         action="append",
         default=[],
         metavar="LINE",
-        help=f'send "NAME: VALUE" to the site; repeatable; {HEADERS_VARIABLE} takes one a line',
+        help=f'send "NAME: VALUE" to the site; repeatable; {HEADERS_VARIABLE} takes one on each line',
     )
-    parser.add_argument("--wait", metavar="SECONDS", help="give the site this long to start")
+    parser.add_argument("--wait", metavar="SECONDS", help="wait this long for the site to start")
 
 
 def refuse_split_header(argv: Sequence[str]) -> None:

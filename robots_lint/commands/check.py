@@ -43,23 +43,33 @@ def build_parser() -> Parser:
         "paths",
         nargs="*",
         metavar="PATH",
-        help="files, folders, configs, or - for standard input; default: here",
+        help="files, folders, configs, or - for standard input; default: the current folder",
     )
     add("--version", action="version", version=f"robots-lint {__version__}")
     parser.add_config()
-    add("--expect", action="append", default=[], metavar="SENTENCE", help="one more expectation; repeatable")
+    add(
+        "--expect",
+        action="append",
+        default=[],
+        metavar="SENTENCE",
+        help="also check this expectation; see the example below; repeatable",
+    )
     parser.add_levels()
-    add("--base", metavar="REF", help="also report what changed for crawlers since this commit")
-    add("--new-only", action="store_true", help="count, and do not show, the findings that the base has too")
-    add("--site-dir", metavar="DIR", help="check a built site's robots.txt against its pages")
+    add("--base", metavar="REF", help="compare with this commit, and fail on a risky change")
+    add(
+        "--new-only",
+        action="store_true",
+        help="with --base or --pre-commit, show only the findings that are new",
+    )
+    add("--site-dir", metavar="DIR", help="also check a build, such as dist or .next: its pages and sitemaps")
     add("--url", metavar="ADDRESS", help="check a running site: its robots.txt, sitemaps and pages")
-    add("--pages", metavar="N", help=f"read at most N pages of it; default: {asking.DEFAULT_PAGES}")
+    add("--pages", metavar="N", help=f"with --url, read at most N pages; default: {asking.DEFAULT_PAGES}")
     asking.add_options(parser)
-    parser.add_environment("what the site or the response is: production (the default), staging, ...")
+    parser.add_environment("with --url or --response: production (the default), staging, ...")
     add("--response", metavar="FILE", help="check what `curl -siL` got for /robots.txt; - for standard input")
     add("--stdin-filename", metavar="PATH", help="treat standard input as this file")
-    add("--fix", action="store_true", help="apply the fixes that are proved to change no verdict")
-    add("--unsafe-fixes", action="store_true", help="apply those that change verdicts too, and show how")
+    add("--fix", action="store_true", help="apply the fixes that change nothing for crawlers")
+    add("--unsafe-fixes", action="store_true", help="also apply fixes that change what crawlers can fetch")
     add("--diff", action="store_true", help="print the fixes as a patch and write nothing")
     parser.add_report_format()
     add(
@@ -159,7 +169,7 @@ def _refuse_stray_command(path: str) -> None:
 def _refuse_clashes(args: Namespace) -> None:
     if args.site_dir is not None and args.pre_commit:
         raise InputError(
-            "--site-dir does not go with the hook, which checks what git holds; run it after the build"
+            "--site-dir cannot be used with the hook, which checks only what is in git; run it after the build"
         )
     if args.url is None:
         asking.refuse_without_address(args, "--url", "pages")
@@ -168,16 +178,16 @@ def _refuse_clashes(args: Namespace) -> None:
     if not checks_live_file(args):
         if args.environment is not None:
             raise InputError(
-                "--environment is for --url or --response; a source is checked in each environment"
+                "--environment is for --url or --response; a repository is checked in every environment"
             )
         return
     if args.url is not None and args.response is not None:
-        raise InputError("--url does not go with --response; give one of them")
+        raise InputError("--url cannot be used with --response; give one of them")
     live = "--response" if args.url is None else "--url"
     for name in ("site_dir", "pre_commit", "base", "new_only", "fix", "unsafe_fixes", "diff"):
         if getattr(args, name) not in (None, False):
             option = "--" + name.replace("_", "-")
-            raise InputError(f"{option} does not go with {live}, which checks the live file as it is")
+            raise InputError(f"{option} cannot be used with {live}, which checks the live file as it is")
 
 
 def checks_live_file(args: Namespace) -> bool:

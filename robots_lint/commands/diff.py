@@ -36,13 +36,13 @@ _EPILOG = """examples:
   robots-lint diff --base main
   robots-lint diff --base main --urls search-console-export.zip
 
-Exit status: 0 means the same, 1 differs or undecided, 2 bad usage or input."""
+Exit status: 0 no change, 1 a change or cannot tell, 2 bad usage or input."""
 
 
 def main(argv: list[str]) -> int:
     parser = Parser("diff", "Show which crawlers gain or lose which URLs, and why.", _EPILOG, _USAGE)
     parser.add_argument(
-        "paths", nargs="*", metavar="PATH", help="two files or addresses; with --base, files or folders"
+        "paths", nargs="*", metavar="PATH", help="two files or URLs; with --base, files or folders"
     )
     parser.add_argument("--base", metavar="REF", help="compare the working tree with this commit")
     parser.add_argument(
@@ -50,12 +50,12 @@ def main(argv: list[str]) -> int:
         action="append",
         default=[],
         metavar="LIST",
-        help="count what each change hits in a Search Console export, an access log, a sitemap, a feed "
+        help="count the URLs that each change affects in a Search Console export, an access log, a sitemap, a feed "
         "or a list of URLs; repeatable",
     )
-    parser.add_argument("--column", metavar="TITLE", help="the URL column of a table")
+    parser.add_argument("--column", metavar="TITLE", help="the title of the URL column in a CSV list")
     parser.add_argument(
-        "--site-dir", metavar="DIR", help="count the pages of a built site that each change hits"
+        "--site-dir", metavar="DIR", help="count the pages of a built site that each change affects"
     )
     asking.add_options(parser)
     parser.add_environment("default: production; with --base, each environment")

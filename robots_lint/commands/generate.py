@@ -31,7 +31,7 @@ from robots_lint.urls.reading import read_urls
 
 _DEFAULT_FILE = "User-agent: *\nDisallow: /admin\n"
 
-_EPILOG = """Options count in order: a rule belongs to the --agent options before it, or to "*".
+_EPILOG = """Order matters: a rule belongs to the --agent options before it, or to "*".
 
 example:
   robots-lint generate --agent '*' --disallow /admin --allow /admin/help \\
@@ -69,7 +69,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     )
     add = parser.add_argument
     for option, field, metavar, job in (
-        ("--agent", _AGENT, "AGENT", "start a group for a token, * or a set such as @ai-training"),
+        ("--agent", _AGENT, "AGENT", "start a group for a crawler, * or a set such as @ai-training"),
         ("--disallow", "Disallow", "PATH", "block a path"),
         ("--allow", "Allow", "PATH", "allow a path"),
         ("--sitemap", _SITEMAP, "URL", "list a sitemap"),
@@ -88,7 +88,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         "--for",
         dest="target",
         metavar="PATH",
-        help="take the expectations that cover this file; default: --output",
+        help="use the expectations that cover this file; default: --output",
     )
     add(
         "--reasons",
@@ -96,7 +96,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         help="add each expectation's reason as a comment; the file is public",
     )
     parser.add_environment(
-        "take the expectations for this one; default: production, or what the file's name says"
+        "use this environment's expectations; default: production, or what the file's name says"
     )
     parser.add_config()
     add("--output", "-o", metavar="FILE", help="write here instead of to standard output")

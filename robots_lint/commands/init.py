@@ -48,10 +48,10 @@ def main(argv: list[str]) -> int:
     parser = Parser(
         "init",
         f"Write a short robots-lint.toml and {LOCK_NAME}, and print the set-up for the hook and CI.",
-        "Where nothing answers /robots.txt, a file that blocks nothing is written too.",
+        "If the site has no robots.txt, it also writes one that blocks nothing.",
     )
     parser.add_argument(
-        "--force", action="store_true", help='record the sites anew, and add guard = "strict"'
+        "--force", action="store_true", help='rewrite robots-lint.lock, and add guard = "strict"'
     )
     force = parser.parse_args(argv).force
     snapshot = checkout()
@@ -100,14 +100,14 @@ def _where_it_comes_from(source: Source, is_site: bool) -> Iterator[str]:
         yield f"  what crawlers get is not known: {doubt.reason}; {doubt.advice_for(PRODUCTION)}"
     elif rules_differ(production):
         branch = next((variant for variant in production if not is_closed(variant.robots)), production[0])
-        yield "  which branch production takes is not known, so the lock holds each of them."
+        yield "  which branch production takes is not known, so robots-lint.lock records each of them."
         yield f"  If it is the one for {branch.when}, add this to the config:"
         yield from (
             f"    {line}"
             for line in ("[environments.production]", *(branch.settings or {}).get(PRODUCTION, ()))
         )
     elif is_closed(production[0].robots) and not is_for_staging(source):
-        yield "  warning: it closes the site to search engines, and the lock records that as meant"
+        yield "  warning: it closes the site to search engines, and robots-lint.lock records that as intended"
 
 
 def _path_for_a_first_file(project: Project) -> str | None:
@@ -130,7 +130,7 @@ def _path_for_a_first_file(project: Project) -> str | None:
     if snapshot.has(path):
         console.say(f"cannot see /robots.txt, as git ignores {shown(path)}; {_CANNOT_SEE}")
     elif makers:
-        console.say(f"cannot see /robots.txt: {join(makers, last='or')} may make it; {_CANNOT_SEE}")
+        console.say(f"cannot see /robots.txt: {join(makers, last='or')} can make it; {_CANNOT_SEE}")
     elif folder is None:
         console.say(
             "found no robots.txt, and cannot tell which folder is served; add one, and run `robots-lint accept`"
@@ -142,7 +142,7 @@ def _path_for_a_first_file(project: Project) -> str | None:
         )
     else:
         snapshot.confine(path, project.configs.root)
-        console.say(f"nothing answers /robots.txt yet, so {shown(path)} will, and it blocks nothing")
+        console.say(f"nothing answers /robots.txt yet, so {shown(path)} is created, and blocks nothing")
         return path
     return None
 
@@ -201,7 +201,7 @@ def _with_the_guard(project: Project, config: Config, force: bool) -> list[Outpu
         console.say(f"kept {config.label}")
     elif not force or os.path.basename(config.path) == PYPROJECT or not data[:1].isascii() or b"\0" in data:
         console.say(
-            f'kept {config.label}; to have every change accepted, add guard = "strict" at the top of its keys'
+            f'kept {config.label}; to make every change need `robots-lint accept`, add guard = "strict" at its top'
         )
     else:
         # A schema comment counts only on the first line.

@@ -19,7 +19,7 @@ from robots_lint.sources.loading import read_source
 if TYPE_CHECKING:
     from robots_lint.live.client import Client
 
-FILE_HELP = "a robots.txt, its source, a site's http address, or - for standard input"
+FILE_HELP = "a robots.txt, the code that makes it, a site's URL, or - for standard input"
 
 
 class NamedRobots(NamedTuple):

@@ -28,14 +28,14 @@ def build_parser() -> Parser:
         action="append",
         default=[],
         metavar="FILE",
-        help="an operator's address list under its published name, or CRAWLER=FILE; repeatable",
+        help="a crawler's published IP ranges, such as bingbot.json, or CRAWLER=FILE; repeatable",
     )
     add(
         "--trusted-proxy",
         action="append",
         default=[],
         metavar="NETWORK",
-        help="believe the forwarded address behind this proxy or CDN, as behind private addresses; repeatable",
+        help="trust X-Forwarded-For from this proxy or CDN, as from private addresses; repeatable",
     )
     add(
         "--log-format",
@@ -44,7 +44,11 @@ def build_parser() -> Parser:
         metavar="FORMAT",
         help="the log_format from nginx.conf, if the log's format is not detected; repeatable",
     )
-    add("--robots", metavar="PATH", help="the site's robots.txt or its source; default: the project's one")
+    add(
+        "--robots",
+        metavar="PATH",
+        help="the site's robots.txt or the code that makes it; default: the repository's",
+    )
     add("--host", metavar="NAME", help="leave out requests for other hosts; default: the config's site")
     parser.add_config()
     parser.add_levels()

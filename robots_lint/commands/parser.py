@@ -35,9 +35,11 @@ class Parser(argparse.ArgumentParser):
         raise InputError(message + (hint or f"; see `{self.prog} --help`"))
 
     def add_config(self) -> None:
-        self.add_argument("--config", metavar="FILE", help="use this config alone")
+        self.add_argument("--config", metavar="FILE", help="use only this config file")
 
-    def add_environment(self, job: str = "production (the default), staging, or one of the config's") -> None:
+    def add_environment(
+        self, job: str = "production (the default), staging, or one named in the config"
+    ) -> None:
         self.add_argument("--environment", metavar="NAME", help=job)
 
     def add_levels(self) -> None:
@@ -58,7 +60,7 @@ class Parser(argparse.ArgumentParser):
             choices=("auto", *FORMATS),
             default="auto",
             metavar="FORMAT",
-            help=f"{', '.join(FORMATS)}; default: auto, which is github on GitHub Actions and else text",
+            help=f"{', '.join(FORMATS)}; default: auto, which is github on GitHub Actions and text elsewhere",
         )
 
     def add_colour(self) -> None:

@@ -52,7 +52,7 @@ def _as_in(target: Target, name: str | None) -> _Shown:
     environment = name and find_environment(name, target.setup.environments)
     serving = source.serving.in_environment(environment)
     if target.is_sample and not serving.lost:
-        serving = Serving(reason="it is in a folder of samples or tests")
+        serving = Serving(reason="it is in a folder of examples or tests")
     source = source._replace(serving=serving)
     if not serving.is_made:
         return source, []

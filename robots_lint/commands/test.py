@@ -33,14 +33,20 @@ _ALWAYS_ALLOWED = ": robots.txt itself is always allowed"
 
 
 def main(argv: list[str]) -> int:
-    parser = Parser("test", "Say whether a crawler may fetch a URL, and which line decides.", _EPILOG)
+    parser = Parser("test", "Say whether a crawler can fetch a URL, and which line decides.", _EPILOG)
     add = parser.add_argument
     add("file", metavar="FILE", help=FILE_HELP)
-    add("url", nargs="*", default=[], metavar="URL", help="a path or a full URL; * is an ordinary character")
+    add(
+        "url",
+        nargs="*",
+        default=[],
+        metavar="URL",
+        help="a path or an absolute URL; * is an ordinary character",
+    )
     add(
         "--agent",
         action="append",
-        help="a token, a User-Agent header or a set; repeatable; default: Googlebot",
+        help="a crawler's name, a User-Agent header, or a set such as @search; repeatable; default: Googlebot",
     )
     add(
         "--urls",
@@ -49,7 +55,7 @@ def main(argv: list[str]) -> int:
         metavar="LIST",
         help="a sitemap, a feed, a list of URLs, a CSV or Search Console export, or an access log",
     )
-    add("--column", metavar="TITLE", help="the URL column of a table")
+    add("--column", metavar="TITLE", help="the title of the URL column in a CSV list")
     asking.add_options(parser)
     parser.add_environment()
     parser.add_config()

@@ -161,7 +161,7 @@ class Config:
     def _baseline(self, value: Value, claims: list[Claim]) -> Baseline:
         if not all(claim.allowed and claim.glob for claim in claims):
             raise value.error(
-                f'{quote(_BASELINE)} goes with "allowed" alone; give the other claims their own table'
+                f'{quote(_BASELINE)} works only with "allowed"; move the other keys to their own table'
             )
         path, data = self._read(value)
         robots = RobotsFile(encode(to_text(data, shown(path))))
@@ -219,9 +219,9 @@ class Config:
         table = value.table(EXPECT_KEYS, KEYS)
         for key in (*CLAIM_KEYS, "files"):
             if key in table and table[key].data == []:
-                raise table[key].error(f"{quote(key)} is empty, so it claims nothing")
+                raise table[key].error(f"{quote(key)} is empty, so it checks nothing")
         if not any(key in table for key in CLAIM_KEYS):
-            raise value.error(f"this expectation claims nothing; give it {join(CLAIM_KEYS, 5, 'or')}")
+            raise value.error(f"this expectation checks nothing; give it {join(CLAIM_KEYS, 5, 'or')}")
         exceptions = []
         for item in _items(table.get("except")):
             with item:
@@ -244,7 +244,7 @@ class Config:
             agents = parse_agents(["*"], {})
         else:
             raise value.error(
-                'this expectation names no crawler; add agent = "*" or a token such as "Googlebot"'
+                'this expectation names no crawler; add agent = "*" or a name such as "Googlebot"'
             )
         reason = table["reason"].text() if "reason" in table and table["reason"].data != "" else ""
         origin = table.get("agent", value).origin

@@ -73,7 +73,9 @@ def _moved_with_their_site(before: Project, after: Project) -> dict[str, Target]
 def _lost_file(after: Project, old: Target, place: Place) -> Problem:
     path = old.source.path
     verb = "switches off" if after.snapshot.has(path) else "moves or removes"
-    advice = "restore it; if it is meant to go, list it under `exclude`, or give the expectation `files`"
+    advice = (
+        "restore it; if the removal is intended, list it under `exclude`, or give the expectation `files`"
+    )
     if os.path.isfile(path):
         advice = after.snapshot.why_absent(path) or advice
     return Problem(place, f"this change {verb} {old.source.label}, which an expectation covers", advice)
@@ -176,7 +178,7 @@ def expectation_removed(change: ProjectChange) -> Iterator[Problem]:
         yield Problem(
             Place(config.label),
             f"this change {verb} {what}: {join(list(map(quote, sentences)), most=3)}",
-            "nothing to do if this is meant; otherwise restore the config, or robots.txt can break them unseen",
+            "nothing to do if this is intended; otherwise restore the config, as they are no longer checked",
         )
 
 

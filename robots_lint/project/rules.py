@@ -130,7 +130,7 @@ def _uncovered(project: Project) -> Iterator[Problem]:
         first.setdefault((config, glob.text), glob)
     for (config, _), glob in first.items():
         if project.request.has_response:
-            advice = f"if the response stands for it, add {glob.text} to the command"
+            advice = f"if the response is that file's, add {glob.text} to the command"
         elif not glob.rest and (why := project.snapshot.why_absent(glob.base)):
             advice = why
         else:
@@ -141,7 +141,7 @@ def _uncovered(project: Project) -> Iterator[Problem]:
         what = f"this expectation and {more:,} more" if more else "this expectation"
         yield Problem(
             config.expectations[config.unscoped[0]].origin.place,
-            f"there is no robots.txt for {what}, and without one crawlers may fetch everything",
+            f"there is no robots.txt for {what}, and without one crawlers can fetch everything",
             _how_to_restore(project, config),
         )
     for config, why in gaps.unbuilt:
@@ -153,5 +153,5 @@ def _uncovered(project: Project) -> Iterator[Problem]:
 def _how_to_restore(project: Project, config: Config) -> str:
     for target in project.targets.values():
         if target.config is config and target.source.serving.is_live and not target.assignments:
-            return f"if {target.source.label} takes its place, name that under `files`; else {_RESTORE}"
+            return f"if {target.source.label} replaces it, name that under `files`; otherwise {_RESTORE}"
     return _RESTORE

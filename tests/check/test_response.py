@@ -215,7 +215,7 @@ def test_a_staging_file(repo):
 
 def test_no_source(project):
     assert said(live(project, answer(CLOSED))) == [(6, "blocks-everything")]
-    assert "compared with none" in live(project, answer())["notes"][0]
+    assert "nothing to compare the live file with" in live(project, answer())["notes"][0]
     assert live(project, answer(), "--rule=served-differs=off")["notes"] == []
     project.write("robots-lint.toml", EXPECT_ADMIN)
     report = live(project, answer(), "robots-lint.toml", "--expect=/ must be allowed for Bingbot")
@@ -287,4 +287,4 @@ def test_a_response_without_the_option(site):
 
 @pytest.mark.parametrize("option", ["--fix", "--diff", "--base=HEAD", "--new-only", "--pre-commit"])
 def test_options_that_do_not_suit_a_response(project, option):
-    assert "does not go with --response" in project.error("--response=-", option)
+    assert "cannot be used with --response" in project.error("--response=-", option)

@@ -89,8 +89,8 @@ def test_a_site_that_is_not_built_never_passes(repo, files, why):
 def test_misuse(site):
     assert "is empty" in site.error("--site-dir=")
     assert "nothing is fetched" in site.error("--site-dir=https://example.com")
-    assert "does not go with the hook" in site.error("--site-dir=dist", "--pre-commit")
-    assert "does not go with --response" in site.error("--site-dir=dist", "--response=-")
+    assert "cannot be used with the hook" in site.error("--site-dir=dist", "--pre-commit")
+    assert "cannot be used with --response" in site.error("--site-dir=dist", "--response=-")
 
 
 def test_the_hook_never_reads_the_folder(site):

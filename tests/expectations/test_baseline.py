@@ -43,7 +43,7 @@ def test_the_baseline_is_part_of_the_config(repo):
         (BASELINE, None, "cannot read old.baseline"),
         (BASELINE, "", "must be a robots.txt"),
         (BASELINE, group(["Disallow: /"]), "leaves something open"),
-        (BASELINE.replace("allowed", "blocked", 1), group(SMALL), 'goes with "allowed" alone'),
+        (BASELINE.replace("allowed", "blocked", 1), group(SMALL), 'works only with "allowed"'),
         (BASELINE.replace("old.", "../old."), None, "outside the project"),
         (BASELINE.replace("old.", "https://a.com/"), None, "nothing is fetched"),
     ],

@@ -126,7 +126,7 @@ def test_a_loss_that_is_committed_already_can_be_accepted(repo):
     assert repo.run("--base=HEAD~").code == 1
     repo.accept("b/robots.txt")
     assert repo.run("--base=HEAD~").code == 0
-    assert "is no site's robots.txt" in repo.error("accept", "c/robots.txt")
+    assert "is not a site's robots.txt" in repo.error("accept", "c/robots.txt")
 
 
 def test_a_run_on_one_site_does_not_miss_the_others(two_sites):
@@ -289,7 +289,7 @@ def test_to_rebuild_one_site_s_part_keeps_the_others(two_sites):
 def test_what_cannot_be_accepted(site):
     site.lay({"README.md": "# Hello", FILE: f"<<<<<<< HEAD\n{LIVE}=======\n{CLOSED}>>>>>>> other\n"})
     assert "public/robots.txt has a merge conflict" in site.error("accept")
-    assert "is no site's robots.txt" in site.error("accept", "README.md")
+    assert "is not a site's robots.txt" in site.error("accept", "README.md")
     assert not (site.path / LOCK).exists()
 
 

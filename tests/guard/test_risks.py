@@ -297,7 +297,7 @@ def test_without_the_base_the_lock_serves_and_without_either_a_closed_site_is_an
     site.accept()
     site.write("public/robots.txt", LIVE + "Disallow: /*?\n")
     result = site.run("--base=gone")
-    assert result.code == 1 and "robots-lint.lock serves in its place" in result.out
+    assert result.code == 1 and "robots-lint.lock is used instead" in result.out
     site.lay({"robots-lint.lock": None, "public/robots.txt": CLOSED})
     assert [rule for _, _, rule in site.findings("--base=gone")] == ["base-not-found", "risky-change"]
     site.write("robots-lint.toml", 'expect = ["/* must be blocked for *"]')

@@ -198,7 +198,7 @@ def test_a_repository_with_several_sites(project, serve):
     [
         ("--url=URL --response=-", "give one of them"),
         *(
-            (f"--url=URL {option}", "does not go with --url")
+            (f"--url=URL {option}", "cannot be used with --url")
             for option in ("--fix", "--pre-commit", "--site-dir=a")
         ),
         *((option, "give --url") for option in ("--wait=1", "--pages=0", "--header=a:b")),

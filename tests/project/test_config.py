@@ -93,7 +93,7 @@ def test_a_full_config_however_it_is_saved(site, save):
         ("[agents]\na = []", 2, "empty"),
         ("[agents]\na = '@b'\nb = '@a'", 2, "contains itself"),
         ("[[expect]]\nblocked = '/a'", 1, "names no crawler"),
-        ("[[expect]]\nagent = '*'\nallowed = '/'\n[[expect]]\nagent = '*'", 4, "claims nothing"),
+        ("[[expect]]\nagent = '*'\nallowed = '/'\n[[expect]]\nagent = '*'", 4, "checks nothing"),
         ("[[expect]]\nagent = '*'\nallowed = '/'\nblocked = []", 4, "empty"),
         ("[[expect]]\nagent = []\nallowed = '/'", 2, "empty"),
         ("[[expect]]\nagent = ['*', '!@default']\nallowed = '/'", 2, "leaves no crawler"),

@@ -161,7 +161,7 @@ def test_a_named_file_outside_git_has_no_project_to_search(project):
 
 def test_a_sample_never_stands_in_for_the_site(project):
     project.write("examples/a/robots.txt", CLOSED_ADMIN)
-    assert "examples/a/robots.txt looks like a backup, a sample" in project.error(EXPECT)
+    assert "examples/a/robots.txt looks like a backup, an example" in project.error(EXPECT)
     assert project.findings(EXPECT, "examples/a/robots.txt") == project.findings(EXPECT, "examples") == []
     assert project.lay({"robots-lint.toml": CONFIG}).findings() == [("robots-lint.toml", 1, "missing-file")]
     assert project.lay({"robots-lint.toml": CONFIG + 'files = "examples/*/robots.txt"'}).findings() == []

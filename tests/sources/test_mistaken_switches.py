@@ -206,7 +206,7 @@ def test_a_source_that_takes_a_named_files_place_is_pointed_out(project):
         program("true")
         | {"robots-lint.toml": "expect = [{files = 'public/robots.txt', agent = '*', allowed = '/'}]"}
     )
-    assert "if app/robots.ts takes its place" in project.run().out
+    assert "if app/robots.ts replaces it" in project.run().out
 
 
 @pytest.mark.parametrize(
