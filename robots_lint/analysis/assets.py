@@ -63,6 +63,7 @@ _CMS_FOLDERS = (
         },
     ),
     _Cms("apps libs bin crx content/dam system", {"etc": ("clientlibs/app.js", "designs/app.css")}),  # Adobe
+    _Cms("downloader pkginfo catalogsearch shell app", {"skin": _BOTH, "pub/static": _BOTH}),  # Magento
     _Cms(  # Joomla, whose makers still block /components/, /modules/ and /plugins/
         "administrator components installation language cli",
         {
@@ -81,7 +82,7 @@ def blocked_assets(rules: RuleSet) -> Iterator[tuple[PathRule, list[str]]]:
     for system in _CMS_FOLDERS:
         if len(present.intersection(system.marks.split())) >= _MARKS_NEEDED:
             folders |= system.folders
-    is_wordpress = any("/wp-" in rule.pattern for rule in rules.rules)
+    is_wordpress = any("/wp-" in rule.pattern or VERSION_QUERY in rule.pattern for rule in rules.rules)
     for blocking, core in cores.items():
         if is_wordpress and (urls := _hit_by_version(rules, blocking)):
             yield blocking, urls

@@ -6,13 +6,7 @@ from typing import NamedTuple
 
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.proofs import mean_the_same
-from robots_lint.engine.advice import (
-    Advice,
-    Edit,
-    Fix,
-    rewrite,
-    spell,
-)
+from robots_lint.engine.advice import Advice, Edit, Fix, rewrite, spell
 from robots_lint.engine.findings import ERROR, WARNING
 from robots_lint.engine.problem import Problem
 from robots_lint.engine.registry import rule

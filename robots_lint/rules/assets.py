@@ -7,12 +7,7 @@ from collections.abc import Iterator
 
 from robots_lint.analysis.assets import VERSION_QUERY, blocked_assets, kinds_of
 from robots_lint.analysis.proofs import blocks_site
-from robots_lint.engine.advice import (
-    AddRule,
-    Advice,
-    RemoveRule,
-    only_opens,
-)
+from robots_lint.engine.advice import AddRule, Advice, RemoveRule, only_opens
 from robots_lint.engine.findings import WARNING
 from robots_lint.engine.problem import Problem
 from robots_lint.engine.registry import rule
@@ -24,7 +19,7 @@ from robots_lint.protocol.urls import same_host, split_url, web_host
 from robots_lint.text import decode, quote
 
 # Folders that hold a site's fonts and images too.
-_OPENINGS = {"/_next": ("/_next/static/", "/_next/image")}
+_OPENINGS = {"/_next": ["/_next/static/", "/_next/image"]}
 
 
 @rule(
@@ -39,9 +34,9 @@ def blocks_assets(file: RobotsText) -> Iterator[Problem]:
 
     Google renders pages as a browser does. Without their CSS and JavaScript it can see a broken or empty
     page, and rank that. The check goes by the usual folder names, including those of Next.js, WordPress,
-    Drupal, Joomla, TYPO3, Adobe Experience Manager and ASP.NET. On WordPress it also reports a rule for query
-    strings that blocks `style.css?ver=6`. It is a notice where Allow lines open scripts or styles in other
-    folders. Use `--site-dir` to check the files that your pages really load.
+    Drupal, Joomla, Magento, TYPO3, Adobe Experience Manager and ASP.NET. On WordPress it also reports a rule
+    for query strings that blocks `style.css?ver=6`. It is a notice where Allow lines open scripts or styles in
+    other folders. Use `--site-dir` or `--url` to check the files that your pages really load.
     """
     rules = file.robots.rules_for("Googlebot")
     if blocks_site(rules):
@@ -63,21 +58,24 @@ def blocks_assets(file: RobotsText) -> Iterator[Problem]:
             and not any(rule.allow and matches(rule.pieces, urls[0]) for rule in rules.near(urls[0])),
             merge_key="assets",
             facts=[(blocking.pattern, "")],
-            options=[_reopening(file, blocking, urls)],
+            options=[_reopening(blocking, urls)],
         )
 
 
-def _reopening(file: RobotsText, blocking: PathRule, urls: list[str]) -> Advice:
-    folder = blocking.pattern.rstrip("*")
+def _reopening(blocking: PathRule, urls: list[str]) -> Advice:
+    """A rule is removed only if it blocks nothing but scripts or styles."""
+    folder = blocking.pattern.rstrip("/*")
+    paths = [url.partition("?")[0] for url in urls]
+    extensions = dict.fromkeys(os.path.splitext(path)[1] for path in paths)
     if VERSION_QUERY in urls[0] and "wp-" not in folder:
-        versioned = [f"/*.{extension}{VERSION_QUERY}" for extension in ("css", "js")]
-        return Advice("", AddRule("Allow", versioned, blocking.line), may_change=only_opens)
-    if "*" in folder or folder.endswith("$") or ".axd" in folder:
+        patterns = [f"/*{extension}{VERSION_QUERY}" for extension in extensions]
+    elif ".axd" in extensions and "*" in folder:
+        patterns = paths
+    elif any(extension in folder for extension in extensions):
         return Advice("", RemoveRule(blocking.line), may_change=only_opens)
-    folder = folder.rstrip("/")
-    start = folder + "/" if urls[0].startswith(folder + "/") else folder
-    by_extension = (f"{start}*{os.path.splitext(url.partition('?')[0])[1]}" for url in urls)
-    patterns = list(dict.fromkeys(_OPENINGS.get(folder, by_extension)))
+    else:
+        start = folder if folder.endswith("-") else folder + "/"
+        patterns = _OPENINGS.get(folder) or [f"{start}*{extension}" for extension in extensions]
     return Advice("", AddRule("Allow", patterns, blocking.line), may_change=only_opens)
 
 

@@ -21,10 +21,10 @@ from robots_lint.sources.names import is_in_staging_folder, says_not_live
 from robots_lint.text import join, quote
 
 GOOD = "User-agent: *\nDisallow: /admin"
-# What a closed site often leaves open: single files, wildcards, and paths for machines.
+# What a closed site often leaves open: single files and pages, wildcards, sign-in, and paths for machines.
 _NO_SECTION = (
-    r"(?i)\.\w{1,11}[?*$]*$|^[/*]*(?:[^\w/*%~@]|_|$)"
-    r"|^/(?:api|og|images?|img|fonts?)\b|sitemap|favicon|robots|health"
+    r"(?i)\.\w{1,11}[?*$]*$|^[^*]*\$$|^[/*]*(?:[^\w/*%~@]|_|$)|sitemap|favicon|robots|health|site-association"
+    r"|^/(?:api|og|images?|img|icons?|fonts?|uploads|feeds?|rss|atom|status|ping|log-?in|sign-?in|o?auth)\b"
 )
 
 
@@ -175,6 +175,8 @@ def overridden_rule(file: RobotsText) -> Iterator[Problem]:
         winner = rules.decide(url)
         if winner is None or _is_plain_conflict(dead, rules):
             continue
+        if rules is file.robots.rules_for("Googlebot") and winner is closing_rule(rules):
+            continue  # blocks-everything reports it
         example = natural_url(url, lambda candidate: rules.decide(candidate) is winner)  # noqa: B023 - called at once
         if winner.is_implied:
             reason = f"also counts as {quote('Allow: ' + winner.pattern)}"

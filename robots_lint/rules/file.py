@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator
 
-from robots_lint.engine.advice import (
-    Edit,
-    Fix,
-)
+from robots_lint.engine.advice import Edit, Fix
 from robots_lint.engine.findings import ERROR, NOTICE
 from robots_lint.engine.problem import TOP, Problem
 from robots_lint.engine.registry import EVERYTHING, rule

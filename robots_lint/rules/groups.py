@@ -6,12 +6,7 @@ from itertools import pairwise
 
 from robots_lint.analysis.overlap import regions
 from robots_lint.analysis.proofs import blocks_site
-from robots_lint.engine.advice import (
-    Advice,
-    Edit,
-    Fix,
-    spell,
-)
+from robots_lint.engine.advice import Advice, Edit, Fix, spell
 from robots_lint.engine.findings import ERROR, WARNING
 from robots_lint.engine.problem import Problem
 from robots_lint.engine.registry import rule
@@ -192,8 +187,8 @@ def rule_in_wrong_group(file: RobotsText) -> Iterator[Problem]:
 
     Blank lines, comments and Sitemap lines do not end a group, so a rule that is added at the end of the file
     belongs to the last User-agent line. It is reported where that group already blocks the whole site, where
-    it follows a gap in a group that allows everything, or where it follows a Sitemap line. It is not reported
-    where `*` blocks the path too.
+    it follows a gap in a group that allows everything or only sets a Crawl-delay, or where it follows a Sitemap
+    line. It is not reported where `*` blocks the path too.
     """
     robots = file.robots
     if "*" not in robots.by_token:
@@ -229,18 +224,21 @@ def _is_missed(path_rule: PathRule, shared: RuleSet) -> bool:
 
 def _added_later(file: RobotsText, group: Group) -> list[Line]:
     """The rules that follow what looks like the end of a group."""
-    if len(group.rule_lines) < 2:
+    body = [line for line in group.body if line > group.agents[-1] and line.kind != SITEMAP]
+    if len(body) < 2:
         return []
-    first, *rest = group.rule_lines
     is_last = group is file.robots.groups[-1]
     # In a double-spaced file, a gap means nothing.
-    has_gap = rest[0].number - first.number > first.number - group.agents[-1].number
-    if first.kind == DISALLOW and first.value in _WHOLE_SITE:
-        has_exceptions = any(line.kind == ALLOW for line in rest)
-        return rest if (has_gap or is_last) and not has_exceptions else []
+    spacing = body[0].number - group.agents[-1].number
+    after_gap = next((b for a, b in pairwise(body) if b.number - a.number > spacing), None)
+    above = [line for line in group.rule_lines if after_gap is None or line < after_gap]
+    first = above[0] if above else None
+    if first and first.kind == DISALLOW and first.value in _WHOLE_SITE and (after_gap or is_last):
+        opened = RuleSet(path_rule for path_rule in group.rules if path_rule.allow)
+        return [path_rule.line for path_rule in group.rules if not opened.decide(path_rule.glob)]
     if not is_last:
         return []
-    if has_gap and first.value in (b"", *_WHOLE_SITE):
-        return rest
-    sitemap = next((line for line in group.records if line.kind == SITEMAP and line > first), None)
-    return [line for line in rest if sitemap and line > sitemap]
+    if after_gap and all(line.value in (b"", *_WHOLE_SITE) for line in above):
+        return [line for line in body if line >= after_gap]
+    sitemap = next((line for line in group.records if line.kind == SITEMAP and line > body[0]), None)
+    return [line for line in body if sitemap and line > sitemap]

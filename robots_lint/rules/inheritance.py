@@ -39,6 +39,10 @@ class _Loss(NamedTuple):
     lost: dict[PathRule, str]  # each with a URL that shows it
 
     @property
+    def is_for_special_index(self) -> bool:
+        return all(re.search(_SPECIAL_INDEX, name) for name in self.names)
+
+    @property
     def has_delay(self) -> bool:
         return any(line.name.lower() == b"crawl-delay" for group in self.groups for line in group.records)
 
@@ -59,10 +63,11 @@ def group_drops_rules(file: RobotsText) -> Iterator[Problem]:
 
     Groups do not inherit: a crawler with its own group ignores every rule under `*`. To open a path on
     purpose, add an Allow for it. This is a warning for search and AI crawlers, and for a group that only sets a
-    Crawl-delay. It is a notice where the difference looks deliberate: `*` blocks the home page, a search
-    crawler's group only allows everything, the group repeats at least three and at least half of the rules, it
-    has narrower versions of them, or it is for image, video or news search. Even then, a missing rule for an
-    admin area is a warning. Rules that block a search crawler's scripts, styles or sitemap are never asked for.
+    Crawl-delay. It is a notice where the difference looks deliberate, unless an admin area is left open: `*`
+    blocks the home page, a search crawler's group only allows everything, the group repeats at least three and
+    at least half of the rules, or it has narrower versions of them. For image, video and news search it is a
+    notice, unless the group blocks nothing and leaves an admin area open. Rules that block a search crawler's
+    home page, scripts, styles or sitemap do not count as missing.
     """
     if not file.robots.named:
         return
@@ -73,21 +78,20 @@ def group_drops_rules(file: RobotsText) -> Iterator[Problem]:
     )
     for loss in losses:
         back_offices = {rule: url for rule, url in loss.lost.items() if blocks_back_office(rule)}
-        if not (crawlers.feeds_search_or_ai(loss.names[0]) or _only_slows(loss)):
+        if not _matters(file, loss):
             yield _problem(file, loss, minor=True)
-        elif not _looks_deliberate(file, loss):
-            yield _problem(file, loss, minor=False)
-        elif back_offices:
-            yield _problem(file, loss._replace(lost=back_offices), minor=False)
+        elif _looks_deliberate(file, loss):
+            yield _problem(file, loss._replace(lost=back_offices or loss.lost), minor=not back_offices)
         else:
-            yield _problem(file, loss, minor=True)
+            yield _problem(file, loss, minor=False)
 
 
 def _losses(file: RobotsText, budget: Budget) -> Iterator[_Loss]:
     robots = file.robots
     shared = robots.rules_for(crawlers.DEFAULT)
     blocking = [rule for rule in shared.rules if not rule.allow and rule.line.number not in file.stray]
-    unwanted = {rule for rule, _ in blocked_assets(shared)}
+    # Without the Allow lines, as a crawler with its own group does not get those either.
+    unwanted = {shared.decide("/"), *(rule for rule, _ in blocked_assets(RuleSet(blocking)))}
     unwanted |= {rule for _, _, rule in blocked_sitemaps(file, shared)}
     for_search = [rule for rule in blocking if rule not in unwanted]
     reported = set()
@@ -140,17 +144,19 @@ def _lost(shared: RuleSet, blocking: list[PathRule], own: RuleSet, budget: Budge
     return lost
 
 
-def _only_slows(loss: _Loss) -> bool:
-    """Whoever sets a delay, and blocks nothing, hardly means to open more."""
+def _matters(file: RobotsText, loss: _Loss) -> bool:
+    """Whether it is more than a notice, unless it looks deliberate."""
+    if loss.is_for_special_index and any(not rule.allow for rule in file.robots.rules_of(loss.groups).rules):
+        return False
+    # Someone who sets a delay and no rule does not mean to open more.
+    only_slows = loss.has_delay and not any(group.rule_lines for group in loss.groups)
     is_preview = all(crawlers.purpose_of(name) in ("social", "ads") for name in loss.names)
-    return loss.has_delay and not is_preview and not any(group.rule_lines for group in loss.groups)
+    return crawlers.feeds_search_or_ai(loss.names[0]) or (only_slows and not is_preview)
 
 
 def _looks_deliberate(file: RobotsText, loss: _Loss) -> bool:
     shared, own = file.robots.rules_for(crawlers.DEFAULT), file.robots.rules_of(loss.groups)
-    if not shared.allows("/") or not shared.allows(EVERY_URL):
-        return True
-    if all(re.search(_SPECIAL_INDEX, name) for name in loss.names):
+    if not shared.allows("/") or not shared.allows(EVERY_URL) or loss.is_for_special_index:
         return True
     is_for_ai = any(crawlers.purpose_of(name) in crawlers.AI_PURPOSES for name in loss.names)
     has_rules = any(group.rule_lines for group in loss.groups)
@@ -178,9 +184,11 @@ def _problem(file: RobotsText, loss: _Loss, *, minor: bool) -> Problem:
         cause = f"{names[0]} has its own group, so it ignores"
     else:
         cause = f"{names[0]} obeys the group for {quote(heading.value)}, so it ignores"
+    total = len({rule.line for rule in robots.rules_for(crawlers.DEFAULT).rules})
+    rules = "rule" if total == 1 else count(total, "rule")
     problem = Problem(
         heading.span,
-        f'{cause} {count(len(lost), "rule")} under "User-agent: *" and can crawl {shorten(lost[first], 60)}',
+        f'{cause} the {rules} under "User-agent: *" and can crawl {shorten(lost[first], 60)}',
         related=file.related(first.line, "blocked for other crawlers"),
         minor=minor,
         merge_key=("inheritance", *(rule.line.number for rule in lost if not minor)),
@@ -209,7 +217,7 @@ def _with_advice(problem: Problem, file: RobotsText, loss: _Loss) -> Problem:
         return problem._replace(
             help='copy the rules for admin areas from "*" into this group, with their Allow lines'
         )
-    advice = 'copy the rules from "*" into this group'
+    advice = 'copy into this group the rules from "*" that should also apply to it'
     if is_for_search and any(map(may_block_assets, shared.rules)):
-        advice += ", except any that block scripts or styles"
+        advice += ", but none that block scripts or styles"
     return problem._replace(help=advice)

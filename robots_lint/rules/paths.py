@@ -5,11 +5,7 @@ from collections.abc import Iterator
 
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.proofs import can_anchor
-from robots_lint.engine.advice import (
-    Edit,
-    Fix,
-    rewrite,
-)
+from robots_lint.engine.advice import Edit, Fix, rewrite
 from robots_lint.engine.findings import ERROR, NOTICE, OFF, WARNING
 from robots_lint.engine.problem import Problem
 from robots_lint.engine.registry import EVERYTHING, HABIT, rule
@@ -25,13 +21,15 @@ _REGEX = (
     rb"|\(\.[*+]\)|/\.\+"
 )
 _HOST = rb"(?i)https?://[^/?]*|www\.[^/?]*|[a-z0-9.-]+\.(?:com|org|net|gov|edu|(?!js|do|py)[a-z]{2})(?=/)|\.{1,2}(?=/)"
-# A host with no path: `preview.example.com`, `*.example.co.uk`, `beta.*/`.
+# A host with no path: `preview.example.com`, `*.example.co.uk`, `localhost:3000`, `10.0.0.1`, `beta.*/`.
 _HOST_ALONE = (
-    rb"(?i)(?:\*?\.)?(?:[\w-]+\.)+(?:com|org|net|gov|edu|info|biz|io|co|dev|app|ai|xyz|cloud|site|tech|(?:com?|org)\.\w\w)(?::\d+)?/?\*?"
-    rb"|(?:[\w-]+\.){2,}(?!js|do|py|gz|md|ts|pl|sh|db|rb)[a-z]{2}/?\*?"
-    rb"|(?:[\w-]+\.)+\*/\*?|(?:www|beta|dev|test|staging|preview|canary)\.\*"
+    rb"(?i)(?:https?://(?=\*))?(?:\*?\.)?(?:(?:[\w-]+\.)+(?:com|org|net|gov|edu|info|biz|dev|app|xyz|cloud|site|tech"
+    rb"|online|store|shop|blog|club|live|local|(?!js|do|py|gz|md|ts|pl|sh|db|rb|cs|ps|rs|cf)[a-z]{2})"
+    rb"|localhost|\d+(?:\.\d+){3})(?::\d+)?/?\*?"
+    rb"|(?:[\w-]+\.)+\*/\*?|(?:www|beta|dev|test|staging|preview|canary|[\w-]+\.[\w-]+)\.\*"
 )
 _NO_PATHS = (b"/all", b"/none", b"/everything", b"/nothing", b"/yes", b"/no", b"/true", b"/false")
+_CUT_AS_MEANT = rb"(?i)/search[\w.-]*/?#|\w/?#\.?(?=[a-z]*\d)[a-z\d]{8,}\s*$"
 _SENSITIVE = (
     rb"(?i)/\.(?:env|git|svn|htpasswd|ssh|aws)\b|\.(?:sql|bak|dump|sqlite3?|pem)(?![a-z])"
     rb"|[/_-](?:backups?|dumps?|secrets?|credentials)(?![a-z])"
@@ -85,10 +83,9 @@ def path_missing_slash(file: RobotsText) -> Iterator[Problem]:
 
 
 def _is_idle_allow(file: RobotsText, line: Line) -> bool:
-    """`Allow: .js` is pasted as a precaution, whether or not a rule blocks scripts."""
-    if line.kind != ALLOW or line.value.rstrip(b"*$") not in (b".js", b".css"):
-        return False
-    return not file.may_block_assets
+    """`Allow: .js` is pasted as a precaution, whether or not a rule blocks such files."""
+    is_extension = re.fullmatch(rb"\.\w{2,5}[*$]?", line.value) is not None
+    return line.kind == ALLOW and is_extension and not file.may_block_assets
 
 
 def _adding_slash(line: Line, meant: bytes) -> tuple[str, Fix | None]:
@@ -193,7 +190,7 @@ def comment_in_path(file: RobotsText) -> Iterator[Problem]:
 
     `#` starts a comment anywhere on a line, so `Disallow: /#/private` means `Disallow: /`. Crawlers never
     send the part of a URL after `#`, so no rule can match it. It is a notice where other rules already cover
-    the shorter path.
+    the shorter path, where that is a search page, and where a tracking code was pasted with the URL.
     """
     data = file.robots.literal
     for line in file.paths:
@@ -205,7 +202,8 @@ def comment_in_path(file: RobotsText) -> Iterator[Problem]:
                 (line.content_end, line.content_end + 1 + len(b"".join(rest.split()[:1]))),
                 f'"#" starts a comment, so crawlers read this rule as {quote(file.content(line))}',
                 'remove the line unless you want that shorter rule; no rule can match what follows "#"',
-                minor=file.holds_anyway(line, line.kind == ALLOW, line.value),
+                minor=re.search(_CUT_AS_MEANT, line.value + b"#" + rest) is not None
+                or file.holds_anyway(line, line.kind == ALLOW, line.value),
                 merge_key="fragment",
             )
 
@@ -243,10 +241,13 @@ def misplaced_dollar(file: RobotsText) -> Iterator[Problem]:
     for line in file.paths:
         if (index := line.value.find(b"$", 0, -1)) >= 0:
             start = line.value_span[0] + index
+            advice = 'remove the "$" unless the URL has one there'
+            if not re.search(rb"\w", line.value[index:]):
+                advice = f"write {in_full(line.value[: index + 1])} if the URL ends there"
             yield Problem(
                 (start, start + 1),
                 f'"$" is special only as the last character, so {quote(line.value, 60)} needs a "$" in the URL',
-                'remove the "$" unless the URL has one there',
+                advice,
                 minor=re.search(rb"\$[^\w({]", line.value) is None,
                 merge_key="dollar",
             )

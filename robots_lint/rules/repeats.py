@@ -3,10 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from robots_lint.engine.advice import (
-    Edit,
-    Fix,
-)
+from robots_lint.engine.advice import Edit, Fix
 from robots_lint.engine.findings import NOTICE, WARNING
 from robots_lint.engine.problem import Problem
 from robots_lint.engine.registry import rule

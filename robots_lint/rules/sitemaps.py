@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from robots_lint.engine.advice import (
-    spell,
-)
+from robots_lint.engine.advice import spell
 from robots_lint.engine.findings import ERROR, OFF, WARNING
 from robots_lint.engine.problem import TOP, Problem
 from robots_lint.engine.registry import EVERYTHING, HABIT, rule
@@ -16,14 +14,18 @@ from robots_lint.text import decode, in_full, quote
 
 GOOD = "Sitemap: https://example.com/sitemap.xml"
 _SOME_SITE = "https://example.com"
+_MOST_COMPARED = 100
 
 
 @rule("invalid-sitemap", ERROR, bad="Sitemap: /sitemap.xml", good=GOOD, hides=EVERYTHING, merges_from=HABIT)
 def invalid_sitemap(file: RobotsText) -> Iterator[Problem]:
     """A sitemap is not an absolute `http://` or `https://` URL.
 
-    Crawlers do not resolve a relative URL here, so they never fetch the sitemap.
+    Crawlers do not resolve a relative URL here, so they never fetch the sitemap. It is a notice where another
+    line has the absolute URL, and for an empty line beside a valid one.
     """
+    urls = [decode(line.value) for line in file.sitemaps[:_MOST_COMPARED]]
+    listed = [url for url in urls if web_host(url)]
     for line in file.sitemaps:
         if line in file.wrapped:
             message = "the sitemap's URL is on the next line, so crawlers skip both lines"
@@ -49,7 +51,10 @@ def invalid_sitemap(file: RobotsText) -> Iterator[Problem]:
         message = f"{quote(value, 80)} is not an absolute URL, so crawlers do not fetch this sitemap"
         if not value:
             span, message = line.span, "this Sitemap line has no URL, so crawlers skip it"
-        yield Problem(span, message, advice, merge_key=("sitemaps", several))
+        is_listed = not several and any(url.endswith("/" + value.lstrip("./")) or not value for url in listed)
+        if is_listed:
+            advice = f"remove this {file.language.entry}"
+        yield Problem(span, message, advice, minor=is_listed, merge_key=("sitemaps", several))
 
 
 @rule(

@@ -4,12 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from robots_lint.engine.advice import (
-    Advice,
-    Edit,
-    Fix,
-    rewrite,
-)
+from robots_lint.engine.advice import Advice, Edit, Fix, rewrite
 from robots_lint.engine.findings import ERROR, WARNING
 from robots_lint.engine.problem import Problem
 from robots_lint.engine.registry import EVERYTHING, HABIT, rule
@@ -35,6 +30,8 @@ _BROKEN_DIRECTIVE = (
     r"(?i)^\W{0,5}(?:user.?agent|dis+al+ow|allow|sitemap|crawl.?delay)(?:\W*\S*$|\s*[:=])"
     r"|(?:llow|agent|sitemap)\W{0,3}(?:[/*]|http)|^[/*]\S+$|^/\w"
 )
+# An unknown field that speaks of a sitemap, or has a path that is no document for crawlers to read.
+_LOST_DIRECTIVE = rb"(?i)site.?map|\.xml$|^[^:]*:\s*[/*](?!.*\.(?:txt|md|json)$)"
 
 
 @rule("joined-lines", ERROR, bad="User-agent: * Disallow: /admin", good=GOOD, hides=EVERYTHING)
@@ -236,12 +233,12 @@ def unknown_directive(file: RobotsText) -> Iterator[Problem]:
 
     Crawlers skip fields that they do not know. The known extensions are Crawl-delay, Clean-param, Host,
     Request-rate, Visit-time, Content-Signal, Content-Usage, License, Schemamap and Agentmap. It is a notice
-    where the value is not a path or a URL, as in `Updated: May 2024`. In a program, this reports a key that
-    the framework does not know and drops.
+    unless the line looks like a rule or a sitemap, so for `Updated: May 2024` and `LLM-Content: /llms.txt`. In
+    a program, this reports a key that the framework does not know and drops.
     """
     for line in file.others:
         if _is_unknown(line) and _looks_like_field(line):
-            is_note = not re.match(rb"[/*]|https?:", line.value) and not is_known(decode(line.value))
+            is_note = not re.search(_LOST_DIRECTIVE, file.content(line)) and not is_known(decode(line.value))
             advice = "use User-agent, Allow, Disallow or Sitemap"
             if is_note:
                 advice = 'start the line with "#" to make it a comment'

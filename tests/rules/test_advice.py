@@ -10,6 +10,7 @@ from tests.support import fix, group, lint, real_sites, rule_names
 
 STAR = "User-agent: *\n"
 MANY = [f"Disallow: /private-area-{n}/" for n in range(200)]
+COPY = 'copy into this group the rules from "*" that should also apply to it'
 
 
 def only(text, rule):
@@ -75,6 +76,8 @@ def test_a_fix_that_does_harm_becomes_a_caution(text, rule, harm):
         (STAR + "Disallow: /a\nUser-agent: Googlebot\n", "group-drops-rules", '"Disallow: /a"', "ban"),
         (STAR + "Disallow: /a\nUser-agent: Yandex\n", "group-drops-rules", '"Disallow: /a"', "ban"),
         (STAR + "Disallow: /a\nUser-agent: GPTBot\n" + STAR, "group-drops-rules", '"Disallow: /a"', "ban"),
+        (STAR + "Disallow: /*.aspx$%\n", "misplaced-dollar", 'write "/*.aspx$"', "remove"),
+        (STAR + "Disallow: /a$/b\n", "misplaced-dollar", 'remove the "$"', "write"),
         (STAR + "Disallow: news\n", "path-missing-slash", "every URL that starts with", "host"),
         (
             STAR + "Disallow: /a\n" + group(["Disallow: /a/b"], "Yeti"),
@@ -114,6 +117,7 @@ def test_a_group_is_not_opened_where_the_site_is_closed():
 def test_no_search_crawler_is_told_to_block_assets(agent):
     own = group(["Disallow: /x"], agent)
     assert "group-drops-rules" not in rule_names(STAR + "Disallow: /css/\nDisallow: /js/\n" + own)
+    assert "group-drops-rules" not in rule_names(STAR + "Disallow: /css/\nAllow: /css/*.css\n" + own)
     for rules in (["Disallow: /css/", *MANY[:9]], ["Disallow: /build/"]):
         assert only(group(rules) + own, "group-drops-rules").help.endswith("block scripts or styles")
 
@@ -121,8 +125,8 @@ def test_no_search_crawler_is_told_to_block_assets(agent):
 @pytest.mark.parametrize(
     ("rules", "own", "advice"),
     [
-        (MANY, "Disallow: /x", 'copy the rules from "*" into this group'),
-        (["Disallow: /a/", "Allow: /a/b"], "Disallow: /x", 'copy the rules from "*" into this group'),
+        (MANY, "Disallow: /x", COPY),
+        (["Disallow: /a/", "Allow: /a/b"], "Disallow: /x", COPY),
         ([*MANY, "Disallow: /admin/"], "Allow: /", 'add "Disallow: /admin/" to this group'),
         (
             [*MANY, "Disallow: /wp-admin/", "Allow: /wp-admin/admin-ajax.php"],
@@ -136,7 +140,7 @@ def test_dropped_rules_get_advice_and_no_fix(rules, own, advice):
     assert (finding.severity, finding.help, finding.fix) == ("warning", advice, None)
 
 
-def test_the_same_slip_in_two_groups_is_mended_in_both():
+def test_the_same_mistake_in_two_groups_is_fixed_in_both():
     text = group(["Disallow: admin"]) + group(["Disallow: admin"], "Googlebot")
     assert fixed(text).source.data.count(b"Disallow: /admin") == 2
 
@@ -199,8 +203,15 @@ def test_the_claim_that_accepts_a_closed_site_holds(project, named, rules):
         (["Disallow: /etc/", "Disallow: /apps/", "Disallow: /libs/", "Disallow: /bin/"], "Allow: /etc/*.js"),
         (["Disallow: /typo3conf/"], "Allow: /typo3conf/*.css"),
         (["Disallow: /typo3temp/*"], "Allow: /typo3temp/*.js"),
-        (["Disallow: /*.axd"], "remove the rule"),
-        (["Disallow: *.axd"], "remove the rule"),
+        (["Disallow: /*.axd"], "Allow: /WebResource.axd"),
+        (["Disallow: *.axd"], "Allow: /ScriptResource.axd"),
+        (["Disallow: */css/"], "Allow: */css/*.css"),
+        (["Disallow: /assets/*.js"], "remove the rule"),
+        (["Disallow: /*?ver=*"], "Allow: /*.js?ver="),
+        (
+            ["Disallow: /skin/", "Disallow: /app/", "Disallow: /shell/", "Disallow: /pkginfo/"],
+            "Allow: /skin/*.js",
+        ),
         (["Disallow: /ScriptResource.axd"], "remove the rule"),
         (["Disallow: /misc", "Disallow: /node/add", "Disallow: /user/register"], "Allow: /misc/*.js"),
         (

@@ -156,7 +156,7 @@ def test_messages_say_what_google_does():
     assert "; crawlers skip the line" in message(STAR + "Alow: /a")
     dropped = message(STAR + "Disallow: /a/\nDisallow: /*.pdf$\n" + group(["Disallow: /a/"], "GPTBot"))
     assert dropped == (
-        'GPTBot has its own group, so it ignores 1 rule under "User-agent: *" and can crawl /page.pdf'
+        'GPTBot has its own group, so it ignores the 2 rules under "User-agent: *" and can crawl /page.pdf'
     )
 
 

@@ -73,6 +73,14 @@ def shut_out(*agents):
         (SHOP + group(SHOP_RULES[:3], "GPTBot"), "group-drops-rules"),
         (STAR + "Disallow: /a/\n" + group(["Disallow: /a/b/"], "Googlebot"), "group-drops-rules"),
         (STAR + "Disallow: /\nAllow: /blog/\n" + group(["Disallow: /x"], "GPTBot"), "group-drops-rules"),
+        (ADMIN + group(["Disallow: /sponsored/"], "Googlebot-News"), "group-drops-rules"),
+        (ADMIN + "Allow: .png", "path-missing-slash"),
+        (ADMIN + "LLM-Content: /llms.txt", "unknown-directive"),
+        (ADMIN + "Policy: https://a.com/terms", "unknown-directive"),
+        (ADMIN + "Disallow: /help/search#q=", "comment-in-path"),
+        (ADMIN + "Disallow: /partners/#57934e047260", "comment-in-path"),
+        ("Sitemap:\nSitemap: https://a.com/s.xml", "invalid-sitemap"),
+        ("Sitemap: /s.xml\nSitemap: https://a.com/s.xml", "invalid-sitemap"),
         (STAR + "Disallow: /" + "a" * 1024, "past-yandex-limits"),
     ],
 )
@@ -103,7 +111,7 @@ def test_notices(text, rule):
         ("User-agent: Bingbot\nCrawl-delay: 5\n\n" + ADMIN, "accidental-group-merge", "Bing is reported"),
         (SHOP + group(["Allow: /"], "GPTBot"), "group-drops-rules", "5 rules"),
         (SHOP + group(["Allow: /", "Crawl-delay: 1"], "Bingbot"), "group-drops-rules", "5 rules"),
-        (SHOP + group(SHOP_RULES[:2], "Googlebot"), "group-drops-rules", "3 rules"),
+        (SHOP + group(SHOP_RULES[:2], "Googlebot"), "group-drops-rules", "can crawl /checkout/"),
         (SHOP + "Disallow: /admin/\n" + group(SHOP_RULES, "Googlebot"), "group-drops-rules", "/admin/"),
         (
             SHOP + "Disallow: /admin/\n" + group(["Disallow:"], "Googlebot-Image"),
@@ -122,6 +130,16 @@ def test_notices(text, rule):
             "nearly",
         ),
         (shut_out("*") + "Allow: /static/\nAllow: /api/og\nAllow: /sitemap", "blocks-everything", "nearly"),
+        (shut_out("*") + "Allow: /login\nAllow: /feed\nAllow: /about$", "blocks-everything", "nearly"),
+        (shut_out("*") + "Allow: /apple-app-site-association", "blocks-everything", "nearly"),
+        (STAR + "Allow: /\nDisallow: /*", "blocks-everything", "the whole site"),
+        (group(["Allow: /", "Disallow: /*"], "GPTBot"), "overridden-rule", "is longer"),
+        (STAR + "Disallow: /blog/#comments", "comment-in-path", '"Disallow: /blog/"'),
+        (STAR + "Disallow: /#57934e047260\nAllow: /", "comment-in-path", '"Disallow: /"'),
+        (ADMIN + "Block: /staff", "unknown-directive", "skip the line"),
+        (ADMIN + "News-Sitemap: https://a.com/news", "unknown-directive", "skip the line"),
+        (ADMIN + group(["Crawl-delay: 9", "", "Disallow: /a"], "MJ12bot"), "rule-in-wrong-group", '"/a"'),
+        (ADMIN + shut_out("A") + "\nAllow: /admin/help\nDisallow: /a", "rule-in-wrong-group", '"/a"'),
         (STAR + "Disallow: /$", "blocks-everything", "blocks the home page"),
         (
             "User-agent: Bingbot\nCrawl-delay: 5\n\n" + shut_out("MJ12bot"),
@@ -218,7 +236,7 @@ def test_one_mistake_is_one_finding(text, rule, words):
     assert words in finding.message
 
 
-def test_two_slips_stand_on_their_own_lines():
+def test_two_mistakes_are_shown_on_their_own_lines():
     assert [f.line for f in robots_lint.lint(STAR + "Disallow: a\nDisallow: b\n")] == [2, 3]
 
 
@@ -265,6 +283,12 @@ def test_the_worst_comes_last_and_a_long_run_ends_with_a_table(project):
         "*.example.com",
         "dev.example.co.uk/",
         "https://cdn.a.com/x",
+        "example.de",
+        "shop.example.store",
+        "admin.example.*",
+        "http://*.example.com/",
+        "localhost:3000",
+        "192.168.1.1",
     ],
 )
 def test_a_host_name_gets_no_slash(host):
@@ -284,6 +308,10 @@ def test_a_broken_directive_is_an_error(line):
     assert levels(ADMIN + line) == [("error", "invalid-line")]
 
 
+def test_a_relative_sitemap_beside_another_is_an_error():
+    assert levels("Sitemap: /news.xml\nSitemap: https://a.com/s.xml") == [("error", "invalid-sitemap")]
+
+
 def test_text_without_any_directive_is_an_error():
     assert levels("404 page not found") == [("error", "invalid-line")]
 
@@ -295,7 +323,7 @@ def test_a_comment_sign_that_closes_the_site():
 def test_one_small_allow_hides_no_closed_site(project):
     text = group(["Disallow:"], "Googlebot") + "\n" + group(["Allow: /ads.txt", "Disallow: /"])
     project.write("robots.txt", text)
-    assert "warning[blocks-everything]" in project.run("--unsafe-fixes").out
+    assert [rule for _, _, rule in project.findings("--unsafe-fixes")] == ["blocks-everything"]
     assert project.read("robots.txt") == text
 
 
