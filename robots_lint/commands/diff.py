@@ -20,7 +20,7 @@ from robots_lint.errors import InputError
 from robots_lint.files.checkout import checkout
 from robots_lint.files.disk import Disk
 from robots_lint.files.paths import STDIN, shown
-from robots_lint.project.changes import changed
+from robots_lint.project.changes import Versions, changed
 from robots_lint.project.configs import Configs
 from robots_lint.project.project import Request
 from robots_lint.protocol.crawlers import may_be_search
@@ -118,6 +118,7 @@ def _since(
             is_singled_out = name is not None or (path in project.named and environment == PRODUCTION)
             is_priced = is_live(versions, environment) or (named.has_urls and is_singled_out)
             try:
+                _refuse_new_doubt(versions, environment)
                 diffs += compare(versions, ref, environment, traffic if is_priced else None)
             except InputError as error:
                 undecided.append(error)
@@ -125,6 +126,13 @@ def _since(
         raise undecided[0]
     console.say(*dict.fromkeys(f"note: {error}" for error in undecided), errors=True)
     return costliest_first(diffs), undecided
+
+
+def _refuse_new_doubt(versions: Versions, environment: str) -> None:
+    """The same text is not the same to crawlers if something else may now answer in its place."""
+    old, new = (side and side.serving.in_environment(environment).doubt for side in versions)
+    if new and versions.old and not old:
+        raise InputError(f"{versions.latest.label} is undecided: {new.reason}; {new.advice_for(environment)}")
 
 
 def _text(diffs: list[FileDiff], style: Style, with_names: bool) -> list[str]:

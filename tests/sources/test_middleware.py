@@ -320,6 +320,14 @@ def test_the_hook_stops_a_commit_that_adds_a_middleware(repo):
     assert ("web/proxy.js", 3, FAILS) in repo.findings("--pre-commit")
 
 
+def test_diff_does_not_call_a_new_unknown_middleware_no_change(repo):
+    repo.lay(next_site()).commit()
+    repo.write("proxy.js", "export { default } from 'guard'")
+    assert "public/robots.txt is undecided: proxy.js" in repo.error("diff", "--base=HEAD")
+    repo.commit()
+    assert repo.run("diff", "--base=HEAD").code == 0
+
+
 def test_the_hook_stops_that_with_no_config_and_follows_imports(repo):
     code = (
         f"{IMPORTS}import {{ open }} from '../open'\nexport default (request) => {{ if (!open) {TO_LOGIN} }}"

@@ -29,6 +29,7 @@ def served(project, files):
 
 
 TAKING = [
+    ("main.go", 'http.HandleFunc("/robots.txt", rules)'),
     ("nginx.conf", server(RETURN)),
     ("nginx.conf", "\ufeff" + server(RETURN).replace("\n", "\r\n")),
     ("nginx.conf", server(RETURN, "a.dev staging.a.dev")),

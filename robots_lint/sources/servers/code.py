@@ -136,8 +136,9 @@ def _is_route_call(code: str, start: int, end: int) -> bool:
     call = _CALL.search(code[max(start - _BEFORE, 0) : start])
     if call is None:
         return False
-    annotation, receiver, _ = call.groups()
-    return bool(annotation) or (not _CLIENT.fullmatch(receiver) and bool(_HAS_HANDLER.match(code, end)))
+    annotation, receiver, method = call.groups()
+    is_a_client = _CLIENT.fullmatch(receiver) and not method.startswith("Handle")  # Go's http.HandleFunc
+    return bool(annotation) or (not is_a_client and bool(_HAS_HANDLER.match(code, end)))
 
 
 def _is_tested(code: str, start: int, end: int) -> bool:
