@@ -107,6 +107,8 @@ def switch(test):
 
 PLAIN = f"PlainTextResponse({TEXT})"
 MOUNT = "app.mount('/', StaticFiles(directory='static'))\n"
+ANY_NAME = "@app.get('/<name>')\ndef a(name):\n    return app.send_static_file(name)\n"
+WRAPPED = "app.wsgi_app = WhiteNoise(app.wsgi_app, root='static/')"
 IF_LIVE = ("if not settings.IS_OPEN:", f"    return HttpResponse({TEXT})", f"return HttpResponse({OPEN!r})")
 
 # Each of these closes /admin.
@@ -115,13 +117,9 @@ SERVED = [
     says(f"b{TEXT}"),
     says("'User-agent: *\\n'  # a comment\n 'Disallow: /admin\\n'"),
     says("textwrap.dedent('''\\\n        User-agent: *\n\n        Disallow: /admin\n    ''')"),
-    says("inspect.cleandoc('''User-agent: *\n        Disallow: /admin\n    ''')", "import inspect"),
     says("'''\nUser-agent: *\nDisallow: /admin\n'''.lstrip().encode('utf-8')"),
     says("f'User-agent: *\\nDisallow: {PATH}\\nSitemap: {request.build_absolute_uri()}'", "PATH = '/admin'"),
-    says("'User-agent: {}\\nDisallow: {path}\\n# {{}}'.format('*', path='/admin')"),
-    says("'User-agent: %s\\nDisallow: /admin\\nCrawl-delay: %d' % ('*', 1)"),
     says("rules.TEXT", "from pages import rules") | {"pages/rules.py": f"TEXT = {TEXT}"},
-    says("body()", f"def body():\n    return {TEXT}"),
     view("text = 'User-agent: *\\n'", "text += 'Disallow: /admin'", "return HttpResponse(text)"),
     view("a = ['User-agent: *']", "a.append('Disallow: /admin')", "return HttpResponse('\\n'.join(a))"),
     view(f"response = HttpResponse({TEXT}, status=200)", "response['Vary'] = 'Host'", "return response"),
@@ -174,6 +172,12 @@ SERVED = [
         "    if not os.path.exists(name):\n        abort(404)\n    return send_file(name)"
     )
     | STATIC,
+    flask(ANY_NAME) | STATIC,
+    flask(ANY_NAME.replace("<name>", '<any("robots.txt", "humans.txt"):name>')) | STATIC,
+    flask("a = Blueprint('a', __name__, static_url_path='', static_folder='static')") | STATIC,
+    flask(WRAPPED) | STATIC,
+    django('re_path(r"^(?P<path>.*)$", serve, {"document_root": settings.BASE_DIR / "static"})') | STATIC,
+    fastapi(route(PLAIN) + route("1", path="/{name}")),
     blueprint(),
     blueprint(", url_prefix='/seo'", ", url_prefix='/'"),
     fastapi(route(PLAIN)),
@@ -202,6 +206,11 @@ NOT_SERVED = [
     (django("") | STATIC | PROCFILE | {"web/urls.py": "urlpatterns = []"}, "web/urls.py"),
     (flask("") | STATIC | PROCFILE, "app.py"),
     (flask("") | TEMPLATE, "app.py"),
+    (flask("") | STATIC | {"test_app.py": flask(route(repr(OPEN)))["app.py"]}, "app.py"),
+    (flask("import requests\nrequests.get('/robots.txt')  # app.get('/robots.txt')") | STATIC, "app.py"),
+    (django("") | STATIC, "web/urls.py"),
+    (django("", f"# {ROUTE}") | TEMPLATE, "web/urls.py"),
+    (django() | TEMPLATE | {"web/production.py": f"from .settings import *\n{LOGIN}"}, "web/production.py"),
     (flask("") | {"robots.txt": CLOSED_ADMIN} | PROCFILE, "app.py"),
     (fastapi(MOUNT + route(PLAIN)), "app.py"),
     (flask(route(TEXT, path="/seo/robots.txt")), "app.py"),
@@ -226,6 +235,7 @@ RIVALS = [
     (django(ROUTE, "", WHITENOISE.format("BASE_DIR / 'static'")) | STATIC, "templates/robots.txt"),
     (flask(route(TEXT), ", static_url_path=''"), "static/robots.txt"),
     (fastapi(route(PLAIN) + MOUNT), "static/robots.txt"),
+    (flask(route("render_template('robots.txt')") + WRAPPED) | STATIC, "templates/robots.txt"),
 ]
 
 UNDECIDED = [
@@ -271,7 +281,7 @@ UNDECIDED = [
         says("a0", "a25 = 'a' * 9\n" + "\n".join(f"a{n - 1} = a{n} + a{n}" for n in range(25, 0, -1))),
         "more steps",
     ),
-    (says("a()", "def a():\n    return a()"), "nested more deeply"),
+    (says("a.A", "from pages import a") | {"pages/a.py": "from .a import A"}, "nested more deeply"),
     (view("return render(request, 'robots.txt', context())") | switch("is_open"), "it holds when"),
     (flask("if app.debug:\n    " + route(TEXT).replace("\n", "\n    ")), "under a condition"),
     (flask(route(f"{TEXT}, 503")), "is its status"),
@@ -285,13 +295,53 @@ UNDECIDED = [
     (blueprint("", ", url_prefix=PREFIX"), "is computed"),
     (blueprint() | flask(""), "nothing in sight adds it"),
     (flask("def add(api):\n    " + route(TEXT, "api").replace("\n", "\n    ")), "its prefix is not known"),
-    (router("dependencies=[Depends(current_user)]"), "can refuse the request"),
+    (router("dependencies=[Depends(current_user)]"), "can keep the request"),
     (fastapi("app = make_app()\n" + route(TEXT)), "returns a bare string"),
     (flask(route(TEXT, path="/a/robots.txt"), ", static_url_path=''"), "is at /a/robots.txt"),
-    (fastapi("app.mount('/', other)\n" + route(PLAIN)), "takes every request"),
-    (flask("") | STATIC, "a server in front may"),
+    (fastapi("app.mount('/', other)\n" + route(PLAIN)), "before the route that names it"),
+    (flask("") | STATIC | {"deploy/nginx.conf": "server {}"}, "a server in front may"),
+    (django('path("", include("cms.urls"))') | TEMPLATE, "one for other paths may"),
+    (django('re_path(r"^.*$", page)') | STATIC, "one for other paths may"),
+    (flask(ANY_NAME.replace("app.send_static_file", "render_template")) | STATIC, "one for other paths may"),
+    (flask("", ", static_url_path='', static_folder='www'") | STATIC, "one for other paths may"),
+    (
+        flask(route("app.send_static_file('robots.txt')"), ", static_folder='www'") | STATIC,
+        "needs robots.txt",
+    ),
+    (
+        flask(route("render_template('robots.txt')"), ", template_folder='views'") | TEMPLATE,
+        "needs robots.txt",
+    ),
+    (STATIC | {"a/app.py": flask(route("send_file('static/robots.txt')"))["app.py"]}, "needs robots.txt"),
+    (flask("") | {"seo.py": "from app import app\n" + route(TEXT)}, "nothing imports"),
+    (
+        blueprint() | flask("import seo\nif app.debug:\n    app.register_blueprint(seo.bp)"),
+        "under a condition",
+    ),
+    (flask(route(TEXT).replace("txt'", "txt', subdomain='api'")), "can keep the request"),
+    (flask(f"A = {TEXT}\ndef load():\n    global A\n    A = ''\n" + route("A")), "is not known"),
+    (fastapi(route(PLAIN).replace("()", "(user=Depends(current_user))")), "can ask for a login"),
+    (fastapi(route(TEXT).replace("txt'", "txt', status_code=404")), "is its status"),
+    (
+        fastapi(f"a = APIRouter()\n{route('1', 'a', '/{b}')}app.include_router(a)\n{route(PLAIN)}"),
+        "before the route",
+    ),
+    (fastapi(route("1", path="/{name}") + MOUNT) | STATIC, "one for other paths may"),
+    (view(f"return {TEXT}"), "is no HttpResponse"),
+    (
+        django('path("robots.txt", require_http_methods(["POST"])(page))') | TEMPLATE,
+        "can change what the view",
+    ),
+    (
+        django(ROUTE, "", "MIDDLEWARE += ['lockdown.middleware.LockdownMiddleware']") | TEMPLATE,
+        "can ask for a login",
+    ),
+    (
+        django(ROUTE, "", "if os.environ['A']:\n " + LOGIN + "  # robots.txt") | TEMPLATE,
+        "can ask for a login",
+    ),
+    (says("'User-agent: %s' % '*'"), "is not known without running it"),
     (flask("") | STATIC | {"Procfile": "web: bin/start-nginx gunicorn app:app"}, "a server in front may"),
-    (flask("") | STATIC | {"test_app.py": flask(route(repr(OPEN)))["app.py"]}, "a server in front may"),
     (django() | {"other/templates/robots.txt": CLOSED_ADMIN}, "needs robots.txt"),
     (says(f"{TEXT} if is_live() else ''"), "`is_live()` in web/urls.py decides"),
     (fastapi(route("{}", path="/{name}") + route(PLAIN)), "before the route that names it"),
@@ -349,6 +399,11 @@ def middleware(*lines, start="class Login:\n  def __call__(self, request):\n", s
 
 
 ANONYMOUS = ("if not request.user.is_authenticated:", "    return redirect('/login')")
+UNLESS_PUBLIC = (
+    "if not request.user.pk and not any(re.match(url, request.path) for url in settings.PUBLIC):",
+    "    return redirect('/login')",
+)
+CHECK = "def check():\n    if 'user' not in session:\n        abort(401)\n"
 NO_COOKIE = "    if request.cookies.get('a') is None:\n        raise HTTPException(401)\n"
 OTHER_BLUEPRINT = "admin = Blueprint('admin', __name__)\n"
 
@@ -371,7 +426,16 @@ OTHER_BLUEPRINT = "admin = Blueprint('admin', __name__)\n"
         (flask(OTHER_BLUEPRINT + before_request(*ANONYMOUS, owner="admin") + route(TEXT)), False),
         (middleware(*ANONYMOUS), True),
         (middleware(*ANONYMOUS, start="def Login(get_response):\n  def run(request):\n"), True),
-        (middleware(*ANONYMOUS, settings="PUBLIC_URLS = ['/robots.txt']"), False),
+        (middleware(*ANONYMOUS, settings="IGNORABLE_404_URLS = ['/robots.txt']"), True),
+        (middleware(*UNLESS_PUBLIC, settings="PUBLIC = ['/robots.txt']"), False),
+        (middleware(*UNLESS_PUBLIC, settings="PUBLIC = ['/login']"), True),
+        (middleware("if 'HTTP_AUTHORIZATION' not in request.META:", "    return self.deny()"), True),
+        (guarded("request.path.split('/')[1] not in ('en', 'fr')"), True),
+        (guarded("request.path.endswith('/')"), False),
+        (guarded("not g.user and re.match('/admin', request.path)"), False),
+        (flask(CHECK + "app.before_request(check)\n" + route(TEXT)), True),
+        (flask(CHECK + before_request("check()") + route(TEXT)), True),
+        (flask(before_request("pass").replace("def", "@login_required\ndef") + route(TEXT)), True),
         (
             middleware(
                 "if request.path in ['/robots.txt']:", "    return self.get_response(request)", *ANONYMOUS
@@ -431,19 +495,13 @@ def test_a_finding_is_on_its_line_of_the_code(project, text, line_end, start):
 @pytest.mark.parametrize(
     "files",
     [
-        django("") | STATIC,
-        flask("Blueprint('a', __name__, static_url_path='', static_folder='static')") | STATIC | PROCFILE,
         django(f'path("a", views.A.as_view()), {ROUTE}', "from pages import views")
         | TEMPLATE
         | {"pages/views.py": "("},
         django("", "", "STATIC_URL = '/'") | STATIC | PROCFILE,
         django(f're_path(r"{"(" * 30}.{"*)" * 30}x", page), re_path("(", page), {ROUTE}') | TEMPLATE,
         says(repr(CLOSED_ADMIN + "# \ud800")),
-        django('path("", include("cms.urls"))') | TEMPLATE,
-        django('re_path(r"^.*$", page)') | TEMPLATE,
-        flask("@app.get('/<name>')\ndef a(name):\n    return app.send_static_file(name)") | STATIC | PROCFILE,
         flask("") | {"robots.txt": CLOSED_ADMIN, "index.html": ""} | PROCFILE,
-        flask("import requests\nrequests.get('/robots.txt')") | STATIC,
         flask("")
         | {"web/package.json": '{"dependencies": {"gatsby": "5"}}', "web/static/robots.txt": CLOSED_ADMIN},
         sphinx("def setup(app):\n    copy('robots.txt')") | {"docs/robots.txt": CLOSED_ADMIN},

@@ -11,7 +11,7 @@ from robots_lint.files.paths import is_within, shown
 from robots_lint.files.snapshot import Search
 from robots_lint.protocol.lines import Positions
 from robots_lint.sources.frameworks.detection import is_in_site
-from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
+from robots_lint.sources.frameworks.folder import FrameworkSite
 from robots_lint.sources.frameworks.layers import (
     Layer,
     Stage,
@@ -25,6 +25,7 @@ from robots_lint.sources.frameworks.placement import Placement
 from robots_lint.sources.names import ROBOTS_TXT, is_in_built_folder, is_in_sample_folder
 from robots_lint.sources.python.terms import Term
 from robots_lint.sources.python.views import PythonView, Rendered, SentFile, SentText
+from robots_lint.sources.servers.code import routes_in
 from robots_lint.sources.source import Language, Reading, Setup
 from robots_lint.sources.symbolic.rendering import to_variant
 from robots_lint.sources.templates.facts import UNKNOWN, CompleteTable, Facts
@@ -32,10 +33,8 @@ from robots_lint.sources.templates.facts import UNKNOWN, CompleteTable, Facts
 VIEW = "view"  # the kind of a source whose text is in Python code
 
 _TEMPLATE_FOLDERS = ("templates", "jinja2")
-_PYTHON_SERVER = re.compile(
-    r"gunicorn|uvicorn|hypercorn|daphne|granian|waitress|runserver|(?:flask|fastapi) run"
-)
-_PROCESS_FILES = ("Procfile", "Dockerfile", "render.yaml", "railway.json", "railway.toml")
+_SERVER_IN_FRONT = re.compile(r"(?i)nginx|caddy|apache|httpd|htaccess|uwsgi|(?:^|/)(?:vercel|firebase)\.json")
+_PROCESS_FILES = ("Procfile", "Dockerfile", "compose.yaml", "docker-compose.yml")
 
 
 class AppFolders(NamedTuple):
@@ -65,6 +64,13 @@ def closed_context(template: str, own_names: Sequence[str], variables: dict[str,
 
 def refusal(term: Term, reason: str, advice: str) -> Layer:
     return turns_away(term.file.name, term.span, reason, advice, stage=Stage.FILES)
+
+
+def served_folder(site: FrameworkSite, folders: Sequence[str | None], server: str) -> Iterator[Layer]:
+    """The robots.txt in the first of these folders that has one, unless a build put it there."""
+    names = [site.folder.name_of(os.path.join(folder, ROBOTS_TXT)) for folder in folders if folder]
+    if (name := site.folder.first(names)) and not is_in_built_folder(name):
+        yield answers(name, f"{server} sends {{}} first", reader=Placement(copier=server))
 
 
 def view_layers(
@@ -98,9 +104,8 @@ def _sent_file(site: FrameworkSite, sent: SentFile, folders: AppFolders) -> str:
         return find_file(site, sent.name, folders.static, sent.term)
     if sent.folder is None:
         return find_file(site, sent.name, [None], sent.term)
-    starts = [
-        os.path.join(start, sent.folder) for start in (folders.root, site.folder.path, site.folder.root)
-    ]
+    homes = [folders.root] if sent.is_from_app else [site.folder.path, site.folder.root, folders.root]
+    starts = [os.path.join(home, sent.folder) for home in homes]
     name = site.folder.name_of(os.path.join(starts[0], sent.name))
     if is_in_built_folder(name) and not site.folder.has_file(name):
         return ""
@@ -152,11 +157,15 @@ def unused_layers(site: FrameworkSite, winner: str) -> Iterator[Layer]:
         yield from (answers(name) for name in idle_files(site) if site.folder.read(name) != text)
 
 
-def unrouted_layers(site: FrameworkSite, where: Term, framework: str) -> Iterator[Layer]:
-    """For an application that surely has no route for /robots.txt. A server in front can still send a static file."""
-    others = [name for name in (*site.mentions, *site.outside_mentions) if name not in site.explained]
-    if any(names_robots_txt(site.folder.text(name)) for name in others):
-        return
+def unrouted_layers(site: FrameworkSite, where: Term, framework: str, *, is_sure: bool) -> Iterator[Layer]:
+    """For an application in which nothing is seen to answer /robots.txt. `is_sure` says that all of it was seen."""
+    for name in (*site.mentions, *site.outside_mentions):
+        # A config or a route that is not read here can send the file. A comment or a list of paths cannot.
+        is_named = (
+            any(routes_in(site, name)) if name.endswith(".py") else names_robots_txt(site.folder.text(name))
+        )
+        if is_named and name not in site.explained:
+            return
     # Beside an index.html, a file is part of a static site.
     loose = [folder for folder in ("", "public/") if not site.folder.has(f"{folder}index.html")]
     names = idle_files(site)
@@ -165,20 +174,22 @@ def unrouted_layers(site: FrameworkSite, where: Term, framework: str) -> Iterato
     if not names:
         return
     is_template, label = _is_template(names[0]), shown(site.folder.locate(names[0]))
-    reason = f"no route of {framework} for /robots.txt {'renders' if is_template else 'sends'} {label}"
-    if is_template or _has_no_server_in_front(site):
-        advice = 'add one; or, if a server in front sends it, name it with served-by = "..." in the config'
+    reason = f"no {framework} route for /robots.txt {'renders' if is_template else 'sends'} {label}"
+    if is_sure and (is_template or not _has_server_in_front(site)):
+        advice = (
+            'add that route; if a web server sends the file, name it with served-by = "..." in the config'
+        )
         yield refusal(where, reason, advice)
     else:
-        reason += ", though a server in front may"
+        reason += ", though a server in front may" if is_sure else ", though one for other paths may"
         yield may_intercept(where.file.name, where.span, reason, stage=Stage.FILES)
     yield from (also_answers(name, advice="") for name in names)
 
 
-def _has_no_server_in_front(site: FrameworkSite) -> bool:
-    """As far as the repository shows: its deploy starts Python's own server, and nothing else."""
-    try:
-        commands = "\n".join(site.folder.text(name) for name in _PROCESS_FILES)
-    except CannotTell:
-        return False
-    return _PYTHON_SERVER.search(commands) is not None and not re.search("nginx|caddy", commands)
+def _has_server_in_front(site: FrameworkSite) -> bool:
+    """As far as the repository shows."""
+    folder = site.folder
+    commands = (folder.text(name) for name in _PROCESS_FILES)
+    return any(map(_SERVER_IN_FRONT.search, commands)) or bool(
+        folder.snapshot.listing(folder.root, lambda name: _SERVER_IN_FRONT.search(name) is not None)
+    )

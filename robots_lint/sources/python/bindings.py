@@ -63,6 +63,9 @@ def _actions(statement: ast.stmt) -> Iterator[tuple[str, Action, ast.AST]]:
     match statement:
         case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name) | ast.ClassDef(name=name):
             yield name, Action.SETS, statement
+            for node in ast.walk(statement):
+                if isinstance(node, ast.Global):
+                    yield from ((shared, Action.CHANGES, node) for shared in node.names)
         case ast.Import(names=aliases):
             for alias in aliases:
                 one = ast.copy_location(ast.Import([alias]), statement)
@@ -104,22 +107,20 @@ def _assignment(
             yield name, Action.CHANGES, value
 
 
+def _list_of(item: ast.expr) -> ast.expr:
+    return ast.copy_location(ast.List([item], ast.Load()), item)
+
+
 def _call(call: ast.Call) -> Iterator[tuple[str, Action, ast.AST]]:
     match call:
         case ast.Call(ast.Attribute(owner, "append"), [item]):
-            yield from _assignment(
-                owner, Action.APPENDS, ast.copy_location(ast.List([item], ast.Load()), item)
-            )
+            yield from _assignment(owner, Action.APPENDS, _list_of(item))
         case ast.Call(ast.Attribute(owner, "extend"), [items]):
             yield from _assignment(owner, Action.APPENDS, items)
         case ast.Call(ast.Attribute(owner, "insert"), [ast.Constant(0), item]):
-            yield from _assignment(
-                owner, Action.PREPENDS, ast.copy_location(ast.List([item], ast.Load()), item)
-            )
+            yield from _assignment(owner, Action.PREPENDS, _list_of(item))
         case ast.Call(ast.Attribute(owner, "insert"), [_, item]):
-            yield from _assignment(
-                owner, Action.APPENDS, ast.copy_location(ast.List([item], ast.Load()), item)
-            )
+            yield from _assignment(owner, Action.APPENDS, _list_of(item))
             yield from _assignment(owner, Action.CHANGES_ITEMS, call)
         case ast.Call(ast.Attribute(owner, method)) if method in _CHANGING_METHODS:
             yield from _assignment(owner, Action.CHANGES, call)

@@ -10,16 +10,15 @@ from contextlib import suppress
 from robots_lint.sources.deploy.deployments import run_time_variable
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
-from robots_lint.sources.frameworks.layers import Layer, Stage, answers, may_intercept, unreadable
-from robots_lint.sources.frameworks.placement import Placement
+from robots_lint.sources.frameworks.layers import Layer, Stage, may_intercept, unreadable
 from robots_lint.sources.names import ROBOTS_TXT, says_not_live
 from robots_lint.sources.python.apps import (
     AppFolders,
     closed_context,
     files_named,
     files_with,
-    names_robots_txt,
     refusal,
+    served_folder,
     unrouted_layers,
     view_layers,
 )
@@ -27,12 +26,13 @@ from robots_lint.sources.python.django_urls import UrlMatch, UrlSearch
 from robots_lint.sources.python.logins import login_layers
 from robots_lint.sources.python.terms import FUNCTIONS, ListItem, PythonProgram, Term
 from robots_lint.sources.python.values import data_of, path_of, string_of
-from robots_lint.sources.python.views import PythonView, Rendered, read_view
+from robots_lint.sources.python.views import PythonView, Rendered, SentText, read_view
 from robots_lint.sources.templates.facts import Facts
 
 _SETTINGS_VARIABLE = "DJANGO_SETTINGS_MODULE"
 _ROUTE = re.compile(r"""(?m)^[^#\n]{0,200}\b(?:path|re_path|url)\(\s*r?["'][\w/^]{0,100}robots\\?\.txt""")
 _LOGIN_MIDDLEWARE = "django.contrib.auth.middleware.LoginRequiredMiddleware"
+_LOCKS_THE_SITE = re.compile(r"(?i)login_?required|lockdown|basic_?auth")
 _MIDDLEWARE_METHODS = ("__call__", "process_request", "process_view")
 # What Django's own views and context processors can give a template.
 _OWN_CONTEXT = """request view user perms messages DEFAULT_MESSAGE_LEVELS debug sql_queries csrf_token csp_nonce
@@ -50,11 +50,13 @@ class DjangoProject:
         entries = [name for entry in ("wsgi.py", "asgi.py", "manage.py") for name in files_named(site, entry)]
         deployed = run_time_variable(site, _SETTINGS_VARIABLE)
         for entry in map(program.files.file, entries):
-            modules = [deployed.text] if deployed else _settings_modules(entry.tree)
+            modules = [deployed.text] if deployed else _settings_modules(site.folder.text(entry.name))
             if modules and (file := entry.imported(min(modules, key=says_not_live))):
-                settings = program.module(file)
+                # The deploy can name production's settings where that is not read.
+                live = None if deployed else file.imported("production", 1) or file.imported("prod", 1)
+                settings = program.module(live or file)
                 is_productions = deployed or (len(modules) == 1 and not says_not_live(modules[0]))
-                is_whole = not settings.namespace.has_unseen_import()
+                is_whole = live in (None, file) and not settings.namespace.has_unseen_import()
                 program.trusts_settings = (
                     bool(is_productions) and is_whole and site.environment.name == PRODUCTION
                 )
@@ -68,10 +70,8 @@ class DjangoProject:
         setting = self._setting(name)
         return setting.items() if setting else []
 
-    def _middleware(self, word: str) -> ListItem | None:
-        return next(
-            (item for item in self._listed("MIDDLEWARE") if word in (string_of(item.term) or "")), None
-        )
+    def _has_middleware(self, word: str) -> bool:
+        return any(word in (string_of(item.term) or "") for item in self._listed("MIDDLEWARE"))
 
     def _root_urls(self) -> Term | None:
         if self._settings and (module := string_of(self._setting("ROOT_URLCONF"))):
@@ -89,7 +89,7 @@ class DjangoProject:
         root = self._root_urls()
         if root is None:
             return
-        search = UrlSearch(root, has_language_redirect=bool(self._middleware("LocaleMiddleware")))
+        search = UrlSearch(root, has_language_redirect=self._has_middleware("LocaleMiddleware"))
         match = search.first_match(ROBOTS_TXT)
         if match is None and self._appends_slash():
             match = search.first_match(f"{ROBOTS_TXT}/")
@@ -109,34 +109,23 @@ class DjangoProject:
         """Of a view that crawlers do not get to, so that it need not be readable."""
         with suppress(CannotTell):
             return [layer for layer in self._view_layers(match) if layer.is_source]
-        return [
-            unreadable(
-                match.pattern.file.name, match.pattern.span, "its view is not read", stage=Stage.FALLBACK
-            )
-        ]
+        name, span = match.pattern.file.name, match.pattern.span
+        return [unreadable(name, span, "its view is not read", stage=Stage.FALLBACK)]
 
     def _appends_slash(self) -> bool:
         setting = self._setting("APPEND_SLASH")
         is_on = setting is None or setting.truth() is not False
-        return is_on and (self._settings is None or self._middleware("CommonMiddleware") is not None)
+        return is_on and (self._settings is None or self._has_middleware("CommonMiddleware"))
 
     def _whitenoise_layers(self) -> list[Layer]:
         setting = self._setting("WHITENOISE_ROOT")
-        if setting is None or not self._middleware("WhiteNoise"):
+        if setting is None or not self._has_middleware("WhiteNoise"):
             return []
         folder = path_of(setting)
         if folder is None:
             raise setting.not_followed("is the folder that WhiteNoise serves at the root, and is computed")
         folders = self._static_folders() if folder == path_of(self._setting("STATIC_ROOT")) else []
-        names = [
-            self._site.folder.name_of(os.path.join(path, ROBOTS_TXT)) for path in (*folders, folder) if path
-        ]
-        name = self._site.folder.first(names)
-        return (
-            [answers(name, "WhiteNoise sends {} first", reader=Placement(copier="WhiteNoise"))]
-            if name
-            else []
-        )
+        return list(served_folder(self._site, [*folders, folder], "WhiteNoise"))
 
     def _unrouted_layers(self, search: UrlSearch, root: Term) -> Iterator[Layer]:
         is_complete, url_files = search.is_complete, self._url_files()
@@ -153,8 +142,9 @@ class DjangoProject:
         elif is_complete and url_files:
             reason = "there is a URL pattern for robots.txt, but no include leads to it from ROOT_URLCONF"
             yield unreadable(url_files[0], None, reason, stage=Stage.FILES)
-        elif is_complete and not self._may_serve_static_at_root():
-            yield from unrouted_layers(self._site, root.member("urlpatterns") or root, "Django")
+        elif not self._may_serve_static_at_root():
+            where = root.member("urlpatterns") or root
+            yield from unrouted_layers(self._site, where, "Django", is_sure=is_complete)
 
     def _may_serve_static_at_root(self) -> bool:
         entries = (self._site.folder.text(name) for name in files_named(self._site, "wsgi.py"))
@@ -162,43 +152,35 @@ class DjangoProject:
 
     def _view_layers(self, match: UrlMatch) -> Iterator[Layer]:
         view = read_view(match.view, match.arguments)
+        if isinstance(view.answer, SentText) and view.answer.bare:
+            raise view.answer.bare.not_followed("is no HttpResponse, so Django answers with an error")
         yield from self._login_layers(view)
-        folders = AppFolders(
-            self._site.folder.path, [*self._static_folders(), None], self._template_folders()
-        )
+        static, templates = [*self._static_folders(), None], self._template_folders()
+        folders = AppFolders(self._site.folder.path, static, templates)
         yield from view_layers(self._site, view, folders, self._render)
 
     def _login_layers(self, view: PythonView) -> Iterator[Layer]:
-        if "login_not_required" in view.wrappers:
-            return
-        for term, is_certain, _ in self._listed("MIDDLEWARE"):
-            name = string_of(term) or ""
+        for term, is_certain, _ in (
+            [] if "login_not_required" in view.wrappers else self._listed("MIDDLEWARE")
+        ):
+            name, label = string_of(term) or "", term.file.label
+            own = self._own_middleware(term, name)
+            # A package's middleware takes the URLs that need no login from the settings.
+            is_exempt = not own and name != _LOGIN_MIDDLEWARE and b"robots" in term.file.data
             if is_certain and name == _LOGIN_MIDDLEWARE:
-                reason = (
-                    f"LoginRequiredMiddleware in {term.file.label} redirects the request to the login page"
-                )
+                reason = f"LoginRequiredMiddleware in {label} redirects the request to the login page"
                 yield refusal(term, reason, "wrap the view in login_not_required")
-            elif names_robots_txt(self._site.folder.text(term.file.name)):
-                continue  # the settings list it among the URLs that need no login
-            elif functions := self._own_middleware(term, name):
+            elif own and (functions := _request_functions(own)):
                 yield from (layer for function in functions for layer in login_layers(function))
-            elif "LoginRequired" in name:
-                reason = f"a middleware in {term.file.label} can ask for a login"
+            elif _LOCKS_THE_SITE.search(own.code if own else name) and not is_exempt:
+                reason = f"a middleware in {label} can ask for a login"
                 yield may_intercept(term.file.name, term.span, reason, stage=Stage.FILES)
 
-    def _own_middleware(self, listed: Term, name: str) -> list[Term]:
-        """The functions that get the request: a class's methods, or those that a factory defines."""
+    def _own_middleware(self, listed: Term, name: str) -> Term | None:
         module, _, own_name = name.rpartition(".")
         file = listed.file.imported(module) if module else None
         member = self._program.module(file).member(own_name) if file else None
-        if member is None:
-            return []
-        found = member.follow()
-        if isinstance(found.node, ast.FunctionDef):
-            functions = [Term(node, found.entered()) for node in found.node.body]
-        else:
-            functions = [method.follow() for method in map(found.member, _MIDDLEWARE_METHODS) if method]
-        return [function for function in functions if isinstance(function.node, FUNCTIONS)]
+        return member and member.follow()
 
     def _app_folders(self, child: str) -> Iterator[str | None]:
         """Those of the installed apps that are in the repository."""
@@ -210,10 +192,8 @@ class DjangoProject:
                 yield os.path.join(os.path.dirname(file.path), child)
 
     def _static_folders(self) -> list[str | None]:
-        return [
-            *(path_of(item.term) for item in self._listed("STATICFILES_DIRS")),
-            *self._app_folders("static"),
-        ]
+        listed = [path_of(item.term) for item in self._listed("STATICFILES_DIRS")]
+        return [*listed, *self._app_folders("static")]
 
     def _engines(self) -> list[dict[str, Term] | None]:
         items = self._listed("TEMPLATES")
@@ -243,6 +223,15 @@ class DjangoProject:
         return "django", lambda: Facts(variables, only_production=True)
 
 
+def _request_functions(middleware: Term) -> list[Term]:
+    """Those that get the request: a class's methods, or those that a factory defines."""
+    if isinstance(middleware.node, ast.FunctionDef):
+        functions = [Term(node, middleware.entered()) for node in middleware.node.body]
+    else:
+        functions = [method.follow() for method in map(middleware.member, _MIDDLEWARE_METHODS) if method]
+    return [function for function in functions if isinstance(function.node, FUNCTIONS)]
+
+
 def _is_jinja(engine: dict[str, Term]) -> bool:
     return "jinja" in (string_of(engine.get("BACKEND")) or "")
 
@@ -257,12 +246,5 @@ def _has_only_own_context(engine: dict[str, Term] | None) -> bool:
     return all((string_of(item.term) or "").startswith("django.") for item in processors)
 
 
-def _settings_modules(tree: ast.Module) -> list[str]:
-    modules = []
-    for node in ast.walk(tree):
-        match node:
-            case ast.Call(args=[ast.Constant(name), ast.Constant(str() as module)]) | ast.Assign(
-                [ast.Subscript(slice=ast.Constant(name))], ast.Constant(str() as module)
-            ) if name == _SETTINGS_VARIABLE:
-                modules.append(module)
-    return modules
+def _settings_modules(code: str) -> list[str]:
+    return re.findall(rf"""(?m)^[^#\n]{{0,80}}{_SETTINGS_VARIABLE}["']\]?\s*[,=]\s*["']([\w.]+)["']""", code)

@@ -51,7 +51,8 @@ class UrlSearch:
         catch_all = None
         for entry in self._entries(_patterns_of(self._root), url, "", is_certain=True):
             is_included = _is_include(_view_of(entry.pattern))
-            if not names_robots_txt(entry.url):
+            is_file_server = _view_of(entry.pattern).code.endswith("serve") and entry.is_certain
+            if not names_robots_txt(entry.url) and not (is_file_server and not catch_all):
                 self.is_complete = False
                 if entry.is_certain and not is_included:
                     catch_all = catch_all or entry.pattern

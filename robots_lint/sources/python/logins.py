@@ -1,93 +1,109 @@
-"""Code that runs before every view, and turns away a visitor who has not logged in, as a crawler never has."""
+"""Code that runs before every view, and can turn a crawler away: by its path, or because it never logs in."""
 
 import ast
 import re
 from collections.abc import Iterator
 
 from robots_lint.sources.frameworks.layers import Layer, Stage, may_intercept
+from robots_lint.sources.python.apps import names_robots_txt
 from robots_lint.sources.python.bindings import statements_in
-from robots_lint.sources.python.terms import Term
+from robots_lint.sources.python.terms import FUNCTIONS, Term
 from robots_lint.sources.python.values import data_of
+from robots_lint.sources.python.views import ASKS_FOR_LOGIN
 
 _CREDENTIAL = re.compile(r"(?i)auth|session|cookie|logged_?in|api.?key|token|\buser\b|current_user")
-_REFUSAL = re.compile(r"(?i)redirect|Response|abort|unauthorized|jsonify|^render")
+_PASSES_ON = re.compile(r"get_response|call_next|super\(|^None$|^\w*resp\w*$")
 _REQUEST_PART = re.compile(r"request\.(?:url\.)?(path|method|endpoint|blueprint)(?:_info)?")
-_NEGATIONS = (ast.NotEq, ast.NotIn, ast.IsNot)
 
 
 def login_layers(middleware: Term, endpoint: str = "") -> Iterator[Layer]:
     """`middleware` is a function, and `endpoint` is Flask's name for the view of robots.txt."""
-    request = _CrawlersRequest(endpoint)
-    namespace = middleware.entered()
-    for statement, tests in statements_in(namespace.body):
-        term = Term(statement, namespace)
-        is_refusal = _is_refusal(term)
-        if not is_refusal and not isinstance(statement, ast.Return):
-            continue
-        was_asked = request.is_asked_for_login
-        outcomes = [request.meets(term.at(test[0]), test[1]) if test else None for test in tests]
-        if False in outcomes:
-            # A refusal that is for other requests says nothing of the next one.
-            request.is_asked_for_login = was_asked if is_refusal else request.is_asked_for_login
-        elif is_refusal and (request.is_asked_for_login or (tests and None not in outcomes)):
-            reason = f"a middleware in {term.file.label} can redirect or refuse a crawler before the view"
-            yield may_intercept(term.file.name, term.span, reason, stage=Stage.FILES)
-            return
-        elif None not in outcomes:
-            return
+    if term := _CrawlersRequest(endpoint).refusal_in(middleware):
+        reason = f"a middleware in {term.file.label} can redirect or refuse a crawler before the view"
+        yield may_intercept(term.file.name, term.span, reason, stage=Stage.FILES)
 
 
-def _is_refusal(statement: Term) -> bool:
-    node = statement.node
-    if not isinstance(node, ast.Return | ast.Expr) or node.value is None:
-        return isinstance(node, ast.Raise) and node.exc is not None
-    value = statement.at(node.value).follow()
-    if isinstance(node, ast.Expr):
-        return value.callee == "abort"
-    passes_on = value.callee.endswith("get_response")
-    return isinstance(value.node, ast.Tuple) or (not passes_on and _REFUSAL.search(value.callee) is not None)
+def _own_function(call: Term) -> Term | None:
+    """The function of the project that is called."""
+    function = call.at(call.node.func).follow() if isinstance(call.node, ast.Call) else call
+    return function if isinstance(function.node, FUNCTIONS) else None
 
 
 class _CrawlersRequest:
+    """A test of anything else, such as the host or a setting, is taken to let it through."""
+
     def __init__(self, endpoint: str) -> None:
         self._parts = {"path": "/robots.txt", "method": "GET"}
         if endpoint:
             self._parts |= {"endpoint": endpoint, "blueprint": endpoint.rpartition(".")[0]}
-        self.is_asked_for_login = False
+        self._is_asked_for_login = False
 
-    def meets(self, test: Term, wanted: bool = True) -> bool | None:
-        outcome = self._outcome(test)
+    def refusal_in(self, function: Term, *, is_helper: bool = False) -> Term | None:
+        """What a helper returns is not sent."""
+        for decorator in map(function.at, getattr(function.node, "decorator_list", ())):
+            if ASKS_FOR_LOGIN.search(decorator.code):
+                return decorator
+        namespace = function.entered()
+        for statement, tests in statements_in(namespace.body):
+            term = Term(statement, namespace)
+            value = term.at(getattr(statement, "value", None) or statement).follow()
+            is_return = isinstance(statement, ast.Return)
+            if is_return:
+                is_refusal = (
+                    not is_helper and value.node is not statement and not _PASSES_ON.search(value.code)
+                )
+            else:
+                is_refusal = value.callee == "abort" or bool(getattr(statement, "exc", None))
+            helper = None if is_helper or not isinstance(statement, ast.Expr) else _own_function(value)
+            if not (is_refusal or is_return or helper):
+                continue
+            was_asked = self._is_asked_for_login
+            outcomes = [self._meets(term.at(test[0]), test[1]) if test else None for test in tests]
+            if False in outcomes:
+                if is_refusal:  # one that is for other requests says nothing of the next
+                    self._is_asked_for_login = was_asked
+                continue
+            if is_refusal and (self._is_asked_for_login or (tests and None not in outcomes)):
+                return term
+            if helper and self.refusal_in(helper, is_helper=True):
+                return term
+            if not helper and None not in outcomes:
+                break
+        return None
+
+    def _meets(self, test: Term, wanted: bool) -> bool | None:
+        outcome = self._outcome(test.follow())
         return None if outcome is None else outcome is wanted
 
-    def _outcome(self, written: Term) -> bool | None:
-        test = written.follow()
+    def _outcome(self, test: Term) -> bool | None:
         match test.node:
             case ast.UnaryOp(ast.Not(), operand):
-                return self.meets(test.at(operand), wanted=False)
+                return self._meets(test.at(operand), False)
             case ast.BoolOp(operator, operands):
                 deciding = isinstance(operator, ast.Or)
-                outcomes = [self._outcome(test.at(operand)) for operand in operands]
+                outcomes = [self._meets(test.at(operand), True) for operand in operands]
                 if deciding in outcomes:
                     return deciding
                 return None if None in outcomes else not deciding
             case ast.Compare(left, [operator], [right]):
-                outcome = self._matches(test.at(left), operator, test.at(right))
-                return None if outcome is None else outcome is not isinstance(operator, _NEGATIONS)
-            case ast.Call(ast.Attribute(owner, "startswith"), [argument]):
-                part, starts = self._part(test.at(owner)), _strings(test.at(argument))
-                if part is not None:
-                    return None if starts is None else part.startswith(tuple(starts))
+                outcome = self._matches(test.at(left), test.at(right))
+                outcome = _is_listed(test) if outcome is None else outcome
+                is_negated = isinstance(operator, ast.NotEq | ast.NotIn | ast.IsNot)
+                return None if outcome is None else outcome is not is_negated
+            case ast.Call(ast.Attribute(owner, "startswith" | "endswith" as method), [argument]):
+                part, ends = self._part(test.at(owner)), _strings(test.at(argument))
+                if part is not None and ends is not None:
+                    return bool(getattr(part, method)(tuple(ends)))
         if self._is_credential(test):
             return "anonymous" in test.code
-        return test.truth()
+        return _is_listed(test) if isinstance(test.node, ast.Call) else test.truth()
 
-    def _matches(self, left: Term, operator: ast.cmpop, right: Term) -> bool | None:
+    def _matches(self, left: Term, right: Term) -> bool | None:
         """Whether the left is, or is in, the right."""
-        part, values = self._part(left), _strings(right)
-        if part is not None:
-            return None if values is None else part in values
+        if (part := self._part(left)) is not None and (values := _strings(right)) is not None:
+            return part in values
         if (part := self._part(right)) is not None and (values := _strings(left)):
-            return values[0] in part if isinstance(operator, ast.In | ast.NotIn) else values[0] == part
+            return values[0] in part
         if self._is_credential(left) or self._is_credential(right):
             return right.code == "None"
         return None
@@ -98,20 +114,31 @@ class _CrawlersRequest:
 
     def _is_credential(self, written: Term) -> bool:
         term = written.follow()
-        is_credential = not isinstance(term.node, ast.Constant) and _CREDENTIAL.search(term.code) is not None
+        if isinstance(term.node, ast.Constant) and not written.code.startswith(("'", '"')):
+            return False
+        code = (_own_function(term) or term).code
         # Whether a login is needed at all is a setting, and no part of the request.
-        if is_credential and not re.search(r"settings|config|environ|getenv", term.code):
-            self.is_asked_for_login = True
+        if _CREDENTIAL.search(code) and not re.search(r"settings|config|environ|getenv", term.code):
+            self._is_asked_for_login = True
             return True
         return False
 
 
+def _is_listed(test: Term) -> bool | None:
+    """A test of the path that is not followed matches if it, what it uses or Django's settings name robots.txt."""
+    codes = [
+        test.code,
+        *(test.at(node).follow().code for node in ast.walk(test.node) if isinstance(node, ast.Name)),
+    ]
+    if not re.search(r"request\.(?:url\.)?path", " ".join(codes)):
+        return None
+    if settings := test.namespace.program.settings:
+        codes += [file.data.decode("latin-1") for file in (test.file, settings.file)]
+    return any(map(names_robots_txt, codes))
+
+
 def _strings(term: Term) -> list[str] | None:
     """Of a string, or of a list, tuple or set that has only strings."""
-    term = term.follow()
-    data = data_of(
-        term.made(ast.List(term.node.elts, ast.Load())) if isinstance(term.node, ast.Set) else term
-    )
+    data = data_of(term)
     items = data if isinstance(data, list) else [data]
-    strings = [item for item in items if isinstance(item, str)]
-    return strings if len(strings) == len(items) else None
+    return [*map(str, items)] if all(isinstance(item, str) for item in items) else None

@@ -15,11 +15,12 @@ _DECORATORS = ("route", "get", "api_route")
 _ADDS_ROUTE = ("add_url_rule", "add_api_route", "add_route", "Route")
 _ADDS_ROUTER = ("register_blueprint", "include_router")
 _DECORATES_MIDDLEWARE = re.compile(r"\.(?:before_(?:app_)?request$|middleware\()")
+_ADDS_MIDDLEWARE = ("add_middleware", "before_request", "before_app_request")
 _MOUNTS = ("mount", "Mount")
 
 
 class SetUpCall(NamedTuple):
-    """A route, a router or a mount that is added, or else the making of an application."""
+    """A route, a router or a mount that is added, or else the making of an application or a blueprint."""
 
     call: Term
     is_certain: bool  # that it runs
@@ -62,14 +63,17 @@ def _word(node: ast.AST) -> str:
 def _calls_in(term: Term, node: ast.AST, prefix: str = "") -> Iterator[SetUpCall | None]:
     """`prefix` is that of the Mount whose list of routes this is."""
     word, call = _word(node), term.at(node)
-    if word in APPLICATIONS:
+    if word in (*APPLICATIONS, "Blueprint"):
         yield SetUpCall(call, True)
     elif word in _ADDS_ROUTER:
         yield SetUpCall(call, True, child=call.argument(0, "blueprint", "router"))
-    elif word == "add_middleware" and call.arguments:
-        method = call.arguments[0].follow().member("dispatch")
-        if method and isinstance(method.follow().node, FUNCTIONS):
-            yield SetUpCall(call, True, middleware=method.follow())
+    elif word in _ADDS_MIDDLEWARE and call.arguments:
+        given = call.arguments[0].follow()
+        function = (given.member("dispatch") or given).follow()
+        if isinstance(function.node, FUNCTIONS):
+            yield SetUpCall(call, True, middleware=function)
+    elif word == "WhiteNoise" and "prefix" not in call.keywords:
+        yield SetUpCall(call, True, child=call)
     elif word in _ADDS_ROUTE:
         view = (
             call.argument(2, "view_func") if word == "add_url_rule" else call.argument(1, "endpoint", "route")

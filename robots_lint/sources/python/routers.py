@@ -4,19 +4,21 @@ import ast
 import os
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from robots_lint.sources.frameworks.folder import FrameworkSite
-from robots_lint.sources.frameworks.layers import Layer, answers
-from robots_lint.sources.frameworks.placement import Placement
-from robots_lint.sources.names import ROBOTS_TXT, is_in_built_folder
+from robots_lint.protocol.lines import Span
+from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
+from robots_lint.sources.frameworks.layers import Layer
+from robots_lint.sources.names import ROBOTS_TXT
 from robots_lint.sources.python.apps import (
     AppFolders,
     closed_context,
     files_named,
     files_with,
     refusal,
+    served_folder,
     unrouted_layers,
     view_layers,
 )
@@ -30,36 +32,39 @@ from robots_lint.sources.python.registrations import (
 )
 from robots_lint.sources.python.terms import PythonProgram, Term
 from robots_lint.sources.python.values import data_of, path_of, string_of
-from robots_lint.sources.python.views import Rendered, SentText, read_view
+from robots_lint.sources.python.views import Rendered, SentFile, SentText, read_view, require_success
 from robots_lint.sources.templates.facts import Facts
 
 _URL = f"/{ROBOTS_TXT}"
 _ROUTERS = ("Blueprint", "APIRouter", "Router")
 _SET_UP = (
-    *(f"{name}(" for name in (*APPLICATIONS, "StaticFiles", ".middleware")),
-    *("register_blueprint", "include_router", "before_request", "before_app_request"),
+    *(f"{name}(" for name in (*APPLICATIONS, "StaticFiles", "WhiteNoise", ".middleware")),
+    *("register_blueprint", "include_router", "before_request", "before_app_request", "static_url_path"),
 )
 # What Flask, Jinja and the usual extensions give every template, and the words with which a project adds to that.
 _OWN_CONTEXT = """config request session g url_for get_flashed_messages current_user csrf_token
     loop range dict namespace cycler joiner self""".split()
 _ADDS_CONTEXT = ("context_processor", "template_global", "jinja_env", "jinja_options")
-_CHECKS_ACCESS = re.compile(r"(?i)auth|login|user|token|key|verif")
-_CATCH_ALL = re.compile(r"/\{\w+(?::path|:str)?\}")
-# With both, a file can send any path at the root.
-_ANY_PATH = ('"/<', "'/<", '"/{', "'/{", "WhiteNoise", "SharedData", "errorhandler(404", "static_url_path")
-_SENDS_FILES = re.compile(r"""send_|FileResponse|WhiteNoise|SharedData|static_url_path ?= ?["']/?["']""")
+_CHECKS_ACCESS = re.compile(r"(?i)Depends\([^)]*(?:auth|login|user|token|key|verif)")
+_UNREAD_OPTIONS = ("dependencies", "subdomain", "host")
+_CATCH_ALL = r"""/(?:\{(\w+)(?::path|:str)?\}|<(?:path:|string:|any\([^)]*robots\.txt[^)]*\):)?(\w+)>)"""
 
 
 class _PlacedRoute(NamedTuple):
     route: SetUpCall
     url: str
     owners: list[Term]  # the routers that it is in, and last the application, as far as they are known
-    entry: Term  # the call that adds it, or its outermost router, to the application
+    entries: list[Term]  # the calls that add it to each of those
 
     @property
     def calls(self) -> list[Term]:
         """Whose options apply to the route, the nearest first."""
-        return [self.route.call, *self.owners[:-1], self.entry, self.owners[-1]]
+        return [call for pair in zip(self.entries, self.owners, strict=True) for call in pair]
+
+    @property
+    def position(self) -> list[Span]:
+        """Starlette takes the first route or mount that matches."""
+        return [entry.span for entry in reversed(self.entries)]
 
     @property
     def is_flask(self) -> bool:
@@ -79,45 +84,50 @@ class RoutedApps:
     def _set_up(self) -> list[SetUpCall]:
         return self._registrations(files_with(self._site, _SET_UP))
 
+    @cached_property
+    def _wildcards(self) -> list[_PlacedRoute]:
+        """The routes and mounts at the root that take /robots.txt among other paths, in their order."""
+        names = files_with(self._site, ('"/<', "'/<", '"/{', "'/{"))
+        names = [name for name in names if re.search(f"{_CATCH_ALL}[\"']", self._site.folder.text(name))]
+        routes = [found for found in self._registrations(names) if found.view]
+        mounts = [found for found in self._set_up if found.call.callee.lower() == "mount"]
+        placed: list[_PlacedRoute] = []
+        for found in (*routes, *mounts):
+            with suppress(CannotTell):  # a prefix that is not known is seldom empty
+                placed += self._placed(found, found.path, [], [found.call])
+        at_root = [one for one in placed if re.fullmatch(_CATCH_ALL if one.route.view else "", one.url)]
+        return sorted(at_root, key=lambda one: one.position)
+
     def layers(self) -> Iterator[list[Layer]]:
         """A list for each file with a route, since each can be another application's."""
-        routes = [
-            found
-            for found in self._registrations(self._names)
-            if found.view and found.path.endswith((_URL, f"{_URL}/"))
-        ]
+        routes = self._registrations(self._names)
+        routes = [found for found in routes if found.view and found.path.rstrip("/").endswith(_URL)]
         self._site.explained.update(route.call.file.name for route in routes)
-        placed = [one for route in routes for one in self._placed(route, route.path, [], route.call)]
-        at_root = [one for one in placed if one.url.rstrip("/") == _URL]
-        first_in_file = {one.route.call.file: one for one in reversed(at_root)}
+        placed = [one for route in routes for one in self._placed(route, route.path, [], [route.call])]
+        first_in_file = {one.route.call.file: one for one in reversed(placed) if one.url.rstrip("/") == _URL}
         for one in reversed(first_in_file.values()):
-            yield list(self._route_layers(one))
-        if at_root:
-            return
-        if static := [layer for found in self._set_up for layer in self._static_layers(found)]:
-            app = next((found.call for found in self._set_up if found.call.callee in APPLICATIONS), None)
-            yield [*self._login_layers([app] if app else [], "static"), static[0]]
-        elif not self._may_send_any_file():
-            yield list(self._unrouted_layers(placed))
-        elif placed:
-            why = f"is at {placed[0].url}, and what answers /robots.txt is not known"
-            raise placed[0].route.call.not_followed(why)
+            yield [*self._earlier_layers(one), *self._route_layers(one)]
+        if not first_in_file:
+            yield list(self._unnamed_layers(placed))
 
-    def _placed(self, route: SetUpCall, url: str, owners: list[Term], entry: Term) -> Iterator[_PlacedRoute]:
+    def _placed(
+        self, route: SetUpCall, url: str, owners: list[Term], entries: list[Term]
+    ) -> Iterator[_PlacedRoute]:
         """Goes up from a route through each router that it is in."""
-        written = entry.receiver
-        owner = written.follow() if written else entry
+        written = entries[-1].receiver
+        owner = written.follow() if written else entries[-1]
         includes = self._includes(owner)
         if not includes:
             is_named_app = written is None or written.code.lower().endswith(("app", "application"))
             if written and owner.callee not in APPLICATIONS and not is_named_app:
                 raise written.not_followed("has a route for robots.txt, and its prefix is not known")
-            yield _PlacedRoute(route, url, [*owners, owner], entry)
+            yield _PlacedRoute(route, url, [*owners, owner], entries)
         for found in includes:
-            prefixes = [_prefix(found.call), _prefix(owner)]
+            prefixes = [found.path, _prefix(found.call), _prefix(owner)]
             if owner.callee == "Blueprint" and "url_prefix" in found.call.keywords:
                 prefixes.pop()  # the registration's replaces the blueprint's own
-            yield from self._placed(route, found.path + "".join(prefixes) + url, [*owners, owner], found.call)
+            added = route._replace(is_certain=route.is_certain and found.is_certain)
+            yield from self._placed(added, "".join(prefixes) + url, [*owners, owner], [*entries, found.call])
 
     def _includes(self, owner: Term) -> list[SetUpCall]:
         """The calls that add a router, or mount an application, in another."""
@@ -131,22 +141,34 @@ class RoutedApps:
         possible = [found for found, child in children if not isinstance(child.node, ast.Call)]
         if not possible or any(_prefix(found.call) for found in possible):
             raise owner.not_followed("has a route for robots.txt, and nothing in sight adds it at the root")
-        return possible[:1]
+        return [possible[0]._replace(is_certain=True)]
 
     def _route_layers(self, placed: _PlacedRoute) -> Iterator[Layer]:
         route = placed.route
-        if not route.is_certain:
-            raise route.call.not_followed("is added under a condition")
-        for dependencies in filter(None, (call.keywords.get("dependencies") for call in placed.calls)):
-            if _CHECKS_ACCESS.search(dependencies.code):
-                raise dependencies.not_followed("can refuse the request for /robots.txt")
-        if not placed.is_flask:
-            yield from self._earlier_layers(placed)
         assert route.view
+        if not route.is_certain:
+            raise placed.entries[-1].not_followed("adds the route for /robots.txt only under a condition")
+        stem = os.path.basename(route.call.file.name).removesuffix(".py")
+        if route.call.file is not placed.owners[0].file and not files_with(
+            self._site, (f" {stem}", f".{stem}")
+        ):
+            raise route.call.not_followed("is in a file that nothing imports")
+        for option in filter(
+            None, (call.keywords.get(key) for call in placed.calls for key in _UNREAD_OPTIONS)
+        ):
+            raise option.not_followed("can keep the request for /robots.txt from its route")
+        if _CHECKS_ACCESS.search(route.view.follow().code):
+            raise route.view.not_followed("has a dependency that can ask for a login")
+        require_success(route.call.keywords.get("status_code"))
         blueprints = [string_of(owner.argument(0)) for owner in placed.owners if owner.callee == "Blueprint"]
         names = [*reversed(blueprints), getattr(route.view.follow().node, "name", "")]
         yield from self._login_layers(placed.owners, ".".join(filter(None, names)))
-        view = read_view(route.view)
+        found = re.fullmatch(_CATCH_ALL, placed.url)
+        view = read_view(
+            route.view, {found[1] or found[2]: route.call.made(ast.Constant(ROBOTS_TXT))} if found else {}
+        )
+        if found and not (isinstance(view.answer, SentFile) and view.answer.name == ROBOTS_TXT):
+            raise route.call.not_followed("takes /robots.txt among other paths")
         if isinstance(view.answer, SentText) and view.answer.bare and _sends_json(placed):
             reason = "FastAPI sends a bare string as one quoted line of JSON"
             yield refusal(view.answer.bare, reason, "add response_class=PlainTextResponse to the route")
@@ -159,73 +181,77 @@ class RoutedApps:
                 continue
             node = found.call.node.func if isinstance(found.call.node, ast.Call) else found.call.node
             owner = found.call.at(getattr(node, "value", node)).follow()
-            is_for_all = "before_app_request" in found.call.code or owner.callee not in (
-                *APPLICATIONS,
-                *_ROUTERS,
-            )
-            if is_for_all or any(owner.node is own.node for own in owners):
+            is_known = owner.callee in (*APPLICATIONS, *_ROUTERS) and "before_app_" not in found.call.code
+            if not is_known or any(owner.node is own.node for own in owners):
                 yield from login_layers(found.middleware, endpoint)
 
     def _earlier_layers(self, placed: _PlacedRoute) -> Iterator[Layer]:
-        """Starlette takes the first route or mount that matches."""
-        entry = placed.entry
-        for found in self._registrations([entry.file.name]):
-            receiver = found.call.receiver
-            is_of_app = receiver is None or receiver.follow().node is placed.owners[-1].node
-            if not is_of_app or found.call.span >= entry.span:
-                continue
-            if found.view and _CATCH_ALL.fullmatch(found.path):
-                raise found.call.not_followed("matches /robots.txt before the route that names it")
-            if found.child and found.call.callee.lower() == "mount" and not found.path:
-                yield from list(self._static_layers(found)) or [self._empty_mount(found.call, found.child)]
+        """What gets the request before a route that names it."""
+        if placed.is_flask:
+            wrappers = [found for found in self._set_up if found.call.callee == "WhiteNoise"]
+            yield from (layer for found in wrappers for layer in self._static_layers(found))
+            return
+        for other in self._wildcards:
+            if other.owners[-1].node is placed.owners[-1].node and other.position < placed.position:
+                yield from list(self._static_layers(other.route)) or [self._taken_by(other.route)]
 
-    def _empty_mount(self, call: Term, mounted: Term) -> Layer:
-        if mounted.follow().callee != "StaticFiles" or files_named(self._site, ROBOTS_TXT):
-            raise call.not_followed("takes every request before the route for /robots.txt")
+    def _taken_by(self, found: SetUpCall) -> Layer:
+        call = found.call
+        if (
+            not found.child
+            or found.child.follow().callee != "StaticFiles"
+            or files_named(self._site, ROBOTS_TXT)
+        ):
+            raise call.not_followed("takes /robots.txt before the route that names it")
         reason = f'the folder that {call.file.label} mounts at "/" takes every request first, and has no robots.txt'
         return refusal(call, reason, "move the mount below the routes")
 
     def _static_layers(self, found: SetUpCall) -> Iterator[Layer]:
-        """For an application or a mount that has a folder at the root."""
-        call, folder = found.call, None
-        if call.callee in FLASK_APPS and _static_url(call) == "":
-            folder = self._folders([call]).static[0]
-        elif found.child and not found.path and (files := found.child.follow()).callee == "StaticFiles":
-            folder = path_of(files.argument(0, "directory"))
-        if folder is None:
-            return
-        starts = (self._site.folder.path, os.path.dirname(call.file.path))
-        names = [self._site.folder.name_of(os.path.join(start, folder, ROBOTS_TXT)) for start in starts]
-        if (name := self._site.folder.first(names)) and not is_in_built_folder(name):
-            yield answers(name, "{} is mounted at the root first", reader=Placement(copier="the application"))
+        """For an application, a blueprint, a wrapper or a mount that has a folder at the root."""
+        call, folder = (found.child or found.call).follow(), None
+        if call.callee in (*FLASK_APPS, "Blueprint") and _has_static_at_root(call):
+            folder = _flask_folder(call, "static")
+        elif call.callee in ("StaticFiles", "WhiteNoise") and not found.path:
+            folder = path_of(call.argument(call.callee == "WhiteNoise", "directory", "root"))
+        if folder is not None:
+            starts = (self._site.folder.path, os.path.dirname(call.file.path))
+            yield from served_folder(
+                self._site, [os.path.join(start, folder) for start in starts], call.callee
+            )
 
-    def _may_send_any_file(self) -> bool:
-        for found in self._set_up:
-            is_mount = found.call.callee.lower() == "mount" and not found.path
-            if is_mount or (found.call.callee in FLASK_APPS and not _static_url(found.call)):
-                return True
-        names = files_with(self._site, _ANY_PATH)
-        return any(_SENDS_FILES.search(self._site.folder.text(name)) for name in names)
-
-    def _unrouted_layers(self, strays: list[_PlacedRoute]) -> Iterator[Layer]:
+    def _unnamed_layers(self, strays: list[_PlacedRoute]) -> Iterator[Layer]:
+        """For a site in which no route at the root names /robots.txt. `strays` are those at other URLs."""
         apps = [found.call for found in self._set_up if found.call.callee in APPLICATIONS]
+        first = self._wildcards[0] if self._wildcards else None
+        static = [layer for found in self._set_up for layer in self._static_layers(found)]
+        if static and not (first and first.route.view and not first.is_flask):
+            yield from (*self._login_layers(apps[:1], "static"), static[0])
+            return
+        if first and first.route.view:
+            with suppress(CannotTell):
+                yield from list(self._route_layers(first))
+                self._site.explained.add(first.route.call.file.name)
+                return
+        is_sure = not first and not any(map(_has_static_at_root, apps))
+        if strays and not is_sure:
+            raise strays[0].route.call.not_followed(
+                f"is at {strays[0].url}, and what answers /robots.txt is not known"
+            )
         if strays:
             call = strays[0].route.call
             reason = f"the route in {call.file.label} is at {strays[0].url}, and crawlers ask for /robots.txt"
             yield refusal(call, reason, "add the route to the application itself, with no prefix")
             yield from (layer for layer in self._route_layers(strays[0]) if layer.is_source)
         elif apps:
-            yield from unrouted_layers(self._site, apps[0], apps[0].callee)
+            yield from unrouted_layers(self._site, apps[0], apps[0].callee, is_sure=is_sure)
 
     def _folders(self, owners: list[Term]) -> AppFolders:
-        """An application's templates come before a blueprint's."""
-        app = owners[-1]
-        if app.callee not in FLASK_APPS:
+        """An application's folders come before a blueprint's."""
+        if owners[-1].callee not in FLASK_APPS:
             return AppFolders(self._site.folder.path, [None], [None])
-        static = _flask_folder(app, "static")
-        return AppFolders(
-            os.path.dirname(app.file.path), [static, None], [_flask_folder(app, "template"), None]
-        )
+        static = [_flask_folder(owner, "static") for owner in reversed(owners)]
+        templates = [_flask_folder(owner, "template") for owner in reversed(owners)]
+        return AppFolders(os.path.dirname(owners[-1].file.path), static, templates)
 
     def _render(self, placed: _PlacedRoute, rendered: Rendered, name: str) -> tuple[str, Callable[[], Facts]]:
         config = flask_config(placed.owners[-1])
@@ -264,11 +290,6 @@ def _flask_folder(app: Term, kind: str) -> str | None:
     return None if folder is None else os.path.join(os.path.dirname(app.file.path), folder)
 
 
-def _static_url(app: Term) -> str | None:
-    """Empty for the root; None where it is not known."""
-    term = app.argument(1, "static_url_path")
-    if term is None or (isinstance(term.node, ast.Constant) and term.node.value is None):
-        folder = app.keywords.get("static_folder")
-        return "" if string_of(folder) == "" else "/static"
-    url = string_of(term)
-    return None if url is None else url.rstrip("/")
+def _has_static_at_root(app: Term) -> bool:
+    url = app.keywords.get("static_url_path") or app.keywords.get("static_folder")
+    return string_of(url) in ("", "/") and "url_prefix" not in app.keywords

@@ -42,13 +42,8 @@ class PythonScope:
         outer: "PythonScope | None" = None,
         parameters: Mapping[str, "Term | None"] = {},
     ) -> None:
-        self.program, self.file, self.body, self.outer, self.parameters = (
-            program,
-            file,
-            body,
-            outer,
-            parameters,
-        )
+        self.program, self.file, self.body = program, file, body
+        self.outer, self.parameters = outer, parameters
 
     @cached_property
     def _bindings(self) -> dict[str, list[NameBinding]]:
@@ -305,7 +300,7 @@ class Term(NamedTuple):
         """Of a list, through `+`, `*`, `+=` and its methods."""
         term = self.follow()
         match term.node:
-            case ast.List(elts=nodes) | ast.Tuple(elts=nodes):
+            case ast.List(elts=nodes) | ast.Tuple(elts=nodes) | ast.Set(elts=nodes):
                 self.namespace.program.files.spend(len(nodes))
                 return [item for node in nodes for item in term._items_of_element(node)]
             case ast.BinOp(left, ast.Add(), right):

@@ -14,7 +14,6 @@ from robots_lint.sources.symbolic.values import Piece, Text, hole, plain, unknow
 from robots_lint.sources.templates.facts import UNKNOWN
 
 _STRIPS = {"strip": (True, True), "lstrip": (True, False), "rstrip": (False, True)}
-_PLACEHOLDERS = {"format": rb"\{\{|\}\}|\{([^{}]*)\}", "%": rb"%%|%(?:\((\w+)\))?[^a-z%]{0,9}[a-z]"}
 _UNESCAPED = re.compile(rb"""[^\\"'{}\t\r\n\x80-\xff]*""")
 _LOOKAHEAD = 2000  # bytes of code between one line of a literal and the next
 _SAME_PATH = ("abspath", "realpath", "normpath", "str", "fspath", "resolve", "absolute", "as_posix")
@@ -54,12 +53,6 @@ def _parts(term: Term, home: PythonFile, use: Span) -> list[Text] | None:
             return _f_string(term, values, home, use)
         case ast.BinOp(left, ast.Add(), right):
             return [text(left), text(right)]
-        case ast.BinOp(left, ast.Mod(), right):
-            values_by_position = [item.term for item in term.at(right).items()]
-            named = term.at(right).entries() or {}
-            return _filled(
-                text(left), "%", [*map(text, values_by_position)], {k: text(v) for k, v in named.items()}
-            )
         case ast.Call():
             return _call_parts(term, home, use)
     events = term.history()
@@ -71,16 +64,13 @@ def _parts(term: Term, home: PythonFile, use: Span) -> list[Text] | None:
 
 def _call_parts(call: Term, home: PythonFile, use: Span) -> list[Text] | None:
     method, receiver, arguments = call.callee, call.receiver, call.arguments
-    if method in ("dedent", "cleandoc") and len(arguments) == 1:
-        return _dedented(text_of(arguments[0], home, use), is_docstring=method == "cleandoc")
-    if receiver is None or method not in ("join", "format", "encode", *_STRIPS):
+    if method == "dedent" and len(arguments) == 1:
+        return _dedented(text_of(arguments[0], home, use))
+    if receiver is None or method not in ("join", "encode", *_STRIPS):
         return None
     text = text_of(receiver, home, use)
     if method == "encode":
         return [text] if not arguments or string_of(arguments[0]) in ("utf-8", "utf8", "ascii") else None
-    if method == "format":
-        named = {name: text_of(value, home, use) for name, value in call.keywords.items()}
-        return _filled(text, method, [text_of(value, home, use) for value in arguments], named)
     if method in _STRIPS:
         left, right = _STRIPS[method]
         return None if arguments else [text.stripped(left=left, right=right)]
@@ -132,36 +122,10 @@ def _f_string(term: Term, values: Sequence[ast.expr], home: PythonFile, use: Spa
     return parts
 
 
-def _filled(text: Text, style: str, values: list[Text], named: dict[str, Text]) -> list[Text] | None:
-    """`str.format` and `%`. A placeholder with more than a name, a number or `s` is not followed."""
-    parts, position, remaining = [], 0, iter(values)
-    for found in re.finditer(_PLACEHOLDERS[style], text.data):
-        parts.append(text.cut(position, found.start()))
-        position, key = found.end(), (found[1] or b"").decode("latin-1")
-        value = named.get(key) if key else None
-        if found[0] in (b"{{", b"}}", b"%%"):
-            value = text.cut(found.start(), found.start() + 1)
-        elif not key:
-            value = next(remaining, None)
-        elif re.fullmatch("[0-9]", key) and int(key) < len(values):
-            value = values[int(key)]
-        if value is None or text.holes or not re.fullmatch(rb"[{}].*|%%|%(?:\(\w+\))?[sd]", found[0]):
-            return None
-        parts.append(value)
-    return [*parts, text.cut(position, len(text.data))]
-
-
-def _dedented(text: Text, *, is_docstring: bool) -> list[Text]:
+def _dedented(text: Text) -> list[Text]:
     lines = list(re.finditer(rb"([ \t]*)([^\n]*)\n?", text.data))
-    indents = [line[1] for line in lines[is_docstring:] if line[2]]
-    margin = min(map(len, indents), default=0)
-    parts = [
-        text.cut(line.start() + min(margin, len(line[1])) if line[2] else line.end(1), line.end())
-        for line in lines
-    ]
-    if is_docstring:
-        return [Text(piece for part in parts for piece in part.pieces).stripped()]
-    return parts
+    margin = min((len(line[1]) for line in lines if line[2]), default=0)
+    return [text.cut(line.start() + margin if line[2] else line.end(1), line.end()) for line in lines]
 
 
 def path_of(term: Term | None) -> str | None:

@@ -17,11 +17,11 @@ _RESPONSES = "HttpResponse Response PlainTextResponse HTMLResponse make_response
 _REDIRECTS = "redirect HttpResponseRedirect HttpResponsePermanentRedirect RedirectResponse".split()
 _READS = ("read", "read_text", "read_bytes")
 _OPENS = ("open", "open_resource", "send_file", "FileResponse")
-_LOGINS = re.compile(r"(?i)login_?required|staff_member_required|permission_?required")
+ASKS_FOR_LOGIN = re.compile(r"(?i)login_?required|staff_member_required|permission_?required")
 # Decorators and mixins that leave the answer as it is.
 _HARMLESS = re.compile(
     r"(?i)cach|exempt|limit|vary|gzip|csrf|etag|xframe|cors|cross_origin|not_required|public|non_atomic|wraps"
-    r"|^require_(?:get|safe|http_methods)$|^(?:api_)?route$|^(?:get|head|post|view|templateview|redirectview)$"
+    r"|^require_(?:get|safe)$|^(?:api_)?route$|^(?:get|head|post|view|templateview|redirectview)$"
 )
 _DECIDES = "decides the answer, and is not known without running it"
 _OWN_DISPATCH = ("dispatch", "get_template_names", "render_to_response", "get_redirect_url")
@@ -38,6 +38,7 @@ class SentFile(NamedTuple):
     folder: str | None  # as the code gives it; None if that is not known
     term: Term
     is_static: bool = False  # it is in the application's static folder
+    is_from_app: bool = False  # a relative path starts at the application's folder, and not the working one
 
 
 class Rendered(NamedTuple):
@@ -56,7 +57,7 @@ class PythonView(NamedTuple):
 
     @property
     def login(self) -> Term | None:
-        return next((term for name, term in self.wrappers.items() if _LOGINS.search(name)), None)
+        return next((term for name, term in self.wrappers.items() if ASKS_FOR_LOGIN.search(name)), None)
 
 
 def read_view(view: Term, arguments: Mapping[str, Term] = {}) -> PythonView:
@@ -64,7 +65,8 @@ def read_view(view: Term, arguments: Mapping[str, Term] = {}) -> PythonView:
     wrappers: dict[str, Term] = {}
     answer = _answer_of_view(view, arguments, wrappers)
     for name, wrapper in wrappers.items():
-        if not _HARMLESS.search(name) and not _LOGINS.search(name):
+        allows_get = name == "require_http_methods" and "GET" in wrapper.code
+        if not (allows_get or _HARMLESS.search(name) or ASKS_FOR_LOGIN.search(name)):
             raise wrapper.not_followed("can change what the view answers")
     return PythonView(answer, wrappers)
 
@@ -155,14 +157,10 @@ def _answer(written: Term, *, is_bare: bool = False) -> ViewAnswer:
     term = written.follow()
     if isinstance(term.node, ast.Tuple) and term.node.elts:  # Flask's body, status and headers
         body, *others = map(term.at, term.node.elts)
-        _require_success(others[0] if others and others[0].entries() is None else None)
+        require_success(others[0] if others and others[0].entries() is None else None)
         return _answer(body)
-    if isinstance(term.node, ast.Call):
-        helper = term.at(term.node.func).follow()
-        if isinstance(helper.node, ast.FunctionDef | ast.AsyncFunctionDef):
-            return _answer(_returned(helper.entered(), helper), is_bare=is_bare)
-        if answer := _answer_of_call(term):
-            return answer
+    if answer := _answer_of_call(term):
+        return answer
     text = text_of(term)
     if not any(piece.data.strip() and not piece.hole for piece in text.pieces) and text.holes:
         if isinstance(term.node, ast.IfExp):
@@ -173,44 +171,38 @@ def _answer(written: Term, *, is_bare: bool = False) -> ViewAnswer:
 
 def _answer_of_call(call: Term) -> ViewAnswer | None:
     name, first = call.callee, call.argument(0, "content", "response", "path", "path_or_file", "url")
-    _require_success(call.keywords.get("status") or call.keywords.get("status_code"), name in _REDIRECTS)
+    if name in _REDIRECTS and first:
+        return _redirect(first)
+    require_success(call.keywords.get("status") or call.keywords.get("status_code"))
     if name in _RESPONSES and first:
         second = call.argument(1)
         if second and isinstance(second.follow().node, ast.Constant) and name != "HttpResponse":
-            _require_success(second)
+            require_success(second)
         return _answer(first)
-    if name in _REDIRECTS and first:
-        return _redirect(first)
     if name in _READS and call.receiver:
         return _opened(call.receiver)
     if name in _OPENS:
-        return _opened(call)
+        return _opened(call)._replace(is_from_app=name == "send_file")
     if name == "send_static_file":
         return _file_in(None, call.argument(0, "filename"), call)._replace(is_static=True)
     if name == "send_from_directory":
-        return _file_in(call.argument(0, "directory"), call.argument(1, "path", "filename"), call)
+        sent = _file_in(call.argument(0, "directory"), call.argument(1, "path", "filename"), call)
+        return sent._replace(is_from_app=True)
     if name == "serve":
         return _file_in(call.argument(2, "document_root"), call.argument(1, "path"), call)
     return _template_of_call(call)
 
 
-def _require_success(status: Term | None, is_a_redirect: bool = False) -> None:
-    if (
-        status
-        and not is_a_redirect
-        and string_of(status) != "200"
-        and not re.search(r"(?:\.|_200_)OK$", status.dotted)
-    ):
+def require_success(status: Term | None) -> None:
+    if status and string_of(status) != "200" and not re.search(r"(?:\.|_200_)OK$", status.dotted):
         raise status.not_followed("is its status, and crawlers read the rules only with 200")
 
 
 def _template_of_call(call: Term) -> Rendered | None:
     name, receiver = call.callee, call.receiver
     if name == "render_template":
-        keywords = call.keywords
-        return _rendered(call, call.argument(0), None)._replace(
-            context=keywords, is_complete="" not in keywords
-        )
+        rendered = _rendered(call, call.argument(0), None)
+        return rendered._replace(context=call.keywords, is_complete="" not in call.keywords)
     if name == "render" and receiver and (loaded := receiver.follow()).callee == "get_template":
         return _rendered(call, loaded.argument(0), call.argument(0, "context"))._replace(is_complete=False)
     if name not in ("render", "TemplateResponse", "render_to_string", "render_to_response"):
