@@ -14,6 +14,7 @@ from robots_lint.commands import check, logs
 from robots_lint.project.config import KEYS
 from tests.check.site_support import NOINDEX
 from tests.support import CLOSED_ADMIN, NEXT_APP, ROOT, group
+from tests.test_promises import RUNS, interface
 
 PAGES = {
     path.name: path for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").glob("*.md")]
@@ -93,6 +94,25 @@ def run_session(project, session, with_notes=False):
     for command, output in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE):
         result = project.run(*shlex.split(command)[1:])
         assert (result.out + result.err if with_notes else result.out) == output
+
+
+def test_the_example_of_a_diff(project):
+    new = "\n".join([CLOSED_ADMIN, group(["Disallow:"], "Googlebot"), group(["Disallow: /"], "GPTBot")])
+    project.lay({"old": CLOSED_ADMIN, "new": new})
+    assert project.run("diff", "old", "new").out == blocks(page("commands.md"), "text")[0]
+
+
+def test_every_json_key_is_documented(project):
+    facts = interface(project, ROOT)
+    keys = {
+        fact.split(".")[depth]
+        for run in RUNS
+        for fact in facts[run]
+        for depth in (1, 2)
+        if fact.count(".") >= depth
+    }
+    table = page("commands.md").partition("## JSON\n")[2]
+    assert [key for key in sorted(keys - {"version"}) if f"`{key}`" not in table] == []
 
 
 def test_the_worked_proof(project):

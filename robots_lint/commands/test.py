@@ -62,7 +62,7 @@ def main(argv: list[str]) -> int:
     parser.add_output()
     args = parser.parse_intermixed_args(argv)
     if not args.url and not args.urls:
-        parser.error("give a URL to test, or a list with --urls")
+        parser.error("give a URL to test after the robots.txt, or a list with --urls")
     if args.column is not None and not args.urls:
         parser.error("--column is for a list; give one with --urls")
     if [args.file, *args.urls].count(STDIN) > 1:
