@@ -123,6 +123,11 @@ def test_a_staff_tool_gets_a_notice(repo):
     assert repo.findings() == [("app/layout.tsx", 2, "site-noindex")]
 
 
+def test_so_does_an_application_that_is_named_as_one(repo):
+    files = {f"apps/admin/{name}": text for name, text in (NEXT | {"app/layout.tsx": NOINDEX}).items()}
+    assert warnings(repo, files) == []
+
+
 ADMIN = {"public/robots.txt": robots("/admin/"), "app/(staff)/admin/page.tsx": PAGE}
 INTL = {
     "package.json": package("next", "next-intl"),
@@ -232,6 +237,20 @@ def computed(address):
 )
 def test_next(repo, files, expected):
     assert warnings(repo.lay(NEXT), files) == expected
+
+
+@pytest.mark.parametrize(
+    ("files", "advice"),
+    [
+        (
+            {"public/robots.txt": robots(sitemap="/a.xml"), "app/sitemap.xml/route.ts": ""},
+            f"{SITE}/sitemap.xml",
+        ),
+        (BY_LAYOUT | {"app/[lang]/cart-help/page.tsx": PAGE}, '"Disallow: /en/cart"'),
+    ],
+)
+def test_the_help_is_one_edit(repo, files, advice):
+    assert advice in repo.stage(NEXT | files).run().out
 
 
 def gatsby(version, options="{}"):

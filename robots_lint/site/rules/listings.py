@@ -23,6 +23,8 @@ from robots_lint.sources.site_facts import names_another_host
 from robots_lint.text import count, in_full, shorten
 
 _IS_LOCALE_HOME = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?/?").fullmatch
+_IS_FOR_STAFF = re.compile(r"(?i)admin|dashboard|back-?office|console|internal|portal|staff").search
+_IS_NAMED_SITEMAP = re.compile(r"/sitemap[^/\[]*\.xml$").search
 _WITH_A_SITEMAP = GOOD + "\nSitemap: https://example.com/sitemap.xml"
 _SITEMAP = "<urlset><url><loc>https://example.com/{}</loc></url></urlset>"
 
@@ -39,7 +41,8 @@ def site_noindex(view: SiteView) -> Iterator[Problem]:
 
     That drops a site from search as surely as `Disallow: /`. It is usually left over from before the launch, or
     was meant for previews. It can be `noindex` or `none`, in a meta tag or an `X-Robots-Tag` header. From the
-    source alone it is a notice if the site has no sitemap and robots.txt blocks nothing, as with a staff tool.
+    source alone it is a notice for what looks like a staff tool: its folder has a name such as `admin`, or it has
+    no sitemap and robots.txt blocks nothing.
     """
     site = view.site
     if not site.is_production:
@@ -52,14 +55,16 @@ def site_noindex(view: SiteView) -> Iterator[Problem]:
         return
     advice = "remove the noindex in production; if it is meant, turn this rule off"
     message += ", although robots.txt is open"
-    yield Problem(noindex.place, message, noindex.advice or advice, minor=_seems_meant(view))
+    yield Problem(noindex.place, message, noindex.advice or advice, minor=_seems_meant(view, noindex))
 
 
-def _seems_meant(view: SiteView) -> bool:
+def _seems_meant(view: SiteView, noindex: Noindex) -> bool:
     """A staff tool lets crawlers in only so that they read its noindex. A build or a server shows more."""
     site = view.site
     if site.is_sample or any(page.is_read for page in site.pages.values()):
         return False
+    if _IS_FOR_STAFF(noindex.place.path):
+        return True
     return not (view.robots.sitemaps or site.sitemaps or any(not rule.allow for rule in view.rules().rules))
 
 
@@ -104,9 +109,8 @@ def sitemap_not_found(view: SiteView) -> Iterator[Problem]:
     """
     site = view.site
     urls = own_sitemaps(site, view.robots)
-    unnamed = sorted(
-        set(site.sitemaps).difference(site.follow(url.path) for url in urls.values()), key=_likeliest
-    )
+    sitemaps = set(site.sitemaps or filter(_IS_NAMED_SITEMAP, site.files)).difference(site.not_sitemaps)
+    unnamed = sorted(sitemaps.difference(site.follow(url.path) for url in urls.values()), key=_likeliest)
     for line, url in urls.items():
         if fault := why_no_sitemap(site, url.path):
             advice = "have the site serve a sitemap there, or remove the line"

@@ -198,8 +198,10 @@ def _ways_to_block(view: SiteView, rule: PathRule, twins: list[_Twin]) -> Iterat
         extra = extra_rules(rule, patterns, allow=False)
         after = JoinedRuleSet([before, extra])
         caught = (path for path in view.known if path not in paths and extra.decide(path))
+        # The rule also takes /register-staff with /register, and so may its twin under a locale.
+        others = (path for path in caught if view.blocker("/" + path[1:].partition("/")[2]) != rule)
         if not any(map(after.allows, paths)) and all(
-            after.allows(path) == before.allows(path) for path in caught
+            after.allows(path) == before.allows(path) for path in others
         ):
             yield AddRule("Disallow", patterns, rule.line)
 
