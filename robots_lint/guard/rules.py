@@ -335,5 +335,5 @@ def base_not_found(missing: MissingBase) -> Iterator[Problem]:
         Place(missing.label),
         f"cannot find the base commit, so risky changes go unseen: {missing.why}",
         "fetch it, as with `fetch-depth: 0` on the checkout; or run `robots-lint accept` and commit "
-        "robots-lint.lock, which serves where there is no base",
+        "robots-lint.lock, which is used when there is no base",
     )
