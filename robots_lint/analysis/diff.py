@@ -196,7 +196,7 @@ def _by_reach(row: _AffectedAgents) -> tuple[int, tuple[bool, bool, int], int]:
 
 
 def _priced(change: Change, row: _AffectedAgents, google: str, units: frozenset[str] | None) -> Change:
-    """Clicks are Google's, so only a change for Googlebot has any. `google` is the agent that stands for it."""
+    """Clicks are Google's, so only a change for Googlebot has any. `google` is the agent that represents it."""
     if units is None:
         return change
     cost, others = row.costs[0], units - {CLICKS}

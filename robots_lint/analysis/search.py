@@ -75,7 +75,7 @@ def natural_url(witness: str, holds: Callable[[str], bool]) -> str:
 
 
 def _filler(before: str, after: str) -> str:
-    """The least that a star must stand for, if the URL is to look like one."""
+    """The shortest text for a star that makes the URL look like a real one."""
     if before.endswith("/") and after[:1] in ("/", ".", "-", "_"):
         return "page" if after[0] == "." else "a"
     if before.endswith("?") and after[:1] == "&":

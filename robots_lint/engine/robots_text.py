@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from robots_lint.analysis.assets import may_block_assets
 from robots_lint.analysis.budget import Budget, Undecided
@@ -14,6 +14,7 @@ from robots_lint.engine.advice import Edit, Fix
 from robots_lint.engine.findings import Related
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.fields import intended_field
+from robots_lint.protocol.intent import blocks_back_office
 from robots_lint.protocol.lines import AGENT, ALLOW, COMMENT, DISALLOW, OTHER, SITEMAP, UNREADABLE, Line
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import to_glob, to_pattern
@@ -46,7 +47,7 @@ class RobotsText:
         self.conflicts = [
             line for line in robots.lines if line.kind != COMMENT and _marker(robots, line) in _OUTER_MARKERS
         ]
-        # The lines that can be judged on their own: no comments, template output or conflict markers.
+        # The lines that can be checked on their own: no comments, template output or conflict markers.
         self.lines = [
             line
             for line in robots.lines
@@ -133,6 +134,12 @@ class RobotsText:
     def may_block_assets(self) -> bool:
         return any(may_block_assets(rule) for group in self.robots.groups for rule in group.rules)
 
+    @cached_property
+    def admin_urls(self) -> list[str]:
+        """A URL in each of the first admin areas that `*` blocks."""
+        rules = filter(blocks_back_office, self.robots.rules_for(crawlers.DEFAULT).rules)
+        return [url for rule in islice(rules, 20) for url in regions(rule.glob)[:1]]
+
     @staticmethod
     def meant_as_rule(record: Line) -> bool:
         """Whether a record is a misspelled Allow or Disallow, which has a finding of its own."""
@@ -172,7 +179,7 @@ class RobotsText:
 
     @cached_property
     def wrapped(self) -> dict[Line, Line]:
-        """The Sitemap and User-agent lines whose value stands on the next line, each with that line."""
+        """The Sitemap and User-agent lines whose value is on the next line, each with that line."""
         if all(line.value for line in (*self.sitemaps, *self.agents)):
             return {}
         return {

@@ -34,7 +34,7 @@ class Agents(NamedTuple):
             if not is_named and token.lower() not in self.listed:
                 refuse_near_miss(token)
         if not any(self.names(robots) for robots in files):
-            raise InputError(f"{quote(self.text)} leaves no crawler, as the file names no other")
+            raise InputError(f"{quote(self.text)} matches no crawler, because the file names no others")
 
     def names(self, robots: RobotsFile) -> list[str]:
         if not self.star:
@@ -71,7 +71,7 @@ def split_agents(text: str) -> list[str]:
         else:
             parts.append("")
     if depth and "," in parts[-1].rstrip(","):
-        raise InputError(f"{quote(text)} leaves a bracket open, so the commas between agents are lost")
+        raise InputError(f"{quote(text)} has an unclosed bracket, so it cannot be split into agents")
     return [part.strip() for part in parts if part.strip()]
 
 
@@ -115,7 +115,7 @@ def _parse_agent(word: str, sets: Mapping[str, Agents]) -> Agents:
         raise InputError(f"{quote(word)} names more than one crawler; put commas between agents")
     if token.lower() in DEVICE_TOKENS:
         raise InputError(
-            f'no crawler obeys {quote(token)}: Google\'s phone and desktop crawlers share the token "Googlebot"'
+            f'no crawler obeys {quote(token)}: Google\'s mobile and desktop crawlers both use the name "Googlebot"'
         )
     return Agents(word, (token,))
 

@@ -101,7 +101,7 @@ def url_claim(
     glob = url_glob(url, site)
     whole = [glob] if glob == ROBOTS_PATH else regions(glob)
     if all(any(matches(exception.split("*"), region) for exception in exceptions) for region in whole):
-        raise InputError(f"`except` takes every URL out of {quote(url)}, so nothing is claimed")
+        raise InputError(f"`except` excludes every URL of {quote(url)}, so nothing is checked")
     return Claim(url, expected, origin, glob)
 
 
@@ -124,7 +124,7 @@ def parse_sentence(
     expected = lower[must + 2]
     if expected not in (ALLOWED, BLOCKED):
         hint = did_you_mean(expected, (ALLOWED, BLOCKED), _FORM)
-        raise InputError(f"{quote(words[must + 2])} is no verdict in {quote(sentence)}{hint}")
+        raise InputError(f"unknown word {quote(words[must + 2])} in {quote(sentence)}{hint}")
     url, early = _split_except(words[:must])
     rest, environment = _split_environment(words[must + 4 :])
     who, late = _split_except(rest)

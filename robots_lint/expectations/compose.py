@@ -37,7 +37,7 @@ def compose(expectations: list[Expectation], read_list: ReadList, *, reasons: bo
     for outcome in evaluate(text_source(encode(text), ROBOTS_TXT, templates=True), expectations, read_list):
         if outcome.status != PASSED:
             sentence = outcome.sentence(outcome.expectation.agents.text)
-            raise InputError(f"{_NOT_FOUND}; the one that resists is at {outcome.claim.origin}: {sentence}")
+            raise InputError(f"{_NOT_FOUND}; the one that fails is at {outcome.claim.origin}: {sentence}")
     return text
 
 
@@ -117,7 +117,7 @@ class _Planner:
                 found = needs.solve()
             if found is None:
                 raise InputError(
-                    f"{_NOT_FOUND} for {token}; a pattern's length decides its rank, and none fits"
+                    f"{_NOT_FOUND} for {token}; the longest pattern wins, and no lengths satisfy them all"
                 )
             self._solved[indexes] = found
         return self._solved[indexes]
@@ -132,9 +132,7 @@ def _needs_of(expectation: Expectation, read_list: ReadList) -> Iterator[Need]:
             ]
         for glob in globs:
             if glob == ROBOTS_PATH and not claim.allowed:
-                raise InputError(
-                    f"{_NOT_FOUND}, since /robots.txt itself is always allowed, against {claim.origin}"
-                )
+                raise InputError(f"{_NOT_FOUND}: {claim.origin} blocks /robots.txt, which is always allowed")
             yield Need(glob, claim.allowed, claim, expectation)
 
 

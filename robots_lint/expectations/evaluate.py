@@ -196,7 +196,7 @@ def _breaking_url(case: _Case, claim: Claim, exceptions: Sequence[str], budget: 
 
 
 def _other_blockers(case: _Case, claim: Claim, exceptions: list[str], budget: Budget) -> Iterator[PathRule]:
-    """A harmless new rule must not stand in front of a grave one."""
+    """The first rule found can be harmless, and must not hide a serious one."""
     with suppress(Undecided):
         while (url := _breaking_url(case, claim, exceptions, budget)) and (rule := case.rules.decide(url)):
             yield rule
@@ -223,7 +223,7 @@ def _check_list(
                     examples += (url,)
                 tally[rule] = Breach(rule, examples, breach.size + 1)
     if not checked:
-        raise InputError(f"`except` takes every URL out of {quote(claim.text)}, so nothing is claimed")
+        raise InputError(f"`except` excludes every URL of {quote(claim.text)}, so nothing is checked")
     return {case: tuple(tallies[case.rules].values()) for case in cases}, checked
 
 

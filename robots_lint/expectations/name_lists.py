@@ -1,4 +1,4 @@
-"""The names in a list of crawlers: the robots.json of ai.robots.txt, a robots.txt, or a name a line."""
+"""The names in a list of crawlers: the robots.json of ai.robots.txt, a robots.txt, or one name per line."""
 
 import json
 import re
@@ -12,13 +12,13 @@ from robots_lint.protocol.lines import AGENT, parse_lines
 from robots_lint.text import decode, encode, quote
 
 MOST_NAMES = 10_000
-_FORMS = "a list is the robots.json of ai.robots.txt, a robots.txt, or a name a line"
+_FORMS = "a list is the robots.json of ai.robots.txt, a robots.txt, or one name per line"
 _HEADERS = "name,names,agent,agents,user-agent,user agent,user-agents,crawler,crawlers,bots".split(",")
 _NO_NAME = r"[^ -~]|[<>{}#\"]|://|^\W|.{100}"
 
 
 def read_names(data: bytes, label: str, set_name: str) -> Agents:
-    """The names are taken as they are, spaces and near misses too, since the list's keepers saw them so."""
+    """The names are taken as they are, spaces and near misses too, as the list's authors saw them in logs."""
     text = to_text(data, label)
     is_json = text.lstrip().startswith(("{", "["))
     found = _from_json(text, label) if is_json else _from_lines(text)
@@ -29,7 +29,7 @@ def read_names(data: bytes, label: str, set_name: str) -> Agents:
         raise InputError(f"{label} has more than {MOST_NAMES:,} names, the limit for a set")
     for name, line in names.items():
         if re.search(_NO_NAME, name) and not has_agent_line(data):
-            raise InputError(f"{quote(name)} is no crawler's name; {_FORMS}", Position(label, line))
+            raise InputError(f"{quote(name)} is not a crawler's name; {_FORMS}", Position(label, line))
     tokens = unique(crawlers.canonical(name) for name in names)
     return Agents(f"@{set_name}", tokens, listed=frozenset(token.lower() for token in tokens))
 
@@ -56,7 +56,7 @@ def _from_lines(text: str) -> list[tuple[int | None, str]]:
     for _, name in names:
         if re.search(r"[,;\t|]", name):
             raise InputError(
-                f"{quote(name)} is several names or a row of a table; give each name a line of its own"
+                f"{quote(name)} is several names or a row of a table; put each name on its own line"
             )
     if names and names[0][1].lower() in _HEADERS:
         del names[0]

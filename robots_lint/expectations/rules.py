@@ -293,7 +293,7 @@ def _with_cause(problem: Problem, outcome: Outcome, breach: Breach, agents: list
         advice += f"; if it is intended, {_how_to_accept(outcome, deciding)}"
     label = f"{_who(agents[0])} obeys the group for {quote(heading.value)} (line {robots.place(heading)})"
     if deciding.allow and deciding.glob == "/*" and outcome.source.language.has_default_rules:
-        # That rule can be a default, which stands nowhere.
+        # That rule can be a default, which is on no line.
         return problem._replace(label=label, options=list(_ways_to_block(outcome, url, agents)))
     return problem._replace(label=label, help=advice)
 

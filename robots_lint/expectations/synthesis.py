@@ -82,8 +82,8 @@ class Needs:
                 rival, url = conflict
                 raise InputError(
                     f"{need.claim.origin} and {rival.claim.origin} contradict each other: for {agent}, "
-                    f"{url} must be {need.claim.expected} as one of {quote(need.claim.text)}, "
-                    f"and {rival.claim.expected} as one of {quote(rival.claim.text)}"
+                    f"{url} must be {need.claim.expected} because of {quote(need.claim.text)}, "
+                    f"and {rival.claim.expected} because of {quote(rival.claim.text)}"
                 )
 
     def with_wishes(self, wishes: list[Need]) -> Needs:

@@ -15,13 +15,13 @@ from robots_lint.engine.robots_text import QUESTION_STEPS, RobotsText
 from robots_lint.guard.known_urls import KnownUrls
 from robots_lint.guard.sites import is_closed
 from robots_lint.protocol import crawlers
+from robots_lint.protocol.intent import blocks_back_office
 from robots_lint.protocol.lines import Line
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import without_values
 from robots_lint.rules.assets import blocked_sitemaps
-from robots_lint.rules.inheritance import blocks_back_office
 from robots_lint.text import count, join, quote, shorten
 
 SEARCH = crawlers.SETS["search"]

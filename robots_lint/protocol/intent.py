@@ -1,9 +1,10 @@
-"""Which crawlers the author of a User-agent line had in mind, whatever the line names."""
+"""What an author had in mind: the crawlers that a User-agent line is for, and rules that hide an admin area."""
 
 import re
 from fnmatch import fnmatchcase
 
 from robots_lint.protocol.crawlers import FAMILIES, KNOWN, canonical
+from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.tokens import header_token, near_miss
 
 # Nobody's token, but what people write when they mean one.
@@ -34,6 +35,15 @@ _BRANDS = {
     "Mediapartners-Google": "mediapartners adsense",
 }
 BRANDS = {brand: token for token, brands in _BRANDS.items() for brand in brands.split()}
+# One name in a path, also after a wildcard, or the value of Drupal's `?q=`.
+_BACK_OFFICE = (
+    r"(?i)[/*=]_*(?:\w{0,10}[-_]?admin(?:istrat\w+|[-_]?(?:area|login|panel))?"
+    r"|internal|intranet|staff|back[-_]?(?:end|office)|cms|dashboard|private)(?:\.\w+)?(?:[/*$?]|$)"
+)
+
+
+def blocks_back_office(rule: PathRule) -> bool:
+    return not rule.allow and re.search(_BACK_OFFICE, rule.pattern) is not None
 
 
 def is_known(name: str) -> bool:

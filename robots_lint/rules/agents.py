@@ -22,7 +22,7 @@ _NAME_RULES = ("agent-has-space", "device-agent", "misspelled-agent", "brand-age
 _FILLERS = (b"bot", b"crawler", b"spider")
 _LOOK_IT_UP = "use the robots.txt name from the crawler's documentation"
 _BLOCK_LIST = 10  # User-agent lines in groups that block everything
-# Operators with a second token, so that only the author knows which one a brand stands for.
+# Operators with a second token, so that only the author knows which one a brand means.
 _TRAINS_FOR = {
     "Applebot": "Applebot-Extended",
     "facebookexternalhit": "Meta-ExternalAgent",
@@ -95,12 +95,19 @@ def _so_missed(missed: list[str]) -> str:
     return f", so {join(missed, most=3)} {'does' if len(missed) == 1 else 'do'} not obey this group"
 
 
-def _naming(file: RobotsText, line: Line, tokens: list[str]) -> tuple[str, Fix]:
-    """The advice and the fix that make a line name these tokens."""
-    if len(tokens) == 1:
-        return f"write {quote(tokens[0])}", rewrite(line.value_span, tokens[0])
-    lines = file.newline.join(line.name + b": " + encode(token) for token in tokens)
-    return file.language.one_agent_each, Fix(False, "split the line", (Edit(*line.span, lines),))
+def _naming(file: RobotsText, line: Line, tokens: list[str]) -> tuple[str, Fix | None]:
+    """How to make a line name these tokens. No fix blocks a search crawler or opens an admin area."""
+    advice, fix = f"write {quote(tokens[0])}", rewrite(line.value_span, tokens[0])
+    if len(tokens) > 1:
+        lines = file.newline.join(line.name + b": " + encode(token) for token in tokens)
+        advice, fix = file.language.one_agent_each, Fix(False, "split the line", (Edit(*line.span, lines),))
+    rules = file.robots.rules_of((file.group_of[line.number],))
+    gained = [token for token in tokens if token.lower() not in file.robots.by_token]
+    if not rules.allows("/") and (engines := list(filter(crawlers.may_be_search, gained))):
+        return f"{advice}, if you do want to block the site for {join(engines, most=3)}", None
+    if gained and any(map(rules.allows, file.admin_urls)):
+        return f'{advice}, and copy the rules for admin areas from "*" into this group', None
+    return advice, fix
 
 
 @rule("empty-agent", ERROR, bad="User-agent:\nDisallow: /photos/", good=example("*"))
@@ -178,7 +185,7 @@ def invalid_agent(file: RobotsText) -> Iterator[Problem]:
             missed = stakes.missed(line, meant)
             advice, fix = _correction(file, line, fault, meant, missed)
             # In a plain list of names, an unknown one is as surely missed as any other.
-            minor = not missed and not (fault == _LIST and fix and not all(map(is_known, _items(value))))
+            minor = not missed and not (fault == _LIST and _has_unknown_names(value))
             message = f"{quote(value, 60)} {fault.what}; {_reading(line)}{_so_missed(missed)}"
             yield Problem(
                 line.value_span,
@@ -192,6 +199,10 @@ def invalid_agent(file: RobotsText) -> Iterator[Problem]:
 
 def _items(value: str) -> list[str]:
     return [item.strip() for item in re.split(r"[,;|]", value) if item.strip()]
+
+
+def _has_unknown_names(value: str) -> bool:
+    return all(map(is_token, _items(value))) and not all(map(is_known, _items(value)))
 
 
 def _correction(

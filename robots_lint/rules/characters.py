@@ -65,9 +65,9 @@ def looks_blank(text: str) -> bool:
 
 
 def _offenders(line: Line, text: str) -> list[int]:
-    """Where in a line's content such characters stand.
+    """The positions of such characters in a line's content.
 
-    Joiners, curly quotes and the full-width colon have a place inside the URLs of many languages.
+    Joiners, curly quotes and the full-width colon are normal inside the URLs of many languages.
     """
     in_url = len(text)
     if line.kind in (ALLOW, DISALLOW, SITEMAP) and line.has_colon and line.name.isascii() and "/" in text:

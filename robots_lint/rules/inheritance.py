@@ -13,7 +13,7 @@ from robots_lint.engine.problem import Problem
 from robots_lint.engine.registry import rule
 from robots_lint.engine.robots_text import QUESTION_STEPS, RobotsText
 from robots_lint.protocol import crawlers
-from robots_lint.protocol.intent import BRANDS
+from robots_lint.protocol.intent import BRANDS, blocks_back_office
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import Group
@@ -26,11 +26,6 @@ _MOST_SPELLED_OUT = 2  # rules in the help
 _FEWEST_REPEATED = 3
 # Their groups choose what goes into one special index.
 _SPECIAL_INDEX = r"(?i)(?:images?|video|news|media|blogs)$"
-# One name in a path, also after a wildcard, or the value of Drupal's `?q=`.
-_BACK_OFFICE = (
-    r"(?i)[/*=]_*(?:\w{0,10}[-_]?admin(?:istrat\w+|[-_]?(?:area|login|panel))?"
-    r"|internal|intranet|staff|back[-_]?(?:end|office)|cms|dashboard|private)(?:\.\w+)?(?:[/*$?]|$)"
-)
 
 
 class _Loss(NamedTuple):
@@ -45,10 +40,6 @@ class _Loss(NamedTuple):
     @property
     def has_delay(self) -> bool:
         return any(line.name.lower() == b"crawl-delay" for group in self.groups for line in group.records)
-
-
-def blocks_back_office(path_rule: PathRule) -> bool:
-    return not path_rule.allow and re.search(_BACK_OFFICE, path_rule.pattern) is not None
 
 
 @rule(

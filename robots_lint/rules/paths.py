@@ -24,7 +24,7 @@ _HOST = rb"(?i)https?://[^/?]*|www\.[^/?]*|[a-z0-9.-]+\.(?:com|org|net|gov|edu|(
 # A host with no path: `preview.example.com`, `*.example.co.uk`, `localhost:3000`, `10.0.0.1`, `beta.*/`.
 _HOST_ALONE = (
     rb"(?i)(?:https?://(?=\*))?(?:\*?\.)?(?:(?:[\w-]+\.)+(?:com|org|net|gov|edu|info|biz|dev|app|xyz|cloud|site|tech"
-    rb"|online|store|shop|blog|club|live|local|(?!js|do|py|gz|md|ts|pl|sh|db|rb|cs|ps|rs|cf)[a-z]{2})"
+    rb"|online|store|shop|blog|club|live|local|(?!js|do|py|gz|md|ts|pl|sh|db|rb|cs|ps|xz|bz)[a-z]{2})"
     rb"|localhost|\d+(?:\.\d+){3})(?::\d+)?/?\*?"
     rb"|(?:[\w-]+\.)+\*/\*?|(?:www|beta|dev|test|staging|preview|canary|[\w-]+\.[\w-]+)\.\*"
 )
@@ -118,7 +118,7 @@ def _verb(line: Line) -> str:
 
 
 def _with_slash(value: bytes) -> tuple[str, bytes]:
-    """The host that a value starts with, if any, and the path that it stands for."""
+    """The host that a value starts with, if any, and the path that it means."""
     value = value.strip(b"\"'`").lstrip(b"^: ")
     if value.startswith(b"\\"):
         value = b"/" + value.lstrip(b"\\").replace(b"\\", b"/")

@@ -161,7 +161,7 @@ def test_whatever_is_printed_passes_check(project):
                 v for _, v, g, e in claims if naive_match(g + "$", url) and not naive_match(e + "$", url)
             }
             assert wanted == {"allowed", "blocked"}
-        elif "nothing is claimed" not in result.err:
+        elif "nothing is checked" not in result.err:
             unfound += 1
     assert written > 200
     assert unfound < 5

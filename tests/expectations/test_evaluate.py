@@ -65,7 +65,7 @@ def test_sentences_that_fail(sentence, message):
         ("/a must be blocked for Googelbot", 'did you mean "Googlebot"'),
         ("/a must be blocked for Google", 'did you mean "Googlebot"'),
         ("/a must be blocked for *, !GTPBot", 'did you mean "GPTBot"'),
-        ("/a must be blocked for Googlebot-Mobile", "share the token"),
+        ("/a must be blocked for Googlebot-Mobile", "both use the name"),
         ("/a must be blocked for @serach", 'did you mean "@search"'),
         ("/a must be blocked for !GPTBot", "empty"),
         ("/a must be blocked for Googlebot and Bingbot", "commas"),
@@ -76,7 +76,7 @@ def test_sentences_that_fail(sentence, message):
         ("/a must be blocked for Googlebot (desktop, Bingbot", "bracket"),
         *((f"/a must be blocked for {word}", 'did you mean "*"') for word in ("everybody", "any", "Bots")),
         ("/a must be blocked for * except GPTBot", '"!GPTBot"'),
-        ("/a/* must be blocked for * except /a*", "nothing is claimed"),
+        ("/a/* must be blocked for * except /a*", "nothing is checked"),
     ],
 )
 def test_sentences_that_are_refused(sentence, message):

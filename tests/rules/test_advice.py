@@ -29,8 +29,6 @@ def warnings(result):
 @pytest.mark.parametrize(
     ("text", "rule", "harm"),
     [
-        ("User-agent: Googelbot\nDisallow: /\n", "misspelled-agent", "blocks the whole site for Googlebot"),
-        ("User-agent: Google\nDisallow: /\n", "brand-agent", "blocks the whole site for Googlebot"),
         (STAR + "Dsallow: /\n", "misspelled-directive", "blocks the whole site"),
         (STAR + "Disallow: css/\n", "path-missing-slash", "cannot render pages"),
         (
@@ -45,6 +43,21 @@ def test_a_fix_that_does_harm_becomes_a_caution(text, rule, harm):
     assert finding.fix is None
     assert finding.help.startswith("before you write")
     assert harm in finding.help
+
+
+@pytest.mark.parametrize(
+    ("text", "caution"),
+    [
+        (group(["Disallow: /"], "Googelbot"), "block the site for Googlebot"),
+        (group(["Disallow: /"], "Google"), "block the site for Googlebot"),
+        (group(["Disallow: /"], "naver"), "block the site for Yeti"),
+        (group(["Disallow: /"], "GPTBot, Baiduspider"), "block the site for Baiduspider"),
+        (STAR + "Disallow: /admin/\n" + group(["Disallow: /x"], "semrush"), "admin areas"),
+    ],
+)
+def test_no_new_name_blocks_a_search_crawler_or_opens_an_admin_area(text, caution):
+    [finding] = robots_lint.lint(text)
+    assert (finding.fix, caution in finding.help) == (None, True)
 
 
 @pytest.mark.parametrize(

@@ -135,7 +135,7 @@ def test_notices(text, rule):
         (STAR + "Allow: /\nDisallow: /*", "blocks-everything", "the whole site"),
         (group(["Allow: /", "Disallow: /*"], "GPTBot"), "overridden-rule", "is longer"),
         (STAR + "Disallow: /blog/#comments", "comment-in-path", '"Disallow: /blog/"'),
-        (STAR + "Disallow: /#57934e047260\nAllow: /", "comment-in-path", '"Disallow: /"'),
+        (STAR + "Allow: /\nDisallow: /#57934e047260", "comment-in-path", '"Disallow: /"'),
         (ADMIN + "Block: /staff", "unknown-directive", "skip the line"),
         (ADMIN + "News-Sitemap: https://a.com/news", "unknown-directive", "skip the line"),
         (ADMIN + group(["Crawl-delay: 9", "", "Disallow: /a"], "MJ12bot"), "rule-in-wrong-group", '"/a"'),
