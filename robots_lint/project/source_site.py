@@ -203,8 +203,9 @@ def _site_wide_noindex(snapshot: Snapshot, facts: SiteFacts, address: str | None
 
     try:
         noindex = site_from_source(snapshot.public, facts, address).noindex_everywhere
-    except InputError:
-        return None
+    except InputError as error:
+        snapshot.notes.append(f"the site's headers, pages and sitemaps are not checked: {error}")
+        return facts.noindex
     return NoindexSetting(Position(*noindex.place), noindex.where) if noindex else None
 
 

@@ -57,10 +57,13 @@ def moved_sitemap(
     others = [url for url in found if url not in likely and (site is None or origin_of(url) != site)]
     if not missing or not others:
         return None
+    advice = "give the build the site's own address; if this one is right, set `site` to it in the config"
+    if origin_of(others[0]) == origin_of(missing[0]):
+        advice = f"build again from {source.label}, or change the name there"
     return MovedSitemap(
         found[others[0]],
         f"lists the sitemap {shorten(others[0], 200)}, but {source.label} gives {shorten(missing[0], 200)}",
-        "give the build the site's own address; if this one is right, set `site` to it in the config",
+        advice,
     )
 
 

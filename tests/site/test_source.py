@@ -136,6 +136,11 @@ INTL = {
 }
 NAMED = {"public/robots.txt": robots(sitemap="/sitemap.xml")}
 CARD = {"public/robots.txt": robots("/api/"), "app/api/og/route.tsx": ""}
+WITH_A_QUERY = """export async function generateMetadata({ params }) {
+  const image = new URL(`${process.env.APP_URL}/api/og`);
+  image.searchParams.set("id", params.id);
+  return { openGraph: { images: [{ url: image.toString() }] } };
+}"""
 NOT_FILES = 'export const config = { matcher: "/((?!robots).*)" };'
 BY_LAYOUT = {
     "public/robots.txt": robots("/cart"),
@@ -212,6 +217,16 @@ def computed(address):
         ({"public/robots.txt": robots("/login/"), "app/login/[[...step]]/page.tsx": PAGE}, [TWIN]),
         (intl("") | {"public/robots.txt": robots("/cart/")}, [TWIN]),
         (BY_LAYOUT, [TWIN]),
+        ({"public/robots.txt": robots("/join/"), "app/join/[[...step]]/page.tsx": PAGE}, [TWIN]),
+        (
+            INTL
+            | {
+                "middleware.ts": "export default (request) => createMiddleware(routing)(request);"
+                + NOT_FILES,
+                "i18n/routing.ts": 'export const routing = { locales: ["en", "de"], defaultLocale: "en" };',
+            },
+            [TWIN],
+        ),
         (BY_LAYOUT | {"middleware.ts": "const hide = (url) => NextResponse.rewrite(url);" + NOT_FILES}, []),
         (computed("${process.env.SITE_URL}/sitemap.xml"), [DEAD]),
         (computed('${process.env.SITE_URL ?? "https://a.org"}/sitemap.xml'), [DEAD]),
@@ -225,6 +240,15 @@ def computed(address):
         (listing("/a") | {"app/a/layout.tsx": NOINDEX, "app/a/page.tsx": PAGE}, [GONE]),
         (listing("/secret") | {"app/secret/page.tsx": PAGE}, ["blocked-listed-page"]),
         (CARD, []),
+        (CARD | {"app/[id]/page.tsx": WITH_A_QUERY}, ["blocked-resource"]),
+        (
+            CARD
+            | {
+                "seo.ts": 'export const seo = () => ({ twitter: { images: ["/api/og"] } });',
+                "app/page.tsx": 'import { seo } from "../seo";\nexport const metadata = seo();',
+            },
+            ["blocked-resource"],
+        ),
         (
             CARD
             | {
@@ -350,6 +374,12 @@ def test_routes(repo, files, rule, is_missed):
 def test_a_generator_that_writes_nothing(repo, files, robots_file, name):
     settings = {"robots-lint.toml": f'site = "{SITE}"', robots_file: robots(sitemap=name)}
     assert warnings(repo, files | settings) == [DEAD]
+
+
+def test_settings_that_do_not_parse_are_named(repo):
+    repo.lay(NEXT | {"vercel.json": '{"headers": [],}'}).commit()
+    assert "are not checked: vercel.json" in "".join(repo.run()[1:])
+    assert "noindex on every page" in repo.stage({"app/layout.tsx": NOINDEX}).stops()[0]
 
 
 def test_docusaurus_s_switch(repo):

@@ -220,7 +220,7 @@ def blocked_listed_page(view: SiteView) -> Iterator[Problem]:
         them = "it" if len(paths) == 1 else "them"
         harm = (
             f"blocks {count(len(paths), 'URL')} named by {join(places)}, "
-            f"so Google is sent to what it may not read: {examples(paths)}"
+            f"so Google cannot crawl {them}: {examples(paths)}"
         )
         unlist = f"; else take {them} out of {join([pointer.replace('a ', 'the ') for pointer in pointers])}"
         opening = ways_to_open(view, rule, {GOOGLEBOT: paths})

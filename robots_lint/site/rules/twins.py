@@ -77,7 +77,8 @@ def _is_a_public_list(site: Site, twin: _Twin) -> bool:
     """As /invites beside /invites/[token], where the slash can be meant."""
     if twin.differs_by != (_SLASH,) or _IS_PRIVATE(twin.path):
         return False
-    return any(route.is_page and route.pattern.text.startswith(f"{twin.path}/[") for route in site.routes)
+    routes = (route.pattern.text for route in site.routes if route.is_page)
+    return any(text.startswith(f"{twin.path}/[") and "/[[" not in text for text in routes)
 
 
 class _Finder:

@@ -21,6 +21,11 @@ _EXPORTS = ("metadata", "generateMetadata")
 _NOINDEX, _OPEN, _UNKNOWN = "noindex", "open", "unknown"
 # Sanity's studio brings its own metadata, which says noindex.
 _MAY_HAVE_A_TAG = re.compile(rb"(?i)noindex|next-sanity/studio").search
+# To the evaluator, a URL whose query is changed is unknown. Of an image, the path is enough.
+_URL_WITH_A_QUERY = b"""
+function _url(path) {
+  return { href: `${path}?`, toString: () => `${path}?`, searchParams: { set() {}, append() {} } };
+}"""
 _HAS_MARKUP = re.compile(rb"</|/>").search
 _REDIRECTS = re.compile(rb"\b(?:redirect|permanentRedirect|notFound|router\.(?:replace|push))\(").search
 
@@ -109,19 +114,22 @@ def metadata_of(site: FrameworkSite, name: str) -> Metadata:
 
 
 def _read_metadata(site: FrameworkSite, name: str) -> Metadata:
-    metadata = _evaluate(site, name, _KEYS)
+    data = encode(site.folder.text(name))
+    metadata = _evaluate(site, name, data, _KEYS)
+    if not metadata.images and b".searchParams." in data and b"new URL(" in data:
+        with_queries = data.replace(b"new URL(", b"   _url(") + _URL_WITH_A_QUERY
+        metadata = metadata._replace(images=_evaluate(site, name, with_queries, _KEYS).images)
     if metadata.robots != _UNKNOWN:
         return metadata
     if not re.search(r"\brobots\b(?!\.txt)", site.folder.code_with_imports(name)):
         return metadata._replace(robots=None)
     # The other keys may be what could not be worked out.
-    alone = _evaluate(site, name, ("robots",))
+    alone = _evaluate(site, name, data, ("robots",))
     return metadata._replace(robots=alone.robots, offset=alone.offset)
 
 
-def _evaluate(site: FrameworkSite, name: str, keys: tuple[str, ...]) -> Metadata:
+def _evaluate(site: FrameworkSite, name: str, data: bytes, keys: tuple[str, ...]) -> Metadata:
     """What all the runs of the file agree on."""
-    data = encode(site.folder.text(name))
     excerpt = only_for_exports(site.folder.locate(name), data, _EXPORTS, keys) if b"etadata" in data else b""
     if not excerpt:
         return Metadata()

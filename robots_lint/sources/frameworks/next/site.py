@@ -251,6 +251,9 @@ def _prefixes_of_layout(site: FrameworkSite) -> list[str]:
 def _prefixes_of_next_intl(site: FrameworkSite) -> list[str]:
     """Empty where they are not known."""
     name = middleware_file(site)
+    # A middleware that does more often calls next-intl's only on a request, with the settings of this file.
+    if re.search(rb"Middleware\(routing\)", site.folder.read(name)):
+        name = site.folder.first(["i18n/routing", "src/i18n/routing"], SCRIPT_EXTENSIONS) or name
     answers = script_of(site, name).answers(_intl_prefixes, site.environment) if name else []
     return as_strings(answers[0].value) if len(answers) == 1 else []
 
@@ -263,10 +266,10 @@ def _intl_prefixes(interpreter: "Interpreter") -> "ConfigValue":
     from robots_lint.sources.symbolic.values import plain
 
     assert interpreter.packages
-    interpreter.export("config")  # which runs the file
+    routing = interpreter.export("routing")  # which runs the file
     calls = [call for call in interpreter.packages.results.values() if call.package == "next-intl/middleware"]
     run = interpreter.run
-    routing = run.settled(calls[0].arguments[0]) if len(calls) == 1 and calls[0].arguments else None
+    routing = run.settled(calls[0].arguments[0] if len(calls) == 1 and calls[0].arguments else routing)
     if not isinstance(routing, Record) or routing.rest or "pathnames" in routing or "domains" in routing:
         return ConfigValue([])
     locales, mode = (
