@@ -204,8 +204,8 @@ def _address_caveats(crawlers: list[LoggedCrawler]) -> Iterator[str]:
         )
     elif unverified:
         yield (
-            f"not verified: {count(unverified, 'request')}; the log has only a proxy's or an anonymised address, "
-            "or the crawler has a second address list"
+            f"not verified: {count(unverified, 'request')}; the address that was read is a proxy's or is "
+            "anonymised, or the crawler has a second address list; if another field has the address, give --log-format"
         )
     if turned_away > verified:
         yield (

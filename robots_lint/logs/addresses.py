@@ -17,6 +17,8 @@ _PRIVATE = (
 )
 _PRIVATE_NETWORKS = [ip_network(text) for text in _PRIVATE.split()]
 _MOST_HOPS = 20
+# After a slash, such numbers are a version or a time.
+_ADDRESS_IN_TEXT = r"(?<![\w/.])(?:\d{1,3}(?:\.\d{1,3}){3}|[0-9a-f]{4}:[0-9a-f:]{3,34})"
 
 
 class _AddressSet:
@@ -44,6 +46,11 @@ class Verifier:
         is_intranet = any(network.overlaps(private) for network in networks for private in _PRIVATE_NETWORKS)
         self._only_proxies = _AddressSet(proxies) if is_intranet else self._proxies
         self.sender_of = cached(self._sender, most_bytes=500_000)
+        self._is_listed = cached(lambda text: _parse_address(text) in self._listed, most_bytes=500_000)
+
+    def is_named_in(self, line: str) -> bool:
+        """Whether any field has one of the crawler's addresses, as one that a proxy forwards would."""
+        return any(map(self._is_listed, re.findall(_ADDRESS_IN_TEXT, line)[: 2 * _MOST_HOPS]))
 
     def _sender(self, addresses: str) -> Sender:
         """Each proxy adds the address that it was asked from. A client can make up all that come before its own."""
@@ -58,8 +65,6 @@ class Verifier:
             return VERIFIED
         if client is None or client in self._only_proxies:
             return UNVERIFIED
-        if any(hop in self._listed for hop in hops):
-            return Sender(possible_proxy=self._network_of(client))
         first, last = _bounds(client, _host_bits(client))
         is_anonymised = client == first and self._listed.has_any(first, last)
         if is_anonymised or not self._is_complete:

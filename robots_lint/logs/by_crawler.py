@@ -81,11 +81,11 @@ class LoggedCrawler:
             sender = sender_of(request.address)
             if sender.is_verified:
                 self.verified += 1
+            elif sender.impostor and self.verifier.is_named_in(request.text):
+                self.possible_proxies[sender.impostor] += 1
             elif sender.impostor:
                 self.impostors.add(log, request, sender.impostor)
                 continue
-            elif sender.possible_proxy:
-                self.possible_proxies[sender.possible_proxy] += 1
             real.append(request)
         trim(self.impostors.networks)
         trim(self.possible_proxies)

@@ -16,9 +16,9 @@ NOT_FOUND = ("404", "410")
 REDIRECTS = ("301", "302", "303", "307", "308")
 # Firewalls answer with all sorts of statuses, and with none. 416 answers a request for a part of a file.
 REFUSALS = frozenset([NO_STATUS, *map(str, range(400, 1000))]) - {*NOT_FOUND, "416"}
-# Any site gives these for some URLs. They turn a crawler away only if it gets nothing else.
-_NO_PAGE = (*NOT_FOUND, "302", "303", "307")
-_NOTABLE = REFUSALS.union(NOT_FOUND, REDIRECTS)
+# Any site gives these for some URLs. They turn a crawler away only if it gets nothing else. 202 is AWS WAF's challenge.
+_NO_PAGE = (*NOT_FOUND, "202", "302", "303", "307")
+_NOTABLE = REFUSALS.union(_NO_PAGE, REDIRECTS)
 
 _MOST_KEYS = 200
 _MOST_RULES = 50

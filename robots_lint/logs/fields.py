@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
-from robots_lint.logs.requests import NO_STATUS, LogRequest, cached
+from robots_lint.logs.requests import FETCHES, NO_STATUS, LogRequest, cached
 from robots_lint.logs.times import TimeReader
 from robots_lint.protocol.urls import host_of, normalise
 
@@ -90,8 +90,8 @@ class RequestMaker:
         self._host_and_address = cached(_host_and_address)
         self._host_name = cached(lambda host: "" if host in ("-", "_") else host_of(host))
 
-    def make(self, line: int, crawler: str, values: Sequence[str]) -> LogRequest | None:
-        """`values` are in the order of NAMES, and empty where they are not logged. None if the time is invalid."""
+    def make(self, line: int, text: str, crawler: str, values: Sequence[str]) -> LogRequest | None:
+        """`values` are in the order of NAMES, and empty where they are not logged. None for a bad time or URL."""
         start, host, address, real_ip, forwarded, time, method, target, query, status, _ = values
         minute = self._times.minute(time)
         if minute is None:
@@ -105,15 +105,16 @@ class RequestMaker:
         if len(status) != 3:
             status = NO_STATUS if status == "-" else status.zfill(3)
         if plain := _PLAIN_REQUEST.match(target):
-            return LogRequest(line, crawler, host, address, minute, plain[1], plain[2], status)
+            return LogRequest(line, text, crawler, host, address, minute, plain[1], plain[2], status)
         if request := _REQUEST_LINE.match(target):
             method, target = request[1], request[2].rpartition(" HTTP/")[0] or request[2]
         elif query not in ("", "-") and "?" not in target:
             target += "?" + query.removeprefix("?")
-        if method in ("", "-"):
-            method = "GET"
+        method = "GET" if method in ("", "-") else method.upper()
         host, url = _host_and_path(host, self._decode(target))
-        return LogRequest(line, crawler, host, address, minute, method, url, status)
+        if not url and method in FETCHES and target != "*":  # the field that was read is not the URL
+            return None
+        return LogRequest(line, text, crawler, host, address, minute, method, url, status)
 
 
 def _host_and_path(host: str, target: str) -> tuple[str, str]:

@@ -13,7 +13,7 @@ from robots_lint.logs.fields import (
     choose_names,
     plain_name,
 )
-from robots_lint.logs.requests import cached, crawler_named
+from robots_lint.logs.requests import cached, crawler_named, is_misplaced
 
 # The objects that hold more of the request's fields, as in Caddy, Vercel, Google Cloud and pino.
 _PARTS = ("request", "req", "httprequest", "http", "headers", "proxy", "response", "res")
@@ -38,10 +38,10 @@ class JsonFormat:
                 batch.unread.append((number, line))
                 continue
             crawler = self._crawler_named(fields["agent"])
-            if crawler is None:
+            if crawler is None or (not crawler and is_misplaced(fields["agent"], line)):
                 batch.without_agent.append((number, line))
             elif crawler and not self._is_repeat(values.get("requestid", ""), fields):
-                if request := self._maker.make(number, crawler, list(fields.values())):
+                if request := self._maker.make(number, line, crawler, list(fields.values())):
                     batch.requests.append(request)
                 else:
                     batch.unread.append((number, line))

@@ -9,7 +9,7 @@ from robots_lint.logs import text_lines
 from robots_lint.logs.fields import LogFormat, NumberedLine
 from robots_lint.logs.json_lines import JsonFormat, unwrapped
 from robots_lint.logs.lines import HOLE, batches
-from robots_lint.logs.requests import FETCHES, LogRequest
+from robots_lint.logs.requests import ANY_AGENT, CRAWLER_VERSION, FETCHES, LogRequest
 from robots_lint.text import count, encoding_of, join
 
 _GIVE_THE_FORMAT = "give the server's log_format with `robots-lint logs --log-format`"
@@ -30,8 +30,6 @@ _CAUSES = {
     r"|^/docker-entrypoint\.sh|^\d\d-[\w-]+\.sh: ": _NO_REQUEST,
 }
 _W3C_ROW = r"\d{4}-\d\d-\d\d[ \t]\d\d:\d\d:\d\d[ \t]"
-_HAS_AGENT = r"Mozilla/\d|[Bb]ot/\d"
-_HAS_CRAWLER = r"[Bb]ot/\d"
 _LONGEST_LOOK = 4000
 _FEW_LINES = 3
 _BATCHES_AT_ONCE = 32  # counting has a cost for each crawler of each batch
@@ -106,7 +104,7 @@ class Log:
             if is_mixed:
                 requests.sort(key=lambda request: request.line)
             for number, line in without_agent:
-                if re.search(_HAS_AGENT, line):
+                if re.search(ANY_AGENT, line):
                     self._count_unreadable(number, line, _MISPLACED_AGENT)
                 else:
                     self._without_agent += 1
@@ -122,7 +120,7 @@ class Log:
         self.unreadable += 1
         if cause == _NO_REQUEST:
             self._other_output += 1
-        elif re.search(_HAS_CRAWLER, line):
+        elif re.search(CRAWLER_VERSION, line):
             self._unreadable_crawler_lines += 1
         if not self.cause or self._helpfulness(cause) > self._helpfulness(self.cause):
             self.cause, self.first_unreadable = cause, number
@@ -140,8 +138,8 @@ class Log:
         if missing is None:
             return self._usual_cause
         if not missing:
-            return "its time or its status is not valid"
-        if "the status" in missing and "the user agent" in missing and not re.search(_HAS_AGENT, line):
+            return "its time, URL or status is not valid"
+        if "the status" in missing and "the user agent" in missing and not re.search(ANY_AGENT, line):
             return _NO_REQUEST
         return f"its JSON has no usual key for {join(missing)}; log that, or {_GIVE_THE_FORMAT}"
 

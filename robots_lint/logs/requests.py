@@ -17,6 +17,8 @@ _MAY_BE_A_CRAWLER = "|".join([_ROBOT, "https?://", *(token for token in KNOWN if
 _NAME = r"[A-Za-z0-9][\w-]*[A-Za-z][\w-]*(?:\.[A-Za-z][\w-]*)*"
 # What is logged in place of an agent, and what the fields beside it hold: a URL, a host, an address, a number.
 _NO_AGENT = r"-?|REDACTED|Amazon CloudFront|(?:[\w-]+:/)?/\S*|[\da-f.:, ]+|[\w-]+(?:\.[\w-]+)+(?::\d+)?"
+CRAWLER_VERSION = r"[Bb]ot/\d+\."
+ANY_AGENT = rf"Mozilla/\d|{CRAWLER_VERSION}"
 _LONGEST_NAME = 40
 _LONGEST_HEADER = 1000
 _BYTES_PER_ENTRY = 150  # of a cache, beside its key
@@ -27,11 +29,12 @@ _T = TypeVar("_T")
 class LogRequest:
     """A log has millions, and slots are made and read in half the time of a named tuple."""
 
-    __slots__ = ("address", "crawler", "host", "line", "method", "minute", "status", "url")
+    __slots__ = ("address", "crawler", "host", "line", "method", "minute", "status", "text", "url")
 
     def __init__(
         self,
         line: int,
+        text: str,
         crawler: str,
         host: str,
         address: str,
@@ -41,6 +44,7 @@ class LogRequest:
         status: str,
     ) -> None:
         self.line = line
+        self.text = text  # the whole line
         self.crawler = crawler
         self.host = host
         self.address = address  # any forwarded addresses, and then the connection's, with commas between
@@ -54,8 +58,7 @@ class Sender(NamedTuple):
     """What a crawler's address lists say of a request. A network is such as "203.0.113.0/24"."""
 
     is_verified: bool = False
-    impostor: str = ""  # the network, if the request cannot be the crawler's
-    possible_proxy: str = ""  # the network, if it is not trusted but says that it forwards the crawler
+    impostor: str = ""  # the network, if the address is not the crawler's
 
 
 VERIFIED, UNVERIFIED = Sender(is_verified=True), Sender()
@@ -80,6 +83,11 @@ class _BoundedCache(dict[str, _T]):
         self._bytes += key.__sizeof__() + _BYTES_PER_ENTRY
         value = self[key] = self._compute(key)
         return value
+
+
+def is_misplaced(agent: str, line: str) -> bool:
+    """Whether the line has a user agent in another field than the one that was read as it."""
+    return bool(re.search(ANY_AGENT, line)) and not re.search(ANY_AGENT, agent)
 
 
 def crawler_named(header: str) -> str | None:

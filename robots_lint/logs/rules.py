@@ -93,8 +93,8 @@ def crawler_refused(crawl: Crawl) -> Iterator[Problem]:
     """A crawler is turned away from a large share of allowed URLs, or does not get robots.txt.
 
     A firewall or a rate limit can turn away a crawler that robots.txt lets in. Any error status counts, and so
-    does a closed connection. 404 and temporary redirects count if the crawler gets nearly nothing else. After a
-    day or two, pages leave the index. A 404 for robots.txt is a notice, unless the repository's file has rules.
+    does a closed connection. 404, 202 and temporary redirects count if the crawler gets nearly nothing else.
+    After a day or two, pages leave the index. A 404 for robots.txt is a notice, unless the repository's file has rules.
     """
     has_rules = any(crawler.rules and crawler.rules.rules for crawler in crawl.crawlers)
     for find in (on_robots, on_missing_robots, on_pages):

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from robots_lint.errors import InputError
 from robots_lint.logs.fields import Batch, NumberedLine, RequestMaker, plain_name, unescape
 from robots_lint.logs.log_format import LinePattern, compile_format, from_config
-from robots_lint.logs.requests import cached, crawler_named
+from robots_lint.logs.requests import cached, crawler_named, is_misplaced
 
 _COMBINED = (
     '${line_start}[$time_local] "$request" $status $body_bytes_sent "$http_referer" "$http_user_agent"'
@@ -41,13 +41,14 @@ class TextFormat:
             if found is None:
                 batch.unread.append((number, line))
                 continue
-            crawler = crawler_in(found[agent_group])
+            agent = found[agent_group]
+            crawler = crawler_in(agent)
             if crawler:
-                if request := make(number, crawler, pick_values(found.groups(""))):
+                if request := make(number, line, crawler, pick_values(found.groups(""))):
                     batch.requests.append(request)
                 else:
                     batch.unread.append((number, line))
-            elif crawler is None:
+            elif crawler is None or ("Mozilla/" not in agent and is_misplaced(agent, line)):
                 batch.without_agent.append((number, line))
         return batch
 

@@ -27,6 +27,7 @@ class TimeReader:
         """From `01/Mar/2026:10:00:00 +0100`, from ISO 8601, or from a number."""
         if text.startswith(self._last_start) and text.endswith(self._last_zone):
             return self._last_minute
+        text = text.strip("[]")  # Apache's %t has them
         if text[2:3] == "/":
             hour, minutes = self._from_common_format(text[:14] + text[-5:]), _MINUTES.get(text[15:17])
             if hour is None or minutes is None:

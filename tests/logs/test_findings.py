@@ -61,12 +61,13 @@ def test_a_large_log(project, troubled, rules):
             ["in 3 hours from 2026-03-01 14:00 UTC"],
         ),
         (line("/", 403) * 3, ["3 of 3"]),
+        (pages(20, 202), ["got 202 on 20 of 20", "firewall"]),
         (line("/robots.txt", 503), ["for /robots.txt at 2026-03-01 10:00", "stops crawling the site"]),
         (line("/robots.txt", 403) * 3 + line("/robots.txt", day=2), ["crawls with no rules"]),
         (pages(5, 403, agent="GPTBot/1.2"), ["GPTBot (unverified) got 403"]),
         (pages(5, 503) + pages(5, 503, agent=BINGBOT), ["Googlebot got", "so did Bingbot"]),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_refusals(project, log, said):
     [(rule, message, advice)] = found(site(project, log), *RANGES)

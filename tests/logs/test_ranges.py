@@ -148,6 +148,13 @@ def test_behind_a_proxy_refusals_are_found_and_no_one_is_accused(project, addres
     assert found(site(project, line() + forwarded(pages(200, address=address), header)), *RANGES) == []
 
 
+@pytest.mark.parametrize("end", [f' "example.com" "{REAL}"', f" rt=0.1 xff={REAL}", f" for={REAL}:443"])
+def test_a_forwarded_address_in_any_field_prevents_a_false_fake(project, end):
+    site(project, line() + pages(60, 403, address=CDN).replace("\n", end + "\n"))
+    [(_, message, _)] = found(project, *RANGES)
+    assert message.startswith("Googlebot (unverified) got 403 on 60 of 61 requests")
+
+
 def test_a_proxy_that_is_not_trusted_is_pointed_out(project):
     [note] = report(site(project, forwarded(pages(3, address=CDN), REAL)), *RANGES)["notes"]
     assert "3 requests from 198.51.100.0/24" in note and "--trusted-proxy" in note

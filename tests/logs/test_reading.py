@@ -231,8 +231,14 @@ def test_however_it_is_saved_or_piped(project, save):
         (PLAIN.replace("01/Mar", "31/Feb") + PLAIN.replace("Mar", "Mrz"), "not in the combined"),
         (
             caddy(ts=-1) + caddy(ts="soon") + caddy(status="ok") + caddy(request=[]),
-            "time or its status is not valid",
+            "time, URL or status is not valid",
         ),
+        (as_json(time=1772359200, request="id-7", path="/", status=403, ua=GOOGLEBOT), "URL or status"),
+        (
+            as_json(time=1772359200, url="/", status=403, agent="beat", b=GOOGLEBOT),
+            "not in the expected field",
+        ),
+        (PLAIN.replace('"-"', '"-" "MISS"'), "not in the expected field"),
         (ALB.replace("2026", "0001") + '{"a":' * 5000, "--log-format"),
         (gzip.compress(pages(99).encode(), mtime=0)[:-30], "gzip file that is cut off"),
         (gzip.compress(PLAIN.encode(), mtime=0)[:-8] + b"12345678", "damaged gzip file"),
@@ -245,6 +251,12 @@ def test_however_it_is_saved_or_piped(project, save):
 def test_a_refusal_names_the_cause_and_no_visitor(project, content, cause):
     error = site(project, content).error("logs", "access.log")
     assert cause in error and PERSON not in error
+
+
+def test_apaches_json_and_a_method_in_lower_case():
+    apache = as_json(time="[01/Mar/2026:10:00:00 +0000]", method="get", url="/", status="403", ua=GOOGLEBOT)
+    [request] = Log("").read_lines([apache])
+    assert (request.minute, request.method) == (TEN, "GET")
 
 
 def test_other_output_among_the_requests_refuses_nothing():
