@@ -180,7 +180,7 @@ def _notes(live: LiveFile, own: InRepository, asked: Asked) -> Iterator[str]:
 
 def _caveats(live: LiveFile, own: InRepository, asked: Asked) -> Iterator[str]:
     if live.has_echoed_sitemap:
-        yield "a Sitemap line has the local address that was asked, which is right if the app takes it from the request"
+        yield "a Sitemap line has this local address; that is fine if the app builds it from the request's host"
     if asked.origins and own.source is None and own.project.targets:
         yield own.why_none
     if asked.environment and own.environment != PRODUCTION and not own.target.assignments:
@@ -212,4 +212,4 @@ def _where_from(live: LiveFile) -> str:
     if not redirects or live.delivery.cause:
         return ""
     hops, target = count(len(redirects), "redirect"), redirects[-1].quoted_location
-    return f"the file comes from {target}, after {hops}; its rules hold for the host that was asked"
+    return f"the file comes from {target}, after {hops}; its rules apply to the host that was requested"

@@ -68,7 +68,7 @@ def _find_source(snapshot: Snapshot, request: Request, asked: Asked) -> InReposi
     if not targets:
         return own
     labels = [target.source.label for target in targets]
-    choice = f"may stand for {join(labels, last='or')}; name one: {asked.naming.replace('PATH', labels[0])}"
+    choice = f"could come from {join(labels, last='or')}; name one: {asked.naming.replace('PATH', labels[0])}"
     # An address can be asked from any folder. To go on is safe unless an expectation would go unchecked.
     checked = {assignment.key for assignment in own.target.assignments}
     if asked.real_path or any(other.key not in checked for target in targets for other in target.assignments):

@@ -41,10 +41,10 @@ def plan_site(
     if not pages:
         return plan
     if delivery.kind != FILE and not delivery.may_be_meant:
-        plan.caveats.append("no page is read, as the site's robots.txt could not be read")
+        plan.caveats.append("no page is checked, because robots.txt could not be read")
         return plan
     if is_closed:  # `blocks-everything` speaks where that is not meant
-        plan.caveats.append("no page is read, as robots.txt closes the site to Googlebot")
+        plan.caveats.append("no page is checked, because robots.txt blocks the whole site for Googlebot")
         return plan
     config = own.target.config
     crawl = SiteCrawl(client, robots, config.site if config else None, pages)
@@ -73,12 +73,12 @@ def _extent(crawl: SiteCrawl, site: Site) -> Iterator[str]:
         parts.append(count(resources, "CSS or script file"))
     extent = f"read {join(parts)}"
     if answers.address and answers.address != answers.origin:
-        extent += f"; URLs on {shorten(answers.address)} were asked of {answers.origin}"
+        extent += f"; URLs on {shorten(answers.address)} were fetched from {answers.origin}"
     yield extent
     if unread := crawl.unread_pages:
-        yield f"that is a sample, which leaves out {count(unread, 'known URL')}; --pages sets its size"
+        yield f"this sample leaves out {count(unread, 'known URL')}; to read more, raise --pages"
     if crawl.unread_sitemaps:
-        yield f"the sample leaves out {count(crawl.unread_sitemaps, 'sitemap')}"
+        yield f"this sample leaves out {count(crawl.unread_sitemaps, 'sitemap')}"
     elsewhere = {url.origin for url in answers.reader.named_sitemaps if not answers.own([url])}
     if elsewhere and not crawl.unserved:
         hosts = join([shorten(origin) for origin in sorted(elsewhere)])

@@ -30,6 +30,7 @@ from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import ROBOTS_PATH
 from robots_lint.site.answers import AnswerReader, Fetched, Leads
 from robots_lint.site.model import CUT, Page, Url
+from robots_lint.site.nesting import is_too_tangled
 from robots_lint.site.view import GOOGLEBOT
 from robots_lint.text import count, shorten
 
@@ -56,6 +57,7 @@ _NOT_CHECKED = "no page is checked"
 _OR_NO_PAGES = "--pages 0 checks robots.txt alone"
 _SERVE_IT = f"make it answer 200; {_OR_NO_PAGES}"
 _SHRINK_IT = f"make it smaller; {_OR_NO_PAGES}"
+_FIX_THE_REDIRECT = "make the redirect end at a page"
 
 
 class _CrawlJob(NamedTuple):
@@ -96,7 +98,8 @@ class SiteCrawl:
         self._memory_for_pages = max(URL_MEMORY, most_pages * _URL_MEMORY_PER_PAGE)
         self._counted_links: set[Url] = set()
         self._failures_in_a_row = 0
-        self._first_wall: Unserved | None = None  # before a page that a sitemap lists
+        self._failed_pages: list[str] = []  # each in words
+        self._first_listed: Unserved | None = None  # of the listed pages that crawlers can never get
         self._is_stopped = False
 
     def read(self) -> Iterator[str]:
@@ -111,8 +114,16 @@ class SiteCrawl:
         yield from self._read_sitemaps()
         self._frontier.add(self.answers.bare_folders()[:_MOST_BARE_FOLDERS])
         yield from self._work(self._next_of_any, AT_A_TIME)
-        if self._first_wall and not self._is_stopped:
-            self.unserved.append(self._first_wall)
+        if self._is_stopped:
+            return
+        failed, read = len(self._failed_pages), len(self.answers.reader.pages)
+        if self._first_listed:
+            self.unserved.append(self._first_listed)
+        elif failed and failed >= read:
+            message = (
+                f"{failed:,} of {count(failed + read, 'page')} cannot be checked: {self._failed_pages[0]}"
+            )
+            self._stop(message, _SERVE_IT)
 
     @property
     def unread_pages(self) -> int:
@@ -261,7 +272,7 @@ class SiteCrawl:
             if target is None:
                 return _Failure(f"redirects to {answer.quoted_location}, which is not an http or https URL")
             if target in [self._origin + path for path in job.paths]:
-                return _Failure("redirects in a loop")
+                return _Failure("redirects in a loop", _FIX_THE_REDIRECT)
             if len(job.paths) > MOST_REDIRECTS:
                 return _Failure(f"redirects more than {MOST_REDIRECTS} times")
         elif answer.status not in (200, *_GONE):
@@ -278,6 +289,8 @@ class SiteCrawl:
             return _Failure(what, _SHRINK_IT, effect=_NOT_CHECKED)
         if job.kind in (HOME, PAGE) and _has_too_many_parts(reply.body):
             return _Failure(f"has over {MOST_PARTS:,} tags and attributes", _SHRINK_IT, effect=_NOT_CHECKED)
+        if job.kind == HOME and is_too_tangled(reply.body):
+            return _Failure("nests its elements too deeply to be parsed", _SHRINK_IT, effect=_NOT_CHECKED)
         return None
 
     def _fail(self, job: _CrawlJob, failure: _Failure) -> None:
@@ -301,12 +314,16 @@ class SiteCrawl:
         elif job.kind == SITEMAP:
             message = f"{SITEMAP} {shorten(wanted)} {failure.what}, so crawlers get none of its URLs"
             self.unserved.append(Unserved(self._origin + wanted, message, failure.advice))
-        elif is_for_crawlers and failure.advice == LET_THROUGH and not self._first_wall:
+        elif (
+            is_for_crawlers and failure.advice in (LET_THROUGH, _FIX_THE_REDIRECT) and not self._first_listed
+        ):
             message = f"the sitemap lists {shorten(wanted)}, which {failure.what}, so crawlers cannot read it"
-            advice = "let crawlers in without a sign-in or a challenge, or take it out of the sitemap"
-            self._first_wall = Unserved(self._origin + wanted, message, advice)
+            advice = f"take it out of the sitemap, or {failure.advice}"
+            self._first_listed = Unserved(self._origin + wanted, message, advice)
         else:
             self.answers.reader.leave_out(f"not checked, as each {failure.what}", shorten(wanted))
+            if job.kind == PAGE:
+                self._failed_pages.append(f"{shorten(wanted)} {failure.what}")
 
     def _stop(self, message: str, advice: str, path: str = "/") -> None:
         self.unserved.append(Unserved(self._origin + path, message, advice))

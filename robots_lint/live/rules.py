@@ -125,11 +125,11 @@ _live_rule = partial(
 def bad_response(live: LiveFile) -> Iterator[Problem]:
     """The site does not answer `/robots.txt` with a robots.txt.
 
-    On a 429 or a 5xx, crawlers stop fetching the site. After more than five redirects, or with a web page or
-    other text with no directive for a body, they get no rules and fetch everything. So they do on any other
-    4xx, which is a mistake only where the repository has rules. A sign-in wall, a 401 or a firewall's
-    challenge is always an error. With `--url`, so is a home page or a sitemap that cannot be fetched, a
-    listed page behind such a wall, and a site that stops answering.
+    On a 429 or a 5xx, crawlers stop crawling the site. On a web page, text with no directive, or more than five
+    redirects, they crawl everything. They also do on a 404, which is reported only if the repository has rules.
+    A sign-in page, a 401 or a firewall's challenge is always an error. With `--url`, so is a home page or a
+    sitemap that cannot be fetched, a listed page behind a sign-in or a redirect loop, and a site where half of
+    the pages fail.
     """
     if live.is_bad:
         message = live.delivery.reason
@@ -159,7 +159,7 @@ def _unserved(unserved: Unserved) -> Iterator[Problem]:
 
 @_live_rule("served-differs", WARNING, bad=_SERVED + "\n\nUser-agent: GPTBot\nDisallow: /")
 def served_differs(live: LiveFile) -> Iterator[Problem]:
-    """The live file means something else than the repository's does in production.
+    """The live file has other rules than the repository gives production.
 
     A CDN or a plugin rewrites it, a cache is stale, or the build took another branch. Each finding is one
     difference: in a verdict, with a URL that shows it, or in a line such as Sitemap. Comments, order and
@@ -191,7 +191,7 @@ def served_differs(live: LiveFile) -> Iterator[Problem]:
     if diff.undecided:
         message = (
             f"the live file may differ from {name} for {name_agents(diff.undecided)}: "
-            "the rules are not the same, and overlap in too many ways to try"
+            "the rules are not the same, and are too complex to compare"
         )
         yield Problem(live.span_of(None), message, advice, grave=bool(closing))
 

@@ -67,4 +67,4 @@ class Feed:
         try:
             return urljoin(self._bases[-1], link)
         except ValueError:
-            raise InputError(f"{quote(link)} or the xml:base above it is no valid URL") from None
+            raise InputError(f"{quote(link)} or the xml:base above it is not a valid URL") from None

@@ -65,7 +65,7 @@ def read_urls(
     urls = _ListReader(snapshot, column, urls_in).read(path, root)
     first = next(urls, None)
     if first is None:
-        raise InputError(hosts.describe_left_out() or f"{shown(path)} holds no URL, so it claims nothing")
+        raise InputError(hosts.describe_left_out() or f"{shown(path)} holds no URL")
     yield first
     yield from urls
     if hosts.left_out:
@@ -110,7 +110,9 @@ def read_visits(
     elif not hosts.kept:
         raise InputError(f"{shown(path)} holds no URL")
     if not site and len(seen := hosts.seen(own=True)) > 1:
-        note(f"{shown(path)} has URLs on {_name_hosts(seen)}, and all count; set `site` to keep to one host")
+        note(
+            f"{shown(path)} has URLs on {_name_hosts(seen)}, and all are counted; set `site` to count one host"
+        )
 
 
 def _visits(listing: Listing, hosts: "_Hosts", note: Note) -> Iterator[Visits]:
@@ -123,7 +125,9 @@ def _visits(listing: Listing, hosts: "_Hosts", note: Note) -> Iterator[Visits]:
         yield (path, weight, 0) if unit == CLICKS else (path, 0, weight)
     rows = hosts.kept + hosts.left_out
     if unit == CLICKS and rows == _ROWS_OF_AN_EXPORT:
-        note(f"{listing.name} has {rows:,} rows, the most that Search Console exports; a change may hit more")
+        note(
+            f"{listing.name} has {rows:,} rows, the most that Search Console exports; a change can affect more"
+        )
 
 
 def files_of(snapshot: Snapshot, path: str, root: str) -> frozenset[str]:

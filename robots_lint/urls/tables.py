@@ -31,7 +31,7 @@ _NOT_PAGES = ("total", "totals", "grand total", "(not set)", "(other)")
 _SAMPLE = 100
 _COMPARED_LINES = 20
 _SECOND_URL = re.compile(r'[,;|]"?(?:/|[Hh][Tt][Tt][Pp][Ss]?://)')
-_ONE_A_LINE = 'a first line "URL" alone says that each line is one URL'
+_ONE_A_LINE = 'if each line is one URL, add a first line "URL"'
 _ADD_HEADER = (
     'a table needs a header row with a column called "URL", "Address", "Page" or "Top pages", '
     f"or else {NAME_THE_COLUMN}"
@@ -201,7 +201,7 @@ def _refuse_table(name: str, sample: list[str], column: str | None) -> None:
     number, first = filled[0]
     has_delimiter = any(delimiter in first for delimiter in DELIMITERS)
     if not starts_with_url([first]) and ("/" not in first or has_delimiter):
-        message = f'{quote(first)} is no URL or path starting with "/"; {advice}'
+        message = f'{quote(first)} is not a URL or a path that starts with "/"; {advice}'
         raise InputError(message, Position(name, number))
     for delimiter in DELIMITERS + " ":
         rows = [cells_of(line, delimiter) for _, line in filled[:_COMPARED_LINES]]

@@ -60,4 +60,6 @@ def read_count(cell: str, unit: str) -> int:
         return 0
     if match := _COUNT.fullmatch(text):
         return int(re.sub(r"\D", "", match[1]))
-    raise InputError(f"{quote(cell)} is no whole number of {unit}; write it in full, such as 1234 or 1,234")
+    raise InputError(
+        f"{quote(cell)} is not a whole number of {unit}; write it in full, such as 1234 or 1,234"
+    )

@@ -65,7 +65,9 @@ def test_a_full_disk_is_named(site, monkeypatch):
 def test_other_hosts(site):
     site.write("clicks.csv", CLICKS + "https://shop.example.com/blog/9,7\n")
     arguments = "diff", "--base=main", "--urls=clicks.csv"
-    assert 'on "example.com" and "shop.example.com", and all count; set `site`' in site.run(*arguments).err
+    assert (
+        'on "example.com" and "shop.example.com", and all are counted; set `site`' in site.run(*arguments).err
+    )
     site.write("robots-lint.toml", 'site = "https://EXAMPLE.com"\n')
     assert costs(site, "--urls=clicks.csv") == COSTS
     assert 'left out 1 row for "shop.example.com"' in site.run(*arguments).err

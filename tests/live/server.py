@@ -107,8 +107,9 @@ class Server(ThreadingHTTPServer):
 
     request_queue_size = 32
 
-    def __init__(self, routes, tls=None, listening=True):
-        super().__init__(("127.0.0.1", 0), _Handler, bind_and_activate=False)
+    def __init__(self, routes, tls=None, listening=True, host="127.0.0.1"):
+        self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        super().__init__((host, 0), _Handler, bind_and_activate=False)
         self.socket.bind(self.server_address)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)

@@ -1,6 +1,7 @@
 """How /robots.txt is asked for, and how each fault of a server ends."""
 
 import gzip
+import socket
 import ssl
 import subprocess
 import sys
@@ -282,6 +283,21 @@ def test_wait_outlasts_a_start(project, serve):
     server = serve({ROBOTS: in_turn(*starting, text(CLOSED_ADMIN))}, listening=False)
     threading.Timer(0.2, server.listen).start()
     assert check(project, server.url.replace("127.0.0.1", "localhost"), "--wait=60").code == 0
+
+
+def test_wait_finds_an_app_that_listens_on_ipv6_alone(project, serve, monkeypatch):
+    try:
+        server = serve({ROBOTS: CLOSED_ADMIN}, listening=False, host="::1")
+    except OSError:
+        pytest.skip("this machine has no IPv6")
+    port = server.socket.getsockname()[1]
+    both = [(socket.AF_INET, "127.0.0.1"), (socket.AF_INET6, "::1")]
+    found = [(family, socket.SOCK_STREAM, 0, "", (host, port)) for family, host in both]
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *args, **options: found)
+    with socket.socket() as held:  # so that the port refuses on IPv4, and is no other program's
+        held.bind(("127.0.0.1", port))
+        threading.Timer(0.2, server.listen).start()
+        assert check(project, f"http://localhost:{port}", "--wait=60").code == 0
 
 
 def test_wait_ends_and_judges_the_last_answer(project, serve):

@@ -67,7 +67,7 @@ def test_a_sound_site(project, serve):
     assert (result.code, result.err) == (0, "")
     assert result.out == (
         "note: read 3 pages, 1 sitemap with 2 URLs and 1 CSS or script file; "
-        f"URLs on {SHOP} were asked of {server.url}\nno problems in 1 file\n"
+        f"URLs on {SHOP} were fetched from {server.url}\nno problems in 1 file\n"
     )
     assert (sorted(server.paths), {seen.method for seen in server.seen}) == (sorted(SOUND), {"GET"})
     assert project.run("--url", server.url, "--quiet").out == ""
@@ -145,7 +145,7 @@ def test_a_site_with_no_robots_txt_is_read_too(project, serve):
 @pytest.mark.parametrize("robots", [CLOSED, reply(status=500), reply(status=401)])
 def test_no_page_is_asked_of_a_site_that_is_closed(project, serve, robots):
     server = serve(SOUND | {ROBOTS: robots})
-    assert "no page is read" in report_on(project, server.url)["notes"][-1]
+    assert "no page is checked" in report_on(project, server.url)["notes"][-1]
     assert server.paths == [ROBOTS]
 
 
@@ -245,7 +245,7 @@ def test_sitemap_indexes(project, serve, monkeypatch):
     )
     assert (said(report)[0].endswith("/gone"), report["notes"][-1]) == (
         True,
-        "the sample leaves out 1 sitemap",
+        "this sample leaves out 1 sitemap",
     )
 
 
@@ -256,7 +256,7 @@ def test_endless_links_end_at_the_number_of_pages(project, serve, monkeypatch):
 
     server = serve({ROBOTS: CLOSED_ADMIN, SITEMAP: reply(status=404), "*": trap})
     notes = report_on(project, server.url)["notes"]
-    assert (notes[0], "that is a sample" in notes[1]) == ("read 50 pages and 50 CSS or script files", True)
+    assert (notes[0], "this sample leaves out" in notes[1]) == ("read 50 pages and 50 CSS or script files", True)
     assert len(server.seen) == 102
     monkeypatch.setattr(crawl, "URL_MEMORY", 5000)
     monkeypatch.setattr(crawl, "_URL_MEMORY_PER_PAGE", 0)
@@ -285,6 +285,25 @@ def test_a_page_that_fails_is_unknown(project, serve, route):
     report = report_on(project, serve(SOUND | {"/blog/a": route}).url)
     assert report["findings"] == []
     assert report["notes"][0].startswith("not checked") and report["notes"][0].endswith("/blog/a")
+
+
+@pytest.mark.parametrize("route", [reply(status=429), reply(status=500), reset])
+def test_a_small_site_does_not_pass_on_its_home_page_alone(project, serve, route):
+    [finding] = said(report_on(project, serve(SOUND | {"/blog/a": route, "/about": route}).url))
+    assert finding.startswith("error bad-response: 2 of 3 pages cannot be checked: /")
+
+
+@pytest.mark.parametrize(
+    "path, route, words",
+    [
+        ("/blog/a", moved("/blog/a"), "the sitemap lists /blog/a, which redirects in a loop"),
+        ("/", "<div>" * 20_000, "the home page nests its elements too deeply"),
+    ],
+    ids=["loop", "nesting"],
+)
+def test_a_page_that_can_never_be_read(project, serve, path, route, words):
+    [finding] = said(report_on(project, serve(SOUND | {path: route}).url))
+    assert finding.startswith(f"error bad-response: {words}")
 
 
 @pytest.mark.parametrize("part", ["<p>x", "</p>", "<!>", "<p a b/c>"])

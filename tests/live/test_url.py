@@ -176,7 +176,7 @@ def test_a_sitemap_line_that_is_built_from_the_request(project, ask):
     assert ("notice", "sitemap-local-host") in levels(ask(CLOSED_ADMIN + "Sitemap: $SELF/s.xml"))
     project.lay({"robots.txt": None})
     report = ask(CLOSED_ADMIN + "Sitemap: $SELF/s.xml")
-    assert (report["findings"], "takes it from the request" in report["notes"][0]) == ([], True)
+    assert (report["findings"], "builds it from the request" in report["notes"][0]) == ([], True)
 
 
 def test_a_repository_with_several_sites(project, serve):

@@ -104,7 +104,7 @@ def test_what_a_list_counts(site, data, cost):
 @pytest.mark.parametrize("clicks", ["1.2K", "1.5", "-3", "1,23", "9" * 5000])
 def test_a_count_is_never_guessed_and_matters_only_for_costs(site, clicks):
     assert "list:2: " in (message := refusal(site, pages(clicks=clicks)))
-    assert "is no whole number of clicks" in message
+    assert "is not a whole number of clicks" in message
     assert urls_in(site, pages(clicks=clicks)) == [A, B]
 
 
@@ -141,7 +141,7 @@ REFUSED = [
     (OTHERS["Filter.csv"], "needs a header row"),
     ("URL\n", "holds no URL"),
     ("<rss>" + "<a>" * 200, "nested"),
-    ("<feed xml:base='http://['><entry><link href='a'/>", "no valid URL"),
+    ("<feed xml:base='http://['><entry><link href='a'/>", "not a valid URL"),
 ]
 
 
