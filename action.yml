@@ -6,13 +6,13 @@ branding:
 
 inputs:
   paths:
-    description: Files or folders to check, one a line. By default, all that git tracks.
+    description: Files or folders to check, one per line. By default, all that git tracks.
     default: ""
   config:
-    description: Use this config alone.
+    description: Use only this config.
     default: ""
   expect:
-    description: More expectations, a sentence a line.
+    description: More expectations, one sentence per line.
     default: ""
   fail-on:
     description: The lowest level that fails the step (error, warning, notice or never). By default, the config's, else error.
@@ -30,16 +30,16 @@ inputs:
     description: The address of a running site, to check what crawlers get from it. Start or deploy it in an earlier step. An empty one is an error.
     default: none
   environment:
-    description: What that site is (production, staging or one of the config's). By default, production.
+    description: Which environment that site is (production, staging or one of the config's). By default, production.
     default: ""
   pages:
-    description: The most pages to read from it; 0 for robots.txt alone. By default, 50.
+    description: The most pages to read from it; 0 checks only robots.txt. By default, 50.
     default: ""
   wait:
-    description: The seconds that it may take to start.
+    description: How many seconds to wait for it to start.
     default: ""
   headers:
-    description: "Headers to send to it, one `NAME: VALUE` a line. Take a secret from `secrets`, so that the runner masks it."
+    description: "Headers to send to it, one `NAME: VALUE` per line. Take a secret from `secrets`, so that the runner masks it."
     default: ""
   new-only:
     description: true counts the lint findings that the base has too, and does not show them.

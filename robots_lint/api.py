@@ -42,7 +42,7 @@ class Robots:
         self._by_agent: dict[str, RuleSet] = {}
 
     def allowed(self, url: str, agent: str = "Googlebot") -> bool:
-        """Whether a crawler, given by its token or its User-Agent header, may fetch a path or a full URL."""
+        """Whether a crawler, given by its token or its User-Agent header, can fetch a path or an absolute URL."""
         rules = self._by_agent.get(agent) or self._rules_for(agent)
         rule = rules.decide(split_url(url)[1])
         return rule is None or rule.allow

@@ -82,7 +82,7 @@ def _expects_closed_home(target: Target) -> bool:
 
 def _levels(live: LiveFile) -> dict[str, str]:
     levels = {}
-    if live.is_closed_without_a_reason:
+    if live.is_closed_without_a_reason and not live.expects_closed_home:
         levels["blocks-everything"] = ERROR
     urls = [decode(line.value) for line in live.served.sitemaps]
     local = [url for url in urls if is_local(web_host(url) or "")]
@@ -165,7 +165,7 @@ def _claiming(target: Target, *expected: str) -> list[Assignment]:
 def _notes(live: LiveFile, own: InRepository, asked: Asked) -> Iterator[str]:
     delivery, config = live.delivery, own.target.config
     if delivery.cause and not live.is_bad:
-        yield f"{delivery.reason}; if that is not meant, {delivery.advice}"
+        yield f"{delivery.reason}; if this is not intended, {delivery.advice}"
     levels = {**(config.levels if config else {}), **own.project.request.levels}
     # Whoever asks the site itself needs no source, and may have come because it is undecided.
     if live.is_comparable and levels.get("served-differs") != OFF and not asked.origins:

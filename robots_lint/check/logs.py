@@ -27,6 +27,7 @@ from robots_lint.project.config import Config
 from robots_lint.project.discovery import discover
 from robots_lint.project.project import Project, Request, Target
 from robots_lint.protocol.urls import host_of, web_host
+from robots_lint.sources.source import Source
 from robots_lint.text import count, join, quote
 
 # Passes on a log's running count of lines, and may show it.
@@ -112,12 +113,20 @@ def _find_site(snapshot: Snapshot, inputs: LogInputs, options: Options) -> _Logg
         config = served[0].config
         if not paths and (lost := served[0].source.serving.lost):
             raise InputError(f"crawlers never get {served[0].source.label}: {lost}")
-        unreadable = served[0].source.decided().robots.why_unreadable
+        caveat = _caveat_on(served[0].source)
     except InputError as error:
         if paths:
             raise
         return _LoggedSite(project, config, caveat=f"requests are not checked against robots.txt: {error}")
-    return _LoggedSite(project, config, served[0], unreadable and f"{served[0].source.label}: {unreadable}")
+    return _LoggedSite(project, config, served[0], caveat)
+
+
+def _caveat_on(source: Source) -> str:
+    if unreadable := source.decided().robots.why_unreadable:
+        return f"{source.label}: {unreadable}"
+    if doubt := source.serving.doubt:
+        return f"it is not known whether crawlers get {source.label}: {doubt.reason}"
+    return ""
 
 
 def _host(option: str | None, config: Config | None) -> str:

@@ -54,7 +54,7 @@ _PART_OF_TAG = re.compile(rb"""[^\s/=]+(?:=(?:"[^"]*"|'[^']*'|\S*))?""")
 _PERMANENT = (301, 308)
 _GONE = (404, 410)
 _NOT_CHECKED = "no page is checked"
-_OR_NO_PAGES = "--pages 0 checks robots.txt alone"
+_OR_NO_PAGES = "--pages 0 checks only robots.txt"
 _SERVE_IT = f"make it answer 200; {_OR_NO_PAGES}"
 _SHRINK_IT = f"make it smaller; {_OR_NO_PAGES}"
 _FIX_THE_REDIRECT = "make the redirect end at a page"

@@ -9,7 +9,7 @@ from robots_lint.protocol.lines import BOM, COMMENT, FIELDS, SPELLINGS, Span, pa
 
 FILE = "file"  # the body's rules hold, as far as they can be read
 NO_FILE = "no file"  # everything is allowed
-OUTAGE = "outage"  # nothing may be fetched
+OUTAGE = "outage"  # nothing can be fetched
 UNSEEN = "unseen"  # a firewall kept this check from seeing what crawlers get
 
 _SERVE_IT = "make /robots.txt answer 200 with the file as plain text"
@@ -26,11 +26,11 @@ _SIGN_IN = re.compile(
 
 class Delivery(NamedTuple):
     kind: str
-    span: Span  # the line of the response that settles it
+    span: Span  # the line of the response that decides it
     cause: str = ""  # empty where crawlers get a robots.txt
     effect: str = ""  # what crawlers do then
     advice: str = ""
-    may_be_meant: bool = False  # a site that has no rules may answer so
+    may_be_meant: bool = False  # a site that has no rules can answer this way
 
     @property
     def reason(self) -> str:
@@ -51,7 +51,7 @@ def leads_to_sign_in(answer: HttpAnswer) -> bool:
 
 def delivery_of(response: Response) -> Delivery:
     last, hops = response.last, response.redirects
-    everything = "may fetch everything"
+    everything = "can fetch everything"
     if len(hops) > MOST_REDIRECTS:
         is_loop = last.is_redirect and len({hop.header("location") for hop in hops}) < len(hops)
         how = "in a loop" if is_loop else f"{len(hops):,} times"
@@ -63,7 +63,7 @@ def delivery_of(response: Response) -> Delivery:
     cause = f"{subject} answers {last.status}"
     if is_challenge(last):
         cause += " with a firewall's challenge"
-        return Delivery(UNSEEN, last.span, cause, "may be turned away too", LET_THROUGH)
+        return Delivery(UNSEEN, last.span, cause, "can be turned away too", LET_THROUGH)
     sign_in = next(filter(leads_to_sign_in, hops), None)
     if sign_in and last.is_success and not has_agent_line(response.body):
         span = sign_in.headers["location"].span
@@ -74,9 +74,9 @@ def delivery_of(response: Response) -> Delivery:
     if last.status == 429 or not 300 <= last.status < 500:
         advice = (
             "make it answer 200, or 404 if there are no rules; Google pauses for 12 hours, "
-            "then goes by its last good copy for up to 30 days"
+            "then uses its last good copy for up to 30 days"
         )
-        return Delivery(OUTAGE, last.span, cause, "stop fetching the site", advice)
+        return Delivery(OUTAGE, last.span, cause, "stop crawling the site", advice)
     if last.status < 400:
         return Delivery(NO_FILE, last.span, f"{cause} with no Location", everything, _SERVE_IT)
     # An object store such as S3 answers 403, in XML, for a file that it does not have.
@@ -114,4 +114,4 @@ def _by_content(response: Response, subject: str) -> Delivery:
         advice = f"{_SERVE_IT}, ahead of any catch-all route, login or bot check"
     if has_agent_line(body):
         return Delivery(FILE, span, cause, "obey only the lines that they can still read", advice)
-    return Delivery(NO_FILE, span, cause, "find no rules and may fetch everything", advice)
+    return Delivery(NO_FILE, span, cause, "find no rules and can fetch everything", advice)

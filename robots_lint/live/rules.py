@@ -148,7 +148,7 @@ def _blocks_the_home_page(live: LiveFile) -> Iterator[Problem]:
         yield Problem(
             live.span_of(deciding.line),
             f"{quote(live.served.text(deciding.line.span))} blocks the home page for Googlebot on the live site",
-            'remove the rule; if it is meant, add the expectation "/ must be blocked for Googlebot"',
+            'remove the rule; if this is intended, add the expectation "/ must be blocked for Googlebot"',
         )
 
 
@@ -208,7 +208,7 @@ def _advice(source: Source, live: LiveFile) -> str:
             )
     if lost := source.serving.in_environment(live.environment).lost:
         return f"crawlers never get {source.label}: {lost}"
-    return f"look for a CDN setting, a plugin, a cache or an old deploy; if this is meant, put it in {source.label}"
+    return f"look for a CDN setting, a plugin, a cache or an old deploy; if this is intended, put it in {source.label}"
 
 
 def _other_verdict(change: Change, name: str) -> str:

@@ -85,7 +85,7 @@ def _pages(
         return pages[0]
     names = join([quote(member.filename) for member in pages or members])
     if pages:
-        raise InputError(f"{names} in {name} all list URLs; unzip it, and name the one that is meant")
+        raise InputError(f"{names} in {name} all list URLs; unzip it, and name the one to use")
     raise InputError(f"{name} has no table with a column of URLs; it holds {names}")
 
 

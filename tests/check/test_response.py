@@ -78,7 +78,7 @@ def test_an_outage_proves_nothing(site, status):
 
 
 def test_a_404_suits_a_site_without_rules(repo):
-    assert "may fetch everything" in live(repo, answer(PAGE, 404))["notes"][0]
+    assert "can fetch everything" in live(repo, answer(PAGE, 404))["notes"][0]
     repo.write("robots.txt", "User-agent: *\nDisallow:\n")
     assert said(live(repo, answer(PAGE, 404))) == []
     repo.write("robots.txt", "Sitemap: https://a.com/s.xml\n")

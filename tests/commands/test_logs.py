@@ -227,3 +227,13 @@ def test_progress_on_a_terminal(project, monkeypatch):
     monkeypatch.setattr(console, "_PROGRESS_AFTER_SECONDS", -1)
     err = site(project, LOG).run("logs", "access.log").err
     assert err == "\r\x1b[Kreading access.log: 11 lines\r\x1b[K"
+
+
+def test_a_file_that_crawlers_may_not_get_is_pointed_out(repo):
+    files = {
+        "package.json": '{"dependencies": {"next": "15"}}',
+        "public/robots.txt": "User-agent: *\nDisallow: /a",
+    }
+    repo.lay(files | {"middleware.js": 'export { default } from "some-package"', "access.log": line()})
+    notes = repo.run("logs", "access.log", "--format=json").json["notes"]
+    assert notes[0].startswith("it is not known whether crawlers get public/robots.txt: middleware.js")

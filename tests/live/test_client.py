@@ -150,7 +150,9 @@ def test_a_mistyped_command_shows_no_secret(project, serve, argv):
 @pytest.mark.parametrize("name", FORMATS)
 def test_what_a_server_sends_stays_text(project, serve, name):
     hostile = "\x1b[2J##[error]<script>"
-    server = serve({ROBOTS: in_turn(text(f"::error::{hostile}\n"), moved(f"/login/{hostile}")), "*": "<p>"})
+    server = serve(
+        {ROBOTS: in_turn(text(f"{CLOSED_ADMIN}::error::{hostile}\n"), moved(f"/login/{hostile}")), "*": "<p>"}
+    )
     for _ in range(2):
         out = check(project, server.url, f"--format={name}").out
         assert "2J" in out and "\x1b" not in out and "##[" not in out

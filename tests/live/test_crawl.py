@@ -256,7 +256,10 @@ def test_endless_links_end_at_the_number_of_pages(project, serve, monkeypatch):
 
     server = serve({ROBOTS: CLOSED_ADMIN, SITEMAP: reply(status=404), "*": trap})
     notes = report_on(project, server.url)["notes"]
-    assert (notes[0], "this sample leaves out" in notes[1]) == ("read 50 pages and 50 CSS or script files", True)
+    assert (notes[0], "this sample leaves out" in notes[1]) == (
+        "read 50 pages and 50 CSS or script files",
+        True,
+    )
     assert len(server.seen) == 102
     monkeypatch.setattr(crawl, "URL_MEMORY", 5000)
     monkeypatch.setattr(crawl, "_URL_MEMORY_PER_PAGE", 0)

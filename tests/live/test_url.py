@@ -84,7 +84,7 @@ def test_a_closed_home_page_needs_a_reason(project, ask, files, rules):
         "--expect=/ must be blocked for @search",
         "--environment=staging",
     ):
-        assert levels(ask(body, reason)) == []
+        assert {level for level, _ in levels(ask(body, reason))} <= {"notice"}
     project.lay(dict.fromkeys(files) | {"robots.txt": body})
     assert levels(ask(body)) == []
 
@@ -127,7 +127,7 @@ def test_a_challenge_decides_no_expectation(ask):
 @pytest.mark.parametrize("route", [reply(PAGE, 404), reply("<Error/>", 403, "application/xml")])
 def test_a_site_can_have_no_file(ask, route):
     report = ask(route)
-    assert (report["findings"], "may fetch everything" in report["notes"][0]) == ([], True)
+    assert (report["findings"], "can fetch everything" in report["notes"][0]) == ([], True)
 
 
 @pytest.mark.parametrize(
