@@ -191,9 +191,21 @@ def test_a_server_in_front_counts_for_a_site_in_a_folder(project):
 
 def test_the_route_of_another_service_says_nothing_of_the_site(project):
     files = {**NEXT, **FILE, "shop/go.mod": "", "shop/main.go": 'r.GET("/robots.txt", rules)'}
-    assert served(project, files) == {"public/robots.txt": "yes", "shop/main.go": "unknown"}
-    (project.path / "shop").rename(project.path / "api")
+    assert served(project, files) == {"public/robots.txt": "yes"}
     assert project.run(CLAIM).code == 0
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {},
+        {**FILE, "api/templates/home.html": ""},
+        {**FILE, "api/main.go": 'r.GET("/robots.txt", rules)\n\n\nr.Static("/", "../public")'},
+    ],
+)
+def test_a_service_counts_if_it_has_pages_or_is_the_only_one(project, files):
+    files = {"api/go.mod": "", "api/main.go": 'r.GET("/robots.txt", rules)', **files}
+    assert served(project, files)["api/main.go"] == "unknown"
 
 
 def test_nginx_ignores_htaccess(project):

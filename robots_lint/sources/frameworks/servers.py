@@ -1,10 +1,10 @@
 """What can take /robots.txt in any site, whatever its framework. The readers are in sources/servers/."""
 
-import os
 import posixpath
 import re
 from collections.abc import Iterator
 
+from robots_lint.files.paths import is_within, shown
 from robots_lint.sources.frameworks.folder import (
     CODE_EXTENSIONS,
     SCRIPT_EXTENSIONS,
@@ -26,6 +26,8 @@ _USUAL_ENTRIES = [
 ]
 _MOST_ENTRIES = 4  # that are tried
 _REQUIREMENTS = ("requirements.txt", "pyproject.toml", "Pipfile", "requirements/base.txt")
+_SIGNS_OF_A_SITE = "robots-lint.toml templates views static public www".split()
+_SENDS_PAGES = re.compile(rb"(?i)static|FileServer|ServeDir|send_?file|send_from|render|\.html|proxy\w*\(")
 
 
 def _is_a_service(folder: FrameworkFolder) -> bool:
@@ -66,12 +68,18 @@ def requires_routers(folder: FrameworkFolder) -> bool:
 
 
 def is_an_api(site: FrameworkSite) -> bool:
-    """It has a host of its own, so its routes are not what the repository's expectations are about."""
-    if site.frameworks != [SERVICE] or "api" not in re.split(r"[\W_]", os.path.basename(site.path)):
+    """A service with no pages, beside a site that has a robots.txt, has a host of its own."""
+    folder = site.folder
+    if site.frameworks != [SERVICE] or not site.mentions or any(map(folder.has, _SIGNS_OF_A_SITE)):
         return False
-    from robots_lint.sources.servers.evidence import robots_files
+    if any(_SENDS_PAGES.search(folder.read(name)) for name in {*site.mentions, *server_entries(folder)}):
+        return False
+    # That module imports the registry, which imports this one.
+    from robots_lint.sources.names import is_in_sample_folder, may_be_source
 
-    return not robots_files(site) and not site.folder.has("robots-lint.toml")
+    paths = folder.snapshot.listing(site.searched or folder.path, may_be_source)
+    sources = [path for path in paths if not is_in_sample_folder(shown(path, folder.root))]
+    return bool(sources) and not any(is_within(path, folder.path) for path in sources)
 
 
 def _node_app_layers(site: FrameworkSite) -> Iterator[Layer]:
