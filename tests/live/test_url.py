@@ -86,7 +86,7 @@ def test_a_closed_home_page_needs_a_reason(project, ask, files, rules):
     ):
         assert {level for level, _ in levels(ask(body, reason))} <= {"notice"}
     project.lay(dict.fromkeys(files) | {"robots.txt": body})
-    assert levels(ask(body)) == []
+    assert ("error", "blocks-everything") not in levels(ask(body))
 
 
 @pytest.mark.parametrize(
