@@ -18,7 +18,7 @@ from robots_lint.guard.risks import back_offices
 from robots_lint.guard.sites import is_closed, sites_among
 from robots_lint.project.config import LIMIT, PYPROJECT, Config
 from robots_lint.project.configs import CONFIG_NAMES, Configs
-from robots_lint.project.discovery import discover
+from robots_lint.project.discovery import discover, empty_target
 from robots_lint.project.project import Project, Request
 from robots_lint.reporters import console
 from robots_lint.sources.environments import PRODUCTION
@@ -68,7 +68,10 @@ def main(argv: list[str]) -> int:
     outputs = []
     if not sources and (path := _path_for_a_first_file(project)):
         outputs.append(OutputFile(path, _OPEN_FILE, ROBOTS))
-        sites[path] = text_source(_OPEN_FILE, shown(path), templates=False)._replace(path=path)
+        noindex = empty_target(snapshot, project.request, path)[1].source.noindex
+        sites[path] = text_source(_OPEN_FILE, shown(path), templates=False)._replace(
+            path=path, noindex=noindex
+        )
     if config := project.configs.in_folder(configs.cwd):
         outputs += _with_the_guard(project, config, force)
     else:

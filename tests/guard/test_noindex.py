@@ -54,6 +54,14 @@ def test_an_application_with_no_robots_txt_is_guarded_too(repo):
     assert repo.stage({"web/app/page.tsx": ""}).findings("--pre-commit") == []
 
 
+def test_init_records_it_for_the_first_robots_txt(repo):
+    layout = "export const metadata = { robots: { index: false } };"
+    repo.lay({"package.json": '{"dependencies": {"next": "15"}}', "app/layout.tsx": ""}).commit()
+    repo.stage({"app/layout.tsx": layout}).run("init")
+    assert "noindex = true" in repo.read(LOCK)
+    assert repo.stage({}).stops() == []
+
+
 def test_a_section_is_not_the_site(site):
     assert site.stage({"netlify.toml": HEADER.format("/drafts/*")}).stops() == []
 
