@@ -110,26 +110,29 @@ class Disk(Snapshot):
         return super().search(folder, search)
 
     def work_files(self, root: str, folder: str) -> WorkFiles:
-        """What git tracks or would track below a folder. Git is asked once."""
+        """What git tracks or would track below a folder. Git is asked once, also for the folders in it."""
         from robots_lint.files.git import Git
 
-        if (root, folder) not in self._git_lists:
+        listed = self._listed_above(root, folder) or folder
+        if (root, listed) not in self._git_lists:
             try:
-                self._git_lists[root, folder] = Git(root).work_files(folder)
+                self._git_lists[root, listed] = Git(root).work_files(listed)
             except GitError as error:
-                self._git_lists[root, folder] = error
-        answer = self._git_lists[root, folder]
+                self._git_lists[root, listed] = error
+        answer = self._git_lists[root, listed]
         if isinstance(answer, GitError):
             raise answer
-        return answer
+        return answer if listed == folder else answer.below(folder)
+
+    def _listed_above(self, root: str, folder: str) -> str | None:
+        return next((above for above in upwards(folder) if (root, above) in self._git_lists), None)
 
     def _work_files_around(self, path: str) -> WorkFiles | None:
         """A list that would have this path; None outside git. After a search, git need not be asked again."""
         root = git_root(os.path.dirname(path))
         if root is None:
             return None
-        searched = (folder for folder in upwards(os.path.dirname(path)) if (root, folder) in self._git_lists)
-        return self.work_files(root, next(searched, root))
+        return self.work_files(root, self._listed_above(root, os.path.dirname(path)) or root)
 
     def index_entry(self, path: str) -> IndexEntry | None:
         files = self._work_files_around(path)

@@ -50,6 +50,12 @@ class WorkFiles(NamedTuple):
     def has(self, path: str) -> bool:
         return shown(path, self.git.root) in self.lines
 
+    def below(self, folder: str) -> "WorkFiles":
+        start = f"{shown(folder, self.git.root)}/"
+        return self._replace(
+            lines={name: line for name, line in self.lines.items() if name.startswith(start)}
+        )
+
     def search(self, search: Search) -> list[str]:
         """The paths that match on disk. With --untracked, git would skip a tracked file that it also ignores."""
         names = [name for name in self.lines if name.endswith(search.endings)]
