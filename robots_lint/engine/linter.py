@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Hashable, Iterable, Iterator
+from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -86,7 +87,7 @@ class Linter:
 
         if id(variant) not in self._trials:
             self._trials[id(variant)] = Trial(
-                variant, self.source.language, self._warnings_in, self._expectations
+                variant, self.source.language, partial(self._warnings_in, variant), self._expectations
             )
         return self._trials[id(variant)]
 
@@ -95,10 +96,14 @@ class Linter:
         is_deployed = source.serving.is_copied
         return RobotsText(robots, source.label, settings.site, settings.closed, source.language, is_deployed)
 
-    def _warnings_in(self, robots: RobotsFile) -> Found | None:
+    def _warnings_in(self, variant: Variant, robots: RobotsFile) -> Found | None:
         """By the default levels: to turn a rule off does not make harmful advice good. None in a merge conflict."""
         text = self._text(robots)
-        checks = [(rule, check) for rule, check in checks_on(RobotsText) if reaches(rule.level, WARNING)]
+        checks = [
+            (rule, check)
+            for rule, check in checks_on(RobotsText)
+            if reaches(rule.level, WARNING) and (variant.can_be(PRODUCTION) or not rule.production_only)
+        ]
         return list(_run(checks, text, text)) if text.comparable else None
 
     def _problems_of(self, variant: Variant) -> Iterator[tuple[Rule, Problem]]:
@@ -151,6 +156,7 @@ def _blaming_deploy(problem: Problem, variant: Variant, source: Source) -> Probl
     if line_text(problem, variant.robots).lower().startswith(SITEMAP):
         causes = [found for found in variant.printed if found.reason not in variant.when]
         other_way = ""
+        problem = problem._replace(mild=bool(variant.printed))  # the host can override the value
     else:
         causes, other_way = variant.firmly_deployed(PRODUCTION), ", or fix the condition"
     if not causes:

@@ -50,9 +50,10 @@ def _not_a_url(url: str) -> str:
     if not url.strip():
         return 'the URL is empty; the home page is "/"'
     host, slash, path = url.partition("/")
+    fault = f"{quote(url)} is not a path or an absolute URL"
     if re.fullmatch(r"(?:[\w-]+\.)+[A-Za-z]{2,}(?::\d+)?", host) and (slash or host.startswith("www.")):
-        return f"{quote(url)} is no path or full URL; write {quote('/' + path)} or {quote('https://' + url)}"
-    return f"{quote(url)} is no path or full URL; write {quote('/' + url.strip().removeprefix('./'))}"
+        return f"{fault}; write {quote('/' + path)} or {quote('https://' + url)}"
+    return f"{fault}; write {quote('/' + url.strip().removeprefix('./'))}"
 
 
 def parameter_name(parameter: str) -> str:

@@ -18,6 +18,7 @@ from robots_lint.protocol.patterns import PathRule, matches
 from robots_lint.protocol.urls import same_host, split_url, web_host
 from robots_lint.text import decode, quote
 
+_LONG_LIST = 40  # rules
 # Folders that hold a site's fonts and images too.
 _OPENINGS = {"/_next": ["/_next/static/", "/_next/image"]}
 
@@ -36,12 +37,13 @@ def blocks_assets(file: RobotsText) -> Iterator[Problem]:
     page, and rank that. The check goes by the usual folder names, including those of Next.js, WordPress,
     Drupal, Joomla, Magento, TYPO3, Adobe Experience Manager and ASP.NET. On WordPress it also reports a rule
     for query strings that blocks `style.css?ver=6`. It is a notice where Allow lines open scripts or styles in
-    other folders. Use `--site-dir` or `--url` to check the files that your pages really load.
+    other folders, and for `/static` or `/assets` in a list of over 40 rules, where it can be a section of pages.
+    Use `--site-dir` or `--url` to check the files that your pages really load.
     """
     rules = file.robots.rules_for("Googlebot")
     if blocks_site(rules):
         return
-    has_looked = any(
+    opens_some = any(
         rule.allow and len(rule.pieces[0]) > 1 and re.search(r"\*\.(?:css|js)\b", rule.pattern)
         for rule in rules.rules
     )
@@ -49,13 +51,15 @@ def blocks_assets(file: RobotsText) -> Iterator[Problem]:
         files = kinds_of(urls)
         if VERSION_QUERY in urls[0]:
             files = f'WordPress {files} (their URLs have "{VERSION_QUERY}")'
+        is_contested = any(rule.allow and matches(rule.pieces, urls[0]) for rule in rules.near(urls[0]))
+        may_hold_pages = (
+            blocking.pattern.strip("/*") in ("static", "assets") and len(rules.rules) > _LONG_LIST
+        )
         yield Problem(
             blocking.line.span,
             f"{quote(file.content(blocking.line))} blocks {files}, so Googlebot cannot render pages that load them",
-            "remove or narrow the rule",
-            minor=has_looked
-            and "/app." in urls[0]
-            and not any(rule.allow and matches(rule.pieces, urls[0]) for rule in rules.near(urls[0])),
+            "add Allow lines for the scripts and styles that your pages load",
+            minor=may_hold_pages or (opens_some and "/app." in urls[0] and not is_contested),
             merge_key="assets",
             facts=[(blocking.pattern, "")],
             options=[_reopening(blocking, urls)],
@@ -90,7 +94,7 @@ def sitemap_blocked(file: RobotsText) -> Iterator[Problem]:
     """The file blocks its own sitemap for Googlebot.
 
     Google obeys robots.txt when it fetches a sitemap. Only sitemaps on the site's own host are checked. That
-    is the host of `site` in the config, or else the host that most Sitemap lines use.
+    is the host of `site` in the config, or else the host of at least three quarters of the Sitemap lines.
     """
     rules = file.robots.rules_for("Googlebot")
     if blocks_site(rules):
@@ -113,7 +117,9 @@ def blocked_sitemaps(file: RobotsText, rules: RuleSet) -> Iterator[tuple[Line, s
     """Each Sitemap line on the site's host, with its path and the rule that blocks it."""
     hosts = {line: host for line in file.sitemaps if (host := web_host(decode(line.value)))}
     votes = Counter(hosts.values())
-    site = web_host(file.site or "") or next((host for host in votes if 2 * votes[host] > len(hosts)), "")
+    site = web_host(file.site or "") or next(
+        (host for host in votes if 4 * votes[host] >= 3 * len(hosts)), ""
+    )
     for line, host in hosts.items():
         path = split_url(decode(line.value))[1]
         deciding = rules.decide(path)

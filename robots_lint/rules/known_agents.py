@@ -37,6 +37,9 @@ def device_agent(file: RobotsText) -> Iterator[Problem]:
         # Without its only name, a group's rules would fall to the group above.
         is_alone = len(group.agents) == 1
         advice = "remove this group with its rules" if is_alone else "remove this line"
+        if is_alone and url and file.robots.rules_of((group,)).allows("/"):
+            name = "Googlebot" if "googlebot" in file.robots.by_token else "*"
+            advice += f', but first copy any that should apply on every device to the group for "{name}"'
         yield Problem(line.value_span, message, advice, minor=not (url and is_alone))
 
 

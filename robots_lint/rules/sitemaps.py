@@ -69,7 +69,8 @@ def sitemap_local_host(file: RobotsText) -> Iterator[Problem]:
     """A sitemap is on a host that crawlers cannot reach.
 
     That is localhost, a loopback or private address, or a name under `.local` or `.test`. It usually comes
-    from a build with development settings.
+    from a build with development settings. It is a warning where the address comes from a variable that the
+    deploy sets.
     """
     for line in file.sitemaps:
         host = web_host(decode(line.value))
@@ -102,9 +103,11 @@ def is_local(host: str) -> bool:
     config='site = "https://example.com"',
 )
 def sitemap_other_host(file: RobotsText) -> Iterator[Problem]:
-    """A sitemap's host, scheme or port differs from `site` in the config.
+    """A sitemap's host, scheme or port differs from the site's address.
 
-    That is allowed, but it is usually an old domain or a staging host. The rule runs only if `site` is set.
+    That is allowed, but it is usually an old domain or a staging host. The address is `site` in the config, or
+    the one in the framework's config; without either, the rule does not run. It is a notice where only `www.`
+    or the scheme differs, as sites usually redirect those.
     """
     for line in file.sitemaps:
         url = decode(line.value)
@@ -113,7 +116,12 @@ def sitemap_other_host(file: RobotsText) -> Iterator[Problem]:
                 line.value_span,
                 f"this sitemap is on {quote(origin_of(url) or url)}, but the site is {quote(file.site)}",
                 "use the site's own address, unless the sitemap really is hosted there",
+                minor=_bare(origin_of(url) or url) == _bare(file.site),
             )
+
+
+def _bare(origin: str) -> str:
+    return origin.partition("://")[2].removeprefix("www.")
 
 
 @rule(

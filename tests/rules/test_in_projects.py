@@ -103,3 +103,25 @@ def test_a_deployed_staging_file_is_production(project):
     dockerfile = "FROM nginx\nCOPY robots.staging.txt /usr/share/nginx/html/robots.txt\n"
     project.lay({"robots.txt": CLOSED_ADMIN, "robots.staging.txt": CLOSED, "Dockerfile": dockerfile})
     assert project.run(OPEN).code == 1
+
+
+def test_a_local_sitemap_from_an_env_file_is_no_error(project):
+    program = 'export default () => ({rules:{userAgent:"*"},sitemap:process.env.SITE + "/sitemap.xml"})'
+    project.lay({**NEXT_APP, "app/robots.ts": program, ".env.production": "SITE=http://localhost:3000"})
+    assert levels(project) == [("warning", "sitemap-local-host")]
+
+
+@pytest.mark.parametrize(
+    ("origin", "level"),
+    [("https://www.a.com", "notice"), ("http://a.com", "notice"), ("https://old.a.com", "warning")],
+)
+def test_a_sitemap_that_only_redirects_is_a_notice(project, origin, level):
+    project.lay({"robots.txt": f"Sitemap: {origin}/s.xml", "robots-lint.toml": 'site = "https://a.com"'})
+    assert levels(project) == [(level, "sitemap-other-host")]
+
+
+def test_advice_to_close_a_preview_has_no_caution(project):
+    project.write("response", "HTTP/2 200\n\n" + CLOSED_ADMIN)
+    result = project.run("--response=response", "--environment=staging", "--expect=/* must be blocked for *")
+    assert 'add "Disallow: /"' in result.out
+    assert "blocks-everything" not in result.out

@@ -74,6 +74,7 @@ def shut_out(*agents):
         (STAR + "Disallow: /a/\n" + group(["Disallow: /a/b/"], "Googlebot"), "group-drops-rules"),
         (STAR + "Disallow: /\nAllow: /blog/\n" + group(["Disallow: /x"], "GPTBot"), "group-drops-rules"),
         (ADMIN + group(["Disallow: /sponsored/"], "Googlebot-News"), "group-drops-rules"),
+        (group([*(f"Disallow: /p{n}/" for n in range(40)), "Disallow: /static/"]), "blocks-assets"),
         (ADMIN + "Allow: .png", "path-missing-slash"),
         (ADMIN + "LLM-Content: /llms.txt", "unknown-directive"),
         (ADMIN + "Policy: https://a.com/terms", "unknown-directive"),
@@ -196,6 +197,8 @@ def test_warnings(text, rule, words):
         STAR + "Disallow: /wp-admin/\nDisallow: /*?\nAllow: /*.css\nAllow: /*.js",
         DRUPAL + "Disallow: /core/\nAllow: /core/*.css$\nAllow: /core/*.js$",
         STAR + "Disallow: /*.xml\nSitemap: https://a.com/s.xml\nSitemap: https://b.com/s.xml",
+        STAR
+        + "Disallow: /s\nSitemap: https://cdn.com/s1\nSitemap: https://cdn.com/s2\nSitemap: https://a.com/m",
     ],
 )
 def test_silence(text):

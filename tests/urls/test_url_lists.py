@@ -81,7 +81,7 @@ def test_legacy_encodings_outside_the_urls_or_declared(site):
         ("", "holds no URL"),
         ("URL,Clicks\n", "holds no URL"),
         (sitemap([]), "holds no URL"),
-        ("/a\nadmin/x\n", 'list:2: "admin/x" is no path or full URL'),
+        ("/a\nadmin/x\n", 'list:2: "admin/x" is not a path or an absolute URL'),
         ("Link,Clicks\n/a,1\n", "needs a header row"),
         ("/a,1\n/b,2\n", "needs a header row"),
         ("/a|1\n/b|2\n", "needs a header row"),
