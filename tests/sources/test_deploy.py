@@ -659,10 +659,28 @@ SWAP = "cp deploy/robots.live.txt dist/robots.txt"
         (VITE | workflow(BUILD, "sed -i s/a/b/ dist/robots.txt", UPLOAD), UNKNOWN),
         (VITE | workflow(BUILD, UPLOAD, "scp deploy/robots.live.txt a:site/robots.txt"), UNKNOWN),
         (VITE | workflow(BUILD, SWAP, UPLOAD) | {"netlify.toml": NETLIFY}, UNKNOWN),
+        (VITE | {".gitlab-ci.yml": f"pages:\n  script:\n    - {SWAP}"}, UNKNOWN),
+        (VITE | {".circleci/config.yml": "steps:\n  - run: curl https://a.com/robots.txt"}, SHUT),
+        (VITE | workflow("make deploy") | {"Makefile": f"deploy:\n\t@{SWAP}"}, UNKNOWN),
+        (VITE | {"Makefile": f"open:\n\t{SWAP}"}, SHUT),
     ],
 )
 def test_a_closed_file_that_the_release_replaces(project, files, expected):
     assert_production(project, files, expected)
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        ("cp .env.staging .env.production", UNKNOWN),
+        ("cp .env.live .env.production", OPEN),
+        ({"uses": "./.github/actions/setup"}, OPEN),
+        ({"uses": "actions/setup-node@v4"}, SHUT),
+    ],
+)
+def test_a_step_that_can_set_the_variable(project, step, expected):
+    files = {".env.staging": "APP_ENV=staging", ".env.live": "APP_ENV=production"}
+    assert_production(project, NAMED | files | workflow(step, BUILD, UPLOAD), expected)
 
 
 def test_a_staging_file_that_every_build_copies(project):

@@ -1,9 +1,10 @@
 """The value that one build gives a variable, or its generator's own environment. None means that nothing says."""
 
+import os
 import re
 
 from robots_lint.files.paths import shown
-from robots_lint.sources.deploy.commands import BUILD_START, ENV_FILE
+from robots_lint.sources.deploy.commands import BUILD_START, ENV_FILE, locate
 from robots_lint.sources.deploy.deployments import SiteBuild
 from robots_lint.sources.deploy.env_files import read_env_file
 from robots_lint.sources.deploy.files import is_named_by_deploy
@@ -23,6 +24,8 @@ from robots_lint.text import quote
 SYSTEM_VARIABLES = (
     r"(?:GITHUB|RUNNER|ACTIONS|npm|NPM|YARN|PNPM|LC)_\w+|NODE_VERSION|PATH|HOME|PWD|USER|HOSTNAME|LANG|TZ|CI"
 )
+# The framework loads the others itself, and a template is filled in before it is used.
+_OTHER_ENV_FILE = re.compile(r"(?:.*/)?\.env\.(?!(?:production|local|example|sample|template|dist)\b)[\w.-]+")
 
 
 def set_by(origin: str, name: str, value: str) -> Deployed:
@@ -49,6 +52,8 @@ def variable_in(build: SiteBuild, use: VariableUse) -> Deployed | None:
         return None if is_mentioned else assigned_value(name, command.variables[name], deployment.environment)
     # A workflow whose build was not recognised can still set it.
     is_mentioned = is_mentioned or (deployment.is_guess and is_named_by_deploy(build.site.folder, name))
+    if value := _in_named_env_file(build, name):
+        return assigned_value(name, value._replace(is_default=True), deployment.environment)
     if value := _in_env_files(build, name):
         if use.owner == "process.env" and build.tool and not build.tool.fills_process_env:
             return None  # unless its code loads the file
@@ -58,6 +63,18 @@ def variable_in(build: SiteBuild, use: VariableUse) -> Deployed | None:
     if is_mentioned or re.fullmatch(SYSTEM_VARIABLES, name):
         return None
     return _unset(build, name)
+
+
+def _in_named_env_file(build: SiteBuild, name: str) -> Assignment | None:
+    """As in `env-cmd -f .env.staging` or `cp .env.staging .env`. What the command does with it is not known."""
+    folder = build.site.folder
+    for command in build.deployment.commands:
+        files = (word.rpartition("=")[2] for word in command.words[1:])
+        for file in filter(_OTHER_ENV_FILE.fullmatch, files):
+            place, own_name = os.path.split(locate(command.folder, file))
+            if place == folder.path and (value := read_env_file(folder, own_name).get(name)):
+                return value
+    return None
 
 
 def _in_env_files(build: SiteBuild, name: str) -> Assignment | None:

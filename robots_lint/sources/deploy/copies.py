@@ -4,13 +4,14 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from robots_lint.files.paths import is_within, shown
 from robots_lint.sources.deploy.commands import DeployCommand, Deployment, locate
 from robots_lint.sources.deploy.deployments import SiteDeploy
-from robots_lint.sources.deploy.shell import UNKNOWN_TEXT
+from robots_lint.sources.deploy.files import OTHER_PIPELINES
+from robots_lint.sources.deploy.shell import UNKNOWN_TEXT, expand, split_script
 from robots_lint.sources.deploy.tools import builds_site
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.detection import is_in_site
@@ -29,6 +30,8 @@ _SERVED_FOLDERS = (
     r"|dist/[^/]+|/.*|.*:.*"
 )
 _SOURCE_FOLDERS = ("public", "public_html", "static", "src", "site", "html", "www", "")
+_LINE_START = r"""^[\s@-]*(?:\w+: +)?["']?"""  # before a command in YAML or a Makefile
+_MOST_LINES = 100  # that name robots.txt, in such a file
 
 
 class _Write(NamedTuple):
@@ -60,6 +63,27 @@ def copy_layers(site: FrameworkSite) -> Iterator[Layer]:
         yield unreadable(name, None, reason, stage=Stage.AFTER_BUILD)._replace(is_by_deploy=True)
     elif outcomes:
         yield from _with_replaced(site, *outcomes[0])
+    yield from islice(_unread_writes(site, [found for found, _ in pairs]), 1)
+
+
+def _unread_writes(site: FrameworkSite, deployments: list[Deployment]) -> Iterator[Layer]:
+    """In a pipeline of another service, or a Makefile that the deploy runs. Which job or target runs is not known."""
+    commands = [command for found in deployments for command in found.commands]
+    files = {os.path.join(site.folder.root, name): site.folder.root for name in OTHER_PIPELINES}
+    files |= {locate(each.folder, "Makefile"): each.folder for each in commands if each.words[0] == "make"}
+    for path, folder in files.items():
+        is_readable = path != UNKNOWN_TEXT and is_within(path, site.folder.root)
+        text = site.folder.text(site.folder.name_of(path)) if is_readable else ""
+        lines = [line for line in text.splitlines() if ROBOTS_TXT in line][:_MOST_LINES]
+        for words, _ in split_script("\n".join(re.sub(_LINE_START, "", line) for line in lines)):
+            command = DeployCommand(tuple(expand(word, {}) for word in words), folder, {}, path, False)
+            write = _write_of(command)
+            if (
+                write
+                and _is_for_site(site, write, False)
+                and (layer := _layer(site, write, Stage.AFTER_BUILD))
+            ):
+                yield layer
 
 
 def _with_replaced(site: FrameworkSite, layer: Layer, write: _Write) -> Iterator[Layer]:

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
-from robots_lint.files.paths import is_within, upwards
+from robots_lint.files.paths import is_within, shown, upwards
 from robots_lint.sources.environments import PRODUCTION, STAGING
 from robots_lint.sources.frameworks.folder import FrameworkFolder, FrameworkSite
 from robots_lint.sources.frameworks.framework import EVERY_SITE, Framework
@@ -16,13 +16,16 @@ DOCKERFILES = ("Dockerfile.production", "Dockerfile.prod", "Dockerfile")
 _WORKFLOWS = os.path.join(".github", "workflows")
 
 _STARTING_NAMES = ("package.json", NETLIFY_FILE, VERCEL_FILE, *DOCKERFILES)
+# Those of other CI services. They are not read, but for a line that writes robots.txt.
+OTHER_PIPELINES = """.gitlab-ci.yml .circleci/config.yml bitbucket-pipelines.yml azure-pipelines.yml .travis.yml
+    amplify.yml buildspec.yml cloudbuild.yaml""".split()
 _SHARED_NAMES = (*_STARTING_NAMES, "Makefile", ".dockerignore", ".gitignore")
 
 
 def is_deploy_file(path: str) -> bool:
     """Whether the deploy of a site in another folder can read the file, or copy it."""
     folder, name = os.path.split(path)
-    if folder.endswith(_WORKFLOWS) or name in _SHARED_NAMES:
+    if folder.endswith(_WORKFLOWS) or name in _SHARED_NAMES or path.endswith(tuple(OTHER_PIPELINES)):
         return True
     return re.search(r"(?i)dockerfile|robots|\.sh$", name) is not None
 
@@ -75,7 +78,9 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
 
 def _may_copy(site: FrameworkFolder, path: str) -> bool:
     folder, name = os.path.split(path)
-    is_near = is_within(site.path, folder) and name in _STARTING_NAMES
+    is_near = is_within(site.path, folder) and name in (*_STARTING_NAMES, "Makefile")
+    if shown(path, site.root) in OTHER_PIPELINES:
+        return True
     return is_near or folder.endswith(_WORKFLOWS) or name.endswith(".sh") or "Dockerfile" in name
 
 

@@ -42,8 +42,8 @@ from robots_lint.sources.frameworks.folder import (
 _PULL_REQUEST_EVENTS = ("pull_request", "pull_request_target")
 # Any other action can set variables for later steps, or write an env file.
 _PLAIN_ACTIONS = (
-    r"actions/(?:checkout|cache|configure-pages|upload-).*|.*(?:setup|install).*|peaceiris/actions-hugo"
-    r"|docker/(?:login|metadata)-action|aws-actions/configure-aws-credentials|webfactory/ssh-agent"
+    r"actions/(?:checkout|cache|configure-pages|upload-).*|(?!\./|.*(?:env|secret)).*(?:setup|install).*"
+    r"|peaceiris/actions-hugo|docker/(?:login|metadata)-action|aws-actions/configure-aws-credentials|webfactory/ssh-agent"
 )
 
 
