@@ -27,6 +27,7 @@ from robots_lint.sources.frameworks.folder import (
 )
 from robots_lint.sources.frameworks.mentions import is_evidence, the_search
 from robots_lint.sources.frameworks.serving import static_folder
+from robots_lint.sources.frameworks.site_files import needs_sign_in
 from robots_lint.sources.names import is_backup, is_for_staging, is_in_built_folder
 from robots_lint.sources.reading import NO_SOURCE
 from robots_lint.sources.site_facts import SITEMAP_XML, NoindexSetting, RouteFile, SiteFacts
@@ -150,6 +151,8 @@ def _with_pages_read(site: FrameworkSite, facts: SiteFacts, source: Source) -> S
     for page in [*homes, *twins[:MOST_PAGES], *listed[:MOST_PAGES], *pictured]:
         with suppress(CannotTell):
             found[page] = read(site, page)._replace(is_read=True)
+            if page in twins:
+                found[page] = found[page]._replace(needs_sign_in=needs_sign_in(site, page))
     return facts._replace(routes=[found.get(route, route) for route in facts.routes])
 
 

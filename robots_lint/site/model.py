@@ -67,6 +67,7 @@ class Page(NamedTuple):
     language: str = ""
     noindex: Noindex | None = None
     redirects: bool = False  # at once, by a meta refresh
+    needs_sign_in: bool = False  # by signs in its code, so a crawler is unlikely to get its content
 
 
 class OpenRoute(NamedTuple):

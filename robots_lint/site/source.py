@@ -90,7 +90,7 @@ def _page(route: RouteFile, folder: str) -> Page:
     images = [url for text in route.share_images if (url := ROOT.resolve(text))]
     needs = dict.fromkeys((OG_IMAGE, TWITTER_IMAGE), images) if images else {}
     place = Place(posixpath.normpath(f"{folder}/{route.name}"))
-    return Page(place=place, needs=needs, noindex=_noindex(route.noindex))
+    return Page(place=place, needs=needs, noindex=_noindex(route.noindex), needs_sign_in=route.needs_sign_in)
 
 
 def with_static_files(site: Site, snapshot: Snapshot, folder: str | None) -> Site:

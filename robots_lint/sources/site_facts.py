@@ -32,9 +32,10 @@ class RouteFile(NamedTuple):
     has_slash: bool | None = None  # None where the host decides
     has_locales: bool = False  # it is served under each of the site's prefixes
 
-    is_read: bool = False  # only then are the next two known
+    is_read: bool = False  # only then are the next three known
     noindex: NoindexSetting | None = None
     share_images: Sequence[str] = ()  # its og:image URLs as written, with those that it inherits
+    needs_sign_in: bool = False  # it seems to send a visitor who is not signed in elsewhere
 
 
 # For a site that has pages which no file names.

@@ -141,6 +141,7 @@ WITH_A_QUERY = """export async function generateMetadata({ params }) {
   image.searchParams.set("id", params.id);
   return { openGraph: { images: [{ url: image.toString() }] } };
 }"""
+TO_SIGN_IN = 'export default async () => { if (!(await user())) redirect("/login"); };'
 NOT_FILES = 'export const config = { matcher: "/((?!robots).*)" };'
 BY_LAYOUT = {
     "public/robots.txt": robots("/cart"),
@@ -171,6 +172,13 @@ def computed(address):
     ("files", "expected"),
     [
         (ADMIN, [TWIN]),
+        (ADMIN | {"app/(staff)/layout.tsx": TO_SIGN_IN}, []),
+        (ADMIN | {"middleware.ts": TO_SIGN_IN + NOT_FILES}, []),
+        (
+            ADMIN | {"middleware.ts": TO_SIGN_IN + NOT_FILES, "app/(staff)/admin/page.tsx": "<LoginForm />"},
+            [TWIN],
+        ),
+        (BY_LAYOUT | {"middleware.ts": TO_SIGN_IN + NOT_FILES}, [TWIN]),
         (ADMIN | config("{ trailingSlash: true }"), []),
         (ADMIN | config('{ redirects: () => [{ source: "/admin", destination: "/admin/a" }] }'), []),
         (ADMIN | {"app/(staff)/layout.tsx": NOINDEX}, []),

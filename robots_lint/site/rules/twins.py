@@ -46,7 +46,8 @@ def rule_misses_twin(view: SiteView) -> Iterator[Problem]:
 
     A rule matches from the start of the path, and letter case counts. `Disallow: /admin/` leaves the
     page /admin open, which is taken to be meant if a sitemap lists it. A URL that an Allow names, or whose
-    page says noindex, is left alone. It is a notice for a list such as /invites beside the route /invites/[token].
+    page says noindex, is left alone. It is a notice for a list such as /invites beside the route /invites/[token],
+    and for a page whose code sends visitors to a sign-in form.
     """
     finder = _Finder(view)
     found: dict[PathRule, list[_Twin]] = {}
@@ -69,8 +70,12 @@ def rule_misses_twin(view: SiteView) -> Iterator[Problem]:
             otherwise += _UNLIST
         page = view.site.pages.get(min((twin.path for twin in twins), key=shortest))
         related = Related(*page.place, "the page") if page and page.place else None
+        pages = [view.site.pages[twin.path] for twin in twins if twin.path in view.site.pages]
+        is_harmless = bool(pages) and all(page.needs_sign_in for page in pages)
         is_meant = all(_is_a_public_list(view.site, twin) for twin in twins)
-        yield view.problem(rule, harm, options, otherwise)._replace(related=related, minor=is_meant)
+        yield view.problem(rule, harm, options, otherwise)._replace(
+            related=related, minor=is_meant or is_harmless
+        )
 
 
 def _is_a_public_list(site: Site, twin: _Twin) -> bool:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from robots_lint.errors import Position
 from robots_lint.files.paths import shown
 from robots_lint.protocol.lines import Positions
-from robots_lint.sources.frameworks.folder import FrameworkSite
+from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, FrameworkSite
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.layers import base_path
 from robots_lint.sources.site_facts import RouteFile, SiteFacts
@@ -25,6 +25,24 @@ _OPTIONAL_STEP = r"/\[\[[^/]*\]\](?=/|$)"
 _MAY_MAKE_SITEMAPS = re.compile(r"sitemap|nuxt.*seo|microfrontends").search
 _SERVERS = ("express", "fastify", "koa", "hono")
 _MAY_SAY_NOINDEX = re.compile(rb"(?i)no-?_?index|robots(?!\.txt)").search
+_SIGN_IN = r"log-?in|sign-?in|connexion"
+_SENDS_TO_SIGN_IN = re.compile(
+    rf"(?i)(?:(?:redirect|navigateTo|router\.push|router\.replace|goto)\(|pathname =|new URL\()"
+    rf"[^;\n]{{0,80}}/(?:{_SIGN_IN}|auth)"
+    r"|middleware:.{0,20}(?:auth|admin)|\b(?:require(?:Auth|Admin|User|Session)|withAuth|protect)\w*\("
+).search
+_IS_A_WAY_IN = re.compile(rf"(?i){_SIGN_IN}|sign-?up|regist|password|auth").search
+_HAS_A_SIGN_IN_FORM = re.compile(r"""type=["']password|<(?:\w*Log[iI]n|SignIn)""").search
+_IS_FOR_MEMBERS = re.compile(r"/(?:admin|dashboard|account|settings|profile)\b").match
+_AROUND_A_PAGE = ("layout", "+layout.server", "+layout")
+_MIDDLEWARE = (
+    "middleware",
+    "proxy",
+    "src/middleware",
+    "src/proxy",
+    "src/middleware/index",
+    "src/hooks.server",
+)
 
 
 class RouteNames(NamedTuple):
@@ -86,6 +104,28 @@ def always_redirects(code: bytes) -> bool:
     return bool(re.search(rb"\bredirect ?[(:]|navigateTo\(|http-equiv=.refresh", code)) and not re.search(
         rb"\bif ?\(", code
     )
+
+
+def needs_sign_in(site: FrameworkSite, route: RouteFile) -> bool:
+    """By signs in the page, in its layouts, or in a middleware that seems to be for it."""
+    folder = site.folder
+    if _IS_A_WAY_IN(route.path) or _HAS_A_SIGN_IN_FORM(folder.text(route.name)):
+        return False
+    stems = [
+        f"{above}/{stem}"
+        for above in folders_down_to(route.name, route.name.partition("/")[0])
+        for stem in _AROUND_A_PAGE
+    ]
+    stems.append(posixpath.join(posixpath.dirname(route.name), "+page.server"))
+    names = [route.name, *(folder.first([stem], SCRIPT_EXTENSIONS) for stem in stems)]
+    if any(_SENDS_TO_SIGN_IN(folder.text(name)) for name in names):
+        return True
+    if _MIDDLEWARE not in site.memo:
+        name = folder.first(_MIDDLEWARE, SCRIPT_EXTENSIONS)
+        site.memo[_MIDDLEWARE] = folder.code_with_imports(name) if name else ""
+    code, section = str(site.memo[_MIDDLEWARE]), "/" + route.path.split("/")[1]
+    is_named = _IS_FOR_MEMBERS(section) or re.search(rf"{re.escape(section)}\b", code)
+    return bool(is_named and _SENDS_TO_SIGN_IN(code))
 
 
 def only_value(config: JsConfig, site: FrameworkSite, key: str) -> object:
