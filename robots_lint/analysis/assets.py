@@ -1,9 +1,10 @@
 """The rules that block styles or scripts, as far as the usual folders tell."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from robots_lint.protocol.crawlers import may_be_search
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
 
@@ -98,6 +99,13 @@ def blocked_assets(rules: RuleSet) -> Iterator[tuple[PathRule, list[str]]]:
 
 def may_block_assets(rule: PathRule) -> bool:
     return not rule.allow and (rule.matches_everything or names_assets(rule.pattern))
+
+
+def sparing_assets(agents: Iterable[str], rules: RuleSet) -> str:
+    """What to add to the advice to copy these rules for these crawlers."""
+    if any(map(may_be_search, agents)) and any(map(may_block_assets, rules.rules)):
+        return ", but none that block scripts or styles"
+    return ""
 
 
 def names_assets(pattern: str) -> bool:

@@ -72,7 +72,7 @@ def blocks_everything(file: RobotsText) -> Iterator[Problem]:
         yield Problem(
             deciding.line.span,
             f"{quote(file.content(deciding.line))} blocks {what} for {join(names)}",
-            _how_to_open(robots, deciding, agents, "/*" if is_whole else "/"),
+            _how_to_open(file, deciding, agents, "/*" if is_whole else "/"),
             minor=agents == [crawlers.DEFAULT] or (is_in_staging_folder(file.label) and not file.is_deployed),
             facts=[(agent, "") for agent in agents],
         )
@@ -104,8 +104,9 @@ def _bing_may_stop_early(robots: RobotsFile, agent: str, deciding: PathRule) -> 
     return any(heading < line < group.agents[-1] for line in delays)
 
 
-def _how_to_open(robots: RobotsFile, deciding: PathRule, agents: list[str], urls: str) -> str:
+def _how_to_open(file: RobotsText, deciding: PathRule, agents: list[str], urls: str) -> str:
     """A gap between a group's User-agent lines suggests that its author saw two groups."""
+    robots = file.robots
     heading = robots.heading_for(agents[0], deciding)
     group = next(group for group in robots.groups_for(agents[0]) if heading in group.agents)
     if heading and any(b.number - a.number > 1 for a, b in pairwise(group.agents) if b > heading):
@@ -119,7 +120,10 @@ def _how_to_open(robots: RobotsFile, deciding: PathRule, agents: list[str], urls
     )
     who = "*" if is_for_all else ", ".join(agents)
     claim = f'expect = ["{urls} must be blocked for {who}"]'
-    return f"remove the rule; if it is intended, add this to robots-lint.toml: {claim}"
+    step = "remove the rule"
+    if len(group.rule_lines) == 1 and group is not robots.groups[-1]:
+        step = f"replace the rule with {file.language.empty_rule}"  # or the group would merge with the next
+    return f"{step}; if it is intended, add this to robots-lint.toml: {claim}"
 
 
 def _dead_lines(

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
+from robots_lint.analysis.assets import sparing_assets
 from robots_lint.analysis.overlap import regions
 from robots_lint.analysis.proofs import blocks_site
 from robots_lint.engine.advice import Advice, Edit, Fix, spell
@@ -139,7 +140,8 @@ def _with_ending(problem: Problem, file: RobotsText, group: Group, tokens: set[s
     elif blocks_site(shared):
         return problem
     elif any(not path_rule.allow for path_rule in shared.rules):
-        return problem._replace(help=f'{end} a copy of the rules under "User-agent: *"')
+        advice = f'{end} a copy of the rules under "User-agent: *"'
+        return problem._replace(help=advice + sparing_assets(tokens, shared))
 
     def is_victim(agent: str, now: str) -> bool:
         return not tokens.isdisjoint(crawlers.chain(agent))

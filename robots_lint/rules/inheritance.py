@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from robots_lint.analysis.assets import blocked_assets, may_block_assets
+from robots_lint.analysis.assets import blocked_assets, may_block_assets, sparing_assets
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.proofs import EVERY_URL, blocks_everything, lost_url
 from robots_lint.engine.advice import AddRule, Advice, last_line, spell
@@ -24,6 +24,7 @@ from robots_lint.text import count, decode, join, quote, shorten
 _MOST_TOLD_APART = 10  # crawlers of one group, as old or new losers of a rule
 _MOST_SPELLED_OUT = 2  # rules in the help
 _FEWEST_REPEATED = 3
+_BOILERPLATE = ("cgi-bin", "cache", "tmp")  # in stock files, whether or not the site has them
 # Their groups choose what goes into one special index.
 _SPECIAL_INDEX = r"(?i)(?:images?|video|news|media|blogs)$"
 
@@ -54,11 +55,12 @@ def group_drops_rules(file: RobotsText) -> Iterator[Problem]:
 
     Groups do not inherit: a crawler with its own group ignores every rule under `*`. To open a path on
     purpose, add an Allow for it. This is a warning for search and AI crawlers, and for a group that only sets a
-    Crawl-delay. It is a notice where the difference looks deliberate, unless an admin area is left open: `*`
-    blocks the home page, a search crawler's group only allows everything, the group repeats at least three and
-    at least half of the rules, or it has narrower versions of them. For image, video and news search it is a
-    notice, unless the group blocks nothing and leaves an admin area open. Rules that block a search crawler's
-    home page, scripts, styles or sitemap do not count as missing.
+    Crawl-delay. Unless an admin area is left open, it is a notice where the difference looks deliberate: `*`
+    blocks the home page, the group is for image, video or news search, a search crawler's group only allows
+    everything, or the group repeats half of the rules (and at least three) or has narrower versions of them.
+    It is always a notice for an image, video or news group with its own Disallow rules, and where only
+    `/cgi-bin/`, `/cache/` or `/tmp/` is missing. Rules that block a search crawler's home page, scripts, styles
+    or sitemap do not count as missing.
     """
     if not file.robots.named:
         return
@@ -139,6 +141,8 @@ def _matters(file: RobotsText, loss: _Loss) -> bool:
     """Whether it is more than a notice, unless it looks deliberate."""
     if loss.is_for_special_index and any(not rule.allow for rule in file.robots.rules_of(loss.groups).rules):
         return False
+    if all(rule.pattern.strip("/*") in _BOILERPLATE for rule in loss.lost):
+        return False
     # Someone who sets a delay and no rule does not mean to open more.
     only_slows = loss.has_delay and not any(group.rule_lines for group in loss.groups)
     is_preview = all(crawlers.purpose_of(name) in ("social", "ads") for name in loss.names)
@@ -209,6 +213,4 @@ def _with_advice(problem: Problem, file: RobotsText, loss: _Loss) -> Problem:
             help='copy the rules for admin areas from "*" into this group, with their Allow lines'
         )
     advice = 'copy into this group the rules from "*" that should also apply to it'
-    if is_for_search and any(map(may_block_assets, shared.rules)):
-        advice += ", but none that block scripts or styles"
-    return problem._replace(help=advice)
+    return problem._replace(help=advice + sparing_assets(loss.names, shared))

@@ -70,6 +70,13 @@ def test_no_new_name_blocks_a_search_crawler_or_opens_an_admin_area(text, cautio
             "copy",
         ),
         (group(["Disallow: /a"], "Googlebot-Mobile"), "device-agent", 'to the group for "*"', "Allow"),
+        (group(["Disallow: /"]) + group(["Disallow: /"], "A"), "blocks-everything", "an empty", "remove"),
+        (
+            "User-agent: Bingbot\nCrawl-delay: 5\n\n" + group(["Disallow: /skin/"]),
+            "accidental-group-merge",
+            "none that block scripts",
+            "empty",
+        ),
         (group(["Disallow: /"], "Web*Zip"), "invalid-agent", "in full", '"*"'),
         (group(["Disallow: /"], "+x"), "invalid-agent", "only the name", '"*"'),
         ("User-agent:\nDisallow: /\n", "empty-agent", "name the crawler", "*"),
@@ -195,7 +202,7 @@ def test_removing_a_record_must_not_hide_a_merged_group(agent, record, rule):
 def test_the_claim_that_accepts_a_closed_site_holds(project, named, rules):
     project.write("robots.txt", group(rules) + (group(["Allow: /"], named) if named else ""))
     project.write(
-        "robots-lint.toml", only(project.read("robots.txt"), "blocks-everything").help.split(": ")[1]
+        "robots-lint.toml", only(project.read("robots.txt"), "blocks-everything").help.split("toml: ")[1]
     )
     assert "blocks-everything" not in project.run().out
     assert project.run("--fail-on=warning", "--rule=group-drops-rules=off").code == 0

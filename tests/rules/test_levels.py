@@ -75,6 +75,7 @@ def shut_out(*agents):
         (STAR + "Disallow: /\nAllow: /blog/\n" + group(["Disallow: /x"], "GPTBot"), "group-drops-rules"),
         (ADMIN + group(["Disallow: /sponsored/"], "Googlebot-News"), "group-drops-rules"),
         (group([*(f"Disallow: /p{n}/" for n in range(40)), "Disallow: /static/"]), "blocks-assets"),
+        (STAR + "Disallow: /cgi-bin/\n" + group(["Disallow: /a"], "Bingbot"), "group-drops-rules"),
         (ADMIN + "Allow: .png", "path-missing-slash"),
         (ADMIN + "LLM-Content: /llms.txt", "unknown-directive"),
         (ADMIN + "Policy: https://a.com/terms", "unknown-directive"),
