@@ -108,6 +108,9 @@ def test_conditions(conditions, expected):
         ("throw new Error('no')", FAILS, "throws an error"),
         ("return request.cookies.get('a').value", UNDECIDED, "undefined"),
         ("if (!process.env.KEY) throw new Error('no key')", HOLDS, ""),
+        (f"if (!process.env.NEXT_PUBLIC_SUPABASE_URL) return; {TO_LOGIN}", FAILS, "to /login"),
+        (f"if (!process.env.SUPABASE_URL || !process.env.SUPABASE_ANON_KEY) {TO_LOGIN}", HOLDS, ""),
+        (f"if (!process.env.BASIC_AUTH_SECRET) return; {TO_LOGIN}", UNDECIDED, "BASIC_AUTH_SECRET"),
         ("if (!(await limit(request)).success) return new Response('', { status: 429 })", HOLDS, ""),
         ("if (host.startsWith('www.')) return NextResponse.redirect(`https://a.com${path}`, 308)", HOLDS, ""),
         (

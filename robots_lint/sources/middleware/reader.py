@@ -1,6 +1,7 @@
 """One call of a middleware, and what comes of it."""
 
 import os
+import re
 from enum import Enum, auto
 from functools import cache, partial
 from typing import NamedTuple, TypeGuard
@@ -23,9 +24,14 @@ from robots_lint.sources.javascript.syntax import Module
 from robots_lint.sources.middleware import web
 from robots_lint.sources.middleware.layers import Destination, Middleware
 from robots_lint.sources.middleware.patterns import ROBOTS_PATH, match_path
-from robots_lint.sources.symbolic.run import Run
+from robots_lint.sources.symbolic.run import NULLISH, TRUTHY, Run
 from robots_lint.sources.symbolic.values import NOWHERE, Text, Unknown, Unsupported, literal, plain, unknown
 from robots_lint.text import decode
+
+# A deployed site cannot sign anyone in without these.
+_CREDENTIALS = re.compile(
+    r".*env[. ](?:\w*(?:SUPABASE|CLERK)_\w*(?:URL|KEY)|(?:NEXTAUTH|AUTH|JWT|SESSION)_SECRET)"
+)
 
 
 class Handling(Enum):
@@ -186,9 +192,21 @@ def _depends_on_the_request(run: Run) -> bool:
     return any(not condition.subject.key.startswith("process.env") for condition in run.conditions)
 
 
+def _lacks_credentials(run: Run) -> bool:
+    """As in a fresh clone, for which many templates have a branch."""
+    return any(
+        _CREDENTIALS.fullmatch(condition.subject.key)
+        and (condition.question.test, condition.outcome) in ((TRUTHY, False), (NULLISH, True))
+        for condition in run.conditions
+    )
+
+
 def result_of_call(middleware: Middleware, interpreter: Interpreter) -> ConfigValue:
     call = _Call(middleware, interpreter)
-    return ConfigValue(call.result(), call.span)
+    result = call.result()
+    if isinstance(result, MiddlewareResult) and _lacks_credentials(interpreter.run):
+        result = result._replace(is_incidental=True)
+    return ConfigValue(result, call.span)
 
 
 def text_of_call(middleware: Middleware, interpreter: Interpreter) -> Text | None:
