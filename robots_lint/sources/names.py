@@ -26,6 +26,10 @@ _NOT_LIVE_WORDS = [
     *_STAGING_WORDS,
     *"stage stg dev develop development test testing preview qa sandbox local noindex disallow private".split(),
 ]
+# These count only as the one word beside "robots", as they also name hosts, folders and block lists.
+_NOT_LIVE_ALONE = (
+    "closed deny denyall block blockall noindex nocrawl beta demo acceptance integration review".split()
+)
 _NOT_PRODUCTION = r"\b(?:non?|not|pre) ?(?:prod|production|live|public)\b"
 _SAMPLE_FOLDERS = frozenset(
     """example examples examplesite sample samples fixture fixtures testdata test-data test_data
@@ -61,7 +65,13 @@ def is_robots_template(name: str) -> bool:
 
 def is_web_page(name: str, start: bytes) -> bool:
     """Whether a template that is called just `robots` is a page or a part of one."""
-    return "txt" not in name and re.search(rb"<[a-zA-Z][\w:.-]*[\s>]|@extends\b", start) is not None
+    if "txt" in name:
+        return False
+    if re.search(rb"<[a-zA-Z][\w:.-]*[\s>]|@(?:extends|section|component)\b", start):
+        return True
+    # Words after a printed value, in a file with no directive and no comment.
+    is_prose = re.search(rb"\}\} *[a-zA-Z]{2,} [a-zA-Z]", start) is not None
+    return is_prose and not re.search(rb"(?i)(?:llow|sitemap) *:|#", start)
 
 
 def may_be_source(path: str) -> bool:
@@ -143,6 +153,11 @@ def says_not_live(name: str) -> bool:
     """Whether the name marks the file as one for a site that should stay out of search."""
     parts = words(name.lower())
     if any(word in _NOT_LIVE_WORDS for word in parts):
+        return True
+    if (
+        "robots" in parts
+        and "".join(word for word in parts if word not in ("robots", "txt")) in _NOT_LIVE_ALONE
+    ):
         return True
     return name != ROBOTS_TXT and re.search(_NOT_PRODUCTION, " ".join(parts)) is not None
 

@@ -48,7 +48,15 @@ def test_a_closed_copy_is_a_notice(project, name):
     assert levels(project) == [("notice", "blocks-everything")]
 
 
-@pytest.mark.parametrize("page", ['@extends("layout")\n{{ $x }}', "<h1>Our robots</h1>\n<p>{{ $x }}</p>"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        '@extends("layout")\n{{ $x }}',
+        "<h1>Our robots</h1>\n<p>{{ $x }}</p>",
+        '@section("a")\nHi\n@endsection',
+        "{{ $n }} robots for sale",
+    ],
+)
 def test_a_blade_page_called_robots_is_no_source(project, page):
     project.lay({"public/robots.txt": CLOSED_ADMIN, "resources/views/robots.blade.php": page})
     assert project.run("--format=json").json["files"] == ["public/robots.txt"]
@@ -80,10 +88,29 @@ def test_a_file_that_a_route_sends_can_have_any_name(project, files, is_misnamed
     assert (("error", "misnamed-file") in levels(project)) == is_misnamed
 
 
-@pytest.mark.parametrize("name", ["robots.txt.staging", "robots-nonproduction.txt"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "robots.txt.staging",
+        "robots-nonproduction.txt",
+        "robots-no-index.txt",
+        "robots.beta.txt",
+        "robots_deny_all.txt",
+    ],
+)
 def test_expectations_hold_beside_a_closed_staging_file(project, name):
     project.lay({"public/robots.txt": CLOSED_ADMIN, f"public/{name}": CLOSED})
     assert levels(project, OPEN, SHUT, "--expect=/* must be blocked for * in staging") == []
+
+
+def test_a_block_list_is_no_staging_file(project):
+    project.lay({"robots.txt": CLOSED_ADMIN, "robots-deny-ai.txt": CLOSED})
+    assert levels(project, OPEN) == [("error", "expectation-failed")]
+
+
+def test_a_blade_file_that_prints_a_value_is_a_source(project):
+    project.write("resources/views/robots.blade.php", "{{ $rules }}\n")
+    assert levels(project, OPEN) == [("error", "expectation-undecided")]
 
 
 def test_a_staging_file_is_checked_where_it_is_named_or_alone(project):
