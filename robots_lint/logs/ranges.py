@@ -13,6 +13,7 @@ from robots_lint.files.paths import shown
 from robots_lint.files.snapshot import MIB, Snapshot
 from robots_lint.protocol.crawlers import KNOWN, is_control
 from robots_lint.protocol.tokens import is_token, near_miss
+from robots_lint.protocol.urls import is_address
 from robots_lint.text import quote
 
 LIMIT = 5 * MIB
@@ -56,8 +57,8 @@ def read_ranges(snapshot: Snapshot, argument: str) -> RangeList:
         token, path = "", argument
     if not path:
         raise InputError(f"--ranges takes FILE or CRAWLER=FILE, not {quote(argument)}")
-    if path.lower().startswith(("http://", "https://")):
-        raise InputError(f"{path} is a URL, and nothing is fetched; download it first: curl -fsSLO URL")
+    if is_address(path):
+        raise InputError("--ranges takes a file, not a URL; download it first: curl -fsSLO URL")
     label = shown(path)
     networks, created = _parse(to_text(snapshot.read(path, LIMIT, "a list of ranges"), label), label)
     stem = "" if token else _published_name(path)

@@ -55,10 +55,10 @@ class LogRequest:
 
 
 class Sender(NamedTuple):
-    """What a crawler's address lists say of a request. A network is such as "203.0.113.0/24"."""
+    """What a crawler's address lists say of a request."""
 
     is_verified: bool = False
-    impostor: str = ""  # the network, if the address is not the crawler's
+    impostor: str = ""  # a network such as "203.0.113.0/24", if the address is not the crawler's
 
 
 VERIFIED, UNVERIFIED = Sender(is_verified=True), Sender()

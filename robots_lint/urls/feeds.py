@@ -4,14 +4,11 @@ from collections.abc import Mapping
 from urllib.parse import urljoin
 
 from robots_lint.errors import InputError
+from robots_lint.protocol.urls import is_address
 from robots_lint.text import quote
 
 ROOTS = ("rss", "RDF", "feed")
 _ATOM_PAGE = ("alternate", "http://www.iana.org/assignments/relation/alternate")
-
-
-def _is_absolute(url: str) -> bool:
-    return url.lower().startswith(("http://", "https://"))
 
 
 class Feed:
@@ -47,7 +44,7 @@ class Feed:
             self._add(text)
         elif text is not None:
             # Many feeds leave out isPermaLink="false" on an id that is no URL.
-            self._guid = text if _is_absolute(text) else ""
+            self._guid = text if is_address(text) else ""
         elif self._open == self._item:
             if self._guid and not self._links:
                 self._links.append(self._guid)
@@ -62,7 +59,7 @@ class Feed:
             self._links.append(self._resolve(link.strip()))
 
     def _resolve(self, link: str) -> str:
-        if _is_absolute(link):
+        if is_address(link):
             return link
         try:
             return urljoin(self._bases[-1], link)

@@ -89,7 +89,7 @@ def test_lists_add_up_and_half_of_a_pair_accuses_no_one(project):
         ("ips.json", ranges("192.0.2.0/24"), "Googlebot=ips.json"),
         ("Gooblebot=ips.json", ranges("192.0.2.0/24"), 'did you mean "Googlebot"'),
         ("Googlebot=", None, "FILE or CRAWLER=FILE"),
-        ("https://example.com/bingbot.json", None, "nothing is fetched"),
+        ("https://example.com/bingbot.json", None, "download it first"),
         ("none.json", None, "cannot read none.json"),
     ],
     ids=lambda value: str(value)[:20],
