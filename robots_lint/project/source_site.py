@@ -30,7 +30,7 @@ from robots_lint.sources.frameworks.serving import static_folder
 from robots_lint.sources.frameworks.site_files import needs_sign_in
 from robots_lint.sources.names import is_backup, is_for_staging, is_in_built_folder
 from robots_lint.sources.reading import NO_SOURCE
-from robots_lint.sources.site_facts import SITEMAP_XML, NoindexSetting, RouteFile, SiteFacts
+from robots_lint.sources.site_facts import SITEMAP_XML, NoindexSetting, RouteFile, SiteFacts, is_placeholder
 from robots_lint.sources.source import Source
 from robots_lint.text import encode
 
@@ -218,8 +218,10 @@ def _site_around(snapshot: Snapshot, target: Target) -> "Site | None":
 
     facts = target.facts
     assert facts
-    if not target.address:
-        facts = facts.with_address(_named_address(target.source), is_sure=False)
+    named = "" if target.address else _named_address(target.source)
+    # A template's line, with no generator yet, says nothing about the site.
+    if facts.sitemaps or not is_placeholder(named.replace("//www.", "//")):
+        facts = facts.with_address(named, is_sure=False)
     try:
         site = with_static_files(
             site_from_source(snapshot, facts, target.address), snapshot, facts.static_folder
@@ -237,11 +239,11 @@ def _site_around(snapshot: Snapshot, target: Target) -> "Site | None":
     return site
 
 
-def _named_address(source: Source) -> str | None:
+def _named_address(source: Source) -> str:
     """The one origin that all Sitemap lines name, unless a subdomain suggests another service."""
     live = (variant.robots for variant in source.variants if variant.can_be(PRODUCTION))
     origins = {origin_of(robots.text(line.value_span)) or "" for robots in live for line in robots.sitemaps}
-    return min(origins) if len(origins) == 1 and _IS_A_MAIN_HOST(min(origins)) else None
+    return min(origins) if len(origins) == 1 and _IS_A_MAIN_HOST(min(origins)) else ""
 
 
 def _may_come_from_elsewhere(snapshot: Snapshot, target: Target, sitemaps: list[str]) -> bool:
