@@ -41,6 +41,19 @@ def test_sentences(project, sentence, failures):
     assert rules(project.lay(LIVE), f"--expect={sentence}") == [(n, "expectation-failed") for n in failures]
 
 
+@pytest.mark.parametrize(
+    ("test", "undecided"),
+    [
+        ("String(process.env.APP_ENV ?? '') === 'production'", 0),
+        ("`${process.env.APP_ENV}` === 'production'", 0),
+        ("`${process.env.APP_ENV}` !== 'undefined'", 2),
+    ],
+)
+def test_a_name_that_is_turned_into_text(project, test, undecided):
+    project.lay(switch(test) | {"robots-lint.toml": BOTH})
+    assert rules(project) == [(2, "expectation-undecided")] * undecided
+
+
 @pytest.mark.parametrize(("environment", "status"), [("staging", "passed"), ("production", "failed")])
 def test_tables(project, environment, status):
     config = f'[[expect]]\nagent = "*"\nblocked = ["/*"]\nenvironment = "{environment}"\n'

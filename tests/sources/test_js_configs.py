@@ -59,7 +59,7 @@ def outcome(project):
             "[{ source: '/robots.txt', destination: '/a/robots.txt', basePath: false }] } }",
             HOLDS,
         ),
-        ("next", "export default { basePath: process.env.BASE_PATH }", UNDECIDED),
+        ("next", "export default { basePath: process.env.BASE_PATH }", HOLDS),
         ("next", "export default { basePath: process.env.PAGES ? '/a' : '' }", HOLDS),
         ("next", "export default { basePath: process.env.BASE_PATH ?? '/a' }", UNDECIDED),
         ("next", "export default { basePath: process.env.GITHUB_ACTIONS ? '/a' : '' }", UNDECIDED),

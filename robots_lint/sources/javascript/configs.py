@@ -28,7 +28,7 @@ from robots_lint.sources.javascript.syntax import Module
 from robots_lint.sources.source import CHECK_THE_BUILD, Doubt
 from robots_lint.sources.symbolic.exploring import TOO_DEEP, TooMuch, each_run
 from robots_lint.sources.symbolic.rendering import doubt_about
-from robots_lint.sources.symbolic.run import Outlook, Run
+from robots_lint.sources.symbolic.run import NULLISH, Outlook, Run
 from robots_lint.sources.symbolic.values import ABSENT, NOWHERE, Text, Unknown, Unsupported, plain
 from robots_lint.sources.symbolic.wording import JAVASCRIPT, Branch, describe_paths, settings_for, simplify
 
@@ -130,7 +130,7 @@ class _ConfigRun:
     def _to_python(self, value: object, depth: int = 0) -> object:
         self._run.budget.spend(1)
         value = self._run.settled(value.cause if isinstance(value, Spread) else value)
-        if value is UNDEFINED:
+        if value is UNDEFINED or (isinstance(value, Unknown) and self._run.given(value, NULLISH)):
             return ABSENT
         if value is None or isinstance(value, int | float):
             return value

@@ -42,6 +42,7 @@ EQUALS = "equals"
 LONGEST_TEXT = MIB
 _TRUE_WORDS = ("true", "1", "yes", "on")
 _FALSE_WORDS = ("false", "0", "no", "off", "")
+_PRINTED_VALUES = ("undefined", "null", "nil", "true", "false")
 
 Operand = str | bool | int | float | None
 
@@ -295,6 +296,10 @@ class Run:
         if not (is_unknown(a) or is_unknown(b)):
             return None
         for subject, other in ((a, b), (b, a)):
+            if isinstance(subject, Text) and len(subject.pieces) == 1 and _is_a_name(plain(other)):
+                subject = self.settled(subject.holes[0])  # as in String(stage) === "dev"
+                if (word := plain(subject)) is not None:
+                    return word == plain(other)
             if isinstance(subject, Unknown):
                 if other is None:
                     return self.ask(subject, NULLISH)
@@ -339,6 +344,11 @@ class Run:
         if not answer or word == "set":
             answers[nullish] = not answer
         return answer
+
+
+def _is_a_name(word: str | None) -> bool:
+    """A word that only an equal string prints as."""
+    return bool(word and re.fullmatch("[a-z][a-z_-]*", word)) and word not in _PRINTED_VALUES
 
 
 def _implied(question: Question, answers: dict[Question, bool]) -> bool | None:
