@@ -47,7 +47,7 @@ _WRITES_FILES = re.compile(
     rb"writeFile|WriteStream|copyFile|renameSync|write_text|\.write\(|Bun\.write"
 ).search
 _SENDS_ON = re.compile(
-    rb"(?i)redirect|rewrite|injectRoute|urlset|proxy|location|permalink|\b(?:cp|mv|copy|curl|wget) "
+    rb"(?i)redirect|rewrite|injectRoute|urlset|proxy|location|permalink|\b(?:cp|mv|copy|wget) |curl .*(?: -o|>)"
 ).search
 
 
@@ -260,6 +260,8 @@ def _may_come_from_elsewhere(snapshot: Snapshot, target: Target, sitemaps: list[
     for path in snapshot.search(root, Search(("sitemap", "Sitemap"), the_search().endings)):
         if path == target.source.real_path and "robots" in os.path.basename(path):
             continue
+        if os.path.basename(path).startswith("next.config.") and os.path.dirname(path) == target.facts.folder:
+            continue  # its redirects and rewrites are among the facts
         # A matcher that leaves the sitemap out does not serve it.
         lines = snapshot.read_start(path).splitlines() if is_evidence(shown(path, root)) else []
         text = b"\n".join(line for line in lines if b"(?!" not in line)

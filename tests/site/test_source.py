@@ -197,6 +197,9 @@ def computed(address):
             [TWIN],
         ),
         (NAMED, [DEAD]),
+        (NAMED | config('{ redirects: () => [], headers: () => [{ source: "/sitemap.xml" }] }'), [DEAD]),
+        (NAMED | {"smoke.sh": "curl -s $HOST/sitemap.xml"}, [DEAD]),
+        (NAMED | {"build.sh": "curl -s $CMS/sitemap.xml > public/sitemap.xml"}, []),
         (NAMED | {"app/[...slug]/page.tsx": PAGE}, [DEAD]),
         (NAMED | {"app/sitemap.ts": "export const generateSitemaps = () => [{ id: 0 }];"}, [DEAD]),
         (
