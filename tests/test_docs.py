@@ -228,6 +228,12 @@ def test_built_output(repo):
 def test_the_example_of_a_site(repo):
     repo.lay({"dist/index.html": '<a href="/search/">Search</a>', "dist/search/index.html": NOINDEX})
     repo.write("dist/robots.txt", group(["Disallow: /search/"]))
+    run_session(repo, blocks(page("site.md"), "console")[1])
+
+
+def test_the_example_of_an_apps_code(repo):
+    robots = "User-agent: *\nDisallow: /admin/\nSitemap: https://www.corner-shop.com/sitemap.xml\n"
+    repo.lay({**NEXT_APP, "app/admin/page.tsx": "", "public/robots.txt": robots})
     run_session(repo, blocks(page("site.md"), "console")[0])
 
 
