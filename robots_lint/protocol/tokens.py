@@ -56,12 +56,12 @@ def to_token(agent: str) -> str:
     is_list_with_slashes = agent.rpartition("/")[2].lower() in KNOWN and " " not in agent
     if not looks_like_header or is_list_with_slashes:
         raise InputError(
-            f"{quote(agent)} is no crawler token; write one name such as Googlebot, "
-            "or a whole User-Agent header, and put commas between agents"
+            f"{quote(agent)} is not a crawler's name; write one name such as Googlebot, "
+            "or a full User-Agent header, and put commas between agents"
         )
     token = header_token(agent)
     if token is None:
-        raise InputError(f"the header {quote(agent)} names no crawler; write the crawler's token instead")
+        raise InputError(f"the header {quote(agent)} names no crawler; write the crawler's name instead")
     return token
 
 

@@ -167,6 +167,6 @@ def site_path(url: str, site: str | None) -> str:
         host = host_of(site.partition("://")[2])
         if not same_host(host_of(authority), host):
             raise InputError(
-                f"{quote(url)} is not on the site {quote(host)}, and a robots.txt governs one host"
+                f"{quote(url)} is not on the site {quote(host)}, and a robots.txt applies to one host"
             )
     return path

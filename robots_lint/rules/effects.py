@@ -40,13 +40,11 @@ _NO_SECTION = (
 def blocks_everything(file: RobotsText) -> Iterator[Problem]:
     """The site or its home page is blocked for search engines.
 
-    On a live site this stops crawling, and pages drop out of search. A few exceptions such as `Allow:
-    /ads.txt` do not change that, but a file that allows whole sections, such as `/blog/`, is not reported.
-    Nor is it reported where an expectation says that `/` or `/*` is blocked, or the file's name says staging,
-    dev, nonproduction or the like. For a template or a program, only production is checked. A file that the
-    deploy replaces is not checked, and one that it copies into place is. It is a notice where Googlebot and
-    Bingbot have their own open groups, and in a folder named for staging. On a live response it is an error,
-    unless the repository shows that production is closed too.
+    On a live site this stops crawling, and pages drop out of search. A few exceptions such as `Allow: /ads.txt`
+    do not change that. It is not reported if the file allows whole sections such as `/blog/`, if an expectation
+    says that `/` or `/*` is blocked, or if the file is not used in production, as with `robots.staging.txt` or
+    a template's staging branch. It is a notice where Googlebot and Bingbot have their own open groups, and in
+    a folder named for staging. On a live site it is an error, unless the repository's file is closed too.
     """
     robots = file.robots
     if says_not_live(file.name) and not file.is_deployed:
