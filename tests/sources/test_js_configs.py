@@ -152,6 +152,7 @@ def test_a_base_path_that_is_only_an_option_is_assumed_to_be_unset(project):
     project.write(
         "Dockerfile", "FROM node\nARG BASE_PATH\nENV BASE_PATH=$BASE_PATH\nCOPY . .\nRUN npx next build"
     )
+    project.write("e2e.sh", "BASE_PATH=http://localhost:3000 playwright test")
     assert outcome(project) == {}
     assert "`basePath`, so it is assumed to be unset" in project.run("show").err
     project.write("compose.yml", "services: { web: { build: { args: { BASE_PATH: /a } } } }")

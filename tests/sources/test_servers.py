@@ -125,6 +125,7 @@ HARMLESS = [
     ("index.php", "$app->get('/robots.txt', fn () => 'User-agent: *');"),
     ("help.py", """HELP = 'add path("robots.txt", view) to the patterns'"""),
     ("help.js", "const sample = `\napp.get('/robots.txt', rules)\n`"),
+    ("audit.ts", "const address = new URL('/robots.txt', origin)"),
     ("App.jsx", '<Route path="/robots.txt" element={<RobotsTxt />} />'),
     ("rules.ts", "'/robots.txt': { headers: { 'content-type': 'text/plain' } },"),
     ("skip.ts", "const isRobotsTxt = pathname === '/robots.txt'"),

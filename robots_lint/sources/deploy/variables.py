@@ -54,8 +54,10 @@ def _may_have_a_value(site: FrameworkSite, name: str) -> bool:
     of_platforms = "|".join([build_values.SYSTEM_VARIABLES, *HOST_VARIABLES.values()])
     if re.fullmatch(of_platforms, name) or names_environment(name) or is_build_mode(name):
         return True
-    # `ARG NAME`, `NAME=` and `NAME=$NAME` give it none.
-    gives_none = rf"""(?m)ARG +{name}\s*$|\b{name} *= *["']*(?:\$\{{?{name}\b|\s*?$)"""
+    # `ARG NAME`, `NAME=` and `NAME=$NAME` give it none, and a local address is for tests.
+    gives_none = (
+        rf"""(?m)ARG +{name}\s*$|\b{name} *= *["']*(?:\$\{{?{name}\b|\s*?$)|\b{name}\W+http://localhost"""
+    )
     folder = site.folder
     paths = folder.snapshot.search(site.searched or folder.path, Search((name,), _SETTING_FILES))
     texts = (re.sub(gives_none, "", folder.text(folder.name_of(path))) for path in paths)

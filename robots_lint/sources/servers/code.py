@@ -36,7 +36,7 @@ _STRING = re.compile(
 )
 _VERB = r"(?:get|any|all|match|methods?|get_?async)"
 _ROUTER = (
-    r"(?:\w*route|route_?\w+|handle(?:r|_?func)?|(?:re_)?path|url|add_url_rule|add_rewrite_rule|map(?:get|methods)?"
+    r"(?:\w*route|route_?\w+|handle(?:r|_?func)?|(?:re_)?path|(?-i:url)|add_url_rule|add_rewrite_rule|map(?:get|methods)?"
     r"|(?:get|request)mapping|httpget|resource|at|use|on|mount|forward|view|redirect|static_?file(?:fs)?|file)"
 )
 # What can stand between the name of a call and the path: a method, the route's name, a keyword or a list.
