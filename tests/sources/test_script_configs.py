@@ -1,5 +1,7 @@
 """The values of a key in a framework's JavaScript config."""
 
+import json
+
 import pytest
 
 from robots_lint.files.disk import Disk
@@ -171,3 +173,12 @@ def test_the_calls_on_the_argument(read):
     assert read(code).method_calls(LIVE) == [("copy", ["a"]), ("copy", [{"b": "c"}]), ("ignores.add", ["d"])]
     assert isinstance(read("export default c => { withA(c) }").method_calls(LIVE), Doubt)
     assert isinstance(read("export default c => { const a = withA(c) }").method_calls(LIVE), Doubt)
+
+
+def test_postponed_code_can_import_a_name_from_a_long_json_file(read):
+    manifest = json.dumps({"version": "1.2", "dependencies": {f"package{n}": "1" for n in range(30)}})
+    code = "import { version } from './package.json'\n"
+    code += "export default { release: process.env.CI ? version : '', base: '/docs' }"
+    config = read(code, {"package.json": manifest})
+    assert values(config) == ["/docs"]
+    assert values(config, "release") == ["1.2", ""]

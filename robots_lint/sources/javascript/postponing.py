@@ -61,9 +61,11 @@ class Postponing(Statements):
         try:
             return evaluate()
         except WouldGuess:
-            return self._postponed(node, scope)
+            pass
         finally:
             self.run.may_guess = may_guess
+        # Only now, since finding what the code can reach may need an import that was put off too.
+        return self._postponed(node, scope)
 
     def _postponed(self, node: Node, scope: Scope) -> Postponed:
         reach = self.heap.reach().add_code(node, scope)
