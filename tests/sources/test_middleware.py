@@ -111,6 +111,14 @@ def test_conditions(conditions, expected):
         (f"if (!process.env.NEXT_PUBLIC_SUPABASE_URL) return; {TO_LOGIN}", FAILS, "to /login"),
         (f"if (!process.env.SUPABASE_URL || !process.env.SUPABASE_ANON_KEY) {TO_LOGIN}", HOLDS, ""),
         (f"if (!process.env.BASIC_AUTH_SECRET) return; {TO_LOGIN}", UNDECIDED, "BASIC_AUTH_SECRET"),
+        (f"if (['CN', 'RU'].includes(request.headers.get('x-vercel-ip-country'))) {TO_LOGIN}", HOLDS, ""),
+        (f"if (request.headers.get('x-forwarded-for') !== '10.0.0.1') {TO_LOGIN}", FAILS, "to /login"),
+        (f"if (request.nextUrl.searchParams.size) {TO_LOGIN}", HOLDS, ""),
+        (
+            f"const response = NextResponse.next(); if (response.ok) return response.clone(); {TO_LOGIN}",
+            HOLDS,
+            "",
+        ),
         ("if (!(await limit(request)).success) return new Response('', { status: 429 })", HOLDS, ""),
         ("if (host.startsWith('www.')) return NextResponse.redirect(`https://a.com${path}`, 308)", HOLDS, ""),
         (

@@ -1,5 +1,6 @@
 """Questions to a framework's JavaScript config, which the evaluator answers for the site's environment."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, cast
 
@@ -117,12 +118,14 @@ class JsConfig:
     def _is_at_the_root_by_default(
         self, site: FrameworkSite, key: str, path_of: Callable[[object], str]
     ) -> bool:
-        """A variable to which no file gives a value is an option for others, and no evidence of a base path."""
+        """Neither a key that is written nowhere nor a variable that no file sets is evidence of a base path."""
         from robots_lint.sources.deploy.variables import without_unused_variables
         from robots_lint.sources.symbolic.values import ABSENT
 
-        keys = [*self._within, *key.split(".")]
-        options = self._script(site).values(keys, without_unused_variables(site), self._export)
+        keys, script = [*self._within, *key.split(".")], self._script(site)
+        if not re.search(rf"\b{keys[-1]}\b", site.folder.code_with_imports(self.name(site))):
+            return True
+        options = script.values(keys, without_unused_variables(site), self._export)
         values = [option.value for option in options if option.value is not ABSENT]
         if any(is_unknown(value) or path_of(value) for value in values):
             return False

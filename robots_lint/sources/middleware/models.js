@@ -6,7 +6,7 @@
 const BODY = provided({}); // of whatever answers behind the middleware
 
 function goOn() {
-  return new Response(BODY);
+  return Object.assign(new Response(BODY), { ok: true, clone: goOn });
 }
 
 function redirect(url, options) {

@@ -17,6 +17,9 @@ _CRAWLER_HEADERS = {
     "user-agent": "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)",
     "accept": "text/plain,text/html,*/*",
     "accept-encoding": "gzip, deflate, br",
+    # Hosts add these. Google crawls mostly from the United States.
+    **dict.fromkeys(("x-forwarded-for", "x-real-ip", "cf-connecting-ip"), "66.249.66.1"),
+    **dict.fromkeys(("x-vercel-ip-country", "cf-ipcountry"), "US"),
 }
 _SET_ON_THE_WAY = re.compile(
     r"host|forwarded|via|(?:cf|cloudfront|fastly|fly|x-(?:forwarded|original|origin|vercel|nf|amzn?|azure))-.*"
@@ -28,7 +31,7 @@ _STEPS = 20_000  # for one pattern
 
 def is_header_known(name: str) -> bool:
     """Hosts and proxies add headers of their own."""
-    return not _SET_ON_THE_WAY.fullmatch(name)
+    return name in _CRAWLER_HEADERS or not _SET_ON_THE_WAY.fullmatch(name)
 
 
 def crawler_header(name: str) -> str | None:

@@ -50,7 +50,10 @@ class WebUrl(Provided):
         if plain(parts["search"]) == "":
             nothing = {"get": None, "has": False, "set": UNDEFINED, "append": UNDEFINED, "delete": UNDEFINED}
             methods = {name: _constant(value) for name, value in nothing.items()}
-            self["searchParams"] = Provided("URLSearchParams", methods | {"toString": _constant(Text())})
+            self["searchParams"] = Provided(
+                "URLSearchParams",
+                methods | {"toString": _constant(Text()), "getAll": native(list, 0), "size": 0},
+            )
 
     def read(self, key: str) -> object:
         if key == "origin":
