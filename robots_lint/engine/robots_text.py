@@ -17,7 +17,7 @@ from robots_lint.protocol.fields import intended_field
 from robots_lint.protocol.intent import blocks_back_office
 from robots_lint.protocol.lines import AGENT, ALLOW, COMMENT, DISALLOW, OTHER, SITEMAP, UNREADABLE, Line
 from robots_lint.protocol.matcher import RuleSet
-from robots_lint.protocol.patterns import to_glob, to_pattern
+from robots_lint.protocol.patterns import matches, to_glob, to_pattern
 from robots_lint.protocol.robots import Group, RobotsFile
 from robots_lint.sources.source import Language
 
@@ -115,9 +115,13 @@ class RobotsText:
 
         def is_needed(rules: RuleSet) -> bool:
             def is_meant(url: str) -> bool:
-                """A longer Allow is an exception that the author would want kept."""
+                """An Allow that is longer, or opens only a part of the path, is an exception to keep."""
                 rule = rules.decide(url, line.number)
-                return allow or rule is None or not rule.allow or len(rule.pattern) <= len(path)
+                if allow or rule is None or not rule.allow:
+                    return True
+                return len(rule.pattern) <= len(path) and (
+                    matches(rule.pieces, glob) or not rules.allows("/")
+                )
 
             return bool(find_witness(glob, rules, not allow, budget, accept=is_meant, ignoring=line.number))
 
@@ -131,8 +135,17 @@ class RobotsText:
         return self.budget()
 
     @cached_property
-    def may_block_assets(self) -> bool:
-        return any(may_block_assets(rule) for group in self.robots.groups for rule in group.rules)
+    def tokens_that_may_lose_assets(self) -> set[str]:
+        groups = (group for group in self.robots.groups if any(map(may_block_assets, group.rules)))
+        return {token for group in groups for token in group.tokens}
+
+    @cached_property
+    def groups_by_value(self) -> dict[bytes, dict[Group, None]]:
+        """By the whole value of a User-agent line, whatever crawlers read in it."""
+        found: dict[bytes, dict[Group, None]] = {}
+        for line in self.agents:
+            found.setdefault(line.value, {})[self.group_of[line.number]] = None
+        return found
 
     @cached_property
     def admin_urls(self) -> list[str]:

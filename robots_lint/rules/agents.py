@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from robots_lint.analysis.budget import Budget, Undecided
@@ -22,6 +23,7 @@ _NAME_RULES = ("agent-has-space", "device-agent", "misspelled-agent", "brand-age
 _FILLERS = (b"bot", b"crawler", b"spider")
 _LOOK_IT_UP = "use the robots.txt name from the crawler's documentation"
 _BLOCK_LIST = 10  # User-agent lines in groups that block everything
+_MOST_GROUPS = 10  # with the same wrong name
 # Operators with a second token, so that only the author knows which one a brand means.
 _TRAINS_FOR = {
     "Applebot": "Applebot-Extended",
@@ -101,7 +103,10 @@ def _naming(file: RobotsText, line: Line, tokens: list[str]) -> tuple[str, Fix |
     if len(tokens) > 1:
         lines = file.newline.join(line.name + b": " + encode(token) for token in tokens)
         advice, fix = file.language.one_agent_each, Fix(False, "split the line", (Edit(*line.span, lines),))
-    rules = file.robots.rules_of((file.group_of[line.number],))
+    groups = tuple(islice(file.groups_by_value[line.value], _MOST_GROUPS))
+    rules = file.robots.rules_of(groups)
+    if len(groups) > 1:
+        advice += " in each of its groups"
     gained = [token for token in tokens if token.lower() not in file.robots.by_token]
     if not rules.allows("/") and (engines := list(filter(crawlers.may_be_search, gained))):
         return f"{advice}, if you do want to block the site for {join(engines, most=3)}", None

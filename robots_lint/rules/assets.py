@@ -19,6 +19,8 @@ from robots_lint.protocol.urls import same_host, split_url, web_host
 from robots_lint.text import decode, quote
 
 _LONG_LIST = 40  # rules
+_OPENS_ASSETS = r"^/[^*].*(?:\*\.(?:css|js)\b|/(?:css|js)/)"
+_SURELY_LOADED = r"wp-|/_|THEME|TEMPLATE|/files/|^/core/|\.axd"
 # Folders that hold a site's fonts and images too.
 _OPENINGS = {"/_next": ["/_next/static/", "/_next/image"]}
 
@@ -36,34 +38,37 @@ def blocks_assets(file: RobotsText) -> Iterator[Problem]:
     Google renders pages as a browser does. Without their CSS and JavaScript it can see a broken or empty
     page, and rank that. The check goes by the usual folder names, including those of Next.js, WordPress,
     Drupal, Joomla, Magento, TYPO3, Adobe Experience Manager and ASP.NET. On WordPress it also reports a rule
-    for query strings that blocks `style.css?ver=6`. It is a notice where Allow lines open scripts or styles in
-    other folders, and for `/static` or `/assets` in a list of over 40 rules, where it can be a section of pages.
+    for query strings that blocks `style.css?ver=6`. It is a notice for `/static` or `/assets` in a list of over
+    40 rules, where it can be a section of pages. It is also a notice where Allow lines open scripts or styles in
+    other folders, unless the rule blocks a theme or a framework's build output.
     Use `--site-dir` or `--url` to check the files that your pages really load.
     """
     rules = file.robots.rules_for("Googlebot")
     if blocks_site(rules):
         return
-    opens_some = any(
-        rule.allow and len(rule.pieces[0]) > 1 and re.search(r"\*\.(?:css|js)\b", rule.pattern)
-        for rule in rules.rules
-    )
+    opens_some = any(rule.allow and re.search(_OPENS_ASSETS, rule.pattern) for rule in rules.rules)
     for blocking, urls in blocked_assets(rules):
         files = kinds_of(urls)
         if VERSION_QUERY in urls[0]:
             files = f'WordPress {files} (their URLs have "{VERSION_QUERY}")'
-        is_contested = any(rule.allow and matches(rule.pieces, urls[0]) for rule in rules.near(urls[0]))
-        may_hold_pages = (
-            blocking.pattern.strip("/*") in ("static", "assets") and len(rules.rules) > _LONG_LIST
-        )
         yield Problem(
             blocking.line.span,
             f"{quote(file.content(blocking.line))} blocks {files}, so Googlebot cannot render pages that load them",
             "add Allow lines for the scripts and styles that your pages load",
-            minor=may_hold_pages or (opens_some and "/app." in urls[0] and not is_contested),
+            minor=_may_hold_none(rules, blocking, urls[0], opens_some=opens_some),
             merge_key="assets",
             facts=[(blocking.pattern, "")],
             options=[_reopening(blocking, urls)],
         )
+
+
+def _may_hold_none(rules: RuleSet, blocking: PathRule, url: str, *, opens_some: bool) -> bool:
+    """Whether the file suggests that pages load nothing from the folder."""
+    if blocking.pattern.strip("/*").lower() in ("static", "assets") and len(rules.rules) > _LONG_LIST:
+        return True
+    # An Allow that matches the file and loses shows that the author wanted it open.
+    is_wanted = any(rule.allow and matches(rule.pieces, url) for rule in rules.near(url))
+    return opens_some and not is_wanted and not re.search(_SURELY_LOADED, url)
 
 
 def _reopening(blocking: PathRule, urls: list[str]) -> Advice:

@@ -24,7 +24,8 @@ from robots_lint.text import count, decode, join, quote, shorten
 _MOST_TOLD_APART = 10  # crawlers of one group, as old or new losers of a rule
 _MOST_SPELLED_OUT = 2  # rules in the help
 _FEWEST_REPEATED = 3
-_BOILERPLATE = ("cgi-bin", "cache", "tmp")  # in stock files, whether or not the site has them
+# In stock files, Dreamweaver's among them, whether or not the site has these folders.
+_BOILERPLATE = ("cgi-bin", "cache", "tmp", "_mm", "_notes", "_baks", "MMWIP")
 # Their groups choose what goes into one special index.
 _SPECIAL_INDEX = r"(?i)(?:images?|video|news|media|blogs)$"
 
@@ -58,8 +59,8 @@ def group_drops_rules(file: RobotsText) -> Iterator[Problem]:
     Crawl-delay. Unless an admin area is left open, it is a notice where the difference looks deliberate: `*`
     blocks the home page, the group is for image, video or news search, a search crawler's group only allows
     everything, or the group repeats half of the rules (and at least three) or has narrower versions of them.
-    It is always a notice for an image, video or news group with its own Disallow rules, and where only
-    `/cgi-bin/`, `/cache/` or `/tmp/` is missing. Rules that block a search crawler's home page, scripts, styles
+    It is always a notice for an image, video or news group with its own Disallow rules, and where only stock
+    rules such as `/cgi-bin/` are missing. Rules that block a search crawler's home page, scripts, styles
     or sitemap do not count as missing.
     """
     if not file.robots.named:

@@ -84,8 +84,10 @@ def path_missing_slash(file: RobotsText) -> Iterator[Problem]:
 
 def _is_idle_allow(file: RobotsText, line: Line) -> bool:
     """`Allow: .js` is pasted as a precaution, whether or not a rule blocks such files."""
-    is_extension = re.fullmatch(rb"\.\w{2,5}[*$]?", line.value) is not None
-    return line.kind == ALLOW and is_extension and not file.may_block_assets
+    if line.kind != ALLOW or not re.fullmatch(rb"\.\w{2,5}[*$]?", line.value):
+        return False
+    group = file.group_of.get(line.number)
+    return group is None or file.tokens_that_may_lose_assets.isdisjoint(group.tokens)
 
 
 def _adding_slash(line: Line, meant: bytes) -> tuple[str, Fix | None]:

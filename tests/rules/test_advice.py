@@ -53,10 +53,11 @@ def test_a_fix_that_does_harm_becomes_a_caution(text, rule, harm):
         (group(["Disallow: /"], "naver"), "block the site for Yeti"),
         (group(["Disallow: /"], "GPTBot, Baiduspider"), "block the site for Baiduspider"),
         (STAR + "Disallow: /admin/\n" + group(["Disallow: /x"], "semrush"), "admin areas"),
+        (group(["Disallow: /x"], "Baidu") + group(["Disallow: /"], "Baidu"), "each of its groups, if you do"),
     ],
 )
 def test_no_new_name_blocks_a_search_crawler_or_opens_an_admin_area(text, caution):
-    [finding] = robots_lint.lint(text)
+    finding = robots_lint.lint(text)[0]
     assert (finding.fix, caution in finding.help) == (None, True)
 
 

@@ -76,6 +76,9 @@ def shut_out(*agents):
         (ADMIN + group(["Disallow: /sponsored/"], "Googlebot-News"), "group-drops-rules"),
         (group([*(f"Disallow: /p{n}/" for n in range(40)), "Disallow: /static/"]), "blocks-assets"),
         (STAR + "Disallow: /cgi-bin/\n" + group(["Disallow: /a"], "Bingbot"), "group-drops-rules"),
+        (ADMIN + "Allow: .js\n" + shut_out("Nutch"), "path-missing-slash"),
+        (STAR + "Disallow: /cms\nDisallow: /cms modules/\nAllow: /*?page=", "path-has-space"),
+        (DRUPAL + "Disallow: /misc/\nAllow: /sites/default/files/js/", "blocks-assets"),
         (ADMIN + "Allow: .png", "path-missing-slash"),
         (ADMIN + "LLM-Content: /llms.txt", "unknown-directive"),
         (ADMIN + "Policy: https://a.com/terms", "unknown-directive"),
@@ -167,6 +170,9 @@ def test_notices(text, rule):
         (STAR + "Disallow: /wp-content/plugins/", "blocks-assets", "/wp-content/plugins/"),
         (DRUPAL + "Disallow: /misc/\nDisallow: /themes/", "blocks-assets", "also on line 6"),
         (DRUPAL + "Disallow: /core/", "blocks-assets", "scripts and styles"),
+        (DRUPAL + "Disallow: /themes/\nAllow: /core/*.css", "blocks-assets", "/themes/"),
+        (DRUPAL + "Disallow: /sites/default/files/\nAllow: /core/*.css", "blocks-assets", "/files/"),
+        (STAR + "Disallow: /_next/\nAllow: /vendor/js/", "blocks-assets", "/_next/"),
         (JOOMLA + "Disallow: /templates/", "blocks-assets", "/templates/"),
     ],
 )
@@ -314,6 +320,13 @@ def test_a_broken_directive_is_an_error(line):
 
 def test_a_relative_sitemap_beside_another_is_an_error():
     assert levels("Sitemap: /news.xml\nSitemap: https://a.com/s.xml") == [("error", "invalid-sitemap")]
+
+
+@pytest.mark.parametrize(
+    "others", ["Disallow: /blog\nAllow: /blog/d", "Disallow: /\nAllow: /*.pdf\nAllow: /a/"]
+)
+def test_a_dead_rule_that_an_allow_leaves_open_is_an_error(others):
+    assert levels(f"{STAR}{others}\nDisallow: blog/drafts/") == [("error", "path-missing-slash")]
 
 
 def test_text_without_any_directive_is_an_error():
