@@ -213,7 +213,7 @@ def _diffs(
 def crawl_change(compared: FileDiff) -> Iterator[Problem]:
     """A line changes a verdict since the revision given with `--base`.
 
-    This is no mistake. It shows a reviewer what an edit does to crawlers, on the line that causes it.
+    This is not a mistake. It shows a reviewer what an edit does to crawlers, on the line that causes it.
     In the examples, the base revision holds the good file.
     """
     assert compared.variant

@@ -43,7 +43,7 @@ _SAID_OF_THE_FILE = """blocks-everything staging-left-open file-not-served sourc
     crawl-change""".split()
 _SAID_OF_THE_LINE = ("group-drops-rules", "blocks-assets", "sitemap-blocked", "site-noindex")
 # The lock records a site under its robots.txt.
-_ADD_A_FILE = "if this is meant, give the site a robots.txt in the same commit, as `robots-lint init` does"
+_ADD_A_FILE = "if this is intended, give the site a robots.txt in the same commit, as `robots-lint init` does"
 _STRICT = 2
 _MODES: dict[bool | str, int] = {False: 0, True: 1, "strict": _STRICT}
 

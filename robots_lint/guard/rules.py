@@ -252,10 +252,10 @@ class ClosedWithoutBase(NamedTuple):
 def risky_change(change: SiteChange) -> Iterator[Problem]:
     """A change can drop the site from search or open what was closed, and has not been accepted.
 
-    It closes the home page, puts noindex on every page, opens a closed site or a back office, blocks pages that
-    are known to matter, adds a rule that reaches far, or leaves the site without its robots.txt or its sitemap.
-    If that is meant, `robots-lint accept` records it in `robots-lint.lock`. In the examples, the base holds the
-    good file.
+    It closes the home page, puts noindex on every page, opens a closed site or an admin area, blocks pages that
+    are known to matter, adds a rule that matches many URLs, or leaves the site without its robots.txt or its
+    sitemap. If that is intended, `robots-lint accept` records it in `robots-lint.lock`. In the examples, the base
+    holds the good file.
     """
     yield from change.risks
 
@@ -326,7 +326,7 @@ def change_not_accepted(change: SiteChange) -> Iterator[Problem]:
 
 @rule("base-not-found", WARNING, on=MissingBase, bad=_GOOD, good=_GOOD, arguments="--base main")
 def base_not_found(missing: MissingBase) -> Iterator[Problem]:
-    """The base commit is not in this clone, and there is no lock, so the guard cannot see what changed.
+    """The base commit is not in this clone, and there is no robots-lint.lock, so changes cannot be checked.
 
     A closed site is then an error, and other risky changes go unseen. The examples differ only in whether
     the clone has the branch `main`.

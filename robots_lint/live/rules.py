@@ -159,7 +159,7 @@ def _unserved(unserved: Unserved) -> Iterator[Problem]:
 
 @_live_rule("served-differs", WARNING, bad=_SERVED + "\n\nUser-agent: GPTBot\nDisallow: /")
 def served_differs(live: LiveFile) -> Iterator[Problem]:
-    """The live file has other rules than the repository gives production.
+    """The live robots.txt has different rules from the repository's production version.
 
     A CDN or a plugin rewrites it, a cache is stale, or the build took another branch. Each finding is one
     difference: in a verdict, with a URL that shows it, or in a line such as Sitemap. Comments, order and

@@ -173,8 +173,8 @@ def _advice(status: str, is_robots: bool) -> str:
 def crawl_trap(crawl: Crawl) -> Iterator[Problem]:
     """Combinations of parameters take a large share of a crawler's requests.
 
-    Filters and session ids make endless URLs of a few pages, and new pages wait behind them. The finding offers
-    a Disallow that is tried against the expectations.
+    Filters and session ids make endless URLs of a few pages, and new pages wait behind them. The help suggests
+    a Disallow, and checks it against the expectations.
     """
     variant = crawl.source.decided() if crawl.source else None
     robots = variant.robots if variant else RobotsFile(b"User-agent: *\nDisallow:")
@@ -226,8 +226,8 @@ def _ways_to_close(trap: Trap, token: str, robots: RobotsFile, source: Source | 
 def fake_crawler(crawl: Crawl) -> Iterator[Problem]:
     """Requests claim a crawler's name from outside its operator's ranges, and are let in.
 
-    Scrapers and scanners borrow the name to pass a firewall. The rule needs `--ranges`. A request that can be the
-    real crawler's behind a proxy is not called fake, and neither is any if no request comes from the ranges.
+    Scrapers and scanners borrow the name to pass a firewall. The rule needs `--ranges`. A request is not reported
+    if it could be the real crawler behind a proxy. Nothing is reported if no request comes from the ranges.
     """
     # A rare name such as Googlebot-News is weighed with its operator's others.
     by_operator: dict[Verifier, list[LoggedCrawler]] = defaultdict(list)
@@ -263,7 +263,7 @@ def _impostors(verifier: "Verifier", crawlers: list[LoggedCrawler], let_in: int)
 def crawler_disobeys(crawl: Crawl) -> Iterator[Problem]:
     """A crawler fetched URLs that today's robots.txt blocks for it.
 
-    The file may be newer than the log. If it is not, only the server or a firewall can keep that crawler out.
+    The file can be newer than the log. If it is not, only the server or a firewall can keep that crawler out.
     """
     if crawl.source is None:
         return

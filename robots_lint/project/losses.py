@@ -153,7 +153,7 @@ class _Promised:
     arguments="--base HEAD",
 )
 def expectation_removed(change: ProjectChange) -> Iterator[Problem]:
-    """A change removes an expectation, or takes a file out of its reach.
+    """A change removes an expectation, or stops it from applying to a file.
 
     The hook and `--base` say so, since the same change could break robots.txt unseen. Deleting,
     emptying or renaming the config counts too. In the examples, the change empties the config.

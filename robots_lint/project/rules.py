@@ -33,7 +33,7 @@ _RESTORE = "restore or build the file, or check the paths under `files` and `exc
     names=("Robots-Lint.toml", CONFIG_NAMES[0]),
 )
 def misnamed_config(project: Project) -> Iterator[Problem]:
-    """A config has a typo in its name or in its table's, so it is never read.
+    """A config is never read, because its file name or table name has a typo.
 
     Its expectations check nothing. The names are `robots-lint.toml`, `.robots-lint.toml`, and the table
     `[tool.robots-lint]` in `pyproject.toml`.
@@ -90,10 +90,10 @@ def _is_near(name: str, meant: str) -> bool:
     names=(CONFIG_NAMES[0], CONFIG_NAMES[0]),
 )
 def site_mismatch(project: Project) -> Iterator[Problem]:
-    """The config speaks of URLs that this robots.txt does not govern.
+    """The config has URLs that this robots.txt does not apply to.
 
-    A robots.txt is at the root of one scheme, host and port, and governs that origin alone. So
-    `site` should have no path, and the URLs of expectations and lists the scheme and port of `site`.
+    A robots.txt applies to one scheme, host and port, and must be at its root. So `site` should have no path,
+    and the URLs in expectations and lists should have the same scheme and port as `site`.
     """
     for config in project.coverage.in_play:
         if config.site is None:
