@@ -130,6 +130,10 @@ def is_in_sample_folder(name: str) -> bool:
     return any(folder.strip("_") in _SAMPLE_FOLDERS for folder in name.lower().split("/")[:-1])
 
 
+def is_in_template_folder(name: str) -> bool:
+    return not {"templates", "jinja2", "views"}.isdisjoint(name.split("/"))
+
+
 def _is_output(folder: str) -> bool:
     return folder in _OUTPUT_FOLDERS or any(folder in framework.output_folders for framework in FRAMEWORKS)
 

@@ -124,6 +124,74 @@ def test_a_text_that_crawlers_may_not_get_proves_nothing(project, files):
     assert result.code == 1, result
 
 
+def before_the_folder(body):
+    return app(EXPRESS + f"app.use((req, res, next) => {{ {body} }})\n" + STATIC, FILE)
+
+
+LOGIN = "const login = (req, res, next) => req.session.user ? next() : res.redirect('/login')\n"
+HONO_ROUTE = f"app.get('/robots.txt', (c) => c.text({TEXT}))"
+HOOK = (
+    "app.addHook('onRequest', async (req, reply) => { if (!req.headers.token) reply.code(401).send('') })\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("files", "is_in_the_way"),
+    [
+        (app(EXPRESS + LOGIN + "app.use(login)\n" + STATIC, FILE), True),
+        (app(EXPRESS + LOGIN + ROUTE.replace("txt',", "txt', login,")), True),
+        (app(EXPRESS + LOGIN + "app.use(login, express.static('dist'))", FILE, vite="6"), True),
+        (
+            app(EXPRESS + LOGIN + "app.use(login)\napp.all('*', (q, r) => handle(q, r))", FILE, next="15"),
+            True,
+        ),
+        (
+            app(EXPRESS + LOGIN + "app.use(login)\napp.use((q, r) => r.status(404).end())", FILE, vite="6"),
+            False,
+        ),
+        (app(EXPRESS + LOGIN + "app.use('/admin', login)\n" + STATIC + "app.use(login)", FILE), False),
+        (app(EXPRESS + "app.use(require('express-basic-auth')({}))\n" + ROUTE), True),
+        (app(EXPRESS + "app.use(require('passport').session(), require('cors')())\n" + ROUTE), False),
+        (
+            before_the_folder("req.get('x-api-key') === process.env.API_KEY ? next() : res.sendStatus(401)"),
+            True,
+        ),
+        (before_the_folder("next(req.isAuthenticated() ? undefined : new Error('no'))"), True),
+        (before_the_folder("req.path.startsWith('/en/') ? next() : res.redirect('/en' + req.path)"), True),
+        (
+            before_the_folder("req.path === '/robots.txt' || req.user ? next() : res.redirect('/login')"),
+            False,
+        ),
+        (before_the_folder("req.secure ? next() : res.redirect(`https://a.com${req.url}`)"), False),
+        (before_the_folder("req.method === 'OPTIONS' ? res.sendStatus(204) : next()"), False),
+        (
+            app(
+                HONO + "app.use(async (c, next) => { if (!c.req.header('cookie')) throw 401 })\n" + HONO_ROUTE
+            ),
+            True,
+        ),
+        (app(HONO + "app.use(async (c, next) => { await next(); c.status(200) })\n" + HONO_ROUTE), False),
+        (app(FASTIFY + ROUTE + HOOK), True),
+        (app(FASTIFY + f"app.register(async (app) => {{ {HOOK} }})\n" + ROUTE), False),
+        (
+            app(FASTIFY + f"app.register(require('fastify-plugin')(async (app) => {{ {HOOK} }}))\n" + ROUTE),
+            True,
+        ),
+    ],
+)
+def test_a_middleware_that_turns_a_crawler_away(project, files, is_in_the_way):
+    result = project.lay(files).run(CLAIM)
+    assert (result.code, "gets /robots.txt first" in result.out) == (is_in_the_way, is_in_the_way), result
+
+
+@pytest.mark.parametrize(
+    "code", ["", STATIC.replace("public", "www"), "app.use('/js', express.static('js'))"]
+)
+def test_a_file_that_the_server_never_sends_gets_a_warning(project, code):
+    assert [rule for *_, rule in project.lay(app(EXPRESS + code, FILE)).findings()] == ["file-not-served"]
+    assert "a server in front may" in project.lay({"nginx.conf": ""}).run(CLAIM).out
+
+
 def test_the_rest_of_a_large_server_is_not_run(project):
     chain = {f"m{number}.js": f"require('./m{number + 1}')" for number in range(600)}
     project.lay(app(EXPRESS + "app.use('/api', require('./m0'))\n" + ROUTE, {**chain, "m600.js": ""}))

@@ -44,6 +44,43 @@ TAKING = [
     ("nginx.conf", server("location = /robots.txt { if ($host != a.com) { return 403; } }")),
     ("nginx.conf", server("if ($uri = /robots.txt) { return 403; }")),
     ("nginx.conf", server("location = /robots.txt { alias /etc/rules.txt; }")),
+    ("nginx.conf", server("location /robots.txt { allow all; }\nlocation ~* ^.+\\.(md|txt)$ { deny all; }")),
+    ("nginx.conf", server("location /robots.txt { allow all; }\nlocation ~ txt$ { try_files /a.txt =404; }")),
+    ("nginx.conf", server('auth_basic "a";\nlocation = /robots.txt { access_log off; }')),
+    ("nginx.conf", server("location = /robots.txt { deny all; allow all; }")),
+    ("nginx.conf", server("return 503;\nlocation = /robots.txt { access_log off; }")),
+    ("nginx.conf", server("location = /robots.txt { alias /etc/nginx/robots.txt; }")),
+    ("nginx.conf", server("root /srv/public;\nlocation = /robots.txt { root /srv/shared; }")),
+    ("nginx.conf", server(RETURN, "speed-test.com")),
+    ("nginx.conf", 'server {\nlocation = /robots.txt { return 200 "User-agent'),
+    ("snippet.conf", RETURN.replace(" {", "\n{")),
+    ("nginx/sites-available/a.com", server(RETURN)),
+    ("Dockerfile", f"FROM nginx\nRUN echo 'server {{ {RETURN} }}' > /etc/nginx/conf.d/default.conf"),
+    ("k8s/ingress.yaml", "- path: /robots.txt\n  pathType: Exact\n  backend:\n    service: a"),
+    ("compose.yaml", "labels:\n- traefik.http.routers.a.rule=Path(`/robots.txt`)"),
+    ("app.yaml", "handlers:\n- url: /robots.txt\n  static_files: closed.txt"),
+    ("web.config", '<match url="^robots\\.txt$" /><action type="Rewrite" url="robots.ashx" />'),
+    ("netlify.toml", '[[edge_functions]]\npath = "/robots.txt"\nfunction = "seo"'),
+    ("netlify/edge-functions/seo.ts", 'export const config: Config = { path: "/robots.txt" }'),
+    ("functions/robots.txt.js", "export const onRequest = () => new Response('')"),
+    ("vercel.json", vercel(redirects=[{"source": "/robots.txt", "destination": "/api/robots.txt"}])),
+    ("public/.htaccess", '<FilesMatch "^(robots\\.txt|a)$">\nRequire all denied\n</FilesMatch>'),
+    ("public/.htaccess", "Redirect gone /robots.txt"),
+    ("public/.htaccess", "RewriteRule ^robots.txt$ index.php?url=/robots.txt"),
+    (
+        "public/.htaccess",
+        "RewriteCond %{HTTP_HOST} ^qa\\. [OR]\nRewriteCond %{HTTPS} on\nRewriteRule ^robots.txt a",
+    ),
+    ("Caddyfile", 'a.com {\n respond /robots.txt "x"\n handle {\n  header A b\n }\n}'),
+    ("Caddyfile", "a.com {\n handle /robots.txt {\n  root * /etc/caddy\n  file_server\n }\n}"),
+    ("Caddyfile", "a.com {\n file_server {\n  hide .git robots.txt\n }\n}"),
+    ("main.go", '{"GET", "/robots.txt", h.rules},'),
+    ("main.go", 'if r.URL.Path == "/robots.txt" {\n\tw.Write(rules)\n}'),
+    (
+        "main.go",
+        'r.GET("/robots.txt", func() {\n\tif a {\n\t\treturn\n\t}\n\tc.File("public/robots.txt")\n})',
+    ),
+    ("app.rb", 'disable :static\nget "/robots.txt" do\n  "User-agent: *"\nend'),
     ("Caddyfile", 'a.com {\n respond /robots.txt "User-agent: *"\n}'),
     ("Caddyfile", 'a.com {\n @bots path /robots.txt\n respond @bots "x"\n}'),
     ("Caddyfile", 'a.com {\n handle /robots.txt {\n  respond "x"\n }\n handle {\n  file_server\n }\n}'),
@@ -79,7 +116,7 @@ HARMLESS = [
     ("nginx.conf", server("# " + RETURN + "\nlocation = /robots.txt { access_log off; }")),
     ("nginx.conf", server(RETURN, "staging.a.com") + server(RETURN, "api.a.com")),
     ("nginx.staging.conf", server(RETURN)),
-    ("nginx.conf", server("return 301 https://a.com;\n" + RETURN)),
+    ("nginx.conf", server("return 301 https://a.com;\n" + RETURN) + server("")),
     ("nginx.conf", server(RETURN.replace("/robots", "/blog/robots"))),
     ("nginx.conf", server(RETURN.replace("= ", "") + "location ~* \\.(css|txt)$ { expires 1d; }")),
     ("nginx.conf", server("location ~ ^/(?!robots.txt) { return 403; }")),
@@ -88,6 +125,12 @@ HARMLESS = [
     ("nginx.conf", server(PROXY + "location = /robots.txt { proxy_pass http://app/robots.txt; }")),
     ("nginx.conf", server("rewrite ^/robots.txt$ /public/robots.txt;")),
     ("nginx.conf", server(PHP + "location = /robots.txt { log_not_found off; }")),
+    ("nginx.conf", server('auth_basic "a";\nlocation = /robots.txt { auth_basic off; }')),
+    ("nginx.conf", server("location = /robots.txt { allow all; }\nlocation ~* \\.txt$ { deny all; }")),
+    ("k8s/pod.yaml", "livenessProbe:\n  httpGet:\n    path: /robots.txt\n    port: 80"),
+    ("app.yaml", "handlers:\n- url: /robots\\.txt\n  static_files: public/robots.txt"),
+    ("public/blog/.htaccess", "RewriteRule ^robots.txt$ index.php"),
+    ("public/.htaccess", "Redirect /old /robots.txt"),
     ("jail.conf", "ignoreregex = robots.txt"),
     ("Caddyfile", "a.com {\n header /robots.txt Cache-Control no-cache\n}"),
     ("Caddyfile", 'staging.a.com {\n respond /robots.txt "x"\n}'),
@@ -222,8 +265,16 @@ def test_an_image_that_leaves_the_file_out(project):
     assert project.lay({"Dockerfile": image + "COPY robots.txt /usr/share/nginx/html/"}).run(CLAIM).code == 0
 
 
-def test_a_go_file_server_under_a_prefix(project):
-    project.lay({**FILE, "main.go": 'mux.Handle("/public/", http.FileServer(http.FS(assets)))'})
+@pytest.mark.parametrize(
+    "code",
+    [
+        'mux.Handle("/public/", http.FileServer(http.FS(assets)))',
+        'mux.Handle("/a/", http.StripPrefix("/a/", files))\nfiles := http.FileServer(http.Dir("public"))',
+        'r.Static("/assets", "./public")',
+    ],
+)
+def test_a_go_file_server_under_a_prefix(project, code):
+    project.lay({**FILE, "main.go": code})
     assert ("main.go", 1, "file-not-served") in project.findings()
     project.write("main.go", 'mux.Handle("/", http.FileServer(http.Dir("public")))')
     assert project.run(CLAIM).code == 0
@@ -248,6 +299,18 @@ def test_rails_renders_the_view_of_the_action(project):
     assert served(project, FILE) == {VIEW: "no", "public/robots.txt": "yes"}
     no_files = {"config/environments/production.rb": "config.public_file_server.enabled = false"}
     assert served(project, no_files) == {VIEW: "yes", "public/robots.txt": "yes"}
+
+
+def test_a_rails_view_needs_a_route_and_no_login(project):
+    view = {"app/views/pages/robots.text.erb": CLOSED_ADMIN}
+    assert ("config/routes.rb", 1, "file-not-served") in project.lay(
+        {**view, "config/routes.rb": ""}
+    ).findings()
+    base = {"app/controllers/application_controller.rb": "before_action :authenticate_user!\n"}
+    project.lay({**RAILS, **base, CONTROLLER: "class Pages < ApplicationController\n"})
+    assert "asks for a login" in project.run(CLAIM).out
+    project.write(CONTROLLER, "class Pages < ApplicationController\nskip_before_action :authenticate_user!")
+    assert project.run(CLAIM).code == 0
 
 
 def test_a_rails_action_that_answers_itself(project):

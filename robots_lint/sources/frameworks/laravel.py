@@ -25,7 +25,7 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
     route = first_route(site, "routes/")
     if route and (controller := _CONTROLLER.search(route.handler)):
         route = route._replace(handler=without_comments(site, f"app/Http/Controllers/{controller[1]}.php"))
-    yield from view_layers(site, route, views_in(site, "resources/views/"))
+    yield from view_layers(site, route, views_in(site, "resources/views/"), "routes/web.php")
 
 
 LARAVEL = Framework(

@@ -16,9 +16,11 @@ from robots_lint.sources.names import is_in_output_folder, is_in_sample_folder
 
 _WORDS = ("robots.txt", r"robots\.txt", "robots[.]txt", "robots.:format")
 # Those of web servers, hosts and builds. Prose, pages and lock files are no evidence, and are never searched.
-_CONFIGS = """.conf .conf.template .conf.j2 .conf.erb .conf.tpl .nginx .toml .yaml .yml .sh .htaccess Caddyfile
-    Caddyfile.prod _redirects Dockerfile Gemfile Makefile package.json vercel.json firebase.json angular.json
-    hugo.json config.json /default""".split()
+# A file in nginx's sites-available/ is often named after its host.
+_CONFIGS = """.conf .conf.template .conf.j2 .conf.erb .conf.tpl .conf.tmpl .conf.sigil .conf.prod .nginx nginx.template
+    nginx.tmpl .vhost .inc .com .org .net .io /default .htaccess Caddyfile Caddyfile.prod Caddyfile.production .caddy
+    web.config .toml .yaml .yml .sh _redirects Dockerfile Gemfile Makefile package.json vercel.json firebase.json
+    angular.json hugo.json config.json""".split()
 _IS_NO_EVIDENCE = re.compile(
     r"[._-](?:test|tests|spec|stories|cy|min|d|lock)\.\w+$|(?:^|/)(?:test_[^/]*|tests|conftest)\.py$"
     r"|(?:^|/)\.?(?:robots-lint\.toml|pyproject\.toml|pre-commit-config\.yaml)$"

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 
 from robots_lint.sources.frameworks.folder import FrameworkSite
 from robots_lint.sources.frameworks.framework import Framework, StaticFolder
-from robots_lint.sources.frameworks.layers import Effect, Layer
+from robots_lint.sources.frameworks.layers import Effect, Layer, Stage, may_intercept
 
 _PUBLIC = StaticFolder("public", ("",))
+_ROUTES = "config/routes.rb"
+_BASE_CONTROLLER = "app/controllers/application_controller.rb"
+_LOGIN = re.compile(r"(?m)before_action :(?:authenticate_\w+!|require_login) *$")
 _ACTION = re.compile(r"""["']([\w/]+)#(\w+)["']""")
 _SERVES_NO_FILES = re.compile(
     r"(?m)^[ \t]*config\.(?:public_file_server\.enabled|serve_static_\w+) *= *false\b"
@@ -35,7 +38,7 @@ def _route_layers(site: FrameworkSite) -> list[Layer]:
     views, route = views_in(site, "app/views/"), first_route(site, "config/routes")
     action = _ACTION.search(route.handler) if route else None
     if not route or not action:
-        return view_layers(site, route, views)
+        return view_layers(site, route, views, _ROUTES)
     controller_name = f"app/controllers/{action[1]}_controller.rb"
     site.explained.add(controller_name)
     controller = without_comments(site, controller_name)
@@ -46,9 +49,12 @@ def _route_layers(site: FrameworkSite) -> list[Layer]:
         views, body = [], controller  # it can read a file in another method
     elif own_view and "render" not in body:
         views = [own_view]
-    return view_layers(site, route._replace(handler=body), views)
+    layers = view_layers(site, route._replace(handler=body), views, _ROUTES)
+    login = _LOGIN.search(without_comments(site, _BASE_CONTROLLER))
+    if login and "< ApplicationController" in controller and "skip_before_action" not in controller:
+        reason = f"{_BASE_CONTROLLER} asks for a login, and {controller_name} does not skip that"
+        return [may_intercept(_BASE_CONTROLLER, login.span(), reason, stage=Stage.FILES), *layers]
+    return layers
 
 
-RAILS = Framework(
-    "Rails", files=("config/routes.rb",), view_engines={"views": "rails"}, static=_PUBLIC, layers=_layers
-)
+RAILS = Framework("Rails", files=(_ROUTES,), view_engines={"views": "rails"}, static=_PUBLIC, layers=_layers)

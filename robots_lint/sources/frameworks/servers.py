@@ -85,9 +85,7 @@ def is_an_api(site: FrameworkSite) -> bool:
 def _node_app_layers(site: FrameworkSite) -> Iterator[Layer]:
     if is_an_api(site):
         return
-    is_named = any(name.endswith(SCRIPT_EXTENSIONS) for name in site.mentions)
-    has_static_folder = any(framework.static for framework in site.frameworks)
-    if (is_named or not has_static_folder) and _has_node_server(site.folder):
+    if _has_node_server(site.folder):
         from robots_lint.sources.servers.node_apps import app_layers
 
         yield from app_layers(site)
@@ -105,26 +103,29 @@ def _web_server_layers(site: FrameworkSite) -> Iterator[Layer]:
         name for name in (*site.mentions, *site.outside_mentions) if not name.endswith(CODE_EXTENSIONS)
     ]
     is_a_bare_image = not site.frameworks and site.folder.has("Dockerfile") and site.folder.has("robots.txt")
-    if not configs and not is_a_bare_image:
+    function = site.folder.first(["functions/robots.txt"], SCRIPT_EXTENSIONS)  # of Cloudflare Pages
+    if not (configs or is_a_bare_image or function):
         return
     from robots_lint.sources.servers import apache, caddy, evidence, hosts, nginx
 
+    if function:
+        yield evidence.takes_the_url(site, function, (0, 0), "a function")
     if is_a_bare_image:
         yield from nginx.image_layers(site)
     for name in configs:
         own_name = posixpath.basename(name)
         if evidence.is_staging_config(site, name):
             continue
-        if own_name in hosts.READERS:
+        if own_name in hosts.HOST_FILES:
             yield from hosts.host_layers(site, name)
-        elif "Caddyfile" in own_name:
+        elif "caddy" in own_name.lower():
             yield from caddy.caddy_layers(site, name)
-        elif own_name.endswith(".htaccess"):
-            yield from apache.apache_layers(site, name)
         else:
             yield from nginx.nginx_layers(site, name)
-            if ".conf" in own_name:
+            if not own_name.endswith((".sh", ".yml", ".yaml")):
                 yield from apache.apache_layers(site, name)
+        if own_name.endswith((".yml", ".yaml", ".toml", ".config", "config.json")):
+            yield from hosts.other_layers(site, name)
 
 
 def _unread_code_layers(site: FrameworkSite) -> Iterator[Layer]:
@@ -142,5 +143,9 @@ NODE_APPS = Framework(
 )
 BUILD_SCRIPTS = Framework("a build script", extends=(EVERY_SITE,), layers=_build_script_layers)
 UNREAD_CODE = Framework(
-    "a route", extends=(EVERY_SITE,), is_fallback=True, words=("http.FileServer",), layers=_unread_code_layers
+    "a route",
+    extends=(EVERY_SITE,),
+    is_fallback=True,
+    words=("http.FileServer", '.Static("'),
+    layers=_unread_code_layers,
 )

@@ -19,11 +19,13 @@ from robots_lint.sources.javascript.objects import (
     RegExp,
     Reply,
     Scope,
+    Thrown,
     awaited,
 )
 from robots_lint.sources.javascript.responses import NodeResponse, call_on_demand, text_of_result
 from robots_lint.sources.javascript.syntax import Module, parameters
-from robots_lint.sources.symbolic.values import NOWHERE, Text, Unknown, literal, plain, unknown
+from robots_lint.sources.symbolic.values import NOWHERE, Text, Unknown, Unsupported, literal, plain, unknown
+from robots_lint.text import decode
 
 
 class ServerKind(NamedTuple):
@@ -45,7 +47,7 @@ _MAKES_STATIC = re.compile(
     r"express (?:\w+\.|\*\.)?static|(?:serve-static|sirv) (?:default|\*)|\S*hono\S* serveStatic"
 )
 _STATIC_PLUGIN = re.compile(r"@?fastify[/-]static .*")
-_PLUGIN_WRAPPER = re.compile(r"fastify-plugin .*")
+_PLUGIN_WRAPPER = re.compile(r"(?:fastify-plugin|express-async-handler) .*|hono/factory createMiddleware")
 _ROUTES = ("get", "all")
 _OTHER_METHODS = (
     "post put patch delete options head set enable disable engine addHook onError notFound".split()
@@ -53,12 +55,21 @@ _OTHER_METHODS = (
 _ANY_PATH = re.compile(r"/?\*\w*|/\{\*\w+\}|/\(\.\*\)|/:\w+\??")
 _MAY_REGISTER = re.compile(rb"(?i)robots|static|sirv")
 _READS_A_FILE = re.compile(rb"sendFile|readFile")
+_CAN_REFUSE = re.compile(rb"(?i)redirect|status|\.(?:send|end|json|text|code)\(|throw|next\(\w")
+_TESTS_LOGIN = re.compile(
+    r"(?i)auth|session|token|user(?!.?agent)|key|passw|log(?:ged)?_?in|cookie|verif|jwt"
+)
+# By its package or its name, of a middleware whose code is not seen.
+_LOCKS_THE_SITE = re.compile(
+    r"(?i)basic.?auth|bearer.?auth|\bjw[tk]\b|authenticate\b|(?:require|ensure)s?_?(?:auth|log|user)|proxy"
+)
 _MOST_DEPTH = 10  # of applications that are mounted in each other
 
 
 class Role(Enum):
     """In Fastify's order."""
 
+    MIDDLEWARE = auto()  # it gets /robots.txt, and can pass it on
     ROUTE = auto()  # for /robots.txt
     STATIC = auto()
     CATCH_ALL = auto()  # it answers every request that gets that far
@@ -85,6 +96,7 @@ class AppCalls(NodeCalls):
         self._apps: dict[str, App] = {}  # by the key of their value
         self._static_folders: dict[str, str] = {}
         self._callbacks: list[object] = []
+        self._unwrapped: list[object] = []  # a Fastify plugin among these works on the application around it
         self._started: set[str] = set()  # the keys of the applications that get requests
 
     def load(self, path: str) -> tuple[ServerKind, list[Registration]] | None:
@@ -117,6 +129,9 @@ class AppCalls(NodeCalls):
         for entry in app.registrations:
             self._run.budget.spend(1)
             path = None if prefix is None or entry.path is None else (prefix + entry.path).rstrip("/")
+            is_private_hook = entry.role is Role.MIDDLEWARE and app.value.name == "plugin"
+            if is_private_hook and all(other.role is Role.MIDDLEWARE for other in app.registrations):
+                continue
             if not isinstance(entry.value, App):
                 yield entry._replace(path=path)
             elif depth < _MOST_DEPTH:
@@ -131,6 +146,7 @@ class AppCalls(NodeCalls):
             self._static_folders[middleware.key] = self._static_folder(args[0])
             return middleware
         if _PLUGIN_WRAPPER.fullmatch(function.key) and args:
+            self._unwrapped.append(args[0])
             return args[0]
         return super().path_function(function, args)
 
@@ -143,8 +159,9 @@ class AppCalls(NodeCalls):
         """Empty where it is not known."""
         if not isinstance(setting, Record):
             return self.locate(setting)
-        is_plain = not setting.rest and not {"path", "rewriteRequestPath", "serve"} & setting.keys()
-        return self.locate(setting.read("root")) if is_plain else ""
+        if setting.rest or "rewriteRequestPath" in setting:
+            return ""
+        return self.locate(*(setting.read(key) for key in ("root", "path") if key in setting))
 
     def member(self, owner: Unknown, name: str, value: Unknown, module: Module) -> object:
         app = self._apps.get(owner.key)
@@ -169,6 +186,8 @@ class AppCalls(NodeCalls):
             return inner.value
         if method == "register" and args:
             found = self._plugin(app, args)
+        elif method == "addHook" and args[1:] and plain(args[0]) in ("onRequest", "preHandler"):
+            found = [(Role.MIDDLEWARE, "", args[1])]
         elif method == "route" and len(args) == 1:
             found = self._route_options(args[0])
         elif method in (*_ROUTES, "use", "route") and args:
@@ -197,10 +216,12 @@ class AppCalls(NodeCalls):
                     found.append((Role.ROUTE, "/robots.txt", handler))
                 elif path and path.endswith("/robots.txt"):
                     # What stands before a route's last handler, or is only used, is taken for middleware.
-                    if handler is handlers[-1] and (method != "use" or isinstance(handler, Function)):
-                        found.append((Role.ROUTE, path, handler))
-                elif _takes_any_path(method, path) and is_last(app.kind, handler):
-                    found.append((Role.CATCH_ALL, "", handler))
+                    is_route = handler is handlers[-1] and (method != "use" or isinstance(handler, Function))
+                    found.append((Role.ROUTE if is_route else Role.MIDDLEWARE, path, handler))
+                elif _takes_any_path(method, path):
+                    found.append(
+                        (Role.CATCH_ALL if is_last(app.kind, handler) else Role.MIDDLEWARE, "", handler)
+                    )
         return found
 
     def _may_be_path(self, value: object) -> bool:
@@ -226,13 +247,21 @@ class AppCalls(NodeCalls):
         if isinstance(plugin, Record):  # from `import()`
             plugin = plugin.read("default")
         if isinstance(plugin, Unknown) and _STATIC_PLUGIN.fullmatch(plugin.key):
-            return [(Role.STATIC, prefix, self._static_folder(options))]
+            return (
+                []
+                if options.read("serve") is False
+                else [(Role.STATIC, prefix, self._static_folder(options))]
+            )
         if not isinstance(plugin, Function):
             return []
-        inner, done = self._new_app(app.kind, "plugin"), Native(lambda args, span: UNDEFINED)
+        is_shared = any(plugin is other for other in self._unwrapped)
+        inner, done = (
+            app if is_shared else self._new_app(app.kind, "plugin"),
+            Native(lambda args, span: UNDEFINED),
+        )
         self._callbacks = [value for value in self._callbacks if value is not plugin]
         self.interpreter.call_and_await(plugin, [inner.value, options, done])
-        return [(Role.MOUNT, prefix, inner)]
+        return [] if is_shared else [(Role.MOUNT, prefix, inner)]
 
     def answer(self, kind: ServerKind, handler: object) -> Text | None:
         """None where it passes the request on. A file that is sent is one unknown value.
@@ -258,6 +287,43 @@ class AppCalls(NodeCalls):
         if kind.sends_result and isinstance(result, Text | Unknown):
             end.call([result], span)
         return None if passes and not response.has_ended else response.text(span)
+
+    def may_refuse(self, kind: ServerKind, middleware: object) -> bool:
+        """Whether it can turn away a crawler for its path, or because it has not logged in.
+
+        One that does so for another reason, such as the scheme or a rate limit, is taken to let it through.
+        """
+        if isinstance(middleware, Unknown):
+            words = f"{self.origins.get(middleware.key, '')} {middleware.name}"
+            return _LOCKS_THE_SITE.search(words) is not None and not re.search("robots|/api", words)
+        if not isinstance(middleware, Function) or len(parameters(middleware.node)) > 3:
+            return False  # with four parameters, it handles errors
+        if not _CAN_REFUSE.search(middleware.node.text or b""):
+            return False
+        passes: list[bool] = []
+        pass_on = Native(
+            lambda args, span: passes.append(not args or not isinstance(args[0], Record | Unknown))
+        )
+        response, request, before = (
+            NodeResponse(self.interpreter),
+            _crawlers_request(),
+            len(self._run.conditions),
+        )
+        args = [_hono_context(request), pass_on] if kind.takes_context else [request, response.value, pass_on]
+        self.interpreter.packages = None  # so that none of its code is put off
+        try:
+            self.interpreter.call_and_await(middleware, args)
+            is_refused = response.has_ended if kind.sends_result else not any(passes)
+        except Thrown:
+            is_refused = b"throw" in (middleware.node.text or b"")  # else the request lacks what it reads
+        except Unsupported:
+            return _TESTS_LOGIN.search(decode(middleware.node.text or b"")) is not None
+        tested = [condition.subject.name for condition in self._run.conditions[before:]]
+        if not tested:  # it may have given `next` to code that is not followed
+            return is_refused and (
+                response.has_ended or bool(passes) or not self._heap.has_escaped(response.value)
+            )
+        return is_refused and any(map(_TESTS_LOGIN.search, tested))
 
     def _sent_file(self, args: list[object]) -> Unknown:
         roots = [arg.read("root") for arg in args[1:] if isinstance(arg, Record) and "root" in arg]
@@ -289,8 +355,26 @@ def is_last(kind: ServerKind, handler: object) -> bool:
     return isinstance(handler, Function) and len(parameters(handler.node)) <= (1 if kind.takes_context else 2)
 
 
-def _hono_context() -> Record:
-    context, status = Record(), [UNDEFINED]
+def _crawlers_request() -> Record:
+    """With the keys of Express, Fastify and Hono. A crawler has no session, and sends no credentials."""
+
+    def header(args: list[object], span: Span) -> object:
+        name = (plain(args[0]) if args else None) or "a header"
+        return UNDEFINED if _TESTS_LOGIN.search(name) else unknown(name, span)
+
+    request = Record(dict.fromkeys(("path", "url", "originalUrl"), literal("/robots.txt", NOWHERE)))
+    request.update(
+        method=literal("GET", NOWHERE), user=UNDEFINED, session=Record(), cookies=Record(), query=Record()
+    )
+    request.update(
+        get=Native(header), header=Native(header), isAuthenticated=Native(lambda args, span: False)
+    )
+    request.rest = unknown(REQUEST, (0, 0))
+    return request
+
+
+def _hono_context(request: Record | None = None) -> Record:
+    context, status = Record(req=request) if request else Record(), [UNDEFINED]
 
     def reply(args: list[object], span: Span) -> Reply:
         body, given = [*args, UNDEFINED, UNDEFINED][:2]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from robots_lint.files.paths import is_within, shown
+from robots_lint.files.paths import is_within
 from robots_lint.files.snapshot import Search
 from robots_lint.protocol.lines import Positions
 from robots_lint.sources.frameworks.detection import is_in_site
@@ -15,26 +15,26 @@ from robots_lint.sources.frameworks.folder import FrameworkSite
 from robots_lint.sources.frameworks.layers import (
     Layer,
     Stage,
-    also_answers,
     answers,
-    may_intercept,
     turns_away,
 )
 from robots_lint.sources.frameworks.mentions import is_evidence
 from robots_lint.sources.frameworks.placement import Placement
-from robots_lint.sources.names import ROBOTS_TXT, is_in_built_folder, is_in_sample_folder
+from robots_lint.sources.names import (
+    ROBOTS_TXT,
+    is_in_built_folder,
+    is_in_sample_folder,
+    is_in_template_folder,
+)
 from robots_lint.sources.python.terms import Term
 from robots_lint.sources.python.views import PythonView, Rendered, SentFile, SentText
-from robots_lint.sources.servers.code import routes_in
+from robots_lint.sources.servers.code import has_unread_route
+from robots_lint.sources.servers.evidence import loose_files, unsent_layers
 from robots_lint.sources.source import Language, Reading, Setup
 from robots_lint.sources.symbolic.rendering import to_variant
 from robots_lint.sources.templates.facts import UNKNOWN, CompleteTable, Facts
 
 VIEW = "view"  # the kind of a source whose text is in Python code
-
-_TEMPLATE_FOLDERS = ("templates", "jinja2")
-_SERVER_IN_FRONT = re.compile(r"(?i)nginx|caddy|apache|httpd|htaccess|uwsgi|(?:^|/)(?:vercel|firebase)\.json")
-_PROCESS_FILES = ("Procfile", "Dockerfile", "compose.yaml", "docker-compose.yml")
 
 
 class AppFolders(NamedTuple):
@@ -142,12 +142,8 @@ def idle_files(site: FrameworkSite) -> list[str]:
     return [
         name
         for name in files_named(site, ROBOTS_TXT)
-        if (_is_template(name) or name.split("/")[-2:-1] == ["static"]) and is_in_site(site, name)
+        if (is_in_template_folder(name) or name.split("/")[-2:-1] == ["static"]) and is_in_site(site, name)
     ]
-
-
-def _is_template(name: str) -> bool:
-    return not set(_TEMPLATE_FOLDERS).isdisjoint(name.split("/"))
 
 
 def unused_layers(site: FrameworkSite, winner: str) -> Iterator[Layer]:
@@ -157,39 +153,8 @@ def unused_layers(site: FrameworkSite, winner: str) -> Iterator[Layer]:
         yield from (answers(name) for name in idle_files(site) if site.folder.read(name) != text)
 
 
-def unrouted_layers(site: FrameworkSite, where: Term, framework: str, *, is_sure: bool) -> Iterator[Layer]:
-    """For an application in which nothing is seen to answer /robots.txt. `is_sure` says that all of it was seen."""
-    for name in (*site.mentions, *site.outside_mentions):
-        # A config or a route that is not read here can send the file. A comment or a list of paths cannot.
-        is_named = (
-            any(routes_in(site, name)) if name.endswith(".py") else names_robots_txt(site.folder.text(name))
-        )
-        if is_named and name not in site.explained:
-            return
-    # Beside an index.html, a file is part of a static site.
-    loose = [folder for folder in ("", "public/") if not site.folder.has(f"{folder}index.html")]
-    names = idle_files(site)
-    if not any(other.static for other in site.frameworks):
-        names += filter(site.folder.has_file, (folder + ROBOTS_TXT for folder in loose))
-    if not names:
-        return
-    is_template, label = _is_template(names[0]), shown(site.folder.locate(names[0]))
-    reason = f"no {framework} route for /robots.txt {'renders' if is_template else 'sends'} {label}"
-    if is_sure and (is_template or not _has_server_in_front(site)):
-        advice = (
-            'add that route; if a web server sends the file, name it with served-by = "..." in the config'
-        )
-        yield refusal(where, reason, advice)
-    else:
-        reason += ", though a server in front may" if is_sure else ", though one for other paths may"
-        yield may_intercept(where.file.name, where.span, reason, stage=Stage.FILES)
-    yield from (also_answers(name, advice="") for name in names)
-
-
-def _has_server_in_front(site: FrameworkSite) -> bool:
-    """As far as the repository shows."""
-    folder = site.folder
-    commands = (folder.text(name) for name in _PROCESS_FILES)
-    return any(map(_SERVER_IN_FRONT.search, commands)) or bool(
-        folder.snapshot.listing(folder.root, lambda name: _SERVER_IN_FRONT.search(name) is not None)
-    )
+def unrouted_layers(site: FrameworkSite, where: Term, *, is_sure: bool) -> list[Layer]:
+    """For an application in which nothing is seen to answer /robots.txt."""
+    loose = [] if any(other.static for other in site.frameworks) else loose_files(site)
+    files = [] if has_unread_route(site) else list(dict.fromkeys([*idle_files(site), *loose]))
+    return unsent_layers(site, where.file.name, where.span, files, is_sure=is_sure)

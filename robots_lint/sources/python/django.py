@@ -144,7 +144,7 @@ class DjangoProject:
             yield unreadable(url_files[0], None, reason, stage=Stage.FILES)
         elif not self._may_serve_static_at_root():
             where = root.member("urlpatterns") or root
-            yield from unrouted_layers(self._site, where, "Django", is_sure=is_complete)
+            yield from unrouted_layers(self._site, where, is_sure=is_complete)
 
     def _may_serve_static_at_root(self) -> bool:
         entries = (self._site.folder.text(name) for name in files_named(self._site, "wsgi.py"))

@@ -2,7 +2,6 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from robots_lint.sources.frameworks.folder import CannotTell
 from robots_lint.sources.python.apps import names_robots_txt
 from robots_lint.sources.python.terms import ListItem, Term
 from robots_lint.sources.python.values import string_of
+from robots_lint.sources.servers.evidence import search_url
 
 _PATTERNS = ("path", "re_path", "url")
 _CONVERTERS = {
@@ -20,8 +20,6 @@ _CONVERTERS = {
     "int": "[0-9]+",
     "uuid": "[-0-9a-f]{36}",
 }
-# A user's pattern is only ever tried on "robots.txt". With more of these marks, even that could take long.
-_MOST_MARKS = {r"[*+{(]|(?<!\()\?": 10, r"\)[*+{]": 2, r"\|": 16, "(?s).": 300}
 _LANGUAGE = "<language>/"
 
 
@@ -101,7 +99,7 @@ class UrlSearch:
         is_included = _is_include(view)
         found = None
         if rest is not None:
-            found = self._search(pattern, route, rest, is_included)
+            found = search_url(_as_regex(route, is_included) if pattern.callee == "path" else route, rest)
             if found is None:
                 return
         inner = _included(view) if is_included else None
@@ -109,18 +107,6 @@ class UrlSearch:
             yield _UrlEntry(pattern, url, found.groupdict("") if found else None, is_certain)
         else:
             yield from self._entries(inner, rest[found.end() :] if found and rest else rest, url, is_certain)
-
-    def _search(self, pattern: Term, route: str, rest: str, is_included: bool) -> re.Match[str] | None:
-        regex = _as_regex(route, is_included) if pattern.callee == "path" else route
-        try:
-            if all(len(re.findall(mark, route)) <= most for mark, most in _MOST_MARKS.items()):
-                with warnings.catch_warnings():
-                    warnings.simplefilter("ignore")
-                    return re.fullmatch(regex, rest) if regex.endswith("$") else re.search(regex, rest)
-        except (re.error, OverflowError):
-            pass
-        self.is_complete = False
-        return None
 
 
 def _as_regex(route: str, is_included: bool) -> str:

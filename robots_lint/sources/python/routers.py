@@ -243,7 +243,7 @@ class RoutedApps:
             yield refusal(call, reason, "add the route to the application itself, with no prefix")
             yield from (layer for layer in self._route_layers(strays[0]) if layer.is_source)
         elif apps:
-            yield from unrouted_layers(self._site, apps[0], apps[0].callee, is_sure=is_sure)
+            yield from unrouted_layers(self._site, apps[0], is_sure=is_sure)
 
     def _folders(self, owners: list[Term]) -> AppFolders:
         """An application's folders come before a blueprint's."""

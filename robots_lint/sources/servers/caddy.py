@@ -14,7 +14,17 @@ from robots_lint.sources.servers.evidence import (
 )
 
 _GROUPS = ("handle", "handle_path", "route")
-_ANSWERS = ("respond", "redir", "error", "abort", "reverse_proxy", "php_fastcgi")
+_ANSWERS = (
+    "respond",
+    "redir",
+    "error",
+    "abort",
+    "reverse_proxy",
+    "php_fastcgi",
+    "basicauth",
+    "basic_auth",
+    "hide",
+)
 
 
 def caddy_layers(site: FrameworkSite, name: str) -> Iterator[Layer]:
@@ -40,11 +50,14 @@ def _block_layers(
     site: FrameworkSite, name: str, block: ServerDirective, matchers: set[str]
 ) -> Iterator[Layer]:
     # Caddy runs `handle` before `respond`, wherever they stand.
-    has_catch_all = block.name != "route" and any(not handle.arguments for handle in block.all("handle"))
-    application = _application(block)
+    catch_alls = [handle for handle in block.all("handle") if not handle.arguments]
+    has_catch_all = block.name != "route" and any(
+        handle.all("file_server", *_ANSWERS) for handle in catch_alls
+    )
+    application = [proxy.words for holder in (block, *catch_alls) for proxy in holder.all("reverse_proxy")]
     for directive in block.block:
-        matcher = [*directive.arguments, ""][0]
-        if matcher.lower() not in matchers and not names_the_url(matcher):
+        paths = directive.arguments if directive.name == "hide" else directive.arguments[:1]
+        if not any(path.lower() in matchers or names_the_url(path) for path in paths):
             is_a_site = not block.name and "." in directive.name
             if not (is_a_site and is_for_other_sites(site, [word.rstrip(",") for word in directive.words])):
                 yield from _block_layers(site, name, directive, matchers)
@@ -55,19 +68,17 @@ def _block_layers(
             yield from _step_layers(site, name, directive, application)
 
 
-def _application(block: ServerDirective) -> ServerDirective | None:
-    """The proxy that gets a request for which there is no matcher."""
-    holders = [block, *(handle for handle in block.all("handle") if not handle.arguments)]
-    proxies = [proxy for holder in holders for proxy in holder.all("reverse_proxy")]
-    return next((proxy for proxy in proxies if len(proxy.arguments) == 1), None)
-
-
 def _step_layers(
-    site: FrameworkSite, name: str, step: ServerDirective, application: ServerDirective | None
+    site: FrameworkSite, name: str, step: ServerDirective, application: list[list[str]]
 ) -> list[Layer]:
+    """`application` has the proxies that get a request for which there is no matcher."""
+    target = step.words[-1]
     if step.name in ("rewrite", "try_files") and step.arguments:
-        target = step.arguments[-1 if step.name == "rewrite" else 0]
-        return sends_file(site, name, step.span, "a rewrite", target)
-    if application and step.name == application.name and step.arguments[-1:] == application.arguments:
-        return []
-    return [takes_the_url(site, name, step.span, f"`{step.name}`")] if step.name in _ANSWERS else []
+        return sends_file(
+            site, name, step.span, "a rewrite", target if step.name == "rewrite" else step.words[1]
+        )
+    if step.name == "root" and target.startswith("/etc/"):
+        return sends_file(site, name, step.span, "`root`", f"{target}/robots.txt")
+    if step.name in _ANSWERS and [step.name, target] not in application:
+        return [takes_the_url(site, name, step.span, f"`{step.name}`")]
+    return []

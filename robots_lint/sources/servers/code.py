@@ -11,14 +11,15 @@ from typing import NamedTuple
 
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.frameworks.folder import CODE_EXTENSIONS, FrameworkSite
-from robots_lint.sources.frameworks.layers import Layer, Stage, answers, turns_away
+from robots_lint.sources.frameworks.layers import Layer, Stage, answers
 from robots_lint.sources.servers.evidence import (
     code_of,
     is_built,
-    label_of,
+    loose_files,
     plain_files,
     robots_files,
     takes_the_url,
+    unsent_layers,
 )
 
 _MOST_USES = 20  # of a constant that holds the path, that are looked at
@@ -55,7 +56,12 @@ _COMPARED = re.compile(
     r"(?i)(?:[^!=]===?|\bcase|\bwhen|\.equals\(|\.startswith\(|\b(?:path|url|pattern) ?[:=]) ?$"
 )
 _IS_A_KEY = re.compile(r" ?(?:=>|->|:|===?)")
-_ANSWER = re.compile(r"(?i)user-agent:|text/plain|robots\w* ?\(|robots_?(?:txt|handler)|robots\.php")
+_ANSWER = re.compile(
+    r"(?i)user-agent:|text/plain|robots\w* ?\(|robots_?(?:txt|handler)|robots\.php"
+    r"|\b(?:res|w)\.(?:end|send|write)\(\W*\w"
+)
+_IS_DECLARED = re.compile(r"""(?:"GET", |\bconfig\b[^=]{0,20}= \{\s*path: )$""")  # in a table, or for Netlify
+_CHOOSES = re.compile(r"\b(?:if|unless)\b(?![^\n]{0,200}(?i:err|exist))| \? ")
 _CONSTANT = re.compile(r"(\w+) ?:?= ?$")
 _OWN_TEXT = re.compile(r"(?i)user-agent:|disallow:")
 _SENDS = re.compile(
@@ -63,19 +69,17 @@ _SENDS = re.compile(
     r"""["'`/ ](robots[\w.#${}-]{0,60}\.(?:txt|text)[\w.]*)"""
 )
 _FILE_SERVER = re.compile(r"FileServer|ServeDir|express\.static|serveStatic")
-_GO_PREFIX = re.compile(r'\.Handle\("(?:GET )?/([\w-]+)/",[^\n]{0,200}?FileServer')
-# By language, the folders whose files are sent before any route is asked.
-_PUBLIC_WINS = {".rb": ("public",), ".php": ("public", "web", "")}
+_GO_SERVER = re.compile(r"FileServer|\.Static(?:FS)?\(")
+_GO_PREFIX = re.compile(
+    r'(?:StripPrefix|\.Static(?:FS)?|\.Handle(?=[^\n]{0,200}, http\.FileServer))\("(?:GET )?/\w'
+)
+_MOVES_PUBLIC = re.compile(r"disable :static|:static, false|:public_(?:folder|dir)(?![^\n]{0,200}public\b)")
 
 
 class CodeRoute(NamedTuple):
     name: str  # of the file
     span: Span
     handler: str  # its code, as far as the handler likely goes, without the path
-
-    @property
-    def has_own_text(self) -> bool:
-        return has_own_text(self.handler)
 
 
 def has_own_text(code: str) -> bool:
@@ -108,6 +112,10 @@ def _urls_in(code: str) -> Iterator[Span]:
             yield url.span()
 
 
+def has_unread_route(site: FrameworkSite) -> bool:
+    return any(any(routes_in(site, name)) for name in site.mentions if name not in site.explained)
+
+
 def _gives_an_answer(code: str) -> bool:
     if re.match(r" ?: ?\{", code):  # settings for the path, such as its headers
         return re.search(r"\b(?:proxy|redirect|handler|GET)\b", code) is not None
@@ -135,7 +143,7 @@ def _indent(line: str) -> int:
 def _is_route_call(code: str, start: int, end: int) -> bool:
     call = _CALL.search(code[max(start - _BEFORE, 0) : start])
     if call is None:
-        return False
+        return _IS_DECLARED.search(code[max(start - _BEFORE, 0) : start]) is not None
     annotation, receiver, method = call.groups()
     is_a_client = _CLIENT.fullmatch(receiver) and not method.startswith("Handle")  # Go's http.HandleFunc
     return bool(annotation) or (not is_a_client and bool(_HAS_HANDLER.match(code, end)))
@@ -150,9 +158,9 @@ def _is_tested(code: str, start: int, end: int) -> bool:
 
 def sends_a_checked_file(site: FrameworkSite, handler: str) -> bool:
     """Whether it sends or renders a file that is named as a robots.txt, and so is checked in its own right."""
-    if _FILE_SERVER.search(handler) and plain_files(site):
-        return True
-    return _sends_by_name(site, handler)
+    if has_own_text(handler) or (_CHOOSES.search(handler) and handler.count("robots") < 2):
+        return False  # it has another answer too
+    return bool(_FILE_SERVER.search(handler) and plain_files(site)) or _sends_by_name(site, handler)
 
 
 def _sends_by_name(site: FrameworkSite, code: str) -> bool:
@@ -161,20 +169,16 @@ def _sends_by_name(site: FrameworkSite, code: str) -> bool:
 
 
 def _leads_to_a_checked_file(site: FrameworkSite, route: CodeRoute) -> bool:
-    if route.has_own_text:
-        return False
     if sends_a_checked_file(site, route.handler):
         return True
     code = without_comments(site, route.name)
-    if has_own_text(code):
+    if has_own_text(code) or _CHOOSES.search(route.handler):
         return False
     # The handler is elsewhere: in this file, or in another of the same language.
     extension = posixpath.splitext(route.name)[1]
     others = [name for name in site.mentions if name.endswith(extension) and name != route.name]
-    codes = [
-        code[: route.span[0]] + code[route.span[1] :],
-        *(without_comments(site, name) for name in others),
-    ]
+    codes = [without_comments(site, name) for name in others]
+    codes.append(code[: route.span[0]] + code[route.span[1] :])
     return any(_sends_by_name(site, code) for code in codes)
 
 
@@ -187,29 +191,30 @@ def route_layers(site: FrameworkSite) -> Iterator[Layer]:
 
 
 def _go_prefix_layers(site: FrameworkSite) -> Iterator[Layer]:
-    """The only file server is under the name of the folder with the only robots.txt, which nothing names."""
-    if len(site.mentions) != 1 or site.outside_mentions or is_built(site):
+    """Each file server is under a prefix, and nothing names robots.txt."""
+    codes = {name: without_comments(site, name) for name in site.mentions if name.endswith(".go")}
+    code = "\n".join(codes.values())
+    if (
+        "robots" in code.lower()
+        or is_built(site)
+        or len(_GO_PREFIX.findall(code)) < len(_GO_SERVER.findall(code))
+    ):
         return
-    name = site.mentions[0]
-    code = without_comments(site, name)
-    server = _GO_PREFIX.search(code)
-    if not server or code.count("FileServer") > 1 or "robots" in code.lower():
-        return
-    if [file.split("/")[-2:] for file in plain_files(site)] == [[server[1], "robots.txt"]]:
-        reason = (
-            f"{label_of(site, name)} serves files only under /{server[1]}/, and crawlers ask for /robots.txt"
-        )
-        yield turns_away(name, server.span(1), reason, "add a route for /robots.txt", stage=Stage.MIDDLEWARE)
+    for name, own in codes.items():
+        if server := _GO_PREFIX.search(own):
+            yield from unsent_layers(site, name, server.span(), loose_files(site))
 
 
 def _route_layers(site: FrameworkSite, route: CodeRoute) -> Iterator[Layer]:
     if _leads_to_a_checked_file(site, route):
         return
-    folders = _PUBLIC_WINS.get(posixpath.splitext(route.name)[1], ())
-    starts = (posixpath.dirname(route.name), "")
-    if public := site.folder.first(
-        [posixpath.join(start, folder, "robots.txt") for start in starts for folder in folders]
-    ):
+    # In Ruby and PHP, a file in the folder that is served is sent before any route is asked.
+    folders = []
+    if route.name.endswith((".rb", ".php")) and not _MOVES_PUBLIC.search(code_of(site, route.name)):
+        folders = [posixpath.join(posixpath.dirname(route.name), "public"), "public"]
+    if route.name.endswith(".php"):
+        folders += ["web", posixpath.dirname(route.name), *([""] if site.folder.has("index.php") else [])]
+    if public := site.folder.first([posixpath.join(folder, "robots.txt") for folder in folders]):
         yield answers(public)
-        return
-    yield takes_the_url(site, route.name, route.span, "a route", Stage.MIDDLEWARE)
+    else:
+        yield takes_the_url(site, route.name, route.span, "a route", Stage.MIDDLEWARE)

@@ -44,7 +44,7 @@ class ServerDirective(NamedTuple):
 
 
 def read_nginx(text: str, start: int) -> ServerDirective:
-    return _tree(re.compile(_NGINX, re.DOTALL).finditer(text, start))
+    return _tree(re.compile(_NGINX, re.DOTALL).finditer(text + ";", start))
 
 
 def read_caddy(text: str) -> ServerDirective:

@@ -1,4 +1,4 @@
-"""The redirects and rewrites of Vercel, Netlify, Cloudflare Pages and Firebase that name /robots.txt."""
+"""The redirects and rewrites of hosts, such as Vercel, Netlify and Firebase, that name /robots.txt."""
 
 import posixpath
 import re
@@ -30,6 +30,13 @@ from robots_lint.sources.servers.evidence import (
     takes_the_url,
 )
 
+HOST_FILES = ("vercel.json", "netlify.toml", "_redirects", "firebase.json")
+_OTHER_ROUTE = (
+    r"""(?m)^[^#\n]{0,200}?(?:\b(?:url|route|source|path)"? ?[:=] ?["']?\^?/?robots\\?\.txt(?:[^\n]{0,80}\n){0,2}?"""
+    r"""[^\n]{0,80}?\b(?:static_files: *(\S+)|Rewrite"|"""
+    r"""(?:backend|script|rewrite|redirect|destination|function)"? ?[:=])"""
+    r"|Path\(`/robots\.txt`\))"
+)
 _CLOUDFLARE_CONFIGS = ("wrangler.toml", "wrangler.json", "wrangler.jsonc")
 _ROUTE_FOLDERS = ("", "pages", "src/pages", "app", "src/app")
 
@@ -41,28 +48,23 @@ def host_layers(site: FrameworkSite, name: str) -> Iterator[Layer]:
     is_inside = not name.startswith("../")
     if not (is_above_the_site or (is_inside and (own_name == "_redirects" or not site.path))):
         return
-    for rule in READERS[own_name](site, name):
-        host, path = _split_url(rule.source)
-        if names_the_url(path) and not is_for_other_sites(site, filter(None, [host, *rule.hosts])):
+    for rule in _rules_in(site, name):
+        host = re.match(r"https?://([^/]*)|", rule.source)
+        assert host
+        hosts = filter(None, [host[1], *rule.hosts])
+        if names_the_url(rule.source[host.end() :]) and not is_for_other_sites(site, hosts):
             yield from _rule_layers(site, name, rule)
-
-
-def _split_url(source: str) -> tuple[str, str]:
-    found = re.fullmatch(r"https?://([^/]*)(.*)", source)
-    return (found[1], found[2]) if found else ("", source)
 
 
 def _rule_layers(site: FrameworkSite, name: str, rule: Redirect) -> list[Layer]:
     target = rule.target
-    if target.lstrip("/") in ("robots.txt", "$1"):
-        return []
     stage = Stage.HOST if rule.beats_files else Stage.FALLBACK
     span = _span(site, name, rule)
     if stage is Stage.FALLBACK and plain_files(site):
         return []
-    if "://" in target or rule.hosts:
+    if rule.hosts:
         return [takes_the_url(site, name, span, "a redirect", stage)]
-    if handler := _handler_at(site, target):
+    if target.lstrip("/") != "robots.txt" and (handler := _handler_at(site, target)):
         return [answers(handler, f"{label_of(site, name)} sends the request to {{}}", stage=stage)]
     return [layer._replace(stage=stage) for layer in sends_file(site, name, span, "a redirect", target)]
 
@@ -83,22 +85,18 @@ def _span(site: FrameworkSite, name: str, rule: Redirect) -> Span:
     return min(spans, key=lambda span: abs(span[0] - target), default=(0, 0))
 
 
-def _vercel_rules(site: FrameworkSite, name: str) -> Iterator[Redirect]:
-    return in_vercel_json(as_table(site.folder.data(name)))
+def _rules_in(site: FrameworkSite, name: str) -> Iterator[Redirect]:
+    if name.endswith("_redirects"):
+        is_cloudflare = bool(site.folder.first(_CLOUDFLARE_CONFIGS))  # there a rule always beats a file
+        rules = in_redirects_file(site.folder.text(name))
+        return (rule._replace(beats_files=rule.beats_files or is_cloudflare) for rule in rules)
+    config = as_table(site.folder.data(name))
+    if name.endswith("firebase.json"):
+        return _firebase_rules(site, config.get("hosting"))
+    return in_vercel_json(config) if name.endswith("vercel.json") else in_netlify_toml(config)
 
 
-def _netlify_rules(site: FrameworkSite, name: str) -> Iterator[Redirect]:
-    return in_netlify_toml(as_table(site.folder.data(name)))
-
-
-def _redirects_file_rules(site: FrameworkSite, name: str) -> Iterator[Redirect]:
-    is_cloudflare = bool(site.folder.first(_CLOUDFLARE_CONFIGS))  # there a rule always beats a file
-    for rule in in_redirects_file(site.folder.text(name)):
-        yield rule._replace(beats_files=rule.beats_files or is_cloudflare)
-
-
-def _firebase_rules(site: FrameworkSite, name: str) -> Iterator[Redirect]:
-    hosting = as_table(site.folder.data(name)).get("hosting")
+def _firebase_rules(site: FrameworkSite, hosting: object) -> Iterator[Redirect]:
     for config in tables_in(hosting) or [as_table(hosting)]:
         if is_for_other_sites(site, filter(None, [as_string(config.get("target") or config.get("site"))])):
             continue
@@ -108,9 +106,10 @@ def _firebase_rules(site: FrameworkSite, name: str) -> Iterator[Redirect]:
                 yield Redirect(source, as_string(entry.get("destination")), key == "redirects")
 
 
-READERS = {
-    "vercel.json": _vercel_rules,
-    "netlify.toml": _netlify_rules,
-    "_redirects": _redirects_file_rules,
-    "firebase.json": _firebase_rules,
-}
+def other_layers(site: FrameworkSite, name: str) -> Iterator[Layer]:
+    """A route in a config that has no reader: of Kubernetes, Traefik, App Engine, Azure, Render or IIS."""
+    for found in re.finditer(_OTHER_ROUTE, code_of(site, name)):
+        target = found[1] or ""
+        yield from sends_file(
+            site, name, (found.start(), found.start()), "a route", target, posixpath.dirname(target)
+        )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from robots_lint.sources.frameworks.folder import FrameworkSite
 from robots_lint.sources.frameworks.layers import Layer, Stage, turns_away
-from robots_lint.sources.names import ROBOTS_TXT
+from robots_lint.sources.names import ROBOTS_TXT, is_in_template_folder
 from robots_lint.sources.servers.directives import ServerDirective, read_nginx
 from robots_lint.sources.servers.evidence import (
     code_of,
@@ -15,18 +15,17 @@ from robots_lint.sources.servers.evidence import (
     label_of,
     names_the_url,
     plain_files,
-    robots_files,
+    search_url,
     sends_file,
     takes_the_url,
 )
 
-# The config can be a part of another file, such as a Kubernetes manifest.
+# The config can be a part of another file, such as a Kubernetes manifest or a Dockerfile.
 _START = re.compile(
-    r"(?m)^[ \t]*(?:(?:server|http)\s{0,9}\{|location [^\n{]{1,300}\{|rewrite [^\n;]{1,300};)"
+    r"""(?m)(?:^[ \t]*|(?<=echo ['"]))(?:(?:server|http|location [^\n{]{1,300})\s{0,99}\{|rewrite [^\n;]{1,300};)"""
 )
 _PASSES = ("proxy_pass", "fastcgi_pass", "uwsgi_pass", "scgi_pass", "grpc_pass")
-_ANSWERS = re.compile(r"return|echo|js_content|content_by_lua\w*|internal")
-_TEXT_FILES = re.compile(r"\\\.(?:txt|\((?:\?:)?(?:[\w?]+\|)*txt(?:\|[\w?]+)*\))\$")
+_ANSWERS = ("return", "echo", "js_content", "content_by_lua_block", "content_by_lua_file", "internal")
 _COPIED_TO_NGINX = re.compile(r"(?im)^COPY +(?:\./)?([\w-][\w./-]*) +/usr/share/nginx/html/?\s*$")
 
 
@@ -37,22 +36,24 @@ def nginx_layers(site: FrameworkSite, name: str) -> Iterator[Layer]:
         return
     root = read_nginx(text, start.start())
     # A file that is included in a server block has none of its own.
-    for server in [root, *(block for block in root.walk() if block.name == "server" and block.block)]:
-        is_only_a_redirect = bool(server.all("return"))
-        if not is_only_a_redirect and not is_for_other_sites(site, server.values("server_name")):
+    servers = [block for block in root.walk() if block.name == "server" and block.block] or [root]
+    servers = [server for server in servers if not is_for_other_sites(site, server.values("server_name"))]
+    # Beside other servers, one that answers every request itself only redirects to those.
+    for server in [server for server in servers if not server.all("return")] or servers:
+        if any(names_the_url(word) for directive in server.walk() for word in directive.arguments):
             yield from _server_layers(site, name, server)
 
 
-def _server_layers(site: FrameworkSite, name: str, server: ServerDirective) -> Iterator[Layer]:
+def _server_layers(site: FrameworkSite, name: str, server: ServerDirective) -> list[Layer]:
     location = _chosen_location(server)
-    blocks = [server, *(location or server).all("location"), *filter(None, [location])]
-    for block in [*blocks, *_locations(server, "/")]:
+    for block in filter(None, [server, location]):
+        is_named = any(names_the_url(word) or word.startswith("~") for word in block.arguments)
         for step in block.all("rewrite", "if"):
-            if layers := _step_layers(site, name, step, is_for_the_url=block is location):
-                yield from layers
-                return
-    if location:
-        yield from _location_layers(site, name, server, location)
+            if layers := _step_layers(site, name, step, is_for_the_url=is_named):
+                return layers
+    if refusal := _refusal(server, location or server):
+        return [takes_the_url(site, name, refusal.span, f"`{refusal.name}`")]
+    return _location_layers(site, name, server, location) if location and is_named else []
 
 
 def _step_layers(
@@ -60,95 +61,85 @@ def _step_layers(
 ) -> list[Layer]:
     if step.name == "rewrite":
         pattern, target = [*step.arguments, "", ""][:2]
-        if not (is_for_the_url or names_the_url(pattern)) or target == "/robots.txt":
-            return []
-        if "://" in target:
-            return [takes_the_url(site, name, step.span, "a redirect")]
-        return sends_file(site, name, step.span, "a rewrite", target)
+        is_taken = is_for_the_url or names_the_url(pattern)
+        return sends_file(site, name, step.span, "a rewrite", target) if is_taken else []
     condition = [word.strip("()\"'") for word in step.arguments if word.strip("()")]
     is_negated = any(word.startswith("!") for word in condition)
     if not is_negated and is_for_other_sites(site, condition[2:]):
         return []
-    is_for_the_url = is_for_the_url or (not is_negated and any(map(names_the_url, condition)))
-    rewrites = any(names_the_url(pattern) for pattern in step.values("rewrite")[:1])
-    if rewrites or (is_for_the_url and step.all("return", "rewrite")):
+    names = [*([] if is_negated else condition), *step.values("rewrite")[:1]]
+    if (is_for_the_url or any(map(names_the_url, names))) and step.all("return", "rewrite"):
         return [takes_the_url(site, name, step.span, "a condition")]
     return []
 
 
-def _locations(server: ServerDirective, path: str) -> list[ServerDirective]:
-    return [location for location in server.all("location") if location.arguments == [path]]
-
-
-def _chosen_location(server: ServerDirective) -> ServerDirective | None:
-    """The location that nginx picks, if that names robots.txt: `=`, then `^~`, then a regex, then a prefix."""
-    nested = [inner for outer in _locations(server, "/") for inner in outer.all("location")]
-    ranked = []
-    for location in (*nested, *server.all("location")):
+def _chosen_location(block: ServerDirective) -> ServerDirective | None:
+    """The one that nginx picks: `=`, else the longest prefix if it has `^~`, else the first regex, else that prefix."""
+    prefixes, regexes = [], []
+    for location in block.all("location"):
         written = "".join(location.arguments)
-        is_regex = written.startswith("~")
-        is_named = names_the_url(written)
-        if is_named or (is_regex and _TEXT_FILES.fullmatch(written.lstrip("~*"))):
-            rank = (not written.startswith("="), not written.startswith("^~"), not is_regex)
-            ranked.append((rank, location if is_named else None))
-    return min(ranked, key=lambda entry: entry[0])[1] if ranked else None
+        path = written.lstrip("=^~*") if written[:1] != "~" else written.lstrip("~*")
+        if written == "=/robots.txt":
+            return location
+        if written.startswith("~") and search_url(path, "/robots.txt"):
+            regexes.append(location)
+        elif written[:1] not in "=~" and "/robots.txt".startswith(path):
+            prefixes.append((len(path), written.startswith("^~"), location))
+    if not prefixes:
+        return next(iter(regexes), None)
+    _, beats_regexes, longest = max(prefixes, key=lambda entry: entry[0])
+    return _chosen_location(longest) or (longest if beats_regexes or not regexes else regexes[0])
+
+
+def _refusal(server: ServerDirective, location: ServerDirective) -> ServerDirective | None:
+    """The directive that answers or refuses the request. A location inherits the settings that it lacks."""
+    found = [*server.all("return"), *location.all(*_ANSWERS)]
+    found = [answer for answer in found if "$request_uri" not in "".join(answer.arguments)]
+    rules = location.all("allow", "deny") or server.all("allow", "deny")
+    found += [rule for rule in rules if rule.arguments == ["all"]][:1]
+    for setting in ("auth_basic", "auth_request"):
+        found += location.all(setting) or server.all(setting)
+    return next((one for one in found if one.name != "allow" and one.arguments != ["off"]), None)
 
 
 def _location_layers(
     site: FrameworkSite, name: str, server: ServerDirective, location: ServerDirective
 ) -> list[Layer]:
-    is_denied = "all" in location.values("deny") and "all" not in location.values("allow")
-    if is_denied or any(_ANSWERS.fullmatch(inner.name) for inner in location.block):
-        return [takes_the_url(site, name, location.span, "a location")]
     if upstreams := location.values(*_PASSES):
-        if upstreams[0].removesuffix("/robots.txt").rstrip("/") in _application(server):
-            return []
+        is_the_application = upstreams[0].removesuffix("/robots.txt").rstrip("/") in _application(server)
+        return [] if is_the_application else [takes_the_url(site, name, location.span, "a location")]
+    path, root = _file_path(server, location), "".join(server.values("root")[:1]).rstrip("/")
+    has_file = any(not is_in_template_folder(file) for file in plain_files(site))
+    if has_file or posixpath.basename(path) != ROBOTS_TXT:
+        is_usual = "/html/" in path or not (root or path.startswith("/etc/"))
+        usual = posixpath.dirname(path) if is_usual else root
+        return sends_file(site, name, location.span, "a location", path, usual)
+    if location.all("try_files", "include", "error_page") or not _application(server):
+        return []
+    if is_built(site) and path != "/robots.txt":  # the build may write it there
         return [takes_the_url(site, name, location.span, "a location")]
-    path = _file_path(server, location)
-    falls_through = bool(location.all("try_files", "include", "error_page"))
-    if posixpath.basename(path) != ROBOTS_TXT:
-        return sends_file(site, name, location.span, "a location", path)
-    if falls_through and not plain_files(site):
-        return []
-    if not falls_through and _application(server) and not _may_be_on_disk(site, path):
-        reason = f"{label_of(site, name)} has nginx look for a file and never ask the application, so it answers 404"
-        advice = "delete this location, or have it fall back to the application with try_files"
-        return [turns_away(name, location.span, reason, advice, stage=Stage.HOST)]
-    if all(_is_rendered(file) for file in plain_files(site)):
-        return []
-    return sends_file(site, name, location.span, "a location", path)
+    reason = (
+        f"{label_of(site, name)} has nginx look for a file and never ask the application, so it answers 404"
+    )
+    advice = "delete this location, or have it fall back to the application with try_files"
+    return [turns_away(name, location.span, reason, advice, stage=Stage.HOST)]
 
 
 def _file_path(server: ServerDirective, location: ServerDirective) -> str:
     """Where on the server's disk it looks first."""
     if alias := location.values("alias"):
-        is_folder_or_match = alias[0].endswith(("/", "$1"))
-        return posixpath.join(posixpath.dirname(alias[0]), ROBOTS_TXT) if is_folder_or_match else alias[0]
+        return re.sub(r"/(?:\$1)?$", "/robots.txt", alias[0])
     root = [*location.values("root"), *server.values("root"), ""][0]
     tried = [*location.values("try_files"), "$uri"][0]
     return root.rstrip("/") + re.sub(r"/?\$(?:uri|1)\b", "/robots.txt", tried)
 
 
 def _application(server: ServerDirective) -> set[str]:
-    """The upstreams that get a request for which there is no location."""
-    blocks = _locations(server, "/")
-    for fallback in [words[-1] for block in blocks if (words := block.values("try_files"))]:
-        if ".php" in fallback:
-            blocks += [
-                location for location in server.all("location") if "php" in "".join(location.arguments)
-            ]
-        blocks += _locations(server, fallback)
+    """The upstreams of the locations that can get any request: `/`, a named one, and that of PHP."""
+    blocks = [
+        one for one in server.all("location") if re.search(r"^[/@]\w*$(?<!/\w)|php", "".join(one.arguments))
+    ]
     return {upstream.rstrip("/") for block in blocks for upstream in block.values(*_PASSES)}
-
-
-def _is_rendered(name: str) -> bool:
-    """Ansible's templates become files."""
-    return not {"templates", "views"}.isdisjoint(name.split("/")) and not name.endswith(".j2")
-
-
-def _may_be_on_disk(site: FrameworkSite, path: str) -> bool:
-    has_folder = path != "/robots.txt"
-    return (has_folder and is_built(site)) or not all(map(_is_rendered, robots_files(site)))
 
 
 def image_layers(site: FrameworkSite) -> Iterator[Layer]:
@@ -161,6 +152,5 @@ def image_layers(site: FrameworkSite) -> Iterator[Layer]:
     if plain_files(site) == [ROBOTS_TXT] and not site.mentions and not site.folder.has("package.json"):
         folder = copy[1].rstrip("/")
         reason = f"{label_of(site, 'Dockerfile')} gives nginx only the files in {folder}/"
-        yield turns_away(
-            "Dockerfile", copy.span(1), reason, f"move robots.txt into {folder}/", stage=Stage.HOST
-        )
+        advice = f"move robots.txt into {folder}/"
+        yield turns_away("Dockerfile", copy.span(1), reason, advice, stage=Stage.HOST)

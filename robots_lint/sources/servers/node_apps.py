@@ -31,8 +31,15 @@ from robots_lint.sources.javascript.node import ServerModules, outcomes
 from robots_lint.sources.javascript.objects import Function
 from robots_lint.sources.javascript.reader import read_program
 from robots_lint.sources.names import ROBOTS_TXT, is_in_built_folder
-from robots_lint.sources.servers.code import routes_in, sends_a_checked_file
-from robots_lint.sources.servers.evidence import code_of, is_built, label_of, plain_files, takes_the_url
+from robots_lint.sources.servers.code import has_unread_route, routes_in, sends_a_checked_file
+from robots_lint.sources.servers.evidence import (
+    is_built,
+    label_of,
+    loose_files,
+    plain_files,
+    takes_the_url,
+    unsent_layers,
+)
 from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, Reading, Setup, undecided
 from robots_lint.sources.symbolic.run import Outlook
 from robots_lint.sources.symbolic.values import NOWHERE, Text, Unsupported
@@ -62,15 +69,19 @@ def app_layers(site: FrameworkSite) -> Iterator[Layer]:
         _explain(site, runs)
         if not site.explained.issuperset(name for name in site.mentions if name.endswith(SCRIPT_EXTENSIONS)):
             _explain(site, _runs(site, entry, Outlook()))  # the routes of other environments
-        yield from _layers(site, entry, runs[0])
+        yield from _layers(site, entry, max(filter(None, runs), key=_refusals, default=()))
         return
 
 
 def _up_to_the_route(steps: tuple[_Step, ...] | None) -> tuple[_Step, ...]:
     """Those that can take /robots.txt."""
-    found = [step for step in steps or () if step.url in ("", _URL)]
+    found = [step for step in steps or () if step.url in ("", _URL) and step.role is not Role.MIDDLEWARE]
     routes = [number for number, step in enumerate(found) if step.role is Role.ROUTE]
     return tuple(found[: routes[0] + 1] if routes else found)
+
+
+def _refusals(steps: tuple[_Step, ...]) -> int:
+    return sum(step.role is Role.MIDDLEWARE and step.url is not None for step in steps)
 
 
 def _explain(site: FrameworkSite, runs: list[tuple[_Step, ...] | None]) -> None:
@@ -86,9 +97,8 @@ def _runs(site: FrameworkSite, entry: str, outlook: Outlook) -> list[tuple[_Step
         app = calls.load(path)
         return tuple(_step(site, calls, app[0], registration) for registration in app[1]) if app else None
 
-    return outcomes(
-        path, folder.read(entry), ServerModules(folder.snapshot, folder.root, path), outlook, evaluate
-    )
+    modules = ServerModules(folder.snapshot, folder.root, path)
+    return outcomes(path, folder.read(entry), modules, outlook, evaluate)
 
 
 def _step(site: FrameworkSite, calls: AppCalls, kind: ServerKind, registration: Registration) -> _Step:
@@ -101,42 +111,49 @@ def _step(site: FrameworkSite, calls: AppCalls, kind: ServerKind, registration: 
                 text = calls.answer(kind, value)
                 path = calls.file_of(text)
                 url = None if text is None else url
-    if role is Role.CATCH_ALL and isinstance(value, Function) and value.scope.module is module:
-        span = module.span_of(value.node)
-    return _Step(
-        role, url, site.folder.name_of(module.path), None if span == NOWHERE else span, path, handler
-    )
+    if role is Role.MIDDLEWARE and not calls.may_refuse(kind, value):
+        url = None
+    if role is Role.CATCH_ALL and may_read_a_file(value):
+        role = Role.MIDDLEWARE  # it sends a page, and so does not hand the request to a framework
+    name = site.folder.name_of(module.path)
+    return _Step(role, url, name, None if span == NOWHERE else span, path, handler)
 
 
 def _layers(site: FrameworkSite, entry: str, steps: tuple[_Step, ...]) -> Iterator[Layer]:
     # A server stands in front of a framework, but its static folder can hold what that one built.
     stage = Stage.MIDDLEWARE if is_built(site) else Stage.FILES
-    catch_all, has_answered = None, False
-    for step in steps:
-        layer = None
-        if step.role is Role.CATCH_ALL and step.url == "":
-            catch_all = catch_all or step
-        elif step.role is Role.ROUTE and step.url == _URL:
+    steps_in_reach = [step for step in steps if step.url in ("", _URL)]
+    first, has_answered = None, False  # `first` can take the request before a route or a folder does
+    for step in steps_in_reach:
+        layer, is_handed_on = None, step.role is Role.CATCH_ALL and is_built(site)  # to the framework
+        has_file = is_handed_on and "next" in site.packages
+        if step.role is Role.ROUTE:
             layer = _route_layer(site, entry, step, stage)
-        elif step.role is Role.STATIC and step.url in ("", _URL):
+        elif step.role is Role.STATIC:
             layer = _static_layer(site, step)
-            if layer or (_may_be_built(site, step.path) and plain_files(site)):
-                stage = Stage.FALLBACK
-        if layer is None:
-            continue
-        if catch_all and not has_answered and not is_built(site):
-            reason = f"a handler for every path in {label_of(site, catch_all.name)} comes first"
-            yield may_intercept(catch_all.name, catch_all.span, reason)
-        if not (catch_all and is_built(site)):  # that one hands the request to the framework
-            yield layer
-        has_answered = True
-    if not has_answered and not is_built(site):
-        yield from _not_at_the_root(site, entry, steps)
+            has_file = bool(layer or (_may_be_built(site, step.path) and plain_files(site)))
+            stage = Stage.FALLBACK if has_file else stage
+        elif not is_handed_on:
+            first = first or step
+        if first and not has_answered and (layer or has_file):
+            yield _comes_first(site, first)
+        if is_handed_on:
+            return
+        yield from filter(None, [layer])
+        has_answered = has_answered or has_file or bool(layer)
+    if not has_answered and _is_all_seen(site, entry, steps):
+        yield from _not_at_the_root(site, entry, steps, first)
+
+
+def _comes_first(site: FrameworkSite, step: _Step) -> Layer:
+    reason = f"a middleware in {label_of(site, step.name)} gets /robots.txt first, and can redirect or refuse a crawler"
+    return may_intercept(step.name, step.span, reason)
 
 
 def _may_be_built(site: FrameworkSite, folder: str) -> bool:
     name = site.folder.name_of(folder)
-    return not folder or not site.folder.has_folder(name) or is_in_built_folder(f"{name}/")
+    may_be_made = is_built(site) or "build" in site.scripts or not is_within(folder, site.folder.path)
+    return not folder or is_in_built_folder(f"{name}/") or (may_be_made and not site.folder.has_folder(name))
 
 
 def _static_layer(site: FrameworkSite, step: _Step) -> Layer | None:
@@ -158,7 +175,10 @@ def _route_layer(site: FrameworkSite, entry: str, step: _Step, stage: Stage) -> 
         if _is_in_project(site, step.path):
             wins = f"{label_of(site, step.name)} sends {{}} instead"
             return answers(site.folder.name_of(step.path), wins, stage=max(stage, Stage.FILES))
-    if not step.handler or _may_send_a_file(site, step):
+    # The evaluator may not find a file whose name is in plain sight.
+    if not step.handler or any(
+        sends_a_checked_file(site, route.handler) for route in routes_in(site, step.name)
+    ):
         site.explained.discard(step.name)
         return None if step.handler else takes_the_url(site, step.name, step.span, "a route", stage)
     reader = partial(_read_handler, site.folder, site.folder.locate(entry), step)
@@ -172,14 +192,6 @@ def _read_handler(folder: FrameworkFolder, entry: str, step: _Step, data: bytes,
     if not reading.variants:
         reading = undecided(Positions(data), Doubt((0, 0), "it always ends with an error", CHECK_THE_BUILD))
     return reading._replace(kind=ROUTE_HANDLER.kind)
-
-
-def _may_send_a_file(site: FrameworkSite, step: _Step) -> bool:
-    """One that the evaluator could not find, but whose name is in plain sight."""
-    return any(
-        not route.has_own_text and sends_a_checked_file(site, route.handler)
-        for route in routes_in(site, step.name)
-    )
 
 
 def _handler_text(folder: str, entry: str, url: str | None, interpreter: Interpreter) -> Text | None:
@@ -198,38 +210,35 @@ def _handler_text(folder: str, entry: str, url: str | None, interpreter: Interpr
     return None
 
 
-def _not_at_the_root(site: FrameworkSite, entry: str, steps: tuple[_Step, ...]) -> Iterator[Layer]:
-    """The warning needs certainty that nothing else answers."""
-    if any(step.role is Role.STATIC and not step.url and _may_be_built(site, step.path) for step in steps):
-        return
-    in_the_code = _STATIC_CALL.findall(site.folder.code_with_imports(entry))
-    if len(in_the_code) > sum(step.role is Role.STATIC for step in steps):
-        return
-    if site.outside_mentions or not site.explained.issuperset(site.mentions):
-        return
+def _is_all_seen(site: FrameworkSite, entry: str, steps: tuple[_Step, ...]) -> bool:
+    """Whether there is no other route or static folder that can answer."""
+    folders = [step for step in steps if step.role is Role.STATIC]
+    if len(_STATIC_CALL.findall(site.folder.code_with_imports(entry))) > len(folders):
+        return False
+    return not has_unread_route(site) and all(
+        step.url or not _may_be_built(site, step.path) for step in folders
+    )
+
+
+def _not_at_the_root(
+    site: FrameworkSite, entry: str, steps: tuple[_Step, ...], first: _Step | None
+) -> list[Layer]:
+    folder = next((step for step in steps if step.role is Role.STATIC), None)
+    if is_built(site):  # without a static folder, the server is an API beside the site
+        return [_comes_first(site, first)] if first and folder else []
     for step in steps:
         layer, prefix = None, (step.url or "").removesuffix(_URL)
         if prefix and step.role is Role.STATIC:
             layer = _static_layer(site, step)
         elif prefix and step.role is Role.ROUTE:
             layer = _route_layer(site, entry, step, Stage.FILES)
-        if layer and set(plain_files(site)) <= {layer.name}:
+        if layer and set(plain_files(site)) <= {layer.name} and not site.outside_mentions:
             reason = (
                 f"{label_of(site, step.name)} serves it under {prefix}/, and crawlers ask for /robots.txt"
             )
-            span = step.span or _place_of(site, step.name, prefix)
-            yield turns_away(step.name, span, reason, "serve it at /robots.txt too", stage=Stage.FILES)
-            yield layer
-            return
-    static = next((step for step in steps if step.role is Role.STATIC and step.url == ""), None)
-    if static and plain_files(site) == [ROBOTS_TXT] and not site.folder.has("index.html"):
-        folder = site.folder.name_of(static.path)
-        reason = f"{label_of(site, static.name)} serves only the files in {folder}/"
-        yield turns_away(
-            static.name, static.span, reason, f"move robots.txt into {folder}/", stage=Stage.MIDDLEWARE
-        )
-
-
-def _place_of(site: FrameworkSite, name: str, word: str) -> Span | None:
-    start = code_of(site, name).find(word)
-    return (start, start + len(word)) if start >= 0 else None
+            advice = "serve it at /robots.txt too"
+            return [turns_away(step.name, step.span, reason, advice, stage=Stage.FILES), layer]
+    if any(step.role is Role.ROUTE for step in steps):
+        return []
+    name, span = (folder.name, folder.span) if folder else (entry, None)
+    return unsent_layers(site, name, span, loose_files(site))

@@ -6,14 +6,15 @@ from robots_lint.protocol.content import has_agent_line
 from robots_lint.sources.frameworks.folder import FrameworkSite
 from robots_lint.sources.frameworks.layers import Layer, Stage, also_answers, answers
 from robots_lint.sources.names import is_backup, is_robots_template, says_not_live
-from robots_lint.sources.servers.code import CodeRoute, routes_in, sends_a_checked_file
-from robots_lint.sources.servers.evidence import robots_files, takes_the_url
+from robots_lint.sources.servers.code import CodeRoute, has_own_text, routes_in, sends_a_checked_file
+from robots_lint.sources.servers.evidence import robots_files, takes_the_url, unsent_layers
 
 
 def first_route(site: FrameworkSite, prefix: str) -> CodeRoute | None:
     """In the files whose names start so."""
     names = [name for name in site.mentions if name.startswith(prefix)]
     site.explained.update(names)
+    names = [name for name in names if name != "routes/api.php"]  # Laravel puts those under /api/
     return next((route for name in names for route in routes_in(site, name)), None)
 
 
@@ -27,10 +28,12 @@ def views_in(site: FrameworkSite, folder: str) -> list[str]:
     return [name for name in robots_files(site) if name.startswith(folder) and is_view(name)]
 
 
-def view_layers(site: FrameworkSite, route: CodeRoute | None, views: list[str]) -> list[Layer]:
-    """A route need not name robots.txt to lead to a view. Of several views, any can be the one."""
-    if route and (route.has_own_text or not views):
-        if not route.has_own_text and sends_a_checked_file(site, route.handler):
+def view_layers(site: FrameworkSite, route: CodeRoute | None, views: list[str], routes: str) -> list[Layer]:
+    """A route in the file `routes` need not name robots.txt to lead to a view. Of several views, any can be the one."""
+    if not route and site.folder.has_file(routes) and "robots" not in site.folder.text(routes).lower():
+        return unsent_layers(site, routes, (0, 0), views)
+    if route and (has_own_text(route.handler) or not views):
+        if sends_a_checked_file(site, route.handler):
             return []
         return [takes_the_url(site, route.name, route.span, "a route", Stage.FILES)]
     return [*map(answers, views[:1]), *(also_answers(view, advice="") for view in views[1:])]
