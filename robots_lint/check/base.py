@@ -20,16 +20,8 @@ def plan_since(request: Request, ref: str) -> Plan:
     except NotInClone:
         raise
     except GitError as error:
-        return without_base(plan_run(request), error)
-    return with_base(plan_project(project), base)
-
-
-def with_base(plan: Plan, base: Base) -> Plan:
-    return plan._replace(base=base)
-
-
-def without_base(plan: Plan, error: GitError) -> Plan:
-    return plan._replace(missing_base=str(error))
+        return plan_run(request)._replace(missing_base=str(error))
+    return plan_project(project)._replace(base=base)
 
 
 def since(disk: Disk, request: Request, ref: str) -> tuple[Project, Base]:

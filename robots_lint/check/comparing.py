@@ -140,34 +140,6 @@ def brief_changes(project: Project, base: Base, results: list[Result], options: 
     return Comparison(costliest_first(diffs), [], notes)
 
 
-def with_earlier_versions(plan: Plan, options: Options) -> Plan:
-    """For new-only. Without a base nothing is known to be old, so everything counts."""
-    base = plan.base or plan.before
-    if base is None:
-        # A config asks for it in every run, and a plain run is how one sees the older findings.
-        if options.new_only:
-            plan.notes.append(
-                "--new-only has no base to compare with, so every finding is shown; give one with --base"
-            )
-        return plan
-    earlier = {path: target.source for path, target in base.project.targets.items()}
-    earlier |= {
-        pair.new.path: pair.old for pair in changed(base.project, plan.project) if pair.old and pair.new
-    }
-    tasks = []
-    for task in plan.tasks:
-        old = earlier.get(task.target.source.path)
-        # Built output has no history: the base would read the very same file from the disk.
-        if (
-            old
-            and options.wants_new_only(task.target.config)
-            and not base.project.snapshot.is_built(old.path)
-        ):
-            task = task._replace(earlier=base.project.targets.get(old.path, task.target)._replace(source=old))
-        tasks.append(task)
-    return plan._replace(tasks=tasks)
-
-
 def _as_checked(pairs: list[Versions], results: list[Result]) -> list[Versions]:
     """Those that the run checks or that are gone, each as its fixes left it."""
     checked = {result.linter.source.path: result.linter.source for result in results}
@@ -244,3 +216,25 @@ def _stand_in(project: Project, old: Source, options: Options) -> Result:
     ignored = config.ignored(old.path) if config else []
     target = Target(source, config, project.configs.setup(config, old.path), [], ignored)
     return run_task(project, Task(target, lint=False), options)
+
+
+def with_earlier_versions(plan: Plan, options: Options) -> Plan:
+    """For new-only. Without a base nothing is known to be old, so everything counts."""
+    before = plan.earlier
+    if before is None:
+        # A config asks for it in every run, and a plain run is how one sees the older findings.
+        if options.new_only:
+            plan.notes.append(
+                "--new-only has no base to compare with, so every finding is shown; give one with --base"
+            )
+        return plan
+    earlier = {path: target.source for path, target in before.targets.items()}
+    earlier |= {pair.new.path: pair.old for pair in changed(before, plan.project) if pair.old and pair.new}
+    tasks = []
+    for task in plan.tasks:
+        old = earlier.get(task.target.source.path)
+        # Built output has no history: the base would read the very same file from the disk.
+        if old and options.wants_new_only(task.target.config) and not before.snapshot.is_built(old.path):
+            task = task._replace(earlier=before.targets.get(old.path, task.target)._replace(source=old))
+        tasks.append(task)
+    return plan._replace(tasks=tasks)

@@ -90,8 +90,7 @@ def guard(plan: Plan, results: list[Result], options: Options) -> Guarded:
 class _Guard:
     def __init__(self, plan: Plan, results: list[Result], options: Options) -> None:
         self._plan, self._project, self._options = plan, plan.project, options
-        base = plan.base or plan.before
-        self._before = base.project if base else None
+        self._before = plan.earlier
         self._root = plan.project.configs.root
         self._lock_path = os.path.join(self._root, LOCK_NAME)
         # As the fixes of this run leave them.

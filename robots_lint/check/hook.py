@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from robots_lint.check.base import with_base, without_base
 from robots_lint.check.plan import Base, Plan, Task, refuse_other_files
 from robots_lint.errors import GitError, InputError
 from robots_lint.files.disk import Disk
@@ -142,7 +141,7 @@ def _against(plan: Plan, proposal: Proposal, ref: str) -> Plan:
     try:
         base = at_commit(git, proposal.before.disk, git.commit(ref))
     except GitError as error:
-        return without_base(plan, error)
+        return plan._replace(missing_base=str(error))
     earlier = discover_earlier(base, plan.project.request)
     require_fetched(base, proposal.after, proposal.after.differences(base))
-    return with_base(plan, Base(ref, earlier))
+    return plan._replace(base=Base(ref, earlier))

@@ -14,6 +14,7 @@ from robots_lint.files.paths import STDIN, shown
 from robots_lint.live.delivery import FILE, OUTAGE, UNSEEN, Delivery
 from robots_lint.live.response import WHAT, Response, read_response
 from robots_lint.live.rules import LiveFile
+from robots_lint.project.config import levels_under
 from robots_lint.project.configs import Configs
 from robots_lint.project.project import Assignment, Request, Target
 from robots_lint.protocol.lines import COMMENT, Positions, Span
@@ -61,7 +62,7 @@ def plan_live(own: InRepository, response: Response, asked: Asked) -> Plan:
 
     first, *others = _judged_by_status(target, live.delivery)
     comments = _comments(served, own.source)
-    task = Task(first, lint=not live.delivery.cause, evidence=live, comments=comments, levels=_levels(live))
+    task = Task(first, lint=not live.delivery.cause, evidence=[live], comments=comments, levels=_levels(live))
     project = own.project._replace(targets={**own.project.targets, served.path: target})
     tasks = [task, *(Task(other, lint=False) for other in others)]
     notes, caveats = list(_notes(live, own, asked)), list(_caveats(live, own, asked))
@@ -70,14 +71,12 @@ def plan_live(own: InRepository, response: Response, asked: Asked) -> Plan:
 
 def _expects_closed_home(target: Target) -> bool:
     """For Googlebot, as a claim that AI crawlers are kept out says nothing of search."""
-    for assignment in target.assignments:
-        expectation = assignment.expectation
-        blocked = [claim.glob for claim in expectation.claims if claim.expected == BLOCKED]
-        agents = expectation.agents
-        is_for_google = "googlebot" in map(str.lower, agents.tokens) or agents.takes_named("Googlebot")
-        if is_for_google and {"/", "/*", "*"}.intersection(blocked):
-            return True
-    return False
+    blocked = (
+        assignment.expectation.agents for assignment in target.assignments if assignment.blocks_home_page
+    )
+    return any(
+        "googlebot" in map(str.lower, agents.tokens) or agents.takes_named("Googlebot") for agents in blocked
+    )
 
 
 def _levels(live: LiveFile) -> dict[str, str]:
@@ -166,7 +165,7 @@ def _notes(live: LiveFile, own: InRepository, asked: Asked) -> Iterator[str]:
     delivery, config = live.delivery, own.target.config
     if delivery.cause and not live.is_bad:
         yield f"{delivery.reason}; if this is not intended, {delivery.advice}"
-    levels = {**(config.levels if config else {}), **own.project.request.levels}
+    levels = levels_under(config, own.project.request.levels)
     # Whoever asks the site itself needs no source, and may have come because it is undecided.
     if live.is_comparable and levels.get("served-differs") != OFF and not asked.origins:
         yield from _limits_of_the_comparison(live, own.source) if own.source else [own.why_none]

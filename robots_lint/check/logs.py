@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 
 from robots_lint.check.plan import Options
 from robots_lint.check.report import Report
-from robots_lint.check.tasks import settings_for, settings_of
+from robots_lint.check.tasks import config_settings, target_settings
 from robots_lint.engine.collector import Collector
 from robots_lint.engine.linter import Linter
 from robots_lint.engine.registry import problems_in
@@ -158,11 +158,11 @@ def _report(
     project, config, target, _ = site
     crawl = Crawl(crawlers, lines, target.source if target else None)
     if target:
-        linter = Linter(target.source, settings_of(project, target, options), project.judge(target))
+        linter = Linter(target.source, target_settings(project, target, options), project.judge(target))
         linter.check(crawl)
         collector, sources = linter.collector, {target.source.label: target.source}
     else:
-        collector, sources = Collector(None, settings_for(project, config, options)), {}
+        collector, sources = Collector(None, config_settings(project, config, options)), {}
         for rule, problem in problems_in(crawl, collector.settings.is_on):
             collector.add(rule, problem)
     files = [*logs, *sources]

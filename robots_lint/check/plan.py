@@ -1,7 +1,7 @@
 """What a run checks, and the plan of a run on the work tree."""
 
-from collections.abc import Collection, Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from robots_lint.engine.findings import ERROR
 from robots_lint.engine.suppression import Suppressions
@@ -9,10 +9,9 @@ from robots_lint.errors import InputError
 from robots_lint.expectations.judgement import WatchList, unwatched
 from robots_lint.files.checkout import checkout
 from robots_lint.files.paths import shown
-from robots_lint.project.config import Config
+from robots_lint.project.config import Config, levels_under
 from robots_lint.project.discovery import discover
 from robots_lint.project.project import Project, Request, Target
-from robots_lint.sources.source import Source
 
 if TYPE_CHECKING:
     from robots_lint.site.model import Site
@@ -36,14 +35,7 @@ class Options(NamedTuple):
         return self.fail_on or (config and config.fail_on) or ERROR
 
     def levels_for(self, config: Config | None) -> Mapping[str, str]:
-        return {**config.levels, **self.levels} if config else self.levels
-
-
-class Evidence(Protocol):
-    """What is known of a source from outside its file, such as what it is built from."""
-
-    def inputs(self, source: Source, /) -> Iterable[object]:
-        """What the rules take. The source may have been fixed meanwhile."""
+        return levels_under(config, self.levels)
 
 
 class Task(NamedTuple):
@@ -51,7 +43,7 @@ class Task(NamedTuple):
 
     target: Target
     lint: bool = True
-    evidence: Evidence | None = None
+    evidence: Sequence[object] | None = None  # more inputs for rules, from a build or a response
     earlier: Target | None = None  # the version whose findings are old
     comments: Suppressions | None = None  # that count, if those are not the file's own
     levels: Mapping[str, str] = {}  # in place of the rules' own; a config and the options come first
@@ -74,7 +66,13 @@ class Plan(NamedTuple):
     before: Base | None = None  # what the hook's commit or push starts from
     missing_base: str = ""  # why the base that was asked for is not there
     footnote: str = ""  # a caveat that is worth saying only beside a finding
-    touched: Collection[Config] = ()  # the configs that the hook's commit bears on
+    touched: Collection[Config] = ()  # the configs that the hook's commit affects
+
+    @property
+    def earlier(self) -> Project | None:
+        """The project that the run compares with."""
+        base = self.base or self.before
+        return base.project if base else None
 
 
 def plan_run(request: Request) -> Plan:

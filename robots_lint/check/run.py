@@ -1,15 +1,15 @@
 """From a plan to a report."""
 
 import os
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterator
 
 from robots_lint.check.plan import Options, Plan
 from robots_lint.check.report import FileDiff, FixedFile, Report
-from robots_lint.check.tasks import MOST_KEPT, Result, run_task, settings_for
+from robots_lint.check.tasks import MOST_KEPT, Result, run_task
+from robots_lint.check.without_source import check_without_source
 from robots_lint.engine.collector import Collector
 from robots_lint.engine.findings import Finding, by_position, reaches
-from robots_lint.engine.problem import Place
-from robots_lint.engine.registry import ALWAYS_ERRORS, problems_in
+from robots_lint.engine.registry import ALWAYS_ERRORS
 from robots_lint.errors import InputError
 from robots_lint.expectations.claims import BLOCKED
 from robots_lint.expectations.evaluate import PASSED, Outcome
@@ -18,8 +18,6 @@ from robots_lint.project.config import Config
 from robots_lint.project.project import Project, Target
 from robots_lint.project.source_site import noindex_without_robots
 from robots_lint.protocol import crawlers
-
-_ByConfig = dict[Config | None, Collector]
 
 
 def run(plan: Plan, options: Options) -> Report:
@@ -30,7 +28,7 @@ def run(plan: Plan, options: Options) -> Report:
         plan = with_earlier_versions(plan, options)
     # Everything is read, and every claim understood, before anything is written.
     results = [run_task(project, task, options) for task in plan.tasks]
-    on_configs = _check_configs(plan, options)
+    on_configs = check_without_source(plan, options)
     caveats = list(_uncovered(project, [task.target for task in plan.tasks if task.lint]))
     fixed: list[FixedFile] = []
     if options.fix:
@@ -40,7 +38,11 @@ def run(plan: Plan, options: Options) -> Report:
     # The hook is silent on a commit that touches nothing.
     notes = list(project.snapshot.notes) if results or not plan.before else []
     notes += plan.notes
-    diffs, is_fully_compared = _compare(plan, results, options, notes, caveats)
+    is_touched = _is_touched(plan)
+    diffs: list[FileDiff] = []
+    is_fully_compared = False
+    if plan.base or is_touched:
+        diffs, is_fully_compared = _compare(plan, results, options, notes, caveats)
 
     collectors = [*((result.task.target.config, result.collector) for result in results), *on_configs.items()]
     _drop_guesses(results)
@@ -48,7 +50,7 @@ def run(plan: Plan, options: Options) -> Report:
     findings += (finding for collector in on_configs.values() for finding in collector.findings)
     fail_on = _fail_on(project, collectors, options)
     sources = {result.linter.source.label: result.linter.source for result in results}
-    if _needs_the_guard(plan):
+    if plan.base or plan.missing_base or is_touched or _has_only_a_lock(plan):
         from robots_lint.check.guarding import guard
 
         guarded = guard(plan, results, options)
@@ -91,7 +93,7 @@ def run(plan: Plan, options: Options) -> Report:
 
 
 def _is_touched(plan: Plan) -> bool:
-    """Most commits touch no robots.txt, and need no comparison."""
+    """Whether the hook has anything to compare. Most commits touch no robots.txt."""
     if plan.before is None:
         return False
     before, after = plan.before.project, plan.project
@@ -100,94 +102,30 @@ def _is_touched(plan: Plan) -> bool:
     )
 
 
-def _needs_the_guard(plan: Plan) -> bool:
-    """With neither a base nor a lock, a run knows of no change."""
+def _has_only_a_lock(plan: Plan) -> bool:
+    """Whether a plain run on the repository has a lock to compare with."""
     project = plan.project
-    if plan.base or plan.missing_base:
-        return True
-    if plan.before:
-        return _is_touched(plan)
-    lock = os.path.join(project.configs.root, LOCK_NAME)
-    return not project.request.has_response and project.snapshot.has(lock)
+    if plan.before or project.request.has_response:
+        return False
+    return project.snapshot.has(os.path.join(project.configs.root, LOCK_NAME))
 
 
 def _compare(
     plan: Plan, results: list[Result], options: Options, notes: list[str], caveats: list[str]
 ) -> tuple[list[FileDiff], bool]:
     """What changes for crawlers, and whether that is all. With --base, the results gain a notice for each change."""
-    project = plan.project
-    if plan.base:
-        from robots_lint.check.comparing import add_changes, not_compared
+    from robots_lint.check.comparing import add_changes, brief_changes, not_compared
 
-        comparison = add_changes(project, plan.base, results, options)
+    if plan.base:
+        comparison = add_changes(plan.project, plan.base, results, options)
         results += comparison.deleted
         notes += comparison.notes
-        caveats += not_compared(project)
-        return comparison.diffs, not comparison.notes
-    if plan.before and _is_touched(plan):
-        from robots_lint.check.comparing import brief_changes
-
-        comparison = brief_changes(project, plan.before, results, options)
+        caveats += not_compared(plan.project)
+    else:
+        assert plan.before
+        comparison = brief_changes(plan.project, plan.before, results, options)
         caveats += comparison.notes
-        return comparison.diffs, not comparison.notes
-    return [], False
-
-
-def _check_configs(plan: Plan, options: Options) -> _ByConfig:
-    """Run the rules that take no source: on the project, and on what a change takes away from it."""
-    project, collectors = plan.project, _ByConfig()
-    old_facts = _old_facts(plan, options)
-    _collect(project, [(project, None), *plan.other_inputs], options, collectors, old_facts)
-    for base in filter(None, (plan.before, plan.base)):
-        from robots_lint.project.losses import ProjectChange
-
-        # A change that deletes a config is judged by that config.
-        _collect(
-            project, [(ProjectChange(base.project, project), None)], options, collectors, [], base.project
-        )
-    return collectors
-
-
-def _collect(
-    project: Project,
-    inputs: Iterable[tuple[object, Config | None]],
-    options: Options,
-    collectors: _ByConfig,
-    old_facts: list[Hashable],
-    earlier: Project | None = None,
-) -> None:
-    """Each problem goes to the collector of the config that it is in, or else that governs its file."""
-    by_label = {config.label: config for config in (earlier or project).coverage.in_play}
-    for subject, own_config in inputs:
-        for rule, problem in problems_in(subject, lambda rule: True):
-            assert isinstance(problem.where, Place)
-            label = problem.where.path
-            config = by_label.get(label) or own_config or project.configs.governing(label)
-            if config not in collectors:
-                settings = settings_for(project, config, options)
-                collectors[config] = Collector(None, settings._replace(old_facts=old_facts))
-            collectors[config].add(rule, problem)
-
-
-def _old_facts(plan: Plan, options: Options) -> list[Hashable]:
-    """The hook leaves alone the old problems of a config that the commit does not touch, and new-only all lint."""
-    base = plan.base or plan.before
-    if base is None:
-        return []
-    collectors = _ByConfig()
-    _collect(base.project, [(base.project, None)], options, collectors, [])
-    touched = {config.label for config in plan.touched}
-    today = {config.label: config for config in plan.project.coverage.in_play}
-    facts: list[Hashable] = []
-    for config, collector in collectors.items():
-        label = config.label if config else ""
-        for old in collector.admitted:
-            # A config that is never read may be meant for any source.
-            is_touched = label in touched or (old.rule.name == "misnamed-config" and bool(plan.tasks))
-            is_lint = old.rule.name not in ALWAYS_ERRORS
-            if (plan.before and not is_touched) or (is_lint and options.wants_new_only(today.get(label))):
-                facts += old.facts
-    return facts
+    return comparison.diffs, not comparison.notes
 
 
 def _fail_on(

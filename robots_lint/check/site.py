@@ -1,8 +1,6 @@
 """The plan of a run on built sites: each folder's robots.txt against its pages, and against its source."""
 
 import os
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from robots_lint.analysis.proofs import blocks_site
 from robots_lint.check.plan import Plan, Task
@@ -26,19 +24,6 @@ from robots_lint.sources.reading import NO_SOURCE
 from robots_lint.sources.redaction import redact
 from robots_lint.sources.source import PLAIN, Doubt, Source
 from robots_lint.text import count
-
-
-class _Build(NamedTuple):
-    """What is known of a built robots.txt."""
-
-    compared: BuiltFile | None  # None where the two are the same bytes, or cannot be compared
-    reports_serving: bool  # in the place of the lint, which a copy of its source does not get
-
-    def inputs(self, built: Source) -> Iterator[object]:
-        if self.reports_serving:
-            yield built.serving
-        if self.compared:
-            yield self.compared
 
 
 def with_sites(plan: Plan, watch: WatchPages) -> Plan:
@@ -110,8 +95,7 @@ def _unread_middleware(plan: Plan, target: Target, folder: SiteFolder) -> str:
 def _task(plan: Plan, target: Target, site: Site | None, sources: list[Source]) -> Task:
     project = plan.project
     source, compared = _compare(plan, target, sources)
-    assignments = {own.key: own for own in (*target.assignments, *_inherited(project, source, sources))}
-    target = target._replace(assignments=list(assignments.values()))
+    target = target.with_assignments(_inherited(project, source, sources))
     if source:
         target = target._replace(
             source=target.source._replace(unwritable=f"the file is built from {source.label}"),
@@ -120,9 +104,11 @@ def _task(plan: Plan, target: Target, site: Site | None, sources: list[Source]) 
     if site and site.home != "/" and not site.may_answer(ROBOTS_PATH, as_page=False):
         is_reported = any(other.serving.lost for other in sources)
         target = _under_a_path(target, site.home[:-1], is_reported).taken_at_its_word(project.request.levels)
-    # A copy would repeat each finding of its source.
+    # A copy would repeat each finding of its source, so only whether it is served is checked.
     is_copy = source is not None and _is_copy(target.source, source)
-    evidence = _Build(compared, reports_serving=is_copy)
+    evidence: list[object] = [target.source.serving] if is_copy else []
+    if compared:
+        evidence.append(compared)
     return Task(
         target, lint=not is_copy, evidence=evidence, site=site, built_from=source.label if source else ""
     )

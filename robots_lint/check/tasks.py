@@ -15,7 +15,6 @@ from robots_lint.engine.problem import Place
 from robots_lint.engine.registry import ALWAYS_ERRORS
 from robots_lint.engine.suppression import comments_in_code, comments_in_source
 from robots_lint.errors import InputError
-from robots_lint.expectations.claims import BLOCKED
 from robots_lint.expectations.judgement import Judgement
 from robots_lint.files.decoding import to_text
 from robots_lint.project.config import Config
@@ -50,17 +49,15 @@ def run_task(project: Project, task: Task, options: Options) -> Result:
 
 def lint_task(project: Project, task: Task, options: Options, judgement: Judgement | None = None) -> Linter:
     """All but the expectations, against which advice is only tried."""
-    source = task.target.source
-    settings = settings_of(project, task.target, options)
+    settings = target_settings(project, task.target, options)
     settings = settings._replace(comments=task.comments, levels={**task.levels, **settings.levels})
     if task.lint and task.earlier:
         settings = settings._replace(old_facts=_old_facts(project, task, task.earlier, options))
-    linter = Linter(source, settings, judgement)
+    linter = Linter(task.target.source, settings, judgement)
     if task.lint:
         linter.lint()
-    if task.evidence:
-        for subject in task.evidence.inputs(source):
-            linter.check(subject)
+    for subject in task.evidence or ():
+        linter.check(subject)
     if task.site:
         _check_site(linter, task.site, task.built_from)
     elif task.lint and not _has_a_better_reader(project, task):
@@ -86,7 +83,7 @@ def _check_site(linter: Linter, site: "Site | None", built_from: str = "") -> No
 
 def _old_facts(project: Project, task: Task, earlier: Target, options: Options) -> list[Hashable]:
     """Under new-only, all that the earlier version had. Else only its config changed, so what fails anew is new."""
-    settings = settings_of(project, earlier, options)._replace(most_kept=float("inf"))
+    settings = target_settings(project, earlier, options)._replace(most_kept=float("inf"))
     linter = Linter(earlier.source, settings, tries_advice=False).lint()
     _check_site(linter, earlier.read_site())
     # The one lint rule that rests on expectations needs such a line. Other files are spared their evaluation.
@@ -105,7 +102,7 @@ def _old_facts(project: Project, task: Task, earlier: Target, options: Options) 
     return [fact for old in problems for fact in old.facts]
 
 
-def settings_for(project: Project, config: Config | None, options: Options) -> Settings:
+def config_settings(project: Project, config: Config | None, options: Options) -> Settings:
     return Settings(
         options.levels_for(config),
         is_suppressed_at=partial(_is_suppressed_at, project, config),
@@ -114,8 +111,8 @@ def settings_for(project: Project, config: Config | None, options: Options) -> S
     )
 
 
-def settings_of(project: Project, target: Target, options: Options) -> Settings:
-    return settings_for(project, target.config, options)._replace(
+def target_settings(project: Project, target: Target, options: Options) -> Settings:
+    return config_settings(project, target.config, options)._replace(
         site=target.address,
         ignored=target.ignored,
         closed=closed_on_purpose(target),
@@ -127,11 +124,8 @@ def closed_on_purpose(target: Target) -> list[str]:
     """The crawlers for which an expectation claims that the home page is blocked in production."""
     named = [name for variant in target.source.variants for name in variant.robots.named]
     closed: list[str] = []
-    for expectation in (assignment.expectation for assignment in target.assignments):
-        claims_home = any(
-            claim.glob in ("/", "/*", "*") and claim.expected == BLOCKED for claim in expectation.claims
-        )
-        if claims_home and not expectation.exceptions and expectation.environment in (None, PRODUCTION):
+    for expectation in (own.expectation for own in target.assignments if own.blocks_home_page):
+        if not expectation.exceptions and expectation.environment in (None, PRODUCTION):
             closed += [*expectation.agents.tokens, *filter(expectation.agents.takes_named, named)]
     return closed
 

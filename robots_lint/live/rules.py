@@ -44,9 +44,6 @@ class LiveFile:
         self.served = RobotsFile(response.body)
         self.candidates = source.candidates(environment) if source else []
 
-    def inputs(self, source: Source) -> list[object]:
-        return [self]
-
     def echoes_the_request(self, url: str) -> bool:
         """Whether a URL is on the local origin that was asked. Many apps build their Sitemap line from that."""
         host = web_host(url) or ""

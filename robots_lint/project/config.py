@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from robots_lint.analysis.proofs import blocks_site
@@ -314,3 +315,8 @@ def read_config(snapshot: Snapshot, path: str, data: bytes) -> Config | None:
             'unknown table "robots-lint"; did you mean "tool.robots-lint"?'
         )
     return None
+
+
+def levels_under(config: Config | None, from_options: Mapping[str, str]) -> Mapping[str, str]:
+    """The levels of rules. The command line overrides the config."""
+    return {**config.levels, **from_options} if config else from_options

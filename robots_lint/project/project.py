@@ -1,15 +1,15 @@
 """A project: what discovery finds in one snapshot."""
 
 import os
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from robots_lint.engine.findings import OFF
 from robots_lint.errors import InputError
-from robots_lint.expectations.claims import Expectation, UrlList
+from robots_lint.expectations.claims import BLOCKED, Expectation, UrlList
 from robots_lint.expectations.judgement import Judgement, WatchList, unwatched
 from robots_lint.files.snapshot import Snapshot
-from robots_lint.project.config import Config
+from robots_lint.project.config import Config, levels_under
 from robots_lint.project.configs import Configs
 from robots_lint.project.coverage import Coverage
 from robots_lint.project.globs import PathGlob
@@ -51,6 +51,11 @@ class Assignment(NamedTuple):
     def key(self) -> tuple[str, int]:
         return self.config.path if self.config else "", self.number
 
+    @property
+    def blocks_home_page(self) -> bool:
+        claims = self.expectation.claims
+        return any(claim.expected == BLOCKED and claim.glob in ("/", "/*", "*") for claim in claims)
+
     def handed_on(self, source: Source | None) -> "Assignment":
         """For the file that is made of a source. A name that the source has is no typo, though that file lacks it."""
         own, agents = self._replace(is_on_the_build=False), self.expectation.agents
@@ -87,7 +92,7 @@ class Target(NamedTuple):
         """Turning a rule about serving off says that the file is served after all, as by a rewrite or a script."""
         serving = self.source.serving
         rule = "competing-sources" if serving.rival else "file-not-served"
-        levels = {**self.config.levels, **levels} if self.config else levels
+        levels = levels_under(self.config, levels)
         if not (serving.advice or serving.doubt) or not (rule in self.ignored or levels.get(rule) == OFF):
             return self
         is_unread = self.source.kind == HANDLER
@@ -95,6 +100,11 @@ class Target(NamedTuple):
             is_overruled=True, winner="", doubt=None, is_made=True, is_unrelated=is_unread, elsewhere=()
         )
         return self._replace(source=self.source._replace(serving=overruled))
+
+    def with_assignments(self, more: Iterable[Assignment]) -> "Target":
+        """Each expectation counts once, and one in `more` replaces its own."""
+        by_key = {assignment.key: assignment for assignment in (*self.assignments, *more)}
+        return self._replace(assignments=list(by_key.values()))
 
     @property
     def configs(self) -> set[Config]:
@@ -115,9 +125,8 @@ class Gaps(NamedTuple):
     without_robots: list[Config]  # whose expectations have no file to cover
     unbuilt: list[tuple[Config, str]]  # with a `site-dir` that is not built, each with what is wrong
     possible_configs: list[str]  # files that may have been meant as configs
-    not_this_site: Sequence[
-        str
-    ] = ()  # all that --expect would be checked on, if none of it is the site's own
+    # All that --expect would be checked on, if none of it is the site's own.
+    not_this_site: Sequence[str] = ()
 
 
 class Project(NamedTuple):
@@ -187,9 +196,7 @@ class Project(NamedTuple):
         distinct: dict[tuple[Config | None, Hashable], Target] = {}
         for target in sorted(targets, key=lambda target: not target.source.serving.is_live):
             key = target.config, _directives(target.source)
-            first = distinct.setdefault(key, target)
-            assignments = {own.key: own for own in (*first.assignments, *target.assignments)}
-            distinct[key] = first._replace(assignments=list(assignments.values()))
+            distinct[key] = distinct.get(key, target).with_assignments(target.assignments)
         return list(distinct.values())
 
     def require_readable(self) -> None:
