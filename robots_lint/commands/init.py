@@ -66,7 +66,7 @@ def main(argv: list[str]) -> int:
         console.say(*_where_it_comes_from(source, source.path in sites))
 
     outputs = []
-    if not sources and (path := _path_for_a_first_file(project)):
+    if not _has_a_source(project, sources) and (path := _path_for_a_first_file(project)):
         outputs.append(OutputFile(path, _OPEN_FILE, ROBOTS))
         noindex = empty_target(snapshot, project.request, path)[1].source.noindex
         sites[path] = text_source(_OPEN_FILE, shown(path), templates=False)._replace(
@@ -113,20 +113,31 @@ def _where_it_comes_from(source: Source, is_site: bool) -> Iterator[str]:
         yield "  warning: it closes the site to search engines, and robots-lint.lock records that as intended"
 
 
+def _has_a_source(project: Project, sources: list[Source]) -> bool:
+    """That of another site below, such as its docs, is not this site's."""
+    cwd = project.configs.cwd
+    site = find_site(project.snapshot.public, os.path.join(cwd, ROBOTS_TXT), cwd)
+    if site and site.has_pages_of_its_own:
+        return any(source.serving.site in ("", cwd) for source in sources)
+    return bool(sources)
+
+
 def _path_for_a_first_file(project: Project) -> str | None:
     """None, with a word on why, where something else can answer, or where the served folder is not known."""
     snapshot, cwd = project.snapshot, project.configs.cwd
     site = find_site(snapshot.public, os.path.join(cwd, ROBOTS_TXT), cwd)
-    files = [shown(path) for path in snapshot.listing(cwd, bool) if not project.is_sample(path)]
+    paths = (path for path in snapshot.listing(cwd, bool) if path not in project.targets)
+    files = [shown(path) for path in paths if not project.is_sample(path)]
     makers = [name for name in files if re.search(_MAY_MAKE_ONE, name) and snapshot.has(name)]
+    doubts = []
     if site:
         folder = static_folder(site)
         makers += (package for package in site.packages if "robots" in package)
-        makers += (
-            layer.name
+        doubts = [
+            layer.reason
             for layer in what_answers(site).layers
             if layer.effect is Effect.MAY_INTERCEPT and layer.stage is Stage.CONFIG
-        )
+        ]
     else:
         folder = next((name for name in ("public", "static") if snapshot.is_folder(name)), "")
     path = os.path.join(cwd, folder or "", ROBOTS_TXT)
@@ -134,6 +145,8 @@ def _path_for_a_first_file(project: Project) -> str | None:
         console.say(f"cannot see /robots.txt, as git ignores {shown(path)}; {_CANNOT_SEE}")
     elif makers:
         console.say(f"cannot see /robots.txt: {join(makers, last='or')} can make it; {_CANNOT_SEE}")
+    elif doubts:
+        console.say(f"cannot see /robots.txt: {doubts[0]}; {_CANNOT_SEE}")
     elif folder is None:
         console.say(
             "found no robots.txt, and cannot tell which folder is served; add one, and run `robots-lint accept`"

@@ -157,6 +157,12 @@ def test_a_base_path_that_is_only_an_option_is_assumed_to_be_unset(project):
     assert "`basePath`, so it is assumed to be unset" in project.run("show").err
     project.write("compose.yml", "services: { web: { build: { args: { BASE_PATH: /a } } } }")
     assert outcome(project)["rule"] == UNDECIDED
+    project.lay({"compose.yml": None, "Dockerfile": None, "netlify.toml": "[build]\ncommand = 'next build'"})
+    assert outcome(project)["rule"] == UNDECIDED
+
+
+def test_a_config_of_which_nothing_else_is_asked_must_parse(project):
+    assert "cannot be parsed" in outcome(lay(project, "gatsby", "module.exports = {"))["message"]
 
 
 def test_sveltekit_overrides_the_public_folder_of_vite(project):

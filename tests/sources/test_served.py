@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import ROOT
+from tests.support import CLOSED_ADMIN, NEXT_APP, ROOT
 
 CASES = [json.loads(line) for line in (ROOT / "tests/sources/served.jsonl").read_text().splitlines()]
 
@@ -25,3 +25,13 @@ def test_a_claim_holds_only_on_what_is_served(project, case):
         assert warnings == []
     elif case["robots"] is None and case["reader"] != "none":
         assert warnings
+
+
+def test_init_does_not_take_the_file_of_the_docs_for_that_of_the_site(repo):
+    docs = {"docs/package.json": '{"dependencies": {"astro": "5"}}', "docs/public/robots.txt": CLOSED_ADMIN}
+    assert "public/robots.txt is created" in repo.lay(NEXT_APP | docs).run("init").out
+
+
+def test_init_names_a_config_that_does_not_parse(repo):
+    assert "cannot be parsed" in repo.lay(NEXT_APP | {"next.config.js": "export default {"}).run("init").out
+    assert not (repo.path / "public").exists()

@@ -9,7 +9,7 @@ from robots_lint.sources.deploy.deployments import SiteBuild
 from robots_lint.sources.deploy.env_files import read_env_file
 from robots_lint.sources.deploy.files import is_named_by_deploy
 from robots_lint.sources.deploy.hosts import HOST_VARIABLES, uses_vercel
-from robots_lint.sources.deploy.shell import UNKNOWN_TEXT, Assignment, option
+from robots_lint.sources.deploy.shell import UNKNOWN_TEXT, VariableValue, option
 from robots_lint.sources.deploy.tools import HUGO_TOOL, JEKYLL_TOOL
 from robots_lint.sources.environments import (
     PRODUCTION,
@@ -33,7 +33,7 @@ def set_by(origin: str, name: str, value: str) -> Deployed:
     return Deployed(name, value, reason, advice=f"change {name} in {origin}", origin=origin)
 
 
-def assigned_value(name: str, value: Assignment, environment: str) -> Deployed | None:
+def assigned_value(name: str, value: VariableValue, environment: str) -> Deployed | None:
     # A placeholder is replaced when the container starts.
     if UNKNOWN_TEXT in value.text or re.search(f"{name}|(?i:placeholder)", value.text):
         return None
@@ -65,7 +65,7 @@ def variable_in(build: SiteBuild, use: VariableUse) -> Deployed | None:
     return _unset(build, name)
 
 
-def _in_named_env_file(build: SiteBuild, name: str) -> Assignment | None:
+def _in_named_env_file(build: SiteBuild, name: str) -> VariableValue | None:
     """As in `env-cmd -f .env.staging` or `cp .env.staging .env`. What the command does with it is not known."""
     folder = build.site.folder
     for command in build.deployment.commands:
@@ -77,12 +77,12 @@ def _in_named_env_file(build: SiteBuild, name: str) -> Assignment | None:
     return None
 
 
-def _in_env_files(build: SiteBuild, name: str) -> Assignment | None:
+def _in_env_files(build: SiteBuild, name: str) -> VariableValue | None:
     folder, command = build.site.folder, build.command
     mode = option(command.words, "--mode", "-m") or PRODUCTION
     files = [file.replace("{mode}", mode) for file in build.tool.env_files] if build.tool else []
     if UNKNOWN_TEXT in "".join(files) or option(command.words, "--dotenv"):
-        return Assignment(UNKNOWN_TEXT, command.path)
+        return VariableValue(UNKNOWN_TEXT, command.path)
     values = {
         file: value
         for file in files

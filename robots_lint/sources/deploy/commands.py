@@ -10,8 +10,8 @@ from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.files.paths import is_within, shown
 from robots_lint.sources.deploy.shell import (
     UNKNOWN_TEXT,
-    Assignment,
     Variables,
+    VariableValue,
     assigned,
     expand,
     is_assignment,
@@ -67,7 +67,7 @@ class Deployment(NamedTuple):
     path: str  # of the file that runs it
     commands: list[DeployCommand]
     host: str = ""  # that runs it, and whose dashboard can set any variable
-    run_time: Mapping[str, Assignment] = {}  # what the server is started with
+    run_time: Mapping[str, VariableValue] = {}  # what the server is started with
     mentioned: frozenset[str] = (
         frozenset()
     )  # the words of its commands, which can set a variable in other ways
@@ -94,12 +94,12 @@ class CommandReader:
         self.site, self.is_firm = site, is_firm
         self.commands: list[DeployCommand] = []
         self.mentioned: set[str] = set()
-        self.for_later_steps: dict[str, Assignment] = {}  # what a workflow's steps write to $GITHUB_ENV
+        self.for_later_steps: dict[str, VariableValue] = {}  # what a workflow's steps write to $GITHUB_ENV
         self._budget = budget or Budget(MOST_COMMANDS)
 
     def read(self, script: str, state: ShellState) -> None:
         self.spend(state, len(script))
-        local: dict[str, Assignment] = {}  # not exported, so only this script sees them
+        local: dict[str, VariableValue] = {}  # not exported, so only this script sees them
         outer: list[ShellState] = []  # of the subshells that it is in
         for words, is_certain in split_script(script):
             self.spend(state)
@@ -119,7 +119,7 @@ class CommandReader:
             elif _writes_to_later_steps(words):
                 name, _, value = expand(words[1], visible).partition("=")
                 is_known = is_certain and state.is_certain
-                self.for_later_steps[name] = Assignment(value if is_known else UNKNOWN_TEXT, state.path)
+                self.for_later_steps[name] = VariableValue(value if is_known else UNKNOWN_TEXT, state.path)
             elif all(map(is_assignment, words)):
                 values = _assign_all(words, visible, state.path, is_certain)
                 exported = {name: value for name, value in values.items() if name in state.variables}
@@ -262,9 +262,11 @@ def _writes_to_later_steps(words: list[str]) -> bool:
     return is_appended and is_assignment(words[1].lstrip("\"'"))
 
 
-def _assign_all(words: list[str], variables: Variables, path: str, is_certain: bool) -> dict[str, Assignment]:
+def _assign_all(
+    words: list[str], variables: Variables, path: str, is_certain: bool
+) -> dict[str, VariableValue]:
     values = {name: value for word in words for name, value in assigned(word, variables, path).items()}
-    return values if is_certain else dict.fromkeys(values, Assignment(UNKNOWN_TEXT, path))
+    return values if is_certain else dict.fromkeys(values, VariableValue(UNKNOWN_TEXT, path))
 
 
 def locate(folder: str, name: str) -> str:

@@ -68,9 +68,9 @@ def copy_layers(site: FrameworkSite) -> Iterator[Layer]:
 
 def _unread_writes(site: FrameworkSite, deployments: list[Deployment]) -> Iterator[Layer]:
     """In a pipeline of another service, or a Makefile that the deploy runs. Which job or target runs is not known."""
-    commands = [command for found in deployments for command in found.commands]
+    commands = [command for found in deployments for command in found.commands if command.words[0] == "make"]
     files = {os.path.join(site.folder.root, name): site.folder.root for name in OTHER_PIPELINES}
-    files |= {locate(each.folder, "Makefile"): each.folder for each in commands if each.words[0] == "make"}
+    files |= {locate(command.folder, "Makefile"): command.folder for command in commands}
     for path, folder in files.items():
         is_readable = path != UNKNOWN_TEXT and is_within(path, site.folder.root)
         text = site.folder.text(site.folder.name_of(path)) if is_readable else ""

@@ -19,7 +19,7 @@ from robots_lint.sources.deploy.docker import ImageBuild, image_deployment, may_
 from robots_lint.sources.deploy.files import DOCKERFILES, NETLIFY_FILE, VERCEL_FILE, nearest, workflow_paths
 from robots_lint.sources.deploy.hosts import netlify_deployments, uses_vercel, vercel_deployments
 from robots_lint.sources.deploy.publishing import publishes, script_environment
-from robots_lint.sources.deploy.shell import UNKNOWN_TEXT, Assignment
+from robots_lint.sources.deploy.shell import UNKNOWN_TEXT, VariableValue
 from robots_lint.sources.deploy.tools import BuildTool, builds_site, tool_of
 from robots_lint.sources.deploy.workflows import workflow_deployments
 from robots_lint.sources.environments import PRODUCTION, is_developers
@@ -145,7 +145,7 @@ class SiteDeploy:
             builds += [SiteBuild(self._site, tool, deployment, command) for command in commands]
         return builds
 
-    def run_time_variable(self, name: str, environment: str) -> Assignment | None:
+    def run_time_variable(self, name: str, environment: str) -> VariableValue | None:
         """What the server is started with, if all that set it agree."""
         found = [deployment.run_time.get(name) for deployment in self.deployments(environment)]
         if environment == PRODUCTION and not self.hosts:
@@ -190,6 +190,6 @@ def build_commands(site: FrameworkSite, environment: str = PRODUCTION) -> list[D
     return [command for found in deployments for command in found.commands if command.words != BUILD_START]
 
 
-def run_time_variable(site: FrameworkSite, name: str, environment: str = PRODUCTION) -> Assignment | None:
+def run_time_variable(site: FrameworkSite, name: str, environment: str = PRODUCTION) -> VariableValue | None:
     """The value that a Dockerfile's last stage, vercel.json or the start script gives the running server."""
     return SiteDeploy(site).run_time_variable(name, environment)

@@ -20,8 +20,8 @@ from robots_lint.sources.deploy.commands import (
 )
 from robots_lint.sources.deploy.shell import (
     UNKNOWN_TEXT,
-    Assignment,
     Variables,
+    VariableValue,
     assigned,
     expand,
     is_assignment,
@@ -53,8 +53,8 @@ class _Image:
     """A stage, as far as its instructions have run."""
 
     def __init__(self, base: "_Image | None", is_plain: bool) -> None:
-        self.variables: dict[str, Assignment] = dict(base.variables) if base else {}  # of ENV
-        self.arguments: dict[str, Assignment] = dict(base.arguments) if base else {}
+        self.variables: dict[str, VariableValue] = dict(base.variables) if base else {}  # of ENV
+        self.arguments: dict[str, VariableValue] = dict(base.arguments) if base else {}
         # The repository's folder that each folder of the image is a copy of.
         self.copied: dict[str, str] = dict(base.copied) if base else {}
         self.workdir: str = base.workdir if base else "/"
@@ -132,7 +132,7 @@ class _DockerfileReader:
     def __init__(self, site: FrameworkFolder, build: ImageBuild, is_firm: bool) -> None:
         self._site, self._build, self._is_firm = site, build, is_firm
         self.shell = CommandReader(site, is_firm=is_firm)
-        self._globals: dict[str, Assignment] = {}  # the ARGs before the first FROM
+        self._globals: dict[str, VariableValue] = {}  # the ARGs before the first FROM
 
     def read(self) -> _Image | None:
         """Runs the stages that the target needs, and gives the target."""
@@ -173,11 +173,11 @@ class _DockerfileReader:
                     wanted.update(re.findall(r"\bfrom=([\w.-]+)", text.lower()))
         return needed[::-1]
 
-    def _arguments(self, text: str, visible: Variables) -> dict[str, Assignment]:
+    def _arguments(self, text: str, visible: Variables) -> dict[str, VariableValue]:
         passed, path, found = self._build.arguments, self._build.path, {}
         for word in split_words(text):
             name = word.partition("=")[0]
-            value = self._globals.get(name, Assignment("", path))
+            value = self._globals.get(name, VariableValue("", path))
             if is_assignment(word):
                 value = assigned(word, visible, path)[name]
             found[name] = value._replace(is_default=True) if passed is None else passed.get(name, value)

@@ -4,7 +4,7 @@ import os
 import re
 
 from robots_lint.sources.deploy.commands import BUILD_START, CommandReader, Deployment, ShellState, locate
-from robots_lint.sources.deploy.shell import UNKNOWN_TEXT, Assignment
+from robots_lint.sources.deploy.shell import UNKNOWN_TEXT, VariableValue
 from robots_lint.sources.environments import PRODUCTION, STAGING
 from robots_lint.sources.frameworks.folder import (
     DataTable,
@@ -29,8 +29,8 @@ def uses_vercel(site: FrameworkSite) -> bool:
     return any(package.startswith("@vercel/") for package in site.packages)
 
 
-def as_variables(table: object, path: str) -> dict[str, Assignment]:
-    return {name: Assignment(as_text(value), path) for name, value in as_table(table).items()}
+def as_variables(table: object, path: str) -> dict[str, VariableValue]:
+    return {name: VariableValue(as_text(value), path) for name, value in as_table(table).items()}
 
 
 def as_text(value: object) -> str:
@@ -67,9 +67,9 @@ def _netlify_deployment(
 ) -> Deployment:
     """A later table overrides an earlier one."""
     settings = {key: value for table in tables for key, value in table.items()}
-    variables = {"NETLIFY": Assignment("true", path)}
+    variables = {"NETLIFY": VariableValue("true", path)}
     if environment == PRODUCTION:
-        variables["CONTEXT"] = Assignment(PRODUCTION, path)
+        variables["CONTEXT"] = VariableValue(PRODUCTION, path)
     for table in tables:
         variables |= as_variables(table.get("environment"), path)
     folder = os.path.dirname(path)
@@ -94,7 +94,7 @@ def vercel_deployments(site: FrameworkFolder, path: str) -> list[Deployment]:
     return deployments
 
 
-def _without_secrets(variables: dict[str, Assignment]) -> dict[str, Assignment]:
+def _without_secrets(variables: dict[str, VariableValue]) -> dict[str, VariableValue]:
     """A value such as "@name" refers to a secret."""
     return {
         name: value._replace(text=re.sub("^@.*", UNKNOWN_TEXT, value.text))

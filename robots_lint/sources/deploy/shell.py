@@ -20,13 +20,13 @@ _KEYWORDS = (*_OPENERS, *_CLOSERS, "then", "else", "elif", "do", "!")
 _TESTS = ("[", "[[", "test", "grep")
 
 
-class Assignment(NamedTuple):
+class VariableValue(NamedTuple):
     text: str
     path: str  # of the file that sets it
     is_default: bool = False  # whoever starts the build can give another value, as for a Dockerfile's ARG
 
 
-Variables = Mapping[str, Assignment]
+Variables = Mapping[str, VariableValue]
 
 
 class ShellCommand(NamedTuple):
@@ -99,12 +99,12 @@ def is_assignment(word: str) -> bool:
     return re.match(r"[A-Za-z_]\w*=", word) is not None
 
 
-def assigned(word: str, variables: Variables, path: str) -> dict[str, Assignment]:
+def assigned(word: str, variables: Variables, path: str) -> dict[str, VariableValue]:
     """What `NAME=value` sets."""
     name, _, value = word.partition("=")
     used = [variables[used] for used in re.findall(r"\$\{?(\w+)", value) if used in variables]
     is_default = any(variable.is_default for variable in used)
-    return {name: Assignment(expand(value, variables), path, is_default)}
+    return {name: VariableValue(expand(value, variables), path, is_default)}
 
 
 def option(words: tuple[str, ...], *names: str) -> str | None:

@@ -27,7 +27,7 @@ from robots_lint.sources.deploy.publishing import (
     publishes,
     target_environment,
 )
-from robots_lint.sources.deploy.shell import UNKNOWN_TEXT, Assignment, is_assignment, option, options
+from robots_lint.sources.deploy.shell import UNKNOWN_TEXT, VariableValue, is_assignment, option, options
 from robots_lint.sources.deploy.workflow_expressions import WorkflowContext, holds, interpolate
 from robots_lint.sources.environments import PRODUCTION, STAGING
 from robots_lint.sources.frameworks.folder import (
@@ -139,7 +139,7 @@ class _Job:
         self.data, self._trigger, self._site, self._path = job, trigger, workflow.site, workflow.path
         is_own_machine = "container" in job or "self-hosted" in str(job.get("runs-on"))
         self._reader = CommandReader(self._site, workflow.budget, is_firm=not is_own_machine)
-        state = ShellState(self._site.root, {"CI": Assignment("true", self._path)}, self._path)
+        state = ShellState(self._site.root, {"CI": VariableValue("true", self._path)}, self._path)
         folder: object = ""
         for table in (workflow.data, job):
             state = self._with_variables(state, table)
@@ -198,7 +198,7 @@ class _Job:
         if not isinstance(variables, dict):
             self._reader.is_firm = False
         own = {
-            name: Assignment(interpolate(value, context), self._path)
+            name: VariableValue(interpolate(value, context), self._path)
             for name, value in as_table(variables).items()
         }
         return state._replace(variables={**state.variables, **own})
@@ -220,7 +220,7 @@ class _Job:
     def _read_action(self, action: str, inputs: dict[str, str], state: ShellState) -> None:
         reader = self._reader
         if action == "actions/jekyll-build-pages":
-            variables = {**state.variables, "JEKYLL_ENV": Assignment(PRODUCTION, self._path)}
+            variables = {**state.variables, "JEKYLL_ENV": VariableValue(PRODUCTION, self._path)}
             reader.add(
                 ("jekyll", "build", "--source", inputs.get("source", ".")),
                 state._replace(variables=variables),
@@ -262,8 +262,8 @@ class _Job:
         arguments = {}
         for argument in given:
             name, _, value = argument.partition("=")
-            inherited = command.variables.get(name, Assignment(UNKNOWN_TEXT, command.path))
-            arguments[name] = Assignment(value, command.path) if is_assignment(argument) else inherited
+            inherited = command.variables.get(name, VariableValue(UNKNOWN_TEXT, command.path))
+            arguments[name] = VariableValue(value, command.path) if is_assignment(argument) else inherited
         is_complete = UNKNOWN_TEXT not in "".join(arguments) and UNKNOWN_TEXT not in names
         return ImageBuild(path, context, arguments if is_complete else None, target)
 

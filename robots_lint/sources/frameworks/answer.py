@@ -84,6 +84,8 @@ def _layers(site: FrameworkSite, framework: Framework) -> Iterator[Layer]:
         yield from framework.layers(site)
     elif framework.static:
         yield from framework.static.layers(site)
+        if framework.config:
+            framework.config.require_valid_syntax(site)
 
 
 def _declared(site: FrameworkSite) -> list[Layer]:

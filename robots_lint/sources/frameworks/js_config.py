@@ -38,6 +38,11 @@ class JsConfig:
         """Empty where the site has none."""
         return site.folder.first(self._stems, self._extensions)
 
+    def require_valid_syntax(self, site: FrameworkSite) -> None:
+        """Raises CannotTell for a config that cannot be parsed."""
+        if self.name(site):
+            self._script(site)
+
     def decide(self, site: FrameworkSite, key: str, question: Callable[[object], _Decided]) -> _Decided:
         """The answer that every possible value of the key gives. Raises CannotTell if there is none."""
         options = self._options(site, key)
@@ -153,7 +158,7 @@ class JsConfig:
             return set()
         from robots_lint.sources.javascript.syntax import Module, code, descendants
 
-        self._script(site)  # which raises if it cannot be parsed
+        self.require_valid_syntax(site)
         module = Module(site.folder.locate(name), encode(site.folder.text(name)))
         kinds = ("string_fragment", "property_identifier", "shorthand_property_identifier")
         return {code(node) for node in descendants(module.root) if node.type in kinds}

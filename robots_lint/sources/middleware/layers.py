@@ -158,7 +158,7 @@ def _layers_of(site: FrameworkSite, middleware: Middleware, label: str, option: 
     result, name = option.value, middleware.name
     if isinstance(result, Doubt):
         span: Span = result.span if result.span[1] > 0 else option.span
-        return [may_intercept(name, span, f"{label} may take /robots.txt: {result.reason}")]
+        return [may_intercept(name, span, f"{label} can intercept /robots.txt: {result.reason}")]
     assert isinstance(result, MiddlewareResult)
     if result.handling is Handling.PASSES:
         return []

@@ -89,7 +89,7 @@ def _phase_layers(site: FrameworkSite, phase: _Phase, base: str) -> list[Layer]:
     name = CONFIG.name(site)
     subject, span = f"{phase.words} in {name}", _place_of(site, phase, route.source)
     if route.destination is None or not route.is_certain or len(set(routes)) > 1:
-        return [may_intercept(name, span, f"{subject} may take /robots.txt", stage=phase.stage)]
+        return [may_intercept(name, span, f"{subject} can intercept /robots.txt", stage=phase.stage)]
     advice = "remove it" if "robots" in route.source else "leave /robots.txt out of its `source`"
     destination = route.destination._replace(path=route.destination.path.removeprefix(base))
     if destination == Destination("", "/robots.txt", is_redirect=False):
