@@ -4,8 +4,8 @@ import re
 from tests.support import ROOT
 
 # A part imports only from itself and from the parts before it.
-LAYERS = """__init__ errors text files protocol analysis sources engine rules expectations logs urls site
-    live project guard check reporters commands cli api action __main__""".split()
+LAYERS = """__init__ errors text progress files protocol analysis sources engine rules expectations logs urls
+    site live project guard check reporters commands cli api action __main__""".split()
 NETWORK = {"socket", "ssl", "http", "urllib.request", "urllib3", "asyncio.open_connection"}
 
 

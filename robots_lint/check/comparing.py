@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, partial
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple
 
 from robots_lint.analysis.costs import Traffic
 from robots_lint.analysis.diff import Change, by_cost, diff_files
@@ -22,9 +22,6 @@ from robots_lint.sources.names import says_not_live
 from robots_lint.sources.reading import NO_SOURCE
 from robots_lint.sources.source import Source
 from robots_lint.text import join
-
-if TYPE_CHECKING:
-    from robots_lint.urls.reading import Watch
 
 _MANY_NOTICES = 20  # past so many, reports show only those nearest the top of the file
 
@@ -47,7 +44,7 @@ def is_live(versions: Versions, environment: str) -> bool:
     return environment == PRODUCTION and not says_not_live(os.path.basename(versions.latest.path))
 
 
-def traffic_of(
+def _traffic_of(
     project: Project, options: Options, note: Callable[[str], None], config: Config | None
 ) -> Traffic | None:
     """The lists under a config's `traffic`. One that cannot be read gets a note, and fails nothing."""
@@ -55,7 +52,7 @@ def traffic_of(
         return None
     from robots_lint.check.pricing import Pricing
 
-    return Pricing(project.configs, note, cast("Watch", options.watch)).traffic_for(config)
+    return Pricing(project.configs, note, options.watch).traffic_for(config)
 
 
 def compare(versions: Versions, ref: str, environment: str, traffic: Traffic | None = None) -> list[FileDiff]:
@@ -153,7 +150,7 @@ def _as_checked(pairs: list[Versions], results: list[Result]) -> list[Versions]:
 def _diffs(
     project: Project, ref: str, pairs: list[Versions], options: Options, note: Callable[[str], None]
 ) -> Iterator[tuple[str, FileDiff]]:
-    traffic_for = cache(partial(traffic_of, project, options, note))
+    traffic_for = cache(partial(_traffic_of, project, options, note))
     for versions in pairs:
         path, is_noted = versions.latest.path, False
         for environment in environments_to_compare(project, versions):

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from robots_lint.engine.findings import ERROR
 from robots_lint.engine.suppression import Suppressions
 from robots_lint.errors import InputError
-from robots_lint.expectations.judgement import WatchList, unwatched
 from robots_lint.files.checkout import checkout
 from robots_lint.files.paths import shown
+from robots_lint.progress import Watch, unwatched
 from robots_lint.project.config import Config, levels_under
 from robots_lint.project.discovery import discover
 from robots_lint.project.project import Project, Request, Target
@@ -25,7 +25,7 @@ class Options(NamedTuple):
     fix: bool = False
     unsafe: bool = False
     write: bool = True  # False leaves the files, and the findings, as they are
-    watch: WatchList = unwatched
+    watch: Watch = unwatched
     new_only: bool = False
 
     def wants_new_only(self, config: Config | None) -> bool:

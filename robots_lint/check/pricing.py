@@ -9,10 +9,11 @@ from robots_lint.analysis.costs import Traffic, Visits
 from robots_lint.errors import InputError
 from robots_lint.files.disk import Disk
 from robots_lint.files.paths import STDIN, shown
+from robots_lint.progress import Watch
 from robots_lint.project.config import Config
 from robots_lint.project.configs import Configs
 from robots_lint.site.build import page_paths
-from robots_lint.urls.reading import Note, Watch, read_visits
+from robots_lint.urls.reading import Note, read_visits
 from robots_lint.urls.totals import Totals
 
 

@@ -1,6 +1,6 @@
 """The plan of a run with `--url`: the site's robots.txt as any live file, and then its pages."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 
 from robots_lint.analysis.proofs import blocks_site
 from robots_lint.check.live import plan_live
@@ -11,6 +11,7 @@ from robots_lint.live.address import preview_platform, spellings
 from robots_lint.live.client import Client
 from robots_lint.live.crawl import RESOURCE, SiteCrawl
 from robots_lint.live.delivery import FILE, delivery_of
+from robots_lint.progress import Watch
 from robots_lint.project.project import Request
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.site.model import Site
@@ -18,14 +19,10 @@ from robots_lint.site.view import GOOGLEBOT
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.text import count, join, shorten
 
-WatchRequests = Callable[[str, Iterable[str]], Iterable[str]]  # may show progress
-
 _IF_A_PREVIEW = "if this is one, add --environment staging"
 
 
-def plan_site(
-    request: Request, client: Client, environment: str | None, pages: int, watch: WatchRequests
-) -> Plan:
+def plan_site(request: Request, client: Client, environment: str | None, pages: int, watch: Watch) -> Plan:
     address = client.address
     naming = "robots-lint --url ADDRESS PATH"
     asked = Asked(address.robots_url, naming, environment, spellings(address.origin))

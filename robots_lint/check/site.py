@@ -7,11 +7,12 @@ from robots_lint.check.plan import Plan, Task
 from robots_lint.engine.problem import TOP, Place
 from robots_lint.engine.suppression import comments_in_source
 from robots_lint.files.disk import Disk
+from robots_lint.progress import Watch
 from robots_lint.project.built import sources_of
 from robots_lint.project.project import Assignment, Built, Project, Target
 from robots_lint.protocol.urls import ROBOTS_PATH
 from robots_lint.site.agreement import diff_with
-from robots_lint.site.build import BuildReader, WatchPages, open_build
+from robots_lint.site.build import BuildReader, open_build
 from robots_lint.site.folder import SiteFolder
 from robots_lint.site.model import Site
 from robots_lint.site.rules.built import BuildWithoutRobots, BuiltFile
@@ -26,7 +27,7 @@ from robots_lint.sources.source import PLAIN, Doubt, Source
 from robots_lint.text import count
 
 
-def with_sites(plan: Plan, watch: WatchPages) -> Plan:
+def with_sites(plan: Plan, watch: Watch) -> Plan:
     for path, built in plan.project.built.items():
         # Whatever git holds of it, the build is what the disk has.
         folder = open_build(Disk(), built.folder)
@@ -47,7 +48,7 @@ def with_sites(plan: Plan, watch: WatchPages) -> Plan:
     return plan
 
 
-def _read_pages(plan: Plan, built: Built, folder: SiteFolder, file: Source, watch: WatchPages) -> Site | None:
+def _read_pages(plan: Plan, built: Built, folder: SiteFolder, file: Source, watch: Watch) -> Site | None:
     variant = next((variant for variant in file.variants if variant.can_be(PRODUCTION)), file.variants[0])
     robots = variant.robots
     unchecked = f"the pages in {folder.label} are not checked, as {file.label}"

@@ -1,6 +1,6 @@
 """All that is expected of one source: how it comes out, and what an edit would break."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -11,13 +11,10 @@ from robots_lint.errors import InputError, NotInGit
 from robots_lint.expectations.claims import Expectation, UrlList
 from robots_lint.expectations.evaluate import FAILED, PASSED, UNDECIDED, Outcome, ReadList, evaluate
 from robots_lint.files.paths import shown
+from robots_lint.progress import Watch, unwatched
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import is_off_site
 from robots_lint.sources.source import Source, Variant
-
-_Urls = Iterable[tuple[str, str]]
-# Passes on the URLs of a named list, and may show its progress.
-WatchList = Callable[[str, _Urls], _Urls]
 
 _URLS_PER_CLAIM = 100  # what checking one claim costs, in URLs of a list
 
@@ -29,10 +26,6 @@ class Evaluation(NamedTuple):
     not_in_git: list[tuple[Expectation, NotInGit]]  # each with the list that a clone would lack
 
 
-def unwatched(name: str, urls: _Urls) -> _Urls:
-    return urls
-
-
 class Judgement:
     """Nothing is evaluated until it is needed. Those in `also_on_the_build` can stay undecided here."""
 
@@ -42,7 +35,7 @@ class Judgement:
         expectations: Sequence[Expectation],
         read_list: ReadList,
         also_on_the_build: Collection[Expectation] = (),
-        watch: WatchList = unwatched,
+        watch: Watch = unwatched,
     ) -> None:
         self.source, self.read_list = source, read_list
         self._expectations, self._watch = expectations, watch

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from robots_lint.engine.findings import OFF
 from robots_lint.errors import InputError
 from robots_lint.expectations.claims import BLOCKED, Expectation, UrlList
-from robots_lint.expectations.judgement import Judgement, WatchList, unwatched
+from robots_lint.expectations.judgement import Judgement
 from robots_lint.files.snapshot import Snapshot
+from robots_lint.progress import Watch, unwatched
 from robots_lint.project.config import Config, levels_under
 from robots_lint.project.configs import Configs
 from robots_lint.project.coverage import Coverage
@@ -146,7 +147,7 @@ class Project(NamedTuple):
     def is_sample(self, path: str) -> bool:
         return self.coverage.is_sample(path, self.pointed_at)
 
-    def judge(self, target: Target, watch: WatchList = unwatched) -> Judgement:
+    def judge(self, target: Target, watch: Watch = unwatched) -> Judgement:
         configs = {url_list: config for config in target.configs for url_list in config.url_lists}
         return Judgement(
             target.source,

@@ -1,5 +1,6 @@
 """Standard output and standard error: always UTF-8, and quiet about a closed pipe."""
 
+import errno
 import os
 import sys
 import time
@@ -12,7 +13,6 @@ from robots_lint.reporters.style import Style
 
 Item = TypeVar("Item")
 
-_EINVAL = 22
 _PROGRESS_EVERY = 20_000
 _PROGRESS_AFTER_SECONDS = 0.3
 
@@ -31,7 +31,7 @@ def write(text: str | bytes, *, errors: bool = False) -> None:
     except OSError as error:
         # The run goes on, so that its exit code stays true.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        closed_pipe = isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == _EINVAL)
+        closed_pipe = isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL)
         if not closed_pipe and not errors:
             raise InputError(f"cannot write the output: {(error.strerror or str(error)).lower()}") from None
 
@@ -59,24 +59,22 @@ def with_progress(name: str, urls: Iterable[Item]) -> Iterable[Item]:
     def describe(number: int, url: Item) -> str:
         return "" if number % _PROGRESS_EVERY else f"checking {name[-50:]}: {number:,} URLs"
 
-    return _showing(urls, describe) if is_terminal(sys.stderr) else urls
+    return _showing(urls, describe)
 
 
 def with_line_count(name: str, totals: Iterable[int]) -> Iterable[int]:
-    def describe(number: int, total: int) -> str:
-        return f"reading {name[-50:]}: {total:,} lines"
-
-    return _showing(totals, describe) if is_terminal(sys.stderr) else totals
+    return _showing(totals, lambda number, total: f"reading {name[-50:]}: {total:,} lines")
 
 
 def with_request_count(name: str, requests: Iterable[Item]) -> Iterable[Item]:
-    def describe(number: int, request: Item) -> str:
-        return f"reading {name[-50:]}: {number:,} URLs"
-
-    return _showing(requests, describe) if is_terminal(sys.stderr) else requests
+    return _showing(requests, lambda number, request: f"reading {name[-50:]}: {number:,} URLs")
 
 
-def _showing(items: Iterable[Item], describe: Callable[[int, Item], str]) -> Iterator[Item]:
+def _showing(items: Iterable[Item], describe: Callable[[int, Item], str]) -> Iterable[Item]:
+    return _with_status_line(items, describe) if is_terminal(sys.stderr) else items
+
+
+def _with_status_line(items: Iterable[Item], describe: Callable[[int, Item], str]) -> Iterator[Item]:
     start, shown = time.monotonic(), False
     try:
         for number, item in enumerate(items, 1):

@@ -3,12 +3,13 @@
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from urllib.parse import unquote
 
 from robots_lint.files.paths import shown
 from robots_lint.files.snapshot import MIB, Snapshot
+from robots_lint.progress import Watch
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.site.folder import SiteFolder
 from robots_lint.site.model import CUT, SCRIPT, STYLESHEET, Site, Url, is_on
@@ -21,8 +22,6 @@ from robots_lint.text import shorten
 _USUAL_FILE = MIB // 8
 _PAGE_ENDING = re.compile(r"(?:/|(?:/index)?\.html?)$")
 _IS_SITEMAP_NAME = re.compile(r"(?i)sitemap[^/]*\.xml(?:\.gz)?$").search
-
-WatchPages = Callable[[str, Iterable[Url]], Iterable[Url]]  # may show progress
 
 
 def open_build(snapshot: Snapshot, folder: str) -> SiteFolder:
@@ -38,7 +37,7 @@ class BuildReader:
     def __init__(self, folder: SiteFolder, robots: RobotsFile) -> None:
         self.folder, self.reader = folder, SiteReader(robots)
 
-    def read(self, address: str | None, watch: WatchPages) -> Site:
+    def read(self, address: str | None, watch: Watch) -> Site:
         """`address` is the config's `site`."""
         folder, reader = self.folder, self.reader
         for link in folder.outside:

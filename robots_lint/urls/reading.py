@@ -3,13 +3,14 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, TypeVar
 from urllib.parse import unquote
 
 from robots_lint.analysis.costs import CLICKS, Visits
 from robots_lint.errors import InputError, NotInGit, Position
 from robots_lint.files.paths import STDIN, shown
 from robots_lint.files.snapshot import LARGEST_FILE, Snapshot
+from robots_lint.progress import Watch, unwatched
 from robots_lint.protocol.urls import host_of, same_host, site_path, split_url
 from robots_lint.text import count, join, quote
 from robots_lint.urls.formats import Listing, opened
@@ -26,16 +27,6 @@ _OwnRow = tuple[int, str, str, str]  # a line's number, its URL, that URL's path
 _Row = TypeVar("_Row")
 
 
-class Watch(Protocol):
-    """May show the progress of a list as it passes it on."""
-
-    def __call__(self, name: str, urls: Iterable[_Row], /) -> Iterable[_Row]: ...
-
-
-def _unwatched(name: str, urls: Iterable[_Row], /) -> Iterable[_Row]:
-    return urls
-
-
 def read_urls(
     snapshot: Snapshot,
     path: str,
@@ -44,7 +35,7 @@ def read_urls(
     note: Note = lambda text: None,
     *,
     column: str | None = None,
-    watch: Watch = _unwatched,
+    watch: Watch = unwatched,
     any_host: bool = False,
 ) -> Iterator[tuple[str, str]]:
     """Each URL as written and as a normalised path. Files must lie within `root`, if it is given.
