@@ -19,6 +19,7 @@ from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.answer import with_plugins
 from robots_lint.sources.frameworks.detection import site_of
 from robots_lint.sources.frameworks.folder import (
+    CODE_EXTENSIONS,
     SCRIPT_EXTENSIONS,
     CannotTell,
     FrameworkFolder,
@@ -31,7 +32,7 @@ from robots_lint.sources.frameworks.site_files import needs_sign_in
 from robots_lint.sources.names import is_backup, is_for_staging, is_in_built_folder
 from robots_lint.sources.reading import NO_SOURCE
 from robots_lint.sources.site_facts import SITEMAP_XML, NoindexSetting, RouteFile, SiteFacts, is_placeholder
-from robots_lint.sources.source import Source
+from robots_lint.sources.source import PLAIN, Source
 from robots_lint.text import encode
 
 if TYPE_CHECKING:
@@ -64,7 +65,7 @@ def with_site_facts(snapshot: Snapshot, target: Target) -> Target:
         for environment in setup.environments:
             site = site_of(snapshot.public, source.path, setup, environment)
             facts = _settings(site, source.path)
-            if facts is None:
+            if facts is None or _is_a_stray_copy(source, facts):
                 return target
             if setting := _site_wide_noindex(snapshot, facts, target._replace(facts=facts).address):
                 noindex[environment] = setting
@@ -72,6 +73,13 @@ def with_site_facts(snapshot: Snapshot, target: Target) -> Target:
                 target = target._replace(facts=_with_pages_read(site, _with_urls(site, facts), source))
     source = source._replace(noindex=noindex, inputs=source.inputs | inputs)
     return target._replace(source=source, read_site=partial(_site_around, snapshot.public, target))
+
+
+def _is_a_stray_copy(source: Source, facts: SiteFacts) -> bool:
+    """A plain file outside its framework's static folder, which no deploy is known to serve."""
+    serving = source.serving
+    is_outside = facts.static_folder not in (None, os.path.dirname(source.path))
+    return source.kind == PLAIN and is_outside and not (serving.is_live or serving.is_copied)
 
 
 def noindex_without_robots(before: Project, after: Project) -> list[tuple[Source, Source]]:
@@ -267,6 +275,8 @@ def _may_come_from_elsewhere(snapshot: Snapshot, target: Target, sitemaps: list[
         text = b"\n".join(line for line in lines if b"(?!" not in line)
         if _WRITES_FILES(text) and b".xml" in text:
             return True
-        if any(name in text for name in names) and _SENDS_ON(text):
+        # A server's config may name it by a pattern.
+        words = names if path.endswith(CODE_EXTENSIONS) else [*names, b"/sitemap"]
+        if any(word in text for word in words) and _SENDS_ON(text):
             return True
     return False

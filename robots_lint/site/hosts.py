@@ -97,6 +97,8 @@ class HostSettings:
         settings = parse_settings(text, "json", label)
         self._rules += rules_of_headers(settings.get("headers"), _header_places(text, label))
         self._routes += map(_route, in_vercel_json(settings))
+        if settings.get("routes"):  # regular expressions
+            self._routes.append(OpenRoute(EVERY_PATH))
 
 
 def read_settings(snapshot: Snapshot, path: str) -> str:
@@ -137,8 +139,6 @@ def routes_of(entries: object) -> list[OpenRoute]:
 
 
 def _route(redirect: Redirect) -> OpenRoute:
-    if redirect.is_regex:
-        return OpenRoute(EVERY_PATH)
     return OpenRoute(source_pattern(redirect.source), _is_a_page(redirect.target))
 
 

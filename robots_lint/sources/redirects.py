@@ -14,7 +14,6 @@ class Redirect(NamedTuple):
     beats_files: bool
     hosts: tuple[str, ...] = ()  # that it is limited to
     status: str = ""  # empty for the default
-    is_regex: bool = False  # its source is one
 
 
 def tables_in(value: object) -> list[DataTable]:
@@ -32,7 +31,7 @@ def in_vercel_json(config: DataTable) -> Iterator[Redirect]:
             tests = tables_in(entry.get("has"))
             hosts = tuple(as_string(test.get("value")) for test in tests if test.get("type") == "host")
             if key != "routes" or target or "status" in entry:
-                yield Redirect(source, target, beats_files, hosts, is_regex=key == "routes")
+                yield Redirect(source, target, beats_files, hosts)
 
 
 def in_netlify_toml(config: DataTable) -> Iterator[Redirect]:

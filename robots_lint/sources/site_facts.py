@@ -16,6 +16,8 @@ SITEMAP_XML = "sitemap.xml"
 _IS_PLACEHOLDER = re.compile(
     r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|example\.(?:com|org|net))$|.*\b(?:your|my-?(?:site|website|domain)\b)"
 ).match
+# Next.js resolves share images against metadataBase, so that can be their host.
+_IS_FOR_FILES = re.compile(r"https?://(?:og|img|images?|cdn|static|assets)\.[^.]+\.").match
 
 
 class NoindexSetting(NamedTuple):
@@ -64,7 +66,7 @@ class SiteFacts(NamedTuple):
 
     def with_address(self, url: object, *, is_sure: bool = True) -> "SiteFacts":
         origin = origin_of(url) if isinstance(url, str) else None
-        if origin is None:
+        if origin is None or _IS_FOR_FILES(origin):
             return self
         if is_sure and not is_placeholder(origin):
             return self._replace(address=origin)

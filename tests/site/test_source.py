@@ -197,6 +197,13 @@ def computed(address):
             [TWIN],
         ),
         (NAMED, [DEAD]),
+        (NAMED | {"deploy/site.conf": r"location ~ ^/sitemap(-\w+)?\.xml$ { proxy_pass http://cms; }"}, []),
+        ({"old/robots.txt": robots(sitemap="/gone.xml")}, []),
+        (NAMED | {"app/layout.tsx": BASE.replace("shop", "og")}, []),
+        (
+            ADMIN | {"app/(staff)/layout.tsx": "export default async () => (await session()) || notFound();"},
+            [],
+        ),
         (NAMED | config('{ redirects: () => [], headers: () => [{ source: "/sitemap.xml" }] }'), [DEAD]),
         (NAMED | {"smoke.sh": "curl -s $HOST/sitemap.xml"}, [DEAD]),
         (NAMED | {"build.sh": "curl -s $CMS/sitemap.xml > public/sitemap.xml"}, []),
@@ -281,7 +288,10 @@ def test_next(repo, files, expected):
             {"public/robots.txt": robots(sitemap="/a.xml"), "app/sitemap.xml/route.ts": ""},
             f"{SITE}/sitemap.xml",
         ),
-        (BY_LAYOUT | {"app/[lang]/cart-help/page.tsx": PAGE}, '"Disallow: /en/cart"'),
+        (
+            intl('localePrefix: "as-needed"') | {"app/[locale]/cart-help/page.tsx": PAGE},
+            '"Disallow: /de/cart"',
+        ),
     ],
 )
 def test_the_help_is_one_edit(repo, files, advice):
@@ -385,6 +395,15 @@ def test_routes(repo, files, rule, is_missed):
 def test_a_generator_that_writes_nothing(repo, files, robots_file, name):
     settings = {"robots-lint.toml": f'site = "{SITE}"', robots_file: robots(sitemap=name)}
     assert warnings(repo, files | settings) == [DEAD]
+
+
+@pytest.mark.parametrize(("integration", "expected"), [("@astrojs/react", [DEAD]), ("some-cms", [])])
+def test_another_maker_s_integration_may_serve_a_sitemap(repo, integration, expected):
+    text = f'import add from "{integration}";\nexport default {{ site: "{SITE}", integrations: [add()] }};'
+    assert (
+        warnings(repo, NAMED | {"package.json": package("astro", integration), "astro.config.mjs": text})
+        == expected
+    )
 
 
 def test_settings_that_do_not_parse_are_named(repo):

@@ -204,8 +204,9 @@ def _ways_to_block(view: SiteView, rule: PathRule, twins: list[_Twin]) -> Iterat
         extra = extra_rules(rule, patterns, allow=False)
         after = JoinedRuleSet([before, extra])
         caught = (path for path in view.known if path not in paths and extra.decide(path))
-        # The rule also takes /register-staff with /register, and so may its twin under a locale.
-        others = (path for path in caught if view.blocker("/" + path[1:].partition("/")[2]) != rule)
+        # Where the rule also takes the page /register-staff with /register, so may its twin under a locale.
+        blocked = set(view.blocked.get(rule, ()))
+        others = (path for path in caught if "/" + path[1:].partition("/")[2] not in blocked)
         if not any(map(after.allows, paths)) and all(
             after.allows(path) == before.allows(path) for path in others
         ):

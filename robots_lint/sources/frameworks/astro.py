@@ -9,6 +9,7 @@ from robots_lint.sources.frameworks.folder import (
     SCRIPT_EXTENSIONS,
     CannotTell,
     FrameworkSite,
+    as_list,
     as_string,
     as_strings,
 )
@@ -156,7 +157,11 @@ def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
     # Starlight adds the integration by itself, and so may any theme that depends on it.
     if not _SITEMAP.is_named(site) and "@astrojs/starlight" not in site.packages:
         is_inherited = _SITEMAP.package not in site.packages and installed_version(site, _SITEMAP.package)
-        return facts if is_inherited else with_sitemaps(site, facts, [], _SITEMAP.package)
+        return (
+            facts
+            if is_inherited or _may_add_routes(site)
+            else with_sitemaps(site, facts, [], _SITEMAP.package)
+        )
     if not CONFIG.may_set(site, "site") and not any(
         "--site" in " ".join(run.words) for run in build_commands(site)
     ):
@@ -167,6 +172,14 @@ def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
     parts = RouteFile(f"/{stem}-[part].xml", "", is_page=False)
     facts = facts._replace(routes=[*facts.routes, parts])
     return with_sitemaps(site, facts, [f"/{stem}-index.xml"], _SITEMAP.package)
+
+
+def _may_add_routes(site: FrameworkSite) -> bool:
+    """An integration that is not Astro's own can, as that of a CMS does."""
+    integrations = (
+        item for value in CONFIG.values(site, "integrations") for item in as_list(value) or [value]
+    )
+    return any(item and not getattr(item, "package", "").startswith("@astrojs/") for item in integrations)
 
 
 _STATIC = StaticFolder("public", ("", "src", "src/pages", "static"), _static_folders)

@@ -31,6 +31,8 @@ _SENDS_TO_SIGN_IN = re.compile(
     rf"[^;\n]{{0,80}}/(?:{_SIGN_IN}|auth)"
     r"|middleware:.{0,20}(?:auth|admin)|\b(?:require(?:Auth|Admin|User|Session)|withAuth|protect)\w*\("
 ).search
+_TURNS_AWAY = re.compile(r"\b(?:redirect|notFound|forbidden|unauthorized)\(").search
+_ASKS_WHO = re.compile(r"(?i)session|auth(?!or)|token|getUser|currentUser|locals\.user").search
 _IS_A_WAY_IN = re.compile(rf"(?i){_SIGN_IN}|sign-?up|regist|password|auth").search
 _HAS_A_SIGN_IN_FORM = re.compile(r"""type=["']password|<(?:\w*Log[iI]n|SignIn)""").search
 _IS_FOR_MEMBERS = re.compile(r"/(?:admin|dashboard|account|settings|profile)\b").match
@@ -118,14 +120,18 @@ def needs_sign_in(site: FrameworkSite, route: RouteFile) -> bool:
     ]
     stems.append(posixpath.join(posixpath.dirname(route.name), "+page.server"))
     names = [route.name, *(folder.first([stem], SCRIPT_EXTENSIONS) for stem in stems)]
-    if any(_SENDS_TO_SIGN_IN(folder.text(name)) for name in names):
+    if any(_checks_the_visitor(folder.text(name)) for name in names):
         return True
     if _MIDDLEWARE not in site.memo:
         name = folder.first(_MIDDLEWARE, SCRIPT_EXTENSIONS)
         site.memo[_MIDDLEWARE] = folder.code_with_imports(name) if name else ""
     code, section = str(site.memo[_MIDDLEWARE]), "/" + route.path.split("/")[1]
     is_named = _IS_FOR_MEMBERS(section) or re.search(rf"{re.escape(section)}\b", code)
-    return bool(is_named and _SENDS_TO_SIGN_IN(code))
+    return bool(is_named and _checks_the_visitor(code))
+
+
+def _checks_the_visitor(code: str) -> bool:
+    return bool(_SENDS_TO_SIGN_IN(code) or (_TURNS_AWAY(code) and _ASKS_WHO(code)))
 
 
 def only_value(config: JsConfig, site: FrameworkSite, key: str) -> object:
