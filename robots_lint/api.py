@@ -9,12 +9,13 @@ from robots_lint.check.lint import lint_source, unmet
 from robots_lint.engine.findings import Finding
 from robots_lint.errors import InputError
 from robots_lint.expectations.claims import parse_sentence
+from robots_lint.files.paths import ROBOTS_TXT
 from robots_lint.protocol.crawlers import DEFAULT
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.tokens import to_token
 from robots_lint.protocol.urls import split_url
-from robots_lint.sources.names import ROBOTS_TXT, may_have_tags
+from robots_lint.sources.names import may_have_tags
 from robots_lint.sources.reading import source_of, text_source
 from robots_lint.sources.source import Source
 from robots_lint.text import encode, quote, visible

@@ -52,3 +52,8 @@ class NotInGit(InputError):
     def __init__(self, name: str, advice: str) -> None:
         super().__init__(f"cannot read {name}: {advice}")
         self.name, self.advice = name, advice
+
+
+def reason_of(error: OSError) -> str:
+    """The system's words, to follow a colon."""
+    return (error.strerror or str(error)).lower()

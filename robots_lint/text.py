@@ -1,30 +1,10 @@
 """Helpers for the sentences that people read."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 # Words from robots.txt itself, which are spelled most like their opposites.
 _SYNONYMS = dict.fromkeys(("disallow", "disallowed", "deny", "denied"), "blocked")
 _LONGEST_COPIED = 2100  # more than the longest URL that sitemaps take
-
-# How text starts in each encoding: with a byte order mark, or else with an ASCII character.
-_STARTS = {
-    "utf-32": rb"\xff\xfe\0\0|\0\0\xfe\xff",
-    "utf-16": rb"\xff\xfe|\xfe\xff",
-    "utf-8-sig": rb"\xef\xbb\xbf",
-    "utf-32-le": rb"[^\0]\0\0\0",
-    "utf-32-be": rb"\0\0\0[^\0]",
-    "utf-16-le": rb"[^\0]\0",
-    "utf-16-be": rb"\0[^\0]",
-}
-
-
-def encoding_of(data: bytes) -> str:
-    """The codec of a file, from its first four bytes."""
-    head = data[:4]
-    if head.isascii() and b"\0" not in head:
-        return "utf-8"
-    return next((codec for codec, start in _STARTS.items() if re.match(start, head)), "utf-8")
 
 
 def decode(data: bytes) -> str:

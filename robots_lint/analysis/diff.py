@@ -10,6 +10,7 @@ from robots_lint.analysis.changed_urls import GroupPair, VerdictChange, VerdictC
 from robots_lint.analysis.costs import CLICKS, Cost, Traffic, costs_of
 from robots_lint.analysis.records import RecordChange, record_changes
 from robots_lint.protocol import crawlers
+from robots_lint.protocol.crawlers import GOOGLEBOT
 from robots_lint.protocol.lines import Line
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import RobotsFile
@@ -17,7 +18,6 @@ from robots_lint.protocol.urls import without_values
 from robots_lint.text import count, join, shorten
 
 _STEPS = 2_000_000
-_GOOGLEBOT = "Googlebot"
 _PROMINENT = ("search", "social")
 _FEWEST_NAMES = 2
 
@@ -147,10 +147,10 @@ def diff_files(
             row.agents.append(agent)
             row.costs.append(cost)
     # People read "unnamed" as obscure, so say when it includes Googlebot.
-    google = _GOOGLEBOT if _GOOGLEBOT in agents else crawlers.DEFAULT
+    google = GOOGLEBOT if GOOGLEBOT in agents else crawlers.DEFAULT
     if not old.named and not new.named:
         unnamed = "all crawlers (*)"
-    elif google == _GOOGLEBOT:
+    elif google == GOOGLEBOT:
         unnamed = "unnamed crawlers"
     else:
         unnamed = "unnamed crawlers like Googlebot"
@@ -219,8 +219,8 @@ def _top_urls(weights: Iterable[tuple[str, int]]) -> dict[str, int]:
 
 
 def _newly_blocking_assets(old: RobotsFile, new: RobotsFile) -> set[PathRule]:
-    before = old.rules_for(_GOOGLEBOT)
-    return {rule for rule, urls in blocked_assets(new.rules_for(_GOOGLEBOT)) if any(map(before.allows, urls))}
+    before = old.rules_for(GOOGLEBOT)
+    return {rule for rule, urls in blocked_assets(new.rules_for(GOOGLEBOT)) if any(map(before.allows, urls))}
 
 
 def _describe(

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.overlap import overlaps, regions
 from robots_lint.analysis.search import decide, find_witness, natural_url
+from robots_lint.protocol.crawlers import GOOGLEBOT
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule, make_rule, matches
+from robots_lint.protocol.robots import RobotsFile
 
 PROOF_STEPS = 1_000_000
 EVERY_URL = "/*"
@@ -211,3 +213,8 @@ def _opening(glob: str, blocking: list[PathRule]) -> Opening | None:
 def _is_inside_a_shorter(rule: PathRule, rules: RuleSet) -> bool:
     others = [rules.decide(region, ignoring=rule.line.number) for region in regions(rule.glob)]
     return all(other and len(other.glob) < len(rule.glob) for other in others)
+
+
+def is_closed(robots: RobotsFile) -> bool:
+    """Whether Googlebot cannot fetch the home page."""
+    return not robots.rules_for(GOOGLEBOT).allows("/")

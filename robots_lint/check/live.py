@@ -19,8 +19,7 @@ from robots_lint.project.configs import Configs
 from robots_lint.project.project import Assignment, Request, Target
 from robots_lint.protocol.lines import COMMENT, Positions, Span
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.protocol.urls import is_off_site, web_host
-from robots_lint.rules.sitemaps import is_local
+from robots_lint.protocol.urls import is_local_host, is_off_site, web_host
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.reading import LIMIT, source_of
 from robots_lint.sources.source import Doubt, Language, Serving, Source, Variant
@@ -84,7 +83,7 @@ def _levels(live: LiveFile) -> dict[str, str]:
     if live.is_closed_without_a_reason and not live.expects_closed_home:
         levels["blocks-everything"] = ERROR
     urls = [decode(line.value) for line in live.served.sitemaps]
-    local = [url for url in urls if is_local(web_host(url) or "")]
+    local = [url for url in urls if is_local_host(web_host(url) or "")]
     if all(map(live.echoes_the_request, local)):
         # A host that the source spells out does not come from the request.
         written = decode(live.source.data) if live.source else ""

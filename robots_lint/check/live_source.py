@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from robots_lint.errors import InputError
-from robots_lint.files.paths import STDIN, current_folder, shown
+from robots_lint.files.paths import ROBOTS_TXT, STDIN, current_folder, shown
 from robots_lint.files.snapshot import Snapshot
 from robots_lint.project.discovery import discover, empty_target
 from robots_lint.project.project import Assignment, Gaps, Project, Request, Target
 from robots_lint.sources.environments import PRODUCTION, STAGING, find_environment
-from robots_lint.sources.names import ROBOTS_TXT, is_for_staging, words
+from robots_lint.sources.names import is_for_staging, words
 from robots_lint.sources.source import Source
 from robots_lint.text import join
 

@@ -26,7 +26,7 @@ from robots_lint.logs.rules import Crawl
 from robots_lint.project.config import Config
 from robots_lint.project.discovery import discover
 from robots_lint.project.project import Project, Request, Target
-from robots_lint.protocol.urls import host_of, web_host
+from robots_lint.protocol.urls import host_of_origin, web_host
 from robots_lint.sources.source import Source
 from robots_lint.text import count, join, quote
 
@@ -131,7 +131,7 @@ def _caveat_on(source: Source) -> str:
 
 def _host(option: str | None, config: Config | None) -> str:
     if option is None:
-        return host_of(config.site.partition("://")[2]) if config and config.site else ""
+        return host_of_origin(config.site) if config and config.site else ""
     host = web_host(option if "://" in option else f"https://{option}")
     if host is None:
         raise InputError(f"--host takes a name such as www.example.com, not {quote(option)}")

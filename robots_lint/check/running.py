@@ -13,9 +13,9 @@ from robots_lint.live.crawl import RESOURCE, SiteCrawl
 from robots_lint.live.delivery import FILE, delivery_of
 from robots_lint.progress import Watch
 from robots_lint.project.project import Request
+from robots_lint.protocol.crawlers import GOOGLEBOT
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.site.model import Site
-from robots_lint.site.view import GOOGLEBOT
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.text import count, join, shorten
 

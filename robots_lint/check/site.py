@@ -7,20 +7,22 @@ from robots_lint.check.plan import Plan, Task
 from robots_lint.engine.problem import TOP, Place
 from robots_lint.engine.suppression import comments_in_source
 from robots_lint.files.disk import Disk
+from robots_lint.files.paths import ROBOTS_TXT
 from robots_lint.progress import Watch
 from robots_lint.project.built import sources_of
 from robots_lint.project.project import Assignment, Built, Project, Target
+from robots_lint.protocol.crawlers import GOOGLEBOT
 from robots_lint.protocol.urls import ROBOTS_PATH
 from robots_lint.site.agreement import diff_with
 from robots_lint.site.build import BuildReader, open_build
 from robots_lint.site.folder import SiteFolder
 from robots_lint.site.model import Site
 from robots_lint.site.rules.built import BuildWithoutRobots, BuiltFile
-from robots_lint.site.view import GOOGLEBOT, SiteView
+from robots_lint.site.view import SiteView
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.frameworks.next.routing import middleware_file
-from robots_lint.sources.names import ROBOTS_TXT, is_for_staging
+from robots_lint.sources.names import is_for_staging
 from robots_lint.sources.reading import NO_SOURCE
 from robots_lint.sources.redaction import redact
 from robots_lint.sources.source import PLAIN, Doubt, Source

@@ -15,7 +15,7 @@ from robots_lint.expectations.claims import Expectation
 from robots_lint.expectations.compose import compose
 from robots_lint.files.checkout import checkout
 from robots_lint.files.disk import Disk
-from robots_lint.files.paths import STDIN
+from robots_lint.files.paths import ROBOTS_TXT, STDIN
 from robots_lint.files.snapshot import Snapshot
 from robots_lint.files.writing import ROBOTS, OutputFile, refuse_target, write_files
 from robots_lint.project.config import Config
@@ -24,7 +24,7 @@ from robots_lint.protocol import crawlers
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.reporters import console
 from robots_lint.sources.environments import PRODUCTION, STAGING, find_environment
-from robots_lint.sources.names import ROBOTS_TXT, says_not_live
+from robots_lint.sources.names import says_not_live
 from robots_lint.sources.reading import text_source
 from robots_lint.text import encode, join, quote
 from robots_lint.urls.reading import read_urls

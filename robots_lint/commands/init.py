@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from robots_lint.analysis.proofs import is_closed
 from robots_lint.commands.parser import Parser
 from robots_lint.commands.set_up import how_to_set_up
 from robots_lint.errors import InputError
@@ -11,13 +12,13 @@ from robots_lint.expectations.claims import parse_sentence, written
 from robots_lint.expectations.evaluate import PASSED, evaluate
 from robots_lint.files.checkout import checkout
 from robots_lint.files.decoding import to_text
-from robots_lint.files.paths import LOCK_NAME, STDIN, is_within, shown
+from robots_lint.files.paths import CONFIG_NAMES, LOCK_NAME, PYPROJECT, ROBOTS_TXT, STDIN, is_within, shown
 from robots_lint.files.writing import CONFIG, LOCK, ROBOTS, OutputFile, write_files
 from robots_lint.guard.lock import Lock, LockFromTheFuture, lock_in, locked, render_lock, toml_string
 from robots_lint.guard.risks import back_offices
-from robots_lint.guard.sites import is_closed, sites_among
-from robots_lint.project.config import LIMIT, PYPROJECT, Config
-from robots_lint.project.configs import CONFIG_NAMES, Configs
+from robots_lint.guard.sites import sites_among
+from robots_lint.project.config import LIMIT, Config
+from robots_lint.project.configs import Configs
 from robots_lint.project.discovery import discover, empty_target
 from robots_lint.project.project import Project, Request
 from robots_lint.reporters import console
@@ -26,7 +27,7 @@ from robots_lint.sources.frameworks.answer import what_answers
 from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.frameworks.layers import Effect, Stage
 from robots_lint.sources.frameworks.serving import static_folder
-from robots_lint.sources.names import ROBOTS_TXT, is_for_staging, is_misnamed
+from robots_lint.sources.names import is_for_staging, is_misnamed
 from robots_lint.sources.reading import text_source
 from robots_lint.sources.source import Source, rules_differ
 from robots_lint.text import join

@@ -10,10 +10,10 @@ from robots_lint.expectations.agents import Agents
 from robots_lint.expectations.claims import LISTED, Expectation
 from robots_lint.expectations.evaluate import PASSED, ReadList, evaluate
 from robots_lint.expectations.synthesis import Directive, Need, Needs
+from robots_lint.files.paths import ROBOTS_TXT
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.lines import FILE_LIMIT
 from robots_lint.protocol.urls import ROBOTS_PATH
-from robots_lint.sources.names import ROBOTS_TXT
 from robots_lint.sources.reading import text_source
 from robots_lint.text import encode, visible
 

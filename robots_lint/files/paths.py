@@ -6,6 +6,9 @@ from collections.abc import Iterator
 
 STDIN = "-"
 STDIN_NAME = "<stdin>"
+ROBOTS_TXT = "robots.txt"
+PYPROJECT = "pyproject.toml"
+CONFIG_NAMES = ("robots-lint.toml", ".robots-lint.toml", PYPROJECT)
 LOCK_NAME = "robots-lint.lock"  # at the root of the repository
 SKIPPED = ("node_modules", ".git", ".hg", ".svn", ".jj", ".venv", "venv", ".tox", ".nox", "__pycache__")
 

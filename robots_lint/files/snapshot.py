@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import IO, NamedTuple, TypeVar, cast
 
-from robots_lint.errors import IgnoredByGit, InputError, NotInClone, NotInGit
+from robots_lint.errors import IgnoredByGit, InputError, NotInClone, NotInGit, reason_of
 from robots_lint.files.paths import SKIPPED, STDIN, is_in_git_folder, is_within, shown, upwards
 
 MIB = 1 << 20
@@ -233,7 +233,7 @@ class Snapshot(ABC):
         return stream
 
     def _cannot_read(self, path: str, error: OSError) -> InputError:
-        reason = (error.strerror or str(error)).lower()
+        reason = reason_of(error)
         if self.is_folder(path):
             reason = "it is a folder"
         elif os.path.isfile(path) and (advice := self.why_absent(self.resolve(path))):

@@ -7,17 +7,18 @@ from contextlib import contextmanager
 from typing import IO, cast
 
 from robots_lint.errors import InputError
-from robots_lint.files.decoding import peek
+from robots_lint.files.decoding import GZIP_START, peek
 from robots_lint.files.snapshot import too_large
 
-_GZIP = b"\x1f\x8b"
 _DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error)
 
 
 def unpacked_head(stream: IO[bytes], size: int) -> bytes:
     """The start of a file that may be gzipped, however large it is. Empty where it is damaged."""
     try:
-        return (gzip.GzipFile(fileobj=stream, mode="rb") if peek(stream, 2) == _GZIP else stream).read(size)
+        return (gzip.GzipFile(fileobj=stream, mode="rb") if peek(stream, 2) == GZIP_START else stream).read(
+            size
+        )
     except _DAMAGE:
         return b""
     finally:
@@ -28,7 +29,7 @@ def unpacked_head(stream: IO[bytes], size: int) -> bytes:
 def unpacked(stream: IO[bytes], name: str, limit: int, what: str) -> Iterator[IO[bytes]]:
     """The content of a file that may be gzipped. One that is too large is refused before any work on it."""
     try:
-        if peek(stream, 2) == _GZIP:
+        if peek(stream, 2) == GZIP_START:
             stream = cast("IO[bytes]", gzip.GzipFile(fileobj=stream, mode="rb"))
         stream.seek(limit)
         if stream.read(1):

@@ -9,10 +9,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from robots_lint.errors import GitError, InputError
+from robots_lint.errors import GitError, InputError, reason_of
+from robots_lint.files.decoding import starts_with_directive
 from robots_lint.files.disk import Disk, holds, why_unwritable
 from robots_lint.files.paths import (
+    CONFIG_NAMES,
     LOCK_NAME,
+    PYPROJECT,
+    ROBOTS_TXT,
     current_folder,
     git_root,
     is_in_git_folder,
@@ -24,9 +28,8 @@ from robots_lint.files.snapshot import LINK, Snapshot
 
 _SAMPLE = 1 << 16  # bytes of each end of a file that tell its kind
 # These names say what a file is, even an empty or a new one.
-_NAMED_KINDS = ("robots.txt", "robots-lint.toml", ".robots-lint.toml", "pyproject.toml", LOCK_NAME)
+_NAMED_KINDS = (ROBOTS_TXT, *CONFIG_NAMES, LOCK_NAME)
 
-_STARTS_WITH_DIRECTIVE = rb"(?i)(?:\s|#[^\r\n]*[\r\n])*(?:user-agent|sitemap|(?:dis)?allow)[ \t]*:"
 _TEMPLATE_TAG = rb"\{[{%]|<[%?]"
 _SUMMARY = rb"(?:no (?:new )?problems|\d[\d,]* (?:error|warning|notice)s?)(?:[,;].*| (?:and|in) \d.*)?\r?\n"
 _TEXT_OPENING = (
@@ -61,19 +64,19 @@ class OutputKind(NamedTuple):
 def _is_robots_txt(old: OldFile) -> bool:
     if _is_baseline(old) or re.search(_TEMPLATE_TAG, old.start):
         return False
-    return old.name == "robots.txt" or re.match(_STARTS_WITH_DIRECTIVE, old.start) is not None
+    return old.name == ROBOTS_TXT or starts_with_directive(old.start)
 
 
 def _is_source(old: OldFile) -> bool:
     if re.match(r"(?i)_?robots(?![_-]?lint)", old.name):
         return True
-    return re.match(_STARTS_WITH_DIRECTIVE, old.start) is not None
+    return starts_with_directive(old.start)
 
 
 def _is_config(old: OldFile) -> bool:
     if old.name.removeprefix(".") == "robots-lint.toml":
         return True
-    is_own_file = old.name.endswith(".toml") and old.name != "pyproject.toml"
+    is_own_file = old.name.endswith(".toml") and old.name != PYPROJECT
     return is_own_file and re.search(rb"(?m)^(?:\[\[expect\]\]|expect *=)", old.start) is not None
 
 
@@ -119,7 +122,7 @@ def write_files(outputs: Sequence[OutputFile]) -> None:
         try:
             _write_one(output, disk.resolve(output.path))
         except OSError as error:
-            raise _cannot_write(output.path, (error.strerror or str(error)).lower()) from None
+            raise _cannot_write(output.path, reason_of(error)) from None
 
 
 def refuse_target(disk: Disk, path: str, kind: OutputKind, *, force: bool) -> None:

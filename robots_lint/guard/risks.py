@@ -9,12 +9,12 @@ from robots_lint.analysis.assets import blocked_assets, kinds_of
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.analysis.diff import shut_out
 from robots_lint.analysis.overlap import regions
-from robots_lint.analysis.proofs import EVERY_URL, PROOF_STEPS, blocks_site, newly_blocked
+from robots_lint.analysis.proofs import EVERY_URL, PROOF_STEPS, blocks_site, is_closed, newly_blocked
 from robots_lint.analysis.search import natural_url
 from robots_lint.engine.robots_text import QUESTION_STEPS, RobotsText
 from robots_lint.guard.known_urls import KnownUrls
-from robots_lint.guard.sites import is_closed
 from robots_lint.protocol import crawlers
+from robots_lint.protocol.crawlers import GOOGLEBOT
 from robots_lint.protocol.intent import blocks_back_office
 from robots_lint.protocol.lines import Line
 from robots_lint.protocol.matcher import RuleSet
@@ -72,7 +72,7 @@ def _harm(shut_out_agents: Sequence[str]) -> str:
 
 def opening(old: RobotsFile, new: RobotsFile) -> Risk | None:
     """To let one more search engine into an open site is no such risk."""
-    if not is_closed(old) and old.rules_for("Googlebot").allows(EVERY_URL):
+    if not is_closed(old) and old.rules_for(GOOGLEBOT).allows(EVERY_URL):
         return None
     agents = [agent for agent in SEARCH if _opens(old.rules_for(agent), new.rules_for(agent))]
     if not agents:
@@ -158,7 +158,7 @@ def _listed_urls(
 
 
 def _needed_files(old: RobotsFile, new: RobotsFile, site: str | None) -> Iterator[Risk]:
-    text, was, now = RobotsText(new, "", site), old.rules_for("Googlebot"), new.rules_for("Googlebot")
+    text, was, now = RobotsText(new, "", site), old.rules_for(GOOGLEBOT), new.rules_for(GOOGLEBOT)
     if blocks_site(now):
         return
     for rule, urls in blocked_assets(now):

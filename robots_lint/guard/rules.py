@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from robots_lint.analysis.diff import diff_files
+from robots_lint.analysis.proofs import is_closed
 from robots_lint.engine.findings import ERROR, WARNING
 from robots_lint.engine.problem import TOP, Place, Problem
 from robots_lint.engine.registry import rule
@@ -14,7 +15,7 @@ from robots_lint.files.paths import LOCK_NAME
 from robots_lint.guard import risks
 from robots_lint.guard.known_urls import KnownUrls
 from robots_lint.guard.risks import Risk
-from robots_lint.guard.sites import all_closed, is_closed
+from robots_lint.guard.sites import all_closed
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.sources.environments import PRODUCTION, STAGING, is_production, reasons_of
 from robots_lint.sources.names import is_for_staging

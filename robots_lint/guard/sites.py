@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterable
 
+from robots_lint.analysis.proofs import is_closed
 from robots_lint.files.paths import STDIN, is_within, shown
 from robots_lint.project.changes import Versions
 from robots_lint.project.moves import find_moves, new_folder_of
 from robots_lint.project.project import Project
-from robots_lint.protocol.robots import RobotsFile
 from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.names import is_backup, is_in_built_folder, is_misnamed, may_be_source
 from robots_lint.sources.source import Source, Variant
@@ -73,10 +73,6 @@ def _without_unused(sources: dict[str, Source], others: dict[str, Source]) -> di
 def _is_still_a_site(project: Project, old: Source) -> bool:
     site = old.serving.site and find_site(project.snapshot.public, old.path, project.configs.root)
     return bool(site and site.folder.path == old.serving.site)
-
-
-def is_closed(robots: RobotsFile) -> bool:
-    return not robots.rules_for("Googlebot").allows("/")
 
 
 def all_closed(variants: Iterable[Variant]) -> bool:

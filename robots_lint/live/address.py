@@ -8,8 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote, unquote_plus, unquote_to_bytes
 
 from robots_lint.errors import InputError
-from robots_lint.protocol.urls import ROBOTS_PATH, origin_of, split_url, web_host
-from robots_lint.rules.sitemaps import is_local
+from robots_lint.protocol.urls import ROBOTS_PATH, is_local_host, origin_of, split_url, web_host
 from robots_lint.text import encode
 
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
@@ -124,7 +123,7 @@ def _is_public(host: str) -> bool:
     ip = _as_ip(host)
     if ip is None:
         # A proxy would read a name such as 127.1 as an IP address.
-        return "." in host and not is_local(host) and host.rpartition(".")[2][:1].isalpha()
+        return "." in host and not is_local_host(host) and host.rpartition(".")[2][:1].isalpha()
     return ip.is_global and not ip.is_multicast
 
 

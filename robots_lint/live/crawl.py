@@ -26,12 +26,12 @@ from robots_lint.live.delivery import LET_THROUGH, is_challenge, is_sign_in, lea
 from robots_lint.live.frontier import Frontier
 from robots_lint.live.response import MOST_REDIRECTS
 from robots_lint.live.rules import Unserved
+from robots_lint.protocol.crawlers import GOOGLEBOT
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import ROBOTS_PATH
 from robots_lint.site.answers import AnswerReader, Fetched, Leads
 from robots_lint.site.model import CUT, Page, Url
 from robots_lint.site.nesting import is_too_tangled
-from robots_lint.site.view import GOOGLEBOT
 from robots_lint.text import count, shorten
 
 LARGEST_PAGE = 3 * MIB  # or stylesheet, or script

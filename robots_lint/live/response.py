@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from robots_lint.engine.problem import TOP
 from robots_lint.errors import InputError, Position
-from robots_lint.files.decoding import decoded
+from robots_lint.files.decoding import decoded, encoding_of
 from robots_lint.files.snapshot import MIB, too_large
 from robots_lint.protocol.content import STATUS_LINE, wide_encoding
 from robots_lint.protocol.lines import BOM, Positions, Span
 from robots_lint.protocol.urls import without_values
 from robots_lint.sources.reading import LIMIT, refuse_many_lines
-from robots_lint.text import count, decode, encode, encoding_of, quote
+from robots_lint.text import count, decode, encode, quote
 
 WHAT = "a response"
 HEADERS_LIMIT = MIB

@@ -5,17 +5,18 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from robots_lint.analysis.diff import Change, Diff, name_agents, shut_out
+from robots_lint.analysis.proofs import is_closed
 from robots_lint.analysis.records import RecordChange
 from robots_lint.engine.findings import ERROR, WARNING
 from robots_lint.engine.problem import Place, Problem
 from robots_lint.engine.registry import Rule
 from robots_lint.live.delivery import FILE, delivery_of
 from robots_lint.live.response import Response
+from robots_lint.protocol.crawlers import GOOGLEBOT
 from robots_lint.protocol.lines import DISALLOW, Line, Span
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.protocol.urls import origin_of, web_host
+from robots_lint.protocol.urls import is_local_host, origin_of, web_host
 from robots_lint.rules.effects import blocks_everything, closing_rule
-from robots_lint.rules.sitemaps import is_local
 from robots_lint.site.agreement import diff_with, moved_sitemap
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.source import Source, Variant
@@ -47,7 +48,7 @@ class LiveFile:
     def echoes_the_request(self, url: str) -> bool:
         """Whether a URL is on the local origin that was asked. Many apps build their Sitemap line from that."""
         host = web_host(url) or ""
-        return origin_of(url) in self._asked_origins and (is_local(host) or "." not in host)
+        return origin_of(url) in self._asked_origins and (is_local_host(host) or "." not in host)
 
     @cached_property
     def has_echoed_sitemap(self) -> bool:
@@ -80,7 +81,7 @@ class LiveFile:
     @property
     def is_closed_without_a_reason(self) -> bool:
         """Whether it shuts Googlebot out, while the repository neither says so nor shows a difference to report."""
-        if self.served.rules_for("Googlebot").allows("/"):
+        if not is_closed(self.served):
             return False
         if self.nearest is None:
             return True
@@ -138,7 +139,7 @@ def bad_response(live: LiveFile) -> Iterator[Problem]:
 @blocks_everything.also(on=LiveFile)
 def _blocks_the_home_page(live: LiveFile) -> Iterator[Problem]:
     """Where there is no source to differ from, open sections must not hide that the home page is closed."""
-    rules = live.served.rules_for("Googlebot")
+    rules = live.served.rules_for(GOOGLEBOT)
     if live.environment != PRODUCTION or live.expects_closed_home or closing_rule(rules):
         return
     if live.is_closed_without_a_reason and (deciding := rules.decide("/")):

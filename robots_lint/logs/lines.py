@@ -7,15 +7,14 @@ from collections.abc import Iterator
 from typing import IO, Any, cast
 
 from robots_lint.errors import InputError, Position
+from robots_lint.files.decoding import GZIP_START, encoding_of
 from robots_lint.files.snapshot import MIB
-from robots_lint.text import encoding_of
 
 LONGEST_LINE = MIB  # characters
 # After `copytruncate`, a server that does not append writes on at its old place, behind NUL bytes.
 HOLE = b"\0\0\0\0"
 
 _BATCH = 1 << 15  # characters; so few stay in the processor's cache
-_GZIP = b"\x1f\x8b"
 _OTHER_PACKINGS = {
     b"BZh": ("bzip2", "bzcat"),
     b"\xfd7zX": ("xz", "xzcat"),
@@ -70,7 +69,7 @@ def batches(stream: IO[bytes], name: str) -> Iterator[list[str]]:
 
 def _text(stream: IO[bytes], name: str) -> io.TextIOWrapper:
     content = _Peeked(stream)
-    if content.head.startswith(_GZIP):
+    if content.head.startswith(GZIP_START):
         content = _Peeked(cast("IO[bytes]", gzip.GzipFile(fileobj=io.BufferedReader(content), mode="rb")))
     for magic, (packing, command) in _OTHER_PACKINGS.items():
         if content.head.startswith(magic):

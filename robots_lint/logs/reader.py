@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import IO
 
 from robots_lint.errors import InputError
+from robots_lint.files.decoding import encoding_of
 from robots_lint.logs import text_lines
 from robots_lint.logs.fields import LogFormat, NumberedLine
 from robots_lint.logs.json_lines import JsonFormat, unwrapped
 from robots_lint.logs.lines import HOLE, batches
 from robots_lint.logs.requests import ANY_AGENT, CRAWLER_VERSION, FETCHES, LogRequest
-from robots_lint.text import count, encoding_of, join
+from robots_lint.text import count, join
 
 _GIVE_THE_FORMAT = "give the server's log_format with `robots-lint logs --log-format`"
 _UNKNOWN_FORMAT = f"it is not in the combined, W3C, ALB or JSON format; {_GIVE_THE_FORMAT}"

@@ -4,12 +4,11 @@ import os
 from collections.abc import Collection
 
 from robots_lint.expectations.claims import BLOCKED
-from robots_lint.files.paths import current_folder, is_within, shown
+from robots_lint.files.paths import ROBOTS_TXT, current_folder, is_within, shown
 from robots_lint.project.project import Assignment, Target
 from robots_lint.protocol.content import has_agent_line
 from robots_lint.sources.environments import PRODUCTION, STAGING
 from robots_lint.sources.names import (
-    ROBOTS_TXT,
     is_backup,
     is_for_staging,
     is_in_built_folder,

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 
 from robots_lint.errors import InputError, NotInGit
-from robots_lint.files.paths import STDIN, is_within, shown, upwards
+from robots_lint.files.paths import ROBOTS_TXT, STDIN, is_within, shown, upwards
 from robots_lint.files.snapshot import Snapshot
 from robots_lint.project.config import Config
 from robots_lint.project.configs import Configs
@@ -12,7 +12,7 @@ from robots_lint.project.project import Assignment, Built, Project, Target
 from robots_lint.site import next_build
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.detection import find_site
-from robots_lint.sources.names import ROBOTS_TXT, is_backup, is_in_built_folder, is_misnamed, says_not_live
+from robots_lint.sources.names import is_backup, is_in_built_folder, is_misnamed, says_not_live
 from robots_lint.sources.reading import text_source
 from robots_lint.sources.source import PLAIN, TEMPLATE, Serving, Source
 

@@ -5,10 +5,9 @@ from collections.abc import Set
 from typing import NamedTuple
 
 from robots_lint.errors import InputError, NotInClone
-from robots_lint.files.paths import git_root, is_within, shown
+from robots_lint.files.paths import CONFIG_NAMES, git_root, is_within, shown
 from robots_lint.files.tracked import Tracked
 from robots_lint.project.config import Config
-from robots_lint.project.configs import CONFIG_NAMES
 from robots_lint.project.discovery import discover_earlier
 from robots_lint.project.moves import find_moves
 from robots_lint.project.project import Project, Request, Target

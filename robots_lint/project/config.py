@@ -24,7 +24,7 @@ from robots_lint.expectations.claims import (
     url_glob,
 )
 from robots_lint.files.decoding import to_text
-from robots_lint.files.paths import STDIN, current_folder, git_root, is_within, shown
+from robots_lint.files.paths import PYPROJECT, STDIN, current_folder, git_root, is_within, shown
 from robots_lint.files.snapshot import MIB, Snapshot
 from robots_lint.project import toml
 from robots_lint.project.agent_sets import agents_of, sets_of
@@ -33,6 +33,7 @@ from robots_lint.project.settings import fail_on_of, flag_of, guard_of, levels_o
 from robots_lint.project.toml import Value
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.content import has_agent_line
+from robots_lint.protocol.crawlers import GOOGLEBOT
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import origin_of, split_url, web_host
 from robots_lint.sources.environments import find_environment, with_defaults
@@ -59,7 +60,6 @@ KEYS = (
 _BASELINE = "except-blocked-in"
 CLAIM_KEYS = ("blocked", "allowed", "blocked-from", "allowed-from", "sitemaps")
 EXPECT_KEYS = ("agent", *CLAIM_KEYS, "column", "except", _BASELINE, "files", "environment", "reason")
-PYPROJECT = "pyproject.toml"
 LIMIT = 5 * MIB
 
 
@@ -166,7 +166,7 @@ class Config:
             )
         path, data = self._read(value)
         robots = RobotsFile(encode(to_text(data, shown(path))))
-        if not robots.groups or blocks_site(robots.rules_for("Googlebot")):
+        if not robots.groups or blocks_site(robots.rules_for(GOOGLEBOT)):
             raise value.error(f"{shown(path)} must be a robots.txt that leaves something open to Googlebot")
         return Baseline(shown(path), robots)
 

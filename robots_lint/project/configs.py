@@ -3,13 +3,21 @@
 import os
 
 from robots_lint.errors import InputError, NotInClone
-from robots_lint.files.paths import LOCK_NAME, STDIN, current_folder, git_root, is_within, shown, upwards
+from robots_lint.files.paths import (
+    CONFIG_NAMES,
+    LOCK_NAME,
+    PYPROJECT,
+    STDIN,
+    current_folder,
+    git_root,
+    is_within,
+    shown,
+    upwards,
+)
 from robots_lint.files.snapshot import Snapshot
-from robots_lint.project.config import LIMIT, PYPROJECT, Config, project_root, read_config
+from robots_lint.project.config import LIMIT, Config, project_root, read_config
 from robots_lint.protocol.urls import is_address
 from robots_lint.sources.source import Setup
-
-CONFIG_NAMES = ("robots-lint.toml", ".robots-lint.toml", PYPROJECT)
 
 _REFUSED_TYPOS = ("robots_lint.toml", ".robots_lint.toml", "robotslint.toml", "robot-lint.toml")
 

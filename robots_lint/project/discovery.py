@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from robots_lint.errors import InputError, NotInClone, Position
 from robots_lint.expectations.claims import parse_sentence
-from robots_lint.files.paths import STDIN, STDIN_NAME, is_within, shown, upwards
+from robots_lint.files.paths import CONFIG_NAMES, ROBOTS_TXT, STDIN, STDIN_NAME, is_within, shown, upwards
 from robots_lint.files.snapshot import Snapshot
 from robots_lint.project.assigning import assign
 from robots_lint.project.config import Config
-from robots_lint.project.configs import CONFIG_NAMES, Configs
+from robots_lint.project.configs import Configs
 from robots_lint.project.coverage import Coverage
 from robots_lint.project.globs import PathGlob
 from robots_lint.project.project import Assignment, Built, Gaps, Project, Request, Target
@@ -21,7 +21,6 @@ from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.frameworks.mentions import mentions_below
 from robots_lint.sources.loading import read_source, unseen_source
 from robots_lint.sources.names import (
-    ROBOTS_TXT,
     is_backup,
     is_in_output_folder,
     is_misnamed,

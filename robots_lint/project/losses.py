@@ -9,13 +9,14 @@ from robots_lint.engine.problem import Place, Problem
 from robots_lint.engine.registry import rule
 from robots_lint.expectations.claims import Claim, Expectation
 from robots_lint.expectations.rules import EXAMPLE, missing_file
+from robots_lint.files.paths import ROBOTS_TXT
 from robots_lint.project.changes import changed, gone
 from robots_lint.project.config import Config
 from robots_lint.project.moves import went_with_its_site
 from robots_lint.project.project import Project, Target
 from robots_lint.protocol.patterns import matches
 from robots_lint.sources.environments import PRODUCTION
-from robots_lint.sources.names import ROBOTS_TXT, is_backup
+from robots_lint.sources.names import is_backup
 from robots_lint.text import count, join, quote
 
 _MOST_WILDCARDS = 200

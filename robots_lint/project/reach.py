@@ -21,12 +21,11 @@ from collections.abc import Collection, Iterator, Set
 from functools import cached_property
 
 from robots_lint.errors import InputError
-from robots_lint.files.paths import is_within, upwards
+from robots_lint.files.paths import CONFIG_NAMES, PYPROJECT, ROBOTS_TXT, is_within, upwards
 from robots_lint.files.snapshot import MIB, Search
 from robots_lint.files.tracked import Tracked
 from robots_lint.project.changes import IMPORTABLE
-from robots_lint.project.config import PYPROJECT
-from robots_lint.project.configs import CONFIG_NAMES, mentions_this_tool
+from robots_lint.project.configs import mentions_this_tool
 from robots_lint.sources.deploy.files import is_deploy_file
 from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.frameworks.folder import (
@@ -39,7 +38,7 @@ from robots_lint.sources.frameworks.mentions import mentions_below, mentions_by_
 from robots_lint.sources.frameworks.servers import requires_routers, server_entries
 from robots_lint.sources.frameworks.versions import WORKSPACE_FILES
 from robots_lint.sources.javascript.resolving import Resolver, specifiers_in
-from robots_lint.sources.names import ROBOTS_TXT, source_words
+from robots_lint.sources.names import source_words
 
 _PACKAGE = "package.json"
 _FRAMEWORK_CONFIG = re.compile(r"config|^hugo\.|eleventy|mkdocs|^angular\.json|^\.vitepress$")

@@ -12,9 +12,8 @@ from robots_lint.expectations.claims import Origin
 from robots_lint.expectations.judgement import Judgement
 from robots_lint.expectations.rules import EXAMPLE, missing_file
 from robots_lint.files.decoding import to_text
-from robots_lint.files.paths import shown
-from robots_lint.project.config import PYPROJECT, Config
-from robots_lint.project.configs import CONFIG_NAMES
+from robots_lint.files.paths import CONFIG_NAMES, PYPROJECT, shown
+from robots_lint.project.config import Config
 from robots_lint.project.globs import PathGlob
 from robots_lint.project.project import Project
 from robots_lint.protocol.urls import is_off_site

@@ -2,8 +2,8 @@
 
 import re
 
+from robots_lint.files.decoding import encoding_of
 from robots_lint.protocol.lines import bom_length
-from robots_lint.text import encoding_of
 
 STATUS_LINE = rb"HTTP/[0-9](?:\.[0-9])? ([0-9]{3})(?!\S)([^\r\n]*)"
 

@@ -52,8 +52,10 @@ _YANDEX_ROBOTS = "yandex.com/support/webmaster/robot-workings/check-yandex-robot
 _SEZNAM = "o-seznam.cz/napoveda/vyhledavani/en/crawling-control"
 _YAHOO = "help.yahoo.com/l/us/yahoo/search/webcrawler/slurp-02.html"
 
+GOOGLEBOT = "Googlebot"
+
 _STAR = ("*",)
-_GOOGLEBOT = ("Googlebot", "*")
+_GOOGLEBOT_STAR = (GOOGLEBOT, "*")
 _YANDEX_STAR = ("Yandex", "*")
 _LIKE_SEARCH = "unless named, it follows the rules for other search crawlers; which, Amazon does not say"
 _INFERRED = "fallback inferred"
@@ -61,11 +63,11 @@ _ORDER = "order of fallbacks inferred"
 
 CRAWLERS = (
     Crawler("Googlebot", "search", _STAR, _GOOGLE, note="phone and desktop alike"),
-    Crawler("Googlebot-Image", "search", _GOOGLEBOT, _GOOGLE, note=_ORDER),
-    Crawler("Googlebot-Video", "search", _GOOGLEBOT, _GOOGLE, note=_ORDER),
-    Crawler("Googlebot-News", "search", _GOOGLEBOT, _GOOGLE),
+    Crawler("Googlebot-Image", "search", _GOOGLEBOT_STAR, _GOOGLE, note=_ORDER),
+    Crawler("Googlebot-Video", "search", _GOOGLEBOT_STAR, _GOOGLE, note=_ORDER),
+    Crawler("Googlebot-News", "search", _GOOGLEBOT_STAR, _GOOGLE),
     Crawler("Bingbot", "search", ("msnbot", "*"), _BING, note="msnbot last confirmed in 2012"),
-    Crawler("Applebot", "search", _GOOGLEBOT, _APPLE),
+    Crawler("Applebot", "search", _GOOGLEBOT_STAR, _APPLE),
     Crawler("YandexBot", "search", _YANDEX_STAR, _YANDEX),
     Crawler("DuckDuckBot", "search", _STAR, _DUCK + "duckduckbot", note=_INFERRED),
     Crawler("Baiduspider", "search", _STAR, "www.baidu.com/search/robots_english.html", note=_INFERRED),
@@ -119,8 +121,8 @@ CRAWLERS = (
     Crawler("OAI-AdsBot", "ads", _STAR, _OPENAI, note=_INFERRED),
     Crawler("AhrefsBot", "seo", _STAR, "ahrefs.com/robot", note=_INFERRED),
     Crawler("SemrushBot", "seo", _STAR, "www.semrush.com/bot", note=_INFERRED),
-    Crawler("Google-InspectionTool", "other", _GOOGLEBOT, _GOOGLE, note=_ORDER),
-    Crawler("Google-CloudVertexBot", "other", _GOOGLEBOT, _GOOGLE, note=_ORDER),
+    Crawler("Google-InspectionTool", "other", _GOOGLEBOT_STAR, _GOOGLE, note=_ORDER),
+    Crawler("Google-CloudVertexBot", "other", _GOOGLEBOT_STAR, _GOOGLE, note=_ORDER),
     Crawler("GoogleOther", "other", _STAR, _GOOGLE),
     Crawler("GoogleOther-Image", "other", ("GoogleOther", "*"), _GOOGLE, note=_ORDER),
     Crawler("GoogleOther-Video", "other", ("GoogleOther", "*"), _GOOGLE, note=_ORDER),

@@ -90,6 +90,10 @@ def host_of(authority: str) -> str:
     return host.partition(":")[0].rstrip(".")
 
 
+def host_of_origin(origin: str) -> str:
+    return host_of(origin.partition("://")[2])
+
+
 def _port(authority: str) -> str:
     return authority.rpartition("@")[2].rpartition("]")[2].partition(":")[2]
 
@@ -164,9 +168,21 @@ def site_path(url: str, site: str | None) -> str:
     """The normalised path of a URL that must be on the host of the origin `site`, if that is set."""
     authority, path = split_url(url)
     if site and authority and not site.endswith("/" + authority):
-        host = host_of(site.partition("://")[2])
+        host = host_of_origin(site)
         if not same_host(host_of(authority), host):
             raise InputError(
                 f"{quote(url)} is not on the site {quote(host)}, and a robots.txt applies to one host"
             )
     return path
+
+
+def is_local_host(host: str) -> bool:
+    last = host.rpartition(".")[2]
+    if not (last.isdigit() or host.startswith("[")):
+        return last in ("localhost", "local", "test", "internal", "localdomain")
+    from ipaddress import ip_address
+
+    try:
+        return ip_address(host.strip("[]")).is_private
+    except ValueError:
+        return False

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import TextIO, TypeVar
 
-from robots_lint.errors import InputError
+from robots_lint.errors import InputError, reason_of
 from robots_lint.reporters.escaping import plain
 from robots_lint.reporters.style import Style
 
@@ -33,7 +33,7 @@ def write(text: str | bytes, *, errors: bool = False) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         closed_pipe = isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL)
         if not closed_pipe and not errors:
-            raise InputError(f"cannot write the output: {(error.strerror or str(error)).lower()}") from None
+            raise InputError(f"cannot write the output: {reason_of(error)}") from None
 
 
 def say(*lines: str, errors: bool = False) -> None:

@@ -9,7 +9,7 @@ from robots_lint.engine.registry import EVERYTHING, HABIT, rule
 from robots_lint.engine.robots_text import RobotsText
 from robots_lint.protocol.fields import intended_field
 from robots_lint.protocol.lines import SITEMAP
-from robots_lint.protocol.urls import is_off_site, origin_of, web_host
+from robots_lint.protocol.urls import is_local_host, is_off_site, origin_of, web_host
 from robots_lint.text import decode, in_full, quote
 
 GOOD = "Sitemap: https://example.com/sitemap.xml"
@@ -74,24 +74,12 @@ def sitemap_local_host(file: RobotsText) -> Iterator[Problem]:
     """
     for line in file.sitemaps:
         host = web_host(decode(line.value))
-        if host and is_local(host):
+        if host and is_local_host(host):
             yield Problem(
                 line.value_span,
                 f"crawlers cannot reach {quote(host)}, so they never get this sitemap",
                 "use the site's public address",
             )
-
-
-def is_local(host: str) -> bool:
-    last = host.rpartition(".")[2]
-    if not (last.isdigit() or host.startswith("[")):
-        return last in ("localhost", "local", "test", "internal", "localdomain")
-    from ipaddress import ip_address
-
-    try:
-        return ip_address(host.strip("[]")).is_private
-    except ValueError:
-        return False
 
 
 @rule(

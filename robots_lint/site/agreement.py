@@ -7,8 +7,7 @@ from robots_lint.analysis.diff import Diff, diff_files
 from robots_lint.analysis.records import RecordChange
 from robots_lint.protocol.lines import FIELDS, SITEMAP, Line
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.protocol.urls import origin_of, web_host
-from robots_lint.rules.sitemaps import is_local
+from robots_lint.protocol.urls import is_local_host, origin_of, web_host
 from robots_lint.sources.names import says_not_live
 from robots_lint.sources.source import Source, Variant
 from robots_lint.text import shorten
@@ -69,4 +68,4 @@ def moved_sitemap(
 
 def _is_public(url: str) -> bool:
     host = web_host(url)
-    return host is not None and not is_local(host) and not says_not_live(host.partition(".")[0])
+    return host is not None and not is_local_host(host) and not says_not_live(host.partition(".")[0])

@@ -7,7 +7,7 @@ from itertools import repeat
 from robots_lint.engine.problem import Place
 from robots_lint.errors import InputError
 from robots_lint.files.decoding import to_text
-from robots_lint.files.paths import is_within, shown, upwards
+from robots_lint.files.paths import ROBOTS_TXT, is_within, shown, upwards
 from robots_lint.files.snapshot import MIB, Snapshot
 from robots_lint.protocol.urls import normalise
 from robots_lint.site.folder import SiteFiles, SiteFolder, list_site
@@ -16,7 +16,6 @@ from robots_lint.site.model import OpenRoute, Page, Site
 from robots_lint.site.patterns import EVERY_PATH, file_pattern, source_pattern
 from robots_lint.site.static_build import is_page
 from robots_lint.sources.frameworks.folder import as_list, as_string, as_strings, as_table
-from robots_lint.sources.names import ROBOTS_TXT
 from robots_lint.text import shorten
 
 LARGEST_MANIFEST = 100 * MIB

@@ -5,13 +5,13 @@ from typing import IO
 
 from robots_lint.engine.problem import Place
 from robots_lint.files.snapshot import MIB
+from robots_lint.protocol.crawlers import GOOGLEBOT
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.site.model import CUT, Oversize, Page, Site, Url, is_on
 from robots_lint.site.nesting import DEEPEST, MOST_ATTRIBUTES, is_too_tangled
 from robots_lint.site.pages import ParsedPage, lost_parts, parse_page
 from robots_lint.site.references import ROOT, BaseUrl, SeenLinks, font_urls
 from robots_lint.site.sitemaps import Sitemap, parse_sitemap
-from robots_lint.site.view import GOOGLEBOT
 from robots_lint.text import decode, join
 
 LARGEST_PAGE = 20 * MIB

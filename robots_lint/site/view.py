@@ -8,14 +8,13 @@ from robots_lint.engine.advice import Advice
 from robots_lint.engine.findings import WARNING
 from robots_lint.engine.problem import Problem
 from robots_lint.engine.registry import Rule
+from robots_lint.protocol.crawlers import GOOGLEBOT
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.site.model import Noindex, Page, Site
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.source import Source, Variant
 from robots_lint.text import join, quote, shorten
-
-GOOGLEBOT = "Googlebot"
 
 # Google indexes these as it does pages.
 _DOCUMENTS = tuple(

@@ -3,13 +3,12 @@
 import os
 import re
 
+from robots_lint.files.paths import ROBOTS_TXT
 from robots_lint.protocol.lines import bom_length
 from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS
 from robots_lint.sources.frameworks.framework import ProgramType
 from robots_lint.sources.frameworks.registry import FRAMEWORKS
 from robots_lint.sources.source import Source
-
-ROBOTS_TXT = "robots.txt"
 
 _TYPOS = """robots.txt robot.txt robots.txt.txt robot.txt.txt robots.text robots.tx robots robotstxt
     robots.txt.rtf robots.rtf robots..txt robots,txt robots_txt robots.txt. .robots.txt

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from robots_lint.errors import InputError
+from robots_lint.files.decoding import starts_with_directive
 from robots_lint.files.paths import STDIN, STDIN_NAME, shown
 from robots_lint.files.snapshot import MIB, Snapshot
 from robots_lint.protocol.content import is_http_response
@@ -51,7 +52,6 @@ LIMIT = 10 * MIB
 # Google reads 512,000 bytes, which hold half as many lines at most.
 MOST_LINES = 400_000
 
-_STARTS_WITH_DIRECTIVE = rb"(?i)\s*(?:#[^\r\n]*[\r\n]\s*)*(?:user-agent|sitemap|(?:dis)?allow)[ \t]*:"
 _CODE = rb"\A#!/|(?m:^(?:export (?:default|const|async|function)\b|module\.exports\b))"
 _ASSIGNMENT = rb"""(?m)^[ \t]*[\w$][\w$. ]{0,80} = (?:[{\[(`]|\"\"\"|'''|@")"""
 _MARKUP = rb"\{[{%]|<[%?!a-z]"
@@ -185,7 +185,7 @@ def source_of(robots: RobotsFile, label: str) -> Source:
 
 def _starts_like_robots(data: bytes) -> bool:
     """`robots.pl` may be the Polish site's file, so the content has a say."""
-    return re.match(_STARTS_WITH_DIRECTIVE, data[bom_length(data) : MIB]) is not None
+    return starts_with_directive(data[bom_length(data) : MIB])
 
 
 def _refuse_response(label: str, data: bytes, piped: bool) -> None:

@@ -8,10 +8,9 @@ from typing import IO, NamedTuple
 
 from robots_lint.analysis.costs import REQUESTS
 from robots_lint.errors import InputError
-from robots_lint.files.decoding import decoded, peek
+from robots_lint.files.decoding import decoded, encoding_of, peek
 from robots_lint.files.snapshot import too_large
 from robots_lint.files.unpacking import unpacked, unpacked_head
-from robots_lint.text import encoding_of
 from robots_lint.urls.sitemap_xml import read_sitemap
 from robots_lint.urls.table_headers import find_header, starts_with_url
 from robots_lint.urls.tables import ListRow, UrlColumn, read_table

@@ -11,7 +11,7 @@ from robots_lint.errors import InputError, NotInGit, Position
 from robots_lint.files.paths import STDIN, shown
 from robots_lint.files.snapshot import LARGEST_FILE, Snapshot
 from robots_lint.progress import Watch, unwatched
-from robots_lint.protocol.urls import host_of, same_host, site_path, split_url
+from robots_lint.protocol.urls import host_of, host_of_origin, same_host, site_path, split_url
 from robots_lint.text import count, join, quote
 from robots_lint.urls.formats import Listing, opened
 from robots_lint.urls.weights import read_count
@@ -134,7 +134,7 @@ class _Hosts:
 
     def __init__(self, list_name: str, site: str | None) -> None:
         self._list_name = list_name
-        self._site_host = host_of(site.partition("://")[2]) if site else ""
+        self._site_host = host_of_origin(site) if site else ""
         self._is_own: dict[str, bool] = {"": True}  # by authority
         self.kept = self.left_out = 0
 

@@ -151,7 +151,7 @@ def test_an_error_in_an_ignored_list_keeps_its_line(repo):
     repo.lay({".gitignore": "list", "robots.txt": CLOSED_ADMIN, "list": "/a\nabout us\n"})
     repo.write("robots-lint.toml", 'expect = [{agent = "*", allowed-from = "list"}]')
     assert "list:2: this line is not understood (git ignores list" in repo.error()
-    assert '"about us" is no path' in repo.run("test", "robots.txt", "--urls=list").err
+    assert '"about us" is not a path' in repo.run("test", "robots.txt", "--urls=list").err
 
 
 PIECES = [b"User-agent", b"Disallow", b"allow", b"useragents", b"Disallowed", b"x", b"key", b"Googlebot"]

@@ -129,7 +129,7 @@ REFUSED = [
     (zipped({"a.csv": "/a\n" * 2**20}), "more than 200 times its size"),
     (zipped({"a.csv": pages(), "b.csv": pages()}), '"a.csv" and "b.csv" in list all list URLs'),
     (zipped({"Pages.csv": ENGLISH, "Filter.csv": OTHERS["Filter.csv"]}), "no table with a column of URLs"),
-    (zipped(OTHERS | {"Pages.csv": pages() * 9 + "b,1,1,1%,1"}), 'list/Pages.csv:28: "b" is no path'),
+    (zipped(OTHERS | {"Pages.csv": pages() * 9 + "b,1,1,1%,1"}), 'list/Pages.csv:28: "b" is not a path'),
     (zipped({"a.csv": pages(), "b.txt": A, "c.xml": ""}), '"a.csv", "b.txt" and "c.xml" in list'),
     (f"Von,Nach\n{A},{B}\n", 'the columns "Von" and "Nach" all hold URLs; name the URL column with --column'),
     (f"URL,URL\n{A},{B}\n", "rename all but one"),

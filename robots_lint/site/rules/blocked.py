@@ -6,6 +6,7 @@ from itertools import groupby
 from robots_lint.engine.collector import Admitted
 from robots_lint.engine.findings import OFF, Related, reaches
 from robots_lint.engine.problem import Problem
+from robots_lint.protocol.crawlers import GOOGLEBOT
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.site.advice import ways_to_open
 from robots_lint.site.model import (
@@ -22,16 +23,7 @@ from robots_lint.site.model import (
     is_content,
 )
 from robots_lint.site.rules.listings import site_wide_noindex
-from robots_lint.site.view import (
-    GOOD,
-    GOOGLEBOT,
-    HOME_PAGE,
-    NOINDEX_TAG,
-    SiteView,
-    examples,
-    shortest,
-    site_rule,
-)
+from robots_lint.site.view import GOOD, HOME_PAGE, NOINDEX_TAG, SiteView, examples, shortest, site_rule
 from robots_lint.text import count, join, shorten
 
 _IMAGES = "Googlebot-Image"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from robots_lint.files.paths import is_within, shown
+from robots_lint.files.paths import ROBOTS_TXT, is_within, shown
 from robots_lint.sources.deploy.commands import DeployCommand, Deployment, locate
 from robots_lint.sources.deploy.deployments import SiteDeploy
 from robots_lint.sources.deploy.files import OTHER_PIPELINES
@@ -17,7 +17,6 @@ from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.detection import is_in_site
 from robots_lint.sources.frameworks.folder import FrameworkSite
 from robots_lint.sources.frameworks.layers import Layer, Stage, answers, unreadable
-from robots_lint.sources.names import ROBOTS_TXT
 from robots_lint.text import encode, join
 
 _COPIERS = ("cp", "mv")

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
+from robots_lint.files.paths import ROBOTS_TXT
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.copying import glob_matches
 from robots_lint.sources.frameworks.folder import FrameworkSite, as_list, as_string, as_strings, as_table
@@ -14,7 +15,6 @@ from robots_lint.sources.source import Serving
 
 # Angular allows comments and trailing commas in it, which only JavaScript's parser takes.
 _WORKSPACE = JsConfig("angular", extensions=(".json",))
-_ROBOTS_TXT = "robots.txt"
 
 
 def _projects(site: FrameworkSite) -> list[dict[str, object]]:
@@ -54,17 +54,17 @@ def _robots_txt_in(site: FrameworkSite, project: dict[str, object], asset: objec
     """The file that an entry of `assets` would copy to /robots.txt; else empty."""
     if isinstance(asset, str):
         path = site.folder.name_of(asset)
-        folder = posixpath.dirname(path) if posixpath.basename(path) == _ROBOTS_TXT else path
+        folder = posixpath.dirname(path) if posixpath.basename(path) == ROBOTS_TXT else path
         # A path keeps its place below the source root.
         is_deeper = folder.startswith(f"{_source_root(site, project)}/")
-        return "" if is_deeper else posixpath.join(folder, _ROBOTS_TXT)
+        return "" if is_deeper else posixpath.join(folder, ROBOTS_TXT)
     entry = as_table(asset)
-    is_ignored = any(glob_matches(glob, _ROBOTS_TXT) for glob in as_strings(entry.get("ignore")))
+    is_ignored = any(glob_matches(glob, ROBOTS_TXT) for glob in as_strings(entry.get("ignore")))
     if is_ignored or as_string(entry.get("output")).strip("./"):
         return ""
-    if not glob_matches(as_string(entry.get("glob")).removeprefix("./"), _ROBOTS_TXT):
+    if not glob_matches(as_string(entry.get("glob")).removeprefix("./"), ROBOTS_TXT):
         return ""
-    return posixpath.join(site.folder.name_of(as_string(entry.get("input"))), _ROBOTS_TXT)
+    return posixpath.join(site.folder.name_of(as_string(entry.get("input"))), ROBOTS_TXT)
 
 
 def _source_root(site: FrameworkSite, project: dict[str, object]) -> str:
@@ -86,7 +86,7 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
 
 def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
     folder, own_name = posixpath.split(file.name)
-    if own_name != _ROBOTS_TXT or not _WORKSPACE.name(site) or "robots." in site.scripts:
+    if own_name != ROBOTS_TXT or not _WORKSPACE.name(site) or "robots." in site.scripts:
         return None
     projects = _projects(site)
     for project in projects:

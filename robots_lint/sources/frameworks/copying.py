@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from robots_lint.files.paths import ROBOTS_TXT
 from robots_lint.sources.frameworks.folder import FrameworkFolder
 from robots_lint.sources.frameworks.layers import KEEP_ONE, Layer, also_answers, answers
 
-_ROBOTS_TXT = "robots.txt"
 _ALTERNATIVES = re.compile(r"\{([^{}]*)\}|[@+]?\(([^()]*)\)")
 _MOST_GLOBS = 200  # that the alternatives of one are expanded to
 
@@ -31,7 +31,7 @@ def glob_matches(glob: str, name: str) -> bool:
 def copied_to_root(source: str, name: str) -> bool:
     """Whether the file is a robots.txt that a copy of a file, a glob or a folder's contents has at its top."""
     folder, own_name = posixpath.split(name)
-    return own_name == _ROBOTS_TXT and (source == folder or glob_matches(source, name))
+    return own_name == ROBOTS_TXT and (source == folder or glob_matches(source, name))
 
 
 def docs_layers(folder: FrameworkFolder, names: Sequence[str], wins: str) -> Iterator[Layer]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from robots_lint.files.paths import shown
+from robots_lint.files.paths import ROBOTS_TXT, shown
 from robots_lint.sources.frameworks.copying import copied_to_root
 from robots_lint.sources.frameworks.folder import (
     CannotTell,
@@ -30,7 +30,6 @@ _STEMS = (".eleventy", "eleventy.config")
 _CONFIG = JsConfig(*_STEMS)
 _EXPORTED_SETTINGS = JsConfig(*_STEMS, export="config")
 _ENGINES = {"njk": "nunjucks", "liquid": "liquidjs", "ejs": "ejs"}
-_ROBOTS_TXT = "robots.txt"
 _DATA_FILES = (".11tydata.js", ".11tydata.cjs", ".11tydata.mjs", ".11tydata.json", ".json")
 
 
@@ -68,7 +67,7 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
     extensions = tuple(f".{extension}" for extension in _ENGINES)
     pages = {name: _page(site.folder, name) for name in pages_naming_robots_txt(site.folder, extensions)}
     templates = [
-        name for name, page in pages.items() if _permalink(page) == _ROBOTS_TXT and _is_input(site, name)
+        name for name, page in pages.items() if _permalink(page) == ROBOTS_TXT and _is_input(site, name)
     ]
     yield from map(answers, templates)
     if templates and (layout := _html_layout(site, templates[0], pages[templates[0]])):
@@ -101,7 +100,7 @@ def _copies(site: FrameworkSite) -> list[str]:
     # A file of a template format that has no engine is copied too.
     words = [*_CONFIG.words(site), *re.findall(r"--formats[= ](\S+)", site.scripts)]
     if any(re.search(r"(?:^|,)\s*txt\s*(?:,|$)", word) for word in words):
-        found.append(posixpath.join(_folder(site, "input", "."), _ROBOTS_TXT))
+        found.append(posixpath.join(_folder(site, "input", "."), ROBOTS_TXT))
     for copy, *_ in _calls(site, "addPassthroughCopy"):
         for source, target in (as_table(copy) or {as_string(copy): True}).items():
             found += [name for name in names if source and _lands_at_root(site, name, source, target)]
@@ -113,12 +112,12 @@ def _lands_at_root(site: FrameworkSite, name: str, source: str, target: object) 
     if isinstance(target, str):
         target = posixpath.normpath(f"/{target.lstrip('/')}")
         if pattern == name:
-            return target == f"/{_ROBOTS_TXT}" or (target == "/" and posixpath.basename(name) == _ROBOTS_TXT)
+            return target == f"/{ROBOTS_TXT}" or (target == "/" and posixpath.basename(name) == ROBOTS_TXT)
         return target == "/" and copied_to_root(pattern, name)
     # With no target, a file keeps its path, less the input folder.
     if target is not True or not copied_to_root(pattern, name):
         return False
-    return name == _ROBOTS_TXT or posixpath.dirname(name) == _folder(site, "input", ".")
+    return name == ROBOTS_TXT or posixpath.dirname(name) == _folder(site, "input", ".")
 
 
 def _html_layout(site: FrameworkSite, name: str, page: dict[str, object]) -> str:
@@ -161,7 +160,7 @@ def _inherited_layout(site: FrameworkSite, name: str) -> object:
 def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
     if _engine(file.name):
         return _judge_template(site, file.name)
-    if posixpath.basename(file.name) != _ROBOTS_TXT or file.is_built:
+    if posixpath.basename(file.name) != ROBOTS_TXT or file.is_built:
         return None
     if re.search(r"robots\.|--config|cp ", site.scripts):
         return None
@@ -172,7 +171,7 @@ def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
         if _CONFIG.names_robots_txt(site):
             return None
         raise
-    if file.name not in (_ROBOTS_TXT, f"src/{_ROBOTS_TXT}") and not _is_input(site, file.name):
+    if file.name not in (ROBOTS_TXT, f"src/{ROBOTS_TXT}") and not _is_input(site, file.name):
         return None
     advice = f'add addPassthroughCopy({{ "{file.name}": "robots.txt" }}) to its config'
     is_computed = any(is_unknown(part) for copy, *_ in copies for part in (copy, *as_table(copy).values()))
@@ -184,13 +183,13 @@ def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
 
 def _judge_template(site: FrameworkSite, name: str) -> Serving | None:
     page, advice = _page(site.folder, name), "add `permalink: /robots.txt` to its front matter"
-    if _permalink(page) == _ROBOTS_TXT and not _is_input(site, name):
+    if _permalink(page) == ROBOTS_TXT and not _is_input(site, name):
         folder = _folder(site, "input", ".")
         return not_served(site, f"Eleventy reads only the templates in {folder}/", f"move it to {folder}/")
     if "eleventyComputed" in page:
         return None
     if "permalink" in page:
-        if _permalink(page) == _ROBOTS_TXT or "{" in _permalink(page):
+        if _permalink(page) == ROBOTS_TXT or "{" in _permalink(page):
             return None
         return not_served(site, "its permalink is not /robots.txt", "set `permalink: /robots.txt`")
     # One in a folder such as _includes/ is no page.

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from robots_lint.files.paths import shown
+from robots_lint.files.paths import ROBOTS_TXT, shown
 from robots_lint.protocol.lines import bom_length
 from robots_lint.sources.environments import is_production
 from robots_lint.sources.frameworks.folder import (
@@ -49,7 +49,6 @@ if TYPE_CHECKING:
 _NAME = "Jekyll"
 _YAML = "psych"
 _CONFIG_EXTENSIONS = (".yml", ".yaml", ".toml")
-_ROBOTS_TXT = "robots.txt"
 _SITEMAP_PLUGIN = "jekyll-sitemap"
 _PAGE_EXTENSIONS = (".txt", ".html", ".liquid", ".md", ".markdown")
 # Jekyll's default and those of GitHub Pages. Another theme can bring a page in its assets/.
@@ -150,7 +149,7 @@ def _is_excluded(config: DataTable, name: str) -> bool:
 def _layers(site: FrameworkSite) -> Iterator[Layer]:
     jekyll, folder = _JekyllSite(site.folder), site.folder
     names = [
-        folder.name_of(jekyll.source.locate(_ROBOTS_TXT)),
+        folder.name_of(jekyll.source.locate(ROBOTS_TXT)),
         *pages_naming_robots_txt(folder, _PAGE_EXTENSIONS),
     ]
     files = [
@@ -159,7 +158,7 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
         if folder.has_file(name)
     ]
     files = [
-        file for file in files if _url(jekyll, file) == _ROBOTS_TXT and not _why_skipped(site, jekyll, file)
+        file for file in files if _url(jekyll, file) == ROBOTS_TXT and not _why_skipped(site, jekyll, file)
     ]
     for file in files:
         yield answers(file.name, "Jekyll writes {} over it")
@@ -208,17 +207,17 @@ def _is_in_plugin_group(gemfile: str) -> bool:
 def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
     if file.program or file.is_built:
         return None
-    if not _is_page(file.data) and posixpath.basename(file.name) != _ROBOTS_TXT:
+    if not _is_page(file.data) and posixpath.basename(file.name) != ROBOTS_TXT:
         if _is_page_but_for_bom(file.data):
             return not_served(site, "Jekyll copies it under its own name", _REMOVE_BOM)
         return None
     jekyll = _JekyllSite(site.folder)
     name, url = jekyll.name_of(file), _url(jekyll, file)
-    if url == _ROBOTS_TXT or (file.name == _ROBOTS_TXT and name.startswith("../")):
+    if url == ROBOTS_TXT or (file.name == ROBOTS_TXT and name.startswith("../")):
         return _why_skipped(site, jekyll, file)
-    if name == _ROBOTS_TXT and re.fullmatch(r"[\w/.-]+", url):
+    if name == ROBOTS_TXT and re.fullmatch(r"[\w/.-]+", url):
         return not_served(site, "its permalink sends it elsewhere", "set `permalink: /robots.txt`")
-    if name == f"assets/{_ROBOTS_TXT}":
+    if name == f"assets/{ROBOTS_TXT}":
         return not_served(site, f"Jekyll puts it at /{url}", "move it to the top of the site")
     return None
 
@@ -244,7 +243,7 @@ def _judge_published(site: FrameworkSite, jekyll: _JekyllSite, file: SiteFile) -
         published = _own_settings(site.folder, file.name, file.data).get("published", True)
         if published in (False, None) and not jekyll.config.get("unpublished"):
             return not_served(site, "Jekyll skips a page with published: false", "remove that line")
-    elif _defaults(jekyll.config, _ROBOTS_TXT, None).get("published") is False:
+    elif _defaults(jekyll.config, ROBOTS_TXT, None).get("published") is False:
         reason = f"`defaults` in {jekyll.config_name} gives it published: false, so Jekyll does not copy it"
         return not_served(site, reason, "narrow that scope")
     return None
@@ -283,7 +282,7 @@ def _render(site: FrameworkSite, file: SiteFile) -> Placement:
         if _is_page(file.data):
             return Placement(engine="jekyll")
         name = file.name
-    if name != _ROBOTS_TXT:
+    if name != ROBOTS_TXT:
         return Placement()
     if _is_page_but_for_bom(file.data):
         return Placement(copier=_NAME, cure=_REMOVE_BOM)

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
-from robots_lint.files.paths import shown
+from robots_lint.files.paths import ROBOTS_TXT, shown
 from robots_lint.sources.frameworks.copying import docs_layers, glob_matches
 from robots_lint.sources.frameworks.folder import CannotTell, DataTable, FrameworkSite, as_string, as_table
 from robots_lint.sources.frameworks.framework import Framework, SiteFile, StaticFolder
@@ -12,7 +12,6 @@ from robots_lint.sources.frameworks.placement import not_served
 from robots_lint.sources.source import Serving
 
 _CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
-_ROBOTS_TXT = "robots.txt"
 
 
 def _config(site: FrameworkSite) -> DataTable:
@@ -42,18 +41,18 @@ def _static_folders(site: FrameworkSite) -> list[str]:
 def _is_excluded(site: FrameworkSite) -> bool:
     """`exclude_docs` has the patterns of a .gitignore, where the last that matches decides."""
     patterns = as_string(_config(site).get("exclude_docs")).split()
-    matching = [pattern for pattern in patterns if glob_matches(pattern.lstrip("!/"), _ROBOTS_TXT)]
+    matching = [pattern for pattern in patterns if glob_matches(pattern.lstrip("!/"), ROBOTS_TXT)]
     return bool(matching) and not matching[-1].startswith("!")
 
 
 def _layers(site: FrameworkSite) -> Iterator[Layer]:
     if not _is_excluded(site):
-        names = [posixpath.join(folder, _ROBOTS_TXT) for folder in _copied_folders(site)]
+        names = [posixpath.join(folder, ROBOTS_TXT) for folder in _copied_folders(site)]
         yield from docs_layers(site.folder, names, "MkDocs copies {} over it")
 
 
 def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
-    if posixpath.basename(file.name) != _ROBOTS_TXT or file.is_built or "hooks" in _config(site):
+    if posixpath.basename(file.name) != ROBOTS_TXT or file.is_built or "hooks" in _config(site):
         return None
     docs = _copied_folders(site)[0]
     if file.is_static and _is_excluded(site):

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from robots_lint.errors import Position
-from robots_lint.files.paths import shown
+from robots_lint.files.paths import ROBOTS_TXT, shown
 from robots_lint.protocol.lines import Positions, Span
 from robots_lint.sources.frameworks.answer import Answer, what_answers
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
@@ -17,7 +17,7 @@ from robots_lint.sources.frameworks.mentions import first_mention
 from robots_lint.sources.frameworks.placement import Placement, in_doubt, not_served, served
 from robots_lint.sources.frameworks.registry import FRAMEWORKS
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, checked_entry
-from robots_lint.sources.names import ROBOTS_TXT, says_not_live
+from robots_lint.sources.names import says_not_live
 from robots_lint.sources.source import Doubt, Serving
 
 if TYPE_CHECKING:

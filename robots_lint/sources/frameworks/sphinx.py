@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
+from robots_lint.files.paths import ROBOTS_TXT
 from robots_lint.sources.frameworks.copying import docs_layers
 from robots_lint.sources.frameworks.folder import FrameworkFolder, FrameworkSite
 from robots_lint.sources.frameworks.framework import Framework, SiteFile
@@ -12,7 +13,6 @@ from robots_lint.sources.source import Serving
 
 _CONFIG = "conf.py"
 _SETTING = "html_extra_path"
-_ROBOTS_TXT = "robots.txt"
 
 
 def _detect(folder: FrameworkFolder) -> bool:
@@ -34,7 +34,7 @@ def _copied_files(site: FrameworkSite) -> list[str]:
         if path is None:
             raise item.term.not_followed(f"is in {_SETTING}, and is computed")
         name = site.folder.name_of(path)
-        name = name if posixpath.basename(name) == _ROBOTS_TXT else posixpath.join(name, _ROBOTS_TXT)
+        name = name if posixpath.basename(name) == ROBOTS_TXT else posixpath.join(name, ROBOTS_TXT)
         if not item.is_certain and site.folder.has_file(name):
             raise item.term.not_followed(f"is in {_SETTING} only under a condition")
         names.append(name)
@@ -47,13 +47,13 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
 
 
 def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
-    if posixpath.basename(file.name) != _ROBOTS_TXT or file.is_built or file.name.startswith("_build/"):
+    if posixpath.basename(file.name) != ROBOTS_TXT or file.is_built or file.name.startswith("_build/"):
         return None
     _copied_files(site)  # which raises if they are not known
     # A hook in the config or a step of the build may copy it.
     code = site.folder.text(_CONFIG)
-    is_in_hook = "def setup" in code and _ROBOTS_TXT in code
-    if is_in_hook or any(_ROBOTS_TXT in site.folder.text(name) for name in ("Makefile", "../Makefile")):
+    is_in_hook = "def setup" in code and ROBOTS_TXT in code
+    if is_in_hook or any(ROBOTS_TXT in site.folder.text(name) for name in ("Makefile", "../Makefile")):
         return None
     reason = f"Sphinx copies to the root only what {_SETTING} in {_CONFIG} names"
     return not_served(site, reason, f'add "{file.name}" to {_SETTING}')

@@ -6,11 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from robots_lint.analysis.budget import Budget, Undecided
+from robots_lint.protocol.urls import ROBOTS_PATH
 from robots_lint.sources.frameworks.folder import as_list, as_string, as_table
 from robots_lint.sources.javascript.regexes import compile_regex
 from robots_lint.text import encode
 
-ROBOTS_PATH = "/robots.txt"
 ONE_NAME = "[^/]+?"  # what a parameter takes unless it has a pattern of its own
 
 _CRAWLER_HEADERS = {

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import cache, partial
 from typing import NamedTuple, TypeGuard
 
+from robots_lint.protocol.urls import ROBOTS_PATH
 from robots_lint.sources.javascript.configs import ConfigValue
 from robots_lint.sources.javascript.interpreter import Interpreter
 from robots_lint.sources.javascript.objects import (
@@ -23,7 +24,7 @@ from robots_lint.sources.javascript.responses import has_text, status_number
 from robots_lint.sources.javascript.syntax import Module
 from robots_lint.sources.middleware import web
 from robots_lint.sources.middleware.layers import Destination, Middleware
-from robots_lint.sources.middleware.patterns import ROBOTS_PATH, match_path
+from robots_lint.sources.middleware.patterns import match_path
 from robots_lint.sources.symbolic.run import NULLISH, TRUTHY, Run
 from robots_lint.sources.symbolic.values import NOWHERE, Text, Unknown, Unsupported, literal, plain, unknown
 from robots_lint.text import decode

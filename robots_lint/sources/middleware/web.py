@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 
 from robots_lint.protocol.lines import Span
+from robots_lint.protocol.urls import ROBOTS_PATH
 from robots_lint.sources.javascript.objects import (
     UNDEFINED,
     Native,
@@ -14,7 +15,7 @@ from robots_lint.sources.javascript.objects import (
     to_text,
 )
 from robots_lint.sources.javascript.strings import ORIGIN_KEYS
-from robots_lint.sources.middleware.patterns import ROBOTS_PATH, crawler_header, is_header_known
+from robots_lint.sources.middleware.patterns import crawler_header, is_header_known
 from robots_lint.sources.symbolic.run import Run
 from robots_lint.sources.symbolic.values import NOWHERE, Text, Unknown, literal, plain, unknown
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from robots_lint.files.paths import is_within
+from robots_lint.files.paths import ROBOTS_TXT, is_within
 from robots_lint.files.snapshot import Search
 from robots_lint.protocol.lines import Positions
 from robots_lint.sources.frameworks.detection import is_in_site
@@ -20,12 +20,7 @@ from robots_lint.sources.frameworks.layers import (
 )
 from robots_lint.sources.frameworks.mentions import is_evidence
 from robots_lint.sources.frameworks.placement import Placement
-from robots_lint.sources.names import (
-    ROBOTS_TXT,
-    is_in_built_folder,
-    is_in_sample_folder,
-    is_in_template_folder,
-)
+from robots_lint.sources.names import is_in_built_folder, is_in_sample_folder, is_in_template_folder
 from robots_lint.sources.python.terms import Term
 from robots_lint.sources.python.views import PythonView, Rendered, SentFile, SentText
 from robots_lint.sources.servers.code import has_unread_route

@@ -7,11 +7,12 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
+from robots_lint.files.paths import ROBOTS_TXT
 from robots_lint.sources.deploy.deployments import run_time_variable
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
 from robots_lint.sources.frameworks.layers import Layer, Stage, may_intercept, unreadable
-from robots_lint.sources.names import ROBOTS_TXT, says_not_live
+from robots_lint.sources.names import says_not_live
 from robots_lint.sources.python.apps import (
     AppFolders,
     closed_context,

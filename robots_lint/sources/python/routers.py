@@ -8,10 +8,10 @@ from contextlib import suppress
 from functools import cached_property, partial
 from typing import NamedTuple
 
+from robots_lint.files.paths import ROBOTS_TXT
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
 from robots_lint.sources.frameworks.layers import Layer
-from robots_lint.sources.names import ROBOTS_TXT
 from robots_lint.sources.python.apps import (
     AppFolders,
     closed_context,

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from robots_lint.sources.names import ROBOTS_TXT
+from robots_lint.files.paths import ROBOTS_TXT
 from robots_lint.sources.python.bindings import statements_in
 from robots_lint.sources.python.files import PythonFile
 from robots_lint.sources.python.terms import FUNCTIONS, PythonScope, Term

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from robots_lint.files.paths import is_within
+from robots_lint.files.paths import ROBOTS_TXT, is_within
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.deploy.commands import DeployCommand
 from robots_lint.sources.deploy.deployments import build_commands
@@ -16,7 +16,6 @@ from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, FrameworkSi
 from robots_lint.sources.frameworks.framework import ProgramType
 from robots_lint.sources.frameworks.layers import KEEP_ONE, Layer, Stage, also_answers, answers, unreadable
 from robots_lint.sources.frameworks.serving import static_folder
-from robots_lint.sources.names import ROBOTS_TXT
 from robots_lint.sources.servers.code import without_comments
 from robots_lint.sources.servers.evidence import code_of, is_built, label_of
 

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 
-from robots_lint.files.paths import shown
+from robots_lint.files.paths import ROBOTS_TXT, shown
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.detection import is_in_site
@@ -22,7 +22,6 @@ from robots_lint.sources.frameworks.layers import (
     unreadable,
 )
 from robots_lint.sources.names import (
-    ROBOTS_TXT,
     is_in_built_folder,
     is_in_output_folder,
     is_in_sample_folder,

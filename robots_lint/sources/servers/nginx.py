@@ -4,9 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from robots_lint.files.paths import ROBOTS_TXT
 from robots_lint.sources.frameworks.folder import FrameworkSite
 from robots_lint.sources.frameworks.layers import Layer, Stage, turns_away
-from robots_lint.sources.names import ROBOTS_TXT, is_in_template_folder
+from robots_lint.sources.names import is_in_template_folder
 from robots_lint.sources.servers.directives import ServerDirective, read_nginx
 from robots_lint.sources.servers.evidence import (
     code_of,

@@ -7,8 +7,9 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from robots_lint.files.paths import is_within
+from robots_lint.files.paths import ROBOTS_TXT, is_within
 from robots_lint.protocol.lines import Positions, Span
+from robots_lint.protocol.urls import ROBOTS_PATH
 from robots_lint.sources.frameworks.folder import (
     SCRIPT_EXTENSIONS,
     FrameworkFolder,
@@ -30,7 +31,7 @@ from robots_lint.sources.javascript.interpreter import Interpreter
 from robots_lint.sources.javascript.node import ServerModules, outcomes
 from robots_lint.sources.javascript.objects import Function
 from robots_lint.sources.javascript.reader import read_program
-from robots_lint.sources.names import ROBOTS_TXT, is_in_built_folder
+from robots_lint.sources.names import is_in_built_folder
 from robots_lint.sources.servers.code import has_unread_route, routes_in, sends_a_checked_file
 from robots_lint.sources.servers.evidence import (
     is_built,
@@ -44,7 +45,6 @@ from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, Reading, Setup, u
 from robots_lint.sources.symbolic.run import Outlook
 from robots_lint.sources.symbolic.values import NOWHERE, Text, Unsupported
 
-_URL = "/robots.txt"
 _STATIC_CALL = re.compile(r"[sS]tatic\(|sirv\(")
 
 
@@ -75,7 +75,9 @@ def app_layers(site: FrameworkSite) -> Iterator[Layer]:
 
 def _up_to_the_route(steps: tuple[_Step, ...] | None) -> tuple[_Step, ...]:
     """Those that can take /robots.txt."""
-    found = [step for step in steps or () if step.url in ("", _URL) and step.role is not Role.MIDDLEWARE]
+    found = [
+        step for step in steps or () if step.url in ("", ROBOTS_PATH) and step.role is not Role.MIDDLEWARE
+    ]
     routes = [number for number, step in enumerate(found) if step.role is Role.ROUTE]
     return tuple(found[: routes[0] + 1] if routes else found)
 
@@ -122,7 +124,7 @@ def _step(site: FrameworkSite, calls: AppCalls, kind: ServerKind, registration: 
 def _layers(site: FrameworkSite, entry: str, steps: tuple[_Step, ...]) -> Iterator[Layer]:
     # A server stands in front of a framework, but its static folder can hold what that one built.
     stage = Stage.MIDDLEWARE if is_built(site) else Stage.FILES
-    steps_in_reach = [step for step in steps if step.url in ("", _URL)]
+    steps_in_reach = [step for step in steps if step.url in ("", ROBOTS_PATH)]
     first, has_answered = None, False  # `first` can take the request before a route or a folder does
     for step in steps_in_reach:
         layer, is_handed_on = None, step.role is Role.CATCH_ALL and is_built(site)  # to the framework
@@ -227,7 +229,7 @@ def _not_at_the_root(
     if is_built(site):  # without a static folder, the server is an API beside the site
         return [_comes_first(site, first)] if first and folder else []
     for step in steps:
-        layer, prefix = None, (step.url or "").removesuffix(_URL)
+        layer, prefix = None, (step.url or "").removesuffix(ROBOTS_PATH)
         if prefix and step.role is Role.STATIC:
             layer = _static_layer(site, step)
         elif prefix and step.role is Role.ROUTE:

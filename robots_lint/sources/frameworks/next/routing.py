@@ -121,7 +121,8 @@ def _written_sources(site: FrameworkSite) -> list[str]:
     """The strings in the config that can cover /robots.txt. Routes can take seconds to work out without need."""
     if not CONFIG.name(site):
         return []
-    from robots_lint.sources.middleware.patterns import ROBOTS_PATH, match_path
+    from robots_lint.protocol.urls import ROBOTS_PATH
+    from robots_lint.sources.middleware.patterns import match_path
 
     if _SOURCE not in site.memo:
         code = _SUBSTITUTION.sub("computed", site.folder.code_with_imports(CONFIG.name(site)))
