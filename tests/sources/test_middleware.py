@@ -119,6 +119,10 @@ def test_conditions(conditions, expected):
             HOLDS,
             "",
         ),
+        (f"if (host.split('.')[0] === 'admin' || host.startsWith('staging.')) {TO_LOGIN}", HOLDS, ""),
+        (f"if (host.endsWith('.vercel.app')) {TO_LOGIN}", HOLDS, ""),
+        (f"if (host.startsWith('www.')) {TO_LOGIN}", UNDECIDED, "www."),
+        (f"if (host !== 'admin.a.com') {TO_LOGIN}", UNDECIDED, "admin.a.com"),
         ("if (!(await limit(request)).success) return new Response('', { status: 429 })", HOLDS, ""),
         ("if (host.startsWith('www.')) return NextResponse.redirect(`https://a.com${path}`, 308)", HOLDS, ""),
         (
@@ -237,6 +241,14 @@ export default async function (request) {
             "import * as jose from 'jose'\n"
             f"export default async (request) => {{ try {{ await jose.jwtVerify() }} catch {{ {TO_LOGIN} }} }}",
             FAILS,
+        ),
+        *(
+            (
+                f"import {{ rewritePath }} from 'fumadocs-core/negotiation'\n"
+                f"export default (request) => {{ if (rewritePath('{source}').rewrite('/robots.txt')) {TO_LOGIN} }}",
+                expected,
+            )
+            for source, expected in (("/docs{/*path}", HOLDS), ("{/*path}", UNDECIDED))
         ),
         ("import other from 'other'\nexport default other()", UNDECIDED),
         ("export default (", UNDECIDED),

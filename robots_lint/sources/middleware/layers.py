@@ -113,15 +113,11 @@ def _is_covered(site: FrameworkSite, name: str, data: bytes) -> bool | None:
 
 
 def _layers_of_call(site: FrameworkSite, middleware: Middleware, data: bytes, label: str) -> list[Layer]:
-    from robots_lint.sources.middleware.reader import MiddlewareResult, result_of_call
+    from robots_lint.sources.middleware.reader import result_of_call
 
     script = _script(site, middleware.name, data)
     options = script.answers(partial(result_of_call, middleware), site.environment)
-    telling = [
-        option
-        for option in options
-        if not (isinstance(option.value, MiddlewareResult) and option.value.is_incidental)
-    ]
+    telling = [option for option in options if not _is_incidental(site, option.value)]
     outcomes = [(option, _layers_of(site, middleware, label, option)) for option in telling or options]
     taking = [(option, layers[0]) for option, layers in outcomes if layers]
     if not taking:
@@ -133,6 +129,16 @@ def _layers_of_call(site: FrameworkSite, middleware: Middleware, data: bytes, la
     if is_unanimous or layer.effect is Effect.MAY_INTERCEPT:
         return [layer]
     return [_depending(site, middleware.name, label, option, outcomes)]
+
+
+def _is_incidental(site: FrameworkSite, result: object) -> bool:
+    """What it does on another host, such as admin.example.com, says nothing of the site either."""
+    from robots_lint.sources.middleware.reader import MiddlewareResult
+    from robots_lint.sources.servers.evidence import is_for_other_sites
+
+    return isinstance(result, MiddlewareResult) and (
+        result.is_incidental or is_for_other_sites(site, result.hosts)
+    )
 
 
 def _depending(

@@ -302,6 +302,15 @@ function paraglide() {
 }
 export { paraglide as "$lib/paraglide/server", paraglide as "$lib/paraglide/server.js" };
 
+// Only a path that starts as the pattern does can match it.
+function fumadocs() {
+  const rewritePath = (source) => ({
+    rewrite: (path) => path.startsWith(source.split(/[{:*]/)[0]) && provided({}).rewrite(path),
+  });
+  return { rewritePath };
+}
+export { fumadocs as "fumadocs-core/negotiation" };
+
 function sentry() {
   const passing = () => ({ event, resolve }) => resolve(event);
   return { sentryHandle: passing, initCloudflareSentryHandle: passing };

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache, partial
 from typing import NamedTuple, TypeGuard
@@ -48,6 +49,7 @@ class MiddlewareResult(NamedTuple):
     refusal: str = ""  # as in "answers /robots.txt with status 401"
     # It says nothing of the site if the request can also end otherwise, as with a rate limit.
     is_incidental: bool = False
+    hosts: tuple[str, ...] = ()  # what the request's host was found to be, or to start or end with
 
 
 @cache
@@ -202,11 +204,24 @@ def _lacks_credentials(run: Run) -> bool:
     )
 
 
+def _hosts_of(run: Run) -> Iterator[str]:
+    for question, outcome, subject, _ in run.conditions:
+        if outcome and re.search("(?i)host|domain", subject.name) and "env." not in subject.name:
+            tested = re.search(
+                r"""\.(?:startsWith|endsWith|includes)\(["'`]([\w.-]+)["'`]\)$""", subject.name
+            )
+            word = tested[1] if tested else question.operand
+            if isinstance(word, str):
+                yield word if "." in word[:-1] else f"{word.removesuffix('.')}.example.com"
+
+
 def result_of_call(middleware: Middleware, interpreter: Interpreter) -> ConfigValue:
     call = _Call(middleware, interpreter)
     result = call.result()
-    if isinstance(result, MiddlewareResult) and _lacks_credentials(interpreter.run):
-        result = result._replace(is_incidental=True)
+    if isinstance(result, MiddlewareResult):
+        result = result._replace(is_incidental=result.is_incidental or _lacks_credentials(interpreter.run))
+        if result.handling is not Handling.PASSES:
+            result = result._replace(hosts=tuple(_hosts_of(interpreter.run)))
     return ConfigValue(result, call.span)
 
 
