@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from robots_lint.analysis.assets import may_block_assets
 from robots_lint.analysis.budget import Budget, Undecided
@@ -148,10 +148,11 @@ class RobotsText:
         return found
 
     @cached_property
-    def admin_urls(self) -> list[str]:
-        """A URL in each of the first admin areas that `*` blocks."""
-        rules = filter(blocks_back_office, self.robots.rules_for(crawlers.DEFAULT).rules)
-        return [url for rule in islice(rules, 20) for url in regions(rule.glob)[:1]]
+    def shared_urls(self) -> list[str]:
+        """A URL for each of the first rules that block something under `*`, admin areas first."""
+        rules = [rule for rule in self.robots.rules_for(crawlers.DEFAULT).rules if not rule.allow]
+        rules.sort(key=lambda rule: not blocks_back_office(rule))
+        return [url for rule in rules[:20] for url in regions(rule.glob)[:1]]
 
     @staticmethod
     def meant_as_rule(record: Line) -> bool:

@@ -35,9 +35,9 @@ _BRANDS = {
     "Mediapartners-Google": "mediapartners adsense",
 }
 BRANDS = {brand: token for token, brands in _BRANDS.items() for brand in brands.split()}
-# One name in a path, also after a wildcard, or the value of Drupal's `?q=`.
+# One name in a path, also after a wildcard, or the value of Drupal's `?q=`. DNN keeps scripts in /Resources/Dashboard/.
 _BACK_OFFICE = (
-    r"(?i)[/*=]_*(?:\w{0,10}[-_]?admin(?:istrat\w+|[-_]?(?:area|login|panel))?"
+    r"(?i)(?<!resources)[/*=]_*(?:\w{0,10}[-_]?admin(?:istrat\w+|[-_]?(?:area|login|panel))?"
     r"|internal|intranet|staff|back[-_]?(?:end|office)|cms|dashboard|private)(?:\.\w+)?(?:[/*$?]|$)"
 )
 

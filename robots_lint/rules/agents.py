@@ -76,6 +76,10 @@ class _Stakes:
         # A pasted block list that misses a search engine does the site no harm.
         if group in self._block_list and crawlers.may_be_search(token):
             return False
+        # A group that only lets a crawler in is not missed while the site is open to it.
+        only_allows = group.body == group.rule_lines and all(rule.allow for rule in group.rules)
+        if self._file.comparable and only_allows and group.body and robots.rules_for(token).allows("/"):
+            return False
         if not self._file.comparable or (
             len(group.body) > len(group.rule_lines) and not crawlers.ignores_delays(token)
         ):
@@ -98,7 +102,7 @@ def _so_missed(missed: list[str]) -> str:
 
 
 def _naming(file: RobotsText, line: Line, tokens: list[str]) -> tuple[str, Fix | None]:
-    """How to make a line name these tokens. No fix blocks a search crawler or opens an admin area."""
+    """How to make a line name these tokens. No fix blocks a search crawler or opens what `*` blocks."""
     advice, fix = f"write {quote(tokens[0])}", rewrite(line.value_span, tokens[0])
     if len(tokens) > 1:
         lines = file.newline.join(line.name + b": " + encode(token) for token in tokens)
@@ -110,8 +114,8 @@ def _naming(file: RobotsText, line: Line, tokens: list[str]) -> tuple[str, Fix |
     gained = [token for token in tokens if token.lower() not in file.robots.by_token]
     if not rules.allows("/") and (engines := list(filter(crawlers.may_be_search, gained))):
         return f"{advice}, if you do want to block the site for {join(engines, most=3)}", None
-    if gained and any(map(rules.allows, file.admin_urls)):
-        return f'{advice}, and copy the rules for admin areas from "*" into this group', None
+    if gained and any(map(rules.allows, file.shared_urls)):
+        return f'{advice}, and copy into this group the rules from "*" that should also apply', None
     return advice, fix
 
 
@@ -311,7 +315,7 @@ def misspelled_agent(file: RobotsText) -> Iterator[Problem]:
     """A User-agent name looks like a typo of a known crawler's name.
 
     Crawlers match their name exactly, apart from letter case. Names that are simply unknown are not reported.
-    It is a notice where the crawler gets the same rules anyway.
+    It is a notice where the crawler gets the same rules anyway, or the group only allows a site that is open.
     """
     for line, meant, is_missed in _wrong_names(file, is_brand=False):
         message = f"{quote(line.value)} looks like a typo, so {meant} does not obey this group"
@@ -323,8 +327,8 @@ def brand_agent(file: RobotsText) -> Iterator[Problem]:
     """A User-agent line names a company or a product instead of its crawler.
 
     No crawler uses the name `Google`, `Baidu` or `semrush`. It is not reported where the file also names the
-    crawler. It is a notice where the crawler gets the same rules anyway, and for a search crawler in a long
-    block list.
+    crawler. It is a notice where the crawler gets the same rules anyway, where the group only allows a site
+    that is open, and for a search crawler in a long block list.
     """
     for line, meant, is_missed in _wrong_names(file, is_brand=True):
         if meant.lower() not in file.robots.by_token:

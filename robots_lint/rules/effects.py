@@ -21,6 +21,7 @@ from robots_lint.sources.names import is_in_staging_folder, says_not_live
 from robots_lint.text import join, quote
 
 GOOD = "User-agent: *\nDisallow: /admin"
+_BLOCK_LIST = 10  # names
 # What a closed site often leaves open: single files and pages, wildcards, sign-in, and paths for machines.
 _NO_SECTION = (
     r"(?i)\.\w{1,11}[?*$]*$|^[^*]*\$$|^[/*]*(?:[^\w/*%~@]|_|$)|sitemap|favicon|robots|health|site-association"
@@ -43,8 +44,9 @@ def blocks_everything(file: RobotsText) -> Iterator[Problem]:
     On a live site this stops crawling, and pages drop out of search. A few exceptions such as `Allow: /ads.txt`
     do not change that. It is not reported if the file allows whole sections such as `/blog/`, if an expectation
     says that `/` or `/*` is blocked, or if the file is not used in production, as with `robots.staging.txt` or
-    a template's staging branch. It is a notice where Googlebot and Bingbot have their own open groups, and in
-    a folder named for staging. On a live site it is an error, unless the repository's file is closed too.
+    a template's staging branch. It is a notice where Googlebot and Bingbot have their own open groups, where
+    a short file blocks only Bingbot by name, and in a folder named for staging. On a live site it is an error,
+    unless the repository's file is closed too.
     """
     robots = file.robots
     if says_not_live(file.name) and not file.is_deployed:
@@ -71,7 +73,9 @@ def blocks_everything(file: RobotsText) -> Iterator[Problem]:
             deciding.line.span,
             f"{quote(file.content(deciding.line))} blocks {what} for {join(names)}",
             _how_to_open(file, deciding, agents, "/*" if is_whole else "/"),
-            minor=agents == [crawlers.DEFAULT] or (is_in_staging_folder(file.label) and not file.is_deployed),
+            minor=agents == [crawlers.DEFAULT]
+            or (agents == ["Bingbot"] and _bans_bing_by_name(robots))
+            or (is_in_staging_folder(file.label) and not file.is_deployed),
             facts=[(agent, "") for agent in agents],
         )
 
@@ -90,6 +94,12 @@ def _opens_a_section(rules: RuleSet, rule: PathRule) -> bool:
     if not rule.allow or re.search(_NO_SECTION, rule.pattern) or names_assets(rule.pattern):
         return False
     return any(map(rules.allows, regions(rule.glob)))
+
+
+def _bans_bing_by_name(robots: RobotsFile) -> bool:
+    """In a long list of bans, the name was probably pasted with the others."""
+    names = {token for group in robots.groups_for("Bingbot") for token in group.tokens}
+    return names <= {"bingbot", "msnbot"} and len(robots.by_token) < _BLOCK_LIST
 
 
 def _bing_may_stop_early(robots: RobotsFile, agent: str, deciding: PathRule) -> bool:

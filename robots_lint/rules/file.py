@@ -8,7 +8,7 @@ from robots_lint.engine.problem import TOP, Problem
 from robots_lint.engine.registry import EVERYTHING, rule
 from robots_lint.engine.robots_text import RobotsText
 from robots_lint.protocol.content import foreign_format, is_http_response, wide_encoding
-from robots_lint.protocol.lines import FILE_LIMIT, LINE_LIMIT, UNREADABLE, Line, bom_length
+from robots_lint.protocol.lines import AGENT, FILE_LIMIT, LINE_LIMIT, UNREADABLE, Line, bom_length
 from robots_lint.sources.names import is_misnamed
 from robots_lint.sources.source import Source
 from robots_lint.text import decode, quote
@@ -30,7 +30,7 @@ def bad_encoding(file: RobotsText) -> Iterator[Problem]:
     """The file is UTF-16, or a directive is not valid UTF-8.
 
     Crawlers read UTF-8. They find no rules in a UTF-16 file, and a path saved in another encoding does not
-    match its URL. Comments can contain any bytes.
+    match its URL. Comments can contain any bytes. It is a notice inside a crawler's name, as in old block lists.
     """
     data = file.robots.data
     if codec := wide_encoding(data):
@@ -56,7 +56,8 @@ def _invalid_byte(file: RobotsText, line: Line) -> Problem | None:
             advice = "save the file as UTF-8"
             if byte == _NO_BREAK_SPACE:
                 advice = "delete this no-break space"
-            return Problem((start, start + 1), message, advice)
+            is_in_a_name = line.kind == AGENT and line.value[:1].isalpha() and byte != _NO_BREAK_SPACE
+            return Problem((start, start + 1), message, advice, minor=is_in_a_name)
     return None
 
 

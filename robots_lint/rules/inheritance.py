@@ -158,8 +158,8 @@ def _looks_deliberate(file: RobotsText, loss: _Loss) -> bool:
     has_rules = any(group.rule_lines for group in loss.groups)
     if has_rules and all(rule.allow and rule.matches_everything for rule in own.rules):
         return not is_for_ai and not loss.has_delay
-    blocking = {rule.key for rule in shared.rules if not rule.allow}
-    if sum(map(own.has, blocking)) >= max(_FEWEST_REPEATED, len(blocking) / 2):
+    blocking = {rule.glob for rule in shared.rules if not rule.allow}
+    if sum(not own.allows(glob) for glob in blocking) >= max(_FEWEST_REPEATED, len(blocking) / 2):
         return True
     lost = RuleSet(loss.lost)
     narrowed = {lost.decide(rule.glob) for rule in own.rules if not rule.allow}

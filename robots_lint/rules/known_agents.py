@@ -23,7 +23,7 @@ def device_agent(file: RobotsText) -> Iterator[Problem]:
     """A group is for Google's mobile or desktop crawler only.
 
     Both use the name `Googlebot`, so robots.txt cannot tell them apart. It is a notice where the group blocks
-    nothing that Googlebot can crawl, or has other names too.
+    the whole site or nothing that Googlebot can crawl, or has other names too.
     """
     budget = file.budget()
     for line in file.agents:
@@ -37,10 +37,11 @@ def device_agent(file: RobotsText) -> Iterator[Problem]:
         # Without its only name, a group's rules would fall to the group above.
         is_alone = len(group.agents) == 1
         advice = "remove this group with its rules" if is_alone else "remove this line"
-        if is_alone and url and file.robots.rules_of((group,)).allows("/"):
+        matters = is_alone and url is not None and file.robots.rules_of((group,)).allows("/")
+        if matters:
             name = "Googlebot" if "googlebot" in file.robots.by_token else "*"
             advice += f', but first copy any that should apply on every device to the group for "{name}"'
-        yield Problem(line.value_span, message, advice, minor=not (url and is_alone))
+        yield Problem(line.value_span, message, advice, minor=not matters)
 
 
 def _open_to_googlebot(file: RobotsText, group: Group, budget: Budget) -> str | None:

@@ -144,14 +144,15 @@ def path_has_space(file: RobotsText) -> Iterator[Problem]:
     """A path contains a space or a tab.
 
     Crawlers send a space as `%20`, and Google does not encode the space in a rule, so the rule matches no
-    URL. Each line takes one path. It is a notice where other rules already have the same effect.
+    URL. Each line takes one path. It is a notice where other rules already have the same effect, or cover the
+    path with hyphens for the spaces.
     """
     for line in file.paths:
         words = line.value.split()
         if len(words) < 2:
             continue
         fix: Fix | None = None
-        if words[1] in (b"/*", b"-") or words[1].startswith((b"//", b"(", b"<", b"--", b";")):
+        if re.match(rb"(?:/\*|-)(?: |$)|//|<|--|;|\(\D.*\)$", b" ".join(words[1:])):
             advice = 'start the comment with "#"'
         elif all(word[:1] in b"/*" and word.strip(b"/*$") for word in words):
             advice = file.language.one_path_each
@@ -174,7 +175,11 @@ def path_has_space(file: RobotsText) -> Iterator[Problem]:
             f"{quote(line.value, 60)} {_verb(line)} nothing, because crawlers send a space as %20",
             advice,
             fix,
-            minor=fix is not None and file.holds_anyway(line, line.kind == ALLOW, fix.edits[0].replacement),
+            minor=fix is not None
+            and any(
+                file.holds_anyway(line, line.kind == ALLOW, meant)
+                for meant in (fix.edits[0].replacement, b"-".join(words))
+            ),
             merge_key=("space", fix and fix.description.partition(" ")[0]),
         )
 
@@ -221,7 +226,7 @@ def regex_in_path(file: RobotsText) -> Iterator[Problem]:
     """A path uses regular expression syntax.
 
     Only `*` and a final `$` are special. Character classes, escapes, alternatives and `^` are matched as
-    plain text.
+    plain text. It is a notice where other rules cover the path without its backslashes.
     """
     for line in file.paths:
         if line.value.translate(None, b"[\\(+^") != line.value and (match := re.search(_REGEX, line.value)):
@@ -230,6 +235,8 @@ def regex_in_path(file: RobotsText) -> Iterator[Problem]:
                 (start + match.start(), start + match.end()),
                 f"crawlers match {quote(match[0])} as plain text, not as a regular expression",
                 'rewrite the path with only "*" for any text and "$" for the end',
+                minor=match[0][:1] == b"\\"
+                and file.holds_anyway(line, line.kind == ALLOW, line.value.replace(b"\\", b"")),
             )
 
 
@@ -250,7 +257,7 @@ def misplaced_dollar(file: RobotsText) -> Iterator[Problem]:
                 (start, start + 1),
                 f'"$" is special only as the last character, so {quote(line.value, 60)} needs a "$" in the URL',
                 advice,
-                minor=re.search(rb"\$[^\w({]", line.value) is None,
+                minor=re.search(rb"\$(?!%7B)[^\w({]", line.value) is None,
                 merge_key="dollar",
             )
 

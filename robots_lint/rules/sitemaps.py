@@ -51,7 +51,8 @@ def invalid_sitemap(file: RobotsText) -> Iterator[Problem]:
         message = f"{quote(value, 80)} is not an absolute URL, so crawlers do not fetch this sitemap"
         if not value:
             span, message = line.span, "this Sitemap line has no URL, so crawlers skip it"
-        is_listed = not several and any(url.endswith("/" + value.lstrip("./")) or not value for url in listed)
+        tail = "/" + value.rpartition("://")[2].lstrip("./")
+        is_listed = not several and any(url.endswith(tail) or not value for url in listed)
         if is_listed:
             advice = f"remove this {file.language.entry}"
         yield Problem(span, message, advice, minor=is_listed, merge_key=("sitemaps", several))

@@ -31,7 +31,7 @@ _BROKEN_DIRECTIVE = (
     r"|(?:llow|agent|sitemap)\W{0,3}(?:[/*]|http)|^[/*]\S+$|^/\w"
 )
 # An unknown field that speaks of a sitemap, or has a path that is no document for crawlers to read.
-_LOST_DIRECTIVE = rb"(?i)site.?map|\.xml$|^[^:]*:\s*[/*](?!.*\.(?:txt|md|json)$)"
+_LOST_DIRECTIVE = rb"(?i)site.?map|\.xml$|^(?!acap-)[^:]*:\s*[/*](?!.*\.(?:txt|md|json)$)"
 
 
 @rule("joined-lines", ERROR, bad="User-agent: * Disallow: /admin", good=GOOD, hides=EVERYTHING)

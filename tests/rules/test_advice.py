@@ -31,11 +31,6 @@ def warnings(result):
     [
         (STAR + "Dsallow: /\n", "misspelled-directive", "blocks the whole site"),
         (STAR + "Disallow: css/\n", "path-missing-slash", "cannot render pages"),
-        (
-            STAR + "Disallow: /a\n" + group(["Disallow: /b"], "GTPBot"),
-            "misspelled-agent",
-            "GPTBot has its own group",
-        ),
     ],
 )
 def test_a_fix_that_does_harm_becomes_a_caution(text, rule, harm):
@@ -52,11 +47,12 @@ def test_a_fix_that_does_harm_becomes_a_caution(text, rule, harm):
         (group(["Disallow: /"], "Google"), "block the site for Googlebot"),
         (group(["Disallow: /"], "naver"), "block the site for Yeti"),
         (group(["Disallow: /"], "GPTBot, Baiduspider"), "block the site for Baiduspider"),
-        (STAR + "Disallow: /admin/\n" + group(["Disallow: /x"], "semrush"), "admin areas"),
+        (STAR + "Disallow: /admin/\n" + group(["Disallow: /x"], "semrush"), "copy into this group"),
+        (STAR + "Disallow: /a\n" + group(["Disallow: /b"], "GTPBot"), "copy into this group"),
         (group(["Disallow: /x"], "Baidu") + group(["Disallow: /"], "Baidu"), "each of its groups, if you do"),
     ],
 )
-def test_no_new_name_blocks_a_search_crawler_or_opens_an_admin_area(text, caution):
+def test_no_new_name_blocks_a_search_crawler_or_drops_shared_rules(text, caution):
     finding = robots_lint.lint(text)[0]
     assert (finding.fix, caution in finding.help) == (None, True)
 
@@ -99,6 +95,8 @@ def test_no_new_name_blocks_a_search_crawler_or_opens_an_admin_area(text, cautio
         (STAR + "Disallow: /a\nUser-agent: Yandex\n", "group-drops-rules", '"Disallow: /a"', "ban"),
         (STAR + "Disallow: /a\nUser-agent: GPTBot\n" + STAR, "group-drops-rules", '"Disallow: /a"', "ban"),
         (STAR + "Disallow: /*.aspx$%\n", "misplaced-dollar", 'write "/*.aspx$"', "remove"),
+        (STAR + "Disallow: /guide (1).html\n", "path-has-space", '"/guide%20(1).html"', "comment"),
+        (STAR + "Disallow: /guide (old pages)\n", "path-has-space", "comment", "%20"),
         (STAR + "Disallow: /a$/b\n", "misplaced-dollar", 'remove the "$"', "write"),
         (STAR + "Disallow: news\n", "path-missing-slash", "every URL that starts with", "host"),
         (
