@@ -29,6 +29,7 @@ def served(project, files):
 
 
 TAKING = [
+    ("koa.js", "const fence = /```/\nrouter.get('/robots.txt', rules)\nconst text = `a`"),
     ("main.go", 'http.HandleFunc("/robots.txt", rules)'),
     ("nginx.conf", server(RETURN)),
     ("nginx.conf", "\ufeff" + server(RETURN).replace("\n", "\r\n")),

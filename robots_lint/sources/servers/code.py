@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from robots_lint.protocol.lines import Span
-from robots_lint.sources.frameworks.folder import CODE_EXTENSIONS, FrameworkSite
+from robots_lint.sources.frameworks.folder import CODE_EXTENSIONS, SCRIPT_EXTENSIONS, FrameworkSite
 from robots_lint.sources.frameworks.layers import Layer, Stage, answers
 from robots_lint.sources.servers.evidence import (
     code_of,
@@ -93,7 +93,7 @@ def without_comments(site: FrameworkSite, name: str) -> str:
 
 def routes_in(site: FrameworkSite, name: str) -> Iterator[CodeRoute]:
     code = without_comments(site, name)
-    for start, end in _urls_in(code):
+    for start, end in _urls_in(name, code):
         if constant := _CONSTANT.search(code[max(start - _BEFORE, 0) : start]):
             uses = islice(re.finditer(rf"(?<=\(){constant[1]}\b", code), _MOST_USES)
             start, end = next((use.span() for use in uses if _is_route_call(code, *use.span())), (start, end))
@@ -102,8 +102,17 @@ def routes_in(site: FrameworkSite, name: str) -> Iterator[CodeRoute]:
             yield CodeRoute(name, (start, end), before + after)
 
 
-def _urls_in(code: str) -> Iterator[Span]:
+def _urls_in(name: str, code: str) -> Iterator[Span]:
     """Those inside a longer string are a help text or a sample of code."""
+    if name.endswith(SCRIPT_EXTENSIONS):  # where a regular expression can hold a lone quote
+        from robots_lint.sources.javascript.syntax import Module
+
+        root = Module(name, code.encode("latin-1")).root
+        for url in _URL.finditer(code):
+            node = root.descendant_for_byte_range(*url.span())
+            if node is None or node.type not in ("string_fragment", "jsx_text"):
+                yield url.span()
+        return
     strings, string = _STRING.finditer(code), (0, 0)
     for url in _URL.finditer(code):
         while string[1] <= url.start():
