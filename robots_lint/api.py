@@ -16,8 +16,8 @@ from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.tokens import to_token
 from robots_lint.protocol.urls import split_url
 from robots_lint.sources.names import may_have_tags
-from robots_lint.sources.reading import source_of, text_source
-from robots_lint.sources.source import Source
+from robots_lint.sources.reading import text_source
+from robots_lint.sources.source import Source, source_of
 from robots_lint.text import encode, quote, visible
 
 _MOST_AGENTS_REMEMBERED = 1000

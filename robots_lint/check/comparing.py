@@ -1,6 +1,5 @@
 """What changed for crawlers since a base, environment by environment."""
 
-import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
@@ -19,8 +18,7 @@ from robots_lint.project.config import Config
 from robots_lint.project.project import Project, Target
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.names import says_not_live
-from robots_lint.sources.reading import NO_SOURCE
-from robots_lint.sources.source import Source
+from robots_lint.sources.source import NO_SOURCE, Source
 from robots_lint.text import join
 
 _MANY_NOTICES = 20  # past so many, reports show only those nearest the top of the file
@@ -41,7 +39,7 @@ def environments_to_compare(project: Project, versions: Versions) -> Collection[
 
 def is_live(versions: Versions, environment: str) -> bool:
     """Whether the site's traffic is at stake. Closing staging costs no clicks."""
-    return environment == PRODUCTION and not says_not_live(os.path.basename(versions.latest.path))
+    return environment == PRODUCTION and not says_not_live(versions.latest.name)
 
 
 def _traffic_of(

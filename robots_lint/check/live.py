@@ -21,8 +21,8 @@ from robots_lint.protocol.lines import COMMENT, Positions, Span
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import is_local_host, is_off_site, web_host
 from robots_lint.sources.environments import PRODUCTION
-from robots_lint.sources.reading import LIMIT, source_of
-from robots_lint.sources.source import Doubt, Language, Serving, Source, Variant
+from robots_lint.sources.reading import LIMIT
+from robots_lint.sources.source import PLAIN, Doubt, Language, Serving, Source, Variant
 from robots_lint.text import count, decode
 
 
@@ -105,13 +105,14 @@ def _as_source(response: Response, own: InRepository, asked: Asked) -> Source:
     if own.environment != PRODUCTION:  # which spares it the rules for production alone
         variant = variant._replace(settings={own.environment: ()}, certain=frozenset([own.environment]))
     source, real_path = own.target.source, asked.real_path or asked.label
-    return source_of(robots, asked.label)._replace(
+    return Source(
+        (variant,),
+        PLAIN,
         path=source.path,
+        label=asked.label,
         real_path=real_path,
         language=Language(prints_host=source.language.prints_host),
         data=data,
-        positions=variant.positions,
-        variants=(variant,),
         inputs=source.inputs | {real_path},
     )
 

@@ -86,9 +86,7 @@ def _likeliest(project: Project, asked: Asked) -> list[Target]:
             for target in project.targets.values()
             if is_for_staging(target.source) and not target.is_sample
         ]
-        by_name = [
-            target for target in for_staging if environment in words(os.path.basename(target.source.path))
-        ]
+        by_name = [target for target in for_staging if environment in words(target.source.name)]
         # Beside several sites, a staging file does not say which of them was asked.
         if len(targets) <= 1:
             targets = by_name or for_staging or targets

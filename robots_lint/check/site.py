@@ -1,7 +1,5 @@
 """The plan of a run on built sites: each folder's robots.txt against its pages, and against its source."""
 
-import os
-
 from robots_lint.analysis.proofs import blocks_site
 from robots_lint.check.plan import Plan, Task
 from robots_lint.engine.problem import TOP, Place
@@ -23,9 +21,8 @@ from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.frameworks.next.routing import middleware_file
 from robots_lint.sources.names import is_for_staging
-from robots_lint.sources.reading import NO_SOURCE
 from robots_lint.sources.redaction import redact
-from robots_lint.sources.source import PLAIN, Doubt, Source
+from robots_lint.sources.source import NO_SOURCE, PLAIN, Doubt, Source
 from robots_lint.text import count
 
 
@@ -123,7 +120,7 @@ def _has_same_text(built: Source, source: Source) -> bool:
 
 
 def _is_copy(built: Source, source: Source) -> bool:
-    is_plain = source.kind == PLAIN and os.path.basename(source.path) == ROBOTS_TXT
+    is_plain = source.kind == PLAIN and source.name == ROBOTS_TXT
     return is_plain and _has_same_text(built, source) and not source.serving.lost
 
 

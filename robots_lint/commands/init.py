@@ -93,7 +93,7 @@ def main(argv: list[str]) -> int:
 
 def _where_it_comes_from(source: Source, is_site: bool) -> Iterator[str]:
     name, serving, production = source.label, source.serving, source.candidates(PRODUCTION)
-    if is_misnamed(os.path.basename(source.path)):
+    if is_misnamed(source.name):
         yield f'warning: crawlers never ask for {name}; rename it to "robots.txt"'
     elif serving.lost and serving.advice:
         yield f"warning: crawlers never get {name}: {serving.lost}; {serving.advice}"

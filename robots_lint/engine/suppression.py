@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from robots_lint.protocol.lines import COMMENT, Positions, Span
-from robots_lint.sources.source import PLAIN, TEMPLATE, Source
+from robots_lint.sources.source import Source
 from robots_lint.text import decode
 
 _COMMENT = (
@@ -55,7 +55,7 @@ class _CommentedLine(NamedTuple):
 
 def comments_in_source(source: Source) -> Suppressions:
     variant = source.variants[0]
-    if variant.source_map is not None or source.kind not in (PLAIN, TEMPLATE):
+    if variant.source_map is not None or not source.is_text:
         return comments_in_code(source.data, source.language.comment)
     lines = (
         _CommentedLine(line.number, line.kind == COMMENT, (line.content_end, line.end))

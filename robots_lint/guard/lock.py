@@ -15,9 +15,8 @@ from robots_lint.protocol.lines import FIELDS, Line
 from robots_lint.protocol.patterns import to_pattern
 from robots_lint.protocol.robots import RobotsFile
 from robots_lint.sources.environments import PRODUCTION
-from robots_lint.sources.reading import source_of
 from robots_lint.sources.site_facts import NoindexSetting
-from robots_lint.sources.source import Doubt, Serving, Source, Variant
+from robots_lint.sources.source import PLAIN, Doubt, Serving, Source, Variant
 from robots_lint.text import decode, encode
 
 VERSION = 1
@@ -128,9 +127,7 @@ def as_source(name: str, site: LockedSite, root: str) -> Source:
     )
     setting = NoindexSetting(Position(LOCK_NAME), "the lock")
     noindex = {name: setting for text in site.texts if text.noindex for name in text.environments}
-    return source_of(RobotsFile(b""), shown(path))._replace(
-        path=path, variants=tuple(variants), serving=serving, noindex=noindex
-    )
+    return Source(tuple(variants), PLAIN, serving, path=path, label=shown(path), noindex=noindex)
 
 
 def recorded_sources(lock: Lock, root: str) -> dict[str, Source]:

@@ -1,6 +1,5 @@
 """What the guard compares: the sources that a site serves, each with its earlier self."""
 
-import os
 from collections.abc import Iterable
 
 from robots_lint.analysis.proofs import is_closed
@@ -29,7 +28,7 @@ def sites_among(project: Project, sources: Iterable[Source]) -> dict[str, Source
 
 
 def _is_served(project: Project, source: Source, root: str) -> bool:
-    path, name = source.path, os.path.basename(source.path)
+    path, name = source.path, source.name
     if source.serving.lost or is_backup(name) or is_misnamed(name) or not is_within(path, root):
         return False
     if source.real_path == STDIN and not may_be_source(path):

@@ -37,7 +37,7 @@ def assign(targets: dict[str, Target], built: Collection[str], named: Collection
             sources = _without_staging_files(sources)
         outputs = [source for source in sources if _is_output(source, built, named)]
         for source in sources:
-            can_be_left = not _is_text(source) and not source.serving.is_after_the_build
+            can_be_left = not _is_plainly_robots_txt(source) and not source.serving.is_after_the_build
             is_on_the_build = can_be_left and any(_is_built_from(output, source, built) for output in outputs)
             assignments[source.path].append(by_path[source.path]._replace(is_on_the_build=is_on_the_build))
     return {path: target._replace(assignments=assignments[path]) for path, target in targets.items()}
@@ -54,14 +54,14 @@ def _is_for_the_live_site(assignment: Assignment) -> bool:
 def _without_staging_files(sources: list[Source]) -> list[Source]:
     """One stays where its site has no other source, as it may be the one that is served."""
     live = {
-        source.serving.site for source in sources if not (is_for_staging(source) or is_backup(_name(source)))
+        source.serving.site for source in sources if not (is_for_staging(source) or is_backup(source.name))
     }
     return [source for source in sources if not (is_for_staging(source) and source.serving.site in live)]
 
 
 def _is_output(source: Source, built: Collection[str], named: Collection[str]) -> bool:
     """A build may write into the folder that is served, as next-sitemap does. That counts where the user names it."""
-    if not _is_text(source) or source.serving.lost or is_backup(_name(source)):
+    if not _is_plainly_robots_txt(source) or source.serving.lost or is_backup(source.name):
         return False
     return source.path in built or _is_built(source) or (source.serving.is_live and source.path in named)
 
@@ -76,10 +76,6 @@ def _is_built_from(output: Source, source: Source, built: Collection[str]) -> bo
     while is_in_built_folder(shown(os.path.join(home, ROBOTS_TXT))):
         home = os.path.dirname(home)
     return is_within(source.path, home)
-
-
-def _name(source: Source) -> str:
-    return os.path.basename(source.path)
 
 
 def _reaching_crawlers(sources: list[Source], environment: str | None) -> list[Source]:
@@ -104,23 +100,23 @@ def _is_built(source: Source) -> bool:
     name = shown(source.path, source.serving.site or os.curdir)
     if source.serving.site:
         name = "/".join(name.split("/")[:2])
-    return source.kind in (PLAIN, TEMPLATE) and is_in_built_folder(name)
+    return source.is_text and is_in_built_folder(name)
 
 
 def _in_environment(sources: list[Source], environment: str | None) -> list[Source]:
     """A file without a switch is for the environment that its name says. Built output is production's."""
     if environment is None:
         return sources
-    fixed = [source for source in sources if source.kind in (PLAIN, TEMPLATE) and not source.has_switch]
+    fixed = [source for source in sources if source.is_text and not source.has_switch]
     if environment == PRODUCTION:
-        dropped = [source for source in fixed if says_not_live(_name(source))]
+        dropped = [source for source in fixed if says_not_live(source.name)]
     elif named := {source.path for source in fixed if _is_named_for(source, environment)}:
         sites = {source.serving.site for source in fixed if source.path in named}
         dropped = [source for source in fixed if source.path not in named]
         dropped += (
             source
             for source in sources
-            if source.serving.site in sites and source.kind not in (PLAIN, TEMPLATE) and not source.has_switch
+            if source.serving.site in sites and not source.is_text and not source.has_switch
         )
     else:
         dropped = [source for source in fixed if _is_built(source)]
@@ -129,13 +125,13 @@ def _in_environment(sources: list[Source], environment: str | None) -> list[Sour
 
 
 def _is_named_for(source: Source, environment: str) -> bool:
-    name = _name(source).lower()
+    name = source.name.lower()
     return says_not_live(name) if environment == STAGING else set(words(environment)) <= set(words(name))
 
 
-def _is_text(source: Source) -> bool:
+def _is_plainly_robots_txt(source: Source) -> bool:
     """Whether it is plainly robots.txt text, as opposed to what only a reader of programs or templates can tell."""
-    name = _name(source)
+    name = source.name
     return source.kind == PLAIN or (
         source.kind == TEMPLATE
         and may_be_robots(name)

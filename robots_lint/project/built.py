@@ -14,7 +14,7 @@ from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.detection import find_site
 from robots_lint.sources.names import is_backup, is_in_built_folder, is_misnamed, says_not_live
 from robots_lint.sources.reading import text_source
-from robots_lint.sources.source import PLAIN, TEMPLATE, Serving, Source
+from robots_lint.sources.source import Serving, Source
 
 # Where no framework says so, a file is taken for the source of a build only if it is in folders such as these.
 _USUAL_FOLDERS = frozenset(
@@ -133,10 +133,8 @@ def sources_of(project: Project, built: Built) -> list[Source]:
         site is built and not is_within(path, built.folder) for path, site in project.built.items()
     )
     if is_beside:  # as in public/ of Next.js, where only a program writes one
-        sources = [source for source in sources if source.kind not in (PLAIN, TEMPLATE)]
-    return sorted(
-        sources, key=lambda source: (not source.serving.is_live, says_not_live(os.path.basename(source.path)))
-    )
+        sources = [source for source in sources if not source.is_text]
+    return sorted(sources, key=lambda source: (not source.serving.is_live, says_not_live(source.name)))
 
 
 def _near(project: Project, built: Built) -> list[Source]:
@@ -157,7 +155,7 @@ def _near(project: Project, built: Built) -> list[Source]:
 
 
 def _may_be_source(project: Project, built: Built, target: Target) -> bool:
-    path, name = target.source.path, os.path.basename(target.source.path)
+    path, name = target.source.path, target.source.name
     return (
         target.source.real_path != STDIN
         and target.config is built.config

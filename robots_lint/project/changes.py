@@ -14,7 +14,7 @@ from robots_lint.project.project import Project, Request, Target
 from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS
 from robots_lint.sources.loading import read_source, unseen_source
 from robots_lint.sources.names import is_misnamed, is_program, may_be_source
-from robots_lint.sources.source import PLAIN, TEMPLATE, Source
+from robots_lint.sources.source import Source
 
 IMPORTABLE = (*SCRIPT_EXTENSIONS, ".cts", ".json")
 
@@ -117,7 +117,7 @@ def _is_gone(source: Source, after: Project) -> bool:
     if not after.snapshot.has(path) or after.snapshot.is_folder(path):
         return True
     # A program can still be there, but no longer make a robots.txt.
-    is_text = source.kind in (PLAIN, TEMPLATE) and not is_program(os.path.basename(path))
+    is_text = source.is_text and not is_program(os.path.basename(path))
     return not is_text and not after.is_excluded(path) and path not in after.unreadable
 
 
@@ -158,7 +158,7 @@ def _earlier_self(before: Project, target: Target) -> Source | None:
     old = before.targets.get(path)
     if old and old.setup.templates == target.setup.templates:
         return old.source
-    if target.source.kind not in (PLAIN, TEMPLATE) and not may_be_source(path) and path not in before.named:
+    if not target.source.is_text and not may_be_source(path) and path not in before.named:
         return None  # a config or a server, which made no robots.txt then
     try:
         before.snapshot.confine(path, target.setup.root)

@@ -43,7 +43,7 @@ def find_moves(
                     moves[new.path] = left.pop(same.pop(index).path)
                     break
     for new in [new for new in added if new.path not in moves][:_MOST_NAMESAKES]:
-        namesakes = [old for old in list(left.values())[:_MOST_NAMESAKES] if _name(old) == _name(new)]
+        namesakes = [old for old in list(left.values())[:_MOST_NAMESAKES] if old.name == new.name]
         likeness = {old.path: _likeness(old, new) for old in namesakes if can_be_a_move(old, new)}
         if likeness and max(likeness.values()) >= 0.5:
             moves[new.path] = left.pop(max(likeness, key=lambda path: likeness[path]))
@@ -55,10 +55,6 @@ def find_moves(
     return moves
 
 
-def _name(source: Source) -> str:
-    return os.path.basename(source.path)
-
-
 def _site(source: Source) -> Hashable:
     return source.serving.site if source.serving.is_live else None
 
@@ -68,7 +64,7 @@ def _rules(source: Source) -> frozenset[tuple[str, bytes]]:
 
 
 def _name_and_rules(source: Source) -> Hashable:
-    return _name(source), _rules(source)
+    return source.name, _rules(source)
 
 
 def _role_and_rules(source: Source) -> Hashable:

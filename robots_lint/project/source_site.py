@@ -30,9 +30,8 @@ from robots_lint.sources.frameworks.mentions import is_evidence, the_search
 from robots_lint.sources.frameworks.serving import static_folder
 from robots_lint.sources.frameworks.site_files import needs_sign_in
 from robots_lint.sources.names import is_backup, is_for_staging, is_in_built_folder
-from robots_lint.sources.reading import NO_SOURCE
 from robots_lint.sources.site_facts import SITEMAP_XML, NoindexSetting, RouteFile, SiteFacts, is_placeholder
-from robots_lint.sources.source import PLAIN, Source
+from robots_lint.sources.source import NO_SOURCE, PLAIN, Source
 from robots_lint.text import encode
 
 if TYPE_CHECKING:

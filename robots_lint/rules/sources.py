@@ -10,7 +10,7 @@ from robots_lint.engine.registry import rule
 from robots_lint.files.paths import shown
 from robots_lint.protocol import crawlers
 from robots_lint.sources.environments import PRODUCTION, STAGING, explain_build_mode
-from robots_lint.sources.source import PLAIN, TEMPLATE, Doubt, Serving, Source, Variant
+from robots_lint.sources.source import TEMPLATE, Doubt, Serving, Source, Variant
 
 # Another switch, such as one for maintenance, is not meant to close previews.
 _ABOUT_PREVIEWS = r"(?i)env|stag|context|mode|index|robots|crawl|seo|prod|live|preview"
@@ -152,7 +152,7 @@ def source_undecided(source: Source) -> Iterator[Problem]:
     Its literal rules are checked, but no expectation can be proved. Set the unknown value under
     `[environments]` in the config, or check the built file.
     """
-    if source.kind in (PLAIN, TEMPLATE) or source.syntax_error:
+    if source.is_text or source.syntax_error:
         return
     for doubt, environment in _doubts(source).items():
         message = f"its rules cannot all be checked: {doubt.reason}"

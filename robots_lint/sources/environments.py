@@ -162,9 +162,8 @@ class Deployed(NamedTuple):
     name: str
     value: str | bool | None  # None where it is not set
     reason: str  # a clause such as 'netlify.toml sets STAGE to "live"'
-    is_firm: bool = (
-        True  # False where it may have any value after all, so that its name proves nothing either
-    )
+    # False where it may have any value after all, so that its name proves nothing either.
+    is_firm: bool = True
     advice: str = ""  # how to change it
     origin: str = ""  # the file that sets it, for people
 

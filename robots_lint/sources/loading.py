@@ -4,9 +4,8 @@ from robots_lint.files.disk import holds, why_unwritable
 from robots_lint.files.paths import STDIN, shown
 from robots_lint.files.snapshot import Snapshot
 from robots_lint.protocol.lines import Positions
-from robots_lint.protocol.robots import RobotsFile
-from robots_lint.sources.reading import LIMIT, parse_source, source_of
-from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, Setup, Source, undecided
+from robots_lint.sources.reading import LIMIT, parse_source
+from robots_lint.sources.source import CHECK_THE_BUILD, PLAIN, Doubt, Setup, Source, undecided
 
 
 def read_source(snapshot: Snapshot, path: str, setup: Setup, *, piped: bool = False) -> Source:
@@ -29,9 +28,8 @@ def read_source(snapshot: Snapshot, path: str, setup: Setup, *, piped: bool = Fa
 
 def unseen_source(path: str, reason: str, advice: str = "add its folder to the sparse checkout") -> Source:
     """Stands for a file whose content is not known."""
-    reading = undecided(Positions(b""), Doubt((0, 0), reason, advice))
-    source = source_of(RobotsFile(b""), shown(path))
-    return source._replace(path=path, variants=reading.variants, real_path=path, inputs=frozenset([path]))
+    source = undecided(Positions(b""), Doubt((0, 0), reason, advice))
+    return source._replace(kind=PLAIN, path=path, label=shown(path), real_path=path, inputs=frozenset([path]))
 
 
 def _redacted(snapshot: Snapshot, path: str, source: Source, setup: Setup) -> Source:

@@ -172,11 +172,7 @@ def is_in_staging_folder(path: str) -> bool:
 
 def is_for_staging(source: Source) -> bool:
     """Whether only its name tells its environment, and that is not production."""
-    return (
-        says_not_live(os.path.basename(source.path))
-        and not source.has_switch
-        and not source.serving.is_copied
-    )
+    return says_not_live(source.name) and not source.has_switch and not source.serving.is_copied
 
 
 def is_backup(name: str) -> bool:

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -37,11 +38,10 @@ from robots_lint.sources.source import (
     CHECK_THE_BUILD,
     HANDLER,
     Doubt,
-    Reading,
     Serving,
     Setup,
     Source,
-    plain_reading,
+    source_of,
     undecided,
 )
 
@@ -62,13 +62,14 @@ def parse_source(snapshot: Snapshot, path: str, data: bytes, setup: Setup, piped
     _refuse_response(label, data, piped)
     if piped:
         _refuse_unless_text(label, data, [])
-        reading = read_text(os.path.basename(path), data, Placement(), setup, is_built=True)
+        source = read_text(os.path.basename(path), data, Placement(), setup, is_built=True)
     else:
-        reading = _read_file(snapshot, snapshot.locate(path), label, data, setup)
-    return _source(path, label, data, reading, lambda new: parse_source(snapshot, path, new, setup, piped))
+        source = _read_file(snapshot, snapshot.locate(path), label, data, setup)
+    reread = partial(parse_source, snapshot, path, setup=setup, piped=piped)
+    return source._replace(path=path, label=label, data=data, reread=reread)
 
 
-def _read_file(snapshot: Snapshot, path: str, label: str, data: bytes, setup: Setup) -> Reading:
+def _read_file(snapshot: Snapshot, path: str, label: str, data: bytes, setup: Setup) -> Source:
     sites = {name: site_of(snapshot, path, setup, name) for name in setup.environments}
     site = sites[PRODUCTION]
     name = site.folder.name_of(path)
@@ -96,8 +97,8 @@ def _read_file(snapshot: Snapshot, path: str, label: str, data: bytes, setup: Se
     _refuse_unless_text(label, data, [os.path.basename(path), os.path.basename(snapshot.resolve(path))])
     if is_built_robots_txt(name) and not (placement.copier or placement.engine):
         placement = placement._replace(copier="the deploy", cure="have the build render it")
-    reading = read_text(os.path.basename(path), data, placement, setup, is_built=is_built)
-    return reading._replace(serving=serving)
+    source = read_text(os.path.basename(path), data, placement, setup, is_built=is_built)
+    return source._replace(serving=serving)
 
 
 def _reader_of(name: str, sites: Iterable[FrameworkSite]) -> "SourceReader | None":
@@ -128,15 +129,15 @@ def sources_near(snapshot: Snapshot, path: str, setup: Setup) -> list[str]:
 
 def read_text(
     name: str, data: bytes, placement: Placement, setup: Setup, *, is_built: bool = False
-) -> Reading:
+) -> Source:
     """Tags in text that is already built are never rendered, unless a framework says that it renders the file."""
     if setup.templates and may_have_tags(name, data):
         from robots_lint.sources.templates.reader import read_template
 
         environments = None if is_built and not placement.engine else setup.environments
-        if reading := read_template(name, data, placement, environments):
-            return reading
-    return plain_reading(RobotsFile(data))
+        if source := read_template(name, data, placement, environments):
+            return source
+    return source_of(RobotsFile(data))
 
 
 def read_program_file(
@@ -147,40 +148,27 @@ def read_program_file(
     setup: Setup,
     site: FrameworkSite,
     serving: Serving,
-) -> Reading:
+) -> Source:
     from robots_lint.sources.javascript.modules import Modules
     from robots_lint.sources.javascript.reader import read_program
 
     entry = entry_in(site, program, site.folder.name_of(path))
     modules = Modules(snapshot, setup.root)
-    reading = read_program(entry, path, data, modules, setup.environments, constants(site))
-    reading = reading._replace(kind=program.kind, serving=serving, language=program.language)
-    if reading.variants:
-        return reading
+    source = read_program(entry, path, data, modules, setup.environments, constants(site))
+    source = source._replace(kind=program.kind, serving=serving, language=program.language)
+    if source.variants:
+        return source
     if program.without_text:
-        return program.without_text(reading, data)
+        return program.without_text(source, data)
     failure = undecided(Positions(data), Doubt((0, 0), "it always ends with an error", CHECK_THE_BUILD))
-    return reading._replace(variants=failure.variants)
-
-
-def _source(
-    path: str, label: str, data: bytes, reading: Reading, reread: Callable[[bytes], Source]
-) -> Source:
-    positions = reading.variants[0].positions
-    return Source(path=path, label=label, data=data, positions=positions, reread=reread, **reading._asdict())
+    return source._replace(variants=failure.variants)
 
 
 def text_source(data: bytes, label: str, *, templates: bool, is_served_text: bool = False) -> Source:
     """A source that is known by its name and content alone."""
-    reading = read_text(label, data, Placement(), Setup("", templates), is_built=is_served_text)
-    return _source(label, label, data, reading, lambda new: text_source(new, label, templates=templates))
-
-
-def source_of(robots: RobotsFile, label: str) -> Source:
-    """A plain file that is already parsed."""
-    return _source(
-        label, label, robots.data, plain_reading(robots), lambda new: text_source(new, label, templates=False)
-    )
+    source = read_text(label, data, Placement(), Setup("", templates), is_built=is_served_text)
+    reread = partial(text_source, label=label, templates=templates)
+    return source._replace(path=label, label=label, data=data, reread=reread)
 
 
 def _starts_like_robots(data: bytes) -> bool:
@@ -220,7 +208,3 @@ def refuse_many_lines(label: str, data: bytes) -> None:
         raise InputError(
             f"{label} has more than {MOST_LINES:,} lines that are not blank, the limit for a robots.txt"
         )
-
-
-# In the place of a file that is not there. It allows everything.
-NO_SOURCE = source_of(RobotsFile(b""), "")

@@ -1,6 +1,7 @@
 """A source is a file that becomes /robots.txt. Its variants are the texts that it can become."""
 
 import json
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
@@ -75,9 +76,8 @@ class Serving(NamedTuple):
     is_live: bool = False  # the framework does make /robots.txt of it
     is_overruled: bool = False  # the user's config says that it is served all the same
     is_unrelated: bool = False  # it is no source at all, as with a config that is there for the sitemap alone
-    is_after_the_build: bool = (
-        False  # the reason or the doubt holds for built output too, as with a middleware
-    )
+    # The reason or the doubt holds for built output too, as with a middleware.
+    is_after_the_build: bool = False
     is_for_another_environment: bool = False
     is_named_in_code: bool = False  # a route or a server's config may send it, whatever its name
     basis: str = ""  # why it is the one that answers, where that is known
@@ -164,12 +164,10 @@ class Variant(NamedTuple):
     tag_lines: frozenset[int] = frozenset()  # with template tags that are served as they stand
     included_lines: Mapping[int, Position] = {}  # by number, those that are taken from another source
     deployed: Mapping[str, tuple[Deployed, ...]] = {}  # by environment, what the deploy sets that leads to it
-    printed: tuple[
-        Deployed, ...
-    ] = ()  # what production's deploy sets that no condition tests, such as an address
-    assumed: Mapping[
-        str, tuple[str, ...]
-    ] = {}  # by environment, the expressions that only their names decide
+    # What production's deploy sets that no condition tests, such as an address.
+    printed: tuple[Deployed, ...] = ()
+    # By environment, the expressions that only their names decide.
+    assumed: Mapping[str, tuple[str, ...]] = {}
 
     @property
     def branch(self) -> str:
@@ -232,8 +230,8 @@ class Setup(NamedTuple):
     is_project: bool = True  # False for a file that is named outside git, where the root can be any folder
 
 
-class Reading(NamedTuple):
-    """What a reader makes of a file."""
+class Source(NamedTuple):
+    """A reader gives the fields above `path`, and its caller adds the rest."""
 
     variants: tuple[Variant, ...]
     kind: str = TEMPLATE
@@ -242,29 +240,11 @@ class Reading(NamedTuple):
     loose_tags: LooseTags | None = None
     dropped_keys: tuple[DroppedKey, ...] = ()
     language: Language = Language()
-
-
-def plain_reading(robots: RobotsFile) -> Reading:
-    return Reading((Variant(robots, robots.positions),), kind=PLAIN)
-
-
-def undecided(positions: Positions, doubt: Doubt) -> Reading:
-    return Reading((Variant(RobotsFile(b""), positions, doubt),))
-
-
-class Source(NamedTuple):
-    path: str
-    label: str  # how output names it
-    kind: str
-    data: bytes
-    positions: Positions
-    variants: tuple[Variant, ...]
-    reread: Callable[[bytes], "Source"]
-    serving: Serving = Serving()
-    syntax_error: Doubt | None = None  # the reason says what the parser met
-    loose_tags: LooseTags | None = None
-    dropped_keys: tuple[DroppedKey, ...] = ()
-    language: Language = Language()
+    path: str = ""
+    label: str = ""  # how output names it
+    data: bytes = b""
+    # Reads other content in the same way; None for plain text.
+    reread: Callable[[bytes], "Source"] | None = None
     real_path: str = ""  # the same for links to one file
     inputs: frozenset[str] = frozenset()  # the files that were read to make it
     unwritable: str = ""  # why a fix may not be written to it
@@ -272,7 +252,7 @@ class Source(NamedTuple):
 
     def with_content(self, data: bytes) -> "Source":
         """The source as it would be after an edit."""
-        new = self.reread(data)
+        new = self.reread(data) if self.reread else source_of(RobotsFile(data))
         return new._replace(
             path=self.path,
             label=self.label,
@@ -282,6 +262,19 @@ class Source(NamedTuple):
             unwritable=self.unwritable,
             noindex=self.noindex,
         )
+
+    @property
+    def positions(self) -> Positions:
+        return self.variants[0].positions
+
+    @property
+    def name(self) -> str:
+        return os.path.basename(self.path)
+
+    @property
+    def is_text(self) -> bool:
+        """Whether it is a plain file or a template, as opposed to a program or a config."""
+        return self.kind in (PLAIN, TEMPLATE)
 
     @property
     def meaning(self) -> object:
@@ -320,6 +313,19 @@ class Source(NamedTuple):
                 f"which `robots-lint show` prints; if it is the one for {first.when}, {first.advice_for(environment)}"
             )
         return first
+
+
+def source_of(robots: RobotsFile, label: str = "") -> Source:
+    """A plain file that is already parsed."""
+    return Source((Variant(robots, robots.positions),), PLAIN, path=label, label=label, data=robots.data)
+
+
+def undecided(positions: Positions, doubt: Doubt) -> Source:
+    return Source((Variant(RobotsFile(b""), positions, doubt),))
+
+
+# In place of a file that is not there. It allows everything.
+NO_SOURCE = source_of(RobotsFile(b""))
 
 
 def rules_differ(variants: Sequence[Variant]) -> bool:

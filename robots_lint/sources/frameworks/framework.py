@@ -13,7 +13,7 @@ from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.layers import Layer, answers
 from robots_lint.sources.frameworks.placement import Placement
 from robots_lint.sources.site_facts import RouteFile, SiteFacts
-from robots_lint.sources.source import Language, Reading, Serving
+from robots_lint.sources.source import Language, Serving, Source
 
 if TYPE_CHECKING:
     from robots_lint.sources.javascript.interpreter import Interpreter
@@ -35,7 +35,7 @@ class ProgramType(NamedTuple):
     named_path: str = ""  # a wider pattern, for a file that the user names
     language: Language = Language()
     # Completes the reading of a program that makes no robots.txt. By default that is taken for an error.
-    without_text: Callable[[Reading, bytes], Reading] | None = None
+    without_text: Callable[[Source, bytes], Source] | None = None
 
 
 class SiteFile(NamedTuple):

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.frameworks.folder import CannotTell, as_string
-from robots_lint.sources.source import Reading, Setup
+from robots_lint.sources.source import Setup, Source
 
 if TYPE_CHECKING:
     from robots_lint.sources.frameworks.framework import ProgramType
     from robots_lint.sources.frameworks.placement import Placement
 
     # How a file becomes the text: as a program, as a template, or by a function of its content.
-    SourceReader = ProgramType | Placement | Callable[[bytes, Setup], Reading]
+    SourceReader = ProgramType | Placement | Callable[[bytes, Setup], Source]
 
 ASK_THE_SITE = 'check the running site with --url, or name the file that is served with served-by = "..."'
 KEEP_ONE = "keep one of them, with all the rules"

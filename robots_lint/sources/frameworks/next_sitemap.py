@@ -15,7 +15,7 @@ from robots_lint.sources.frameworks.next.metadata import LANGUAGE
 from robots_lint.sources.frameworks.placement import not_served
 from robots_lint.sources.frameworks.site_files import only_value, with_config_address
 from robots_lint.sources.site_facts import RouteFile, SiteFacts
-from robots_lint.sources.source import Reading, Serving, Variant
+from robots_lint.sources.source import Serving, Source, Variant
 
 if TYPE_CHECKING:
     from robots_lint.sources.frameworks.printer import Printer
@@ -129,7 +129,7 @@ def _own_sitemap(out: "Printer", config: "Record", suffix: str) -> "Text":
     return run.replace(url, re.compile(rb"(?<=[^:])//+"), literal("/", span))
 
 
-def _without_text(reading: Reading, data: bytes) -> Reading:
+def _without_text(reading: Source, data: bytes) -> Source:
     """A config is usually there for the sitemap alone. It is a mistake only if it has keys for robots.txt."""
     typos = tuple(dropped for dropped in reading.dropped_keys if dropped.meant == _SWITCH)
     is_mistake = bool(typos) or any(dropped.key == _OPTIONS for dropped in reading.dropped_keys)

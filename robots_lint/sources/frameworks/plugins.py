@@ -12,7 +12,7 @@ from robots_lint.sources.frameworks.framework import Framework, ProgramType
 from robots_lint.sources.frameworks.js_config import JsConfig
 from robots_lint.sources.frameworks.layers import Effect, Layer, Stage, answers, cannot_tell
 from robots_lint.sources.frameworks.versions import NEWEST, PackageVersion, installed_version
-from robots_lint.sources.source import CHECK_THE_BUILD, Language, Reading, Variant
+from robots_lint.sources.source import CHECK_THE_BUILD, Language, Source, Variant
 
 if TYPE_CHECKING:
     from robots_lint.sources.frameworks.plugin_config import PluginConfig
@@ -91,7 +91,7 @@ class Plugin(NamedTuple):
         return answers(self.config.name(site), wins, stage=Stage.AFTER_BUILD, reader=program)
 
 
-def _without_text(reading: Reading, data: bytes) -> Reading:
+def _without_text(reading: Source, data: bytes) -> Source:
     """The layers say why."""
     return reading._replace(variants=(Variant(RobotsFile(b""), Positions(data)),))
 

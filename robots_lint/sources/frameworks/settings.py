@@ -8,11 +8,11 @@ from typing import NamedTuple
 from robots_lint.protocol.lines import Positions, Span
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkFolder, FrameworkSite
 from robots_lint.sources.frameworks.layers import Layer, Stage, unreadable
-from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, Language, Reading, Setup, undecided
+from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, Language, Setup, Source, undecided
 
 BUILT_IN = "built-in"  # the kind of a source that is a generator's own text
 
-_Reader = Callable[[bytes, Setup], Reading]
+_Reader = Callable[[bytes, Setup], Source]
 
 
 def span_of(folder: FrameworkFolder, name: str, *words: str) -> Span:
@@ -42,7 +42,7 @@ class _SettingMap(NamedTuple):
 def built_in_text(span: Span, *parts: str | None) -> _Reader:
     """The reader of a text that stands for the setting at the span. None is the site's URL, where that is unknown."""
 
-    def read(data: bytes, setup: Setup) -> Reading:
+    def read(data: bytes, setup: Setup) -> Source:
         from robots_lint.sources.symbolic.rendering import to_variant
         from robots_lint.sources.symbolic.values import Text, hole, literal, unknown
 
@@ -50,7 +50,7 @@ def built_in_text(span: Span, *parts: str | None) -> _Reader:
         texts = [url if part is None else literal(part, span) for part in parts]
         variant = to_variant(Text(piece for text in texts for piece in text.pieces), None, Positions(data))
         variant = variant._replace(source_map=_SettingMap(span))
-        return Reading((variant,), BUILT_IN, language=Language(takes_fixes=False))
+        return Source((variant,), BUILT_IN, language=Language(takes_fixes=False))
 
     return read
 

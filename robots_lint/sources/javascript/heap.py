@@ -211,15 +211,13 @@ class Heap:
         self._watched: dict[int, tuple[object, Unknown]] = {}
         self._frozen: dict[int, object] = {}
         self._constant: dict[int, object] = {}  # declared `as const`
-        self._lent: list[
-            tuple[Unknown, list[Record | list[object]]]
-        ] = []  # each result, and what it may hold
+        # Each result, and what it may hold.
+        self._lent: list[tuple[Unknown, list[Record | list[object]]]] = []
         self._watching: set[tuple[Variable, Use]] = set()
         self._changed_keys: set[str] = set()
         self.assigned: dict[str, object] = {}  # properties of unknown values, by their keys
-        self.handed_out: dict[
-            str, Unknown
-        ] = {}  # the keys of unknown values that have escaped, with the cause
+        # The keys of unknown values that have escaped, with the cause.
+        self.handed_out: dict[str, Unknown] = {}
         self.inspected: set[Span] = set()  # literals that are used for more than being printed
 
     def reach(self) -> Reach:

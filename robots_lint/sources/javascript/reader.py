@@ -20,7 +20,7 @@ from robots_lint.sources.javascript.postponing import NeededCode
 from robots_lint.sources.javascript.resolving import LIMIT
 from robots_lint.sources.javascript.responses import refuse_other_status, text_of_result
 from robots_lint.sources.javascript.syntax import Module
-from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, DroppedKey, Reading, undecided
+from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, DroppedKey, Source, undecided
 from robots_lint.sources.symbolic.exploring import TooMuch, explore
 from robots_lint.sources.symbolic.run import Run
 from robots_lint.sources.symbolic.values import Text, unknown
@@ -39,7 +39,7 @@ def read_program(
     modules: Modules,
     environments: Mapping[str, Environment],
     constants: Mapping[str, bytes],
-) -> Reading:
+) -> Source:
     positions = Positions(data)
     if len(data) > LIMIT:
         return undecided(positions, TOO_LARGE)
@@ -79,7 +79,7 @@ class _Runs:
         self._included_lines: dict[bytes, dict[int, Position]] = {}  # by text
         self._literal_uses = LiteralUses(main)
 
-    def reading(self, positions: Positions, environments: Mapping[str, Environment]) -> Reading:
+    def reading(self, positions: Positions, environments: Mapping[str, Environment]) -> Source:
         found = explore(self._evaluate, positions, environments, JAVASCRIPT)
         shared = self._literal_uses.shared_spans()
         variants = [
@@ -92,7 +92,7 @@ class _Runs:
         for variant in variants:
             if variant.included_lines:
                 variant.robots.place = partial(_place, variant.included_lines, variant.robots.place)
-        return Reading(tuple(variants), dropped_keys=tuple(sorted(self._dropped_keys)))
+        return Source(tuple(variants), dropped_keys=tuple(sorted(self._dropped_keys)))
 
     def _evaluate(self, run: Run) -> Text | None:
         interpreter, text = Interpreter(run, self._main, self._modules, self._constants, self._needed), None

@@ -25,7 +25,7 @@ from robots_lint.sources.python.terms import Term
 from robots_lint.sources.python.views import PythonView, Rendered, SentFile, SentText
 from robots_lint.sources.servers.code import has_unread_route
 from robots_lint.sources.servers.evidence import loose_files, unsent_layers
-from robots_lint.sources.source import Language, Reading, Setup
+from robots_lint.sources.source import Language, Setup, Source
 from robots_lint.sources.symbolic.rendering import to_variant
 from robots_lint.sources.templates.facts import UNKNOWN, CompleteTable, Facts
 
@@ -88,9 +88,9 @@ def view_layers(
         yield answers(name, "the view sends {} instead", reader=Placement(copier="the view"))
 
 
-def _read_text(answer: SentText, data: bytes, setup: Setup) -> Reading:
+def _read_text(answer: SentText, data: bytes, setup: Setup) -> Source:
     variant = to_variant(answer.text, None, Positions(data))
-    return Reading((variant,), VIEW, language=Language(takes_fixes=False))
+    return Source((variant,), VIEW, language=Language(takes_fixes=False))
 
 
 def _sent_file(site: FrameworkSite, sent: SentFile, folders: AppFolders) -> str:

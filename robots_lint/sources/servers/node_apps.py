@@ -41,7 +41,7 @@ from robots_lint.sources.servers.evidence import (
     takes_the_url,
     unsent_layers,
 )
-from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, Reading, Setup, undecided
+from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, Setup, Source, undecided
 from robots_lint.sources.symbolic.run import Outlook
 from robots_lint.sources.symbolic.values import NOWHERE, Text, Unsupported
 
@@ -187,7 +187,7 @@ def _route_layer(site: FrameworkSite, entry: str, step: _Step, stage: Stage) -> 
     return answers(step.handler, "the route in {} answers first", stage=stage, reader=reader)
 
 
-def _read_handler(folder: FrameworkFolder, entry: str, step: _Step, data: bytes, setup: Setup) -> Reading:
+def _read_handler(folder: FrameworkFolder, entry: str, step: _Step, data: bytes, setup: Setup) -> Source:
     modules = ServerModules(folder.snapshot, folder.root, entry)
     evaluate = partial(_handler_text, folder.path, entry, step.url)
     reading = read_program(evaluate, folder.locate(step.handler), data, modules, setup.environments, {})

@@ -16,7 +16,7 @@ from robots_lint.sources.source import (
     PLAIN,
     Doubt,
     LooseTags,
-    Reading,
+    Source,
     Variant,
     toml_key,
 )
@@ -36,7 +36,7 @@ LIMIT = MIB
 
 def read_template(
     name: str, data: bytes, placement: Placement, environments: Mapping[str, Environment] | None
-) -> Reading | None:
+) -> Source | None:
     """None for a file without tags. Without `environments`, tags are only blanked out, as in built output."""
     template = mask_template(data, name)
     is_blade = name.endswith(".blade.php")
@@ -55,7 +55,7 @@ def read_template(
     choice = choose_engines(name, data, placement.engine)
     loose_tags = LooseTags(tags[0].span if tags else (0, 0))
     if environments is None or not choice.names or len(data) > LIMIT:
-        return Reading((masked,), loose_tags=loose_tags)
+        return Source((masked,), loose_tags=loose_tags)
     is_engine_known = choice.is_sure or bool(placement.engine)
     passed_over: list[Unsupported] = []
     try:
@@ -63,7 +63,7 @@ def read_template(
     except Malformed as error:
         if choice.is_sure and not error.unread:
             return _syntax_error(error, masked)
-        return Reading((_not_parsed(error, masked, is_engine_known),), loose_tags=loose_tags)
+        return Source((_not_parsed(error, masked, is_engine_known),), loose_tags=loose_tags)
     except (TooMuch, RecursionError) as limit:
         reason = str(limit) if isinstance(limit, TooMuch) else TOO_DEEP
         variants = (masked._replace(doubt=Doubt(span, reason, CHECK_THE_BUILD)),)
@@ -73,13 +73,13 @@ def read_template(
     if is_masking_enough and any(variant.doubt for variant in variants):
         variants = (masked,)
     if is_engine_known:
-        return Reading(variants)
-    return Reading(variants, loose_tags=loose_tags._replace(print_rules=masked.doubt is not None))
+        return Source(variants)
+    return Source(variants, loose_tags=loose_tags._replace(print_rules=masked.doubt is not None))
 
 
-def _syntax_error(error: Malformed, masked: Variant) -> Reading:
+def _syntax_error(error: Malformed, masked: Variant) -> Source:
     doubt = Doubt(error.span, "it has a syntax error", "fix the tag")
-    return Reading((masked._replace(doubt=doubt),), syntax_error=doubt._replace(reason=error.reason))
+    return Source((masked._replace(doubt=doubt),), syntax_error=doubt._replace(reason=error.reason))
 
 
 def _not_parsed(error: Malformed, masked: Variant, is_engine_known: bool) -> Variant:
@@ -92,7 +92,7 @@ def _not_parsed(error: Malformed, masked: Variant, is_engine_known: bool) -> Var
     return masked
 
 
-def _copied(masked: RobotsFile, placement: Placement) -> Reading:
+def _copied(masked: RobotsFile, placement: Placement) -> Source:
     """Crawlers get the tags. The lines that hold them have that one fault, and get no other finding."""
     assert masked.template
     robots = RobotsFile(masked.data)
@@ -102,7 +102,7 @@ def _copied(masked: RobotsFile, placement: Placement) -> Reading:
         for number in range(robots.positions.line_of(tag.start), robots.positions.line_of(tag.end - 1) + 1)
     }
     tags = LooseTags(masked.template.first_printing_tag.span, placement.copier, placement.cure)
-    return Reading((Variant(robots, robots.positions, tag_lines=frozenset(lines)),), PLAIN, loose_tags=tags)
+    return Source((Variant(robots, robots.positions, tag_lines=frozenset(lines)),), PLAIN, loose_tags=tags)
 
 
 class _Parsed(NamedTuple):
