@@ -5,8 +5,7 @@
 
 Each case is a small site, whose package.json has the version that is installed. plugins.mjs calls the package's own
 build hook; for Nuxt it loads the config with Nuxt itself, and calls the module's handler. Where the package fails the
-build, the reader must be undecided. One known difference remains: where Gatsby's plugin writes another file than
-robots.txt, its other options are not read, so a build that they fail is not seen.
+build, the reader must be undecided.
 """
 
 import argparse
@@ -180,7 +179,8 @@ def ours(folder):
     output.flush()
     sources = [] if status else json.loads(output.buffer.getvalue())["sources"]
     variants = [variant for source in sources if source["served"] != "no" for variant in source["variants"]]
-    if len(variants) > 1 or any(variant["undecided"] for variant in variants):
+    is_in_doubt = any(source["served"] == "unknown" for source in sources)
+    if is_in_doubt or len(variants) > 1 or any(variant["undecided"] for variant in variants):
         return UNDECIDED
     return variants[0]["text"] if variants else None
 

@@ -280,6 +280,12 @@ def _with_cause(problem: Problem, outcome: Outcome, breach: Breach, agents: list
         return problem._replace(
             help="/robots.txt itself is always allowed (RFC 9309); remove this expectation"
         )
+    language = outcome.source.language
+    if language.first_rule and not outcome.claim.allowed:
+        rule = spell(language, "Disallow", _patterns_for(outcome, url)[0])
+        return problem._replace(
+            label="this writes a robots.txt with its defaults", help=language.first_rule % rule
+        )
     if heading is None:
         return _with_new_group(problem, outcome, url, agents)
     if deciding is None:
@@ -292,9 +298,6 @@ def _with_cause(problem: Problem, outcome: Outcome, breach: Breach, agents: list
     if "*" in outcome.claim.glob or outcome.claim.url_list:
         advice += f"; if it is intended, {_how_to_accept(outcome, deciding)}"
     label = f"{_who(agents[0])} obeys the group for {quote(heading.value)} (line {robots.place(heading)})"
-    if deciding.allow and deciding.glob == "/*" and outcome.source.language.has_default_rules:
-        # That rule can be a default, which is on no line.
-        return problem._replace(label=label, options=list(_ways_to_block(outcome, url, agents)))
     return problem._replace(label=label, help=advice)
 
 

@@ -143,8 +143,7 @@ class Language(NamedTuple):
     one_agent_each: str = "give each crawler its own User-agent line"
     one_path_each: str = "give each path a line of its own"
     prints_host: bool = False  # a Host line that the author cannot turn off
-    has_default_rules: bool = False  # it prints "Allow: /" where the author gives no rules
-    first_rule: str = "%s"  # the option that must be written around a rule, where the author has given none
+    first_rule: str = ""  # where the text is a default that stands on no line: how to add the rule %s
     takes_fixes: bool = True
 
 

@@ -88,6 +88,18 @@ NOT_SERVED = [
     ({"hugo.toml": "\nbaseURL = 'https://a.com/docs/'"}, "static/robots.txt", ("hugo.toml", 2)),
     ({"_config.yml": "\nbaseurl: /docs"}, "robots.txt", ("_config.yml", 2)),
     ({"_config.yml": "title: A"}, "assets/robots.txt", None),
+    ({"_config.yml": "title: A", "index.md": ""}, "static/robots.txt", None),
+    ({"_config.yml": "title: A", "index.md": ""}, "_includes/robots.txt", None),
+    ({"hugo.toml": "title = 'A'"}, "assets/robots.txt", None),
+    ({"hugo.toml": "title = 'A'"}, "static/files/robots.txt", None),
+    ({"mkdocs.yml": "site_name: A"}, "overrides/robots.txt", None),
+    (copy("'public'"), "public/robots.txt", None),
+    (eleventy(scripts={"build": "eleventy && cp CNAME _site/"}), "src/robots.txt", None),
+    (
+        eleventy() | {"eleventy.config.mjs": "module.exports = () => ({ dir: { input: 'a' } })"},
+        "a/robots.txt",
+        None,
+    ),
     (copy("'src/robots.txt'", "{}"), "src/robots.txt", None),
     (copy("'src/assets'"), "src/assets/robots.txt", None),
     (copy("{ 'src/robots.txt': 'files/robots.txt' }"), "src/robots.txt", None),
@@ -116,12 +128,41 @@ def test_a_file_that_does_not_reach_the_root(project, files, name, cause):
     ("files", "winner", "loser"),
     [
         ({"hugo.toml": ON}, "layouts/_default/robots.txt", "layouts/robots.txt"),
+        ({"hugo.toml": ""}, "content/robots.txt", "static/robots.txt"),
         ({"mkdocs.yml": "theme: {custom_dir: overrides}"}, "docs/robots.txt", "overrides/robots.txt"),
     ],
 )
 def test_rivals(project, files, winner, loser):
     project.lay(files | {winner: CLOSED_ADMIN, loser: OPEN})
     assert loud(project, BLOCKED) == [(loser, 1, "competing-sources")]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"config.toml": ON, "content/a.md": "", "static/robots.txt": CLOSED_ADMIN},
+        {
+            "hugo.toml": "",
+            "Makefile": "a:\n\tHUGO_ENABLEROBOTSTXT=true hugo",
+            "static/robots.txt": CLOSED_ADMIN,
+        },
+        {"_config.yml": "title: A", "_pages/robots.txt": PAGE.format("")},
+        {"_config.yml": "theme: minima", "robots.txt": PAGE.format("layout: default\n")},
+        copy("'robots.txt'")
+        | {"robots.txt": CLOSED_ADMIN, "a.11ty.js": "data = { permalink: '/robots.txt' }"},
+    ],
+)
+def test_a_file_that_may_not_be_what_is_built_proves_nothing(project, files):
+    assert project.lay(files).run(BLOCKED).code == 1
+
+
+def test_jekyll_reads_a_folder_that_it_is_told_to_include(project):
+    assert (
+        project.lay({"_config.yml": "include: [_pages]", "_pages/robots.txt": PAGE.format("")})
+        .run(BLOCKED)
+        .code
+        == 0
+    )
 
 
 def test_docs_are_no_rival_of_the_application_in_their_folder(project):
@@ -226,6 +267,9 @@ ELEVENTY_PAGES = [
     (eleventy("c.addLayoutAlias('page', 'base.njk')"), "layout: page\n", "file-not-served"),
     (eleventy() | {"src/src.json": '{"layout": "base.njk"}'}, "", "file-not-served"),
     (eleventy() | {"src/_data/layout.mjs": "export default 'base.njk'"}, "", "file-not-served"),
+    (eleventy() | {".eleventyignore": "src/robots.njk"}, "", "file-not-served"),
+    (eleventy("c.setTemplateFormats(['md', 'html'])"), "", "file-not-served"),
+    (eleventy("c.setTemplateFormats(['md', 'njk'])"), "", None),
     (GLOBAL_LAYOUT, "", "file-not-served"),
     (GLOBAL_LAYOUT, "layout: false\n", None),
     (GLOBAL_LAYOUT | {"src/robots.11tydata.json": '{"layout": false}'}, "", None),

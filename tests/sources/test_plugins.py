@@ -61,8 +61,21 @@ def test_a_plugin_that_overwrites_the_public_file(project):
     project.stage(files)
     assert ("vite.config.ts", 5, FAILS) in project.findings()
     assert ("vite.config.ts", 5, FAILS) in project.findings("--pre-commit")
-    assert 'add disallow: "/admin"' in project.run().out
+    assert 'add robots: [{ userAgent: "*", disallow: "/admin" }] to' in project.run().out
     assert project.run("show").out == "User-agent: *\nAllow: /\n\nSitemap: https://a.com/sitemap.xml"
+
+
+def test_a_plugin_that_writes_beside_the_build(project):
+    project.lay(vite(f"[Sitemap({{ robots: {ADMIN} }})]")).lay({"public/robots.txt": None})
+    package_json = json.loads(project.read("package.json")) | {
+        "scripts": {"build": "vite build --outDir out"}
+    }
+    assert 'add outDir: "out"' in project.lay({"package.json": json.dumps(package_json)}).run().out
+
+
+def test_nuxt_puts_productions_lists_last(project):
+    files = nuxt("$production: { robots: { disallow: ['/b'] } }, robots: { disallow: ['/a'] }")
+    assert "Disallow: /a\nDisallow: /b" in served(project, files)
 
 
 def test_the_guard_stops_the_commit_that_adds_the_plugin(project):
@@ -100,6 +113,9 @@ def test_the_guard_stops_the_commit_that_adds_the_plugin(project):
         (vite("[Sitemap('x')]"), UNDECIDED),
         (vite("[Sitemap({ outDir: 'other' })]"), HOLDS),
         (vite("[Sitemap({ outDir: './out/' })]", "build: { outDir: 'out' }"), FAILS),
+        (vite("[]", "build: { rollupOptions: { plugins: [Sitemap()] } }"), UNDECIDED),
+        (vite("[Sitemap()]") | {"vite.config.ts": "export default {}", "vite.live.ts": SITEMAP}, UNDECIDED),
+        (astro("", "") | {"netlify.toml": '[build]\ncommand = "astro build --site $URL"'}, UNDECIDED),
         (vite("[Sitemap()]", version="^1.0.0"), UNDECIDED),
         (vite("[Sitemap()]", version="latest"), UNDECIDED),
         (vite("[Sitemap()]", version="latest") | {"bun.lock": '["vite-plugin-sitemap@0.7.1", ""]'}, FAILS),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from robots_lint.protocol.lines import Span
+from robots_lint.sources.deploy.files import text_of_deploy
 from robots_lint.sources.frameworks.astro import ASTRO, CONFIG, own_layers
 from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, CannotTell, FrameworkSite
 from robots_lint.sources.frameworks.layers import Layer, Stage, turns_away
@@ -24,6 +25,7 @@ _PLUGIN = Plugin(
     POLICY_LANGUAGE._replace(one_agent_each="give each crawler a policy of its own"),
 )
 _KEYS = ("host", "sitemap", "policy", "sitemapBaseFileName", "transform")
+_NO_SITE = "without `site`"
 _HOST_NAME = r"(?:(?!-)[a-zA-Z0-9-]{1,63}(?<!-)(?:\.|$)){1,127}"
 
 
@@ -38,7 +40,7 @@ def _listing(config: "PluginConfig") -> _Listing | None:
     if options is None:
         return None
     if not _has_site(config):
-        return _Listing(config.span, "without `site`", "add `site`, with the site's URL, to the config")
+        return _Listing(config.span, _NO_SITE, "add `site`, with the site's URL, to the config")
     if key := next(_invalid_keys(config, options), ""):
         return _Listing(config.span, f"as it refuses the value of `{key}`", _ADVICE[key])
     return _Listing(config.span, "", "")
@@ -164,6 +166,9 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
     version = _PLUGIN.version(site, (0, 4), (1, NEWEST))
     if version < (0, 5) and (other := site.folder.first(["robots-txt.config"], SCRIPT_EXTENSIONS)):
         raise CannotTell(f"{_PLUGIN.package} also takes options from {other}", CHECK_THE_BUILD, other)
+    if listing.mistake == _NO_SITE and "--site" in site.scripts + text_of_deploy(site.folder):
+        reason = f"{_PLUGIN.package} writes robots.txt if the build is given --site"
+        raise CannotTell(reason, "add `site` to the config", CONFIG.name(site), listing.span)
     source = _PLUGIN.source(site, _print)
     if not listing.mistake:
         yield source._replace(

@@ -19,7 +19,7 @@ from robots_lint.sources.frameworks.folder import (
 from robots_lint.sources.frameworks.framework import Framework, SiteFile
 from robots_lint.sources.frameworks.front_matter import front_matter, pages_naming_robots_txt
 from robots_lint.sources.frameworks.js_config import JsConfig, is_unknown
-from robots_lint.sources.frameworks.layers import Layer, Stage, also_answers, answers, turns_away
+from robots_lint.sources.frameworks.layers import Layer, Stage, also_answers, answers, turns_away, unreadable
 from robots_lint.sources.frameworks.placement import Placement, not_served, when_used
 from robots_lint.sources.source import Serving
 
@@ -58,7 +58,8 @@ def _folder(site: FrameworkSite, key: str, default: str) -> str:
     values = [as_string(arguments[0]) for arguments in _calls(site, setter)] if setter in words else []
     # A config that only passes on what it imports has no words of its own.
     if key in words or "addPassthroughCopy" not in words or "dir" in words:
-        values.append(_EXPORTED_SETTINGS.decide(site, f"dir.{key}", as_string))
+        is_exported = re.search(r"\bexports?\b[^=]{0,200}\bconfig\b", site.folder.text(_CONFIG.name(site)))
+        values.append(_EXPORTED_SETTINGS.decide(site, f"dir.{key}", as_string) if is_exported else "")
         values.append(values[-1] or _returned_settings().decide(site, f"dir.{key}", as_string))
     return site.folder.name_of(next(filter(None, values), default))
 
@@ -66,9 +67,12 @@ def _folder(site: FrameworkSite, key: str, default: str) -> str:
 def _layers(site: FrameworkSite) -> Iterator[Layer]:
     extensions = tuple(f".{extension}" for extension in _ENGINES)
     pages = {name: _page(site.folder, name) for name in pages_naming_robots_txt(site.folder, extensions)}
-    templates = [
-        name for name, page in pages.items() if _permalink(page) == ROBOTS_TXT and _is_input(site, name)
-    ]
+    templates = [name for name, page in pages.items() if _permalink(page) == ROBOTS_TXT]
+    templates = [name for name in templates if _is_input(site, name) and not _why_skipped(site, name)]
+    for name in site.mentions:
+        if re.search(r"\.11ty\.[cm]?js$", name) and "permalink" in site.folder.text(name):
+            reason = f"{name} can make robots.txt, and JavaScript templates are not read"
+            yield unreadable(name, None, reason, stage=Stage.FILES)
     yield from map(answers, templates)
     if templates and (layout := _html_layout(site, templates[0], pages[templates[0]])):
         reason = f'Eleventy wraps it in the HTML of the layout "{layout}"'
@@ -87,6 +91,19 @@ def _is_input(site: FrameworkSite, name: str) -> bool:
     with suppress(CannotTell):  # a template is hardly ever outside
         return name.startswith(posixpath.join(_folder(site, "input", "."), ""))
     return True
+
+
+def _why_skipped(site: FrameworkSite, name: str) -> Serving | None:
+    if posixpath.basename(name) in re.split(r"[\s/]", site.folder.text(".eleventyignore")):
+        return not_served(site, ".eleventyignore lists it", "take it off that list")
+    with suppress(CannotTell):  # `_judge` reports it
+        words, extension = _CONFIG.words(site), name.rpartition(".")[2]
+        has_list = {"templateFormats", "setTemplateFormats"} & words and "md" in words
+        if has_list and not any(extension in word.split(",") for word in words):
+            return not_served(
+                site, f"Eleventy's template formats do not include {extension}", f'add "{extension}" to them'
+            )
+    return None
 
 
 def _copies(site: FrameworkSite) -> list[str]:
@@ -162,7 +179,7 @@ def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
         return _judge_template(site, file.name)
     if posixpath.basename(file.name) != ROBOTS_TXT or file.is_built:
         return None
-    if re.search(r"robots\.|--config|cp ", site.scripts):
+    if re.search(r"robots\.|--config|cp (?:-|\S*\*)", site.scripts):
         return None
     try:
         _copies(site)
@@ -171,7 +188,8 @@ def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
         if _CONFIG.names_robots_txt(site):
             return None
         raise
-    if file.name not in (ROBOTS_TXT, f"src/{ROBOTS_TXT}") and not _is_input(site, file.name):
+    usual_folders = {"", "src", "public", "static"} - {_folder(site, "output", "_site")}
+    if posixpath.dirname(file.name) not in usual_folders and not _is_input(site, file.name):
         return None
     advice = f'add addPassthroughCopy({{ "{file.name}": "robots.txt" }}) to its config'
     is_computed = any(is_unknown(part) for copy, *_ in copies for part in (copy, *as_table(copy).values()))
@@ -186,10 +204,10 @@ def _judge_template(site: FrameworkSite, name: str) -> Serving | None:
     if _permalink(page) == ROBOTS_TXT and not _is_input(site, name):
         folder = _folder(site, "input", ".")
         return not_served(site, f"Eleventy reads only the templates in {folder}/", f"move it to {folder}/")
-    if "eleventyComputed" in page:
-        return None
+    if _permalink(page) == ROBOTS_TXT or "eleventyComputed" in page:
+        return _why_skipped(site, name)
     if "permalink" in page:
-        if _permalink(page) == ROBOTS_TXT or "{" in _permalink(page):
+        if "{" in _permalink(page):
             return None
         return not_served(site, "its permalink is not /robots.txt", "set `permalink: /robots.txt`")
     # One in a folder such as _includes/ is no page.

@@ -44,6 +44,7 @@ if TYPE_CHECKING:
 _NAME = "Hugo"
 _YAML = "go-yaml"
 _STATIC_FILE = "static/robots.txt"
+_CONTENT_FILE = "content/robots.txt"
 _TEMPLATES = ("layouts/_default/robots.txt", "layouts/robots.txt")  # the first wins
 _SWITCH = "enableRobotsTXT"
 # The files of config/<environment>/ that have a say in robots.txt. The last four hold the key of their name.
@@ -63,7 +64,7 @@ def _looks_like_hugo(folder: FrameworkFolder, name: str) -> bool:
     """Any tool may have a file called config. This must also tell one that cannot be parsed, so it reads the text."""
     if not any(folder.has(child) for child in ("layouts", "content", "themes", "archetypes")):
         return False
-    return re.search(r"(?im)^[^\w\n]*baseurl\b", folder.text(name)) is not None
+    return re.search(r"(?im)^[^\w\n]*(?:baseurl|enablerobotstxt)\b", folder.text(name)) is not None
 
 
 def _detect(folder: FrameworkFolder) -> bool:
@@ -238,6 +239,10 @@ def _layers_with(site: FrameworkSite, configs: _HugoConfigs) -> Iterator[Layer]:
         raise CannotTell(
             f"{configs.line_with('staticdir')} gives a language its own static folder", CHECK_THE_BUILD
         )
+    elif "HUGO_ENABLEROBOTSTXT" in _commands(site).upper():
+        raise CannotTell("the deploy sets HUGO_ENABLEROBOTSTXT", f"set {_SWITCH} in Hugo's config instead")
+    elif site.folder.has_file(_CONTENT_FILE):
+        static_files.insert(0, _CONTENT_FILE)
     for name in static_files:
         yield answers(name, "Hugo takes {} instead")
     base = base_path(configs.build.get("baseurl"))
@@ -250,7 +255,7 @@ def _built_in(configs: _HugoConfigs) -> Layer:
     key = _SWITCH if configs.build.get(_SWITCH.lower()) else "outputs"
     name = configs.file_with(key.lower())
     span = span_of(configs.folder, name, key)
-    reader = built_in_text(span, "User-agent: *\n")
+    reader = built_in_text(span, _TEMPLATES[-1], "User-agent: *\n")
     if absent := [theme for theme, folder in configs.themes().items() if not folder]:
         reader = text_of_absent_theme(span, absent[0])
     wins = f"with {key} in {{}}, Hugo writes its own or the theme's over it"
@@ -284,10 +289,14 @@ def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
         advice = f'add a mount with "{component}" as its source and its target, or move the file'
         return not_served(site, f"{place} gives Hugo other folders in the place of {component}/", advice)
     is_output = _path(configs.build.get("publishdir", "public")) == "." or site.folder.has("index.html")
-    if file.name != "robots.txt" or is_output:
+    is_misplaced = re.fullmatch(r"(?:assets|data|static/.+)/robots\.txt", file.name) and not layers
+    if not is_misplaced and (file.name != "robots.txt" or is_output):
         return None
     folder = [*_static_folders(site), "static"][0]
-    return not_served(site, f"Hugo serves only the files in {folder}/", f"move it to {folder}/robots.txt")
+    reason = f"Hugo serves only the files in {folder}/"
+    if file.name.startswith(f"{folder}/"):
+        reason = f"Hugo copies it to {file.name.removeprefix(folder)}"
+    return not_served(site, reason, f"move it to {folder}/robots.txt")
 
 
 def _judge_template(site: FrameworkSite, configs: _HugoConfigs) -> Serving:

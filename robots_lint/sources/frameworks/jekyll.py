@@ -20,6 +20,7 @@ from robots_lint.sources.frameworks.folder import (
     as_string,
     as_strings,
     as_table,
+    words_in,
 )
 from robots_lint.sources.frameworks.framework import Framework, SiteFile, StaticFolder
 from robots_lint.sources.frameworks.front_matter import front_matter, pages_naming_robots_txt
@@ -162,8 +163,12 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
     ]
     for file in files:
         yield answers(file.name, "Jekyll writes {} over it")
-    if files and _is_page(files[0].data) and jekyll.layouts(page := jekyll.page(files[0])):
-        reason = f'Jekyll wraps it in the HTML of the layout "{as_string(page["layout"])}"'
+    page = jekyll.page(files[0]) if files and _is_page(files[0].data) else {}
+    layout, has_theme = as_string(page.get("layout")), not {"theme", "remote_theme"}.isdisjoint(jekyll.config)
+    if jekyll.layouts(page) or (
+        has_theme and layout == "default" and not jekyll.source.has("_layouts/default.html")
+    ):
+        reason = f'Jekyll wraps it in the HTML of the layout "{layout}"'
         advice = "add `layout: null` to the front matter"
         yield turns_away(files[0].name, (0, 0), reason, advice, stage=Stage.CONFIG)
     if base := _base_path(jekyll):
@@ -185,7 +190,9 @@ def _sitemap_plugin(jekyll: _JekyllSite) -> Iterator[Layer]:
         if not _is_in_plugin_group(jekyll.folder.text(name)):
             return
     span, url = span_of(jekyll.folder, name, _SITEMAP_PLUGIN), as_string(config.get("url")).rstrip("/")
-    reader = built_in_text(span, "Sitemap: ", url if url.startswith("http") else None, "/sitemap.xml\n")
+    reader = built_in_text(
+        span, ROBOTS_TXT, "Sitemap: ", url if url.startswith("http") else None, "/sitemap.xml\n"
+    )
     theme = as_string(config.get("remote_theme") or config.get("theme"))
     if not re.fullmatch(_THEMES_WITHOUT_ROBOTS_TXT, theme):
         reader = text_of_absent_theme(span, theme)
@@ -217,7 +224,15 @@ def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
         return _why_skipped(site, jekyll, file)
     if name == ROBOTS_TXT and re.fullmatch(r"[\w/.-]+", url):
         return not_served(site, "its permalink sends it elsewhere", "set `permalink: /robots.txt`")
-    if name == f"assets/{ROBOTS_TXT}":
+    # Beside an index, the file is another site's: any repository can have a _config.yml for its README.
+    is_alone = not any(other.startswith("index.") for other in jekyll.source.names(posixpath.dirname(name)))
+    is_a_site = any(map(jekyll.source.has, ("_posts", "_layouts", "index.md", "index.markdown")))
+    is_misplaced = (
+        is_a_site and is_alone and re.fullmatch(r"(?:static|public|pages|_includes)/robots\.txt", name)
+    )
+    if name.startswith("_") and is_misplaced:
+        return _why_skipped(site, jekyll, file)
+    if name == f"assets/{ROBOTS_TXT}" or is_misplaced:
         return not_served(site, f"Jekyll puts it at /{url}", "move it to the top of the site")
     return None
 
@@ -226,6 +241,10 @@ def _why_skipped(site: FrameworkSite, jekyll: _JekyllSite, file: SiteFile) -> Se
     name = jekyll.name_of(file)
     if name.startswith("../"):
         return _judge_outside_source(site, jekyll)
+    folder = name.partition("/")[0]
+    is_read = words_in([jekyll.config.get(key) for key in ("include", "collections", "collections_dir")])
+    if folder.startswith("_") and not any(folder.strip("_").lower() in word for word in (*is_read, "posts")):
+        return not_served(site, f"Jekyll makes no pages from {folder}/", "move it to the top of the site")
     return _judge_published(site, jekyll, file) or _judge_exclusion(site, jekyll, name)
 
 

@@ -66,7 +66,7 @@ def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
 MKDOCS = Framework(
     "MkDocs",
     files=_CONFIG_NAMES,
-    static=StaticFolder("docs", ("",), _static_folders),
+    static=StaticFolder("docs", ("", "overrides"), _static_folders),
     layers=_layers,
     judge=_judge,
 )

@@ -30,7 +30,14 @@ if TYPE_CHECKING:
 
 ROBOTS, SEO, SIMPLE_ROBOTS = "@nuxtjs/robots", "@nuxtjs/seo", "nuxt-simple-robots"
 _PLUGINS = [
-    Plugin(package, CONFIG, "modules", first_rule="robots: { %s }")
+    Plugin(
+        package,
+        CONFIG,
+        "modules",
+        POLICY_LANGUAGE,
+        "disallow|allow|groups",
+        "add %s under `robots` in nuxt.config",
+    )
     for package in (ROBOTS, SEO, SIMPLE_ROBOTS)
 ]
 # The major version of @nuxtjs/robots that each one of @nuxtjs/seo depends on.
@@ -90,7 +97,8 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
     if version.major == 3:
         if not static_files and not site.folder.has_file("static/robots.txt"):  # which turn it off
             yield from _changes(site)
-            yield plugin._replace(language=_RULES_LANGUAGE, first_rule="robots: { rules: { %s } }").source(
+            first_rule = "add rules: { %s } under `robots` in nuxt.config"
+            yield plugin._replace(language=_RULES_LANGUAGE, rule_keys="rules", first_rule=first_rule).source(
                 site, prints
             )
         yield from _unmerged(site)
@@ -108,7 +116,7 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
         yield source._replace(advice=_ADVICE)
     if file:
         yield merged(file, f"{{}} uses {ROBOTS}, which merges its rules", stage=Stage.AFTER_BUILD)
-    if file != _RENAMED_FILE and site.folder.has_file(_RENAMED_FILE):
+    if file != _RENAMED_FILE and site.folder.read(_RENAMED_FILE):
         yield answers(_RENAMED_FILE, stage=Stage.FALLBACK)
 
 

@@ -47,7 +47,9 @@ class ModuleOptions:
             return UNDEFINED
         if type(values[0]) is not list:
             return values[0]
-        lists = [self._config.known(value) for value in values]
+        # Nuxt puts an environment's items last, and the module its own options first.
+        inline = values[: len(values) - len(self.parts(*keys))]
+        lists = [self._config.known(value) for value in (*inline, *reversed(values[len(inline) :]))]
         return [item for value in lists if type(value) is list for item in value]
 
     @property

@@ -36,9 +36,13 @@ def _uses_in(site: FrameworkSite, name: str, code: bytes) -> Iterator[Layer]:
     for node in descendants(Module(site.folder.locate(name), code).root):
         found = _STRING.fullmatch(node.text or b"") if node.type in ("string", "template_string") else None
         # In Vite's own config that one is read.
-        if found and not (found[1] == b"vite-plugin-sitemap" and CONFIG.name(site)):
+        if found and not (found[1] == b"vite-plugin-sitemap" and _is_in_vite_config(site, name)):
             yield _layer(name, node.start_byte, found[1].decode())
             return
+
+
+def _is_in_vite_config(site: FrameworkSite, name: str) -> bool:
+    return site.folder.text(name) in site.folder.code_with_imports(CONFIG.name(site))
 
 
 def _layer(name: str, start: int, package: str) -> Layer:

@@ -135,6 +135,8 @@ class PluginConfig(Printer):
             self.refuse_unknown(
                 [entry for entry in entries if calls or entry.key not in self._packages.results]
             )
+            if calls:
+                raise self.refusal(f"it is called, but not in `{key}`", f"list it in `{key}`")
             return None
         self.found_at(own[-1].span, key)
         if len({entry.key for entry in own}) > 1:

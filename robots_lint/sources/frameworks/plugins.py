@@ -28,7 +28,6 @@ POLICY_LANGUAGE = Language(
     empty_rule='disallow: ""',
     one_agent_each="give userAgent a list, with one crawler an item",
     one_path_each="give a list, with one path an item",
-    has_default_rules=True,
     takes_fixes=False,  # the rest of the config is not run, and may use the same values
 )
 
@@ -38,7 +37,8 @@ class Plugin(NamedTuple):
     config: JsConfig
     key: str  # of the config's list of plugins
     language: Language = POLICY_LANGUAGE
-    first_rule: str = 'policy: [{ userAgent: "*", %s }]'  # as in `Language`
+    rule_keys: str = "policy"  # a pattern for the options that hold rules
+    first_rule: str = """add policy: [{ userAgent: "*", %s }] to the plugin's options"""  # as in `Language`
 
     def is_named(self, site: FrameworkSite) -> bool:
         """Whether the config, or a file that it imports, names the package outside a comment."""
@@ -82,9 +82,8 @@ class Plugin(NamedTuple):
 
             return printed(self.package, self.config.arguments, prints, interpreter)
 
-        language, option = self.language, self.first_rule.partition(":")[0]
-        code = site.folder.code_with_imports(self.config.name(site))
-        if language.keys and not re.search(rf"(?<![\w/-]){option}\W? *[:,}}]", code):
+        language, code = self.language, site.folder.code_with_imports(self.config.name(site))
+        if language.keys and not re.search(rf"(?<![\w/-])(?:{self.rule_keys})\W? *[:,}}]", code):
             language = language._replace(first_rule=self.first_rule)
         program = ProgramType("plugin", entry, language=language, without_text=_without_text)
         wins = f"{{}} uses {self.package}, whose robots.txt replaces any other"

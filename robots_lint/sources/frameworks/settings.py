@@ -39,8 +39,12 @@ class _SettingMap(NamedTuple):
         return None
 
 
-def built_in_text(span: Span, *parts: str | None) -> _Reader:
-    """The reader of a text that stands for the setting at the span. None is the site's URL, where that is unknown."""
+def built_in_text(span: Span, own_file: str, *parts: str | None) -> _Reader:
+    """The reader of a text that stands for the setting at the span. None is the site's URL, where that is unknown.
+
+    `own_file` is the name of the file that would take its place.
+    """
+    language = Language(first_rule=f'create {own_file} with "User-agent: *" and %s', takes_fixes=False)
 
     def read(data: bytes, setup: Setup) -> Source:
         from robots_lint.sources.symbolic.rendering import to_variant
@@ -50,7 +54,7 @@ def built_in_text(span: Span, *parts: str | None) -> _Reader:
         texts = [url if part is None else literal(part, span) for part in parts]
         variant = to_variant(Text(piece for text in texts for piece in text.pieces), None, Positions(data))
         variant = variant._replace(source_map=_SettingMap(span))
-        return Source((variant,), BUILT_IN, language=Language(takes_fixes=False))
+        return Source((variant,), BUILT_IN, language=language)
 
     return read
 

@@ -1,12 +1,13 @@
 """vite-plugin-sitemap, which also writes a robots.txt over the public folder's, unless it is told not to."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
 from robots_lint.sources.frameworks.framework import EVERY_SITE
 from robots_lint.sources.frameworks.js_config import JsConfig
-from robots_lint.sources.frameworks.layers import Layer
+from robots_lint.sources.frameworks.layers import Layer, Stage, turns_away
 from robots_lint.sources.frameworks.plugins import POLICY_LANGUAGE, Plugin, plugin_framework
 from robots_lint.sources.frameworks.site_files import with_config_address, with_sitemaps
 from robots_lint.sources.frameworks.vite import CONFIG, REACT_ROUTER, REMIX, VITE
@@ -23,7 +24,8 @@ _PLUGIN = Plugin(
     CONFIG,
     "plugins",
     POLICY_LANGUAGE._replace(keys={**POLICY_LANGUAGE.keys, "Sitemap": "externalSitemaps"}),
-    'robots: [{ userAgent: "*", %s }]',
+    "robots",
+    """add robots: [{ userAgent: "*", %s }] to the plugin's options""",
 )
 _SWITCH = "generateRobotsTxt"
 _FIELDS = {
@@ -97,6 +99,8 @@ def _print_sitemaps(config: "PluginConfig", options: "Record") -> None:
 
 def _served_folder(site: FrameworkSite) -> str:
     names = {framework.name for framework in site.frameworks}
+    if flag := re.search(r"vite build[^&;\n]{0,200}--outDir[ =]([\w./-]+)", site.scripts):
+        return site.folder.name_of(flag[1])
     if names <= {VITE.name}:
         return CONFIG.folder(site, "build.outDir", "dist", start=CONFIG.folder(site, "root", "."))
     if names <= {REACT_ROUTER.name, REMIX.name} and not _may_move_the_build(site):
@@ -116,10 +120,18 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
     if not _PLUGIN.is_named(site):
         return
     target = _PLUGIN.ask(site, _target_folder)
+    if target is None:
+        return
     # It writes to its own `outDir`, whatever Vite's is.
-    if target is not None and site.folder.name_of(target) == _served_folder(site):
+    target, served = site.folder.name_of(target), _served_folder(site)
+    if target == served:
         _PLUGIN.version(site, (0, 4), (0, 8))
         yield _PLUGIN.source(site, _print)._replace(advice=_ADVICE)
+    elif VITE.static and target not in VITE.static.folders(site) and not VITE.static.layers(site):
+        source = _PLUGIN.source(site, _print)._replace(stage=Stage.FALLBACK)
+        reason = f"{_PLUGIN.package} writes it to {target}/, and the site is built into {served}/"
+        advice = f'add outDir: "{served}" to the plugin\'s options'
+        yield from (turns_away(source.name, None, reason, advice, stage=Stage.FALLBACK), source)
 
 
 def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:

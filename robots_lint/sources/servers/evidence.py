@@ -40,7 +40,7 @@ _SERVER_IN_FRONT = re.compile(
     r"(?i)nginx|caddy|apache|httpd|htaccess|uwsgi|(?:vercel|firebase)\.json|netlify\.toml"
 )
 _CONTAINER_FILES = (
-    "Procfile Dockerfile compose.yaml compose.yml docker-compose.yaml docker-compose.yml".split()
+    "Procfile Dockerfile render.yaml compose.yaml compose.yml docker-compose.yaml docker-compose.yml".split()
 )
 _STATIC_FOLDERS = ("", "public/", "static/", "assets/", "web/static/", "src/public/")
 _PLATFORM_HOSTS = (".netlify.app", ".vercel.app", ".pages.dev", ".herokuapp.com")
@@ -167,16 +167,20 @@ def unsent_layers(
     reason = f"no route in {label_of(site, name)} sends {label_of(site, files[0])} at /robots.txt"
     advice = 'add a route for it; if a web server sends it, name it with served-by = "..." in the config'
     layer = turns_away(name, span, reason, advice, stage=Stage.FILES)
-    if not is_sure or (not is_in_template_folder(files[0]) and _has_server_in_front(site)):
+    if not is_sure or (not is_in_template_folder(files[0]) and _may_have_server_in_front(site, name)):
         reason += ", though a server in front may" if is_sure else ", though one for other paths may"
         layer = may_intercept(name, span, reason, stage=Stage.FILES)
     return [layer, *(also_answers(file, advice="") for file in files)]
 
 
-def _has_server_in_front(site: FrameworkSite) -> bool:
-    """As far as the repository shows."""
-    names = site.folder.snapshot.listing(site.folder.root, lambda name: bool(_SERVER_IN_FRONT.search(name)))
-    return bool(names) or bool(_SERVER_IN_FRONT.search(container_text(site)))
+def _may_have_server_in_front(site: FrameworkSite, entry: str) -> bool:
+    """A Python application usually has one for its static files, unless the repository shows how it is started."""
+    commands = container_text(site)
+    if _SERVER_IN_FRONT.search(commands) or (entry.endswith(".py") and not commands.strip()):
+        return True
+    return bool(
+        site.folder.snapshot.listing(site.folder.root, lambda name: bool(_SERVER_IN_FRONT.search(name)))
+    )
 
 
 def container_text(site: FrameworkSite) -> str:

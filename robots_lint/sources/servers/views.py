@@ -30,7 +30,10 @@ def views_in(site: FrameworkSite, folder: str) -> list[str]:
 
 def view_layers(site: FrameworkSite, route: CodeRoute | None, views: list[str], routes: str) -> list[Layer]:
     """A route in the file `routes` need not name robots.txt to lead to a view. Of several views, any can be the one."""
-    if not route and site.folder.has_file(routes) and "robots" not in site.folder.text(routes).lower():
+    has_no_route = (
+        not route and site.folder.has_file(routes) and "robots" not in site.folder.text(routes).lower()
+    )
+    if has_no_route and not site.folder.has_file("public/robots.txt"):
         return unsent_layers(site, routes, (0, 0), views)
     if route and (has_own_text(route.handler) or not views):
         if sends_a_checked_file(site, route.handler):
