@@ -182,3 +182,8 @@ def test_postponed_code_can_import_a_name_from_a_long_json_file(read):
     config = read(code, {"package.json": manifest})
     assert values(config) == ["/docs"]
     assert values(config, "release") == ["1.2", ""]
+
+
+def test_a_syntax_error_in_json_quotes_only_the_file(tmp_path):
+    config = ScriptConfig(str(tmp_path / "angular.json"), b"{", Modules(Disk(), str(tmp_path)))
+    assert config.syntax_error.reason == '"{" is unexpected'

@@ -67,7 +67,8 @@ class Module:
             node = inner
         if node.is_missing:
             return Doubt(self.span_of(node), f"{quote(node.type)} is missing", "fix the syntax")
-        first_line = code(node).partition("\n")[0]
+        start, end = self.span_of(node)
+        first_line = decode(re.split(rb"\n|\r(?!\n)", self.data[start:end])[0])
         return Doubt(self.span_of(node), f"{quote(first_line)} is unexpected", "fix the syntax")
 
     def _stray_await(self) -> Doubt | None:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from robots_lint.analysis.budget import Budget, Undecided
 from robots_lint.protocol.urls import ROBOTS_PATH
 from robots_lint.sources.frameworks.folder import as_list, as_string, as_table
-from robots_lint.sources.javascript.regexes import compile_regex
 from robots_lint.text import encode
 
 ONE_NAME = "[^/]+?"  # what a parameter takes unless it has a pattern of its own
@@ -141,6 +140,8 @@ class PathMatch(NamedTuple):
 
 
 def _search(regex: str, flags: str, text: str, names: list[str]) -> PathMatch:
+    from robots_lint.sources.javascript.regexes import compile_regex  # most runs need no JavaScript
+
     compiled = compile_regex(regex, flags)
     if compiled is None:
         return PathMatch(None)
