@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from robots_lint.engine.findings import FAIL_ON
 from robots_lint.engine.registry import check_level
 from robots_lint.project.toml import Value
-from robots_lint.sources.environments import Environment, Setting, setting_key
+from robots_lint.sources.environments import Environment, Setting
+from robots_lint.sources.variable_names import setting_key
 from robots_lint.text import did_you_mean, join, quote
 
 

@@ -35,7 +35,7 @@ from robots_lint.sources.names import (
     program_kind,
 )
 from robots_lint.sources.source import (
-    CHECK_THE_BUILD,
+    ALWAYS_FAILS,
     HANDLER,
     Doubt,
     Serving,
@@ -160,7 +160,7 @@ def read_program_file(
         return source
     if program.without_text:
         return program.without_text(source, data)
-    failure = undecided(Positions(data), Doubt((0, 0), "it always ends with an error", CHECK_THE_BUILD))
+    failure = undecided(Positions(data), ALWAYS_FAILS)
     return source._replace(variants=failure.variants)
 
 

@@ -8,15 +8,9 @@ from typing import NamedTuple, Protocol
 from robots_lint.errors import InputError, Position
 from robots_lint.protocol.lines import AGENT, ALLOW, DISALLOW, Positions, Span
 from robots_lint.protocol.robots import RobotsFile
-from robots_lint.sources.environments import (
-    PRODUCTION,
-    Deployed,
-    Environment,
-    bare_name,
-    reasons_of,
-    with_defaults,
-)
+from robots_lint.sources.environments import PRODUCTION, Deployed, Environment, reasons_of, with_defaults
 from robots_lint.sources.site_facts import NoindexSetting
+from robots_lint.sources.variable_names import bare_name
 from robots_lint.text import join
 
 # Kinds of source. A program's kind comes from its `ProgramType`.
@@ -59,6 +53,9 @@ class Doubt(NamedTuple):
         return (
             f'add {toml_key(self.settable)} = "..." (or a list) under {table} in the config, or {self.advice}'
         )
+
+
+ALWAYS_FAILS = Doubt((0, 0), "it always ends with an error", CHECK_THE_BUILD)
 
 
 class Serving(NamedTuple):

@@ -11,13 +11,8 @@ from robots_lint.sources.deploy.files import is_named_by_deploy
 from robots_lint.sources.deploy.hosts import HOST_VARIABLES, uses_vercel
 from robots_lint.sources.deploy.shell import UNKNOWN_TEXT, VariableValue, option
 from robots_lint.sources.deploy.tools import HUGO_TOOL, JEKYLL_TOOL
-from robots_lint.sources.environments import (
-    PRODUCTION,
-    Deployed,
-    VariableUse,
-    is_developers,
-    names_environment,
-)
+from robots_lint.sources.environments import PRODUCTION, Deployed, is_developers
+from robots_lint.sources.variable_names import VariableUse, names_environment
 from robots_lint.text import quote
 
 # The machine or the package manager sets these.

@@ -12,17 +12,9 @@ from robots_lint.sources.deploy.deployments import SiteBuild, SiteDeploy, build_
 from robots_lint.sources.deploy.files import DOCKERFILES, is_named_by_deploy
 from robots_lint.sources.deploy.hosts import HOST_VARIABLES
 from robots_lint.sources.deploy.tools import HUGO_TOOL, JEKYLL_TOOL, NEXT_SITEMAP_TOOL, BuildTool, script_tool
-from robots_lint.sources.environments import (
-    PRODUCTION,
-    STAGING,
-    Deployed,
-    Environment,
-    VariableUse,
-    is_build_mode,
-    is_production,
-    names_environment,
-)
+from robots_lint.sources.environments import PRODUCTION, STAGING, Deployed, Environment, is_production
 from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, CannotTell, FrameworkSite
+from robots_lint.sources.variable_names import VariableUse, is_build_mode, names_environment
 
 _VITE_CONSTANTS = ("DEV", "PROD", "SSR", "BASE_URL", "SITE", "ASSETS_PREFIX")
 _LOCAL_RAILS_ENVIRONMENTS = {"development.rb", "test.rb"}

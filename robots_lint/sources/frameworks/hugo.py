@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from robots_lint.files.paths import shown
 from robots_lint.protocol.lines import Positions
 from robots_lint.sources.deploy.files import text_of_deploy
-from robots_lint.sources.environments import PRODUCTION, STAGING, VariableUse, is_production
+from robots_lint.sources.environments import PRODUCTION, STAGING, is_production
 from robots_lint.sources.frameworks.folder import (
     DATA_EXTENSIONS,
     CannotTell,
@@ -36,6 +36,7 @@ from robots_lint.sources.frameworks.settings import (
 from robots_lint.sources.frameworks.site_files import with_sitemaps
 from robots_lint.sources.site_facts import ANY_PAGE, SITEMAP_XML, RouteFile, SiteFacts
 from robots_lint.sources.source import CHECK_THE_BUILD, Serving
+from robots_lint.sources.variable_names import VariableUse
 from robots_lint.text import encode
 
 if TYPE_CHECKING:

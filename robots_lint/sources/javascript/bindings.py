@@ -13,6 +13,7 @@ from robots_lint.sources.javascript.objects import (
     Import,
     Members,
     Namespace,
+    NotFollowed,
     Record,
     Scope,
     is_nullish,
@@ -64,7 +65,7 @@ class Bindings(BuiltIns):
         elif pattern.type in _PROPERTIES:
             self.assign(pattern, lambda: value, scope)
         else:
-            raise self.not_followed(pattern, scope)
+            raise NotFollowed(self.not_followed(pattern, scope))
 
     def _set_variable(self, name: Node, value: object, scope: Scope, *, is_new: bool) -> None:
         variable = scope.find(code(name))
@@ -140,11 +141,11 @@ class Bindings(BuiltIns):
         elif isinstance(owner, Unknown):
             self._set_on_unknown(owner, key, value, whole, scope)
         elif isinstance(owner, Function):  # its properties are never known, so it need not escape itself
-            self.heap.escape([value], self.not_followed(whole, scope).cause)
+            self.give_up_on([value], whole, scope)
         elif not isinstance(owner, list):
             raise self.unsupported(whole, scope, "sets a property of a value that is not a plain object")
         elif not self._set_on_list(owner, key, value, node, scope):
-            self.heap.escape([owner, value], self.not_followed(whole, scope).cause)
+            self.give_up_on([owner, value], whole, scope)
 
     def _set_on_list(
         self, items: list[object], key: str | Unknown, value: object, node: Node, scope: Scope
@@ -168,7 +169,7 @@ class Bindings(BuiltIns):
         is_status = isinstance(key, str) and key in ("status", "statusCode")
         if owner.key.startswith(REQUEST) and is_status and value != 200:
             raise self.unsupported(node, scope, "may change the response")
-        cause = self.heap.escape([value], self.not_followed(node, scope).cause)
+        cause = self.give_up_on([value], node, scope)
         if "(" in owner.key:
             self.heap.recall(owner)
             self.heap.note_change(owner)

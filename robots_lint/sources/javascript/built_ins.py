@@ -224,7 +224,7 @@ class BuiltIns(Calls):
                 self.copy_into(subject, source, node, scope)
             return subject
         if name.startswith(("assign", "define")) and isinstance(subject, Unknown) and "(" not in subject.key:
-            cause = self.not_followed(node, scope).cause
+            cause = self.not_followed(node, scope)
             self.heap.assign_unknown(subject.key, self.heap.fresh(cause), cause)
         keys = subject.known_keys() if isinstance(subject, Record) else None
         if keys is None or not isinstance(subject, Record):

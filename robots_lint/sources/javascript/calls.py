@@ -233,7 +233,7 @@ class Calls(Operators):
         self, function: Function, args: list[object], cause: Unknown, node: Node, scope: Scope
     ) -> Unknown:
         if function.scope.module is not self.main:
-            cause = self.not_followed(node, scope).cause
+            cause = self.not_followed(node, scope)
         elif contains(field(function.node, "body"), "throw_statement"):
             raise self.unsupported(node, scope, "may throw an error, in code that the reader does not follow")
         cause = self.heap.escape([function, *args], cause)

@@ -25,12 +25,18 @@ from robots_lint.sources.javascript.packages import STAND_IN, PackageCalls
 from robots_lint.sources.javascript.postponing import NeededCode
 from robots_lint.sources.javascript.resolving import LIMIT
 from robots_lint.sources.javascript.syntax import Module
-from robots_lint.sources.source import CHECK_THE_BUILD, Doubt
-from robots_lint.sources.symbolic.exploring import TOO_DEEP, TooMuch, each_run
+from robots_lint.sources.source import ALWAYS_FAILS, CHECK_THE_BUILD, Doubt
+from robots_lint.sources.symbolic.exploring import (
+    TOO_DEEP,
+    TOO_MANY_STEPS,
+    TooMuch,
+    each_run,
+    outer_conditions,
+)
 from robots_lint.sources.symbolic.rendering import doubt_about
 from robots_lint.sources.symbolic.run import NULLISH, Outlook, Run
 from robots_lint.sources.symbolic.values import ABSENT, NOWHERE, Text, Unknown, Unsupported, plain
-from robots_lint.sources.symbolic.wording import JAVASCRIPT, Branch, describe_paths, settings_for, simplify
+from robots_lint.sources.symbolic.wording import JAVASCRIPT, Branch, describe_paths, simplify, toml_lines_for
 
 _STEPS = 300_000  # for one question
 _NOT_DATA = Doubt((0, 0), "it is not plain data", CHECK_THE_BUILD)
@@ -166,12 +172,11 @@ class _ConfigRun:
 
     def suspects(self) -> tuple[set[Node], set[Node]]:
         """The code that was put off and that has left the answer unknown: certainly, and perhaps."""
-        unknowns = self.unknowns + [condition.subject for condition in self._run.conditions]
-        skipped = self._interpreter.skipped_changes
-        certain = {
-            node for start, node in skipped.items() if any(value.key.startswith(start) for value in unknowns)
-        }
-        return certain, set(skipped.values()) if any(value.volatile for value in unknowns) else set()
+        certain = set(self._interpreter.skipped_code_behind(self.unknowns))
+        subjects = (condition.subject for condition in self._run.conditions)
+        if any(value.volatile for value in (*self.unknowns, *subjects)):
+            return certain, set(self._interpreter.skipped_changes.values())
+        return certain, set()
 
 
 class ScriptConfig:
@@ -228,11 +233,11 @@ class ScriptConfig:
             except TooMuch as limit:
                 return [_failure(str(limit))]
             except Undecided:
-                return [_failure("it takes more steps than the reader allows")]
+                return [_failure(TOO_MANY_STEPS)]
             except RecursionError:
                 return [_failure(TOO_DEEP)]
             if all(node in needed for node in suspects):
-                return answers or [_failure("it always ends with an error")]
+                return answers or [ConfigValue(ALWAYS_FAILS)]
             for node in suspects:
                 needed.add(node)
 
@@ -259,7 +264,7 @@ class ScriptConfig:
             possible |= perhaps
             has_doubts = has_doubts or bool(config_run.unknowns)
             if answer:
-                branch = [condition for condition in run.conditions if not condition.inner]
+                branch = outer_conditions(run.conditions)
                 found.setdefault(repr(answer.value), (answer, []))[1].append(branch)
         answers = [_described(*entry) for entry in found.values()]
         if len(answers) == 1 and not has_doubts:
@@ -283,4 +288,4 @@ def _failure(reason: str, span: Span = (0, 0)) -> ConfigValue:
 
 def _described(answer: ConfigValue, branches: list[Branch]) -> ConfigValue:
     branches = simplify(branches)
-    return answer._replace(when=describe_paths(branches, JAVASCRIPT), settings=settings_for(branches[0]))
+    return answer._replace(when=describe_paths(branches, JAVASCRIPT), settings=toml_lines_for(branches[0]))

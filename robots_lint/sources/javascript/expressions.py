@@ -30,6 +30,7 @@ from robots_lint.sources.javascript.objects import (
     to_index,
     to_number,
     to_text,
+    variable_of,
 )
 from robots_lint.sources.javascript.packages import PackageCalls
 from robots_lint.sources.javascript.syntax import (
@@ -43,6 +44,7 @@ from robots_lint.sources.javascript.syntax import (
     contains,
     field,
     has_token,
+    key_of,
     unwrapped,
 )
 from robots_lint.sources.javascript.uses import uses_this
@@ -123,19 +125,24 @@ class Expressions(ABC):
         result = result_of(code(node), self.span(node, scope), operation, operands)
         return self.heap.fresh(result) if any(map(is_object, operands)) else result
 
-    def not_followed(self, node: Node, scope: Scope) -> NotFollowed:
+    def not_followed(self, node: Node, scope: Scope) -> Unknown:
+        """The cause of all that this code leaves unknown."""
         cause = unknown(code(node)[:200], self.span(node, scope))
-        return NotFollowed(cause._replace(why="is code that the reader does not follow"))
+        return cause._replace(why="is code that the reader does not follow")
+
+    def give_up_on(self, values: list[object], node: Node, scope: Scope) -> Unknown:
+        """This code can do anything to the values, so they are unknown from here on."""
+        return self.heap.escape(values, self.not_followed(node, scope))
 
     def skip(self, node: Node, scope: Scope, cause: Unknown) -> Unknown:
         """Go on as if the code had done anything that it can."""
         if scope.module is self.main and contains(node, "throw_statement"):
-            raise Unsupported(cause.span, f"`{shorten(cause.name, 80)}` {cause.why}")
+            raise Unsupported(cause.span, cause.reason)
         if not scope.function.is_awaited and contains(node, "await_expression"):
             raise NotFollowed(cause)
         reach = self.heap.reach().add_code(node, scope)
         if self.provide and reach.may_end_a_request:
-            raise Unsupported(cause.span, f"`{shorten(cause.name, 80)}` {cause.why}")
+            raise Unsupported(cause.span, cause.reason)
         cause = self.heap.release(reach, cause)
         self.may_throw(node, scope)
         return self.heap.fresh(cause)
@@ -165,7 +172,7 @@ class Expressions(ABC):
         return self.run.named(code(node), self.span(node, scope), lambda: method(node, scope))
 
     def _other(self, node: Node, scope: Scope) -> object:
-        return self.skip(node, scope, self.not_followed(node, scope).cause)
+        return self.skip(node, scope, self.not_followed(node, scope))
 
     def _function(self, node: Node, scope: Scope) -> Function:
         name = node.child_by_field_name("name")
@@ -205,7 +212,7 @@ class Expressions(ABC):
         binding = scope.find(code(node))
         if binding is None:
             return self.global_value(node, scope)
-        value = (binding.resolve() if isinstance(binding, Import) else binding).read()
+        value = variable_of(binding).read()
         if value is UNINITIALISED:
             raise self.error(node, scope, "it is used before its declaration has run")
         if isinstance(value, Unknown):
@@ -275,7 +282,7 @@ class Expressions(ABC):
             if entry.type == "spread_element":
                 self.spread_entry(record, entry, scope)
                 continue
-            name = entry.child_by_field_name("key") or entry.child_by_field_name("name") or entry
+            name = key_of(entry)
             key, value = self.key(name, scope), entry.child_by_field_name("value") or entry
             if entry.type != "method_definition":
                 self.store(record, key, self.property_value(key, value, scope), name, scope)
@@ -291,7 +298,7 @@ class Expressions(ABC):
         return self.run.named(key, self.span(node, scope), lambda: self.value(node, scope))
 
     def _define_accessor(self, record: Record, key: str | Unknown, accessor: Function) -> None:
-        cause = self.not_followed(accessor.node, accessor.scope).cause
+        cause = self.not_followed(accessor.node, accessor.scope)
         reach = self.heap.reach().add_values([accessor])
         if isinstance(key, Unknown) or uses_this(accessor.node):
             reach.add_values([record])
@@ -311,14 +318,14 @@ class Expressions(ABC):
                 node, scope, "is set, but code that the reader does not follow controls it"
             )
         elif key in record.escaped_keys:
-            self.heap.escape([value], self.not_followed(node, scope).cause)
+            self.give_up_on([value], node, scope)
         elif key == "__proto__" or (key == "then" and isinstance(value, Function | Unknown)):
-            self.heap.escape([record, value], self.not_followed(node, scope).cause)
+            self.give_up_on([record, value], node, scope)
         else:
             record[key], record.key_spans[key] = value, span
             if key in _CALLED_IMPLICITLY and isinstance(value, Function):
                 reached = record if uses_this(value.node) else value
-                self.heap.escape([reached], self.not_followed(value.node, value.scope).cause)
+                self.give_up_on([reached], value.node, value.scope)
 
     def spread_entry(self, record: Record, entry: Node, scope: Scope) -> None:
         self.copy_into(record, self.value(children(entry)[0], scope), entry, scope)
@@ -330,7 +337,7 @@ class Expressions(ABC):
         if isinstance(source, Unknown) and source.is_false:
             return
         if isinstance(source, list) or (isinstance(source, Text) and source.pieces):
-            self.heap.escape([record, source], self.not_followed(node, scope).cause)
+            self.give_up_on([record, source], node, scope)
             return
         rest = source.rest if isinstance(source, Record) else source
         if isinstance(rest, Unknown) and self.heap.admits(record, [], self.span(node, scope)):

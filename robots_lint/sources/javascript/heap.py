@@ -15,7 +15,6 @@ from robots_lint.protocol.lines import Span
 from robots_lint.sources.javascript.objects import (
     UNINITIALISED,
     Function,
-    Import,
     Namespace,
     Promise,
     Provided,
@@ -25,6 +24,7 @@ from robots_lint.sources.javascript.objects import (
     Spread,
     Variable,
     is_object,
+    variable_of,
 )
 from robots_lint.sources.javascript.resolving import specifiers_in
 from robots_lint.sources.javascript.syntax import Module
@@ -121,11 +121,8 @@ class Reach:
         uses = uses_of(node)
         self._budget.spend(len(uses) // 4 + (node.end_byte - node.start_byte) // 1000)
         for use in uses:
-            variable = scope.find(use.name)
-            if isinstance(variable, Import):
-                variable = variable.resolve()
-            if variable:
-                self._use(variable, use)
+            if binding := scope.find(use.name):
+                self._use(variable_of(binding), use)
             elif use.access is Access.WRITE:
                 self.globals.append(".".join((use.name, *use.keys)))
             elif use.access is Access.ANY and use.keys == ("prototype",):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -11,6 +11,14 @@ from tree_sitter import Node
 from robots_lint.errors import Position
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.javascript.calls import is_awaited_at
+from robots_lint.sources.javascript.imports import (
+    exported_names,
+    imported_names,
+    imports_in,
+    is_for_effect,
+    may_be_type,
+    specifier_of,
+)
 from robots_lint.sources.javascript.modules import Modules, Unreadable
 from robots_lint.sources.javascript.objects import (
     NOT_MODELLED,
@@ -24,6 +32,7 @@ from robots_lint.sources.javascript.objects import (
     Variable,
     anchored,
     awaited,
+    variable_of,
 )
 from robots_lint.sources.javascript.postponing import NeededCode, Postponing
 from robots_lint.sources.javascript.resolving import specifiers_in
@@ -34,14 +43,12 @@ from robots_lint.sources.javascript.syntax import (
     bound_names,
     children,
     code,
-    field,
     has_token,
 )
-from robots_lint.sources.javascript.uses import uses_of
 from robots_lint.sources.source import DroppedKey
 from robots_lint.sources.symbolic.run import Run
 from robots_lint.sources.symbolic.values import NOWHERE, Unknown, Unsupported, unknown
-from robots_lint.text import quote, shorten
+from robots_lint.text import quote
 
 # What Node, Deno, Bun, Svelte and the edge runtimes define.
 _GLOBALS = frozenset(
@@ -69,6 +76,10 @@ class _Instance(NamedTuple):
     exports: dict[str, Variable | Import]
     reexported: list[str]  # the specifiers of `export * from`
     common_js: Record  # its `module`
+
+    @property
+    def is_es_module(self) -> bool:
+        return bool(self.exports or self.reexported)
 
 
 class _NotExported(Variable):
@@ -121,8 +132,7 @@ class Interpreter(Postponing):
         try:
             value = self.run_function(function, args, UNDEFINED, is_awaited=True)
         except NotFollowed as failure:
-            cause = failure.cause
-            raise Unsupported(cause.span, f"`{shorten(cause.name, 80)}` {cause.why}") from None
+            raise Unsupported(failure.cause.span, failure.cause.reason) from None
         return anchored(self.run, awaited(value), span), span
 
     def drop_key(self, record: Record, key: str, framework: str, meant: str = "") -> None:
@@ -185,12 +195,12 @@ class Interpreter(Postponing):
             value = unknown(code(node), self.span(node, scope))
             return self._unread(module, specifier, "*", value._replace(key=f"{specifier} *"))
         instance = self._instances[module]
-        if is_dynamic_import or (self._is_es_module(instance) and not module.is_json):
+        if is_dynamic_import or (instance.is_es_module and not module.is_json):
             return self._namespace(module)
         variable = (
             instance.exports["default"] if module.is_json else Variable(instance.common_js.read("exports"))
         )
-        return self.placed(self._resolved(variable).read(), node, scope)
+        return self.placed(variable_of(variable).read(), node, scope)
 
     def expose(self, specifier: str, importer: Module, cause: Unknown) -> None:
         """Code that is not followed may load this file, and change what it and its imports export."""
@@ -213,7 +223,7 @@ class Interpreter(Postponing):
 
     def _escape_exports(self, module: Module) -> None:
         instance = self._instances[module]
-        variables = [self._resolved(binding) for binding in instance.exports.values()]
+        variables = [variable_of(binding) for binding in instance.exports.values()]
         self.heap.escape([*variables, instance.common_js.read("exports")], self._exposed[module])
 
     def _load(self, specifier: str, importer: Module) -> Module | Unreadable:
@@ -248,12 +258,6 @@ class Interpreter(Postponing):
             missing._replace(why=f"is not exported by {quote(specifier)}")
         )
 
-    def _resolved(self, binding: Variable | Import) -> Variable:
-        return binding.resolve() if isinstance(binding, Import) else binding
-
-    def _is_es_module(self, instance: _Instance) -> bool:
-        return bool(instance.exports or instance.reexported)
-
     def _exported(self, module: Module, name: str) -> Variable | None:
         instance = self._instance(module)
         if (module, name) in self._resolving:  # files that export it from each other
@@ -261,10 +265,10 @@ class Interpreter(Postponing):
         self._resolving.add((module, name))
         try:
             if name in instance.exports:
-                return self._resolved(instance.exports[name])
+                return variable_of(instance.exports[name])
             if module.is_json:
-                return _property(self._resolved(instance.exports["default"]).read(), name)
-            if self._is_es_module(instance):
+                return _property(variable_of(instance.exports["default"]).read(), name)
+            if instance.is_es_module:
                 return None if name == "default" else self._reexported(instance, name)
         finally:
             self._resolving.discard((module, name))
@@ -288,7 +292,7 @@ class Interpreter(Postponing):
         while pending:
             instance = self._instance(pending.pop())
             names = list(instance.exports)
-            if not self._is_es_module(instance) or module.is_json:
+            if not instance.is_es_module or module.is_json:
                 names = ["default"]
                 namespace.rest = unknown(os.path.basename(module.path), NOWHERE)
                 if isinstance(exports := instance.common_js.read("exports"), Record):
@@ -337,19 +341,17 @@ class Interpreter(Postponing):
         for module, instance in list(self._instances.items()):
             if module in self._modules.linked:
                 continue
-            for node, name, local in _imports_in(module):
-                source = self._modules.find(_specifier(node), module.path)
+            for node, name, local in imports_in(module):
+                source = self._modules.find(specifier_of(node), module.path)
                 if isinstance(source, Unreadable) or source.is_json:
                     continue
-                variable = self._imported(_specifier(node), name, local, module)
-                if isinstance(variable, _NotExported) and not _may_be_type(module, local):
+                variable = self._imported(specifier_of(node), name, local, module)
+                if isinstance(variable, _NotExported) and not may_be_type(module, local):
                     raise self._import_failure(node, instance.scope, f"has no export `{name}`")
             self._modules.linked.add(module)
 
     def _import_failure(self, node: Node, scope: Scope, why: str) -> Unsupported:
-        reason = (
-            f"it cannot be loaded: an import{self._place(scope)} names {quote(_specifier(node))}, which {why}"
-        )
+        reason = f"it cannot be loaded: an import{self._place(scope)} names {quote(specifier_of(node))}, which {why}"
         return Unsupported(self.span(node, scope), reason, "fix the import")
 
     def _place(self, scope: Scope) -> str:
@@ -376,29 +378,29 @@ class Interpreter(Postponing):
                 self.execute(node, scope)
 
     def _run_import(self, node: Node, scope: Scope) -> None:
-        specifier = _specifier(node)
+        specifier = specifier_of(node)
         module = self._load(specifier, scope.module)
         if isinstance(module, Module):
             return
         if module.is_missing:
             raise self._import_failure(node, scope, module.why)
-        if module.why and _is_for_effect(node) and _SCRIPT.fullmatch(specifier):
+        if module.why and is_for_effect(node) and _SCRIPT.fullmatch(specifier):
             raise self.unsupported(node, scope, f"is run for its effect, but it {module.why}")
 
     def _link_imports(self, node: Node, scope: Scope) -> bool:
         """Whether the imported file is run."""
-        names = _imported_names(node)
+        names = imported_names(node)
         for name, local in names:
             scope.variables[local] = Import(
-                partial(self._imported, _specifier(node), name, local, scope.module)
+                partial(self._imported, specifier_of(node), name, local, scope.module)
             )
-        return _is_for_effect(node) or not scope.module.drops_import(node, [local for _, local in names])
+        return is_for_effect(node) or not scope.module.drops_import(node, [local for _, local in names])
 
     def _link_exports(self, node: Node, instance: _Instance) -> bool:
         """Whether it imports a file."""
         scope, exports = instance.scope, instance.exports
         declaration, source = node.child_by_field_name("declaration"), node.child_by_field_name("source")
-        names = _exported_names(node)
+        names = exported_names(node)
         if declaration:
             declared = bound_names(declaration) or ambient_names(node)
             names = [(name, "default" if has_token(node, "default") else name) for name in declared]
@@ -406,13 +408,15 @@ class Interpreter(Postponing):
             exports["default"] = Variable()
         for name, outer in names:
             if source:
-                exports[outer] = Import(partial(self._imported, _specifier(node), name, outer, scope.module))
+                exports[outer] = Import(
+                    partial(self._imported, specifier_of(node), name, outer, scope.module)
+                )
             elif name in scope.variables:
                 exports[outer] = scope.variables[name]
             elif name in ambient_names(scope.module.root):
                 exports[outer] = Variable(self.heap.fresh(unknown(name, NOWHERE)))
         if source and len(children(node)) == 1:
-            instance.reexported.append(_specifier(node))
+            instance.reexported.append(specifier_of(node))
         is_only_types = has_token(node, "export_clause") and not names
         return source is not None and not is_only_types
 
@@ -423,7 +427,7 @@ class Interpreter(Postponing):
             instance.common_js["exports"] = self.value(children(node)[-1], instance.scope)
         elif has_token(node, "default"):
             value = children(node)[-1]
-            variable = self._resolved(instance.exports["default"])
+            variable = variable_of(instance.exports["default"])
             evaluate = partial(self.value, value, instance.scope)
             self.heap.set_variable(variable, self.attempt_unless_data(value, value, instance.scope, evaluate))
 
@@ -437,68 +441,3 @@ def _property(owner: object, name: str) -> Variable | None:
         return None
     value = owner[name] if name in owner else owner.read(name)
     return value if isinstance(value, Variable) else Variable(value)
-
-
-def _imports_in(module: Module) -> Iterator[tuple[Node, str, str]]:
-    """Each statement that takes a name from another file, with that name there and here."""
-    for node in children(module.root):
-        if node.type == "import_statement" and not has_token(node, "type"):
-            yield from (
-                (node, *names) for names in _imported_names(node) if not module.drops_import(node, [names[1]])
-            )
-        elif node.type == "export_statement" and has_token(node, "from") and not module.is_typescript:
-            yield from ((node, *names) for names in _exported_names(node))
-
-
-def _may_be_type(module: Module, name: str) -> bool:
-    """Whether an imported name is only handed on, or hidden by a variable wherever it looks like a value."""
-    if not module.is_typescript:
-        return False
-    statements = [node for node in children(module.root) if not has_token(node, "import", "export_clause")]
-    return not any(use.name == name for node in statements for use in uses_of(node))
-
-
-def _is_for_effect(node: Node) -> bool:
-    return node.type == "import_statement" and children(node)[0].type == "string"
-
-
-def _specifier(node: Node) -> str:
-    return code(node.child_by_field_name("source") or field(children(node)[0], "source"))[1:-1]
-
-
-def _renamings(clause: Node) -> list[tuple[str, str]]:
-    names = []
-    for specifier in children(clause):
-        name = field(specifier, "name")
-        if not has_token(specifier, "type"):
-            names.append(
-                (code(name).strip("\"'"), code(specifier.child_by_field_name("alias") or name).strip("\"'"))
-            )
-    return names
-
-
-def _imported_names(node: Node) -> list[tuple[str, str]]:
-    """Each export that is imported, with its local name."""
-    clause = children(node)[0]
-    if clause.type == "import_require_clause":
-        return [("default", code(children(clause)[0]))]
-    if clause.type != "import_clause":
-        return []
-    names = []
-    for part in children(clause):
-        if part.type == "identifier":
-            names.append(("default", code(part)))
-        elif part.type == "namespace_import":
-            names.append(("*", code(children(part)[0])))
-        else:
-            names += _renamings(part)
-    return names
-
-
-def _exported_names(node: Node) -> list[tuple[str, str]]:
-    for part in children(node):
-        if part.type == "export_clause":
-            return _renamings(part)
-        if part.type == "namespace_export":
-            return [("*", code(part.children[-1]))]
-    return []

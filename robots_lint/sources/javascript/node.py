@@ -138,10 +138,8 @@ class NodeCalls(PackageCalls):
 
     def need_code_behind(self, text: Text) -> None:
         """Start again if code that was put off has left the text unknown."""
-        unknowns = [*text.holes, *(condition.subject for condition in self._run.conditions)]
-        for start, node in self.interpreter.skipped_changes.items():
-            if any(value.key.startswith(start) for value in unknowns):
-                raise Needed(node)
+        if skipped := self.interpreter.skipped_code_behind(text.holes):
+            raise Needed(skipped[0])
 
 
 class ServerModules(Modules):
@@ -150,7 +148,7 @@ class ServerModules(Modules):
     def __init__(self, snapshot: Snapshot, root: str, entry: str) -> None:
         super().__init__(snapshot, root)
         self._skipped = snapshot.remember(
-            (ServerModules, entry), lambda: _beside_the_point(snapshot, root, entry)
+            (ServerModules, entry), lambda: _irrelevant_files(snapshot, root, entry)
         )
 
     def find(self, specifier: str, importer: str) -> Module | Unreadable:
@@ -160,7 +158,7 @@ class ServerModules(Modules):
         return super().find(specifier, importer)
 
 
-def _beside_the_point(snapshot: Snapshot, root: str, entry: str) -> set[str]:
+def _irrelevant_files(snapshot: Snapshot, root: str, entry: str) -> set[str]:
     """The files that lead to no route or static folder, and import too much to be mere settings."""
     resolver, paths = Resolver(snapshot, root), [entry]
     imports: dict[str, set[str]] = {}

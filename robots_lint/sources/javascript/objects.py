@@ -81,6 +81,10 @@ class Import(NamedTuple):
     resolve: Callable[[], Variable]
 
 
+def variable_of(binding: Variable | Import) -> Variable:
+    return binding.resolve() if isinstance(binding, Import) else binding
+
+
 class Scope:
     def __init__(self, module: Module, parent: Scope | None = None, *, is_function: bool = False) -> None:
         self.module, self.parent = module, parent

@@ -15,6 +15,7 @@ from robots_lint.sources.javascript.objects import (
     UNDEFINED,
     Function,
     Native,
+    NotFollowed,
     Promise,
     Provided,
     Record,
@@ -68,7 +69,7 @@ class Operators(Expressions):
         operand = children(node)[0]
         value = self.value(operand, scope)
         if not scope.function.is_awaited:  # the rest of the function runs at some later time
-            raise self.not_followed(node, scope)
+            raise NotFollowed(self.not_followed(node, scope))
         if isinstance(value, Promise | Unknown) and unwrapped(operand).type != "call_expression":
             self.may_throw(node, scope)
         return awaited(value)

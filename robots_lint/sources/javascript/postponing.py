@@ -18,6 +18,7 @@ from robots_lint.sources.javascript.syntax import (
     children,
     code,
     field,
+    key_of,
     unwrapped,
 )
 from robots_lint.sources.symbolic.run import Run, WouldGuess
@@ -50,6 +51,13 @@ class Postponing(Statements):
         # In a config: code that was put off though it changes things, by the start of the keys that it left unknown.
         self.skipped_changes: dict[str, Node] = {}
 
+    def skipped_code_behind(self, unknowns: list[Unknown]) -> list[Node]:
+        """The postponed code that has left any of these values unknown, or a condition of this run."""
+        keys = [value.key for value in (*unknowns, *(condition.subject for condition in self.run.conditions))]
+        return [
+            node for start, node in self.skipped_changes.items() if any(key.startswith(start) for key in keys)
+        ]
+
     def _can_postpone(self, scope: Scope) -> bool:
         return not self.open_tries and (self.packages is not None or scope.parent is None)
 
@@ -72,7 +80,7 @@ class Postponing(Statements):
         if node.type == "variable_declarator":
             own = [scope.find(name) for name in bound_names(node)]
             reach.variables = [variable for variable in reach.variables if variable not in own]
-        cause = self.not_followed(node, scope).cause._replace(key=f"<postponed {node.id}>")
+        cause = self.not_followed(node, scope)._replace(key=f"<postponed {node.id}>")
         if reach.can_change_things and self.packages is None:
             raise Needed(node)
         if self.provide and scope.parent and reach.may_end_a_request:
@@ -134,10 +142,7 @@ def _possible_keys(node: Node) -> list[str] | None:
     if node.type == "ternary_expression":
         first, second = _possible_keys(field(node, "consequence")), _possible_keys(field(node, "alternative"))
         return None if first is None or second is None else first + second
-    names = [
-        entry.child_by_field_name("key") or entry.child_by_field_name("name") or entry
-        for entry in children(node)
-    ]
+    names = [key_of(entry) for entry in children(node)]
     if node.type != "object" or not all(name.type.endswith("property_identifier") for name in names):
         return None
     return [code(name) for name in names]

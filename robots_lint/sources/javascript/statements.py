@@ -64,7 +64,7 @@ class Statements(Bindings):
         guesses = len(self.run.conditions)
         if len(self._open_calls) >= _DEEPEST_CALL:
             if guesses > self._open_calls[_DEEPEST_CALL // 2]:  # an unknown value says where it ends
-                raise self.not_followed(node, scope)
+                raise NotFollowed(self.not_followed(node, scope))
             raise self.unsupported(node, scope, "is called too deeply to follow, and may never return")
         body, patterns = field(node, "body"), parameters(node)
         scope.variables |= {name: Variable() for pattern in patterns for name in bound_names(pattern)}
@@ -123,7 +123,7 @@ class Statements(Bindings):
     def _run_other(self, node: Node, scope: Scope) -> None:
         if node.type == "with_statement":
             raise self.unsupported(node, scope, "can do anything")
-        raise self.not_followed(node, scope)
+        raise NotFollowed(self.not_followed(node, scope))
 
     def _run_statement_block(self, node: Node, scope: Scope) -> None:
         self._run_block(node, scope.inner())
@@ -171,7 +171,7 @@ class Statements(Bindings):
         # Its static parts, its decorators and the expression for its base run at once.
         base = [part for part in children(node) if part.type == "class_heritage" and "(" in code(part)]
         if base or any(word in (node.text or b"") for word in (b"static", b"@")):
-            self.heap.escape([value], self.not_followed(node, scope).cause)
+            self.give_up_on([value], node, scope)
         return value
 
     def _run_return_statement(self, node: Node, scope: Scope) -> None:
@@ -231,7 +231,7 @@ class Statements(Bindings):
         return True
 
     def _unknown_loop(self, subject: Node, scope: Scope) -> NotFollowed:
-        cause = self.not_followed(subject, scope).cause
+        cause = self.not_followed(subject, scope)
         return NotFollowed(
             cause._replace(why="is not known without running it, so neither is the loop over it")
         )
@@ -239,7 +239,7 @@ class Statements(Bindings):
     def _run_for_in_statement(self, node: Node, scope: Scope) -> None:
         subject, target = field(node, "right"), field(node, "left")
         if has_token(node, "await"):
-            raise self.not_followed(node, scope)
+            raise NotFollowed(self.not_followed(node, scope))
         value = self.run.settled(self.value(subject, scope))
         current_items = self._loop_items(node, value, scope)
         index = 0
@@ -297,7 +297,7 @@ class Statements(Bindings):
                 self.value(step, scope)
         else:
             raise self.unsupported(node, scope, f"has not ended after {_MOST_ROUNDS:,} rounds")
-        raise self.not_followed(node, scope)
+        raise NotFollowed(self.not_followed(node, scope))
 
     _run_while_statement = _run_do_statement = _run_for_statement
 

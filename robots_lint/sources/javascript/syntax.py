@@ -132,6 +132,11 @@ def has_token(node: Node, *tokens: str) -> bool:
     return any(child.type in tokens for child in node.children)
 
 
+def key_of(entry: Node) -> Node:
+    """Of an entry of an object literal."""
+    return entry.child_by_field_name("key") or entry.child_by_field_name("name") or entry
+
+
 def unwrapped(node: Node) -> Node:
     while node.type in TRANSPARENT:
         node = children(node)[-1 if node.type == "type_assertion" else 0]

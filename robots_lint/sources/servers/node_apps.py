@@ -41,7 +41,7 @@ from robots_lint.sources.servers.evidence import (
     takes_the_url,
     unsent_layers,
 )
-from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, Setup, Source, undecided
+from robots_lint.sources.source import ALWAYS_FAILS, Setup, Source, undecided
 from robots_lint.sources.symbolic.run import Outlook
 from robots_lint.sources.symbolic.values import NOWHERE, Text, Unsupported
 
@@ -192,7 +192,7 @@ def _read_handler(folder: FrameworkFolder, entry: str, step: _Step, data: bytes,
     evaluate = partial(_handler_text, folder.path, entry, step.url)
     reading = read_program(evaluate, folder.locate(step.handler), data, modules, setup.environments, {})
     if not reading.variants:
-        reading = undecided(Positions(data), Doubt((0, 0), "it always ends with an error", CHECK_THE_BUILD))
+        reading = undecided(Positions(data), ALWAYS_FAILS)
     return reading._replace(kind=ROUTE_HANDLER.kind)
 
 

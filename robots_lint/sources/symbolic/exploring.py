@@ -13,7 +13,6 @@ from robots_lint.sources.environments import (
     STAGING_NAMES,
     Deployed,
     Environment,
-    is_build_mode,
     reasons_of,
 )
 from robots_lint.sources.source import Variant
@@ -26,10 +25,12 @@ from robots_lint.sources.symbolic.rendering import (
 )
 from robots_lint.sources.symbolic.run import Condition, Operand, Outlook, Question, Run
 from robots_lint.sources.symbolic.values import Text, Unknown, Unsupported, hole, unknown
-from robots_lint.sources.symbolic.wording import Branch, Notation, describe_paths, settings_for, simplify
+from robots_lint.sources.symbolic.wording import Branch, Notation, describe_paths, simplify, toml_lines_for
+from robots_lint.sources.variable_names import is_build_mode
 
 MOST_VARIANTS = 64
 TOO_DEEP = "it is nested more deeply than the reader allows"
+TOO_MANY_STEPS = "it takes more steps than the reader allows"
 _TOO_MANY_VARIANTS = f"it has more than {MOST_VARIANTS} variants"
 _MOST_RUNS = 1024
 _MOST_RUNS_IN_DOUBT = 16  # more runs through an undecided branch only find more lines to lint
@@ -65,13 +66,13 @@ class _Ending(NamedTuple):
 _Endings = dict[tuple[bytes, str], _Ending]
 
 
-def _outer(conditions: list[Condition]) -> Branch:
+def outer_conditions(conditions: list[Condition]) -> Branch:
     """The conditions that an environment can settle."""
     return [condition for condition in conditions if not condition.inner]
 
 
 def _branch_key(conditions: list[Condition]) -> _BranchKey:
-    return tuple((condition.question, condition.outcome) for condition in _outer(conditions))
+    return tuple((condition.question, condition.outcome) for condition in outer_conditions(conditions))
 
 
 def each_run(
@@ -125,7 +126,7 @@ class _Exploration:
         except TooMuch as limit:
             self.limit = str(limit)
         except Undecided:
-            self.limit = "it takes more steps than the reader allows"
+            self.limit = TOO_MANY_STEPS
         except RecursionError:
             self.limit = TOO_DEEP
 
@@ -200,7 +201,7 @@ class _Exploration:
             variant = self._merge([trace for traces in alike for trace in traces])
             key = variant.robots.data, variant.doubt.reason if variant.doubt else ""
             ending = endings.setdefault(key, _Ending(variant, []))
-            ending.branches.extend(_outer(traces[0].conditions) for traces in alike)
+            ending.branches.extend(outer_conditions(traces[0].conditions) for traces in alike)
             if len(endings) > MOST_VARIANTS:
                 raise TooMuch(_TOO_MANY_VARIANTS)
         return {key: ending._replace(branches=simplify(ending.branches)) for key, ending in endings.items()}
@@ -346,7 +347,7 @@ def _describe(general: _Ending | None, own: dict[str, _Ending], notation: Notati
     switches = [condition for condition in _conditions(branches) if condition.environment]
     return first.variant._replace(
         when=when,
-        settings={name: settings_for(ending.branches[0]) for name, ending in own.items()},
+        settings={name: toml_lines_for(ending.branches[0]) for name, ending in own.items()},
         fork=forks[0].subject.span if forks else None,
         switch=switches[0].subject.span if switches else None,
     )

@@ -15,7 +15,6 @@ from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.template import OPAQUE, OUTPUT, Tag, Template
 from robots_lint.sources.source import CHECK_THE_BUILD, Doubt, Variant
 from robots_lint.sources.symbolic.values import Piece, Text, Unknown, Unsupported
-from robots_lint.text import shorten
 
 RULE_KINDS = (AGENT, ALLOW, DISALLOW)
 _MARK = b"\x01"
@@ -72,9 +71,8 @@ def harmful_hole(text: Text) -> Unknown | None:
 
 
 def doubt_about(subject: Unknown) -> Doubt:
-    reason = f"`{shorten(subject.name, 80)}` {subject.why}"
     settable = not subject.volatile and not subject.opaque
-    return Doubt(subject.span, reason, CHECK_THE_BUILD, subject.name if settable else "")
+    return Doubt(subject.span, subject.reason, CHECK_THE_BUILD, subject.name if settable else "")
 
 
 def to_variant(text: Text, passed_over: Unsupported | None, positions: Positions) -> Variant:

@@ -9,18 +9,7 @@ from typing import NamedTuple
 from robots_lint.analysis.budget import Budget
 from robots_lint.files.snapshot import MIB
 from robots_lint.protocol.lines import Span
-from robots_lint.sources.environments import (
-    Deployed,
-    Environment,
-    Setting,
-    bare_name,
-    flagged_environment,
-    is_build_mode,
-    is_misspelled,
-    is_production,
-    names_environment,
-    variable_use,
-)
+from robots_lint.sources.environments import Deployed, Environment, Setting, is_production
 from robots_lint.sources.source import toml_key
 from robots_lint.sources.symbolic.values import (
     ABSENT,
@@ -32,6 +21,14 @@ from robots_lint.sources.symbolic.values import (
     plain,
     result_of,
     sample_of,
+)
+from robots_lint.sources.variable_names import (
+    bare_name,
+    flagged_environment,
+    is_build_mode,
+    is_misspelled,
+    names_environment,
+    variable_use,
 )
 from robots_lint.text import shorten
 
@@ -187,8 +184,8 @@ class Run:
             position = match.end()
         return [*parts, text.cut(position, len(text.data))]
 
-    def replace(self, text: Text, pattern: re.Pattern[bytes], new: Text, most: int | None = None) -> Text:
-        first, *rest = self.split(text, pattern, most)
+    def replace(self, text: Text, pattern: re.Pattern[bytes], new: Text) -> Text:
+        first, *rest = self.split(text, pattern)
         texts = [first]
         for part in rest:
             texts += [new, part]

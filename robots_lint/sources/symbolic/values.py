@@ -35,6 +35,11 @@ class Unknown(NamedTuple):
     why: str = "is not known without running it"
     is_false: bool = False  # this run has found it so
 
+    @property
+    def reason(self) -> str:
+        """Why a source that depends on it is undecided."""
+        return f"`{shorten(self.name, 80)}` {self.why}"
+
     def derive(self, name: str, span: Span, step: str) -> "Unknown":
         return Unknown(name, span, self.key + step, volatile=self.volatile, opaque=self.opaque, why=self.why)
 

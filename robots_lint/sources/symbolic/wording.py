@@ -3,9 +3,10 @@
 import json
 from typing import NamedTuple
 
-from robots_lint.sources.environments import PRODUCTION, STAGING, is_build_mode
+from robots_lint.sources.environments import PRODUCTION, STAGING
 from robots_lint.sources.source import toml_key
 from robots_lint.sources.symbolic.run import EQUALS, NULLISH, Condition, Question
+from robots_lint.sources.variable_names import is_build_mode
 from robots_lint.text import shorten
 
 Branch = list[Condition]  # the conditions of one way through a source
@@ -110,7 +111,7 @@ def _describe(condition: Condition, notation: Notation) -> str:
     return notation.negation + (f"({name})" if " " in name else name)
 
 
-def settings_for(branch: Branch) -> tuple[str, ...]:
+def toml_lines_for(branch: Branch) -> tuple[str, ...]:
     """Lines for an [environments] table under which a run takes this branch."""
     values: dict[str, object] = {}
     for condition in _needed(branch):

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from robots_lint.sources.environments import is_production, names_environment
+from robots_lint.sources.environments import is_production
 from robots_lint.sources.symbolic.run import EQUALS, TRUTHY
 from robots_lint.sources.symbolic.values import Text, Unknown, literal, plain, sample_of, unknown
 from robots_lint.sources.templates import dialects
@@ -20,6 +20,7 @@ from robots_lint.sources.templates.vocabulary import (
     hugo_has_field,
     model_of,
 )
+from robots_lint.sources.variable_names import names_environment
 
 NOT_FOLLOWED = "is code that the reader does not follow"
 

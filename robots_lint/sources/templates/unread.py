@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from robots_lint.protocol.lines import Span
-from robots_lint.sources.environments import flagged_environment
 from robots_lint.sources.templates.calls import NOT_FOLLOWED
 from robots_lint.sources.templates.dialects import EJS, GO, Dialect
 from robots_lint.sources.templates.functions import OPERAND_COUNTS
@@ -23,6 +22,7 @@ from robots_lint.sources.templates.nodes import (
     Scoped,
 )
 from robots_lint.sources.templates.vocabulary import FILTER, FUNCTION, HUGO_OBJECTS, TEST, model_of
+from robots_lint.sources.variable_names import flagged_environment
 
 
 class Unread(NamedTuple):
