@@ -112,10 +112,10 @@ def assert_response(
     __tracebackhide__ = True
     # parse() and lint() need none of these.
     from robots_lint.check.live import plan_live
-    from robots_lint.check.live_source import Asked, find_in_repository
+    from robots_lint.check.live_source import LiveFetch, find_in_repository
     from robots_lint.check.plan import Options
     from robots_lint.check.run import run
-    from robots_lint.files.checkout import checkout
+    from robots_lint.files.disk import checkout
     from robots_lint.live.in_process import LABEL, ORIGINS, read_client_response
     from robots_lint.project.project import Request
     from robots_lint.reporters import text
@@ -124,9 +124,9 @@ def assert_response(
         served = read_client_response(response)
     except InputError as error:
         raise ExpectationError(str(error)) from None
-    asked = Asked(LABEL, 'path="PATH"', environment, ORIGINS)
+    fetch = LiveFetch(LABEL, 'path="PATH"', environment, ORIGINS)
     request = Request([os.fspath(path)] if path else [], os.fspath(config) if config else None)
-    report = run(plan_live(find_in_repository(checkout(), request, asked), served, asked), Options())
+    report = run(plan_live(find_in_repository(checkout(), request, fetch), served, fetch), Options())
     if report.failed:
         raise ExpectationError(text.render(report).rstrip())
 

@@ -7,7 +7,7 @@ from robots_lint.check.tasks import Result, lint_task, run_task
 from robots_lint.engine.fixer import Fixed, Fixer, offers_of
 from robots_lint.errors import InputError
 from robots_lint.files.paths import STDIN
-from robots_lint.files.writing import write
+from robots_lint.files.writing import write_fix
 from robots_lint.project.project import Project
 from robots_lint.sources.source import Source
 from robots_lint.text import join
@@ -77,7 +77,7 @@ def _write(files: list[FixedFile]) -> None:
         if fixed.source.real_path == STDIN:
             continue
         try:
-            write(fixed.source.path, fixed.new, replacing=fixed.source.data)
+            write_fix(fixed.source.path, fixed.new, replacing=fixed.source.data)
         except InputError as error:
             if not written:
                 raise

@@ -17,16 +17,10 @@ from robots_lint.engine.suppression import Suppressions, comments_in_source
 from robots_lint.errors import InputError
 from robots_lint.files.disk import Disk
 from robots_lint.files.paths import LOCK_NAME, is_within, shown
+from robots_lint.guard.change import SiteChange
 from robots_lint.guard.known_urls import known_urls
 from robots_lint.guard.lock import Lock, as_source, lock_in, locked, recorded_sources
-from robots_lint.guard.rules import (
-    ClosedWithoutBase,
-    MissingBase,
-    SiteChange,
-    SiteLoss,
-    base_not_found,
-    risky_change,
-)
+from robots_lint.guard.rules import ClosedWithoutBase, MissingBase, SiteLoss, base_not_found, risky_change
 from robots_lint.guard.sites import all_closed, pair_up, sites_among
 from robots_lint.project.changes import Versions, changed
 from robots_lint.project.config import Config
@@ -56,7 +50,7 @@ class Guarded(NamedTuple):
     as_locked: set[str]  # the files that the lock records as they are: sources, and those that set noindex
     notes: list[str]
 
-    def is_repeat(self, note: str) -> bool:
+    def repeats_a_finding(self, note: str) -> bool:
         """Whether it says that a source is undecided, as a finding does already."""
         stopped = (finding.path for collector, _ in self.collectors for finding in collector.findings)
         return any(f": {path} is undecided: " in note for path in stopped)

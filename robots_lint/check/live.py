@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from robots_lint.check.live_source import Asked, InRepository, find_in_repository
+from robots_lint.check.live_source import InRepository, LiveFetch, find_in_repository
 from robots_lint.check.plan import Plan, Task
 from robots_lint.engine.findings import ERROR, NOTICE, OFF
 from robots_lint.engine.suppression import WHOLE_FILE, Suppressions, comments_in_code, comments_in_source
 from robots_lint.errors import InputError
 from robots_lint.expectations.claims import ALLOWED, BLOCKED, LISTED
-from robots_lint.files.checkout import checkout
+from robots_lint.files.disk import checkout
 from robots_lint.files.paths import STDIN, shown
 from robots_lint.live.delivery import FILE, OUTAGE, UNSEEN, Delivery
 from robots_lint.live.response import WHAT, Response, read_response
@@ -46,16 +46,18 @@ def plan_response(request: Request, path: str, environment: str | None) -> Plan:
         Configs(snapshot).confine_named(path)
     real_path = path if path == STDIN else snapshot.resolve(path)
     response = read_response(snapshot.read(path, LIMIT, WHAT), shown(path))
-    asked = Asked(shown(path), f"robots-lint --response {shown(path)} PATH", environment, real_path=real_path)
-    return plan_live(find_in_repository(snapshot, request, asked), response, asked)
+    fetch = LiveFetch(
+        shown(path), f"robots-lint --response {shown(path)} PATH", environment, real_path=real_path
+    )
+    return plan_live(find_in_repository(snapshot, request, fetch), response, fetch)
 
 
-def plan_live(own: InRepository, response: Response, asked: Asked) -> Plan:
+def plan_live(own: InRepository, response: Response, fetch: LiveFetch) -> Plan:
     """The one judgement of an answer, however it was got. The first task is the one that lints it."""
     config = own.target.config
     site, is_closed = config.site if config else None, _expects_closed_home(own.target)
-    live = LiveFile(response, own.source, site, own.environment, asked.origins, expects_closed_home=is_closed)
-    served = _as_source(response, own, asked)
+    live = LiveFile(response, own.source, site, own.environment, fetch.origins, expects_closed_home=is_closed)
+    served = _as_source(response, own, fetch)
     # The file's own name is no part of the response.
     target = own.target._replace(source=served, ignored=[*own.target.ignored, "misnamed-file"])
 
@@ -64,7 +66,7 @@ def plan_live(own: InRepository, response: Response, asked: Asked) -> Plan:
     task = Task(first, lint=not live.delivery.cause, evidence=[live], comments=comments, levels=_levels(live))
     project = own.project._replace(targets={**own.project.targets, served.path: target})
     tasks = [task, *(Task(other, lint=False) for other in others)]
-    notes, caveats = list(_notes(live, own, asked)), list(_caveats(live, own, asked))
+    notes, caveats = list(_notes(live, own, fetch)), list(_caveats(live, own, fetch))
     return Plan(project, tasks, notes, caveats, [], footnote=_where_from(live))
 
 
@@ -94,7 +96,7 @@ def _levels(live: LiveFile) -> dict[str, str]:
     return levels
 
 
-def _as_source(response: Response, own: InRepository, asked: Asked) -> Source:
+def _as_source(response: Response, own: InRepository, fetch: LiveFetch) -> Source:
     """The body is what crawlers parse, but its lines count as they do in the whole response."""
     data = response.head + response.body
     above = len(response.head.splitlines())
@@ -104,12 +106,12 @@ def _as_source(response: Response, own: InRepository, asked: Asked) -> Source:
     variant = Variant(robots, Positions(data), source_map=_BelowHeaders(start))
     if own.environment != PRODUCTION:  # which spares it the rules for production alone
         variant = variant._replace(settings={own.environment: ()}, certain=frozenset([own.environment]))
-    source, real_path = own.target.source, asked.real_path or asked.label
+    source, real_path = own.target.source, fetch.real_path or fetch.label
     return Source(
         (variant,),
         PLAIN,
         path=source.path,
-        label=asked.label,
+        label=fetch.label,
         real_path=real_path,
         language=Language(prints_host=source.language.prints_host),
         data=data,
@@ -161,13 +163,13 @@ def _claiming(target: Target, *expected: str) -> list[Assignment]:
     return assignments
 
 
-def _notes(live: LiveFile, own: InRepository, asked: Asked) -> Iterator[str]:
+def _notes(live: LiveFile, own: InRepository, fetch: LiveFetch) -> Iterator[str]:
     delivery, config = live.delivery, own.target.config
     if delivery.cause and not live.is_bad:
         yield f"{delivery.reason}; if this is not intended, {delivery.advice}"
     levels = levels_under(config, own.project.request.levels)
     # Whoever asks the site itself needs no source, and may have come because it is undecided.
-    if live.is_comparable and levels.get("served-differs") != OFF and not asked.origins:
+    if live.is_comparable and levels.get("served-differs") != OFF and not fetch.origins:
         yield from _limits_of_the_comparison(live, own.source) if own.source else [own.why_none]
     directives = (line for line in live.served.lines if line.kind != COMMENT)
     if live.response.is_recoded and not all(live.served.text(line.span).isascii() for line in directives):
@@ -177,12 +179,12 @@ def _notes(live: LiveFile, own: InRepository, asked: Asked) -> Iterator[str]:
         )
 
 
-def _caveats(live: LiveFile, own: InRepository, asked: Asked) -> Iterator[str]:
+def _caveats(live: LiveFile, own: InRepository, fetch: LiveFetch) -> Iterator[str]:
     if live.has_echoed_sitemap:
         yield "a Sitemap line has this local address; that is fine if the app builds it from the request's host"
-    if asked.origins and own.source is None and own.project.targets:
+    if fetch.origins and own.source is None and own.project.targets:
         yield own.why_none
-    if asked.environment and own.environment != PRODUCTION and not own.target.assignments:
+    if fetch.environment and own.environment != PRODUCTION and not own.target.assignments:
         yield (
             f'no expectation is for {own.environment}; to keep it closed, add "/* must be blocked for * '
             f'in {own.environment}"'

@@ -15,11 +15,11 @@ from robots_lint.sources.source import Source
 from robots_lint.text import join
 
 
-class Asked(NamedTuple):
-    """How a live file was got."""
+class LiveFetch(NamedTuple):
+    """How a live file was fetched."""
 
     label: str  # how output names it
-    naming: str  # how to name its source, with PATH for the path
+    usage: str  # the command that names its source, with PATH for the path
     environment: str | None = None
     origins: Sequence[str] = ()  # that were asked; none for a saved response
     real_path: str = ""  # of a saved response
@@ -33,17 +33,17 @@ class InRepository(NamedTuple):
     environment: str = PRODUCTION
 
 
-def find_in_repository(snapshot: Snapshot, request: Request, asked: Asked) -> InRepository:
+def find_in_repository(snapshot: Snapshot, request: Request, fetch: LiveFetch) -> InRepository:
     """The live site is production, unless the user or the name of its source says otherwise."""
-    own = _find_source(snapshot, request._replace(has_response=True), asked)
-    if asked.environment is not None:
-        own = own._replace(environment=find_environment(asked.environment, own.target.setup.environments))
+    own = _find_source(snapshot, request._replace(has_response=True), fetch)
+    if fetch.environment is not None:
+        own = own._replace(environment=find_environment(fetch.environment, own.target.setup.environments))
     elif is_for_staging(own.target.source):
         own = own._replace(environment=STAGING)
-    return own._replace(target=own.target._replace(assignments=_assignments(own, asked)))
+    return own._replace(target=own.target._replace(assignments=_assignments(own, fetch)))
 
 
-def _find_source(snapshot: Snapshot, request: Request, asked: Asked) -> InRepository:
+def _find_source(snapshot: Snapshot, request: Request, fetch: LiveFetch) -> InRepository:
     paths = [*request.paths, *filter(None, [request.stdin_name])]
     if len(paths) > 1 or STDIN in request.paths:
         raise InputError("a live file takes at most one path: its source")
@@ -55,10 +55,10 @@ def _find_source(snapshot: Snapshot, request: Request, asked: Asked) -> InReposi
     # The response takes the place of a missing file, unless an expectation is for that file alone.
     unmatched = [(config, glob) for config, glob in project.gaps.unmatched if glob not in config.files]
     sources = {
-        path: target for path, target in project.targets.items() if target.source.real_path != asked.real_path
+        path: target for path, target in project.targets.items() if target.source.real_path != fetch.real_path
     }
     project = project._replace(targets=sources, gaps=Gaps(unmatched, [], [], project.gaps.possible_configs))
-    targets = _likeliest(project, asked)
+    targets = _likeliest(project, fetch)
     if len(targets) == 1:
         return InRepository(project, targets[0], targets[0].source)
     folder = paths[0] if paths else current_folder()
@@ -68,17 +68,17 @@ def _find_source(snapshot: Snapshot, request: Request, asked: Asked) -> InReposi
     if not targets:
         return own
     labels = [target.source.label for target in targets]
-    choice = f"could come from {join(labels, last='or')}; name one: {asked.naming.replace('PATH', labels[0])}"
+    choice = f"could come from {join(labels, last='or')}; name one: {fetch.usage.replace('PATH', labels[0])}"
     # An address can be asked from any folder. To go on is safe unless an expectation would go unchecked.
     checked = {assignment.key for assignment in own.target.assignments}
-    if asked.real_path or any(other.key not in checked for target in targets for other in target.assignments):
+    if fetch.real_path or any(other.key not in checked for target in targets for other in target.assignments):
         raise InputError(f"the response {choice}")
     return own._replace(why_none=f"the live file is compared with no source, as it {choice}")
 
 
-def _likeliest(project: Project, asked: Asked) -> list[Target]:
+def _likeliest(project: Project, fetch: LiveFetch) -> list[Target]:
     """Of a monorepo's sites, the one with that address; of a site's files, the one for that environment."""
-    environment = (asked.environment or PRODUCTION).lower()
+    environment = (fetch.environment or PRODUCTION).lower()
     targets = project.live_targets()
     if environment != PRODUCTION and not project.named:
         for_staging = [
@@ -90,7 +90,7 @@ def _likeliest(project: Project, asked: Asked) -> list[Target]:
         # Beside several sites, a staging file does not say which of them was asked.
         if len(targets) <= 1:
             targets = by_name or for_staging or targets
-    at_the_address = [target for target in targets if target.config and target.config.site in asked.origins]
+    at_the_address = [target for target in targets if target.config and target.config.site in fetch.origins]
     return at_the_address or targets
 
 
@@ -104,7 +104,7 @@ def _not_built(snapshot: Snapshot, request: Request, path: str) -> InRepository:
     return InRepository(project, target, None, note)
 
 
-def _assignments(own: InRepository, asked: Asked) -> list[Assignment]:
+def _assignments(own: InRepository, fetch: LiveFetch) -> list[Assignment]:
     """Those that are about the live file's environment. A config that names none means production."""
     is_staging_file = is_for_staging(own.target.source)
     assignments = []
@@ -112,7 +112,7 @@ def _assignments(own: InRepository, asked: Asked) -> list[Assignment]:
         expectation = assignment.expectation
         if expectation.environment is None:
             applies = own.environment == PRODUCTION or is_staging_file or assignment.config is None
-        elif is_staging_file and asked.environment is None:
+        elif is_staging_file and fetch.environment is None:
             applies = expectation.environment != PRODUCTION
         else:
             applies = expectation.environment == own.environment
@@ -125,5 +125,5 @@ def _assignments(own: InRepository, asked: Asked) -> list[Assignment]:
             continue
         if own.environment != PRODUCTION:
             assignment = assignment._replace(expectation=expectation._replace(environment=own.environment))
-        assignments.append(assignment.handed_on(own.source))
+        assignments.append(assignment.for_output_of(own.source))
     return assignments

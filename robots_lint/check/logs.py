@@ -14,7 +14,7 @@ from robots_lint.engine.collector import Collector
 from robots_lint.engine.linter import Linter
 from robots_lint.engine.registry import problems_in
 from robots_lint.errors import InputError
-from robots_lint.files.checkout import checkout
+from robots_lint.files.disk import checkout
 from robots_lint.files.paths import STDIN, git_root, shown
 from robots_lint.files.snapshot import Snapshot
 from robots_lint.logs.addresses import read_proxies, verifiers

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from robots_lint.engine.findings import ERROR
 from robots_lint.engine.suppression import Suppressions
 from robots_lint.errors import InputError
-from robots_lint.files.checkout import checkout
+from robots_lint.files.disk import checkout
 from robots_lint.files.paths import shown
 from robots_lint.progress import Watch, unwatched
 from robots_lint.project.config import Config, levels_under

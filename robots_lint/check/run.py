@@ -63,7 +63,7 @@ def run(plan: Plan, options: Options) -> Report:
                 sources.setdefault(collector.source.label, collector.source)
         caveats += (f"{LOCK_NAME} accepts a risk in {risk}" for risk in guarded.accepted)
         notes, caveats = (
-            [text for text in texts if not guarded.is_repeat(text)] for texts in (notes, caveats)
+            [text for text in texts if not guarded.repeats_a_finding(text)] for texts in (notes, caveats)
         )
         notes += guarded.notes
     unstaged = _unstaged(fixed, fail_on) if plan.before and options.write else []

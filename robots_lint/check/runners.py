@@ -7,29 +7,15 @@ answered with a name that is no commit, so that the check reports it. None would
 
 import json
 import os
-import re
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from robots_lint.errors import GitError, InputError
-from robots_lint.files.git import Git
+from robots_lint.files.clone import Clone, FetchingClone
 from robots_lint.files.paths import STDIN, current_folder, git_root
 
 AUTO = "auto"
 
-# How many more commits each fetch asks for. To git, the last number means all of them.
-_DEEPENING = (50, 500, 5_000, 2**31 - 1)
-_UNATTENDED = {
-    "GIT_TERMINAL_PROMPT": "0",
-    "GIT_ASKPASS": "",
-    "GCM_INTERACTIVE": "never",
-    "SSH_ASKPASS": "false",
-    "SSH_ASKPASS_REQUIRE": "force",
-    # Give up on a connection that is silent for two minutes.
-    "GIT_HTTP_LOW_SPEED_LIMIT": "1",
-    "GIT_HTTP_LOW_SPEED_TIME": "120",
-}
 _NOT_CHECKED_OUT = (
     "this pull request is not being checked, because the job checked out the base branch; use the pull_request "
     "event with the default checkout, or give actions/checkout `ref: ${{ github.event.pull_request.head.sha }}`"
@@ -69,101 +55,6 @@ class GitHubEvent(NamedTuple):
         return self.get(key) or None
 
 
-class _Clone(Git):
-    """A job's checkout, with the questions about its history."""
-
-    def is_shallow(self) -> bool:
-        return self._run("rev-parse", "--is-shallow-repository").strip() == "true"
-
-    def parents(self, commit: str) -> list[str]:
-        """Read from the commit itself, since a shallow clone hides them from every other command."""
-        header = self._run("cat-file", "commit", commit).partition("\n\n")[0]
-        return re.findall(r"(?m)^parent (\w+)$", header)
-
-    def symbolic_ref(self, name: str, prefix: str) -> str:
-        return self._run("symbolic-ref", "--quiet", name, fine=(0, 1)).strip().removeprefix(prefix)
-
-    def certain_merge_base(self, other: str) -> str | None:
-        """The merge base with HEAD. None also where the commits that a shallow clone lacks can hold a newer one."""
-        base = self.merge_base("HEAD", other)
-        if base is None or not self.is_shallow():
-            return base
-        is_cut_off = self._run("rev-list", "--max-parents=0", "HEAD", other, f"^{base}", "--")
-        return None if is_cut_off else base
-
-
-class _FetchingClone(_Clone):
-    """The only git that reaches the origin. It adds commits, moves no ref, and never shortens the history."""
-
-    def __init__(self, root: str) -> None:
-        super().__init__(root)
-        self._env = {**os.environ, **_UNATTENDED}
-        self.failure = ""  # why the origin last refused
-
-    def _ask_origin(self, *args: str) -> str | None:
-        try:
-            return self._run(*args)
-        except GitError as error:
-            self.failure = str(error)
-            return None
-
-    def _fetch(self, commits: Sequence[str], *options: str) -> bool:
-        quietly = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc")
-        return self._ask_origin("fetch", *quietly, *options, "origin", *commits) is not None
-
-    def _id_at_origin(self, ref: str) -> str | None:
-        if re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", ref):
-            return ref
-        name = re.sub(r"^(refs/remotes/)?origin/", "refs/heads/", ref)
-        candidates = (name, f"refs/{name}", f"refs/tags/{name}", f"refs/heads/{name}")
-        listing = self._ask_origin("ls-remote", "--", "origin", *candidates) or ""
-        ids = {full_name: object_id for object_id, full_name in map(str.split, listing.splitlines())}
-        return next((ids[candidate] for candidate in candidates if candidate in ids), None)
-
-    def obtain(self, ref: str) -> str | None:
-        """The commit that a ref names, fetched if it is missing."""
-        if found := self.find_commit(ref):
-            return found
-        if ref.startswith(("HEAD~", "HEAD^")):
-            return self._deepen_until(lambda: self.find_commit(ref))
-        object_id = self._id_at_origin(ref)
-        if object_id is None:
-            return None
-        if self.find_commit(object_id) is None:
-            # --depth would make a full clone shallow.
-            depth = ["--depth=1"] if self.is_shallow() else []
-            self._fetch([object_id], *depth)
-        return self.find_commit(object_id)
-
-    def _deepen_until(self, find: Callable[[], str | None], *commits: str) -> str | None:
-        """Fetch more history of HEAD and these commits until `find` has an answer."""
-        for step in _DEEPENING:
-            if not self.is_shallow() or not self._fetch([self.commit("HEAD"), *commits], f"--deepen={step}"):
-                return None
-            if found := find():
-                return found
-        return None
-
-    def obtain_merge_base(self, ref: str) -> str | None:
-        other = self.obtain(ref)
-        if other is None:
-            return None
-        find = partial(self.certain_merge_base, other)
-        return find() or self._deepen_until(find, other)
-
-    def where_head_left(self, branch: str) -> str | None:
-        tip: str | None = f"origin/{branch}"
-        # A shallow checkout updates one ref, so in a runner's reused folder the others are an earlier job's.
-        if self.is_shallow():
-            tip = self._id_at_origin(f"refs/heads/{branch}")
-        return self.obtain_merge_base(tip) if tip else None
-
-    def obtain_changed_files(self, base: str) -> None:
-        """A sparse checkout is a partial clone, which lacks the base's files until a diff needs them."""
-        if self._run("config", "--type=bool", "remote.origin.promisor", fine=(0, 1)).strip() == "true":
-            self._ask_origin("diff", "--shortstat", "--no-renames", "--no-textconv", base, "HEAD", "--")
-
-
 class ActionBase(NamedTuple):
     ref: str | None
     fetch_failure: str = ""  # where that is why the base is missing
@@ -176,7 +67,7 @@ def action_base(event: GitHubEvent, asked: str | None, paths: Sequence[str]) -> 
     root = _root(paths)
     if root is None:
         return ActionBase(asked)
-    clone = _FetchingClone(root)
+    clone = FetchingClone(root)
     try:
         _refuse_base_checkout(event, clone)
         if asked is None:
@@ -194,14 +85,14 @@ def action_base(event: GitHubEvent, asked: str | None, paths: Sequence[str]) -> 
     return ActionBase(ref)
 
 
-def _named_base(clone: _FetchingClone, ref: str) -> str:
+def _named_base(clone: FetchingClone, ref: str) -> str:
     """The user's name for it where that works, since the report shows it."""
     if clone.find_commit(ref):
         return ref
     return clone.obtain(ref) or ref
 
 
-def _event_base(event: GitHubEvent, clone: _FetchingClone, stated: str) -> str | None:
+def _event_base(event: GitHubEvent, clone: FetchingClone, stated: str) -> str | None:
     if event.name == "push":
         return _push_base(event, clone, stated)
     if event.name == "merge_group":
@@ -209,7 +100,7 @@ def _event_base(event: GitHubEvent, clone: _FetchingClone, stated: str) -> str |
     return _pull_request_base(event, clone, stated)
 
 
-def _push_base(event: GitHubEvent, clone: _FetchingClone, before: str) -> str | None:
+def _push_base(event: GitHubEvent, clone: FetchingClone, before: str) -> str | None:
     if event.get("deleted"):
         return None
     default_branch = event.get("repository.default_branch")
@@ -222,7 +113,7 @@ def _push_base(event: GitHubEvent, clone: _FetchingClone, before: str) -> str | 
     return clone.where_head_left(default_branch) or _missing_merge_base(default_branch)
 
 
-def _pull_request_base(event: GitHubEvent, clone: _FetchingClone, stated: str) -> str:
+def _pull_request_base(event: GitHubEvent, clone: FetchingClone, stated: str) -> str:
     """The stated base can lag behind its branch, so it is the last resort."""
     head, branch = clone.commit("HEAD"), event.get("pull_request.base.ref")
     parents = clone.parents(head)
@@ -237,7 +128,7 @@ def _pull_request_base(event: GitHubEvent, clone: _FetchingClone, stated: str) -
     return base or _missing_merge_base(branch)
 
 
-def _refuse_base_checkout(event: GitHubEvent, clone: _Clone) -> None:
+def _refuse_base_checkout(event: GitHubEvent, clone: Clone) -> None:
     """By default this event checks out the base, where any pull request would pass."""
     if event.name != "pull_request_target":
         return
@@ -255,7 +146,7 @@ def new_branch_base(base: str, paths: Sequence[str]) -> str | None:
     root = _root(paths) if _is_zeros(base) else None
     if root is None:
         return base
-    clone = _Clone(root)
+    clone = Clone(root)
     try:
         default_branch = os.environ.get("CI_DEFAULT_BRANCH") or clone.symbolic_ref(
             "refs/remotes/origin/HEAD", "refs/remotes/origin/"

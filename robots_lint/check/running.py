@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from robots_lint.analysis.proofs import blocks_site
 from robots_lint.check.live import plan_live
-from robots_lint.check.live_source import Asked, InRepository, find_in_repository
+from robots_lint.check.live_source import InRepository, LiveFetch, find_in_repository
 from robots_lint.check.plan import Plan
-from robots_lint.files.checkout import checkout
-from robots_lint.live.address import preview_platform, spellings
+from robots_lint.files.disk import checkout
+from robots_lint.live.address import loopback_aliases, preview_platform
 from robots_lint.live.client import Client
 from robots_lint.live.crawl import RESOURCE, SiteCrawl
 from robots_lint.live.delivery import FILE, delivery_of
@@ -24,11 +24,11 @@ _IF_A_PREVIEW = "if this is one, add --environment staging"
 
 def plan_site(request: Request, client: Client, environment: str | None, pages: int, watch: Watch) -> Plan:
     address = client.address
-    naming = "robots-lint --url ADDRESS PATH"
-    asked = Asked(address.robots_url, naming, environment, spellings(address.origin))
-    own = find_in_repository(checkout(), request, asked)
+    usage = "robots-lint --url ADDRESS PATH"
+    fetch = LiveFetch(address.robots_url, usage, environment, loopback_aliases(address.origin))
+    own = find_in_repository(checkout(), request, fetch)
     response = client.get_robots()
-    plan = plan_live(own, response, asked)
+    plan = plan_live(own, response, fetch)
 
     delivery, robots = delivery_of(response), RobotsFile(response.body)
     platform = preview_platform(address.origin) if environment is None else None
@@ -37,7 +37,7 @@ def plan_site(request: Request, client: Client, environment: str | None, pages: 
         plan.notes.append(f"{platform} serves previews at such addresses; {_IF_A_PREVIEW}")
     if not pages:
         return plan
-    if delivery.kind != FILE and not delivery.may_be_meant:
+    if delivery.kind != FILE and not delivery.can_be_intended:
         plan.caveats.append("no page is checked, because robots.txt could not be read")
         return plan
     if is_closed:  # `blocks-everything` speaks where that is not meant

@@ -81,7 +81,7 @@ def _unless_preceded(plan: Plan, target: Target, folder: SiteFolder) -> Target:
         TOP, f"{taker} takes /robots.txt before any file", "remove it, or check the site with --url"
     )
     source = target.source._replace(serving=target.source.serving._replace(doubt=doubt))
-    return target._replace(source=source).taken_at_its_word(plan.project.request.levels)
+    return target._replace(source=source).with_serving_overruled(plan.project.request.levels)
 
 
 def _unread_middleware(plan: Plan, target: Target, folder: SiteFolder) -> str:
@@ -103,7 +103,9 @@ def _task(plan: Plan, target: Target, site: Site | None, sources: list[Source]) 
         )
     if site and site.home != "/" and not site.may_answer(ROBOTS_PATH, as_page=False):
         is_reported = any(other.serving.lost for other in sources)
-        target = _under_a_path(target, site.home[:-1], is_reported).taken_at_its_word(project.request.levels)
+        target = _under_a_path(target, site.home[:-1], is_reported).with_serving_overruled(
+            project.request.levels
+        )
     # A copy would repeat each finding of its source, so only whether it is served is checked.
     is_copy = source is not None and _is_copy(target.source, source)
     evidence: list[object] = [target.source.serving] if is_copy else []
@@ -151,7 +153,9 @@ def _inherited(project: Project, source: Source | None, sources: list[Source]) -
     if live is None:
         return []
     assignments = project.targets[live.path].assignments
-    return [own.handed_on(live) for own in assignments if own.expectation.environment in (None, PRODUCTION)]
+    return [
+        own.for_output_of(live) for own in assignments if own.expectation.environment in (None, PRODUCTION)
+    ]
 
 
 def _under_a_path(target: Target, prefix: str, is_reported: bool) -> Target:

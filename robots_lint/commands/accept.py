@@ -15,12 +15,12 @@ from robots_lint.commands.parser import Parser
 from robots_lint.engine.collector import Collector, Settings
 from robots_lint.engine.registry import ALWAYS_ERRORS, problems_in
 from robots_lint.errors import GitError, InputError
-from robots_lint.files.checkout import checkout
-from robots_lint.files.disk import Disk
+from robots_lint.files.disk import Disk, checkout
 from robots_lint.files.git import Git
 from robots_lint.files.paths import LOCK_NAME, git_root, is_within, shown
 from robots_lint.files.snapshot import Snapshot
 from robots_lint.files.writing import LOCK, OutputFile, write_files
+from robots_lint.guard.change import SiteChange
 from robots_lint.guard.lock import (
     Lock,
     LockedSite,
@@ -30,7 +30,6 @@ from robots_lint.guard.lock import (
     recorded_sources,
     render_lock,
 )
-from robots_lint.guard.rules import SiteChange
 from robots_lint.guard.sites import all_closed, pair_up, sites_among
 from robots_lint.project.changes import Versions
 from robots_lint.project.configs import Configs
@@ -40,8 +39,8 @@ from robots_lint.project.moves import went_with_its_site
 from robots_lint.project.project import Project, Request
 from robots_lint.protocol.content import has_agent_line
 from robots_lint.reporters import console, text
+from robots_lint.reporters.console import NO_COLOUR
 from robots_lint.reporters.diffs import diff_lines
-from robots_lint.reporters.style import NO_COLOUR
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.names import is_program, may_be_source
 from robots_lint.sources.reading import LIMIT

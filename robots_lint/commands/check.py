@@ -12,7 +12,7 @@ from robots_lint.commands import COMMANDS, asking
 from robots_lint.commands.parser import Parser, chosen_format, pair, rule_levels
 from robots_lint.engine.findings import ERROR
 from robots_lint.errors import InputError
-from robots_lint.files.checkout import checkout
+from robots_lint.files.disk import checkout
 from robots_lint.files.paths import STDIN
 from robots_lint.project.project import Request
 from robots_lint.reporters import console, text

@@ -9,7 +9,7 @@ from robots_lint.analysis.proofs import PROOF_STEPS, extent
 from robots_lint.commands import asking
 from robots_lint.commands.inputs import FILE_HELP, read_each
 from robots_lint.commands.parser import Parser
-from robots_lint.files.checkout import checkout
+from robots_lint.files.disk import checkout
 from robots_lint.project.configs import Configs
 from robots_lint.protocol.crawlers import CRAWLERS, DEFAULT, KNOWN, SETS, Crawler, may_be_search
 from robots_lint.protocol.lines import Line

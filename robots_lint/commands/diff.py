@@ -17,8 +17,7 @@ from robots_lint.commands import asking
 from robots_lint.commands.inputs import read_each
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
-from robots_lint.files.checkout import checkout
-from robots_lint.files.disk import Disk
+from robots_lint.files.disk import Disk, checkout
 from robots_lint.files.paths import STDIN, shown
 from robots_lint.project.changes import Versions, changed
 from robots_lint.project.configs import Configs
@@ -26,9 +25,9 @@ from robots_lint.project.project import Request
 from robots_lint.protocol.crawlers import may_be_search
 from robots_lint.reporters import console
 from robots_lint.reporters.common import STILL_LISTED
+from robots_lint.reporters.console import Style
 from robots_lint.reporters.diffs import NO_CHANGE, diff_fields, diff_lines
 from robots_lint.reporters.escaping import to_json
-from robots_lint.reporters.style import Style
 from robots_lint.sources.environments import PRODUCTION, STAGING, find_environment
 
 _USAGE = "robots-lint diff [OPTION...] OLD NEW\n       robots-lint diff [OPTION...] --base REF [PATH...]"

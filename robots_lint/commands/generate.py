@@ -13,8 +13,7 @@ from robots_lint.errors import InputError
 from robots_lint.expectations.agents import Agents, parse_agents, split_agents
 from robots_lint.expectations.claims import Expectation
 from robots_lint.expectations.compose import compose
-from robots_lint.files.checkout import checkout
-from robots_lint.files.disk import Disk
+from robots_lint.files.disk import Disk, checkout
 from robots_lint.files.paths import ROBOTS_TXT, STDIN
 from robots_lint.files.snapshot import Snapshot
 from robots_lint.files.writing import ROBOTS, OutputFile, refuse_target, write_files

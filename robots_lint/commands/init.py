@@ -10,12 +10,12 @@ from robots_lint.commands.set_up import how_to_set_up
 from robots_lint.errors import InputError
 from robots_lint.expectations.claims import parse_sentence, written
 from robots_lint.expectations.evaluate import PASSED, evaluate
-from robots_lint.files.checkout import checkout
 from robots_lint.files.decoding import to_text
+from robots_lint.files.disk import checkout
 from robots_lint.files.paths import CONFIG_NAMES, LOCK_NAME, PYPROJECT, ROBOTS_TXT, STDIN, is_within, shown
 from robots_lint.files.writing import CONFIG, LOCK, ROBOTS, OutputFile, write_files
 from robots_lint.guard.lock import Lock, LockFromTheFuture, lock_in, locked, render_lock, toml_string
-from robots_lint.guard.risks import back_offices
+from robots_lint.guard.risks import admin_areas
 from robots_lint.guard.sites import sites_among
 from robots_lint.project.config import LIMIT, Config
 from robots_lint.project.configs import Configs
@@ -184,7 +184,7 @@ def _sentences(sites: list[Source]) -> Iterator[str]:
     """One for each back office that every site blocks today."""
     texts = [variant.robots for source in sites for variant in source.candidates(PRODUCTION)]
     taken: list[str] = []
-    for url in sorted({url for robots in texts for url in back_offices(robots)}):
+    for url in sorted({url for robots in texts for url in admin_areas(robots)}):
         if url.startswith(tuple(taken)) or not re.fullmatch(r"/[\w./-]+", url):
             continue
         allowed = (rule for robots in texts for rule in robots.rules_for("Googlebot").rules if rule.allow)

@@ -51,7 +51,7 @@ def _from_site(client: "Client") -> RobotsFile:
 
     address, response = client.address, client.get_robots()
     delivery = delivery_of(response)
-    if delivery.cause and not delivery.may_be_meant:
+    if delivery.cause and not delivery.can_be_intended:
         raise InputError(f"{address.origin}: {delivery.reason}; {delivery.advice}")
     if address.path not in ("/", ROBOTS_PATH):
         console.warn(f"note: crawlers ask only for {address.robots_url}, so that is what is read")

@@ -5,8 +5,8 @@ import textwrap
 from robots_lint.commands.parser import Parser
 from robots_lint.engine.registry import Rule, all_rules, find_rule
 from robots_lint.reporters import console
+from robots_lint.reporters.console import Style
 from robots_lint.reporters.escaping import to_json
-from robots_lint.reporters.style import Style
 
 
 def main(argv: list[str]) -> int:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
-from robots_lint.files.checkout import checkout
+from robots_lint.files.disk import checkout
 from robots_lint.project.discovery import discover
 from robots_lint.project.project import Project, Request, Target
 from robots_lint.reporters import console
+from robots_lint.reporters.console import Style
 from robots_lint.reporters.escaping import defused, to_json
-from robots_lint.reporters.style import Style
 from robots_lint.sources.environments import find_environment
 from robots_lint.sources.source import Serving, Source, Variant
 from robots_lint.text import decode

@@ -9,7 +9,7 @@ from robots_lint.commands.inputs import FILE_HELP, read_each
 from robots_lint.commands.parser import Parser
 from robots_lint.errors import InputError
 from robots_lint.expectations.agents import parse_agents
-from robots_lint.files.checkout import checkout
+from robots_lint.files.disk import checkout
 from robots_lint.files.paths import STDIN, shown
 from robots_lint.project.configs import Configs
 from robots_lint.protocol import crawlers
@@ -19,8 +19,8 @@ from robots_lint.protocol.robots import RobotsFile
 from robots_lint.protocol.urls import ROBOTS_PATH, split_url
 from robots_lint.reporters import console
 from robots_lint.reporters.common import STILL_LISTED
+from robots_lint.reporters.console import Style
 from robots_lint.reporters.escaping import plain, to_json
-from robots_lint.reporters.style import Style
 from robots_lint.text import count, join, quote
 from robots_lint.urls.reading import read_urls
 

@@ -14,7 +14,7 @@ from robots_lint.engine.advice import Edit, Fix
 from robots_lint.engine.findings import Related
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.fields import intended_field
-from robots_lint.protocol.intent import blocks_back_office
+from robots_lint.protocol.intent import blocks_admin_area
 from robots_lint.protocol.lines import AGENT, ALLOW, COMMENT, DISALLOW, OTHER, SITEMAP, UNREADABLE, Line
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import matches, to_glob, to_pattern
@@ -151,7 +151,7 @@ class RobotsText:
     def shared_urls(self) -> list[str]:
         """A URL for each of the first rules that block something under `*`, admin areas first."""
         rules = [rule for rule in self.robots.rules_for(crawlers.DEFAULT).rules if not rule.allow]
-        rules.sort(key=lambda rule: not blocks_back_office(rule))
+        rules.sort(key=lambda rule: not blocks_admin_area(rule))
         return [url for rule in rules[:20] for url in regions(rule.glob)[:1]]
 
     @staticmethod

@@ -181,9 +181,32 @@ def why_unwritable(path: str) -> str:
     return ""
 
 
-def holds(path: str, data: bytes) -> bool:
+def has_content(path: str, data: bytes) -> bool:
     """Whether the disk has a regular file with just this content."""
     if not os.path.isfile(path):
         return False
     with open(path, "rb") as file:
         return file.read(len(data) + 1) == data
+
+
+def checkout() -> Snapshot:
+    """The snapshot that a command reads: the disk, and in a sparse checkout also the files that it leaves out."""
+    root = git_root(current_folder())
+    if root is None or not _is_sparse(root):
+        return Disk()
+    from robots_lint.files.git import Git
+    from robots_lint.files.tracked import work_tree
+
+    try:
+        return work_tree(Git(root), Disk())
+    except GitError as error:
+        raise GitError(f"this is a sparse checkout, so git is needed for the other files; {error}") from None
+
+
+def _is_sparse(root: str) -> bool:
+    """Found without running git."""
+    folder = os.path.join(root, ".git")
+    if os.path.isfile(folder):
+        with open(folder, "rb") as pointer:
+            folder = os.path.join(root, os.fsdecode(pointer.read(4096)).removeprefix("gitdir:").strip())
+    return os.path.isfile(os.path.join(folder, "info", "sparse-checkout"))

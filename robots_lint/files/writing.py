@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from robots_lint.errors import GitError, InputError, reason_of
 from robots_lint.files.decoding import starts_with_directive
-from robots_lint.files.disk import Disk, holds, why_unwritable
+from robots_lint.files.disk import Disk, has_content, why_unwritable
 from robots_lint.files.paths import (
     CONFIG_NAMES,
     LOCK_NAME,
@@ -108,7 +108,7 @@ class OutputFile(NamedTuple):
     replacing: bytes | None = None  # the content that it is an edit of
 
 
-def write(path: str, data: bytes, *, replacing: bytes) -> None:
+def write_fix(path: str, data: bytes, *, replacing: bytes) -> None:
     """Write a fix. A file that no longer has the content `replacing` is left alone."""
     write_files([OutputFile(path, data, FIX, force=True, replacing=replacing)])
 
@@ -268,7 +268,7 @@ def _replace(real: str, data: bytes, replacing: bytes | None) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if replacing is not None and not holds(real, replacing):
+        if replacing is not None and not has_content(real, replacing):
             raise OSError("it was edited during this run, so run the command again")
         os.utime(draft)
         os.replace(draft, real)

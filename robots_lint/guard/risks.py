@@ -15,7 +15,7 @@ from robots_lint.engine.robots_text import QUESTION_STEPS, RobotsText
 from robots_lint.guard.known_urls import KnownUrls
 from robots_lint.protocol import crawlers
 from robots_lint.protocol.crawlers import GOOGLEBOT
-from robots_lint.protocol.intent import blocks_back_office
+from robots_lint.protocol.intent import blocks_admin_area
 from robots_lint.protocol.lines import Line
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
@@ -28,7 +28,7 @@ SEARCH = crawlers.SETS["search"]
 _SEARCH_AND_AI = (*SEARCH, *(token for token in crawlers.SETS["ai"] if not crawlers.is_control(token)))
 
 # Only wildcards and punctuation, or one letter that starts a name.
-_REACHES_FAR = re.compile(r"[^A-Za-z0-9]+|[/*]+[A-Za-z0-9]\**").fullmatch
+_IS_BROAD = re.compile(r"[^A-Za-z0-9]+|[/*]+[A-Za-z0-9]\**").fullmatch
 
 
 class Risk(NamedTuple):
@@ -119,7 +119,7 @@ def harmful_rules(
     if changed:
         for risk in (
             *_listed_urls(old, new, changed, known),
-            *far_reaching(old, new),
+            *broad_rules(old, new),
             *_needed_files(old, new, site),
         ):
             by_line.setdefault(risk.line, risk)
@@ -170,18 +170,18 @@ def _needed_files(old: RobotsFile, new: RobotsFile, site: str | None) -> Iterato
             yield Risk(rule.line, "blocks the sitemap for Googlebot", f": {shorten(path)}")
 
 
-def far_reaching(old: RobotsFile, new: RobotsFile) -> Iterator[Risk]:
+def broad_rules(old: RobotsFile, new: RobotsFile) -> Iterator[Risk]:
     """A rule that is added to several groups is named once, as its message names all of their crawlers."""
     budget = Budget(PROOF_STEPS)
     seen: set[str] = set()
     for was, now in dict.fromkeys((old.rules_for(agent), new.rules_for(agent)) for agent in SEARCH):
         for rule in now.rules:
-            if rule.allow or rule.glob in seen or was.has(rule.key) or not _REACHES_FAR(rule.pattern):
+            if rule.allow or rule.glob in seen or was.has(rule.key) or not _IS_BROAD(rule.pattern):
                 continue
             if url := _url_blocked_by(rule, was, now, budget.share(QUESTION_STEPS)):
                 seen.add(rule.glob)
                 who = name_crawlers(_newly_blocking(old, new, url) or SEARCH)
-                yield Risk(rule.line, f"blocks {_reach(rule)} for {who}")
+                yield Risk(rule.line, f"blocks {_what_it_matches(rule)} for {who}")
 
 
 def _url_blocked_by(rule: PathRule, was: RuleSet, now: RuleSet, budget: Budget) -> str | None:
@@ -191,7 +191,7 @@ def _url_blocked_by(rule: PathRule, was: RuleSet, now: RuleSet, budget: Budget) 
     return rule.glob
 
 
-def _reach(rule: PathRule) -> str:
+def _what_it_matches(rule: PathRule) -> str:
     pattern = rule.pattern.rstrip("*")
     if pattern in ("/*?", "*?"):
         return "every URL with a query"
@@ -200,12 +200,12 @@ def _reach(rule: PathRule) -> str:
     return f"every URL that starts with {quote(pattern)}"
 
 
-def back_offices(robots: RobotsFile) -> dict[str, PathRule]:
-    """The Disallow rules that name a back office, each by a URL inside it."""
+def admin_areas(robots: RobotsFile) -> dict[str, PathRule]:
+    """The Disallow rules that name an admin area, each by a URL inside it."""
     found: dict[str, PathRule] = {}
     for group in robots.read_groups:
         for rule in group.rules:
-            if blocks_back_office(rule) and regions(rule.glob):
+            if blocks_admin_area(rule) and regions(rule.glob):
                 found.setdefault(_url_inside(rule), rule)
     return found
 
@@ -217,11 +217,11 @@ def _url_inside(rule: PathRule) -> str:
     return url.rstrip("/") + "/" if is_folder else url
 
 
-def opened_back_offices(old: RobotsFile, new: RobotsFile) -> Iterator[Risk]:
+def opened_admin_areas(old: RobotsFile, new: RobotsFile) -> Iterator[Risk]:
     """The new text names them too, for a crawler that was shut out and now gets a group without the shared rules."""
-    offices = back_offices(new) | back_offices(old)
+    areas = admin_areas(new) | admin_areas(old)
     opened: dict[tuple[str, ...], list[str]] = {}  # the URLs, by the crawlers that get them
-    for url in offices:
+    for url in areas:
         agents = tuple(
             agent
             for agent in _SEARCH_AND_AI
@@ -233,7 +233,7 @@ def opened_back_offices(old: RobotsFile, new: RobotsFile) -> Iterator[Risk]:
         return
     # One finding names them all, since one `accept` covers them all.
     clauses = [
-        f"{join([shorten(offices[url].pattern) for url in urls], most=3)} to {name_crawlers(agents)}"
+        f"{join([shorten(areas[url].pattern) for url in urls], most=3)} to {name_crawlers(agents)}"
         for agents, urls in opened.items()
     ]
     agents, urls = next(iter(opened.items()))

@@ -110,7 +110,7 @@ def is_loopback(url: str) -> bool:
     return host.rpartition(".")[2] == "localhost"
 
 
-def spellings(origin: str) -> list[str]:
+def loopback_aliases(origin: str) -> list[str]:
     """An app that is asked at 127.0.0.1 may call itself localhost."""
     if not is_loopback(origin):
         return [origin]

@@ -26,7 +26,7 @@ from robots_lint.protocol.urls import origin_of, same_origin, split_url, web_hos
 from robots_lint.sources.reading import LIMIT
 from robots_lint.text import decode, encode, quote
 
-AGENT = "robots-lint"
+OWN_AGENT = "robots-lint"
 AT_A_TIME = 4
 REQUEST_SECONDS = 20.0
 RUN_SECONDS = 120.0  # after --wait
@@ -39,7 +39,7 @@ _BUSY = (429, 503)
 _STARTING = (502, 503, 504)
 _CHUNK = 1 << 16
 _HEADERS = {
-    "user-agent": f"{AGENT}/{__version__}",
+    "user-agent": f"{OWN_AGENT}/{__version__}",
     "accept": "text/html,*/*;q=0.8",
     "accept-encoding": "gzip",
 }

@@ -14,8 +14,8 @@ from robots_lint.files.snapshot import MIB, too_large
 from robots_lint.files.unpacking import unpacked
 from robots_lint.live.address import is_loopback
 from robots_lint.live.client import (
-    AGENT,
     AT_A_TIME,
+    OWN_AGENT,
     Client,
     HttpReply,
     NoAnswer,
@@ -88,7 +88,7 @@ class SiteCrawl:
         self._has_robots = bool(robots.data)
         self.asked: dict[str, set[str]] = {HOME: set(), SITEMAP: set(), PAGE: set(), RESOURCE: set()}
         self._obeyed = (
-            [] if is_loopback(self._origin) else [robots.rules_for(GOOGLEBOT), robots.rules_for(AGENT)]
+            [] if is_loopback(self._origin) else [robots.rules_for(GOOGLEBOT), robots.rules_for(OWN_AGENT)]
         )
         self._frontier = Frontier()
         self._urgent: deque[_CrawlJob] = deque()  # the home page, sitemaps and redirects
@@ -106,7 +106,7 @@ class SiteCrawl:
         """Gives each path as its answer is read."""
         start = self._client.address.path.replace(ROBOTS_PATH, "/")
         if not self._can_ask(start):
-            self.answers.reader.note(f"the home page is not read, as robots.txt blocks it for {AGENT}")
+            self.answers.reader.note(f"the home page is not read, as robots.txt blocks it for {OWN_AGENT}")
         self._urgent.append(_CrawlJob(HOME, (start,)))
         self._pages_left -= 1
         self._frontier.add(["/"])

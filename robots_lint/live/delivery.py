@@ -30,7 +30,7 @@ class Delivery(NamedTuple):
     cause: str = ""  # empty where crawlers get a robots.txt
     effect: str = ""  # what crawlers do then
     advice: str = ""
-    may_be_meant: bool = False  # a site that has no rules can answer this way
+    can_be_intended: bool = False  # a site that has no rules can answer this way
 
     @property
     def reason(self) -> str:
@@ -83,7 +83,7 @@ def delivery_of(response: Response) -> Delivery:
     is_refused = last.status == 403 and not last.header("content-type").startswith("application/xml")
     if last.status == 401 or is_refused or sign_in:
         return Delivery(NO_FILE, last.span, cause, everything, LET_THROUGH)
-    return Delivery(NO_FILE, last.span, cause, everything, _SERVE_IT, may_be_meant=True)
+    return Delivery(NO_FILE, last.span, cause, everything, _SERVE_IT, can_be_intended=True)
 
 
 def _is_other_text(body: bytes) -> bool:

@@ -61,7 +61,7 @@ class LiveFile:
             variant.doubt or any(kind == DISALLOW and value for kind, value in variant.rules)
             for variant in self.candidates
         )
-        return bool(self.delivery.cause) and (has_rules or not self.delivery.may_be_meant)
+        return bool(self.delivery.cause) and (has_rules or not self.delivery.can_be_intended)
 
     @property
     def is_comparable(self) -> bool:
@@ -131,7 +131,7 @@ def bad_response(live: LiveFile) -> Iterator[Problem]:
     """
     if live.is_bad:
         message = live.delivery.reason
-        if live.source and live.delivery.may_be_meant:
+        if live.source and live.delivery.can_be_intended:
             message += f", despite the rules in {live.source.label}"
         yield Problem(live.delivery.span, message, live.delivery.advice)
 

@@ -96,7 +96,7 @@ def _record(line: str) -> dict[str, object]:
     return record
 
 
-def unwrapped(line: str) -> str | None:
+def docker_log_line(line: str) -> str | None:
     """The server's own line, if this is how Docker stores one."""
     inner = _record(line).get("log") if '"log"' in line else None
     return inner.rstrip("\r\n") if isinstance(inner, str) else None

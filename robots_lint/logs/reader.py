@@ -8,7 +8,7 @@ from robots_lint.errors import InputError
 from robots_lint.files.decoding import encoding_of
 from robots_lint.logs import text_lines
 from robots_lint.logs.fields import LogFormat, NumberedLine
-from robots_lint.logs.json_lines import JsonFormat, unwrapped
+from robots_lint.logs.json_lines import JsonFormat, docker_log_line
 from robots_lint.logs.lines import HOLE, batches
 from robots_lint.logs.requests import ANY_AGENT, CRAWLER_VERSION, FETCHES, LogRequest
 from robots_lint.text import count, join
@@ -83,7 +83,7 @@ class Log:
         requests: list[LogRequest] = []
         wrapped = []
         for number, line in self._try_formats(enumerate(lines, first), requests):
-            if (inner := unwrapped(line)) is None:
+            if (inner := docker_log_line(line)) is None:
                 self._count_unread(number, line)
             else:
                 wrapped.append((number, inner))

@@ -64,9 +64,9 @@ class Coverage:
 
     def config_for(self, path: str) -> Config | None:
         """The config whose settings apply."""
-        return next(iter([*self._above(path), *self.keepers(path)]), None)
+        return next(iter([*self._above(path), *self.unscoped_configs(path)]), None)
 
-    def keepers(self, path: str) -> list[Config]:
+    def unscoped_configs(self, path: str) -> list[Config]:
         """The configs whose expectations without `files` apply to a path.
 
         They are the nearest above it, and any that names it from elsewhere, as with `../dist/robots.txt`.
@@ -94,5 +94,7 @@ class Coverage:
         found = {
             Stated(entry.config, entry.number) for entry in self._namings(path) if entry.number is not None
         }
-        found.update(Stated(config, number) for config in self.keepers(path) for number in config.unscoped)
+        found.update(
+            Stated(config, number) for config in self.unscoped_configs(path) for number in config.unscoped
+        )
         return sorted(found, key=lambda stated: (self.in_play[stated.config], stated.number))

@@ -261,7 +261,7 @@ class _Search:
         served = {
             config
             for path in self._found
-            for config in self._coverage.keepers(path)
+            for config in self._coverage.unscoped_configs(path)
             if self._speaks_for(config.folder, path, targets.get(path))
         }
         cwd = self._configs.cwd
@@ -337,7 +337,7 @@ class _Search:
         if is_misnamed(os.path.basename(path)) and self._is_named_in_code(path):
             source = source._replace(serving=source.serving._replace(is_named_in_code=True))
         target = Target(source, config, setup, [*assignments, *from_sentences], ignored)
-        return with_site_facts(self._snapshot, target.taken_at_its_word(self._request.levels))
+        return with_site_facts(self._snapshot, target.with_serving_overruled(self._request.levels))
 
     def _is_named_in_code(self, path: str) -> bool:
         """Whether a route or a server's config for robots.txt also has this file's name."""

@@ -57,7 +57,7 @@ class Assignment(NamedTuple):
         claims = self.expectation.claims
         return any(claim.expected == BLOCKED and claim.glob in ("/", "/*", "*") for claim in claims)
 
-    def handed_on(self, source: Source | None) -> "Assignment":
+    def for_output_of(self, source: Source | None) -> "Assignment":
         """For the file that is made of a source. A name that the source has is no typo, though that file lacks it."""
         own, agents = self._replace(is_on_the_build=False), self.expectation.agents
         if source is None or not agents.tokens:
@@ -89,7 +89,7 @@ class Target(NamedTuple):
             return self.config.site
         return self.facts.address if self.facts else None
 
-    def taken_at_its_word(self, levels: Mapping[str, str]) -> "Target":
+    def with_serving_overruled(self, levels: Mapping[str, str]) -> "Target":
         """Turning a rule about serving off says that the file is served after all, as by a rewrite or a script."""
         serving = self.source.serving
         rule = "competing-sources" if serving.rival else "file-not-served"

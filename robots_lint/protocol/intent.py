@@ -42,7 +42,7 @@ _BACK_OFFICE = (
 )
 
 
-def blocks_back_office(rule: PathRule) -> bool:
+def blocks_admin_area(rule: PathRule) -> bool:
     return not rule.allow and re.search(_BACK_OFFICE, rule.pattern) is not None
 
 

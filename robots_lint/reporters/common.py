@@ -67,3 +67,8 @@ def describe_fix(finding: Finding) -> str:
     if finding.fix:
         return f"{FIX_FLAGS[finding.fix]} can {finding.fix_description}"
     return finding.fix_description
+
+
+def with_help(finding: Finding) -> str:
+    """For a format that has one text for a finding."""
+    return f"{finding.message}. Help: {finding.help}"

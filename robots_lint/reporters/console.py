@@ -1,20 +1,32 @@
-"""Standard output and standard error: always UTF-8, and quiet about a closed pipe."""
+"""Standard output and standard error: always UTF-8, in colour on a terminal, and quiet about a closed pipe."""
 
 import errno
 import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from typing import TextIO, TypeVar
+from typing import NamedTuple, TextIO, TypeVar
 
 from robots_lint.errors import InputError, reason_of
 from robots_lint.reporters.escaping import plain
-from robots_lint.reporters.style import Style
 
 Item = TypeVar("Item")
 
 _PROGRESS_EVERY = 20_000
 _PROGRESS_AFTER_SECONDS = 0.3
+_CODES = {"error": "1;31", "warning": "1;33", "notice": "1;36", "good": "1;32", "frame": "1;34", "bold": "1"}
+_CODES |= {"blocked": _CODES["error"], "allowed": _CODES["good"]}
+
+
+class Style(NamedTuple):
+    colour: bool = False
+
+    def __call__(self, role: str, text: str) -> str:
+        """Escape the text and paint it."""
+        return f"\x1b[{_CODES[role]}m{plain(text)}\x1b[0m" if self.colour and text else plain(text)
+
+
+NO_COLOUR = Style()
 
 
 def write(text: str | bytes, *, errors: bool = False) -> None:

@@ -12,8 +12,8 @@ from robots_lint.logs.counts import MOST_DAYS, RequestCounts, UrlCounts
 from robots_lint.logs.refusals import on_pages, on_robots
 from robots_lint.logs.times import DAY, date_text
 from robots_lint.reporters import text
+from robots_lint.reporters.console import NO_COLOUR, Style
 from robots_lint.reporters.escaping import markdown, plain, to_json
-from robots_lint.reporters.style import NO_COLOUR, Style
 from robots_lint.text import count, shorten
 
 _ROWS = 12

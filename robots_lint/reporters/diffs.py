@@ -6,8 +6,8 @@ from itertools import islice
 from robots_lint.analysis.diff import Diff, name_agents
 from robots_lint.analysis.records import RecordChange
 from robots_lint.check.report import FileDiff
+from robots_lint.reporters.console import Style
 from robots_lint.reporters.escaping import plain
-from robots_lint.reporters.style import Style
 from robots_lint.text import shorten
 
 NO_CHANGE = "no change for any crawler"

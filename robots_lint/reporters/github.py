@@ -10,9 +10,9 @@ from robots_lint.reporters.common import (
     left_out,
     repository_path,
 )
+from robots_lint.reporters.console import NO_COLOUR
 from robots_lint.reporters.escaping import plain, workflow_data, workflow_property
-from robots_lint.reporters.style import NO_COLOUR
-from robots_lint.reporters.text import closing, opening
+from robots_lint.reporters.text import footer, header
 from robots_lint.text import shorten
 
 _LONGEST_MESSAGE = 4096
@@ -22,7 +22,7 @@ def render(report: Report) -> str:
     # Only the first ten annotations of each level count, so the most urgent go first.
     lines = [_annotation(report, finding, more) for finding, more in fold(by_urgency(report.findings))]
     lines += (command("notice", {"title": "robots-lint"}, [note]) for note in report.notes)
-    return "\n".join([*opening(report, NO_COLOUR), *lines, *closing(report, NO_COLOUR)]) + "\n"
+    return "\n".join([*header(report, NO_COLOUR), *lines, *footer(report, NO_COLOUR)]) + "\n"
 
 
 def command(level: str, properties: dict[str, object], lines: list[str]) -> str:

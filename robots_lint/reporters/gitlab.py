@@ -4,7 +4,7 @@ from collections import Counter
 from hashlib import sha256
 
 from robots_lint.check.report import Report
-from robots_lint.reporters.common import repository_path
+from robots_lint.reporters.common import repository_path, with_help
 from robots_lint.reporters.escaping import to_json
 from robots_lint.text import encode
 
@@ -25,7 +25,7 @@ def render(report: Report) -> str:
         seen[identity] += 1
         issues.append(
             {
-                "description": f"{finding.message}. Help: {finding.help}",
+                "description": with_help(finding),
                 "check_name": finding.rule,
                 "fingerprint": sha256(encode(f"{identity}\0{seen[identity]}")).hexdigest(),
                 "severity": _SEVERITIES[finding.severity],

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from robots_lint.check.report import Report
 from robots_lint.expectations.evaluate import PASSED, Outcome, Verdict
-from robots_lint.reporters.common import repository_path
+from robots_lint.reporters.common import repository_path, with_help
 from robots_lint.reporters.escaping import xml
 
 _WITHOUT_URL = {"failed": "no Sitemap line has it", "undecided": "that cannot be decided"}
@@ -70,7 +70,7 @@ def _findings(report: Report) -> Iterator[_TestCase]:
     """A finding below the `fail-on` level is a passed case that carries its message."""
     findings = [finding for finding in report.findings if not finding.rule.startswith("expectation-")]
     for finding in findings:
-        message = f"{finding.severity}: {finding.message}. Help: {finding.help}"
+        message = f"{finding.severity}: {with_help(finding)}"
         failure = finding.rule if report.fails(finding) else ""
         yield _TestCase(finding.path, f"{finding.rule} at line {finding.line}", failure, message)
     flagged = {finding.path for finding in findings}

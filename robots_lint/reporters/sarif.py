@@ -6,7 +6,7 @@ from robots_lint import __version__
 from robots_lint.check.report import Report
 from robots_lint.engine.findings import Finding
 from robots_lint.engine.registry import Rule, find_rule
-from robots_lint.reporters.common import by_urgency, repository_path
+from robots_lint.reporters.common import by_urgency, repository_path, with_help
 from robots_lint.reporters.escaping import masked, to_json
 from robots_lint.text import encode, visible
 
@@ -70,7 +70,7 @@ def _result(report: Report, finding: Finding, index: int) -> dict[str, object]:
         "ruleId": finding.rule,
         "ruleIndex": index,
         "level": _LEVELS[finding.severity],
-        "message": _message(f"{finding.message}. Help: {finding.help}"),
+        "message": _message(with_help(finding)),
         "locations": [_place(report, finding.path, region)],
         "relatedLocations": [
             {"id": number, "message": _message(related.message)}

@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from unicodedata import category, east_asian_width
 
 from robots_lint.check.report import FixedFile, Report
 from robots_lint.engine.findings import LEVELS, Finding
 from robots_lint.engine.registry import ALWAYS_ERRORS
 from robots_lint.reporters.common import describe_fix, describe_related, fold, left_out
+from robots_lint.reporters.console import NO_COLOUR, Style
 from robots_lint.reporters.escaping import masked, plain
-from robots_lint.reporters.snippet import snippet
-from robots_lint.reporters.style import NO_COLOUR, Style
-from robots_lint.text import count
+from robots_lint.text import count, visible
 
+_BEFORE, _MARKED, _AFTER = 50, 80, 30  # characters of a long line that a snippet keeps
+_WHOLE = 120
 _LONG_RUN = 10  # findings
 _BRIEF = 5  # changes, and files
 
@@ -21,7 +23,7 @@ def render(report: Report, style: Style = NO_COLOUR) -> str:
     for finding in report.findings:
         if finding.rule == "risky-change":
             lines += [*_finding(report, finding, 0, style), ""]
-    lines += opening(report, style)
+    lines += header(report, style)
     # A terminal shows the end of the output, so the worst of the rest goes there.
     others = (finding for finding in report.findings if finding.rule != "risky-change")
     for finding, more in fold(sorted(others, key=_gravity)):
@@ -29,10 +31,10 @@ def render(report: Report, style: Style = NO_COLOUR) -> str:
     if len(report.findings) > _LONG_RUN:
         lines += [*_by_rule(report, style), ""]
     lines += (plain(f"note: {note}") for note in report.notes)
-    return "\n".join([*lines, *closing(report, style)]) + "\n"
+    return "\n".join([*lines, *footer(report, style)]) + "\n"
 
 
-def opening(report: Report, style: Style) -> Iterator[str]:
+def header(report: Report, style: Style) -> Iterator[str]:
     """What a commit changes for crawlers, in a few lines."""
     if not report.changes_in_brief:
         return
@@ -69,7 +71,7 @@ def _by_rule(report: Report, style: Style) -> Iterator[str]:
         yield style(severity, f"{severity:9}") + f"{rule:{width}}  {number:8,}  {files[severity, rule]:5,}"
 
 
-def closing(report: Report, style: Style) -> Iterator[str]:
+def footer(report: Report, style: Style) -> Iterator[str]:
     """What was fixed, the limits of the result, and the summary."""
     for fixed in report.fixed:
         yield from _fixed(fixed, report.written, style)
@@ -116,3 +118,25 @@ def _fixed(fixed: FixedFile, written: bool, style: Style) -> Iterator[str]:
         from robots_lint.reporters.diffs import diff_lines
 
         yield from (f"  {line}" for line in diff_lines(fixed.effect, style))
+
+
+def snippet(line: str, start: int, end: int) -> tuple[str, int, int]:
+    """A line as a terminal shows it, and the cells before and under the characters from `start` to `end`."""
+    before, marked, after = line[:start], line[start:end], line[end:]
+    if len(line) > _WHOLE:
+        before = before if len(before) <= _BEFORE else "..." + before[3 - _BEFORE :]
+        marked = marked if len(marked) <= _MARKED else f"{marked[: _MARKED - 23]}...{marked[-20:]}"
+        after = after if len(after) <= _AFTER else after[: _AFTER - 3] + "..."
+    shown = [visible(part.replace("\t", "    ")) for part in (before, marked, after)]
+    # Breaking up "##[" adds a character, which the carets must count.
+    for index in (0, 1, 2):
+        lead = "".join(shown[:index])[-5:]
+        for opener in ("##[", "##vso["):
+            shown[index] = (lead + shown[index]).replace(opener, opener[:-1] + "\\[")[len(lead) :]
+    return "".join(shown).rstrip(), _cells(shown[0]), max(_cells(shown[1]), 1)
+
+
+def _cells(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(0 if category(char) in ("Mn", "Me") else 1 + (east_asian_width(char) in "WF") for char in text)

@@ -13,7 +13,7 @@ from robots_lint.engine.problem import Problem
 from robots_lint.engine.registry import rule
 from robots_lint.engine.robots_text import QUESTION_STEPS, RobotsText
 from robots_lint.protocol import crawlers
-from robots_lint.protocol.intent import BRANDS, blocks_back_office
+from robots_lint.protocol.intent import BRANDS, blocks_admin_area
 from robots_lint.protocol.matcher import RuleSet
 from robots_lint.protocol.patterns import PathRule
 from robots_lint.protocol.robots import Group
@@ -71,11 +71,11 @@ def group_drops_rules(file: RobotsText) -> Iterator[Problem]:
         key=lambda loss: (loss.names[0] not in ("Googlebot", "Bingbot"), "Googlebot-" in loss.names[0])
     )
     for loss in losses:
-        back_offices = {rule: url for rule, url in loss.lost.items() if blocks_back_office(rule)}
+        admin_areas = {rule: url for rule, url in loss.lost.items() if blocks_admin_area(rule)}
         if not _matters(file, loss):
             yield _problem(file, loss, minor=True)
         elif _looks_deliberate(file, loss):
-            yield _problem(file, loss._replace(lost=back_offices or loss.lost), minor=not back_offices)
+            yield _problem(file, loss._replace(lost=admin_areas or loss.lost), minor=not admin_areas)
         else:
             yield _problem(file, loss, minor=False)
 
@@ -91,7 +91,7 @@ def _losses(file: RobotsText, budget: Budget) -> Iterator[_Loss]:
     reported = set()
     try:
         if blocking and blocks_everything(shared, budget):
-            blocking = for_search = list(filter(blocks_back_office, blocking))
+            blocking = for_search = list(filter(blocks_admin_area, blocking))
         for groups, obeying in file.obeying.items():
             if not blocking or groups[0] in reported or groups == robots.groups_for(crawlers.DEFAULT):
                 continue
@@ -169,9 +169,7 @@ def _looks_deliberate(file: RobotsText, loss: _Loss) -> bool:
 def _problem(file: RobotsText, loss: _Loss, *, minor: bool) -> Problem:
     robots, names, lost = file.robots, loss.names, loss.lost
     # The best example is an admin area, and then a rule that is a URL as it is written.
-    first = min(
-        lost, key=lambda rule: (not blocks_back_office(rule), rule.pattern.rstrip("*$") != lost[rule])
-    )
+    first = min(lost, key=lambda rule: (not blocks_admin_area(rule), rule.pattern.rstrip("*$") != lost[rule]))
     heading = robots.heading_for(names[0])
     assert heading
     if len(names) > 1:
@@ -209,7 +207,7 @@ def _with_advice(problem: Problem, file: RobotsText, loss: _Loss) -> Problem:
     if len(loss.lost) <= _MOST_SPELLED_OUT and not has_exceptions and not may_lose_assets:
         paths = [decode(rule.line.value) for rule in loss.lost]
         return problem._replace(options=[Advice("", AddRule("Disallow", paths, last_line(loss.groups[0])))])
-    if all(map(blocks_back_office, loss.lost)):
+    if all(map(blocks_admin_area, loss.lost)):
         return problem._replace(
             help='copy the rules for admin areas from "*" into this group, with their Allow lines'
         )

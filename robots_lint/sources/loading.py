@@ -1,6 +1,6 @@
 """From a path in a snapshot to a source."""
 
-from robots_lint.files.disk import holds, why_unwritable
+from robots_lint.files.disk import has_content, why_unwritable
 from robots_lint.files.paths import STDIN, shown
 from robots_lint.files.snapshot import Snapshot
 from robots_lint.protocol.lines import Positions
@@ -57,7 +57,7 @@ def _without_comments(data: bytes) -> list[bytes]:
 
 def _why_unwritable(snapshot: Snapshot, path: str, data: bytes) -> str:
     real = snapshot.resolve(path)
-    if not holds(real, data):
+    if not has_content(real, data):
         return "the file on disk is not the one that was checked"
     if real == snapshot.locate(path):
         return why_unwritable(real)

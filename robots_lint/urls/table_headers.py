@@ -61,7 +61,7 @@ def has_title(header: HeaderRow, title: str) -> bool:
     return _plain_title(header.titles[header.column]) == _plain_title(title)
 
 
-def is_url(cell: str) -> bool:
+def looks_like_url(cell: str) -> bool:
     return cell[:8].lower().startswith(("/", "http://", "https://"))
 
 
@@ -73,7 +73,7 @@ def is_filled(line: str) -> bool:
 
 def starts_with_url(lines: list[str]) -> bool:
     first = next(filter(is_filled, lines), "")
-    return is_url(clean(first).lstrip('"'))
+    return looks_like_url(clean(first).lstrip('"'))
 
 
 def cell_at(row: list[str], column: int | None) -> str:
@@ -117,7 +117,7 @@ def _row_with_title(sample: list[str], is_title: _IsTitle) -> tuple[int, str] | 
     for index, line in enumerate(sample):
         splits = {delimiter: cells_of(line, delimiter) for delimiter in DELIMITERS}
         named = [delimiter for delimiter, cells in splits.items() if any(map(is_title, cells))]
-        has_url = any(is_url(cell) for cells in splits.values() for cell in cells)
+        has_url = any(looks_like_url(cell) for cells in splits.values() for cell in cells)
         # A title may give the site's address, but what is below a table's header is data.
         urls_above += has_url
         if urls_above > 1 or (has_url and found and len(cells_of(sample[found[0]], found[1])) > 1):
@@ -133,7 +133,7 @@ def _row_with_title(sample: list[str], is_title: _IsTitle) -> tuple[int, str] | 
 
 
 def _heads_a_url(titles: list[str], cells: list[str], is_title: _IsTitle) -> bool:
-    return any(is_title(title) and is_url(cell) for title, cell in zip(titles, cells, strict=False))
+    return any(is_title(title) and looks_like_url(cell) for title, cell in zip(titles, cells, strict=False))
 
 
 def _above_urls(name: str, sample: list[str]) -> HeaderRow | None:
@@ -179,7 +179,7 @@ def _translated_analytics_header(name: str, sample: list[str]) -> HeaderRow | No
 
 
 def _has_url(line: str) -> bool:
-    return any(is_url(cell) for delimiter in DELIMITERS for cell in cells_of(line, delimiter))
+    return any(looks_like_url(cell) for delimiter in DELIMITERS for cell in cells_of(line, delimiter))
 
 
 def _is_number(cell: str) -> bool:
@@ -197,7 +197,7 @@ def _header_at(sample: list[str], index: int, delimiter: str) -> HeaderRow:
 
 def _column_with_urls(name: str, header: HeaderRow, columns: Collection[int]) -> int | None:
     """Which of these columns holds URLs, if any does."""
-    holding = {index for row in header.rows for index, cell in enumerate(row) if is_url(cell)}
+    holding = {index for row in header.rows for index, cell in enumerate(row) if looks_like_url(cell)}
     with_urls = [index for index in columns if index in holding]
     if len(with_urls) > 1:
         titles = [header.titles[index] for index in with_urls]

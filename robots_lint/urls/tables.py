@@ -22,7 +22,7 @@ from robots_lint.urls.table_headers import (
     has_title,
     is_filled,
     is_from_analytics,
-    is_url,
+    looks_like_url,
     starts_with_url,
 )
 from robots_lint.urls.weights import find_weights
@@ -73,7 +73,7 @@ def lists_pages(name: str, text: IO[str], column: str | None) -> bool:
     header = find_header(name, sample, column)
     if header is None:
         return starts_with_url(sample)
-    urls = sum(is_url(cell_at(row, header.column)) for row in header.rows)
+    urls = sum(looks_like_url(cell_at(row, header.column)) for row in header.rows)
     return 2 * urls > len(header.rows) and (header.column == 0 or urls > 1)
 
 
@@ -91,7 +91,7 @@ def _checked(name: str, rows: Iterable[ListRow]) -> Iterator[ListRow]:
         number, url, _ = row
         if not url.isprintable() and any(char < " " or "\ud800" <= char <= "\udfff" for char in url):
             raise InputError(f"{quote(url)} has a control character or is not UTF-8", Position(name, number))
-        if " " in url and any(is_url(word) or word[0] == "#" for word in url.split()[1:]):
+        if " " in url and any(looks_like_url(word) or word[0] == "#" for word in url.split()[1:]):
             raise InputError(
                 f"{quote(url)} is several URLs or has a comment; give each its own line",
                 Position(name, number),
@@ -165,7 +165,7 @@ def _require_url(url: str, title: str) -> None:
 def _swallows_a_row(cell: str, delimiter: str) -> bool:
     """Two stray quotes make one cell of all that is between them."""
     rows = (line.split(delimiter) for line in cell.split("\n") if delimiter in line)
-    return "\n" in cell and any(is_url(part.strip()) for row in rows for part in row)
+    return "\n" in cell and any(looks_like_url(part.strip()) for row in rows for part in row)
 
 
 def _url_of(row: list[str], titles: list[str], column: int, delimiter: str) -> str:
@@ -177,7 +177,7 @@ def _url_of(row: list[str], titles: list[str], column: int, delimiter: str) -> s
         raise InputError(
             f"this row has more cells than the header; put quotes around a cell that holds {quote(delimiter)}"
         )
-    if column >= len(row) and any(is_url(cell.strip()) for cell in row):
+    if column >= len(row) and any(looks_like_url(cell.strip()) for cell in row):
         raise InputError(f"this row ends before the column {quote(titles[column])}")
     return "" if url == titles[column] or url.lower() in _NOT_PAGES else url
 

@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from robots_lint.reporters import FORMATS
-from robots_lint.reporters.snippet import snippet
+from robots_lint.reporters.text import snippet
 from tests.support import EXPECT_ADMIN, runner_commands
 
 BROKEN = "User-agent: *\nDisallow: /*.pdf$/\nDisallow: admin\nHost: a.com\n"

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from robots_lint.files.checkout import checkout
+from robots_lint.files.disk import checkout
 from robots_lint.sources.deploy.deployments import build_commands, run_time_variable
 from robots_lint.sources.frameworks.detection import site_of
 from robots_lint.sources.source import Setup
