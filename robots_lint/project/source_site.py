@@ -239,7 +239,10 @@ def _site_around(snapshot: Snapshot, target: Target) -> "Site | None":
             for url in own_sitemaps(site, variant.robots).values()
         }
         missing = [path for path in paths if site.is_gone(path, as_page=False)]
-        if missing and _may_come_from_elsewhere(snapshot, target, missing):
+        # GitHub Pages puts a project under its name, and its Action adds that to the config.
+        is_on_pages = any(origin.endswith(".github.io") for origin in site.origins)
+        has_a_prefix = is_on_pages and any(path.count("/") > 1 for path in missing)
+        if has_a_prefix or (missing and _may_come_from_elsewhere(snapshot, target, missing)):
             return site._replace(is_complete=False)
     except (InputError, CannotTell):
         return None

@@ -197,6 +197,16 @@ def computed(address):
             [TWIN],
         ),
         (NAMED, [DEAD]),
+        (
+            computed("https://me.github.io/shop/sitemap.xml")
+            | {"app/layout.tsx": BASE.replace(SITE, "https://me.github.io")},
+            [],
+        ),
+        (listing("/a") | {"app/a/page.tsx": '"use client";\n' + NOINDEX}, []),
+        (
+            ADMIN | {"public/robots.txt": robots("/admin/") + "Disallow: /cart/", "app/cart/page.tsx": PAGE},
+            [TWIN],
+        ),
         (NAMED | {"deploy/site.conf": r"location ~ ^/sitemap(-\w+)?\.xml$ { proxy_pass http://cms; }"}, []),
         ({"old/robots.txt": robots(sitemap="/gone.xml")}, []),
         (NAMED | {"app/layout.tsx": BASE.replace("shop", "og")}, []),

@@ -113,7 +113,7 @@ def sitemap_not_found(view: SiteView) -> Iterator[Problem]:
     unnamed = sorted(sitemaps.difference(site.follow(url.path) for url in urls.values()), key=_likeliest)
     for line, url in urls.items():
         if fault := why_no_sitemap(site, url.path):
-            advice = "have the site serve a sitemap there, or remove the line"
+            advice = "add a sitemap at this URL, unless another server already answers it"
             if unnamed:
                 advice = f"name the one that the site has: {in_full(url.origin + unnamed[0])}"
             message = f"{shorten(url.path)} {fault}, so crawlers get no sitemap from this line"

@@ -74,7 +74,7 @@ def rule_misses_twin(view: SiteView) -> Iterator[Problem]:
         is_harmless = bool(pages) and all(page.needs_sign_in for page in pages)
         is_meant = all(_is_a_public_list(view.site, twin) for twin in twins)
         yield view.problem(rule, harm, options, otherwise)._replace(
-            related=related, minor=is_meant or is_harmless
+            related=related, minor=is_meant or is_harmless, merge_key=("rule-misses-twin", *reasons)
         )
 
 

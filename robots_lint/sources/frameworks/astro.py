@@ -29,7 +29,7 @@ from robots_lint.sources.frameworks.site_files import (
 )
 from robots_lint.sources.frameworks.versions import installed_version
 from robots_lint.sources.middleware.layers import Middleware, middleware_layers
-from robots_lint.sources.site_facts import ANY_PAGE, RouteFile, SiteFacts, is_placeholder
+from robots_lint.sources.site_facts import ANY_PAGE, RouteFile, SiteFacts
 from robots_lint.sources.source import Serving
 from robots_lint.text import encode
 
@@ -131,9 +131,9 @@ def _handler(site: FrameworkSite, name: str) -> HandlerRules:
 
 
 def _constants(site: FrameworkSite) -> dict[str, bytes]:
-    """The site's URL, which Astro gives an endpoint."""
+    """The site's URL, which Astro gives an endpoint. A deploy is taken to replace a local one."""
     url = as_string(only_value(CONFIG, site, "site"))
-    if not re.fullmatch(r"https?://[\w.:-]+/?", url) or is_placeholder(url):
+    if not re.fullmatch(r"https?://[\w.:-]+/?", url) or re.search(r"//(?:localhost|127\.)", url):
         return {}
     return {"context.site": encode(url.removesuffix("/") + "/"), "import.meta.env.SITE": encode(url)}
 

@@ -26,6 +26,7 @@ _URL_WITH_A_QUERY = b"""
 function _url(path) {
   return { href: `${path}?`, toString: () => `${path}?`, searchParams: { set() {}, append() {} } };
 }"""
+_IS_FOR_THE_CLIENT = re.compile(rb"(?m)^[\"']use client[\"']").search
 _HAS_MARKUP = re.compile(rb"</|/>").search
 _REDIRECTS = re.compile(rb"\b(?:redirect|permanentRedirect|notFound|router\.(?:replace|push))\(").search
 
@@ -115,6 +116,8 @@ def metadata_of(site: FrameworkSite, name: str) -> Metadata:
 
 def _read_metadata(site: FrameworkSite, name: str) -> Metadata:
     data = encode(site.folder.text(name))
+    if _IS_FOR_THE_CLIENT(data):
+        return Metadata()  # Next.js takes none from such a file
     metadata = _evaluate(site, name, data, _KEYS)
     if not metadata.images and b".searchParams." in data and b"new URL(" in data:
         with_queries = data.replace(b"new URL(", b"   _url(") + _URL_WITH_A_QUERY

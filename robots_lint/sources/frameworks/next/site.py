@@ -45,6 +45,7 @@ _LAYOUT_OR_HOME = re.compile(
 )
 _LOCALE_LAYOUT = rf"(?:{_SILENT})*{_LOCALE_STEP}/layout\.[jt]sx?"
 _ROUTES_LOCALES = re.compile(r"i18n-rout|next-international|intlayer|paraglide|gt-next|next-i18next").search
+_IN_THE_ROOT = "the root layout's metadata (unless a page overrides it)"
 _ANY_SOURCE = "/("  # which is malformed, so that what it says is unknown
 _MOST_SITEMAPS = 5  # programs that are evaluated
 
@@ -94,7 +95,7 @@ def _site_wide_noindex(site: FrameworkSite, home: str, layouts: list[str]) -> No
 
     for layout in pages.layouts_of(site, home):
         is_for_all = is_root(layout) or re.search(f"{_LOCALE_STEP}$", posixpath.dirname(layout))
-        noindex = pages.noindex_in(site, layout, "the root layout's metadata") if is_for_all else None
+        noindex = pages.noindex_in(site, layout, _IN_THE_ROOT) if is_for_all else None
         if noindex and pages.deciding_file(site, home) == layout:
             others = [
                 other for other in layouts if is_root(other) and other not in pages.layouts_of(site, home)
