@@ -136,7 +136,7 @@ def brief_changes(project: Project, base: Base, results: list[Result], options: 
 
 
 def _as_checked(pairs: list[Versions], results: list[Result]) -> list[Versions]:
-    """Those that the run checks or that are gone, each as its fixes left it."""
+    """The pairs whose source is checked in this run or is deleted, with any fixes applied."""
     checked = {result.linter.source.path: result.linter.source for result in results}
     return [
         pair._replace(new=pair.new and checked[pair.new.path])

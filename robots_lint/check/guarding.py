@@ -33,9 +33,9 @@ from robots_lint.sources.names import is_for_staging, may_be_source
 from robots_lint.sources.source import Source
 
 # What a lint rule would add about the same accident: anywhere in the file, or on the same line.
-_SAID_OF_THE_FILE = """blocks-everything staging-left-open file-not-served source-undecided template-syntax
+_REPEATS_IN_THE_FILE = """blocks-everything staging-left-open file-not-served source-undecided template-syntax
     crawl-change""".split()
-_SAID_OF_THE_LINE = ("group-drops-rules", "blocks-assets", "sitemap-blocked", "site-noindex")
+_REPEATS_ON_THE_LINE = ("group-drops-rules", "blocks-assets", "sitemap-blocked", "site-noindex")
 # The lock records a site under its robots.txt.
 _ADD_A_FILE = "if this is intended, give the site a robots.txt in the same commit, as `robots-lint init` does"
 _STRICT = 2
@@ -70,9 +70,9 @@ class Guarded(NamedTuple):
                 return True
             if finding.severity == ERROR or (finding.rule == "crawl-change" and finding.path in with_costs):
                 return False
-            if finding.rule in _SAID_OF_THE_LINE:
+            if finding.rule in _REPEATS_ON_THE_LINE:
                 return (finding.path, finding.line) in lines
-            return finding.rule in _SAID_OF_THE_FILE and finding.path in files
+            return finding.rule in _REPEATS_IN_THE_FILE and finding.path in files
 
         return [finding for finding in findings if not is_repeat(finding)]
 
@@ -106,7 +106,7 @@ class _Guard:
         elif lock is not None:
             self._since_the_lock(sites, lock)
         elif self._plan.missing_base:
-            self._without_either(list(sites.values()))
+            self._without_base_or_lock(list(sites.values()))
         return Guarded(self._collectors, self._accepted, self._as_locked, list(self._notes(lock)))
 
     def _notes(self, lock: Lock | None) -> Iterator[str]:
@@ -145,7 +145,7 @@ class _Guard:
             if lock is None:
                 self._judge(pair, sites)
             elif pair.new is None:
-                # Its entry goes, or now says that it is removed, or a first lock of all sites lacks it.
+                # The removal is accepted if its entry is deleted or marked as removed, or a first full lock lacks it.
                 is_first = earlier_lock is None and not lock.is_partial
                 is_new = entry != earlier_entry or is_first
                 self._judge(pair, sites, is_accepted=is_new and not (entry and entry.texts))
@@ -174,7 +174,7 @@ class _Guard:
             else:
                 unrecorded.append(pair.new)
         if self._plan.missing_base:
-            self._without_either(unrecorded)
+            self._without_base_or_lock(unrecorded)
 
     def _is_recorded(self, source: Source, lock: Lock) -> bool:
         entry = lock.sites.get(shown(source.path, self._root))
@@ -200,7 +200,7 @@ class _Guard:
             places.append(request.folder or self._project.configs.cwd)
         return any(is_within(path, place) for place in places)
 
-    def _without_either(self, sites: list[Source]) -> None:
+    def _without_base_or_lock(self, sites: list[Source]) -> None:
         guarded = [source for source in sites if self._mode(source.path)]
         if guarded:
             self._check(MissingBase(self._plan.missing_base, guarded[0].label), Versions(None, guarded[0]))

@@ -48,7 +48,7 @@ def _plan_clean_tree(proposal: Proposal, request: Request) -> Plan:
 
 
 def _plan_change(proposal: Proposal, request: Request, changed: set[str], *, has_base: bool) -> Plan:
-    # The lock, and options such as --expect, bear on every source, wherever the changed files are.
+    # The lock, and options such as --expect, affect every source, wherever the changed files are.
     lock_changed = proposal.after.git.path(LOCK_NAME) in changed
     if not (lock_changed or proposal.by_hand or request.sentences or request.config or has_base):
         skipped = unaffected_folders(proposal.before, proposal.after, changed | proposal.passed)
@@ -67,7 +67,7 @@ def _plan_change(proposal: Proposal, request: Request, changed: set[str], *, has
     for path, target in project.targets.items():
         if path in paths:
             tasks.append(_task(proposal, target, before.targets.get(path)))
-        # Nothing shows whether a sentence among the hook's arguments has changed.
+        # An --expect among the hook's arguments can have changed without git showing it.
         elif request.sentences and is_within(path, project.configs.cwd):
             tasks.append(Task(target, lint=False))
     notes = _not_in_git(project) if tasks and not proposal.caveat else []
@@ -95,7 +95,7 @@ def _with_own_arguments(proposal: Proposal, request: Request) -> tuple[Proposal,
 def _to_check(
     proposal: Proposal, before: Project, after: Project, *, everything: bool
 ) -> tuple[set[Config], set[str]]:
-    """The configs and the targets that the proposal bears on."""
+    """The configs and the targets that the proposal affects."""
     change, targets = touched(before, after), after.targets
     configs = set(change.configs)
     configs.update(

@@ -53,7 +53,7 @@ def plan_response(request: Request, path: str, environment: str | None) -> Plan:
 
 
 def plan_live(own: InRepository, response: Response, fetch: LiveFetch) -> Plan:
-    """The one judgement of an answer, however it was got. The first task is the one that lints it."""
+    """The plan for any live file: saved, fetched or from a test client. The first task is the one that lints it."""
     config = own.target.config
     site, is_closed = config.site if config else None, _expects_closed_home(own.target)
     live = LiveFile(response, own.source, site, own.environment, fetch.origins, expects_closed_home=is_closed)
@@ -104,7 +104,7 @@ def _as_source(response: Response, own: InRepository, fetch: LiveFetch) -> Sourc
     # What is said of an empty body is shown on the status line.
     start = len(response.head) if response.body else response.last.span[0]
     variant = Variant(robots, Positions(data), source_map=_BelowHeaders(start))
-    if own.environment != PRODUCTION:  # which spares it the rules for production alone
+    if own.environment != PRODUCTION:  # so that the rules that are only for production skip it
         variant = variant._replace(settings={own.environment: ()}, certain=frozenset([own.environment]))
     source, real_path = own.target.source, fetch.real_path or fetch.label
     return Source(
@@ -120,7 +120,7 @@ def _as_source(response: Response, own: InRepository, fetch: LiveFetch) -> Sourc
 
 
 def _comments(served: Source, source: Source | None) -> Suppressions:
-    """Whatever rewrites the live file must not be able to silence its check, so the repository has the say.
+    """Whatever rewrites the live file must not be able to silence its check, so the repository decides.
 
     A served comment on a line counts only for a rule that the source silences on a line too.
     """
@@ -168,7 +168,7 @@ def _notes(live: LiveFile, own: InRepository, fetch: LiveFetch) -> Iterator[str]
     if delivery.cause and not live.is_bad:
         yield f"{delivery.reason}; if this is not intended, {delivery.advice}"
     levels = levels_under(config, own.project.request.levels)
-    # Whoever asks the site itself needs no source, and may have come because it is undecided.
+    # With --url no source is needed, and the user may be using it because the source is undecided.
     if live.is_comparable and levels.get("served-differs") != OFF and not fetch.origins:
         yield from _limits_of_the_comparison(live, own.source) if own.source else [own.why_none]
     directives = (line for line in live.served.lines if line.kind != COMMENT)

@@ -21,7 +21,7 @@ class LiveFetch(NamedTuple):
     label: str  # how output names it
     usage: str  # the command that names its source, with PATH for the path
     environment: str | None = None
-    origins: Sequence[str] = ()  # that were asked; none for a saved response
+    origins: Sequence[str] = ()  # that were requested; none for a saved response
     real_path: str = ""  # of a saved response
 
 
@@ -69,7 +69,7 @@ def _find_source(snapshot: Snapshot, request: Request, fetch: LiveFetch) -> InRe
         return own
     labels = [target.source.label for target in targets]
     choice = f"could come from {join(labels, last='or')}; name one: {fetch.usage.replace('PATH', labels[0])}"
-    # An address can be asked from any folder. To go on is safe unless an expectation would go unchecked.
+    # --url works in any folder. It is safe to go on unless an expectation would go unchecked.
     checked = {assignment.key for assignment in own.target.assignments}
     if fetch.real_path or any(other.key not in checked for target in targets for other in target.assignments):
         raise InputError(f"the response {choice}")
@@ -87,7 +87,7 @@ def _likeliest(project: Project, fetch: LiveFetch) -> list[Target]:
             if is_for_staging(target.source) and not target.is_sample
         ]
         by_name = [target for target in for_staging if environment in words(target.source.name)]
-        # Beside several sites, a staging file does not say which of them was asked.
+        # Beside several sites, a staging file does not say which of them was fetched.
         if len(targets) <= 1:
             targets = by_name or for_staging or targets
     at_the_address = [target for target in targets if target.config and target.config.site in fetch.origins]

@@ -66,7 +66,7 @@ class Report(NamedTuple):
         return sum(finding.severity == severity for finding in self.findings)
 
     def fails(self, finding: Finding) -> bool:
-        """The config that states an expectation has a say, whichever config governs the file."""
+        """For an expectation, the `fail-on` of the config that states it counts too."""
         paths = (finding.path, *(related.path for related in finding.related))
         return any(reaches(finding.severity, self.fail_on.get(path, ERROR)) for path in paths)
 

@@ -174,7 +174,7 @@ def _once_for_each_file(results: list[Result]) -> Iterator[Finding]:
 
 
 def _drop_guesses(results: list[Result]) -> None:
-    """A site's pages speak for its robots.txt, and for the source that this comes from."""
+    """Where a site's pages were read, they replace guesses about its robots.txt and about that file's source."""
     for result in results:
         if site := result.task.site:
             from robots_lint.site.rules.blocked import settled_guesses
@@ -186,7 +186,7 @@ def _drop_guesses(results: list[Result]) -> None:
 
 
 def _disobedient(outcomes: list[Outcome]) -> list[str]:
-    """It bears on claims that all hold, which might be taken for a promise that the crawler stays out."""
+    """Notes on crawlers that ignore robots.txt. A passed expectation could be read as a promise that they stay out."""
     if any(outcome.status != PASSED for outcome in outcomes):
         return []
     blocked = (outcome for outcome in outcomes if outcome.claim.expected == BLOCKED)

@@ -40,13 +40,13 @@ def plan_site(request: Request, client: Client, environment: str | None, pages: 
     if delivery.kind != FILE and not delivery.can_be_intended:
         plan.caveats.append("no page is checked, because robots.txt could not be read")
         return plan
-    if is_closed:  # `blocks-everything` speaks where that is not meant
+    if is_closed:  # `blocks-everything` reports it, unless it is intended
         plan.caveats.append("no page is checked, because robots.txt blocks the whole site for Googlebot")
         return plan
     config = own.target.config
     crawl = SiteCrawl(client, robots, config.site if config else None, pages)
     for _ in watch(address.origin, crawl.read()):
-        pass  # the site is read as its paths are drawn
+        pass  # each step reads one URL
     return _with_pages(plan, own, crawl, platform)
 
 

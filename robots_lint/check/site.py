@@ -57,7 +57,7 @@ def _read_pages(plan: Plan, built: Built, folder: SiteFolder, file: Source, watc
     if robots.computed:
         plan.notes.append(f"{unchecked} still has template tags")
         return None
-    if blocks_site(robots.rules_for(GOOGLEBOT)):  # `blocks-everything` speaks where that is not meant
+    if blocks_site(robots.rules_for(GOOGLEBOT)):  # `blocks-everything` reports it, if need be
         plan.caveats.append(f"{unchecked} closes the site to Googlebot")
         return None
     build = BuildReader(folder, robots)

@@ -48,7 +48,7 @@ def run_task(project: Project, task: Task, options: Options) -> Result:
 
 
 def lint_task(project: Project, task: Task, options: Options, judgement: Judgement | None = None) -> Linter:
-    """All but the expectations, against which advice is only tried."""
+    """Run all rules but those on expectations, which are used here only to try advice."""
     settings = target_settings(project, task.target, options)
     settings = settings._replace(comments=task.comments, levels={**task.levels, **settings.levels})
     if task.lint and task.earlier:
@@ -66,7 +66,7 @@ def lint_task(project: Project, task: Task, options: Options, judgement: Judgeme
 
 
 def _has_a_better_reader(project: Project, task: Task) -> bool:
-    """A build or a running server shows the site as it is, so its source is not asked as well."""
+    """A build or a running server shows the site as it is, so it is not read from the source as well."""
     builds = (project.targets[path].source for path in project.built if path in project.targets)
     return task.evidence is not None or any(
         built.serving.site in ("", task.target.source.serving.site) for built in builds
@@ -82,11 +82,11 @@ def _check_site(linter: Linter, site: "Site | None", built_from: str = "") -> No
 
 
 def _old_facts(project: Project, task: Task, earlier: Target, options: Options) -> list[Hashable]:
-    """Under new-only, all that the earlier version had. Else only its config changed, so what fails anew is new."""
+    """With new-only, all problems of the earlier version. Otherwise, all but those that only the new config fails."""
     settings = target_settings(project, earlier, options)._replace(most_kept=float("inf"))
     linter = Linter(earlier.source, settings, tries_advice=False).lint()
     _check_site(linter, earlier.read_site())
-    # The one lint rule that rests on expectations needs such a line. Other files are spared their evaluation.
+    # Only one lint rule depends on expectations, and only in a file with a line that Google reads generously.
     if any(variant.robots.is_read_generously for variant in earlier.source.variants):
         with suppress(InputError):
             linter.check(project.judge(earlier))

@@ -154,7 +154,7 @@ class Disk(Snapshot):
     def stream(self, path: str) -> IO[bytes]:
         if path != STDIN and os.path.isfile(real := self.resolve(path)):
             return open(real, "rb")
-        # A pipe can be read only once, and not sought in.
+        # A pipe can be read only once, and cannot seek.
         if path not in self._piped:
             self._piped[path] = self._drain(path)
         return io.BytesIO(self._piped[path])

@@ -50,14 +50,14 @@ class Snapshot(ABC):
 
     @abstractmethod
     def kind(self, path: str) -> str | None:
-        """What stands at a path that has no link among its folders; None for nothing."""
+        """What is at a path that has no link among its folders; None for nothing."""
 
     @abstractmethod
     def link_target(self, link: str) -> str: ...
 
     @abstractmethod
     def names(self, folder: str) -> list[str]:
-        """What may stand in a folder; `kind` has the last word."""
+        """The names that can be in a folder; `kind` says whether each is."""
 
     @abstractmethod
     def listing(self, folder: str, wanted: Wanted) -> list[str]:
@@ -194,7 +194,7 @@ class Snapshot(ABC):
         return os.path.join(self.resolve(folder), name)
 
     def has(self, path: str) -> bool:
-        """Whether anything stands at a path, even a link that leads nowhere."""
+        """Whether anything is at a path, even a link that leads nowhere."""
         return self.kind(self.locate(path)) is not None
 
     def is_own_folder(self, path: str) -> bool:
@@ -253,7 +253,7 @@ class Snapshot(ABC):
             return stream.read(size)
 
     def walk(self, folder: str, links_within: str | None = None) -> Iterator[str]:
-        """All that stands below a folder, ignored by git or not, but for dependencies.
+        """All files below a folder, ignored by git or not, except dependencies.
 
         Links to folders are followed only if they stay in `links_within`, and not inside another link.
         """

@@ -187,7 +187,9 @@ class Tracked(Snapshot):
         return f"it is on disk but not in git; run `git add {shown(path)}`"
 
     def version(self, path: str) -> str | None:
-        entry = next(filter(None, map(self._entry, upwards(path))), None)  # a submodule speaks for its files
+        entry = next(
+            filter(None, map(self._entry, upwards(path))), None
+        )  # a submodule's files have its commit
         return entry.object_id if entry else None
 
     def link_target(self, link: str) -> str:

@@ -118,7 +118,7 @@ class SiteChange:
         return []
 
     def _holds_in_every_branch(self, risk: Risk, environment: str) -> bool:
-        """To name a condition would then suggest that the others are safe."""
+        """If so, naming one condition in the message would suggest that the other branches are safe."""
         pairs = [pair for pair in self.branches if pair.environment == environment]
         if len(pairs) < len(self.new.candidates(environment)):
             return False
@@ -167,14 +167,14 @@ class SiteChange:
         if is_closed(new.robots) and (causes := new.firmly_deployed(branches.environment)):
             message += f", as {reasons_of(causes)}"
         switch = new.switch or new.fork
-        if self._trades_places(branches) and switch and switch[0] >= 0:
+        if self._swaps_branches(branches) and switch and switch[0] >= 0:
             return Problem(switch, message, self.how_to_accept)
         advice = self.how_to_accept
         if branches.is_one_of_several and is_closed(new.robots) and not (self.old and self.old.has_switch):
             advice = self._how_to_place_the_switch(branches.environment)
         return Problem(risk.line.span if risk.line else TOP, message, advice, variant=new)
 
-    def _trades_places(self, branches: _Branches) -> bool:
+    def _swaps_branches(self, branches: _Branches) -> bool:
         """Whether it now takes a text that another branch had, so that the condition is what changed."""
         rules = set(branches.new.rules)
         earlier = self.old.variants if self.old else ()

@@ -65,7 +65,7 @@ def _traffic(project: Project, source: Source) -> dict[str, _ListFile]:
 
 
 def _read_urls(snapshot: Snapshot, path: str, config: Config | None, root: str) -> Iterator[str]:
-    """A list that cannot be read knows of no URL. So it is with a sitemap that is a template."""
+    """A list that cannot be read, such as a sitemap that is a template, gives no URLs."""
     from robots_lint.urls.reading import read_urls
 
     site, column = (config.site, config.column) if config else (None, None)

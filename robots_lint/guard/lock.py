@@ -55,7 +55,7 @@ class LockedSite(NamedTuple):
 
 class Lock(NamedTuple):
     sites: dict[str, LockedSite]  # by the source's path from the root
-    is_partial: bool = False  # some sites were never accepted, so that it lacks one says nothing
+    is_partial: bool = False  # some sites were never accepted, so a site that is missing here need not be new
 
 
 def locked(source: Source, environments: Iterable[str], root: str) -> LockedSite:

@@ -71,7 +71,7 @@ def _harm(shut_out_agents: Sequence[str]) -> str:
 
 
 def opening(old: RobotsFile, new: RobotsFile) -> Risk | None:
-    """To let one more search engine into an open site is no such risk."""
+    """Letting one more search engine into an open site does not count."""
     if not is_closed(old) and old.rules_for(GOOGLEBOT).allows(EVERY_URL):
         return None
     agents = [agent for agent in SEARCH if _opens(old.rules_for(agent), new.rules_for(agent))]
@@ -211,7 +211,7 @@ def admin_areas(robots: RobotsFile) -> dict[str, PathRule]:
 
 
 def _url_inside(rule: PathRule) -> str:
-    """A page of it, so that to write `/admin/` for `/admin` opens nothing."""
+    """A page inside the area, so that changing `/admin` to `/admin/` does not count as opening it."""
     url = natural_url(regions(rule.glob)[0], lambda candidate: not RuleSet([rule]).allows(candidate))
     is_folder = rule.glob.endswith("*") and "." not in url.rpartition("/")[2]
     return url.rstrip("/") + "/" if is_folder else url

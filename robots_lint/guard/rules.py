@@ -27,7 +27,7 @@ class SiteLoss(NamedTuple):
 
 
 class MissingBase(NamedTuple):
-    """A base was asked for and is not there, and nor is a lock."""
+    """The base commit cannot be found, and there is no lock."""
 
     why: str
     label: str  # of the first source

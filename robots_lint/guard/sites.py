@@ -39,7 +39,7 @@ def _is_served(project: Project, source: Source, root: str) -> bool:
 def pair_up(
     project: Project, before: Project | None, old: dict[str, Source], new: dict[str, Source]
 ) -> list[Versions]:
-    """Sites are compared, not paths: a move, or a move from a file to a program, pairs the two."""
+    """Sites are compared, not paths, so a file is paired with its moved self or the program that replaces it."""
     old, new = _without_unused(old, new), _without_unused(new, old)
     added = [source for path, source in new.items() if path not in old]
     deleted = [source for path, source in old.items() if path not in new]

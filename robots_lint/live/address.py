@@ -111,7 +111,7 @@ def is_loopback(url: str) -> bool:
 
 
 def loopback_aliases(origin: str) -> list[str]:
-    """An app that is asked at 127.0.0.1 may call itself localhost."""
+    """The origin and its other names. An app that is requested at 127.0.0.1 can call itself localhost."""
     if not is_loopback(origin):
         return [origin]
     host = web_host(origin) or ""

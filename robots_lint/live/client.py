@@ -1,4 +1,4 @@
-"""Asking a running site. This is the only module that opens a connection, and only an address loads it."""
+"""The HTTP client. It is the only module that opens a connection, and is loaded only for a URL."""
 
 import http.client
 import io

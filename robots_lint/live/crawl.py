@@ -260,7 +260,7 @@ class SiteCrawl:
         answer, url = reply.answer, self._origin + job.path
         if is_challenge(answer):
             return _Failure(f"answers {answer.status} with a firewall's challenge", LET_THROUGH)
-        # A page can move for good to a URL such as /docs/auth/, but a sign-in is only ever a detour.
+        # A page can move for good to a URL such as /docs/auth/, but a redirect to a sign-in is temporary.
         has_moved = job.kind == PAGE and answer.status in _PERMANENT
         if leads_to_sign_in(answer) and not is_sign_in(url) and not has_moved:
             what = f"redirects to the sign-in page {answer.quoted_location}"
@@ -283,7 +283,7 @@ class SiteCrawl:
             return _Failure(f"answers {answer.status}", advice)
         if job.kind == SITEMAP and (fault := _why_unusable(reply)):
             return _Failure(f"cannot be read ({fault})")
-        # Any other page is `page-too-large`.
+        # Any other page that is cut is reported by `page-too-large`.
         if reply.is_cut and (job.kind == HOME or not answer.header("content-type")):
             what = f"is larger than {LARGEST_PAGE // MIB} MiB once unpacked, or never ends"
             return _Failure(what, _SHRINK_IT, effect=_NOT_CHECKED)

@@ -87,7 +87,7 @@ def delivery_of(response: Response) -> Delivery:
 
 
 def _is_other_text(body: bytes) -> bool:
-    """Such as an error in JSON, or "Not found" with the status 200. An empty file and one of comments are sound."""
+    """Such as an error in JSON, or "Not found" with the status 200. An empty file and one of comments are valid."""
     if has_agent_line(body) or wide_encoding(body):
         return False
     lines = [line for line in parse_lines(body) if line.kind != COMMENT]

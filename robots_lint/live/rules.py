@@ -27,7 +27,7 @@ _SERVED = "HTTP/2 200\ncontent-type: text/plain\n\n" + _FILE
 
 
 class LiveFile:
-    """A response, beside the source in the repository that it stands for. Spans count in the whole response."""
+    """A response, with its source in the repository. Spans count in the whole response."""
 
     def __init__(
         self,
@@ -46,7 +46,7 @@ class LiveFile:
         self.candidates = source.candidates(environment) if source else []
 
     def echoes_the_request(self, url: str) -> bool:
-        """Whether a URL is on the local origin that was asked. Many apps build their Sitemap line from that."""
+        """Whether a URL is on the local origin that was requested. Many apps build their Sitemap line from that."""
         host = web_host(url) or ""
         return origin_of(url) in self._asked_origins and (is_local_host(host) or "." not in host)
 

@@ -1,4 +1,4 @@
-"""The lines of a log, in batches. Nothing is sought, so a pipe of any length will do."""
+"""The lines of a log, in batches. It never seeks, so it can read a pipe of any length."""
 
 import gzip
 import io

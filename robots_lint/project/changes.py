@@ -97,7 +97,7 @@ def touched(before: Project, after: Project) -> Touched:
 
 
 def _demands(target: Target) -> object:
-    """Equal where the same is asked of two versions of a source."""
+    """Equal for two versions of a source that have the same config, expectations and ignored rules."""
     return (
         target.config and target.config.path,
         {(assignment.key, assignment.is_on_the_build) for assignment in target.assignments},
@@ -112,7 +112,7 @@ def gone(before: Project, after: Project) -> dict[str, Target]:
 
 def _is_gone(source: Source, after: Project) -> bool:
     path = source.path
-    if path in after.targets or not _is_asked_for(path):
+    if path in after.targets or not _has_the_right_name(path):
         return False
     if not after.snapshot.has(path) or after.snapshot.is_folder(path):
         return True
@@ -126,7 +126,7 @@ def changed(before: Project, after: Project) -> list[Versions]:
     deleted = {path: old.source for path, old in gone(before, after).items() if not old.source.serving.lost}
     found = []
     for path, target in after.targets.items():
-        if not _is_asked_for(path) or after.snapshot.is_built(path):
+        if not _has_the_right_name(path) or after.snapshot.is_built(path):
             continue
         old, new = _earlier_self(before, target), target.source
         # A file that stops or starts being served is, to crawlers, deleted or added.
@@ -148,7 +148,7 @@ def changed(before: Project, after: Project) -> list[Versions]:
     return found + [Versions(source, None) for path, source in deleted.items() if path not in moved]
 
 
-def _is_asked_for(path: str) -> bool:
+def _has_the_right_name(path: str) -> bool:
     """Crawlers never ask for a misnamed file, so to them it is no file."""
     return not is_misnamed(os.path.basename(path))
 

@@ -82,7 +82,7 @@ class Configs:
 
     @property
     def root(self) -> str:
-        """That of the current folder. The lock is there."""
+        """The root of the current folder's project. The lock is there."""
         return self.root_for(self.cwd)
 
     def root_for(self, folder: str) -> str:
@@ -95,7 +95,7 @@ class Configs:
         return min((root for root in candidates if is_within(folder, root)), key=len, default=folder)
 
     def setup(self, config: Config | None, path: str) -> Setup:
-        """How a config has a file read."""
+        """The settings with which a file is read under this config."""
         root = self.root_for(os.path.dirname(self.snapshot.locate(path)))
         if config is None:
             is_searched = any(is_within(os.path.abspath(path), folder) for folder in self.searched)
@@ -145,7 +145,7 @@ class Configs:
 
     def _try_name(self, path: str, nested: bool) -> Config | None:
         folder, name = os.path.split(path)
-        # A config that no clone has must not take files away from one that they all have.
+        # A git-ignored config must not override a committed one above it.
         if not self.snapshot.kind(path) or (nested and self.snapshot.is_built(path)):
             if name != PYPROJECT and os.path.isfile(path):
                 self.left_out.append(path)

@@ -38,7 +38,7 @@ class Coverage:
 
     def __init__(self, configs: Configs) -> None:
         self._configs = configs
-        self.in_play: dict[Config, int] = {}  # all that have a say, numbered in the order found
+        self.in_play: dict[Config, int] = {}  # all that apply to any file, numbered in the order found
         self._by_base: dict[str, list[_Naming]] = {}
 
     def add(self, configs: Iterable[Config]) -> None:

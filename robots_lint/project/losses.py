@@ -1,4 +1,4 @@
-"""The rules about what a change takes away, and a run on its result alone could not see."""
+"""The rules about what a change takes away, which a run on its result alone could not see."""
 
 import os
 from collections.abc import Iterator

@@ -40,7 +40,7 @@ class Request(NamedTuple):
 
 
 class Assignment(NamedTuple):
-    """An expectation that is put to a source."""
+    """An expectation that a source is checked against."""
 
     expectation: Expectation
     config: Config | None  # None for --expect
@@ -58,7 +58,7 @@ class Assignment(NamedTuple):
         return any(claim.expected == BLOCKED and claim.glob in ("/", "/*", "*") for claim in claims)
 
     def for_output_of(self, source: Source | None) -> "Assignment":
-        """For the file that is made of a source. A name that the source has is no typo, though that file lacks it."""
+        """For a source's built or served file. A crawler that the source names is no typo, even if missing there."""
         own, agents = self._replace(is_on_the_build=False), self.expectation.agents
         if source is None or not agents.tokens:
             return own
@@ -71,7 +71,7 @@ class Assignment(NamedTuple):
 
 
 class Target(NamedTuple):
-    """A source, with all that is asked of it."""
+    """A source, with its config and its expectations."""
 
     source: Source
     config: Config | None  # whose settings apply

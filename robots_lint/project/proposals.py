@@ -65,7 +65,7 @@ def _staged(git: Git, disk: Disk, passed: set[str]) -> Proposal:
 
 def _commits(before: Tracked, commit: str, passed: set[str], name: str) -> Proposal:
     after = at_commit(before.git, before.disk, commit).after(before)
-    # Of a checkout's other files, only built output has a bearing on a commit that is already made.
+    # Of a checkout's other files, only built output affects a commit that is already made.
     passed = {path for path in passed if after.has(path) or not os.path.lexists(path)}
     return Proposal(
         before, after, passed, caveat=f"this is {name} as it is pushed, which may differ from the disk"

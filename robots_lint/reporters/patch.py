@@ -43,7 +43,7 @@ class _KnownMatches(SequenceMatcher[bytes]):
 
 
 def _moved(offsets: list[int], edits: list[Edit]) -> list[int]:
-    """Where offsets stand after sorted edits; -1 for those that an edit replaces."""
+    """Where offsets are after sorted edits; -1 for those that an edit replaces."""
     ends = [edit.end for edit in edits]
     shifts = list(accumulate((len(edit.replacement) - edit.end + edit.start for edit in edits), initial=0))
     moved = []

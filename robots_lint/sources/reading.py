@@ -172,7 +172,7 @@ def text_source(data: bytes, label: str, *, templates: bool, is_served_text: boo
 
 
 def _starts_like_robots(data: bytes) -> bool:
-    """`robots.pl` may be the Polish site's file, so the content has a say."""
+    """`robots.pl` may be the Polish site's file, so the content counts too."""
     return starts_with_directive(data[bom_length(data) : MIB])
 
 

@@ -157,7 +157,7 @@ class Variant(NamedTuple):
     switch: Span | None = None  # the test of the environment's name that leads to it
     takes_staging: bool = False  # the source never names staging, and a build of that name comes here
     sitemaps_vary: bool = False
-    tag_lines: frozenset[int] = frozenset()  # with template tags that are served as they stand
+    tag_lines: frozenset[int] = frozenset()  # with template tags that are served as they are
     included_lines: Mapping[int, Position] = {}  # by number, those that are taken from another source
     deployed: Mapping[str, tuple[Deployed, ...]] = {}  # by environment, what the deploy sets that leads to it
     # What production's deploy sets that no condition tests, such as an address.
@@ -211,7 +211,7 @@ class Variant(NamedTuple):
                 yield f"no file sets {join(assumed)} for {environment}, so it is assumed that its value {value}"
 
     def region(self, span: Span) -> Region:
-        """Where bytes of this variant's text stand in the source."""
+        """Where bytes of this variant's text are in the source."""
         return region_of(self.positions, self.source_map.to_source(span) if self.source_map else span)
 
 
@@ -285,7 +285,7 @@ class Source(NamedTuple):
 
     @property
     def has_switch(self) -> bool:
-        """Whether the environments differ."""
+        """Whether its rules differ between environments."""
         return any(variant.settings is not None for variant in self.variants) and rules_differ(self.variants)
 
     def candidates(self, environment: str) -> list[Variant]:

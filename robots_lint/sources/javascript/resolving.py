@@ -10,6 +10,7 @@ from robots_lint.files.decoding import to_text
 from robots_lint.files.git import Git
 from robots_lint.files.paths import SKIPPED, git_root, is_within, upwards
 from robots_lint.files.snapshot import MIB, Snapshot
+from robots_lint.sources.frameworks.folder import as_table
 from robots_lint.text import decode
 
 LIMIT = MIB  # for each file of a program
@@ -120,8 +121,8 @@ class Resolver:
 
     def _by_config(self, specifier: str, path: str, depth: int) -> Iterator[str]:
         config, folder = self._ts_config(path), os.path.dirname(path)
-        options = _table(config.get("compilerOptions"))
-        base, aliases = os.path.join(folder, str(options.get("baseUrl", ""))), _table(options.get("paths"))
+        options = as_table(config.get("compilerOptions"))
+        base, aliases = os.path.join(folder, str(options.get("baseUrl", ""))), as_table(options.get("paths"))
         # The pattern with the longest fixed start wins.
         for pattern in sorted(aliases, key=lambda pattern: -len(pattern.partition("*")[0])):
             start, star, end = pattern.partition("*")
@@ -139,14 +140,10 @@ class Resolver:
             yield os.path.join(base, specifier)
 
 
-def _table(value: object) -> dict[str, object]:
-    return value if isinstance(value, dict) else {}
-
-
 def _json_with_comments(text: str) -> dict[str, object]:
     text = re.sub(rf"{_STRING}|//.*|/\*[\s\S]*?(?:\*/|\Z)", r"\1", text)
     text = re.sub(rf"{_STRING}|,(?=\s*[\]}}])", r"\1", text)
     try:
-        return _table(json.loads(text))
+        return as_table(json.loads(text))
     except (ValueError, RecursionError):
         return {}

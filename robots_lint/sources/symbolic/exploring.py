@@ -1,4 +1,4 @@
-"""Every way through a source, and the variants that they come to."""
+"""Every path through a source, and the variants that they give."""
 
 import heapq
 from collections.abc import Callable, Iterator, Mapping
@@ -143,7 +143,7 @@ class _Exploration:
         )
 
     def deployed(self, outlook: Outlook) -> _DeployedValues:
-        """What the deploy says of the variables that the runs read, unless the config has the last word."""
+        """What the deploy says of the variables that the runs read, unless the config sets them."""
         unsettled = [value for value in self.variables.values() if outlook.setting(value) is None]
         return [(value, found) for value in unsettled if (found := outlook.deployed(value))]
 
@@ -219,7 +219,7 @@ class _Exploration:
             sitemaps = {_sitemaps(trace.text) for trace in traces}
             text = _without_varying_values(fullest.text, [trace.text for trace in traces])
             return to_variant(text, None, self._positions)._replace(sitemaps_vary=len(sitemaps) > 1)
-        # The outermost is to blame, but one that stands in the source comes before the choice of an engine.
+        # The outermost is to blame, but one that is in the source comes before the choice of an engine.
         _, cause = min(forks, key=lambda fork: (fork[1].span == (0, 0), fork[0]))
         doubt = doubt_about(cause._replace(volatile=True))
         doubted = next((trace for trace in traces if trace.rules is None), None)
@@ -265,7 +265,7 @@ def _without_varying_values(text: Text, all_texts: list[Text]) -> Text:
 
 
 class _Explorer:
-    """Explores a source under several outlooks, and never twice under two that come to the same."""
+    """Explores a source under several outlooks, and never twice under two that give the same answers."""
 
     def __init__(self, evaluate: Evaluate, positions: Positions) -> None:
         self._evaluate, self._positions = evaluate, positions

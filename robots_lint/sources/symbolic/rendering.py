@@ -21,7 +21,7 @@ _MARK = b"\x01"
 
 
 class TextMap:
-    """Where the bytes of a text stand in its source."""
+    """Where the bytes of a text are in its source."""
 
     def __init__(self, text: Text, positions: Positions) -> None:
         self._text, self._positions = text, positions
@@ -33,7 +33,7 @@ class TextMap:
         return max(span[0], 0), max(span[1], 0)
 
     def to_source(self, span: Span) -> Span:
-        """A line that is put together from several places stands where its value does."""
+        """A line that is put together from several places gets the place of its value."""
         start, end = span
         if end == 0 or not self._text.pieces:
             return 0, 0
@@ -47,7 +47,7 @@ class TextMap:
         return self._positions.line_of(self.to_source(line.span)[0])
 
     def literal_span(self, span: Span) -> Span | None:
-        """The bytes of the source that are this part of the text, if it stands there as it is."""
+        """The bytes of the source that are this part of the text, if it is written there literally."""
         number = self._text.piece_at(span[0])
         piece, shift = self._text.pieces[number], self._text.starts[number]
         is_inside = piece.exact and span[1] - shift <= len(piece.data)

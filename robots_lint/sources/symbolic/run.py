@@ -1,4 +1,4 @@
-"""One way through a source. A script gives the outcome of each condition that cannot be known."""
+"""One path through a source. A script gives the outcome of each condition that cannot be known."""
 
 import json
 import re
@@ -77,7 +77,7 @@ def _tested_name(subject: Unknown, test: str, operand: Operand) -> str | None:
 
 
 class Outlook(NamedTuple):
-    """What a run can take for granted."""
+    """What a run knows in advance: the environment that it is for, if any."""
 
     environment: Environment | None = None
     is_named_staging: bool = False  # it is the one environment called "staging", not any but production
