@@ -34,7 +34,7 @@ _SENDS_TO_SIGN_IN = re.compile(
 _TURNS_AWAY = re.compile(r"\b(?:redirect|notFound|forbidden|unauthorized)\(").search
 _ASKS_WHO = re.compile(r"(?i)session|auth(?!or)|token|getUser|currentUser|locals\.user").search
 _IS_A_WAY_IN = re.compile(rf"(?i){_SIGN_IN}|sign-?up|regist|password|auth").search
-_HAS_A_SIGN_IN_FORM = re.compile(r"""type=["']password|<(?:\w*Log[iI]n|SignIn)""").search
+_HAS_A_SIGN_IN_FORM = re.compile(r"""(?:type|name)=["']password|<(?:\w*Log[iI]n|SignIn)""").search
 _IS_FOR_MEMBERS = re.compile(r"/(?:admin|dashboard|account|settings|profile)\b").match
 _AROUND_A_PAGE = ("layout", "+layout.server", "+layout")
 _MIDDLEWARE = (
