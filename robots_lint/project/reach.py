@@ -44,7 +44,9 @@ _PACKAGE = "package.json"
 _FRAMEWORK_CONFIG = re.compile(r"config|^hugo\.|eleventy|mkdocs|^angular\.json|^\.vitepress$")
 _VITEPRESS_CONFIG = re.compile(r"/config(?:/index)?\.m?[jt]s$")
 _PYTHON_SITE_FILES = ("manage.py", "conf.py")
-_MIDDLEWARE = re.compile(r"/(?:(?:middleware|proxy|hooks\.server)(?:/index)?|server/middleware/[^/]+)\.\w+$")
+_MIDDLEWARE = re.compile(
+    r"/(?:(?:middleware|proxy|hooks\.server)(?:/index)?|server/middleware/[^/]+)\.[\w.]+$"
+)
 _SITE_PROGRAM = re.compile(r"/(?:sitemap|\+(?:page|layout)(?:\.server)?)\.[jt]sx?$")
 _WITH_METADATA = Search(
     ("metadata", "Metadata"),
@@ -110,8 +112,10 @@ class _Dependencies:
         self._changes_a_robots_txt = any(os.path.basename(path) == ROBOTS_TXT for path in changed)
         words = "|".join(map(re.escape, source_words()))
         self._has_source_word = re.compile(f"(?i){words}").search
-        # As in the script "next-sitemap --config ../sitemap.js".
-        self._script_leads_out = re.compile(rf'(?:{words})[^"]{{,300}}\.\.'.encode()).search
+        # As in the scripts "next-sitemap --config ../sitemap.js" and "node ../tools/seo.js".
+        self._script_leads_out = re.compile(
+            rf'(?:{words})[^"]{{,300}}\.\.|(?:node|tsx) \.\./'.encode()
+        ).search
         self._mentions: dict[str, list[str]] = {}  # by each folder above them
         for path in mentions_below(after, self._root):
             for folder in self._up_from(os.path.dirname(path)):

@@ -62,6 +62,7 @@ def read_for(repo, monkeypatch):
             "b",
         ),
         ({"b/views.py": "from shared import rules  # of robots.txt"}, "shared.py", "b"),
+        ({"b/middleware.page.ts": 'export {middleware} from "../shared"'}, "shared.ts", "b"),
         ({"b/manage.py": ""}, "shared.py", "b"),
         ({"b/requirements.txt": "flask"}, "shared.py", "b"),
         ({"b/.vitepress/config.mts": 'export {default} from "../../base"'}, "base.ts", "b"),
@@ -93,3 +94,36 @@ def test_an_edit_to_the_lock_checks_every_source(repo, read_for):
     repo.commit()
     repo.accept()
     assert repo.run("--pre-commit", "--format=json").json["files"] == ["a/app/robots.ts", "b/app/robots.ts"]
+
+
+VITE = {
+    "web/package.json": '{"dependencies": {"vite": "6"}, "scripts": {"build": "vite build"}}',
+    "web/index.html": "",
+}
+WRITES_OUTSIDE = VITE["web/package.json"].replace("vite build", "vite build && node ../seo.js")
+SERVER = "const app = require('express')()\napp.use(require('../first'), require('express').static('public'))"
+
+
+@pytest.mark.parametrize(
+    ("files", "change"),
+    [
+        (VITE, {"deploy/nginx.conf": "location = /robots.txt { return 404; }"}),
+        (VITE, {"vercel.json": '{"redirects": [{"source": "/robots.txt", "destination": "/a"}]}'}),
+        (
+            {**VITE, "web/package.json": WRITES_OUTSIDE, "seo.js": ""},
+            {"seo.js": "require('fs').writeFileSync('dist/robots.txt', '')"},
+        ),
+        (
+            {
+                "web/package.json": '{"dependencies": {"express": "5"}}',
+                "web/server.js": SERVER,
+                "first.js": "module.exports = (req, res, next) => next()",
+            },
+            {"first.js": "module.exports = (req, res, next) => req.user ? next() : res.sendStatus(401)"},
+        ),
+    ],
+)
+def test_a_change_outside_the_application_to_what_it_serves_is_stopped(repo, files, change):
+    repo.lay({**files, "web/public/robots.txt": CLOSED_ADMIN, "web/robots-lint.toml": EXPECT_ADMIN}).commit()
+    assert repo.run().code == 0
+    assert repo.stage(change).stops()
