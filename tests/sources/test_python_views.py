@@ -435,6 +435,8 @@ OTHER_BLUEPRINT = "admin = Blueprint('admin', __name__)\n"
         (middleware(*UNLESS_PUBLIC, settings="PUBLIC = ['/login']"), True),
         (middleware("if 'HTTP_AUTHORIZATION' not in request.META:", "    return self.deny()"), True),
         (guarded("request.path.split('/')[1] not in ('en', 'fr')"), True),
+        (middleware("if not request.COOKIES:", "    a = self.get_response(request)", "    return a"), False),
+        (middleware("if request.method == 'GET':", "    return self.cached(request)"), False),
         (guarded("request.path.endswith('/')"), False),
         (guarded("not g.user and re.match('/admin', request.path)"), False),
         (flask(CHECK + "app.before_request(check)\n" + route(TEXT)), True),

@@ -128,6 +128,15 @@ HARMLESS = [
     ("nginx.conf", server(PHP + "location = /robots.txt { log_not_found off; }")),
     ("nginx.conf", server('auth_basic "a";\nlocation = /robots.txt { auth_basic off; }')),
     ("nginx.conf", server("location = /robots.txt { allow all; }\nlocation ~* \\.txt$ { deny all; }")),
+    ("render.yaml", "routes:\n- source: /robots.txt\n  destination: /robots.txt"),
+    (
+        "staticwebapp.config.json",
+        '{"routes": [{"route": "/robots.txt"},\n{"route": "/a", "redirect": "/b"}]}',
+    ),
+    (
+        "main.go",
+        'a := http.FileServer(d)\nhttp.Handle("/a/", http.StripPrefix("/a/", a))\nhttp.Handle("/", a)',
+    ),
     ("k8s/pod.yaml", "livenessProbe:\n  httpGet:\n    path: /robots.txt\n    port: 80"),
     ("app.yaml", "handlers:\n- url: /robots\\.txt\n  static_files: public/robots.txt"),
     ("public/blog/.htaccess", "RewriteRule ^robots.txt$ index.php"),

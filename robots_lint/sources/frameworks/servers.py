@@ -14,7 +14,7 @@ from robots_lint.sources.frameworks.folder import (
     as_table,
 )
 from robots_lint.sources.frameworks.framework import EVERY_SITE, Framework
-from robots_lint.sources.frameworks.layers import Layer
+from robots_lint.sources.frameworks.layers import Layer, may_intercept
 
 # A Gemfile is no such mark, since a folder of docs has one too.
 _SERVICE_MARKS = ("go.mod", "composer.json", "config.ru", "Cargo.toml", "mix.exs")
@@ -92,6 +92,11 @@ def _node_app_layers(site: FrameworkSite) -> Iterator[Layer]:
 
 
 def _build_script_layers(site: FrameworkSite) -> Iterator[Layer]:
+    for name in re.findall(r"(?:node|tsx) (\.\./\S+)", site.scripts):  # as in a workspace
+        if "robots.txt" in site.folder.text(name):
+            yield may_intercept(
+                name, None, f"package.json runs {name}, which names robots.txt and is not read"
+            )
     if any(name.endswith((*SCRIPT_EXTENSIONS, ".py")) for name in site.mentions):
         from robots_lint.sources.servers.build_scripts import script_layers
 

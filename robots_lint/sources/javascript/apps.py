@@ -57,7 +57,7 @@ _MAY_REGISTER = re.compile(rb"(?i)robots|static|sirv")
 _READS_A_FILE = re.compile(rb"sendFile|readFile")
 _CAN_REFUSE = re.compile(rb"(?i)redirect|status|\.(?:send|end|json|text|code)\(|throw|next\(\w")
 _TESTS_LOGIN = re.compile(
-    r"(?i)auth|session|token|user(?!.?agent)|key|passw|log(?:ged)?_?in|cookie|verif|jwt"
+    r"(?i)auth|session|token|user(?!.?agent)|api.?key|secret|passw|log(?:ged)?_?in|cookie|verif|jwt"
 )
 # By its package or its name, of a middleware whose code is not seen.
 _LOCKS_THE_SITE = re.compile(
@@ -369,7 +369,8 @@ def _crawlers_request() -> Record:
     request.update(
         get=Native(header), header=Native(header), isAuthenticated=Native(lambda args, span: False)
     )
-    request.rest = unknown(REQUEST, (0, 0))
+    request["headers"] = headers = Record(authorization=UNDEFINED, cookie=UNDEFINED)
+    request.rest = headers.rest = unknown(REQUEST, (0, 0))
     return request
 
 

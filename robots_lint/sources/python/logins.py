@@ -12,7 +12,7 @@ from robots_lint.sources.python.values import data_of
 from robots_lint.sources.python.views import ASKS_FOR_LOGIN
 
 _CREDENTIAL = re.compile(r"(?i)auth|session|cookie|logged_?in|api.?key|token|\buser\b|current_user")
-_PASSES_ON = re.compile(r"get_response|call_next|super\(|^None$|^\w*resp\w*$")
+_PASSES_ON = re.compile(r"(?:get|process)_response|call_next|super\(|^None$")
 _REQUEST_PART = re.compile(r"request\.(?:url\.)?(path|method|endpoint|blueprint)(?:_info)?")
 
 
@@ -49,9 +49,8 @@ class _CrawlersRequest:
             value = term.at(getattr(statement, "value", None) or statement).follow()
             is_return = isinstance(statement, ast.Return)
             if is_return:
-                is_refusal = (
-                    not is_helper and value.node is not statement and not _PASSES_ON.search(value.code)
-                )
+                codes = [value.code, *(event.value.code for event in value.history())]
+                is_refusal = not (is_helper or value.node is statement or any(map(_PASSES_ON.search, codes)))
             else:
                 is_refusal = value.callee == "abort" or bool(getattr(statement, "exc", None))
             helper = None if is_helper or not isinstance(statement, ast.Expr) else _own_function(value)
@@ -63,7 +62,9 @@ class _CrawlersRequest:
                 if is_refusal:  # one that is for other requests says nothing of the next
                     self._is_asked_for_login = was_asked
                 continue
-            if is_refusal and (self._is_asked_for_login or (tests and None not in outcomes)):
+            tested = " ".join(term.at(test[0]).code for test in filter(None, tests))
+            is_for_its_path = None not in outcomes and re.search("path|endpoint", tested)
+            if is_refusal and (self._is_asked_for_login or is_for_its_path):
                 return term
             if helper and self.refusal_in(helper, is_helper=True):
                 return term

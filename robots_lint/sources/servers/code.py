@@ -61,7 +61,7 @@ _ANSWER = re.compile(
     r"|\b(?:res|w)\.(?:end|send|write)\(\W*\w"
 )
 _IS_DECLARED = re.compile(r"""(?:"GET", |\bconfig\b[^=]{0,20}= \{\s*path: )$""")  # in a table, or for Netlify
-_CHOOSES = re.compile(r"\b(?:if|unless)\b(?![^\n]{0,200}(?i:err|exist))| \? ")
+_CHOOSES = re.compile(r"\b(?:if|unless)\b(?![^\n]{0,200}(?i:err|exist|method))| \? ")
 _CONSTANT = re.compile(r"(\w+) ?:?= ?$")
 _OWN_TEXT = re.compile(r"(?i)user-agent:|disallow:")
 _SENDS = re.compile(
@@ -69,7 +69,7 @@ _SENDS = re.compile(
     r"""["'`/ ](robots[\w.#${}-]{0,60}\.(?:txt|text)[\w.]*)"""
 )
 _FILE_SERVER = re.compile(r"FileServer|ServeDir|express\.static|serveStatic")
-_GO_SERVER = re.compile(r"FileServer|\.Static(?:FS)?\(")
+_GO_SERVER = re.compile(r'FileServer|\.Static(?:FS)?\(|\.Handle\("(?:GET )?/",')
 _GO_PREFIX = re.compile(
     r'(?:StripPrefix|\.Static(?:FS)?|\.Handle(?=[^\n]{0,200}, http\.FileServer))\("(?:GET )?/\w'
 )

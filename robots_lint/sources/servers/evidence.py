@@ -37,11 +37,12 @@ _OTHER_HOSTS = frozenset("admin api assets cdn files images img internal media s
 # A user's pattern is only ever tried on /robots.txt. With more of these marks, even that could take long.
 _MOST_MARKS = {r"[*+{(]|(?<!\()\?": 10, r"\)[*+{]": 2, "(?s).": 500}
 _SERVER_IN_FRONT = re.compile(
-    r"(?i)nginx|caddy|apache|httpd|htaccess|uwsgi|(?:vercel|firebase)\.json|netlify\.toml"
+    r"(?i)nginx|caddy|(?<!-)apache|httpd|htaccess|uwsgi|(?:vercel|firebase)\.json|netlify\.toml"
 )
 _CONTAINER_FILES = (
     "Procfile Dockerfile render.yaml compose.yaml compose.yml docker-compose.yaml docker-compose.yml".split()
 )
+_HOSTS_OF_PUBLIC = ("vercel.json", "wrangler.toml", "wrangler.json", "wrangler.jsonc")
 _STATIC_FOLDERS = ("", "public/", "static/", "assets/", "web/static/", "src/public/")
 _PLATFORM_HOSTS = (".netlify.app", ".vercel.app", ".pages.dev", ".herokuapp.com")
 
@@ -135,7 +136,7 @@ def sends_file(
     """For a config that answers with a path or a URL. Its folders need not be the repository's, if it is in `root`."""
     path = re.sub(r"/?(?:\$[01]|\$uri|\{path\})$", "/robots.txt", path.partition("?")[0])
     folder, wanted = posixpath.split(path)
-    is_usual = wanted == ROBOTS_TXT and (folder.strip("./") == root.strip("/") or is_in_built_folder(path))
+    is_usual = wanted == ROBOTS_TXT and (folder.strip("./") == root.strip("./") or is_in_built_folder(path))
     files = [file for file in robots_files(site) if posixpath.basename(file) == wanted]
     files = [file for file in files if not is_in_output_folder(file)]
     if wanted == ROBOTS_TXT and not is_usual:
@@ -162,8 +163,8 @@ def unsent_layers(
 ) -> list[Layer]:
     """For an application in which nothing is seen to send these files. `is_sure` says that all of it was seen."""
     configs = {*site.mentions, *site.outside_mentions} - site.explained
-    if not files or any(not other.endswith(CODE_EXTENSIONS) for other in configs):
-        return []  # a config that names it can send it
+    if not files or any(not other.endswith(CODE_EXTENSIONS) and ".github/" not in other for other in configs):
+        return []  # a config that names it can send it; a workflow that copies it is read elsewhere
     reason = f"no route in {label_of(site, name)} sends {label_of(site, files[0])} at /robots.txt"
     advice = 'add a route for it; if a web server sends it, name it with served-by = "..." in the config'
     layer = turns_away(name, span, reason, advice, stage=Stage.FILES)
@@ -189,5 +190,7 @@ def container_text(site: FrameworkSite) -> str:
 
 def loose_files(site: FrameworkSite) -> list[str]:
     """Those that an application is likely meant to send. Beside an index.html, a file is part of a static site."""
-    folders = [folder for folder in _STATIC_FOLDERS if not site.folder.has(f"{folder}index.html")]
+    folders = [one for one in _STATIC_FOLDERS if not site.folder.first([f"{one}index"], (".html", ".php"))]
+    if site.folder.first(_HOSTS_OF_PUBLIC):
+        folders = [folder for folder in folders if folder != "public/"]
     return [folder + ROBOTS_TXT for folder in folders if site.folder.has_file(folder + ROBOTS_TXT)]

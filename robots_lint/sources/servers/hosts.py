@@ -32,10 +32,9 @@ from robots_lint.sources.servers.evidence import (
 
 HOST_FILES = ("vercel.json", "netlify.toml", "_redirects", "firebase.json")
 _OTHER_ROUTE = (
-    r"""(?m)^[^#\n]{0,200}?(?:\b(?:url|route|source|path)"? ?[:=] ?["']?\^?/?robots\\?\.txt(?:[^\n]{0,80}\n){0,2}?"""
-    r"""[^\n]{0,80}?\b(?:static_files: *(\S+)|Rewrite"|"""
-    r"""(?:backend|script|rewrite|redirect|destination|function)"? ?[:=])"""
-    r"|Path\(`/robots\.txt`\))"
+    r"""(?m)^[^#\n]{0,200}?(?:Path\(`/robots\.txt`\)|\b(?:url|route|source|path)"? ?[:=] ?["']?[\^/]+robots\\?\.txt"""
+    r"""(?:[^\n}]{0,80}\n){0,2}?[^\n}]{0,80}?\b(?:(?:static_files|rewrite|destination)"?: *"?([^\s",]+)|Rewrite"|"""
+    r"""(?:backend|script|redirect|function)"? ?[:=]))"""
 )
 _CLOUDFLARE_CONFIGS = ("wrangler.toml", "wrangler.json", "wrangler.jsonc")
 _ROUTE_FOLDERS = ("", "pages", "src/pages", "app", "src/app")
@@ -109,7 +108,6 @@ def _firebase_rules(site: FrameworkSite, hosting: object) -> Iterator[Redirect]:
 def other_layers(site: FrameworkSite, name: str) -> Iterator[Layer]:
     """A route in a config that has no reader: of Kubernetes, Traefik, App Engine, Azure, Render or IIS."""
     for found in re.finditer(_OTHER_ROUTE, code_of(site, name)):
-        target = found[1] or ""
-        yield from sends_file(
-            site, name, (found.start(), found.start()), "a route", target, posixpath.dirname(target)
-        )
+        target, span = found[1] or "", (found.start(), found.start())
+        root = "" if target.startswith("/") else posixpath.dirname(target)
+        yield from sends_file(site, name, span, "a route", target, root)

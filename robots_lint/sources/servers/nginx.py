@@ -112,7 +112,7 @@ def _location_layers(
     path, root = _file_path(server, location), "".join(server.values("root")[:1]).rstrip("/")
     has_file = any(not is_in_template_folder(file) for file in plain_files(site))
     if has_file or posixpath.basename(path) != ROBOTS_TXT:
-        is_usual = "/html/" in path or not (root or path.startswith("/etc/"))
+        is_usual = re.search(r"/(?:html|static\w*)/", path) or not (root or path.startswith("/etc/"))
         usual = posixpath.dirname(path) if is_usual else root
         return sends_file(site, name, location.span, "a location", path, usual)
     if location.all("try_files", "include", "error_page") or not _application(server):

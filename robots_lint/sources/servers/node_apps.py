@@ -45,7 +45,7 @@ from robots_lint.sources.source import ALWAYS_FAILS, Setup, Source, undecided
 from robots_lint.sources.symbolic.run import Outlook
 from robots_lint.sources.symbolic.values import NOWHERE, Text, Unsupported
 
-_STATIC_CALL = re.compile(r"[sS]tatic\(|sirv\(")
+_STATIC_CALL = re.compile(r"[sS]tatic\w*\(|sirv\(|autoload|sendFile\([^\n]{0,200}\.(?:params|path|url)\b")
 
 
 class _Step(NamedTuple):
