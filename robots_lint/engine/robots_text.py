@@ -136,7 +136,12 @@ class RobotsText:
 
     @cached_property
     def tokens_that_may_lose_assets(self) -> set[str]:
-        groups = (group for group in self.robots.groups if any(map(may_block_assets, group.rules)))
+        """Only a rule for a folder at the top counts."""
+        groups = (
+            group
+            for group in self.robots.groups
+            if any(may_block_assets(rule) and "/" not in rule.pattern.strip("/*") for rule in group.rules)
+        )
         return {token for group in groups for token in group.tokens}
 
     @cached_property

@@ -23,7 +23,8 @@ def device_agent(file: RobotsText) -> Iterator[Problem]:
     """A group is for Google's mobile or desktop crawler only.
 
     Both use the name `Googlebot`, so robots.txt cannot tell them apart. It is a notice where the group blocks
-    the whole site or nothing that Googlebot can crawl, or has other names too.
+    the whole site or nothing that Googlebot can crawl, or has other names too, and where
+    Googlebot has its own group.
     """
     budget = file.budget()
     for line in file.agents:
@@ -37,10 +38,10 @@ def device_agent(file: RobotsText) -> Iterator[Problem]:
         # Without its only name, a group's rules would fall to the group above.
         is_alone = len(group.agents) == 1
         advice = "remove this group with its rules" if is_alone else "remove this line"
-        matters = is_alone and url is not None and file.robots.rules_of((group,)).allows("/")
+        has_own_group = "googlebot" in file.robots.by_token
+        matters = is_alone and url and not has_own_group and file.robots.rules_of((group,)).allows("/")
         if matters:
-            name = "Googlebot" if "googlebot" in file.robots.by_token else "*"
-            advice += f', but first copy any that should apply on every device to the group for "{name}"'
+            advice += ', but first copy any that should apply on every device to the group for "*"'
         yield Problem(line.value_span, message, advice, minor=not matters)
 
 

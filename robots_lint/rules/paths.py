@@ -27,6 +27,7 @@ _HOST_ALONE = (
     rb"|online|store|shop|blog|club|live|local|(?!js|do|py|gz|md|ts|pl|sh|db|rb|cs|ps|xz|bz)[a-z]{2})"
     rb"|localhost|\d+(?:\.\d+){3})(?::\d+)?/?\*?"
     rb"|(?:[\w-]+\.)+\*/\*?|(?:www|beta|dev|test|staging|preview|canary|[\w-]+\.[\w-]+)\.\*"
+    rb"|(?:static|cdn|img|m|api|beta|dev|staging|preview)\.[\w-]{7,}"
 )
 _NO_PATHS = (b"/all", b"/none", b"/everything", b"/nothing", b"/yes", b"/no", b"/true", b"/false")
 _CUT_AS_MEANT = rb"(?i)/search[\w.-]*/?#|\w/?#\.?(?=[a-z]*\d)[a-z\d]{8,}\s*$"
@@ -166,7 +167,7 @@ def path_has_space(file: RobotsText) -> Iterator[Problem]:
             fix = rewrite(line.value_span, meant) if meant.strip(b"/*$") else None
         # Beside a mark, a space is more likely a typo than a part of the URL.
         elif re.search(rb"[*?&]\s+[^\s*]|[^\s*]\s+[?&=]", line.value):
-            advice = f"remove the space, as in {in_full(b''.join(words))}"
+            advice = f"remove the space, as in {in_full(b''.join(words).replace(b'&amp;', b'&'))}"
         else:
             meant = line.value.replace(b" ", b"%20").replace(b"\t", b"%09")
             advice, fix = f"write {in_full(meant)}", rewrite(line.value_span, meant)

@@ -11,7 +11,7 @@ from robots_lint.engine.registry import EVERYTHING, HABIT, rule
 from robots_lint.engine.robots_text import RobotsText
 from robots_lint.protocol.fields import INDEXING_FIELDS, intended_field
 from robots_lint.protocol.intent import is_known
-from robots_lint.protocol.lines import AGENT, FIELDS, OTHER, SPELLINGS, UNREADABLE, Line
+from robots_lint.protocol.lines import AGENT, ALLOW, FIELDS, OTHER, SPELLINGS, UNREADABLE, Line
 from robots_lint.rules.characters import looks_blank
 from robots_lint.sources.source import Source
 from robots_lint.text import decode, in_full, quote
@@ -159,7 +159,8 @@ def _misspelled_keys(source: Source) -> Iterator[Problem]:
 def missing_colon(file: RobotsText) -> Iterator[Problem]:
     """A directive has a space instead of its colon.
 
-    Google accepts this on a line of exactly two words. Other crawlers skip the line.
+    Google accepts this on a line of exactly two words. Other crawlers skip the line. It is a notice for an
+    Allow of URLs that are allowed anyway.
     """
     for line in file.lines:
         if not line.has_colon and line.name[-1:].isalpha() and intended_field(line.name):
@@ -170,6 +171,7 @@ def missing_colon(file: RobotsText) -> Iterator[Problem]:
                 f"no colon after {quote(line.name)}; {effect} skip it",
                 f"write {in_full(line.name + b': ' + line.value)}",
                 Fix(True, "add the colon", (Edit(colon, colon, b":"),)),
+                minor=line.kind == ALLOW and file.holds_anyway(line, True, line.value),
                 merge_key="colon",
             )
 

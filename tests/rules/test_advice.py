@@ -97,6 +97,7 @@ def test_no_new_name_blocks_a_search_crawler_or_drops_shared_rules(text, caution
         (STAR + "Disallow: /*.aspx$%\n", "misplaced-dollar", 'write "/*.aspx$"', "remove"),
         (STAR + "Disallow: /guide (1).html\n", "path-has-space", '"/guide%20(1).html"', "comment"),
         (STAR + "Disallow: /guide (old pages)\n", "path-has-space", "comment", "%20"),
+        (STAR + "Disallow: /?a=1 &amp;b=\n", "path-has-space", '"/?a=1&b="', "amp"),
         (STAR + "Disallow: /a$/b\n", "misplaced-dollar", 'remove the "$"', "write"),
         (STAR + "Disallow: news\n", "path-missing-slash", "every URL that starts with", "host"),
         (
