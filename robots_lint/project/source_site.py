@@ -69,7 +69,8 @@ def with_site_facts(snapshot: Snapshot, target: Target) -> Target:
             if setting := _site_wide_noindex(snapshot, facts, target._replace(facts=facts).address):
                 noindex[environment] = setting
             if environment == PRODUCTION:
-                target = target._replace(facts=_with_pages_read(site, _with_urls(site, facts), source))
+                facts = _unless_it_has_many_hosts(_with_urls(site, facts), source)
+                target = target._replace(facts=_with_pages_read(site, facts, source))
     source = source._replace(noindex=noindex, inputs=source.inputs | inputs)
     return target._replace(source=source, read_site=partial(_site_around, snapshot.public, target))
 
@@ -249,10 +250,25 @@ def _site_around(snapshot: Snapshot, target: Target) -> "Site | None":
     return site
 
 
+def _sitemap_origins(source: Source) -> list[frozenset[str]]:
+    """Those of each text that production can get."""
+    live = (variant.robots for variant in source.variants if variant.can_be(PRODUCTION))
+    return [
+        frozenset(origin_of(robots.text(line.value_span)) or "" for line in robots.sitemaps)
+        for robots in live
+    ]
+
+
+def _unless_it_has_many_hosts(facts: SiteFacts, source: Source) -> SiteFacts:
+    """Where robots.txt picks its sitemap's host, as by the request's, the config's address is only one of them."""
+    if len(set(filter(None, _sitemap_origins(source)))) < 2:
+        return facts
+    return facts._replace(address=None).with_address(facts.address, is_sure=False)
+
+
 def _named_address(source: Source) -> str:
     """The one origin that all Sitemap lines name, unless a subdomain suggests another service."""
-    live = (variant.robots for variant in source.variants if variant.can_be(PRODUCTION))
-    origins = {origin_of(robots.text(line.value_span)) or "" for robots in live for line in robots.sitemaps}
+    origins = {origin for own in _sitemap_origins(source) for origin in own}
     return min(origins) if len(origins) == 1 and _IS_A_MAIN_HOST(min(origins)) else ""
 
 

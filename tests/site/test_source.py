@@ -142,6 +142,12 @@ WITH_A_QUERY = """export async function generateMetadata({ params }) {
   return { openGraph: { images: [{ url: image.toString() }] } };
 }"""
 TO_SIGN_IN = 'export default async () => { if (!(await user())) redirect("/login"); };'
+BY_HOST = """import { headers } from "next/headers";
+export default function robots() {
+  const rules = { userAgent: "*", disallow: "/secret" };
+  if (headers().get("host").endsWith(".de")) return { rules, sitemap: "https://laden.de/sitemap.xml" };
+  return { rules, sitemap: "https://boutique.fr/sitemap.xml" };
+}"""
 NOT_FILES = 'export const config = { matcher: "/((?!robots).*)" };'
 BY_LAYOUT = {
     "public/robots.txt": robots("/cart"),
@@ -197,6 +203,7 @@ def computed(address):
             [TWIN],
         ),
         (NAMED, [DEAD]),
+        ({"public/robots.txt": None, "app/robots.ts": BY_HOST}, []),
         (
             computed("https://me.github.io/shop/sitemap.xml")
             | {"app/layout.tsx": BASE.replace(SITE, "https://me.github.io")},
