@@ -97,6 +97,8 @@ class Target(NamedTuple):
         if not (serving.advice or serving.doubt) or not (rule in self.ignored or levels.get(rule) == OFF):
             return self
         is_unread = self.source.kind == HANDLER
+        if serving.may_be_replaced:
+            serving = serving._replace(by_deploy="")
         overruled = serving._replace(
             is_overruled=True, winner="", doubt=None, is_made=True, is_unrelated=is_unread, elsewhere=()
         )

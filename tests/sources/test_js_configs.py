@@ -59,10 +59,9 @@ def outcome(project):
             "[{ source: '/robots.txt', destination: '/a/robots.txt', basePath: false }] } }",
             HOLDS,
         ),
-        ("next", "export default { basePath: process.env.BASE_PATH }", HOLDS),
-        ("next", "export default { basePath: process.env.PAGES ? '/a' : '' }", HOLDS),
-        ("next", "export default { basePath: process.env.BASE_PATH ?? '/a' }", UNDECIDED),
-        ("next", "export default { basePath: process.env.GITHUB_ACTIONS ? '/a' : '' }", UNDECIDED),
+        ("next", "export default { basePath: process.env.BASE_PATH }", UNDECIDED),
+        ("next", "export default { basePath: process.env.PAGES ? '/a' : '' }", UNDECIDED),
+        ("next", "import shared from 'shared'\nexport default { ...shared }", HOLDS),
         ("next", "export default { basePath: ", UNDECIDED),
         ("next", f"export default {{ rewrites: async () => ({{ beforeFiles: [{ROUTE}] }}) }}", FAILS),
         ("next", f"import a from 'a'; export default {{ redirects: () => [...a(), {ROUTE}] }}", FAILS),
@@ -138,27 +137,12 @@ def test_the_config_decides(project, package, config, expected):
     ],
 )
 def test_a_doubt_names_its_place_and_both_ways_out(project, value, setting, line):
-    project.write(".gitlab-ci.yml", "variables: { BASE_PATH: /a, PAGES: 1 }")
     finding = outcome(lay(project, "next", f"export default {{\n  basePath: {value},\n}}"))
     assert "`basePath` in next.config.mjs (line 2)" in finding["message"]
     assert setting in finding["help"] and "[environments.production]" in finding["help"]
     assert "served-by" in finding["help"] and "--url" in finding["help"]
     for config in (f"[environments.production]\n{line}", '[rules]\nfile-not-served = "off"'):
         assert project.lay({"robots-lint.toml": config}).run(EXPECT).code == 0
-
-
-def test_a_base_path_that_is_only_an_option_is_assumed_to_be_unset(project):
-    lay(project, "next", "export default { basePath: process.env.BASE_PATH || '' }")
-    project.write(
-        "Dockerfile", "FROM node\nARG BASE_PATH\nENV BASE_PATH=$BASE_PATH\nCOPY . .\nRUN npx next build"
-    )
-    project.write("e2e.sh", "BASE_PATH=http://localhost:3000 playwright test")
-    assert outcome(project) == {}
-    assert "`basePath`, so it is assumed to be unset" in project.run("show").err
-    project.write("compose.yml", "services: { web: { build: { args: { BASE_PATH: /a } } } }")
-    assert outcome(project)["rule"] == UNDECIDED
-    project.lay({"compose.yml": None, "Dockerfile": None, "netlify.toml": "[build]\ncommand = 'next build'"})
-    assert outcome(project)["rule"] == UNDECIDED
 
 
 def test_a_config_of_which_nothing_else_is_asked_must_parse(project):

@@ -16,7 +16,7 @@ from robots_lint.sources.variable_names import VariableUse, names_environment
 from robots_lint.text import quote
 
 # The machine or the package manager sets these.
-SYSTEM_VARIABLES = (
+_SYSTEM_VARIABLES = (
     r"(?:GITHUB|RUNNER|ACTIONS|npm|NPM|YARN|PNPM|LC)_\w+|NODE_VERSION|PATH|HOME|PWD|USER|HOSTNAME|LANG|TZ|CI"
 )
 # The framework loads the others itself, and a template is filled in before it is used.
@@ -55,7 +55,7 @@ def variable_in(build: SiteBuild, use: VariableUse) -> Deployed | None:
         if is_mentioned or ENV_FILE in deployment.mentioned:
             value = value._replace(is_default=True)
         return assigned_value(name, value, deployment.environment)
-    if is_mentioned or re.fullmatch(SYSTEM_VARIABLES, name):
+    if is_mentioned or re.fullmatch(_SYSTEM_VARIABLES, name):
         return None
     return _unset(build, name)
 

@@ -5,55 +5,19 @@ from collections.abc import Callable
 from functools import cache, cached_property
 
 from robots_lint.files.paths import shown
-from robots_lint.files.snapshot import Search
 from robots_lint.sources.deploy import build_values
 from robots_lint.sources.deploy.commands import locate
 from robots_lint.sources.deploy.deployments import SiteBuild, SiteDeploy, build_commands
-from robots_lint.sources.deploy.files import DOCKERFILES, is_named_by_deploy
-from robots_lint.sources.deploy.hosts import HOST_VARIABLES
+from robots_lint.sources.deploy.files import is_named_by_deploy
 from robots_lint.sources.deploy.tools import HUGO_TOOL, JEKYLL_TOOL, NEXT_SITEMAP_TOOL, BuildTool, script_tool
-from robots_lint.sources.environments import PRODUCTION, STAGING, Deployed, Environment, is_production
+from robots_lint.sources.environments import PRODUCTION, STAGING, Deployed, is_production
 from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, CannotTell, FrameworkSite
-from robots_lint.sources.variable_names import VariableUse, is_build_mode, names_environment
+from robots_lint.sources.variable_names import VariableUse
 
 _VITE_CONSTANTS = ("DEV", "PROD", "SSR", "BASE_URL", "SITE", "ASSETS_PREFIX")
 _LOCAL_RAILS_ENVIRONMENTS = {"development.rb", "test.rb"}
-# The ends of the names of files that can set a variable for a build, whether or not they are read as a deploy.
-_SETTING_FILES = (
-    *".yml .yaml .toml .sh .tf .env .env.production .env.local .env.production.local".split(),
-    *"package.json vercel.json Makefile Jenkinsfile".split(),
-    *DOCKERFILES,
-)
 
 _ReadBuild = Callable[[SiteBuild], Deployed | None]
-
-
-def without_unused_variables(site: FrameworkSite) -> Environment:
-    """The site's environment, in which a variable is unset if no file or platform gives it a value."""
-    deploy = site.environment.deploy
-
-    @cache
-    def read(use: VariableUse) -> Deployed | None:
-        found = deploy(use) if deploy else None
-        if (found and (found.is_firm or found.value != "")) or _may_have_a_value(site, use.name):
-            return found
-        return Deployed(use.name, None, f"no file sets {use.name}")
-
-    return site.environment._replace(deploy=read)
-
-
-def _may_have_a_value(site: FrameworkSite, name: str) -> bool:
-    of_platforms = "|".join([build_values.SYSTEM_VARIABLES, *HOST_VARIABLES.values()])
-    if re.fullmatch(of_platforms, name) or names_environment(name) or is_build_mode(name):
-        return True
-    # `ARG NAME`, `NAME=` and `NAME=$NAME` give it none, and a local address is for tests.
-    gives_none = (
-        rf"""(?m)ARG +{name}\s*$|\b{name} *= *["']*(?:\$\{{?{name}\b|\s*?$)|\b{name}\W+http://localhost"""
-    )
-    folder = site.folder
-    paths = folder.snapshot.search(site.searched or folder.path, Search((name,), _SETTING_FILES))
-    texts = (re.sub(gives_none, "", folder.text(folder.name_of(path))) for path in paths)
-    return any(re.search(rf"\b{name}\b", text) for text in texts)
 
 
 class VariableReader:

@@ -17,7 +17,6 @@ class Answer(NamedTuple):
     """The layers of a site, the outermost first."""
 
     layers: list[Layer]
-    assumptions: list[str]
 
     @property
     def sources(self) -> list[Layer]:
@@ -68,7 +67,7 @@ def _answer(site: FrameworkSite) -> Answer:
                 site.explained.add(layer.name)
         except CannotTell as unknown:
             layers.append(cannot_tell(unknown))
-    return Answer(sorted(layers, key=lambda layer: layer.stage), site.assumptions)
+    return Answer(sorted(layers, key=lambda layer: layer.stage))
 
 
 def with_plugins(site: FrameworkSite) -> list[Framework]:

@@ -140,7 +140,6 @@ class FrameworkSite:
         self.mentions: list[str] = []
         self.outside_mentions: list[str] = []
         self.explained: set[str] = set()  # the mentions that a reader has understood
-        self.assumptions: list[str] = []  # that its layers rest on, for `show`
         self.frameworks: list[Framework] = []
         self.packages: dict[str, object] = {}  # of package.json, with their versions
         self.scripts = ""  # its commands, one a line

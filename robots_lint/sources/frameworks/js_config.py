@@ -112,30 +112,14 @@ class JsConfig:
         try:
             has_base_path = self.decide(site, key, lambda value: bool(path_of(value)))
         except CannotTell:
-            if self._is_at_the_root_by_default(site, key, path_of):
-                return []
-            raise
+            self.require_valid_syntax(site)
+            if re.search(rf"\b{key.rpartition('.')[2]}\b", site.folder.code_with_imports(self.name(site))):
+                raise
+            return []  # a key that is written nowhere is no evidence
         if not has_base_path:
             return []
         option = self._options(site, key)[0]
         return [under_base_path(self.name(site), option.span, path_of(option.value))]
-
-    def _is_at_the_root_by_default(
-        self, site: FrameworkSite, key: str, path_of: Callable[[object], str]
-    ) -> bool:
-        """Neither a key that is written nowhere nor a variable that no file sets is evidence of a base path."""
-        from robots_lint.sources.deploy.variables import without_unused_variables
-        from robots_lint.sources.symbolic.values import ABSENT
-
-        keys, script = [*self._within, *key.split(".")], self._script(site)
-        if not re.search(rf"\b{keys[-1]}\b", site.folder.code_with_imports(self.name(site))):
-            return True
-        options = script.values(keys, without_unused_variables(site), self._export)
-        values = [option.value for option in options if option.value is not ABSENT]
-        if any(is_unknown(value) or path_of(value) for value in values):
-            return False
-        site.assumptions.append(f"no file sets the variable for `{key}`, so it is assumed to be unset")
-        return True
 
     def result(self, site: FrameworkSite, key: str) -> list[object]:
         """Each value that the function at the key can return, including those that are not known."""

@@ -115,8 +115,7 @@ def _of_a_source(site: FrameworkSite, answer: Answer, own: Layer) -> Serving:
         return _beaten_by(site, winner)
     if answer.obstacle:
         return _behind(site, answer.obstacle, own.name)
-    basis = "; ".join([_basis(site, answer, own), *answer.assumptions])
-    serving = Serving(site.path, is_live=True, basis=basis)
+    serving = Serving(site.path, is_live=True, basis=_basis(site, answer, own))
     if own.is_by_deploy:
         return serving._replace(by_deploy=serving.basis)
     if own is not winner and own.advice:
