@@ -246,6 +246,11 @@ def test_the_claim_is_proved_on_what_the_build_leaves(project, files):
     "files",
     [
         build(WRITE, "prebuild"),
+        build("fs.unlinkSync('dist/robots.txt')", files=FILE),
+        build(WRITE, files=FILE, script="other-runner ./scripts/seo.mjs"),
+        build(
+            "", files={**FILE, "vite.config.js": "export default copy({ src: 'a', rename: 'robots.txt' })"}
+        ),
         build(TO_PUBLIC),
         build(f"if (!fs.existsSync('dist/robots.txt')) {WRITE}"),
         build(WRITE + "fs.appendFileSync('dist/robots.txt', 'Allow: /admin')"),

@@ -12,7 +12,7 @@ from robots_lint.protocol.lines import Span
 from robots_lint.sources.deploy.commands import DeployCommand
 from robots_lint.sources.deploy.deployments import build_commands
 from robots_lint.sources.deploy.tools import builds_site, tool_of
-from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, FrameworkSite
+from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, FrameworkSite, as_table
 from robots_lint.sources.frameworks.framework import ProgramType
 from robots_lint.sources.frameworks.layers import KEEP_ONE, Layer, Stage, also_answers, answers, unreadable
 from robots_lint.sources.frameworks.serving import static_folder
@@ -29,6 +29,7 @@ _WRITER = r"\b(?:write(?:Text)?(?:File)?|outputFile|createWriteStream|appendFile
 _WRITES = re.compile(
     rf"{_WRITER}(?=[^,]{{0,200}}\(|[^,]{{0,200}}robots\.txt){_PATH}|\bcopy(?:File)?(?:Sync)?\([^\n,]{{0,200}},{_PATH}"
     rf"""|\bemitFile\([^)]{{0,200}}?fileName:{_PATH}|\bopen\({_PATH}\)?, *["'][wa]|robots\.txt["']\)?\.write_text"""
+    r"""|\brename: ?["']robots\.txt"""
 )
 _NAMED_PATH = re.compile(rf"\b(\w+) ?= ?{_PATH}")
 _MOST_NAMES = 50  # of variables that hold the path
@@ -58,12 +59,15 @@ def script_layers(site: FrameworkSite) -> Iterator[Layer]:
             names = [name for name in names if name not in writers]
             yield from _run_layers(site, script, writers, command, commands[:position])
     for name in names:
-        if (span := _write_in(site, name)) and _is_a_hook(site, name):
+        if (span := _write_in(site, name)) and (_is_a_hook(site, name) or _is_named_by_build(site, name)):
             yield _unread(site, name, span)
 
 
 def _may_write(site: FrameworkSite, name: str) -> bool:
-    return re.search(r"(?i)write|open\(|output|copy|emitFile|\bcp|rename", code_of(site, name)) is not None
+    return (
+        re.search(r"(?i)write|open\(|output|copy|emitFile|\bcp|rename|unlink|rmSync", code_of(site, name))
+        is not None
+    )
 
 
 def _script_of(site: FrameworkSite, command: DeployCommand) -> str:
@@ -104,6 +108,16 @@ def _is_a_hook(site: FrameworkSite, name: str) -> bool:
         return True
     configs = [framework.config.name(site) for framework in site.frameworks if framework.config]
     return any(_loads(site, config, name) for config in configs if config)
+
+
+def _is_named_by_build(site: FrameworkSite, name: str) -> bool:
+    """Whether a build script of package.json names it, or a script that runs it, as with a runner that is not known."""
+    scripts = as_table(as_table(site.folder.data("package.json")).get("scripts"))
+    words = re.split(
+        r"[\s'\"]+(?:npm:|\./)?",
+        " ".join(str(scripts.get(key)) for key in ("prebuild", "build", "postbuild")),
+    )
+    return name in words or any(key in words and name in str(script) for key, script in scripts.items())
 
 
 def _unread(site: FrameworkSite, name: str, span: Span | None) -> Layer:
