@@ -156,6 +156,18 @@ def test_a_file_that_may_not_be_what_is_built_proves_nothing(project, files):
     assert project.lay(files).run(BLOCKED).code == 1
 
 
+@pytest.mark.parametrize(
+    ("routes", "code"),
+    [("index('a')", 1), ("route('robots.txt', 'routes/robots[.]txt.ts')", 0), ("flatRoutes()", 0)],
+)
+def test_react_router_has_only_the_routes_that_it_lists(project, routes, code):
+    project.lay({"package.json": '{"dependencies": {"@react-router/dev": "7"}}', "app/routes.ts": routes})
+    project.write(
+        "app/routes/robots[.]txt.ts", f"export const loader = () => new Response({json.dumps(CLOSED_ADMIN)})"
+    )
+    assert project.run(BLOCKED).code == code
+
+
 def test_jekyll_reads_a_folder_that_it_is_told_to_include(project):
     assert (
         project.lay({"_config.yml": "include: [_pages]", "_pages/robots.txt": PAGE.format("")})

@@ -132,6 +132,7 @@ def before_the_folder(body):
 
 
 LOGIN = "const login = (req, res, next) => req.session.user ? next() : res.redirect('/login')\n"
+REDIRECTS = "".join(f"app.use((q, r, next) => q.a{n} ? r.redirect('/') : next())\n" for n in range(14))
 HONO_ROUTE = f"app.get('/robots.txt', (c) => c.text({TEXT}))"
 HOOK = (
     "app.addHook('onRequest', async (req, reply) => { if (!req.headers.token) reply.code(401).send('') })\n"
@@ -174,6 +175,8 @@ HOOK = (
             True,
         ),
         (app(HONO + "app.use(async (c, next) => { await next(); c.status(200) })\n" + HONO_ROUTE), False),
+        (app(EXPRESS + LOGIN + REDIRECTS + "app.use(login)\n" + ROUTE), True),
+        (app(EXPRESS + REDIRECTS + ROUTE), False),
         (app(FASTIFY + ROUTE + HOOK), True),
         (app(FASTIFY + f"app.register(async (app) => {{ {HOOK} }})\n" + ROUTE), False),
         (
@@ -193,6 +196,10 @@ def test_a_middleware_that_turns_a_crawler_away(project, files, is_in_the_way):
 def test_a_file_that_the_server_never_sends_gets_a_warning(project, code):
     assert [rule for *_, rule in project.lay(app(EXPRESS + code, FILE)).findings()] == ["file-not-served"]
     assert "a server in front may" in project.lay({"nginx.conf": ""}).run(CLAIM).out
+
+
+def test_a_server_that_does_not_parse_is_named(project):
+    assert "server.js cannot be parsed" in project.lay(app(EXPRESS + STATIC + "{{{", FILE)).run(CLAIM).out
 
 
 def test_the_rest_of_a_large_server_is_not_run(project):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from robots_lint.sources.frameworks.folder import (
+    SCRIPT_EXTENSIONS,
     FrameworkFolder,
     FrameworkSite,
     as_string,
@@ -11,11 +12,13 @@ from robots_lint.sources.frameworks.folder import (
 )
 from robots_lint.sources.frameworks.framework import Framework, HandlerRules, SiteFile, StaticFolder
 from robots_lint.sources.frameworks.js_config import JsConfig
-from robots_lint.sources.frameworks.layers import Layer, Stage, base_path, may_intercept, turns_away
+from robots_lint.sources.frameworks.layers import Layer, Stage, answers, base_path, may_intercept, turns_away
+from robots_lint.sources.frameworks.placement import not_served
 from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url
 from robots_lint.sources.source import Serving
 
 CONFIG = JsConfig("vite.config", arguments=({"mode": "production", "command": "build"},))
+_LISTED_ROUTE = r"""(?m)^[ \t]{0,2}route\(["']/?robots\.txt["'], ["']([^"']+)["']"""
 
 
 def _detect(folder: FrameworkFolder) -> bool:
@@ -75,6 +78,29 @@ def _judge_remix(site: FrameworkSite, file: SiteFile) -> Serving | None:
     return at_another_url(site, "Remix", CONFIG, ("app/routes",))
 
 
+def _react_router_layers(site: FrameworkSite) -> Iterator[Layer]:
+    """A route that is nested in the list, and so may have a prefix, is left to the search for routes."""
+    yield from app_layers(site)
+    name = site.folder.first(["app/routes"], SCRIPT_EXTENSIONS)
+    route = re.search(_LISTED_ROUTE, site.folder.text(name))
+    if route and (handler := site.folder.first([site.folder.name_of(f"app/{route[1]}")])):
+        site.explained.add(name)
+        yield answers(handler, reader=ROUTE_HANDLER)
+
+
+def _judge_react_router(site: FrameworkSite, file: SiteFile) -> Serving | None:
+    """A file is a route only if the list of routes names it, or takes every file."""
+    name = site.folder.first(["app/routes"], SCRIPT_EXTENSIONS)
+    if (
+        not file.program
+        or not name
+        or re.search("(?i)robots|flatRoutes|routes?-?adapter|autoRoutes", site.folder.code_with_imports(name))
+    ):
+        return None
+    entry = f'route("robots.txt", "{file.name.removeprefix("app/")}")'
+    return not_served(site, f"{name} does not list it", f"add {entry} to that list")
+
+
 _STATIC = StaticFolder("public", ("", "src", "static"), _static_folders)
 # With a default export, a route is a page of HTML.
 _LOADER = HandlerRules(("loader",), refused_exports=("default",), is_on_demand=True)
@@ -93,7 +119,8 @@ REACT_ROUTER = Framework(
     programs=(ROUTE_HANDLER,),
     config=CONFIG,
     static=_STATIC._replace(mistaken_for=("", "app")),
-    layers=app_layers,
+    layers=_react_router_layers,
+    judge=_judge_react_router,
     handler=lambda site, name: _LOADER._replace(takes_text=True),
 )
 REMIX = REACT_ROUTER._replace(

@@ -288,18 +288,22 @@ class AppCalls(NodeCalls):
             end.call([result], span)
         return None if passes and not response.has_ended else response.text(span)
 
-    def may_refuse(self, kind: ServerKind, middleware: object) -> bool:
+    def looks_like_a_guard(self, middleware: object) -> bool:
+        """By its code, or else by its package or its name. With four parameters, a function handles errors."""
+        if isinstance(middleware, Function):
+            return len(parameters(middleware.node)) < 4 and bool(
+                _CAN_REFUSE.search(middleware.node.text or b"")
+            )
+        words = (
+            f"{self.origins.get(middleware.key)} {middleware.name}" if isinstance(middleware, Unknown) else ""
+        )
+        return _LOCKS_THE_SITE.search(words) is not None and not re.search("robots|/api", words)
+
+    def may_refuse(self, kind: ServerKind, middleware: Function) -> bool:
         """Whether it can turn away a crawler for its path, or because it has not logged in.
 
         One that does so for another reason, such as the scheme or a rate limit, is taken to let it through.
         """
-        if isinstance(middleware, Unknown):
-            words = f"{self.origins.get(middleware.key, '')} {middleware.name}"
-            return _LOCKS_THE_SITE.search(words) is not None and not re.search("robots|/api", words)
-        if not isinstance(middleware, Function) or len(parameters(middleware.node)) > 3:
-            return False  # with four parameters, it handles errors
-        if not _CAN_REFUSE.search(middleware.node.text or b""):
-            return False
         passes: list[bool] = []
         pass_on = Native(
             lambda args, span: passes.append(not args or not isinstance(args[0], Record | Unknown))

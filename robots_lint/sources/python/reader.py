@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator
 
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
-from robots_lint.sources.frameworks.layers import Effect, Layer, Stage, also_answers, unreadable
+from robots_lint.sources.frameworks.layers import (
+    Effect,
+    Layer,
+    Stage,
+    also_answers,
+    may_intercept,
+    unreadable,
+)
 from robots_lint.sources.python.apps import unused_layers
 from robots_lint.sources.python.django import DjangoProject
 from robots_lint.sources.python.files import PythonFiles, limited_depth
@@ -28,8 +35,9 @@ def python_layers(site: FrameworkSite, has_routers: bool) -> list[Layer]:
             layers = _combined(site, list(_applications(site, names, has_routers)))
     except CannotTell as unknown:
         site.explained.update(names)
+        name = unknown.name or "".join(names[:1])
         layers = [
-            unreadable(unknown.name or "".join(names[:1]), unknown.span, unknown.reason, stage=Stage.FILES)
+            (unreadable if name else may_intercept)(name, unknown.span, unknown.reason, stage=Stage.FILES)
         ]
     if not site.has_pages_of_its_own:
         return layers

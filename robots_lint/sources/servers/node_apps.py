@@ -2,16 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from robots_lint.files.paths import ROBOTS_TXT, is_within
 from robots_lint.protocol.lines import Positions, Span
 from robots_lint.protocol.urls import ROBOTS_PATH
 from robots_lint.sources.frameworks.folder import (
     SCRIPT_EXTENSIONS,
+    CannotTell,
     FrameworkFolder,
     FrameworkSite,
     as_string,
@@ -31,6 +32,7 @@ from robots_lint.sources.javascript.interpreter import Interpreter
 from robots_lint.sources.javascript.node import ServerModules, outcomes
 from robots_lint.sources.javascript.objects import Function
 from robots_lint.sources.javascript.reader import read_program
+from robots_lint.sources.javascript.syntax import Module
 from robots_lint.sources.names import is_in_built_folder
 from robots_lint.sources.servers.code import has_unread_route, routes_in, sends_a_checked_file
 from robots_lint.sources.servers.evidence import (
@@ -45,6 +47,9 @@ from robots_lint.sources.source import ALWAYS_FAILS, Setup, Source, undecided
 from robots_lint.sources.symbolic.run import Outlook
 from robots_lint.sources.symbolic.values import NOWHERE, Text, Unsupported
 
+_Result = TypeVar("_Result")
+_Question = Callable[[AppCalls, ServerKind, list[Registration]], _Result]
+
 _STATIC_CALL = re.compile(r"[sS]tatic\w*\(|sirv\(|autoload|sendFile\([^\n]{0,200}\.(?:params|path|url)\b")
 
 
@@ -57,19 +62,23 @@ class _Step(NamedTuple):
     span: Span | None
     path: str  # of its folder, or of the file that it sends; empty if there is none or it is not known
     handler: str  # the name of the file with its function
+    code: bytes | None  # of a middleware
 
 
 def app_layers(site: FrameworkSite) -> Iterator[Layer]:
     for entry in server_entries(site.folder):
-        runs = _runs(site, entry, Outlook(site.environment))
+        if error := Module(site.folder.locate(entry), site.folder.read(entry)).syntax_error:
+            label = label_of(site, entry)
+            raise CannotTell(f"{label} cannot be parsed: {error.reason}", f"fix {label}", entry, error.span)
+        runs = _runs(site, entry, Outlook(site.environment), partial(_steps, site))
         if all(run is None for run in runs):
             continue
         if runs[0] is None or len(set(map(_up_to_the_route, runs))) > 1:
             return
         _explain(site, runs)
         if not site.explained.issuperset(name for name in site.mentions if name.endswith(SCRIPT_EXTENSIONS)):
-            _explain(site, _runs(site, entry, Outlook()))  # the routes of other environments
-        yield from _layers(site, entry, max(filter(None, runs), key=_refusals, default=()))
+            _explain(site, _runs(site, entry, Outlook(), partial(_steps, site)))  # of other environments
+        yield from _layers(site, entry, max(filter(None, runs), key=len, default=()))
         return
 
 
@@ -82,25 +91,40 @@ def _up_to_the_route(steps: tuple[_Step, ...] | None) -> tuple[_Step, ...]:
     return tuple(found[: routes[0] + 1] if routes else found)
 
 
-def _refusals(steps: tuple[_Step, ...]) -> int:
-    return sum(step.role is Role.MIDDLEWARE and step.url is not None for step in steps)
-
-
 def _explain(site: FrameworkSite, runs: list[tuple[_Step, ...] | None]) -> None:
     site.explained.update(step.name for run in runs for step in run or () if step.role is Role.ROUTE)
 
 
-def _runs(site: FrameworkSite, entry: str, outlook: Outlook) -> list[tuple[_Step, ...] | None]:
-    folder = site.folder
-    path = folder.locate(entry)
+def _runs(
+    site: FrameworkSite, entry: str, outlook: Outlook, question: _Question[_Result]
+) -> list[_Result | None]:
+    """None for a run that makes no application."""
+    folder, path = site.folder, site.folder.locate(entry)
 
-    def evaluate(interpreter: Interpreter) -> tuple[_Step, ...] | None:
+    def evaluate(interpreter: Interpreter) -> _Result | None:
         calls = AppCalls(interpreter, folder.path)
         app = calls.load(path)
-        return tuple(_step(site, calls, app[0], registration) for registration in app[1]) if app else None
+        return question(calls, *app) if app else None
 
     modules = ServerModules(folder.snapshot, folder.root, path)
     return outcomes(path, folder.read(entry), modules, outlook, evaluate)
+
+
+def _steps(
+    site: FrameworkSite, calls: AppCalls, kind: ServerKind, found: list[Registration]
+) -> tuple[_Step, ...]:
+    found = [one for one in found if one.role is not Role.MIDDLEWARE or calls.looks_like_a_guard(one.value)]
+    return tuple(_step(site, calls, kind, one) for one in found)
+
+
+def _may_refuse(site: FrameworkSite, entry: str, step: _Step) -> bool:
+    """Each middleware is run alone, since the conditions of all would multiply."""
+
+    def question(calls: AppCalls, kind: ServerKind, found: list[Registration]) -> bool:
+        functions = [one.value for one in found if isinstance(one.value, Function)]
+        return any(calls.may_refuse(kind, one) for one in functions if one.node.text == step.code)
+
+    return not step.code or set(_runs(site, entry, Outlook(site.environment), question)) != {False}
 
 
 def _step(site: FrameworkSite, calls: AppCalls, kind: ServerKind, registration: Registration) -> _Step:
@@ -113,12 +137,11 @@ def _step(site: FrameworkSite, calls: AppCalls, kind: ServerKind, registration: 
                 text = calls.answer(kind, value)
                 path = calls.file_of(text)
                 url = None if text is None else url
-    if role is Role.MIDDLEWARE and not calls.may_refuse(kind, value):
-        url = None
+    code = value.node.text if role is Role.MIDDLEWARE and isinstance(value, Function) else None
     if role is Role.CATCH_ALL and may_read_a_file(value):
         role = Role.MIDDLEWARE  # it sends a page, and so does not hand the request to a framework
     name = site.folder.name_of(module.path)
-    return _Step(role, url, name, None if span == NOWHERE else span, path, handler)
+    return _Step(role, url, name, None if span == NOWHERE else span, path, handler, code)
 
 
 def _layers(site: FrameworkSite, entry: str, steps: tuple[_Step, ...]) -> Iterator[Layer]:
@@ -135,8 +158,8 @@ def _layers(site: FrameworkSite, entry: str, steps: tuple[_Step, ...]) -> Iterat
             layer = _static_layer(site, step)
             has_file = bool(layer or (_may_be_built(site, step.path) and plain_files(site)))
             stage = Stage.FALLBACK if has_file else stage
-        elif not is_handed_on:
-            first = first or step
+        elif not (is_handed_on or first or has_answered) and _may_refuse(site, entry, step):
+            first = step
         if first and not has_answered and (layer or has_file):
             yield _comes_first(site, first)
         if is_handed_on:
