@@ -188,3 +188,9 @@ def test_sveltekit_takes_its_options_from_vite_if_they_are_there(project, option
         "src/routes/robots.txt/+server.js": ROUTE + export,
     }
     assert outcome(project.lay(files))[0] == expected
+
+
+def test_a_handler_gets_its_parameters(project):
+    code = f"export async function GET(request, {{ params }}) {{ await params; return new Response({TEXT}) }}"
+    project.lay({"package.json": next_site()["package.json"], "app/robots.txt/route.js": code})
+    assert outcome(project) == (HOLDS, "")

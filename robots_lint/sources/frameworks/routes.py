@@ -42,7 +42,7 @@ def checked_entry(framework: str, rules: HandlerRules, interpreter: "Interpreter
         if isinstance(interpreter.export(name), Function):
             reason = f"{framework} does not serve its text, as it also exports `{name}`"
             raise Unsupported((0, 0), reason, "remove that export")
-    args: list[object] = [unknown(REQUEST, (0, 0))]
+    args: list[object] = [unknown(REQUEST, (0, 0)), unknown("context", (0, 0))]  # Next.js gives the second
     if rules.is_on_demand and not _is_prerendered(interpreter):
         result, span = call_on_demand(interpreter, handlers[0], args)
     else:
