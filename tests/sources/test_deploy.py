@@ -62,7 +62,7 @@ JEKYLL = {
     "robots.txt": '---\n---\nUser-agent: *\nDisallow: /{% if jekyll.environment == "production" %}admin{% endif %}\n',
 }
 RAILS = {
-    "config/routes.rb": "",
+    "config/routes.rb": 'get "/robots.txt", to: "a#robots"',
     "app/views/a/robots.text.erb": "User-agent: *\nDisallow: /<% if Rails.env.production? %>admin<% end %>\n",
 }
 
