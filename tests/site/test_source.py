@@ -315,6 +315,12 @@ def test_the_help_is_one_edit(repo, files, advice):
     assert advice in repo.stage(NEXT | files).run().out
 
 
+def test_many_locales_take_two_lines(repo):
+    layout = BY_LAYOUT["app/[lang]/layout.tsx"].replace('"it"', '"it", "de", "fr", "es"')
+    repo.stage(NEXT | BY_LAYOUT | {"app/[lang]/layout.tsx": layout, "public/robots.txt": robots("/cart/")})
+    assert 'add "Disallow: /*/cart/" and "Disallow: /*/cart$"' in repo.run().out
+
+
 def gatsby(version, options="{}"):
     plugin = f'{{ resolve: "gatsby-plugin-sitemap", options: {options} }}'
     files = config(f'{{ siteMetadata: {{ siteUrl: "{SITE}" }}, plugins: [{plugin}] }}', "gatsby-config.mjs")

@@ -199,7 +199,10 @@ def _ways_to_block(view: SiteView, rule: PathRule, twins: list[_Twin]) -> Iterat
     paths, before = {twin.path for twin in twins}, view.rules()
     candidates = [sorted({twin.pattern for twin in twins})]
     if len(candidates[0]) > MOST_LINES:
-        candidates.insert(0, ["/*" + rule.pattern])
+        in_any_locale = ["/*" + rule.pattern]
+        if any(_SLASH in twin.differs_by for twin in twins):
+            in_any_locale.append(f"/*{rule.pattern.rstrip('/*')}$")
+        candidates.insert(0, in_any_locale)
     for patterns in candidates:
         extra = extra_rules(rule, patterns, allow=False)
         after = JoinedRuleSet([before, extra])
