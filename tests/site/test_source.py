@@ -435,6 +435,33 @@ def test_settings_that_do_not_parse_are_named(repo):
     assert "noindex on every page" in repo.stage({"app/layout.tsx": NOINDEX}).stops()[0]
 
 
+HANDLER = 'export const GET = () => new Response("User-agent: *\\nDisallow: /secret");'
+PREFIXED = config('{ pathPrefix: "/blog" }', "gatsby-config.mjs") | {"static/robots.txt": robots()}
+
+
+def old_next_sitemap(version):
+    return {
+        "package.json": package("next", "next-sitemap", version=version, build="next build && next-sitemap"),
+        "next-sitemap.js": f'module.exports = {{ siteUrl: "{SITE}", generateRobotsTxt: true }};',
+        "public/robots.txt": robots(),
+    }
+
+
+@pytest.mark.parametrize(
+    ("files", "is_served"),
+    [
+        (SVELTE | {"src/routes/[[lang]]/robots.txt/+server.ts": HANDLER}, True),
+        (SVELTE | {"src/routes/[lang]/robots.txt/+server.ts": HANDLER}, False),
+        (PREFIXED | {"package.json": package("gatsby", build="gatsby build")}, True),
+        (PREFIXED | {"package.json": package("gatsby", build="gatsby build --prefix-paths")}, False),
+        (old_next_sitemap("^4.0.0"), True),
+        (old_next_sitemap("^2.5.0"), False),
+    ],
+)
+def test_whether_the_rules_reach_crawlers(repo, files, is_served):
+    assert (repo.stage(files).run("--expect=/secret must be blocked for *").code == 0) == is_served
+
+
 def test_docusaurus_s_switch(repo):
     repo.lay(docusaurus("") | {"static/robots.txt": robots()}).commit()
     repo.stage(docusaurus("\nnoIndex: true"))

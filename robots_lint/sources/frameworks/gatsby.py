@@ -178,6 +178,12 @@ def _plugin_layers(site: FrameworkSite) -> Iterator[Layer]:
         _PLUGIN.ask(site, lambda config: prints(config) is None)
 
 
+def _layers(site: FrameworkSite) -> Iterator[Layer]:
+    yield from _STATIC.layers(site)
+    if re.search("--prefix-paths|PREFIX_PATHS", site.scripts):  # else the build ignores the prefix
+        yield from _CONFIG.base_path_layers(site, "pathPrefix")
+
+
 def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
     """A theme can bring the plugin, so nothing is known without it."""
     facts = with_config_address(facts, _CONFIG, site, "siteMetadata.siteUrl")._replace(routes=[ANY_PAGE])
@@ -203,11 +209,14 @@ def _site_urls(site: FrameworkSite, facts: SiteFacts) -> SiteFacts:
     return with_sitemaps(site, facts._replace(routes=[ANY_PAGE, *parts]), paths, _SITEMAP_PLUGIN)
 
 
+_STATIC = StaticFolder("static", ("", "src"))
+
 GATSBY = Framework(
     "Gatsby",
     packages=("gatsby",),
     config=_CONFIG,
-    static=StaticFolder("static", ("", "src")),
+    static=_STATIC,
+    layers=_layers,
     site_urls=_site_urls,
 )
 GATSBY_ROBOTS_TXT = plugin_framework((_PLUGIN.package,), (GATSBY.name,), _plugin_layers)

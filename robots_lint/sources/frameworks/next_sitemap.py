@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from robots_lint.sources.symbolic.values import Text
 
 _NAME = "next-sitemap"
-_DEFAULT_CONFIG = "next-sitemap.config.js"
 _PUBLIC_FILE = "public/robots.txt"
 _SWITCH = "generateRobotsTxt"
 _OPTIONS = "robotsTxtOptions"
@@ -187,6 +186,10 @@ def _config(name: str) -> JsConfig:
     return JsConfig(name, extensions=("",))
 
 
+def _default_config(site: FrameworkSite) -> str:
+    return "next-sitemap.js" if site.major_version(_NAME) in (1, 2) else "next-sitemap.config.js"
+
+
 def _config_in_use(site: FrameworkSite) -> str:
     """The name of the config, if the build runs next-sitemap."""
     if _NAME not in site.scripts and _NAME not in site.packages:
@@ -195,7 +198,7 @@ def _config_in_use(site: FrameworkSite) -> str:
         r"\bnext-sitemap(?:-cjs)?\b(?:.{0,200}?--config[ =](?:\./)?([\w./-]+))?",
         next_config.build_script(site),
     )
-    return site.folder.first([command[1] or _DEFAULT_CONFIG]) if command else ""
+    return site.folder.first([command[1] or _default_config(site)]) if command else ""
 
 
 def _output_folder(site: FrameworkSite, name: str) -> str:
@@ -241,7 +244,7 @@ def _judge_unused(site: FrameworkSite, name: str) -> Serving | None:
     script = next_config.build_script(site)
     if not script or "--config" in script:
         return None
-    command = _NAME if name == _DEFAULT_CONFIG else f"{_NAME} --config {name}"
+    command = _NAME if name == _default_config(site) else f"{_NAME} --config {name}"
     if _NAME in script:
         return not_served(site, "next-sitemap does not look for this name", f"run `{command}`")
     advice = f'add "postbuild": "{command}" to the scripts in package.json'

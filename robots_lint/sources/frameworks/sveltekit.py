@@ -154,7 +154,8 @@ def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
         return None
     routes = _in_source(site, "routes", "routes")
     in_place = re.fullmatch(
-        rf"{re.escape(routes)}/(?:[(\[][^/]+/)*robots\.txt(/\+server|/index)?(\.\w+)", file.name
+        rf"{re.escape(routes)}/(?:(?:\(|\[\[|\[\.\.\.)[^/]+/)*robots\.txt(/\+server|/index)?(\.\w+)",
+        file.name,
     )
     if not in_place:
         return at_another_url(site, _NAME, _CONFIG, (_in_source(site, "hooks.universal", "hooks"),))
