@@ -18,7 +18,7 @@ from robots_lint.protocol.patterns import PathRule, matches
 from robots_lint.protocol.urls import same_host, split_url, web_host
 from robots_lint.text import decode, quote
 
-_LONG_LIST = 40  # rules
+_LONG_LIST = 10  # rules
 _OPENS_ASSETS = r"^/[^*].*(?:\*\.(?:css|js)\b|/(?:css|js)/)"
 _SURELY_LOADED = r"wp-|/_|THEME|TEMPLATE|/files/|^/core/|\.axd"
 # Folders that hold a site's fonts and images too.
@@ -39,7 +39,8 @@ def blocks_assets(file: RobotsText) -> Iterator[Problem]:
     page, and rank that. The check goes by the usual folder names, including those of Next.js, WordPress,
     Drupal, Joomla, Magento, TYPO3, Adobe Experience Manager and ASP.NET. On WordPress it also reports a rule
     for query strings that blocks `style.css?ver=6`. It is a notice for `/static` or `/assets` in a list of over
-    40 rules, where it can be a section of pages. It is also a notice where Allow lines open scripts or styles in
+    10 rules, where it is often a section of pages, or unused beside a CDN.
+    It is also a notice where Allow lines open scripts or styles in
     other folders, unless the rule blocks a theme or a framework's build output.
     Use `--site-dir` or `--url` to check the files that your pages really load.
     """

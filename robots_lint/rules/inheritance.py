@@ -55,8 +55,9 @@ def group_drops_rules(file: RobotsText) -> Iterator[Problem]:
     """A crawler has its own group, so it can crawl URLs that `User-agent: *` blocks.
 
     Groups do not inherit: a crawler with its own group ignores every rule under `*`. To open a path on
-    purpose, add an Allow for it. This is a warning for search and AI crawlers, and for a group that only sets a
-    Crawl-delay. Unless an admin area is left open, it is a notice where the difference looks deliberate: `*`
+    purpose, add an Allow for it. This is a warning for search and AI crawlers, for a group that only sets a
+    Crawl-delay, and for a link-preview crawler that can reach an admin area.
+    Unless an admin area is left open, it is a notice where the difference looks deliberate: `*`
     blocks the home page, the group is for image, video or news search, a search crawler's group only allows
     everything, or the group repeats half of the rules (and at least three) or has narrower versions of them.
     It is always a notice for an image, video or news group with its own Disallow rules, and where only stock
@@ -144,6 +145,8 @@ def _matters(file: RobotsText, loss: _Loss) -> bool:
         return False
     if all(rule.pattern.strip("/*") in _BOILERPLATE for rule in loss.lost):
         return False
+    if crawlers.purpose_of(loss.names[0]) == "social" and any(map(blocks_admin_area, loss.lost)):
+        return True
     # Someone who sets a delay and no rule does not mean to open more.
     only_slows = loss.has_delay and not any(group.rule_lines for group in loss.groups)
     is_preview = all(crawlers.purpose_of(name) in ("social", "ads") for name in loss.names)

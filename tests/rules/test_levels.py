@@ -39,7 +39,7 @@ def shut_out(*agents):
         (shut_out("Link*"), "invalid-agent"),
         (shut_out("Mozilla/5.0 (compatible; GPTBot/1.0)", "GPTBot"), "invalid-agent"),
         (shut_out("*") + "User-agent: Googlebot\nUser-agent: Bingbot\nDisallow:", "blocks-everything"),
-        (ADMIN + group(["Disallow:"], "Twitterbot"), "group-drops-rules"),
+        (SHOP + group(["Disallow:"], "Twitterbot"), "group-drops-rules"),
         (ADMIN + group(["Allow: /"], "adidxbot"), "group-drops-rules"),
         (ADMIN + group(["Disallow: /x"], "our-site-search"), "group-drops-rules"),
         (ADMIN + group(["Disallow: /admin/"], "Googlebot-Mobile"), "device-agent"),
@@ -74,7 +74,7 @@ def shut_out(*agents):
         (STAR + "Disallow: /a/\n" + group(["Disallow: /a/b/"], "Googlebot"), "group-drops-rules"),
         (STAR + "Disallow: /\nAllow: /blog/\n" + group(["Disallow: /x"], "GPTBot"), "group-drops-rules"),
         (ADMIN + group(["Disallow: /sponsored/"], "Googlebot-News"), "group-drops-rules"),
-        (group([*(f"Disallow: /p{n}/" for n in range(40)), "Disallow: /static/"]), "blocks-assets"),
+        (group([*(f"Disallow: /p{n}/" for n in range(10)), "Disallow: /static/"]), "blocks-assets"),
         (STAR + "Disallow: /cgi-bin/\n" + group(["Disallow: /a"], "Bingbot"), "group-drops-rules"),
         (ADMIN + "Allow: .js\n" + shut_out("Nutch"), "path-missing-slash"),
         (STAR + "Disallow: /cms\nDisallow: /cms modules/\nAllow: /*?page=", "path-has-space"),
@@ -119,6 +119,7 @@ def test_notices(text, rule):
         (shut_out("Baidu"), "brand-agent", "Baiduspider"),
         (shut_out("semrush"), "brand-agent", "SemrushBot"),
         (ADMIN + group(["Disallow:"], "GPTBot"), "group-drops-rules", "can crawl /admin/"),
+        (ADMIN + group(["Allow: /"], "Twitterbot"), "group-drops-rules", "can crawl /admin/"),
         (ADMIN + group(["Disallow:"], "SeznamBot"), "group-drops-rules", "SeznamBot"),
         (
             ADMIN + group(["Crawl-delay: 5"], "msnbot"),
@@ -236,7 +237,7 @@ def test_a_delay_belongs_to_the_names_above_it():
 
 
 def test_the_config_sets_one_level_for_all_of_a_rule():
-    text = ADMIN + group(["Disallow:"], "Twitterbot")
+    text = SHOP + group(["Disallow:"], "Twitterbot")
     assert [f.severity for f in lint(text, levels={"group-drops-rules": "error"}).findings] == ["error"]
 
 
