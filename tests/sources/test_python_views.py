@@ -172,6 +172,21 @@ SERVED = [
         "    if not os.path.exists(name):\n        abort(404)\n    return send_file(name)"
     )
     | STATIC,
+    flask("") | {"main.py": "from app import app\n" + route(TEXT)},
+    django() | TEMPLATE | {"manage.py": ""},
+    django(settings="MIDDLEWARE.insert(1, 'a.B')\nMIDDLEWARE.extend(['a.C'])") | TEMPLATE,
+    django("*urls.urlpatterns, path('', include(urls))", "from pages import urls") | pages() | TEMPLATE,
+    django(
+        'path("robots.txt", Robots.as_view())',
+        f"class Robots(View):\n  def get(self, request):\n    return HttpResponse({TEXT})",
+    ),
+    view("try:", f"    return HttpResponse({TEXT})", "except OSError:", "    raise Http404"),
+    view("return serve(request, 'robots.txt', settings.BASE_DIR / 'static')") | STATIC,
+    view("return FileResponse((Path(__file__).parents[1] / 'static/robots.txt').open())") | STATIC,
+    view("return FileResponse(open(os.path.dirname(__file__) + '/robots.txt'))")
+    | {"web/robots.txt": CLOSED_ADMIN},
+    view("return FileResponse(open(os.path.join(folder(), 'robots.txt')))") | STATIC,
+    flask(route(f"Response({TEXT}, 200)")),
     flask(ANY_NAME) | STATIC,
     flask(ANY_NAME.replace("<name>", '<any("robots.txt", "humans.txt"):name>')) | STATIC,
     flask("a = Blueprint('a', __name__, static_url_path='', static_folder='static')") | STATIC,
@@ -253,6 +268,12 @@ UNDECIDED = [
         "is not known",
     ),
     (view("pass"), "returns nothing"),
+    (
+        view(f"a = {TEXT}", "match b:", "    case 1:", "        a = ''", "return HttpResponse(a)"),
+        "is not known",
+    ),
+    (view("return render(request, name())") | TEMPLATE, "`name()` in web/urls.py is not known"),
+    (view("return FileResponse(open(name()))") | STATIC, "`name()` in web/urls.py is not known"),
     (view("raise Http404"), "can end the view"),
     (view(*IF_LIVE, settings="IS_OPEN = os.environ.get('A')"), "decides the answer"),
     (view(*IF_LIVE, settings="IS_OPEN = False\nfrom .local_settings import *"), "decides the answer"),

@@ -46,6 +46,7 @@ _OWN_CONTEXT = """config request session g url_for get_flashed_messages current_
     loop range dict namespace cycler joiner self""".split()
 _ADDS_CONTEXT = ("context_processor", "template_global", "jinja_env", "jinja_options")
 _CHECKS_ACCESS = re.compile(r"(?i)Depends\([^)]*(?:auth|login|user|token|key|verif)")
+_ENTRIES = ("app", "main", "wsgi", "asgi", "run", "server", "index", "__init__")
 _UNREAD_OPTIONS = ("dependencies", "subdomain", "host")
 _CATCH_ALL = r"""/(?:\{(\w+)(?::path|:str)?\}|<(?:path:|string:|any\([^)]*robots\.txt[^)]*\):)?(\w+)>)"""
 
@@ -148,14 +149,10 @@ class RoutedApps:
         assert route.view
         if not route.is_certain:
             raise placed.entries[-1].not_followed("adds the route for /robots.txt only under a condition")
-        stem = os.path.basename(route.call.file.name).removesuffix(".py")
-        if route.call.file is not placed.owners[0].file and not files_with(
-            self._site, (f" {stem}", f".{stem}")
-        ):
+        if route.call.file is not placed.owners[0].file and not self._may_be_loaded(route.call.file.name):
             raise route.call.not_followed("is in a file that nothing imports")
-        for option in filter(
-            None, (call.keywords.get(key) for call in placed.calls for key in _UNREAD_OPTIONS)
-        ):
+        options = (call.keywords.get(key) for call in placed.calls for key in _UNREAD_OPTIONS)
+        if option := next(filter(None, options), None):
             raise option.not_followed("can keep the request for /robots.txt from its route")
         if _CHECKS_ACCESS.search(route.view.follow().code):
             raise route.view.not_followed("has a dependency that can ask for a login")
@@ -164,15 +161,18 @@ class RoutedApps:
         names = [*reversed(blueprints), getattr(route.view.follow().node, "name", "")]
         yield from self._login_layers(placed.owners, ".".join(filter(None, names)))
         found = re.fullmatch(_CATCH_ALL, placed.url)
-        view = read_view(
-            route.view, {found[1] or found[2]: route.call.made(ast.Constant(ROBOTS_TXT))} if found else {}
-        )
+        captured = {found[1] or found[2]: route.call.made(ast.Constant(ROBOTS_TXT))} if found else {}
+        view = read_view(route.view, captured)
         if found and not (isinstance(view.answer, SentFile) and view.answer.name == ROBOTS_TXT):
             raise route.call.not_followed("takes /robots.txt among other paths")
         if isinstance(view.answer, SentText) and view.answer.bare and _sends_json(placed):
             reason = "FastAPI sends a bare string as one quoted line of JSON"
             yield refusal(view.answer.bare, reason, "add response_class=PlainTextResponse to the route")
         yield from view_layers(self._site, view, self._folders(placed.owners), partial(self._render, placed))
+
+    def _may_be_loaded(self, name: str) -> bool:
+        stem = os.path.basename(name).removesuffix(".py")
+        return stem in _ENTRIES or bool(files_with(self._site, (f" {stem}", f".{stem}")))
 
     def _login_layers(self, owners: list[Term], endpoint: str) -> Iterator[Layer]:
         """A blueprint's `before_request` is for its own routes, and another application's for none of these."""
@@ -196,12 +196,8 @@ class RoutedApps:
                 yield from list(self._static_layers(other.route)) or [self._taken_by(other.route)]
 
     def _taken_by(self, found: SetUpCall) -> Layer:
-        call = found.call
-        if (
-            not found.child
-            or found.child.follow().callee != "StaticFiles"
-            or files_named(self._site, ROBOTS_TXT)
-        ):
+        call, is_a_folder = found.call, found.child and found.child.follow().callee == "StaticFiles"
+        if not is_a_folder or files_named(self._site, ROBOTS_TXT):
             raise call.not_followed("takes /robots.txt before the route that names it")
         reason = f'the folder that {call.file.label} mounts at "/" takes every request first, and has no robots.txt'
         return refusal(call, reason, "move the mount below the routes")
@@ -215,9 +211,8 @@ class RoutedApps:
             folder = path_of(call.argument(call.callee == "WhiteNoise", "directory", "root"))
         if folder is not None:
             starts = (self._site.folder.path, os.path.dirname(call.file.path))
-            yield from served_folder(
-                self._site, [os.path.join(start, folder) for start in starts], call.callee
-            )
+            folders = [os.path.join(start, folder) for start in starts]
+            yield from served_folder(self._site, folders, call.callee)
 
     def _unnamed_layers(self, strays: list[_PlacedRoute]) -> Iterator[Layer]:
         """For a site in which no route at the root names /robots.txt. `strays` are those at other URLs."""
@@ -233,12 +228,10 @@ class RoutedApps:
                 self._site.explained.add(first.route.call.file.name)
                 return
         is_sure = not first and not any(map(_has_static_at_root, apps))
-        if strays and not is_sure:
-            raise strays[0].route.call.not_followed(
-                f"is at {strays[0].url}, and what answers /robots.txt is not known"
-            )
         if strays:
             call = strays[0].route.call
+            if not is_sure:
+                raise call.not_followed(f"is at {strays[0].url}, and what answers /robots.txt is not known")
             reason = f"the route in {call.file.label} is at {strays[0].url}, and crawlers ask for /robots.txt"
             yield refusal(call, reason, "add the route to the application itself, with no prefix")
             yield from (layer for layer in self._route_layers(strays[0]) if layer.is_source)
