@@ -168,6 +168,12 @@ def test_react_router_has_only_the_routes_that_it_lists(project, routes, code):
     assert project.run(BLOCKED).code == code
 
 
+def test_a_localized_angular_build_has_no_file_at_its_root(project):
+    files = angular(["src/robots.txt"]) | {"src/robots.txt": CLOSED_ADMIN}
+    files["angular.json"] = files["angular.json"].replace('"assets"', '"localize": true, "assets"')
+    assert "a folder of its own" in project.lay(files).run(BLOCKED).out
+
+
 def test_jekyll_reads_a_folder_that_it_is_told_to_include(project):
     assert (
         project.lay({"_config.yml": "include: [_pages]", "_pages/robots.txt": PAGE.format("")})

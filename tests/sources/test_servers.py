@@ -323,6 +323,15 @@ def test_a_rails_view_needs_a_route_and_no_login(project):
     assert project.run(CLAIM).code == 0
 
 
+@pytest.mark.parametrize(
+    ("block", "code"), [("scope '/seo'", 1), ("namespace :api", 1), ("scope '(:locale)'", 0)]
+)
+def test_a_rails_route_under_a_prefix(project, block, code):
+    routes = f"draw do\n  {block} do\n    {RAILS['config/routes.rb']}\n  end\nend\n"
+    project.lay({"config/routes.rb": routes, VIEW: CLOSED_ADMIN})
+    assert project.run(CLAIM, VIEW).code == code
+
+
 def test_a_rails_action_that_answers_itself(project):
     view = "app/views/pages/robots.text.erb"
     project.lay({**RAILS, view: CLOSED_ADMIN, CONTROLLER: "def rules\n  render plain: Setting.rules\nend"})

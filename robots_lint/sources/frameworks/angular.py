@@ -9,8 +9,9 @@ from robots_lint.sources.frameworks.copying import glob_matches
 from robots_lint.sources.frameworks.folder import FrameworkSite, as_list, as_string, as_strings, as_table
 from robots_lint.sources.frameworks.framework import Framework, SiteFile
 from robots_lint.sources.frameworks.js_config import JsConfig
-from robots_lint.sources.frameworks.layers import Layer, also_answers
+from robots_lint.sources.frameworks.layers import Layer, also_answers, may_intercept
 from robots_lint.sources.frameworks.placement import not_served
+from robots_lint.sources.frameworks.settings import span_of
 from robots_lint.sources.source import Serving
 
 # Angular allows comments and trailing commas in it, which only JavaScript's parser takes.
@@ -76,6 +77,10 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
     # The projects of a workspace are different sites, so only the files of one project are rivals.
     for project in _projects(site):
         configuration = _configuration(site, project, site.environment.name)
+        own = as_table(as_table(_build(project).get("configurations")).get(configuration))
+        if (as_table(_build(project).get("options")) | own).get("localize") is True:
+            reason = "`localize` in angular.json builds each language into a folder of its own"
+            yield may_intercept("angular.json", span_of(site.folder, "angular.json", "localize"), reason)
         for number, name in enumerate(_copied(site, project, configuration)):
             layer = also_answers(name) if number else also_answers(name, advice="")
             if configuration != site.environment.name:

@@ -11,6 +11,7 @@ _PUBLIC = StaticFolder("public", ("",))
 _ROUTES = "config/routes.rb"
 _BASE_CONTROLLER = "app/controllers/application_controller.rb"
 _LOGIN = re.compile(r"(?m)before_action :(?:authenticate_\w+!|require_login) *$")
+_PREFIX = re.compile(r"""(?m)^  (?:namespace |scope ["']/?\w)[^\n]*(?:\n(?!  end)[^\n]*)*\Z""")
 _ACTION = re.compile(r"""["']([\w/]+)#(\w+)["']""")
 _SERVES_NO_FILES = re.compile(
     r"(?m)^[ \t]*config\.(?:public_file_server\.enabled|serve_static_\w+) *= *false\b"
@@ -39,6 +40,10 @@ def _route_layers(site: FrameworkSite) -> list[Layer]:
     action = _ACTION.search(route.handler) if route else None
     if not route or not action:
         return view_layers(site, route, views, _ROUTES)
+    if re.match(r"\s{4}", route.handler) and _PREFIX.search(
+        without_comments(site, route.name)[: route.span[0]][-5000:]
+    ):
+        return view_layers(site, route._replace(handler=""), [], _ROUTES)  # it can be under that prefix
     controller_name = f"app/controllers/{action[1]}_controller.rb"
     site.explained.add(controller_name)
     controller = without_comments(site, controller_name)
