@@ -45,7 +45,8 @@ _FRAMEWORK_CONFIG = re.compile(r"config|^hugo\.|eleventy|mkdocs|^angular\.json|^
 _VITEPRESS_CONFIG = re.compile(r"/config(?:/index)?\.m?[jt]s$")
 _PYTHON_SITE_FILES = ("manage.py", "conf.py")
 _MIDDLEWARE = re.compile(
-    r"/(?:(?:middleware|proxy|hooks\.server)(?:/index)?|server/middleware/[^/]+)\.[\w.]+$"
+    r"/(?:(?:_?middleware|proxy|hooks\.server|_worker(?:\.js)?)(?:/index)?"
+    r"|(?:server/middleware|edge-functions(?:/[^/]+)?)/[^/]+|functions/\[[^/]+)\.[\w.]+$"
 )
 _SITE_PROGRAM = re.compile(r"/(?:sitemap|\+(?:page|layout)(?:\.server)?)\.[jt]sx?$")
 _WITH_METADATA = Search(

@@ -62,7 +62,10 @@ TAKING = [
     ("app.yaml", "handlers:\n- url: /robots.txt\n  static_files: closed.txt"),
     ("web.config", '<match url="^robots\\.txt$" /><action type="Rewrite" url="robots.ashx" />'),
     ("netlify.toml", '[[edge_functions]]\npath = "/robots.txt"\nfunction = "seo"'),
-    ("netlify/edge-functions/seo.ts", 'export const config: Config = { path: "/robots.txt" }'),
+    (
+        "netlify/edge-functions/seo.ts",
+        'export default rules\nexport const config: Config = { path: "/robots.txt" }',
+    ),
     ("functions/robots.txt.js", "export const onRequest = () => new Response('')"),
     ("vercel.json", vercel(redirects=[{"source": "/robots.txt", "destination": "/api/robots.txt"}])),
     ("public/.htaccess", '<FilesMatch "^(robots\\.txt|a)$">\nRequire all denied\n</FilesMatch>'),

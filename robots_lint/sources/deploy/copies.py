@@ -11,12 +11,13 @@ from robots_lint.files.paths import ROBOTS_TXT, is_within, shown
 from robots_lint.sources.deploy.commands import DeployCommand, Deployment, locate
 from robots_lint.sources.deploy.deployments import SiteDeploy
 from robots_lint.sources.deploy.files import OTHER_PIPELINES
+from robots_lint.sources.deploy.publishing import publishes
 from robots_lint.sources.deploy.shell import UNKNOWN_TEXT, expand, split_script
 from robots_lint.sources.deploy.tools import builds_site
 from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.detection import is_in_site
 from robots_lint.sources.frameworks.folder import FrameworkSite
-from robots_lint.sources.frameworks.layers import Layer, Stage, answers, unreadable
+from robots_lint.sources.frameworks.layers import Layer, Stage, answers, may_intercept, unreadable
 from robots_lint.text import encode, join
 
 _COPIERS = ("cp", "mv")
@@ -30,6 +31,7 @@ _SERVED_FOLDERS = (
 )
 _SOURCE_FOLDERS = ("public", "public_html", "static", "src", "site", "html", "www", "")
 _LINE_START = r"""^[\s@-]*(?:\w+: +)?["']?"""  # before a command in YAML or a Makefile
+_EXCLUDED = re.compile(r"--exclude[= ](?:\.?/|\*+/?)?robots\.txt(?!\S)")
 _MOST_LINES = 100  # that name robots.txt, in such a file
 
 
@@ -63,6 +65,18 @@ def copy_layers(site: FrameworkSite) -> Iterator[Layer]:
     elif outcomes:
         yield from _with_replaced(site, *outcomes[0])
     yield from islice(_unread_writes(site, [found for found, _ in pairs]), 1)
+    for found, outcome in pairs:
+        if not outcome and (found in sure or not site.frameworks):
+            yield from _left_out(site, found)
+
+
+def _left_out(site: FrameworkSite, deployment: Deployment) -> Iterator[Layer]:
+    """An upload that excludes the file, unless another command names it, as to upload it with other headers."""
+    naming = [command for command in deployment.commands if ROBOTS_TXT in _EXCLUDED.sub("", command.line)]
+    for command in deployment.commands:
+        if not naming and publishes(command) and _EXCLUDED.search(command.line):
+            reason = f"an upload in {shown(command.path)} leaves robots.txt out"
+            yield may_intercept(site.folder.name_of(command.path), None, reason, stage=Stage.HOST)
 
 
 def _unread_writes(site: FrameworkSite, deployments: list[Deployment]) -> Iterator[Layer]:
@@ -88,7 +102,7 @@ def _unread_writes(site: FrameworkSite, deployments: list[Deployment]) -> Iterat
 def _with_replaced(site: FrameworkSite, layer: Layer, write: _Write) -> Iterator[Layer]:
     """A plain file that no framework speaks of is the site's own, until production's deploy replaces it."""
     if site.environment.name != PRODUCTION:
-        if posixpath.basename(layer.name) != ROBOTS_TXT or _static_folders(site):
+        if posixpath.basename(layer.name) != ROBOTS_TXT or site.static_folders():
             yield layer
         return
     yield layer
@@ -96,7 +110,7 @@ def _with_replaced(site: FrameworkSite, layer: Layer, write: _Write) -> Iterator
         return
     if _is_input(site, write):
         paths = [locate(write.command.folder, write.target)]
-    elif static_folders := _static_folders(site):
+    elif static_folders := site.static_folders():
         paths = [site.folder.locate(posixpath.join(folder, ROBOTS_TXT)) for folder in static_folders]
     else:
         paths = [os.path.join(write.command.folder, folder, ROBOTS_TXT) for folder in _SOURCE_FOLDERS]
@@ -166,18 +180,13 @@ def _is_in_site(site: FrameworkSite, path: str) -> bool:
     return path != UNKNOWN_TEXT and is_within(path, site.folder.path) and is_in_site(site, path)
 
 
-def _static_folders(site: FrameworkSite) -> list[str]:
-    statics = [framework.static for framework in site.frameworks if framework.static]
-    return [name for static in statics for name in static.folders(site) or [static.default]]
-
-
 def _is_input(site: FrameworkSite, write: _Write) -> bool:
     """Whether the build reads the file that it writes."""
     target = locate(write.command.folder, write.target)
     if target == UNKNOWN_TEXT or not is_within(target, site.folder.path):
         return False
     name = site.folder.name_of(target)
-    if posixpath.dirname(name) in _static_folders(site):
+    if posixpath.dirname(name) in site.static_folders():
         return True
     is_output = re.fullmatch(_SERVED_FOLDERS, posixpath.dirname(name)) is not None
     return not is_output and site.folder.has_file(name)
@@ -217,5 +226,5 @@ def _source_of(site: FrameworkSite, write: _Write) -> str:
         return ""
     # The build may have copied it from the static folder.
     return site.folder.first(
-        [posixpath.join(folder, posixpath.basename(name)) for folder in _static_folders(site)]
+        [posixpath.join(folder, posixpath.basename(name)) for folder in site.static_folders()]
     )

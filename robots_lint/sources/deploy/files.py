@@ -19,7 +19,7 @@ _STARTING_NAMES = ("package.json", NETLIFY_FILE, VERCEL_FILE, *DOCKERFILES)
 # Those of other CI services. They are not read, but for a line that writes robots.txt.
 OTHER_PIPELINES = """.gitlab-ci.yml .circleci/config.yml bitbucket-pipelines.yml azure-pipelines.yml .travis.yml
     amplify.yml buildspec.yml cloudbuild.yaml""".split()
-_SHARED_NAMES = (*_STARTING_NAMES, "Makefile", ".dockerignore", ".gitignore")
+_SHARED_NAMES = (*_STARTING_NAMES, "firebase.json", "Makefile", ".dockerignore", ".gitignore")
 
 
 def is_deploy_file(path: str) -> bool:

@@ -163,6 +163,10 @@ class FrameworkSite:
             return False
         return any(framework.packages and framework.static for framework in self.frameworks)
 
+    def static_folders(self) -> list[str]:
+        statics = [framework.static for framework in self.frameworks if framework.static]
+        return [name for static in statics for name in static.folders(self) or [static.default]]
+
     def major_version(self, package: str) -> int | None:
         version = self.packages.get(package)
         found = re.match(r"[\^~=v ]*(\d{1,9})\b", version) if isinstance(version, str) else None

@@ -20,7 +20,14 @@ from robots_lint.sources.frameworks.nuxt_robots import NUXT_ROBOTS
 from robots_lint.sources.frameworks.other_plugins import OTHER_PLUGINS
 from robots_lint.sources.frameworks.python_apps import PYTHON_APPS
 from robots_lint.sources.frameworks.rails import RAILS
-from robots_lint.sources.frameworks.servers import BUILD_SCRIPTS, NODE_APPS, SERVICE, UNREAD_CODE, WEB_SERVERS
+from robots_lint.sources.frameworks.servers import (
+    BUILD_SCRIPTS,
+    EDGE_CODE,
+    NODE_APPS,
+    SERVICE,
+    UNREAD_CODE,
+    WEB_SERVERS,
+)
 from robots_lint.sources.frameworks.sphinx import SPHINX
 from robots_lint.sources.frameworks.sveltekit import SVELTEKIT
 from robots_lint.sources.frameworks.tanstack import TANSTACK_START
@@ -31,6 +38,7 @@ from robots_lint.sources.frameworks.vitepress import VITEPRESS
 # Where several share a folder and have a use for the same file, the first one decides.
 FRAMEWORKS: list[Framework] = [
     DEPLOY,
+    EDGE_CODE,
     WEB_SERVERS,
     BUILD_SCRIPTS,
     NODE_APPS,

@@ -1,13 +1,17 @@
 """What can take /robots.txt in any site, whatever its framework. The readers are in sources/servers/."""
 
+import os
 import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from robots_lint.files.paths import is_within, shown
+from robots_lint.sources.deploy.files import folders_above
 from robots_lint.sources.frameworks.folder import (
     CODE_EXTENSIONS,
     SCRIPT_EXTENSIONS,
+    CannotTell,
     FrameworkFolder,
     FrameworkSite,
     as_string,
@@ -24,6 +28,8 @@ _USUAL_ENTRIES = [
     for folder in ("", "src/", "server/", "src/server/")
     for stem in ("server", "app", "index", "main")
 ]
+_PROJECT_FILES = ("vercel.json", "netlify.toml", "firebase.json")
+_EDGE_MARKS = ("middleware.ts", "middleware.js", "functions", "netlify", "netlify.toml", "vercel.json")
 _MOST_ENTRIES = 4  # that are tried
 _REQUIREMENTS = ("requirements.txt", "pyproject.toml", "Pipfile", "requirements/base.txt")
 _SIGNS_OF_A_SITE = "robots-lint.toml templates views static public www".split()
@@ -103,10 +109,34 @@ def _build_script_layers(site: FrameworkSite) -> Iterator[Layer]:
         yield from script_layers(site)
 
 
-def _web_server_layers(site: FrameworkSite) -> Iterator[Layer]:
-    configs = [
-        name for name in (*site.mentions, *site.outside_mentions) if not name.endswith(CODE_EXTENSIONS)
+def published_file(site: FrameworkSite, *names: str) -> str:
+    """The first of these that is at the top of what is uploaded, where hosts look for some of their settings."""
+    folders = ["public", "static", "src"]
+    with suppress(CannotTell):  # the framework reports that
+        folders = site.static_folders() or folders
+    return site.folder.first([posixpath.join(folder, name) for folder in (*folders, "") for name in names])
+
+
+def _host_files(site: FrameworkSite) -> list[str]:
+    """They can take /robots.txt without naming it."""
+    folder = site.folder
+    names = [
+        folder.name_of(os.path.join(path, name)) for path in folders_above(folder) for name in _PROJECT_FILES
     ]
+    return [name for name in (published_file(site, "_redirects"), *names) if name and folder.has_file(name)]
+
+
+def _edge_layers(site: FrameworkSite) -> Iterator[Layer]:
+    worker = published_file(site, "_worker.js", "_worker.js/index.js")
+    if worker or any(map(site.folder.has, _EDGE_MARKS)):
+        from robots_lint.sources.servers.edge import edge_layers
+
+        yield from edge_layers(site, worker)
+
+
+def _web_server_layers(site: FrameworkSite) -> Iterator[Layer]:
+    names = dict.fromkeys((*site.mentions, *site.outside_mentions, *_host_files(site)))
+    configs = [name for name in names if not name.endswith(CODE_EXTENSIONS)]
     is_a_bare_image = not site.frameworks and site.folder.has("Dockerfile") and site.folder.has("robots.txt")
     function = site.folder.first(["functions/robots.txt"], SCRIPT_EXTENSIONS)  # of Cloudflare Pages
     if not (configs or is_a_bare_image or function):
@@ -121,7 +151,7 @@ def _web_server_layers(site: FrameworkSite) -> Iterator[Layer]:
         own_name = posixpath.basename(name)
         if evidence.is_staging_config(site, name):
             continue
-        if own_name in hosts.HOST_FILES:
+        if own_name in (*_PROJECT_FILES, "_redirects"):
             yield from hosts.host_layers(site, name)
         elif "caddy" in own_name.lower():
             yield from caddy.caddy_layers(site, name)
@@ -142,6 +172,7 @@ def _unread_code_layers(site: FrameworkSite) -> Iterator[Layer]:
 
 
 SERVICE = Framework("its server", detect=_is_a_service, is_fallback=True)
+EDGE_CODE = Framework("a host's edge code", extends=(EVERY_SITE,), layers=_edge_layers)
 WEB_SERVERS = Framework("a web server", extends=(EVERY_SITE,), layers=_web_server_layers)
 NODE_APPS = Framework(
     "a Node server", extends=(EVERY_SITE,), words=("express-robots",), layers=_node_app_layers

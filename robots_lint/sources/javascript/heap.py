@@ -57,6 +57,7 @@ class Reach:
         self.imports: list[tuple[str, Module]] = []  # what it can load, and from where
         self.read_variables: list[tuple[Variable, Use]] = []  # it can get at their later values
         self.read_containers: list[object] = []  # it can get at what is put into them later
+        self.kinds: set[str] = set()  # of the Provided objects
         self.texts: list[Text] = []
         self.unknowns: list[Unknown] = []
         self.nodes: list[tuple[Node, Scope]] = []
@@ -112,7 +113,9 @@ class Reach:
             self._pending.append(value.body)
         elif isinstance(value, Record | list):
             self._pending += _contents(value)
-            if not isinstance(value, Namespace | Provided):
+            if isinstance(value, Provided):
+                self.kinds.add(value.kind)
+            elif not isinstance(value, Namespace):
                 self.containers.append(value)
 
     def _scan(self, node: Node, scope: Scope) -> None:
@@ -215,6 +218,7 @@ class Heap:
         self.assigned: dict[str, object] = {}  # properties of unknown values, by their keys
         # The keys of unknown values that have escaped, with the cause.
         self.handed_out: dict[str, Unknown] = {}
+        self.given_away: dict[str, Unknown] = {}  # the same for the kinds of Provided objects
         self.inspected: set[Span] = set()  # literals that are used for more than being printed
 
     def reach(self) -> Reach:
@@ -260,6 +264,7 @@ class Heap:
             self.changes += 1
         self.inspect(reach.texts)
         self.handed_out |= {value.key: cause for value in reach.unknowns}
+        self.given_away |= dict.fromkeys(reach.kinds, cause)
         for name in reach.globals:
             self.assign_unknown(name, self.fresh(cause), cause)
         for variable in reach.variables:

@@ -1,5 +1,6 @@
 """The layers of a middleware, and of anything else that sends /robots.txt to another URL."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from robots_lint.sources.javascript.configs import ConfigValue, ScriptConfig
 
 _LET_IT_PASS = "let /robots.txt through before any other test"
+_URL = re.compile(r"(?:https?://([^/?#]*))?([^#]*?)(?:\?\w.*)?(?:#.*)?", re.DOTALL)
 
 
 class Destination(NamedTuple):
@@ -34,6 +36,18 @@ class Destination(NamedTuple):
     def __str__(self) -> str:
         verb = "redirects" if self.is_redirect else "rewrites"
         return f"{verb} /robots.txt to {shorten(self.host + self.path, 60)}"
+
+
+def destination_of(address: str, *, is_redirect: bool) -> Destination | None:
+    url = _URL.fullmatch(address)
+    return Destination(url[1] or "", url[2] or "/", is_redirect) if url and address else None
+
+
+def only_changes_the_host(destination: Destination | None, *, names_a_host: bool) -> bool:
+    """For a redirect with a condition: as from www to the bare domain, or from a retired host to a page."""
+    if destination and destination.path == "/robots.txt":
+        return True
+    return names_a_host and (destination is None or bool(destination.host))
 
 
 # What a site has at a path, if it is something that can be a robots.txt.
@@ -47,7 +61,8 @@ class Middleware(NamedTuple):
     advice: str = _LET_IT_PASS
     files_at: FilesAt | None = None
     route: str = ""  # the id of the route behind it
-    has_matcher: bool = False  # its export `config` says which paths it gets
+    # Whether it gets /robots.txt, given the name of its file; None where that is not known.
+    covers: Callable[[FrameworkSite, str], bool | None] = lambda site, name: True
 
 
 def sent_elsewhere(
@@ -74,7 +89,7 @@ def middleware_layers(site: FrameworkSite, middleware: Middleware) -> list[Layer
     label = shown(site.folder.locate(middleware.name))
     site.explained.add(middleware.name)
     data = encode(site.folder.text(middleware.name))
-    is_covered = _is_covered(site, middleware.name, data) if middleware.has_matcher else True
+    is_covered = middleware.covers(site, middleware.name)
     layers = [] if is_covered is False else _layers_of_call(site, middleware, data, label)
     if layers and is_covered is None and layers[0].effect is not Effect.MAY_INTERCEPT:
         reason = f"it is not known whether the matcher of {label} covers /robots.txt"
@@ -89,12 +104,19 @@ def _script(site: FrameworkSite, name: str, data: bytes) -> "ScriptConfig":
     return ScriptConfig(site.folder.locate(name), data, Modules(site.folder.snapshot, site.folder.root))
 
 
-def _is_covered(site: FrameworkSite, name: str, data: bytes) -> bool | None:
-    """Next.js reads the one statement `export const config`, and runs nothing for that."""
+def exported_config(site: FrameworkSite, name: str) -> list[object]:
+    """The values that it can have."""
+    script = _script(site, name, encode(site.folder.text(name)))
+    return [option.value for option in script.values([], site.environment, "config")]
+
+
+def matcher_covers(site: FrameworkSite, name: str) -> bool | None:
+    """Next.js and Vercel read the one statement `export const config`, and run nothing for that."""
     from robots_lint.sources.javascript.syntax import Module, bound_names, children
     from robots_lint.sources.middleware.patterns import match_route
     from robots_lint.sources.symbolic.values import ABSENT
 
+    data = encode(site.folder.text(name))
     exports = (node for node in children(Module(name, data).root) if node.type == "export_statement")
     declarations = filter(None, (node.child_by_field_name("declaration") for node in exports))
     config = next((node for node in declarations if "config" in bound_names(node)), None)

@@ -14,8 +14,19 @@ function redirect(url, options) {
   return new Response(null, { status, headers: { location: url } });
 }
 
-function rewrite(url) {
-  return new Response(null, { headers: { "x-middleware-rewrite": url } });
+// These two tell the framework what to do by a header.
+function marked(body, init, header, value) {
+  const response = new Response(body, isRequest(init ?? "") ? undefined : init);
+  response.headers.set(header, value);
+  return response;
+}
+
+function next(init) {
+  return Object.assign(marked(BODY, init, "x-middleware-next", "1"), { ok: true, clone: () => next(init) });
+}
+
+function rewrite(url, init) {
+  return marked(null, init, "x-middleware-rewrite", url);
 }
 
 function refuse(status, refusal) {
@@ -38,7 +49,8 @@ async function nobody() {
 
 function request() {
   const nextUrl = requestUrl();
-  return provided({ method: "GET", url: nextUrl.href, nextUrl, headers: requestHeaders(), cookies: cookieJar() });
+  const more = { cookies: cookieJar(), cf: provided({ country: "US" }), clone: request };
+  return provided({ method: "GET", url: nextUrl.href, nextUrl, headers: requestHeaders(), ...more });
 }
 
 function isRequest(value) {
@@ -51,9 +63,15 @@ function urlPattern(parts) {
   return parts.pathname && !parts.hostname ? provided({ test, exec: () => (test() ? provided({}) : null) }) : provided({});
 }
 
+// A robots.txt has no elements to change.
+function htmlRewriter() {
+  return provided({ on: htmlRewriter, transform: (response) => response });
+}
+
 export function globals() {
   const Response = provided({ redirect, json }, NativeResponse);
-  return { ...h3(), URL: NativeUrl, URLPattern: provided({}, urlPattern), Headers: NativeHeaders, Response };
+  const classes = { URLPattern: provided({}, urlPattern), HTMLRewriter: provided({}, htmlRewriter) };
+  return { ...h3(), ...classes, URL: NativeUrl, Headers: NativeHeaders, Response };
 }
 
 // Frameworks: each calls a middleware, and gives the response.
@@ -72,6 +90,46 @@ export async function callAstro(onRequest) {
   const context = provided({ request: request(), url: requestUrl(), cookies: cookieJar(), locals: {}, params: {} });
   Object.assign(context, { redirect: (url, status) => redirect(url, status ?? 302), rewrite, isPrerendered: false });
   return (await callable(onRequest)(context, async (url) => (url ? rewrite(url) : goOn()))) ?? goOn();
+}
+
+// What a host has behind its edge code. For any other path, that is not known.
+async function asset(wanted) {
+  const address = wanted === undefined || typeof wanted === "string" || isUrl(wanted) ? wanted : wanted.url;
+  if (address !== undefined && new URL(address, requestUrl()).pathname !== "/robots.txt") return anotherAsset();
+  const response = goOn();
+  response.headers.set("content-type", "text/plain");
+  return response;
+}
+
+function bindings() {
+  return provided({ ASSETS: provided({ fetch: asset }) });
+}
+
+function lifetime() {
+  return { waitUntil: nothing, passThroughOnException: nothing };
+}
+
+export async function callPagesFunction(onRequest) {
+  const handlers = Array.isArray(onRequest) ? onRequest : [onRequest];
+  const shared = { request: request(), env: bindings(), data: {}, ...lifetime() };
+  const from = (index) =>
+    callable(handlers[index])(
+      provided({ ...shared, next: (wanted) => (index + 1 < handlers.length && !wanted ? from(index + 1) : last(index, wanted)) }),
+    );
+  const last = (index, wanted) => (index + 1 < handlers.length ? anotherAsset() : asset(wanted));
+  return await from(0);
+}
+
+export async function callWorker(worker) {
+  return await worker.fetch(request(), bindings(), provided(lifetime()));
+}
+
+export async function callNetlify(handler) {
+  const geo = provided({ country: provided({ code: "US" }) });
+  const onward = (first) => asset(first?.url ? first : undefined);
+  const context = provided({ next: onward, rewrite, geo, cookies: cookieJar(), ...lifetime() });
+  const result = await callable(handler)(request(), context);
+  return isUrl(result) ? rewrite(result) : (result ?? goOn());
 }
 
 const h3Event = provided({ sent: null });
@@ -109,9 +167,14 @@ function h3() {
 export { h3 };
 
 function nextServer() {
-  return { NextResponse: provided({ next: goOn, redirect, rewrite, json }, NativeResponse), URLPattern };
+  return { NextResponse: provided({ next, redirect, rewrite, json }, NativeResponse), URLPattern };
 }
 export { nextServer as "next/server" };
+
+function vercel() {
+  return { next, rewrite, geolocation: () => provided({ country: "US" }) };
+}
+export { vercel as "@vercel/functions", vercel as "@vercel/functions/middleware", vercel as "@vercel/edge" };
 
 function nextHeaders() {
   return { headers: () => requestHeaders(), cookies: () => cookieJar() };
@@ -316,6 +379,12 @@ function sentry() {
   return { sentryHandle: passing, initCloudflareSentryHandle: passing };
 }
 export { sentry as "@sentry/sveltekit" };
+
+// It sends a static file if there is one, and else calls the application.
+function remixOnPages() {
+  return { createPagesFunctionHandler: () => goOn };
+}
+export { remixOnPages as "@remix-run/cloudflare-pages" };
 
 // These let a GET through.
 function protections() {

@@ -25,6 +25,7 @@ _SET_ON_THE_WAY = re.compile(
     r"|.*-(?:ip|host|country|secret|verify)"
 )
 _NAME = re.compile(r":(\w+)", re.ASCII)
+_GLOB_PART = re.compile(r":(?P<name>[A-Za-z]\w*)(?P<is_many>\*)?|(?:\{|@\()(?P<choices>[^(){}]+)[)}]|\*+|.")
 _STEPS = 20_000  # for one pattern
 
 
@@ -152,7 +153,8 @@ def _search(regex: str, flags: str, text: str, names: list[str]) -> PathMatch:
     if found is None:
         return PathMatch(False)
     values = [text[slice(*group)] if group else "" for group in found[1:]]
-    return PathMatch(True, dict(zip(names, values, strict=False)))
+    numbered = {str(number): value for number, value in enumerate(values, 1)}
+    return PathMatch(True, numbered | dict(zip(names, values, strict=False)))
 
 
 def match_path(source: str, path: str, flags: str = "") -> PathMatch:
@@ -163,12 +165,45 @@ def match_path(source: str, path: str, flags: str = "") -> PathMatch:
     return _search(f"^{''.join(map(_regex, parts))}/?$", flags, path, names)
 
 
+def match_regex(regex: str, flags: str = "") -> PathMatch:
+    """For the whole of /robots.txt."""
+    names = re.findall(r"(?<!\\)\((?:\?P?<(\w+)>|(?!\?))", regex)
+    plain = re.sub(r"\(\?P?<\w+>", "(", regex)
+    return _search(f"^(?:{plain})$", flags, ROBOTS_PATH, names)
+
+
+def match_glob(glob: str) -> PathMatch:
+    """For /robots.txt and a pattern of Netlify, Cloudflare or Firebase, such as /*, /:page or **/*.txt."""
+    glob = glob if glob.startswith(("/", "*")) else f"/{glob}"
+    if not ROBOTS_PATH.startswith(re.split(r"[*:{(@!?+]", glob)[0]):
+        return PathMatch(False)  # as for nearly all of a long list
+    if "!" in glob:
+        return PathMatch(None)
+    return match_regex(_GLOB_PART.sub(_glob_regex, glob.removesuffix("/") or "/"))
+
+
+def _glob_regex(part: re.Match[str]) -> str:
+    if part["name"]:
+        return f"(?<{part['name']}>{'.*' if part['is_many'] else '[^/]+'})"
+    if part["choices"]:
+        return "(?:" + "|".join(map(_escaped, re.split("[,|]", part["choices"]))) + ")"
+    return "(?<splat>.*)" if "*" in part[0] else _escaped(part[0])
+
+
 def match_route(route: object, flags: str = "") -> PathMatch:
     """For /robots.txt and a pattern, or a table with `source`, `has` and `missing`."""
     table = {"source": route} if isinstance(route, str) else as_table(route)
     source = table.get("source")
     found = match_path(source, ROBOTS_PATH, flags) if isinstance(source, str) else PathMatch(None)
-    met = [found.is_match]
+    met = meets_conditions(table)
+    if False in (met, found.is_match):
+        return PathMatch(False)
+    return found if met else found._replace(is_match=None)
+
+
+def meets_conditions(table: Mapping[str, object]) -> bool | None:
+    """Whether a crawler's request is as `has` and `missing` ask."""
+    met: list[bool | None] = []
     for key, wanted in (("has", True), ("missing", False)):
         if not isinstance(table.get(key, []), list):
             met.append(None)
@@ -176,8 +211,8 @@ def match_route(route: object, flags: str = "") -> PathMatch:
             holds = _holds(as_table(condition))
             met.append(None if holds is None else holds == wanted)
     if False in met:
-        return PathMatch(False)
-    return found._replace(is_match=None) if None in met else found
+        return False
+    return None if None in met else True
 
 
 def _holds(condition: dict[str, object]) -> bool | None:
@@ -193,4 +228,8 @@ def _holds(condition: dict[str, object]) -> bool | None:
 
 
 def filled_in(destination: str, parameters: Mapping[str, str]) -> str:
-    return re.sub(r":([A-Za-z_]\w*)[*+?]?", lambda name: parameters.get(name[1], name[0]), destination)
+    return re.sub(
+        r":([A-Za-z_]\w*)[*+?]?|\$(\w+)",
+        lambda name: parameters.get(name[1] or name[2], name[0]),
+        destination,
+    )

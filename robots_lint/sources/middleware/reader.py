@@ -86,6 +86,10 @@ class _Models:
             "provided": web.native(_provided, 2),
             "callable": web.native(_callable, 1),
             "matchesPath": web.native(_matches_path, 2),
+            "isUrl": web.native(lambda value: isinstance(value, web.WebUrl), 1),
+            "anotherAsset": web.native(
+                lambda: unknown("the response for another request", NOWHERE, volatile=True), 0
+            ),
             "requestUrl": web.native(partial(web.request_url, run), 0),
             "requestHeaders": web.native(partial(web.request_headers, run), 0),
             "cookieJar": web.native(web.cookie_jar, 0),
@@ -118,6 +122,7 @@ class _Models:
 class _Call:
     def __init__(self, middleware: Middleware, interpreter: Interpreter) -> None:
         self._run, self._models = interpreter.run, _Models(interpreter)
+        self._heap = interpreter.heap
         interpreter.provide = self._models.provide
         caller = self._models.export(middleware.caller)
         exports = (interpreter.export(name) for name in middleware.exports)
@@ -152,9 +157,11 @@ class _Call:
             raise Unsupported(self.span, "it returns something other than a Response")
         headers = response["headers"]
         fields = headers.fields if isinstance(headers, web.WebHeaders) else {}
-        if not is_nullish(fields.get("x-middleware-rewrite")):
-            return self._sent_to(fields["x-middleware-rewrite"], is_redirect=False)
         status = status_number(self._run, response["status"])
+        if not is_nullish(fields.get("x-middleware-rewrite")):
+            return self._with_status(self._sent_to(fields["x-middleware-rewrite"], is_redirect=False), status)
+        if not is_nullish(fields.get("x-middleware-next")):
+            return self._with_status(MiddlewareResult(Handling.PASSES), status)
         if not is_nullish(fields.get("location")) and (status is None or 300 <= status < 400):
             return self._sent_to(fields["location"], is_redirect=True)
         if status is None:
@@ -167,6 +174,14 @@ class _Call:
         if isinstance(body, Provided):
             return MiddlewareResult(Handling.PASSES)
         return body if isinstance(body, Unknown) else MiddlewareResult(Handling.ANSWERS)
+
+    def _with_status(
+        self, result: MiddlewareResult | Unknown, status: int | None
+    ) -> MiddlewareResult | Unknown:
+        """Whether the crawler gets that status depends on the host, and on what answers."""
+        if status != 200 and result == MiddlewareResult(Handling.PASSES):
+            raise Unsupported(self.span, f"it passes the request on with status {status or 'unknown'}")
+        return result
 
     def _sent_to(self, address: object, *, is_redirect: bool) -> MiddlewareResult | Unknown:
         url = web.parse_url(self._run, address)
@@ -181,7 +196,8 @@ class _Call:
         if destination.path != ROBOTS_PATH:
             return MiddlewareResult(Handling.SENDS_ELSEWHERE, destination)
         if is_own_host and not is_redirect:
-            return MiddlewareResult(Handling.PASSES)
+            # Code that was given a URL object may have changed its path.
+            return self._heap.given_away.get("URL") or MiddlewareResult(Handling.PASSES)
         is_incidental = is_redirect and _depends_on_the_request(self._run)
         return MiddlewareResult(Handling.SENDS_ELSEWHERE, destination, is_incidental=is_incidental)
 

@@ -16,7 +16,15 @@ from robots_lint.sources.frameworks.next.config import (
 )
 from robots_lint.sources.frameworks.next.files import files_at
 from robots_lint.sources.frameworks.versions import installed_version
-from robots_lint.sources.middleware.layers import Destination, Middleware, middleware_layers, sent_elsewhere
+from robots_lint.sources.middleware.layers import (
+    Destination,
+    Middleware,
+    destination_of,
+    matcher_covers,
+    middleware_layers,
+    only_changes_the_host,
+    sent_elsewhere,
+)
 from robots_lint.text import encode
 
 _MIDDLEWARE_EXTENSIONS = (".ts", ".js", ".tsx", ".jsx", ".page.ts", ".page.js")
@@ -25,7 +33,6 @@ _SOURCE = re.compile(
     r"""(destination\W{1,9})?["'`](/(?:robots|[\w.-]{0,20}[:({])[^"'`\n]{0,500})["'`](,\s{0,99}headers)?"""
 )
 _SUBSTITUTION = re.compile(r"\$\{[^}]{0,200}\}")
-_URL = re.compile(r"(?:https?://([^/?#]*))?([^#]*?)(?:\?\w.*)?(?:#.*)?", re.DOTALL)
 
 
 class _Phase(NamedTuple):
@@ -147,23 +154,17 @@ def _taking(route: dict[str, object], phase: _Phase, base: str) -> _Route | None
     match = match_route(route, "i")
     if match.is_match is False:
         return None
-    url = _URL.fullmatch(filled_in(as_string(route.get("destination")), match.parameters))
-    destination = (
-        Destination(url[1] or "", url[2] or "/", phase.key == "redirects") if url and url[0] else None
-    )
-    if phase.key == "redirects" and match.is_match is None and _only_changes_the_host(route, destination):
+    address = filled_in(as_string(route.get("destination")), match.parameters)
+    destination = destination_of(address, is_redirect=phase.key == "redirects")
+    is_conditional = match.is_match is None and ("has" in route or "missing" in route)
+    names_a_host = any(as_table(condition).get("type") == "host" for condition in as_list(route.get("has")))
+    if (
+        phase.key == "redirects"
+        and is_conditional
+        and only_changes_the_host(destination, names_a_host=names_a_host)
+    ):
         return None
     return _Route(source, destination, bool(match.is_match))
-
-
-def _only_changes_the_host(route: dict[str, object], destination: Destination | None) -> bool:
-    """For a redirect with a condition: as from www to the bare domain, or from a retired host to a page."""
-    if "has" not in route and "missing" not in route:
-        return False
-    if destination and destination.path == "/robots.txt":
-        return True
-    names_a_host = any(as_table(condition).get("type") == "host" for condition in as_list(route.get("has")))
-    return names_a_host and (destination is None or bool(destination.host))
 
 
 def _place_of(site: FrameworkSite, phase: _Phase, source: str) -> Span:
@@ -181,7 +182,7 @@ def own_middleware_layers(site: FrameworkSite) -> list[Layer]:
     export = name.rpartition("/")[2].partition(".")[0]
     advice = "leave robots.txt out of its matcher"
     return middleware_layers(
-        site, Middleware(name, "callNext", (export, "default"), advice, files_at, has_matcher=True)
+        site, Middleware(name, "callNext", (export, "default"), advice, files_at, covers=matcher_covers)
     )
 
 
