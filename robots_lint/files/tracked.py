@@ -49,7 +49,7 @@ class Tracked(Snapshot):
     ) -> None:
         super().__init__()
         self.git, self.disk, self.entries, self._dropped = git, disk, entries, dropped
-        self.commit = commit  # if the snapshot is one
+        self.commit = commit  # the one that has its entries; empty where the index has them
         self.notes, self._trusted = disk.notes, disk._trusted
         self.missing: set[str] = set()  # the files that were asked for, and that a partial clone lacks
         self._inside = os.path.join(git.root, "")
@@ -59,12 +59,14 @@ class Tracked(Snapshot):
         self._submodules: dict[str, Snapshot] = {}
 
     def after(self, before: Tracked) -> Tracked:
-        return Tracked(self.git, self.disk, self.entries, before.entries.keys() - self.entries.keys())
+        dropped = before.entries.keys() - self.entries.keys()
+        return Tracked(self.git, self.disk, self.entries, dropped, self.commit)
 
     def with_disk(self, paths: Iterable[str]) -> Tracked:
         """This snapshot, but with these files as the disk has them."""
         names = (self._name(path) for path in paths if is_within(path, self._inside))
-        return Tracked(self.git, self.disk, self.entries | dict.fromkeys(names, ON_DISK), self._dropped)
+        entries = self.entries | dict.fromkeys(names, ON_DISK)
+        return Tracked(self.git, self.disk, entries, self._dropped, self.commit)
 
     def differences(self, other: Tracked) -> set[str]:
         """The paths at which two snapshots differ, or only one has a file."""

@@ -72,7 +72,7 @@ class _Tripwire(Tracked):
     """A snapshot that raises at any question about a changed path, even one that no longer exists."""
 
     def __init__(self, snapshot: Tracked, changed: Collection[str]) -> None:
-        super().__init__(snapshot.git, snapshot.disk, snapshot.entries)
+        super().__init__(snapshot.git, snapshot.disk, snapshot.entries, commit=snapshot.commit)
         self._changed = changed
 
     def kind(self, path: str) -> str | None:

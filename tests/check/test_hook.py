@@ -176,6 +176,21 @@ def test_a_range_from_pre_commit(pushing, monkeypatch, pushed):
     assert rules(pushing) == ["expectation-failed"] + ["missing-file"] * pushed
 
 
+@pytest.mark.parametrize(("had_route", "rule", "is_stopped"), [(True, "/cart", False), (False, "/", True)])
+def test_a_pushed_commit_is_searched_and_not_the_index(repo, monkeypatch, had_route, rule, is_stopped):
+    app = "from flask import Flask\napp = Flask(__name__)\n"
+    route = '@app.route("/robots.txt")\ndef robots():\n    return "User-agent: *\\nDisallow: %s"\n'
+    repo.lay({"requirements.txt": "flask", "app.py": app + route % "/search" * had_route}).commit()
+    repo.lay({"app.py": app + route % rule}).commit()
+    repo.git("branch", "pushed")
+    repo.git("rm", "app.py")
+    monkeypatch.setenv("PRE_COMMIT_REMOTE_NAME", "origin")
+    monkeypatch.setenv("PRE_COMMIT_FROM_REF", "pushed^")
+    monkeypatch.setenv("PRE_COMMIT_TO_REF", "pushed")
+    result = repo.run("--pre-commit")
+    assert (result.code, "closes the site" in result.out) == (is_stopped, is_stopped)
+
+
 def test_a_merge_conflict_is_read_from_disk(pushing):
     pushing.write("public/robots.txt", CLOSED_ADMIN + "Disallow: /a\n")
     pushing.commit()
