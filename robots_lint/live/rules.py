@@ -204,8 +204,11 @@ def _advice(source: Source, live: LiveFile) -> str:
                 f"these are the rules that {source.label} makes {variant.branch}; "
                 f"give the build that is deployed {live.environment}'s settings"
             )
-    if lost := source.serving.in_environment(live.environment).lost:
-        return f"crawlers never get {source.label}: {lost}"
+    serving = source.serving.in_environment(live.environment)
+    if serving.lost:
+        return f"crawlers never get {source.label}: {serving.lost}"
+    if serving.doubt:
+        return f"it is not known whether crawlers get {source.label}: {serving.doubt.reason}"
     return f"look for a CDN setting, a plugin, a cache or an old deploy; if this is intended, put it in {source.label}"
 
 

@@ -237,3 +237,6 @@ def test_a_file_that_crawlers_may_not_get_is_pointed_out(repo):
     repo.lay(files | {"middleware.js": 'export { default } from "some-package"', "access.log": line()})
     notes = repo.run("logs", "access.log", "--format=json").json["notes"]
     assert notes[0].startswith("it is not known whether crawlers get public/robots.txt: middleware.js")
+    repo.lay({"middleware.js": 'export default () => new Response("", { status: 401 })'})
+    notes = repo.run("logs", "access.log", "--robots=public/robots.txt", "--format=json").json["notes"]
+    assert notes[0].startswith("crawlers never get public/robots.txt: middleware.js")

@@ -73,6 +73,8 @@ MOVED = {"redirects": [redirect("/:all*", "https://b.com/:all")]}
         (vercel("redirects", redirect("/:path*", "https://b.com/:path*")), UNDECIDED),
         (vercel("redirects", redirect("/(.*)", "https://a.com/$1", has=WWW)), HOLDS),
         (vercel("redirects", redirect("/(.*)", "/in", missing=[{"type": "cookie", "key": "id"}])), FAILS),
+        (vercel("redirects", redirect("/posts/启航", "/")), HOLDS),
+        (vercel("routes", {"src": "/café/(.*)", "dest": "/"}), HOLDS),
         (vercel("routes", SPA), FAILS),
         (vercel("routes", {"handle": "filesystem"}, SPA), HOLDS),
         (vercel("routes", {"src": r"/(.+)\.(?<end>txt|js)", "dest": "/$1.$end"}, SPA), HOLDS),
@@ -227,3 +229,27 @@ def test_edge_code(project, files, expected):
 def test_an_upload_that_leaves_the_file_out(project, upload, expected):
     workflow = f"on: push\njobs:\n  deploy:\n    steps:\n    - run: npx vite build\n    - run: {upload}\n"
     assert outcome(project.lay(VITE | {".github/workflows/deploy.yml": workflow}))[0] == expected
+
+
+def test_a_response_that_differs_names_what_may_have_answered(project):
+    project.lay(
+        VITE | on_vercel("return gate(request)") | {"live.http": "HTTP/1.1 200 OK\n\nUser-agent: *\n"}
+    )
+    assert (
+        "help: it is not known whether crawlers get public/robots.txt"
+        in project.run("--response=live.http").out
+    )
+
+
+@pytest.mark.parametrize("config", ['served-by = "public/robots.txt"', '[rules]\nfile-not-served = "off"'])
+def test_an_overruled_deploy_is_not_said_to_copy_the_file(project, config):
+    steps = (
+        "- run: npx vite build\n    - run: sed -i s/a/b/ dist/robots.txt\n    - run: aws s3 sync dist s3://a"
+    )
+    files = {
+        ".github/workflows/deploy.yml": f"on: push\njobs:\n  deploy:\n    steps:\n    {steps}\n",
+        "public/robots.txt": "User-agent: *\nDisallow: /\n",
+    }
+    assert "deploy.yml" in project.lay(VITE | files).run().out
+    out = project.lay({"robots-lint.toml": config}).run().out
+    assert "blocks-everything" in out and "deploy.yml" not in out and ", and served-by" not in out

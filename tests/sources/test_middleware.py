@@ -97,7 +97,7 @@ def test_conditions(conditions, expected):
         ("return NextResponse.rewrite(request.nextUrl)", HOLDS, ""),
         ("return NextResponse.next({ request })", HOLDS, ""),
         ("return NextResponse.next(request)", HOLDS, ""),
-        (f"try {{ host.split(':')[0].toLowerCase() }} catch {{ {TO_LOGIN} }}", HOLDS, ""),
+        (f"try {{ (host || '').split(':')[0].toLowerCase() }} catch {{ {TO_LOGIN} }}", HOLDS, ""),
         (f"try {{ host.split(':')[1].toLowerCase() }} catch {{ {TO_LOGIN} }}", FAILS, "to /login"),
         ("return NextResponse.next({ status: 503 })", UNDECIDED, "status 503"),
         ("return NextResponse.rewrite(request.nextUrl, { status: 404 })", UNDECIDED, "status 404"),

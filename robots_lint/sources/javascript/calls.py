@@ -30,7 +30,7 @@ from robots_lint.sources.javascript.objects import (
 )
 from robots_lint.sources.javascript.operators import Operators
 from robots_lint.sources.javascript.packages import STAND_IN
-from robots_lint.sources.javascript.strings import ORIGIN_KEYS
+from robots_lint.sources.javascript.strings import is_request_host
 from robots_lint.sources.javascript.syntax import (
     FUNCTIONS,
     TRANSPARENT,
@@ -125,11 +125,13 @@ class Calls(Operators):
             return owner
         name = self.key_in(callee, scope)
         is_item = isinstance(owner, list) and isinstance(name, str) and to_index(name) is not None
-        # The host that a crawler asks for is in lower case, and has no port.
-        is_host = isinstance(owner, Unknown) and owner.key == ORIGIN_KEYS[1]
-        if is_host and name == "toLowerCase":
+        if is_request_host(owner) and name == "toLowerCase":
             return owner
-        if is_host and name == "split" and code(field(node, "arguments")) in ('(":")', "(':')"):
+        if (
+            is_request_host(owner)
+            and name == "split"
+            and code(field(node, "arguments")) in ('(":")', "(':')")
+        ):
             return [owner]
         if isinstance(owner, Unknown) and name in ("toString", "trim", "toLowerCase"):
             if not children(field(node, "arguments")):

@@ -28,6 +28,7 @@ from robots_lint.sources.javascript.objects import (
     to_number,
     to_text,
 )
+from robots_lint.sources.javascript.strings import is_request_host
 from robots_lint.sources.javascript.syntax import children, code, contains, field, unwrapped
 from robots_lint.sources.symbolic.run import NULLISH, TRUTHY
 from robots_lint.sources.symbolic.values import Text, Unknown, Unsupported, literal, plain
@@ -150,6 +151,8 @@ class Operators(Expressions):
 
     def _fallback(self, sign: str, left: object, node: Node, scope: Scope) -> object:
         right, left = field(node, "right"), self.run.known(left)
+        if is_request_host(left):
+            return left
         if isinstance(left, Unknown) and sign in self.passed_tests.get(left.settle, ()):
             return left
         if isinstance(left, Unknown) and not contains(right, *_EFFECTS):

@@ -8,7 +8,7 @@ from robots_lint.protocol.lines import Span
 from robots_lint.sources.javascript.objects import NOT_MODELLED, UNDEFINED, RegExp, to_text
 from robots_lint.sources.javascript.regexes import compile_regex
 from robots_lint.sources.symbolic.run import Run
-from robots_lint.sources.symbolic.values import Text, literal, plain
+from robots_lint.sources.symbolic.values import Text, Unknown, literal, plain
 from robots_lint.text import decode, encode
 
 # All that exist, modelled or not.
@@ -70,6 +70,11 @@ def _test_of_known_parts(text: Text, name: str, word: bytes) -> object:
         return True
     is_path_in_url = word.startswith(b"/") and all(hole.key in ORIGIN_KEYS for hole in text.holes)
     return False if name in ("includes", "endsWith") and is_path_in_url else NOT_MODELLED
+
+
+def is_request_host(value: object) -> bool:
+    """The host that a crawler asks for is not known. But it is never empty, is in lower case, and has no port."""
+    return isinstance(value, Unknown) and value.key == ORIGIN_KEYS[1]
 
 
 def _ascii_method(text: Text, name: str, args: list[object]) -> object:

@@ -169,17 +169,25 @@ def match_regex(regex: str, flags: str = "") -> PathMatch:
     """For the whole of /robots.txt."""
     names = re.findall(r"(?<!\\)\((?:\?P?<(\w+)>|(?!\?))", regex)
     plain = re.sub(r"\(\?P?<\w+>", "(", regex)
+    plain = re.sub(r"[^\0-~]", "~", plain)  # the engine takes only ASCII, and the path has neither
     return _search(f"^(?:{plain})$", flags, ROBOTS_PATH, names)
 
 
 def match_glob(glob: str) -> PathMatch:
     """For /robots.txt and a pattern of Netlify, Cloudflare or Firebase, such as /*, /:page or **/*.txt."""
     glob = glob if glob.startswith(("/", "*")) else f"/{glob}"
-    if not ROBOTS_PATH.startswith(re.split(r"[*:{(@!?+]", glob)[0]):
-        return PathMatch(False)  # as for nearly all of a long list
+    if _starts_otherwise(glob):
+        return PathMatch(False)
     if "!" in glob:
         return PathMatch(None)
     return match_regex(_GLOB_PART.sub(_glob_regex, glob.removesuffix("/") or "/"))
+
+
+def _starts_otherwise(pattern: str) -> bool:
+    """As nearly all of a long list do. The rest of such a pattern need not be understood."""
+    return pattern.startswith("/") and not ROBOTS_PATH.startswith(
+        re.split(r"[*:{(@!?+\\]", pattern.lower())[0]
+    )
 
 
 def _glob_regex(part: re.Match[str]) -> str:
@@ -194,6 +202,8 @@ def match_route(route: object, flags: str = "") -> PathMatch:
     """For /robots.txt and a pattern, or a table with `source`, `has` and `missing`."""
     table = {"source": route} if isinstance(route, str) else as_table(route)
     source = table.get("source")
+    if isinstance(source, str) and _starts_otherwise(source):
+        return PathMatch(False)
     found = match_path(source, ROBOTS_PATH, flags) if isinstance(source, str) else PathMatch(None)
     met = meets_conditions(table)
     if False in (met, found.is_match):
