@@ -75,7 +75,7 @@ def test_headers_map_to_tokens(header, token):
     ],
 )
 def test_what_names_no_crawler_is_refused(agent):
-    with pytest.raises(ValueError, match=r"no crawler|empty"):
+    with pytest.raises(ValueError, match=r"no crawler|not a crawler|empty"):
         to_token(agent)
 
 

@@ -83,7 +83,6 @@ def test_yaml_is_read_as_each_framework_reads_it(text, hugo, jekyll, eleventy):
         ({"_config.toml": "a = true", "robots.txt": liquid("site.a")}, 0),
         (ELEVENTY | {"robots.liquid": liquid("a", "permalink: /robots.txt\na: no\n")}, 0),
         (HUGO | {"data/unused.yml": "[", "layouts/robots.txt": go_template("true")}, 0),
-        (HUGO | {"package.json": "{", "layouts/robots.txt": CLOSED_ADMIN}, 0),
     ],
 )
 def test_a_template_gets_the_frameworks_values(project, files, code):
@@ -104,6 +103,7 @@ def test_a_template_gets_the_frameworks_values(project, files, code):
         ({"package.json": "[" * 100_000, "public/robots.txt": CLOSED_ADMIN}, "package.json is nested"),
         ({"package.json": "", "public/robots.txt": CLOSED_ADMIN}, "package.json cannot be parsed"),
         ({"composer.json": "{", "robots.txt": CLOSED_ADMIN}, "composer.json cannot be parsed"),
+        (HUGO | {"package.json": "{", "layouts/robots.txt": CLOSED_ADMIN}, "package.json cannot be parsed"),
         ({"mkdocs.yml": BOMB, "docs/robots.txt": CLOSED_ADMIN}, "mkdocs.yml cannot be parsed"),
         ({"mkdocs.yml": "docs_dir: !ENV A", "docs/robots.txt": CLOSED_ADMIN}, "`docs_dir` in mkdocs.yml"),
         (JEKYLL | {"robots.txt": liquid("true", "a: 1\nb: c: d\n")}, "context (line 3)"),

@@ -62,9 +62,7 @@ def _detect_frameworks(site: FrameworkSite) -> None:
     found = [
         framework for framework in FRAMEWORKS if not framework.is_fallback and _is_marked(site, framework)
     ]
-    if found and not any(framework.packages for framework in found):
-        site.unknown = None  # package.json has no say in such a site
-    elif not found:
+    if not found:
         found = [
             framework for framework in FRAMEWORKS if framework.is_fallback and _is_marked(site, framework)
         ]

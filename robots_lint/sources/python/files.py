@@ -17,7 +17,7 @@ from robots_lint.sources.frameworks.folder import CannotTell, FrameworkFolder
 from robots_lint.sources.source import CHECK_THE_BUILD
 
 MOST_FILES = 500  # of one site. Each is limited to 1 MiB, as any config is
-MOST_STEPS = 500_000
+MOST_STEPS = 100_000  # large real sites take a few thousand
 
 
 @contextmanager
