@@ -26,12 +26,13 @@ class Agents(NamedTuple):
     star: bool = False  # also every crawler that the file names, except those `left_out`
     left_out: tuple[str, ...] = ()
     listed: frozenset[str] = frozenset()  # in lower case: the names that a file gave, which are not typos
+    is_spelling_checked: bool = False  # against another file, so that no name counts as a typo
 
     def check(self, files: list[RobotsFile]) -> None:
         """Refuse a near miss that none of a source's variants names, and a set that stays empty."""
         for token in (*self.tokens, *self.left_out):
             is_named = any(token.lower() in robots.by_token for robots in files)
-            if not is_named and token.lower() not in self.listed:
+            if not (is_named or self.is_spelling_checked or token.lower() in self.listed):
                 refuse_near_miss(token)
         if not any(self.names(robots) for robots in files):
             raise InputError(f"{quote(self.text)} matches no crawler, because the file names no others")

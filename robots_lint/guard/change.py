@@ -176,9 +176,12 @@ class SiteChange:
 
     def _swaps_branches(self, branches: _Branches) -> bool:
         """Whether it now takes a text that another branch had, so that the condition is what changed."""
-        rules = set(branches.new.rules)
+        rules, was = set(branches.new.rules), set(branches.old.rules)
+        is_kept = any(set(variant.rules) == was for variant in self.new.variants)
+        if branches.old.when == branches.new.when and not is_kept:
+            return False  # the branch's own rules were edited
         earlier = self.old.variants if self.old else ()
-        return rules != set(branches.old.rules) and any(set(variant.rules) == rules for variant in earlier)
+        return rules != was and any(set(variant.rules) == rules for variant in earlier)
 
     def _how_to_place_the_switch(self, environment: str) -> str:
         others = (variant for variant in self.new.candidates(environment) if not is_closed(variant.robots))

@@ -66,8 +66,8 @@ class Assignment(NamedTuple):
             agents.check([variant.robots for variant in source.variants])
         except InputError:
             return own
-        names = frozenset(map(str.lower, (*agents.tokens, *agents.left_out)))
-        return own._replace(expectation=self.expectation._replace(agents=agents._replace(listed=names)))
+        agents = agents._replace(is_spelling_checked=True)
+        return own._replace(expectation=self.expectation._replace(agents=agents))
 
 
 class Target(NamedTuple):

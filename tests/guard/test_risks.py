@@ -315,3 +315,17 @@ def test_the_guard_comes_first_in_every_format_and_an_accepted_risk_is_shown(sit
         "**Passed**" in summary
         and "accepts a risk in public/robots.txt: this change closes the site" in summary
     )
+
+
+@pytest.mark.parametrize(
+    ("operator", "disallow", "line"), [("!==", "/", 3), ("===", "/admin", 2)], ids=["rule", "condition"]
+)
+def test_closing_production_is_shown_on_the_line_that_was_edited(repo, operator, disallow, line):
+    code = (
+        "export default function robots() {\n"
+        "  if (process.env.VERCEL_ENV %s 'production') return {rules: {userAgent: '*', disallow: '/'}}\n"
+        "  return {rules: {userAgent: '*', disallow: '%s'}}\n}\n"
+    )
+    repo.lay({**NEXT_APP, "app/robots.ts": code % ("!==", "/admin")}).commit()
+    repo.stage({"app/robots.ts": code % (operator, disallow)})
+    assert f"--> app/robots.ts:{line}:" in repo.run("--pre-commit").out.partition("risky-change")[2][:200]

@@ -154,3 +154,10 @@ def test_an_asynchronous_stream_of_django(project):
 def test_what_is_no_response():
     with pytest.raises(TypeError, match="not bytes"):
         robots_lint.assert_response(b"User-agent: *")
+
+
+def test_a_crawler_that_the_user_names_is_not_taken_for_one_from_a_block_list(project):
+    project.lay({"robots.txt": CLOSED_ADMIN, "robots-lint.toml": EXPECT_ADMIN})
+    with pytest.raises(robots_lint.ExpectationError, match="/admin is allowed") as failure:
+        robots_lint.assert_response(django_get(lambda _: http.HttpResponse("User-agent: *\nDisallow: /a/\n")))
+    assert "ends search crawling" not in str(failure.value)
