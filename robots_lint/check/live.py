@@ -196,8 +196,9 @@ def _limits_of_the_comparison(live: LiveFile, source: Source) -> Iterator[str]:
         doubt = next(variant.doubt for variant in live.candidates if variant.doubt)
         place = f"{source.label}:{source.positions.line_of(doubt.span[0])}"
         yield (
-            f"the live file is not compared with {source.label}, which is undecided: {doubt.reason} ({place}); "
-            f"{doubt.advice_for(live.environment)}"
+            f"the live file is not compared with {source.label}, which is undecided: {doubt.reason} ({place})"
+            # Without a value to set, the usual advice is to check the running site, which this run does.
+            + (f"; {doubt.advice_for(live.environment)}" if doubt.settable else "")
         )
         return
     match, diff = live.nearest

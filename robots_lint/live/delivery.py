@@ -14,7 +14,7 @@ UNSEEN = "unseen"  # a firewall kept this check from seeing what crawlers get
 
 _SERVE_IT = "make /robots.txt answer 200 with the file as plain text"
 LET_THROUGH = (
-    "let crawlers in without a sign-in or a challenge; on a protected preview, send its bypass header"
+    "let crawlers in without a sign-in or a challenge; for a protected preview, send its secret with --header"
 )
 # The headers by which Cloudflare, Vercel and AWS WAF mark an answer as their own.
 _FIREWALL_HEADERS = ("cf-mitigated", "x-vercel-mitigated", "x-amzn-waf-action")

@@ -202,7 +202,8 @@ def _advice(source: Source, live: LiveFile) -> str:
         if not diff.changes and not diff.undecided:
             return (
                 f"these are the rules that {source.label} makes {variant.branch}; "
-                f"give the build that is deployed {live.environment}'s settings"
+                f"deploy it with {live.environment}'s settings, or, if this site is not {live.environment}, "
+                "name its environment with --environment"
             )
     serving = source.serving.in_environment(live.environment)
     if serving.lost:

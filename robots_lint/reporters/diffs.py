@@ -38,7 +38,7 @@ def diff_lines(diff: Diff, style: Style) -> Iterator[str]:
         if change.top_urls:
             yield f"  {plain(_first_urls(change.top_urls))}"
     if not diff.changes and not diff.undecided:
-        yield "no URL changes its verdict" if diff.other else NO_CHANGE
+        yield "no URL is newly allowed or blocked" if diff.other else NO_CHANGE
     yield from (plain(describe_record(record)) for record in diff.other)
     if diff.undecided:
         yield style("warning", describe_undecided(diff))

@@ -25,7 +25,7 @@ _PLUGIN = Plugin(
     "plugins",
     POLICY_LANGUAGE._replace(keys={**POLICY_LANGUAGE.keys, "Sitemap": "externalSitemaps"}),
     "robots",
-    """add robots: [{ userAgent: "*", %s }] to the plugin's options""",
+    """the plugin overwrites any other robots.txt, so add robots: [{ userAgent: "*", %s }] to its options""",
 )
 _SWITCH = "generateRobotsTxt"
 _FIELDS = {
@@ -35,7 +35,7 @@ _FIELDS = {
     "crawlDelay": "Crawl-delay",
     "cleanParam": "Clean-param",
 }
-_ADVICE = f"set {_SWITCH}: false in the plugin's options, or move these rules to its `robots` option"
+_ADVICE = f"move these rules to the plugin's `robots` option; or set {_SWITCH}: false there, and list the sitemap here"
 
 
 def _option(options: "Record", key: str, default: object) -> object:

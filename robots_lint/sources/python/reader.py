@@ -36,9 +36,8 @@ def python_layers(site: FrameworkSite, has_routers: bool) -> list[Layer]:
     except CannotTell as unknown:
         site.explained.update(names)
         name = unknown.name or "".join(names[:1])
-        layers = [
-            (unreadable if name else may_intercept)(name, unknown.span, unknown.reason, stage=Stage.FILES)
-        ]
+        layer = (unreadable if name else may_intercept)(name, unknown.span, unknown.reason, stage=Stage.FILES)
+        layers = [layer._replace(advice=f"call robots_lint.assert_response in a test, {layer.advice}")]
     if not site.has_pages_of_its_own:
         return layers
     # Beside a front end with its own static folder, it is not known which of the two gets the request.

@@ -180,7 +180,7 @@ def own_middleware_layers(site: FrameworkSite) -> list[Layer]:
     if not name:
         return []
     export = name.rpartition("/")[2].partition(".")[0]
-    advice = "leave robots.txt out of its matcher"
+    advice = "let /robots.txt through, or leave it out of the middleware's `matcher`"
     return middleware_layers(
         site, Middleware(name, "callNext", (export, "default"), advice, files_at, covers=matcher_covers)
     )
