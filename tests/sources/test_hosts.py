@@ -186,6 +186,8 @@ def declared(path):
         ({"functions/_middleware.ts": "export const onRequest = [(c) => c.next(), (c) => c.next()]"}, HOLDS),
         ({"functions/_middleware.ts": "import gate from 'gate'\nexport const onRequest = gate()"}, UNDECIDED),
         (worker("return env.ASSETS.fetch(request)") | on_pages(LOCKED), HOLDS),
+        (worker("return env.ASSETS.fetch(new URL(request.url))"), HOLDS),
+        (worker("const url = new URL(request.url); localize(url); return env.ASSETS.fetch(url)"), UNDECIDED),
         (worker("return env.ASSETS.fetch(new URL('/', request.url))"), UNDECIDED),
         (worker("return new Response('User-agent: *\\nDisallow:')"), FAILS),
         ({"public/_worker.js": "import app from 'app'\nexport default app"}, UNDECIDED),

@@ -98,6 +98,7 @@ async function asset(wanted) {
   if (address !== undefined && new URL(address, requestUrl()).pathname !== "/robots.txt") return anotherAsset();
   const response = goOn();
   response.headers.set("content-type", "text/plain");
+  if (isUrl(wanted)) response.headers.set("x-middleware-rewrite", wanted); // unknown code may have changed it
   return response;
 }
 
