@@ -180,6 +180,7 @@ def _plugin_layers(site: FrameworkSite) -> Iterator[Layer]:
 
 def _layers(site: FrameworkSite) -> Iterator[Layer]:
     yield from _STATIC.layers(site)
+    _CONFIG.require_valid_syntax(site)
     if re.search("--prefix-paths|PREFIX_PATHS", site.scripts):  # else the build ignores the prefix
         yield from _CONFIG.base_path_layers(site, "pathPrefix")
 
