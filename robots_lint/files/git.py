@@ -58,7 +58,7 @@ class WorkFiles(NamedTuple):
 
     def search(self, search: Search) -> list[str]:
         """The paths that match on disk. With --untracked, git would skip a tracked file that it also ignores."""
-        names = [name for name in self.lines if name.endswith(search.endings)]
+        names = [name for name in self.lines if search.covers(name)]
         found = set()
         for where, group in (
             ("", [name for name in names if self.lines[name]]),
@@ -150,7 +150,7 @@ class Git:
     def grep(self, search: Search, where: str, names: Sequence[str]) -> list[str]:
         """The names that match. `where` is a commit, --cached, --untracked, or empty for the disk."""
         words = [argument for word in search.words for argument in ("-e", word)]
-        paths = [f"*{ending}" for ending in search.endings]
+        paths = [f"*{ending}" for ending in search.endings] + [f"*{folder}*" for folder in search.folders]
         if 0 < len(names) <= _MOST_NAMED:
             paths = [f":(literal){name}" for name in names]
         options = ("-z", "-l", "-a", "-F", "--no-color", "--no-textconv", "--no-recurse-submodules")

@@ -36,6 +36,10 @@ class Search(NamedTuple):
 
     words: tuple[str, ...]
     endings: tuple[str, ...]
+    folders: tuple[str, ...] = ()  # in which a file can have any name
+
+    def covers(self, path: str) -> bool:
+        return path.endswith(self.endings) or any(folder in path for folder in self.folders)
 
 
 class Snapshot(ABC):
@@ -77,7 +81,7 @@ class Snapshot(ABC):
         Where git holds the files, it does this many times faster.
         """
         found, words = [], [word.encode() for word in search.words]
-        for path in sorted(self.listing(folder, lambda name: name.endswith(search.endings))):
+        for path in sorted(self.listing(folder, search.covers)):
             with suppress(OSError, InputError):
                 if self.kind(path) == FILE:
                     with self.stream(path) as stream:

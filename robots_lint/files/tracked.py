@@ -237,7 +237,7 @@ class Tracked(Snapshot):
         below = self._below(folder) if is_within(folder, self.git.root) else range(0)
         if not below:
             return super().search(folder, search)
-        names = [name for name in self._sorted[below.start : below.stop] if name.endswith(search.endings)]
+        names = [name for name in self._sorted[below.start : below.stop] if search.covers(name)]
         matched = self._matching_entries(names, search)
         # A partial clone cannot search all of its entries, so for those the disk answers.
         on_disk = {name for name in names if self.entries[name] not in matched}

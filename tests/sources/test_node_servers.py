@@ -208,6 +208,18 @@ def test_the_rest_of_a_large_server_is_not_run(project):
     assert project.run(CLAIM).code == 0
 
 
+@pytest.mark.parametrize("packages", [{}, {"vite": "6"}])
+def test_a_server_past_the_limit_is_undecided(project, packages):
+    branches = "".join(f"if (process.env.A{n}) app.use('/{n}', express.static('a'))\n" for n in range(20))
+    result = project.lay(app(EXPRESS + branches + STATIC, FILE, **packages)).run(CLAIM)
+    assert result.code == 1 and "server.js is too large" in result.out
+
+
+def test_a_write_inside_a_package_script_is_undecided(project):
+    project.lay(build("", files=FILE, script="""node -e "fs.writeFileSync('dist/robots.txt', '')" """))
+    assert "package.json writes robots.txt in the build" in project.run(CLAIM).out
+
+
 def test_a_prefix_gets_a_warning_at_its_line(project):
     project.lay(app(EXPRESS + STATIC.replace("use(", "use('/static', "), FILE))
     assert ("server.js", 3, "file-not-served") in project.findings()

@@ -113,6 +113,9 @@ IF_LIVE = ("if not settings.IS_OPEN:", f"    return HttpResponse({TEXT})", f"ret
 
 # Each of these closes /admin.
 SERVED = [
+    flask("if __name__ == '__main__':\n    app.run()\n" + route(TEXT)) | PROCFILE,
+    flask(route(TEXT) + "app.wsgi_app = DispatcherMiddleware(app.wsgi_app, {'/metrics': metrics_app})"),
+    fastapi(route(PLAIN).replace("robots()", "robots(request: Request, page=1)")),
     says(TEXT),
     says(f"b{TEXT}"),
     says("'User-agent: *\\n'  # a comment\n 'Disallow: /admin\\n'"),
@@ -256,7 +259,26 @@ RIVALS = [
     (flask(route("render_template('robots.txt')") + WRAPPED) | STATIC, "templates/robots.txt"),
 ]
 
+START = "if __name__ == '__main__':\n    app.run()\n"
 UNDECIDED = [
+    (
+        flask(START + route(TEXT)) | {"Procfile": "web: python app.py"},
+        "after the line that starts the server",
+    ),
+    (flask("app.config['BASIC_AUTH_FORCE'] = True\n" + route(TEXT)), "behind a login"),
+    (
+        flask(route(TEXT) + "app.wsgi_app = DispatcherMiddleware(a, {'/shop': app.wsgi_app})"),
+        "under a prefix",
+    ),
+    (fastapi(route(PLAIN).replace("robots()", "robots(request)")), "FastAPI answers 422"),
+    (
+        flask(
+            "app.config['A'] = 0\ndef later():\n    app.config['A'] = 1\n"
+            + route("render_template('robots.txt')")
+        )
+        | switch("config.A"),
+        "config.A",
+    ),
     (says("load()", "from elsewhere import load"), "`load()` in web/urls.py is not known"),
     (says("'User-agent: *\\nDisallow: ' + request.GET['a']"), "is not known without running it"),
     (says("'User-agent: *\\nDisallow: {:>9}'.format('/admin')"), "is not known without running it"),

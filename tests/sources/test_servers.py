@@ -56,6 +56,16 @@ TAKING = [
     ("nginx.conf", 'server {\nlocation = /robots.txt { return 200 "User-agent'),
     ("snippet.conf", RETURN.replace(" {", "\n{")),
     ("nginx/sites-available/a.com", server(RETURN)),
+    ("nginx/sites-enabled/shop", server(RETURN)),
+    ("docker/nginx-site", server(RETURN)),
+    ("nginx.conf", server("location ~ ^/(robots|humans)\\.txt$ { return 404; }")),
+    ("nginx.conf", server("location ~ ^/(ads|robots)\\.txt$ { return 404; }")),
+    ("nginx.conf", "map $uri $new { /robots.txt /a.txt; }\n" + server("if ($new) { rewrite ^ $new; }")),
+    ("nginx.conf", server("location = /robots.txt { include snippets/closed.conf; }")),
+    (
+        "server.js",
+        "createServer((req, res) => {\n  if (req.url == '/robots.txt') {\n    res.end(rules)\n  }\n})",
+    ),
     ("Dockerfile", f"FROM nginx\nRUN echo 'server {{ {RETURN} }}' > /etc/nginx/conf.d/default.conf"),
     ("k8s/ingress.yaml", "- path: /robots.txt\n  pathType: Exact\n  backend:\n    service: a"),
     ("compose.yaml", "labels:\n- traefik.http.routers.a.rule=Path(`/robots.txt`)"),
@@ -117,6 +127,9 @@ TAKING = [
     ("worker.js", "if (url.pathname === '/robots.txt') {\n  return new Response('User-agent: *')\n}"),
 ]
 HARMLESS = [
+    ("nginx.conf", "map $uri $logs { /robots.txt 0; }\n" + server("access_log a.log combined if=$logs;")),
+    ("nginx.conf", server("location = /robots.txt { include snippets/security-headers.conf; }")),
+    ("nginx.conf", server("location ~ ^/(robots|humans)\\.txt$ { access_log off; }")),
     ("nginx.conf", server("# " + RETURN + "\nlocation = /robots.txt { access_log off; }")),
     ("nginx.conf", server(RETURN, "staging.a.com") + server(RETURN, "api.a.com")),
     ("nginx.staging.conf", server(RETURN)),

@@ -27,6 +27,8 @@ def angular(listed, **production):
 
 
 NEXT = package("next")
+API_ROUTE = f"export default (req, res) => res.send(`{CLOSED_ADMIN}`)\n"
+SUBPATH = {"mkdocs.yml": "site_url: https://a.github.io/project/\n"}
 ELEVENTY = package("@11ty/eleventy")
 HUGO = {"hugo.toml": "title = 'A'\n"}
 ENABLED = {"hugo.toml": "enableRobotsTXT = true\n"}
@@ -43,6 +45,12 @@ def found(project, rule):
     ("site", "name", "text", "reason"),
     [
         (NEXT, "robots.txt", CLOSED_ADMIN, "Next.js serves only the files in public/"),
+        (NEXT, "src/public/robots.txt", CLOSED_ADMIN, "Next.js serves only the files in public/"),
+        (NEXT, "pages/api/robots.js", API_ROUTE, "another URL"),
+        (NEXT, "app/robots.txt/route.js", API_ROUTE, "does not call the default export"),
+        (package("astro"), "src/pages/robots.ts", ROUTE, "another URL"),
+        (package("@tanstack/react-start"), "src/routes/api/robots[.]txt.ts", ROUTE, "another URL"),
+        (SUBPATH, "docs/robots.txt", CLOSED_ADMIN, "under /project/"),
         (NEXT, "app/(site)/robots.ts", PROGRAM, "only in app/ itself"),
         (NEXT | {"app/page.tsx": ""}, "src/app/robots.ts", PROGRAM, "only in app/ itself"),
         (
@@ -236,3 +244,61 @@ def test_built_output_answers_for_a_source_that_is_undecided(project):
 def test_built_output_answers_for_a_file_that_is_not_served(project):
     project.lay(NEXT | {"robots.txt": OPEN, "out/robots.txt": CLOSED_ADMIN})
     assert project.findings(EXPECT) == [("robots.txt", 1, "file-not-served")]
+
+
+def react_app(homepage):
+    scripts = {"build": "react-scripts build"}
+    return {
+        "package.json": json.dumps(
+            {"dependencies": {"react-scripts": "5"}, "scripts": scripts, "homepage": homepage}
+        )
+    }
+
+
+IMAGE = "FROM node AS build\nCOPY . .\nFROM node\nCOPY --from=build /app/.next/standalone ./\n"
+COPY_PUBLIC = "COPY --from=build /app/public ./public\n"
+
+
+@pytest.mark.parametrize(
+    ("site", "cause"),
+    [
+        (react_app("https://a.github.io/app"), "package.json puts the site under /app/"),
+        (react_app("https://a.github.io/app") | {".env.production": "PUBLIC_URL=/"}, ""),
+        (react_app("https://github.com/a/app#readme"), ""),
+        (react_app("https://a.com/"), ""),
+        (react_app("./"), ""),
+        (NEXT | {"Dockerfile": f"{IMAGE}# {COPY_PUBLIC}"}, "leaves out public/"),
+        (NEXT | {"Dockerfile": IMAGE + COPY_PUBLIC}, ""),
+        (NEXT | {"Dockerfile": IMAGE + "COPY --from=build /app ./\n"}, ""),
+        (NEXT | {"src/pages/robots.tsx": "export default () => <pre>User-agent: *</pre>"}, ""),
+        (
+            NEXT | {"pages/api/robots.js": "export default () => fetch(a, { headers: { 'User-Agent': b } })"},
+            "",
+        ),
+        (NEXT | SUBPATH, ""),
+    ],
+)
+def test_what_keeps_the_public_folder_from_the_root(project, site, cause):
+    result = project.lay(site | {"public/robots.txt": CLOSED_ADMIN}).run(EXPECT)
+    assert result.code == bool(cause) and cause in result.out, result
+
+
+def test_read_the_docs_serves_the_file_at_the_root(project):
+    project.lay(SUBPATH | {".readthedocs.yaml": "", "docs/robots.txt": CLOSED_ADMIN})
+    assert project.run(EXPECT).code == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "padding", "cause"),
+    [
+        ("robots: { enabled: false }", 0, "turns off @nuxtjs/robots"),
+        ("app: { baseURL: '/shop/' }", 0, "`app.baseURL` in nuxt.config.ts"),
+        ("", 1 << 20, "1 MiB"),
+    ],
+)
+def test_a_plugin_that_gives_no_text_is_named(project, options, padding, cause):
+    config = f"export default defineNuxtConfig({{ modules: ['@nuxtjs/robots'], {options} }})" + "\n" * padding
+    result = project.lay(package("nuxt", "@nuxtjs/robots", version="4.1.0") | {"nuxt.config.ts": config}).run(
+        EXPECT
+    )
+    assert result.code == 1 and cause in result.out, result

@@ -14,13 +14,14 @@ from robots_lint.sources.frameworks.folder import CODE_EXTENSIONS, FrameworkSite
 from robots_lint.sources.frameworks.registry import FRAMEWORKS
 from robots_lint.sources.names import is_in_output_folder, is_in_sample_folder
 
-_WORDS = ("robots.txt", r"robots\.txt", "robots[.]txt", "robots.:format")
+_WORDS = ("robots.txt", r"robots\.txt", "robots[.]txt", "robots.:format", "(robots|", "|robots|", "|robots)")
 # Those of web servers, hosts and builds. Prose, pages and lock files are no evidence, and are never searched.
-# A file in nginx's sites-available/ is often named after its host.
+# A config of nginx is often named after its host.
 _CONFIGS = """.conf .conf.template .conf.j2 .conf.erb .conf.tpl .conf.tmpl .conf.sigil .conf.prod .nginx nginx.template
-    nginx.tmpl .vhost .inc .com .org .net .io /default .htaccess Caddyfile Caddyfile.prod Caddyfile.production .caddy
-    web.config .toml .yaml .yml .sh _redirects Dockerfile Gemfile Makefile package.json vercel.json firebase.json
-    angular.json hugo.json config.json""".split()
+    nginx.tmpl nginx-site /nginx .vhost .inc .com .org .net .io /default .htaccess Caddyfile Caddyfile.prod
+    Caddyfile.production .caddy web.config .toml .yaml .yml .sh _redirects Dockerfile Gemfile Makefile package.json
+    vercel.json firebase.json angular.json hugo.json config.json""".split()
+_NGINX_FOLDERS = ("sites-available/", "sites-enabled/")
 _IS_NO_EVIDENCE = re.compile(
     r"[._-](?:test|tests|spec|stories|cy|min|d|lock)\.\w+$|(?:^|/)(?:test_[^/]*|tests|conftest)\.py$"
     r"|(?:^|/)\.?(?:robots-lint\.toml|pyproject\.toml|pre-commit-config\.yaml)$"
@@ -29,7 +30,7 @@ _IS_NO_EVIDENCE = re.compile(
 
 def the_search() -> Search:
     words = (word for framework in FRAMEWORKS for word in framework.words)
-    return Search(tuple(dict.fromkeys((*_WORDS, *words))), (*CODE_EXTENSIONS, *_CONFIGS))
+    return Search(tuple(dict.fromkeys((*_WORDS, *words))), (*CODE_EXTENSIONS, *_CONFIGS), _NGINX_FOLDERS)
 
 
 def is_evidence(name: str) -> bool:
@@ -67,8 +68,8 @@ def mentions_by_site(snapshot: Snapshot, folder: str, root: str) -> dict[str, li
 
 
 def _is_generated(snapshot: Snapshot, path: str) -> bool:
-    """Code or YAML that is too large to read is a bundle or a data file."""
-    if path.endswith((*CODE_EXTENSIONS, ".yaml", ".yml")):
+    """Code or YAML that is too large to read is a bundle or a data file, unless it is named as a config."""
+    if path.endswith((*CODE_EXTENSIONS, ".yaml", ".yml")) and not re.search(r"[.-]config\.\w+$", path):
         with suppress(OSError, InputError), snapshot.stream(path) as stream:
             return stream.seek(0, os.SEEK_END) > MIB
     return False

@@ -7,7 +7,7 @@ from robots_lint.files.paths import ROBOTS_TXT, shown
 from robots_lint.sources.frameworks.copying import docs_layers, glob_matches
 from robots_lint.sources.frameworks.folder import CannotTell, DataTable, FrameworkSite, as_string, as_table
 from robots_lint.sources.frameworks.framework import Framework, SiteFile, StaticFolder
-from robots_lint.sources.frameworks.layers import Layer
+from robots_lint.sources.frameworks.layers import Layer, base_path, under_base_path
 from robots_lint.sources.frameworks.placement import not_served
 from robots_lint.sources.source import Serving
 
@@ -45,13 +45,24 @@ def _is_excluded(site: FrameworkSite) -> bool:
     return bool(matching) and not matching[-1].startswith("!")
 
 
+def _base_path(site: FrameworkSite) -> str:
+    """Read the Docs serves the robots.txt of the default version at the root."""
+    if site.folder.first([".readthedocs", "../.readthedocs"], (".yaml", ".yml")):
+        return ""
+    return base_path(_config(site).get("site_url"))
+
+
 def _layers(site: FrameworkSite) -> Iterator[Layer]:
-    if not _is_excluded(site):
+    if not _is_excluded(site) and not _base_path(site):
         names = [posixpath.join(folder, ROBOTS_TXT) for folder in _copied_folders(site)]
         yield from docs_layers(site.folder, names, "MkDocs copies {} over it")
 
 
 def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
+    # This is no layer, since it says nothing of an application in the same folder.
+    if file.is_static and (base := _base_path(site)):
+        layer = under_base_path(site.folder.first(_CONFIG_NAMES), None, base)
+        return not_served(site, layer.reason, layer.advice)
     if posixpath.basename(file.name) != ROBOTS_TXT or file.is_built or "hooks" in _config(site):
         return None
     docs = _copied_folders(site)[0]

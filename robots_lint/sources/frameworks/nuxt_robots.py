@@ -9,6 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from robots_lint.files.snapshot import Search
+from robots_lint.sources.environments import PRODUCTION
 from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, CannotTell, FrameworkSite
 from robots_lint.sources.frameworks.layers import (
     Effect,
@@ -106,6 +107,9 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
     file = plugin.ask(site, partial(_merged_file, site))
     if file is None:
         yield from _unmerged(site)
+        if site.environment.name == PRODUCTION:
+            reason = f"`enabled`, `robotsTxt` or `app.baseURL` in {CONFIG.name(site)} turns off {ROBOTS}"
+            yield unreadable(CONFIG.name(site), None, reason, stage=Stage.FALLBACK)
         return
     yield from _changes(site)
     source = plugin._replace(language=_MERGING_LANGUAGE if file else plugin.language).source(site, prints)

@@ -45,7 +45,11 @@ class Plugin(NamedTuple):
         name = self.config.name(site)
         if not name:
             return False
-        if self.package.encode() in site.folder.read(name):
+        try:
+            code = site.folder.read(name)
+        except CannotTell as unknown:
+            raise CannotTell(unknown.reason, unknown.advice, name if name in site.mentions else "") from None
+        if self.package.encode() in code:
             return self.package in self.config.words(site)
         return self.package in site.packages and self.package in site.folder.code_with_imports(name)
 

@@ -63,16 +63,16 @@ def _is_prerendered(interpreter: "Interpreter") -> bool:
 
 
 def _confirm(name: str, data: bytes, is_named: bool) -> bool:
-    """routes/robots.ts may be a page about robots."""
+    """routes/robots.ts may be a page about robots, or fetch with a User-Agent header."""
     if name.startswith("robots.") and ".txt" not in name:
-        return re.search(rb"(?i)user-agent|robotstxt", data) is not None
+        return re.search(rb"""(?i)user-agent(?!["']: )|robotstxt""", data) is not None and b"</" not in data
     return True
 
 
 ROUTE_HANDLER = ProgramType(
     kind="route",
     word="robots",
-    path=rf"/(?:pages|routes|app|api)/(?:.*/)?{_NAME}|/routes/(?:.*/)?robots",
+    path=rf"/(?:pages|routes|app|api)/(?:.*/)?{_NAME}|/(?:routes(?:/.*)?|src/pages|pages/api)/robots",
     named_path=f"/{_NAME}",
     confirm=_confirm,
     entry=_entry,

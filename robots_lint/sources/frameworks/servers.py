@@ -103,7 +103,7 @@ def _build_script_layers(site: FrameworkSite) -> Iterator[Layer]:
             yield may_intercept(
                 name, None, f"package.json runs {name}, which names robots.txt and is not read"
             )
-    if any(name.endswith((*SCRIPT_EXTENSIONS, ".py")) for name in site.mentions):
+    if any(name.endswith((*SCRIPT_EXTENSIONS, ".py", "package.json")) for name in site.mentions):
         from robots_lint.sources.servers.build_scripts import script_layers
 
         yield from script_layers(site)

@@ -8,7 +8,7 @@ from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, FrameworkSi
 from robots_lint.sources.frameworks.framework import Framework, ProgramType, SiteFile
 from robots_lint.sources.frameworks.layers import Layer, also_answers, answers
 from robots_lint.sources.frameworks.placement import not_served
-from robots_lint.sources.frameworks.routes import ROUTE_HANDLER
+from robots_lint.sources.frameworks.routes import ROUTE_HANDLER, at_another_url
 from robots_lint.sources.frameworks.vite import CONFIG, VITE, app_layers
 from robots_lint.sources.source import Serving
 
@@ -52,10 +52,11 @@ def _layers(site: FrameworkSite) -> Iterator[Layer]:
 
 
 def _judge(site: FrameworkSite, file: SiteFile) -> Serving | None:
-    if not re.fullmatch(r"(?:src|app)/routes/robots\.txt\.\w+", file.name):
+    found = re.fullmatch(r"(?:src|app)/routes/(?:robots\.txt|([a-z][\w-]*/)+robots\[\.\]txt)\.\w+", file.name)
+    if not found or "virtualRouteConfig" in CONFIG.words(site):
         return None
-    if "virtualRouteConfig" in CONFIG.words(site):
-        return None
+    if found[1]:
+        return at_another_url(site, _NAME, CONFIG)
     reason = f"{_NAME} reads a dot in a route's name as a slash, so this answers /robots/txt"
     return not_served(site, reason, f"rename it to robots[.]txt.{file.name.rpartition('.')[2]}")
 

@@ -101,7 +101,7 @@ def _judge_react_router(site: FrameworkSite, file: SiteFile) -> Serving | None:
     return not_served(site, f"{name} does not list it", f"add {entry} to that list")
 
 
-_STATIC = StaticFolder("public", ("", "src", "static"), _static_folders)
+_STATIC = StaticFolder("public", ("", "src", "src/public", "static"), _static_folders)
 # With a default export, a route is a page of HTML.
 _LOADER = HandlerRules(("loader",), refused_exports=("default",), is_on_demand=True)
 

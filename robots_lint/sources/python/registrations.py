@@ -101,6 +101,10 @@ def flask_config(app: Term) -> dict[str, object]:
     if app.callee not in FLASK_APPS:
         return config
     for statement, tests in statements_in(app.namespace.body):
+        if isinstance(statement, FUNCTIONS) and any(
+            _config_values(app.at(node)) != {} for node in ast.walk(statement)
+        ):
+            return {}  # it can be called at any time
         values = _config_values(app.at(statement))
         if values is None:
             config.clear()

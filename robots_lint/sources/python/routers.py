@@ -11,7 +11,7 @@ from typing import NamedTuple
 from robots_lint.files.paths import ROBOTS_TXT
 from robots_lint.protocol.lines import Span
 from robots_lint.sources.frameworks.folder import CannotTell, FrameworkSite
-from robots_lint.sources.frameworks.layers import Layer
+from robots_lint.sources.frameworks.layers import Layer, Stage, may_intercept
 from robots_lint.sources.python.apps import (
     AppFolders,
     closed_context,
@@ -30,9 +30,10 @@ from robots_lint.sources.python.registrations import (
     flask_config,
     registrations_in,
 )
-from robots_lint.sources.python.terms import PythonProgram, Term
+from robots_lint.sources.python.terms import FUNCTIONS, PythonProgram, Term
 from robots_lint.sources.python.values import data_of, path_of, string_of
 from robots_lint.sources.python.views import Rendered, SentFile, SentText, read_view, require_success
+from robots_lint.sources.servers.evidence import container_text, label_of
 from robots_lint.sources.templates.facts import Facts
 
 _URL = f"/{ROBOTS_TXT}"
@@ -46,6 +47,11 @@ _OWN_CONTEXT = """config request session g url_for get_flashed_messages current_
     loop range dict namespace cycler joiner self""".split()
 _ADDS_CONTEXT = ("context_processor", "template_global", "jinja_env", "jinja_options")
 _CHECKS_ACCESS = re.compile(r"(?i)Depends\([^)]*(?:auth|login|user|token|key|verif)")
+# Flask-BasicAuth's login for every view, and a dispatcher that puts the application under a prefix.
+_WRAPS_THE_APP = re.compile(
+    rb"""(?m)^[^#\n]{0,200}?(BASIC_AUTH_FORCE\W{1,9}True"""
+    rb"""|DispatcherMiddleware\([^{]{0,200}\{[^}]{0,200}/\w[\w/-]*["']: *app(?:\.wsgi_app)?\s*[,}])"""
+)
 _ENTRIES = ("app", "main", "wsgi", "asgi", "run", "server", "index", "__init__")
 _UNREAD_OPTIONS = ("dependencies", "subdomain", "host")
 _CATCH_ALL = r"""/(?:\{(\w+)(?::path|:str)?\}|<(?:path:|string:|any\([^)]*robots\.txt[^)]*\):)?(\w+)>)"""
@@ -151,6 +157,10 @@ class RoutedApps:
             raise placed.entries[-1].not_followed("adds the route for /robots.txt only under a condition")
         if route.call.file is not placed.owners[0].file and not self._may_be_loaded(route.call.file.name):
             raise route.call.not_followed("is in a file that nothing imports")
+        if self._is_after_the_start(route.call):
+            raise route.call.not_followed("comes after the line that starts the server")
+        if parameter := _required_parameter(placed, route.view.follow()):
+            raise parameter.not_followed("is a required query parameter, so FastAPI answers 422")
         options = (call.keywords.get(key) for call in placed.calls for key in _UNREAD_OPTIONS)
         if option := next(filter(None, options), None):
             raise option.not_followed("can keep the request for /robots.txt from its route")
@@ -170,12 +180,23 @@ class RoutedApps:
             yield refusal(view.answer.bare, reason, "add response_class=PlainTextResponse to the route")
         yield from view_layers(self._site, view, self._folders(placed.owners), partial(self._render, placed))
 
+    def _is_after_the_start(self, route: Term) -> bool:
+        """That matters only where the file is run as a script."""
+        if not re.search(rb"(?m)^if __name__ ==.*\s+app\.run\(", route.file.data[: route.span[0]]):
+            return False
+        script = re.escape(os.path.basename(route.file.name).lower())
+        return re.search(rf"python3?\W+{script}", container_text(self._site)) is not None
+
     def _may_be_loaded(self, name: str) -> bool:
         stem = os.path.basename(name).removesuffix(".py")
         return stem in _ENTRIES or bool(files_with(self._site, (f" {stem}", f".{stem}")))
 
     def _login_layers(self, owners: list[Term], endpoint: str) -> Iterator[Layer]:
         """A blueprint's `before_request` is for its own routes, and another application's for none of these."""
+        for name in files_with(self._site, ("BASIC_AUTH_FORCE", "DispatcherMiddleware(")):
+            if wrapper := _WRAPS_THE_APP.search(self._site.folder.read(name)):
+                reason = f"{label_of(self._site, name)} can put the whole application behind a login or under a prefix"
+                yield may_intercept(name, wrapper.span(1), reason, stage=Stage.FILES)
         for found in self._set_up:
             if not found.middleware:
                 continue
@@ -265,6 +286,16 @@ def _prefix(call: Term) -> str:
     if prefix is None:
         raise term.not_followed("is the prefix of the route for robots.txt, and is computed")
     return prefix.rstrip("/")
+
+
+def _required_parameter(placed: _PlacedRoute, view: Term) -> Term | None:
+    """FastAPI looks in the query for one with no default and no type, such as a bare `request`."""
+    is_fastapi = placed.owners[-1].callee == "FastAPI" and placed.route.call.callee in ("get", "api_route")
+    if not is_fastapi or not isinstance(view.node, FUNCTIONS):
+        return None
+    parameters = view.node.args.args[: len(view.node.args.args) - len(view.node.args.defaults)]
+    bare = [one for one in parameters if not one.annotation and f"{{{one.arg}" not in placed.url]
+    return view.at(bare[0]) if bare else None
 
 
 def _sends_json(placed: _PlacedRoute) -> bool:

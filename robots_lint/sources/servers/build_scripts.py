@@ -48,11 +48,13 @@ class _Written(NamedTuple):
 def script_layers(site: FrameworkSite) -> Iterator[Layer]:
     names = [name for name in site.mentions if name.endswith((*SCRIPT_EXTENSIONS, ".py"))]
     names = [name for name in names if name not in site.explained and _may_write(site, name)]
-    commands = build_commands(site, site.environment.name) if names else []
+    commands = build_commands(site, site.environment.name) if names or ROBOTS_TXT in site.scripts else []
     # Each way of deploying the site can repeat the same commands.
     commands = list({(command.words, command.folder): command for command in commands}.values())
     # The last to write wins.
     for position, command in reversed(list(enumerate(commands))):
+        if _WRITES.search(command.line) and ROBOTS_TXT in site.scripts:  # as in `node -e "..."`
+            yield _unread(site, "package.json", None)
         script = _script_of(site, command)
         writers = [name for name in names if script and _loads(site, script, name)]
         if writers:

@@ -32,7 +32,9 @@ from robots_lint.sources.names import (
 )
 
 _MOST_NAMINGS = 500  # in one file
-_NAME = re.compile(r"(?<![\w.-])(?<![\w})*+]/)robots(?:\\{0,2}\.|\[\.\])txt(?![\w.-])")
+_NAME = re.compile(
+    r"(?<![\w.-])(?<![\w})*+]/)robots(?:(?:\|[\w|-]{1,200})?\))?(?:\\{0,2}\.|\[\.\])txt(?![\w.-])"
+)
 _OTHER_HOSTS = frozenset("admin api assets cdn files images img internal media static uploads".split())
 # A user's pattern is only ever tried on /robots.txt. With more of these marks, even that could take long.
 _MOST_MARKS = {r"[*+{(]|(?<!\()\?": 10, r"\)[*+{]": 2, "(?s).": 500}

@@ -23,10 +23,12 @@ from robots_lint.sources.servers.evidence import (
 
 # The config can be a part of another file, such as a Kubernetes manifest or a Dockerfile.
 _START = re.compile(
-    r"""(?m)(?:^[ \t]*|(?<=echo ['"]))(?:(?:server|http|location [^\n{]{1,300})\s{0,99}\{|rewrite [^\n;]{1,300};)"""
+    r"""(?m)(?:^[ \t]*|(?<=echo ['"]))"""
+    r"(?:(?:server|http|(?:location|map) [^\n{]{1,300})\s{0,99}\{|rewrite [^\n;]{1,300};)"
 )
 _PASSES = ("proxy_pass", "fastcgi_pass", "uwsgi_pass", "scgi_pass", "grpc_pass")
 _ANSWERS = ("return", "echo", "js_content", "content_by_lua_block", "content_by_lua_file", "internal")
+_ONLY_SETS_OPTIONS = re.compile(r"(?i)params|proxy|cgi|header|mime|cors|csp|hsts|secur|cache|expire|gzip|log")
 _COPIED_TO_NGINX = re.compile(r"(?im)^COPY +(?:\./)?([\w-][\w./-]*) +/usr/share/nginx/html/?\s*$")
 
 
@@ -43,6 +45,13 @@ def nginx_layers(site: FrameworkSite, name: str) -> Iterator[Layer]:
     for server in [server for server in servers if not server.all("return")] or servers:
         if any(names_the_url(word) for directive in server.walk() for word in directive.arguments):
             yield from _server_layers(site, name, server)
+    # A map can give /robots.txt a target that another line then uses.
+    steps = [step for server in servers for step in server.walk() if step.name in ("rewrite", "return")]
+    targets = set(re.findall(r"\$\w+", " ".join(word for step in steps for word in step.arguments)))
+    for block in root.walk():
+        if block.name == "map" and targets.intersection(block.arguments[1:]):
+            entries = (entry for entry in block.block if names_the_url(entry.name) and any(entry.arguments))
+            yield from (takes_the_url(site, name, entry.span, "a map") for entry in entries)
 
 
 def _server_layers(site: FrameworkSite, name: str, server: ServerDirective) -> list[Layer]:
@@ -111,6 +120,8 @@ def _location_layers(
         return [] if is_the_application else [takes_the_url(site, name, location.span, "a location")]
     path, root = _file_path(server, location), "".join(server.values("root")[:1]).rstrip("/")
     has_file = any(not is_in_template_folder(file) for file in plain_files(site))
+    if has_file and not all(map(_ONLY_SETS_OPTIONS.search, location.values("include"))):
+        return [takes_the_url(site, name, location.all("include")[0].span, "`include`")]
     if has_file or posixpath.basename(path) != ROBOTS_TXT:
         is_usual = re.search(r"/(?:html|static\w*)/", path) or not (root or path.startswith("/etc/"))
         usual = posixpath.dirname(path) if is_usual else root

@@ -66,11 +66,14 @@ class _Step(NamedTuple):
 
 
 def app_layers(site: FrameworkSite) -> Iterator[Layer]:
+    unread = []
     for entry in server_entries(site.folder):
         if error := Module(site.folder.locate(entry), site.folder.read(entry)).syntax_error:
             label = label_of(site, entry)
             raise CannotTell(f"{label} cannot be parsed: {error.reason}", f"fix {label}", entry, error.span)
         runs = _runs(site, entry, Outlook(site.environment), partial(_steps, site))
+        if not runs and _may_send_files(site, entry):
+            unread.append(entry)
         if all(run is None for run in runs):
             continue
         if runs[0] is None or len(set(map(_up_to_the_route, runs))) > 1:
@@ -80,6 +83,16 @@ def app_layers(site: FrameworkSite) -> Iterator[Layer]:
             _explain(site, _runs(site, entry, Outlook(), partial(_steps, site)))  # of other environments
         yield from _layers(site, entry, max(filter(None, runs), key=len, default=()))
         return
+    if unread:
+        reason = f"the server in {label_of(site, unread[0])} is too large or too complex to follow"
+        yield may_intercept(unread[0], (0, 0), reason)
+
+
+def _may_send_files(site: FrameworkSite, entry: str) -> bool:
+    """Beside a framework, a server without a static folder is an API."""
+    code = site.folder.code_with_imports(entry)
+    is_a_server = re.search(r"""["'](?:express|hono|fastify)["']""", code) is not None
+    return is_a_server and (not is_built(site) or _STATIC_CALL.search(code) is not None)
 
 
 def _up_to_the_route(steps: tuple[_Step, ...] | None) -> tuple[_Step, ...]:

@@ -13,7 +13,7 @@ from robots_lint.sources.frameworks.next.config import (
     has_page_extension,
     router_folder,
 )
-from robots_lint.sources.frameworks.next.files import metadata_file, own_layers
+from robots_lint.sources.frameworks.next.files import image_layers, metadata_file, own_layers
 from robots_lint.sources.frameworks.next.metadata import METADATA_FILE
 from robots_lint.sources.frameworks.next.routing import own_middleware_layers, routing_layers
 from robots_lint.sources.frameworks.next.site import read_page, site_settings, site_urls
@@ -23,6 +23,7 @@ from robots_lint.sources.source import Serving
 
 
 def _layers(site: FrameworkSite) -> Iterator[Layer]:
+    yield from image_layers(site)
     yield from own_layers(site)
     if name := metadata_file(site):
         has_page_extension(site, name)  # which raises if that is not known
@@ -67,7 +68,7 @@ NEXT_JS = Framework(
     programs=(METADATA_FILE, ROUTE_HANDLER),
     output_folders=(".next", "out"),
     config=CONFIG,
-    static=StaticFolder("public", ("", "src", "static")),
+    static=StaticFolder("public", ("", "src", "src/public", "static")),
     layers=_layers,
     judge=_judge,
     handler=_handler,

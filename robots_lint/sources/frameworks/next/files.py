@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING
 
 from robots_lint.sources.frameworks.folder import SCRIPT_EXTENSIONS, CannotTell, FrameworkSite
 from robots_lint.sources.frameworks.framework import ProgramType
-from robots_lint.sources.frameworks.layers import Layer, Stage, also_answers, answers, cannot_tell, unreadable
+from robots_lint.sources.frameworks.layers import (
+    Layer,
+    Stage,
+    also_answers,
+    answers,
+    cannot_tell,
+    may_intercept,
+    turns_away,
+    unreadable,
+)
 from robots_lint.sources.frameworks.next.config import (
     CONFIG,
     is_export,
@@ -22,6 +31,8 @@ if TYPE_CHECKING:
     from robots_lint.sources.symbolic.values import Text
 
 _WRITES_TO_RES = re.compile(rb"\.(?:end|write|send)\(")
+_COPIES_STANDALONE = re.compile(rb"(?m)^COPY [^\n]*/standalone\b")
+_COPIES_ALL = re.compile(rb"(?m)^COPY --from\S+ (?:--\S+ )*(?:\S*/app|/\w+)/?\.? ")
 
 
 def _page(interpreter: "Interpreter") -> "Text":
@@ -72,7 +83,13 @@ def own_layers(site: FrameworkSite) -> list[Layer]:
     if program := metadata_file(site):
         made.append(answers(program, reader=METADATA_FILE))
     for handler in _handlers(site, ["robots.txt"], takes_parameters=False):
-        made.append(also_answers(handler.name)._replace(reader=handler.reader) if made else handler)
+        if not made and handler.reader is ROUTE_HANDLER:
+            made += _default_export_layers(site, handler.name)
+        made.append(
+            also_answers(handler.name)._replace(reader=handler.reader)
+            if made and made[-1].is_source
+            else handler
+        )
     if not site.folder.has_file("public/robots.txt"):
         return made
     public = answers("public/robots.txt", "Next.js serves {} instead, and `next dev` answers with an error")
@@ -83,6 +100,23 @@ def own_layers(site: FrameworkSite) -> list[Layer]:
     if is_overwritten:
         return [made[0]._replace(reason="the static export writes {} over it"), *made[1:], public]
     return [public, *made]
+
+
+def _default_export_layers(site: FrameworkSite, name: str) -> Iterator[Layer]:
+    code = site.folder.read(name)
+    if (found := re.search(rb"(?m)^export default", code)) and not re.search(rb"\bGET\b|export \*", code):
+        reason = f"Next.js does not call the default export of {name}"
+        yield turns_away(name, found.span(), reason, "export the handler as `GET`", stage=Stage.FILES)
+
+
+def image_layers(site: FrameworkSite) -> Iterator[Layer]:
+    """The standalone output has no public/, so an image needs a copy of that too."""
+    code = site.folder.read("Dockerfile") if site.folder.has_file("public/robots.txt") else b""
+    copy = _COPIES_STANDALONE.search(code)
+    is_copied = "public" in site.scripts or re.search(rb"(?m)^[^#\n]*\bpublic\b", code)
+    if copy and not is_copied and not _COPIES_ALL.search(code, code.rfind(b"\nFROM ")):
+        reason = "Dockerfile copies the standalone output of Next.js, which leaves out public/"
+        yield may_intercept("Dockerfile", copy.span(), reason, stage=Stage.FILES)
 
 
 def metadata_file(site: FrameworkSite) -> str:
