@@ -53,7 +53,7 @@ def assert_undecided(project, reason, expect=EXPECT):
         ("next", "15", handler("GET", RESPONSE), ""),
         ("next", "15", handler("GET", TEXT), "not return a Response"),
         ("next", "15", handler("GET", f"process.env.A ? {TEXT} : {RESPONSE}"), "cannot be decided"),
-        ("next", "15", handler("default", RESPONSE), "no export `GET`"),
+        ("next", "15", handler("POST", RESPONSE), "no export `GET`"),
         ("astro", "^2.10.0", handler("get", BODY), ""),
         ("astro", "^3.6.5", handler("get", BODY), ""),
         ("astro", "latest", handler("GET", BODY), "not return a Response"),
