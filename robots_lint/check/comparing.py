@@ -162,8 +162,9 @@ def _diffs(
                     note(f"changes for crawlers are not shown: {error}")
                 is_noted = True
                 continue
+            is_unserved = versions.new is None and path in project.targets
             for compared in diffs:
-                yield path, compared
+                yield path, compared._replace(status="no longer served") if is_unserved else compared
                 if compared.diff.undecided:
                     agents = join(compared.diff.undecided)
                     note(f"{compared.path}: more may have changed for {agents}; the comparison is undecided")

@@ -21,7 +21,7 @@ class FileDiff(NamedTuple):
 
     path: str
     diff: "Diff"
-    status: str = ""  # "added", "deleted" or "moved from ..."
+    status: str = ""  # "added", "deleted", "no longer served" or "moved from ..."
     environment: str = ""  # set where the source has a switch
     when: str = ""  # set where the environment can be several variants
     variant: Variant | None = None  # of the new version

@@ -73,3 +73,28 @@ def test_a_new_closed_file(repo, name, is_risky):
     repo.lay({"robots.txt": CLOSED_ADMIN}).commit()
     stops = repo.stage({f"robots.{name}.txt": CLOSED}).stops()
     assert ["this new file closes" in message for message in stops] == [True] * is_risky
+
+
+def with_middleware(repo, body):
+    repo.lay(NEXT_APP | {"public/robots.txt": LIVE}).commit()
+    return repo.stage({"middleware.js": f"export function middleware(request) {{ {body} }}"})
+
+
+def test_a_file_that_a_middleware_hides_is_not_called_deleted(repo):
+    result = with_middleware(repo, "return new Response('', { status: 401 })").run("--pre-commit")
+    assert result.code == 1 and "public/robots.txt (no longer served):" in result.out
+
+
+def test_the_advice_on_a_branch_for_one_host_lets_the_commit_pass(repo):
+    body = "const host = request.headers.get('host'); "
+    body += "if (host === 'app.a.com') return new Response('', { status: 401 })"
+    out = with_middleware(repo, body).run("--pre-commit").out
+    assert 'if production never takes this branch, add host = "other" under [environments.production]' in out
+    assert not repo.stage({"robots-lint.toml": '[environments.production]\nhost = "other"'}).stops()
+
+
+def test_a_config_that_imports_a_missing_file(repo):
+    repo.lay(NEXT_APP | {"public/robots.txt": LIVE}).commit()
+    config = "import paths from './gone.json'\nexport default { basePath: paths.base }"
+    result = repo.stage({"next.config.mjs": config}).run("--pre-commit")
+    assert result.code == 1 and "help: fix the import;" in result.out

@@ -195,6 +195,8 @@ class JsConfig:
                     _add_to_environment(site, [f'{toml_key(value.settable)} = "..."'])
                     + ' ("" if it is not set)'
                 )
+            elif value.advice != CHECK_THE_BUILD:
+                advice = value.advice
         place = f"{self._label(site)} ({self._line(site, offset)})"
         raise CannotTell(f"`{key}` in {place} is unknown: {cause}", advice, self.name(site), (offset, offset))
 

@@ -277,13 +277,13 @@ def _answer(ask: Callable[[_ConfigRun], ConfigValue], run: _ConfigRun) -> Config
     try:
         return ask(run)
     except Unsupported as failure:
-        return _failure(failure.reason, failure.span)
+        return _failure(failure.reason, failure.span, failure.advice)
     except Thrown as thrown:
         return _failure(thrown.mistake.reason, thrown.mistake.span) if thrown.mistake else None
 
 
-def _failure(reason: str, span: Span = (0, 0)) -> ConfigValue:
-    return ConfigValue(Doubt(max(span, (0, 0)), reason, CHECK_THE_BUILD))
+def _failure(reason: str, span: Span = (0, 0), advice: str = "") -> ConfigValue:
+    return ConfigValue(Doubt(max(span, (0, 0)), reason, advice or CHECK_THE_BUILD))
 
 
 def _described(answer: ConfigValue, branches: list[Branch]) -> ConfigValue:

@@ -158,9 +158,14 @@ def _is_incidental(site: FrameworkSite, result: object) -> bool:
     from robots_lint.sources.middleware.reader import MiddlewareResult
     from robots_lint.sources.servers.evidence import is_for_other_sites
 
-    return isinstance(result, MiddlewareResult) and (
-        result.is_incidental or is_for_other_sites(site, result.hosts)
-    )
+    if not isinstance(result, MiddlewareResult):
+        return False
+    if result.destination and result.destination.is_redirect and result.destination.host:
+        # As from status.example.com to example.com/status.
+        below = f".{result.destination.host}"
+        if any(host.endswith(below) and host != f"www{below}" for host in result.hosts):
+            return True
+    return result.is_incidental or is_for_other_sites(site, result.hosts)
 
 
 def _depending(
@@ -176,8 +181,9 @@ def _depending(
     settings = next((other.settings for other, layers in outcomes if not layers), ())
     if len(settings) != 1:
         return layer
-    table = f"[environments.{site.environment.name}]"
-    return layer._replace(advice=f"if {settings[0]}, add that under {table}; or {layer.advice}")
+    environment = site.environment.name
+    advice = f"if {environment} never takes this branch, add {settings[0]} under [environments.{environment}]"
+    return layer._replace(advice=f"{advice} in the config; or {layer.advice}")
 
 
 def _layers_of(site: FrameworkSite, middleware: Middleware, label: str, option: "ConfigValue") -> list[Layer]:
