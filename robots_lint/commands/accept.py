@@ -237,7 +237,10 @@ class _Acceptance:
 def _changes(change: SiteChange) -> Iterator[str]:
     yield from (f"risk: {problem.message}" for problem in change.risks)
     for branches in change.branches:
-        if diff := diff_files(branches.old.robots, branches.new.robots):
+        diff = diff_files(branches.old.robots, branches.new.robots)
+        if diff and (branches.new.doubt or branches.old.doubt):
+            yield "not all of the rules are known, so the changes for crawlers are not shown"
+        elif diff:
             where = change.where(branches).strip()
             yield from (f"{where}: {line}" if where else line for line in diff_lines(diff, NO_COLOUR))
 

@@ -98,3 +98,9 @@ def test_a_config_that_imports_a_missing_file(repo):
     config = "import paths from './gone.json'\nexport default { basePath: paths.base }"
     result = repo.stage({"next.config.mjs": config}).run("--pre-commit")
     assert result.code == 1 and "help: fix the import;" in result.out
+
+
+def test_accept_does_not_say_that_unknown_rules_allow_anything(repo):
+    repo.lay(closed_when("false")).commit()
+    out = repo.stage(program("more()")).accept()
+    assert "no longer known" in out and "are not shown" in out and "now allowed" not in out
