@@ -149,7 +149,11 @@ class Git:
 
     def grep(self, search: Search, where: str, names: Sequence[str]) -> list[str]:
         """The names that match. `where` is a commit, --cached, --untracked, or empty for the disk."""
-        words = [argument for word in search.words for argument in ("-e", word)]
+        # Git goes through each file once for each word, and one that holds another finds nothing more.
+        needed = [
+            word for word in search.words if not any(other in word for other in {*search.words} - {word})
+        ]
+        words = [argument for word in needed for argument in ("-e", word)]
         paths = [f"*{ending}" for ending in search.endings] + [f"*{folder}*" for folder in search.folders]
         if 0 < len(names) <= _MOST_NAMED:
             paths = [f":(literal){name}" for name in names]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, NoReturn
 
@@ -164,43 +163,40 @@ class Spread(NamedTuple):
     cause: Unknown
 
 
-@dataclass(eq=False)
+# These are equal only to themselves. Importing dataclasses would add a tenth to a short run.
 class Function:
     """Also a class or a generator, which are never run."""
 
-    node: Node
-    scope: Scope
+    def __init__(self, node: Node, scope: Scope) -> None:
+        self.node, self.scope = node, scope
 
     @property
     def is_followed(self) -> bool:
         return self.node.type not in CLASSES and not has_token(self.node, "*")
 
 
-@dataclass(eq=False)
 class Native:
     """A function that is modelled in Python. It gets the arguments and the place of the call."""
 
-    call: Callable[[list[object], Span], object]
+    def __init__(self, call: Callable[[list[object], Span], object]) -> None:
+        self.call = call
 
 
-@dataclass(eq=False)
 class Promise:
-    value: object
+    def __init__(self, value: object) -> None:
+        self.value = value
 
 
-@dataclass(eq=False)
 class Reply:
     """A Response."""
 
-    body: object
-    status: object
-    span: Span
+    def __init__(self, body: object, status: object, span: Span) -> None:
+        self.body, self.status, self.span = body, status, span
 
 
-@dataclass(eq=False)
 class RegExp:
-    source: str
-    flags: str
+    def __init__(self, source: str, flags: str) -> None:
+        self.source, self.flags = source, flags
 
 
 def to_index(key: str) -> int | None:
