@@ -139,9 +139,15 @@ def next_app(folder):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(f"export const part{number} = () => {number}\n" * 20)
     subprocess.run(["git", "add", "-A"], check=True, cwd=crowded)
-    large, small = side_by_side(partial(run, COMMAND, cwd=crowded, codes=(0,)), check, 15)
     grep = partial(run, "git", "grep", "-l", "robots.txt", cwd=crowded, codes=(0, 1))
-    at_most("50,000 more files: time added / git grep", (large - small, side_by_side(grep, bare, 15)[0]), 2)
+    # Before a Sitemap line is called dead, a second search looks for what could write that file.
+    for what in ("dead Sitemap line", "sound app"):
+        large, small = side_by_side(partial(run, COMMAND, cwd=crowded, codes=(0,)), check, 15)
+        searched, _ = side_by_side(grep, bare, 15)
+        at_most(f"50,000 files / git grep: {what}", (large - small, searched), 2)
+        for site in (root, crowded):
+            (site / "app/sitemap.ts").write_text("export default () => []")
+            subprocess.run(["git", "add", "app"], check=True, cwd=site)
     shutil.rmtree(crowded)
     shutil.rmtree(root)
 
