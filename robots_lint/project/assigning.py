@@ -46,7 +46,7 @@ def assign(targets: dict[str, Target], built: Collection[str], named: Collection
 def _is_for_the_live_site(assignment: Assignment) -> bool:
     """What must be open or listed is not asked of a staging file, unless `files` or an environment says so."""
     expectation, config = assignment.expectation, assignment.config
-    if expectation.environment or (config and assignment.number not in config.unscoped):
+    if expectation.environment or (config and config.expectations[assignment.number].files):
         return False
     return any(claim.expected != BLOCKED for claim in expectation.claims)
 
