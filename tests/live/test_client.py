@@ -42,10 +42,11 @@ def test_without_an_address_nothing_of_the_network_is_loaded(project):
     project.lay({"robots.txt": CLOSED_ADMIN, "r.txt": "HTTP/2 200\n\n" + CLOSED_ADMIN})
     program = f"""
 import sys; sys.path.insert(0, {str(ROOT)!r})
+# To import one now fails, also where coverage has loaded it.
+sys.modules.update(dict.fromkeys(["urllib3", "socket", "ssl", "http.client", "urllib.request"]))
 from robots_lint.cli import main
 for argv in ("", "--response r.txt", "test robots.txt /", "crawlers robots.txt", "diff robots.txt robots.txt"):
     assert main(argv.split()) == 0
-assert not {{"urllib3", "socket", "ssl", "http.client", "urllib.request"}} & sys.modules.keys()
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
