@@ -113,16 +113,18 @@ class Disk(Snapshot):
         """What git tracks or would track below a folder. Git is asked once, also for the folders in it."""
         from robots_lint.files.git import Git
 
-        listed = self._listed_above(root, folder) or folder
-        if (root, listed) not in self._git_lists:
+        if (root, folder) not in self._git_lists:
             try:
-                self._git_lists[root, listed] = Git(root).work_files(listed)
+                if above := self._listed_above(root, folder):
+                    self._git_lists[root, folder] = self.work_files(root, above).below(folder)
+                else:
+                    self._git_lists[root, folder] = Git(root).work_files(folder)
             except GitError as error:
-                self._git_lists[root, listed] = error
-        answer = self._git_lists[root, listed]
+                self._git_lists[root, folder] = error
+        answer = self._git_lists[root, folder]
         if isinstance(answer, GitError):
             raise answer
-        return answer if listed == folder else answer.below(folder)
+        return answer
 
     def _listed_above(self, root: str, folder: str) -> str | None:
         return next((above for above in upwards(folder) if (root, above) in self._git_lists), None)
