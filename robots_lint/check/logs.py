@@ -124,11 +124,7 @@ def _find_site(snapshot: Snapshot, inputs: LogInputs, options: Options) -> _Logg
 def _caveat_on(source: Source) -> str:
     if unreadable := source.decided().robots.why_unreadable:
         return f"{source.label}: {unreadable}"
-    if lost := source.serving.lost:
-        return f"crawlers never get {source.label}: {lost}"
-    if doubt := source.serving.doubt:
-        return f"it is not known whether crawlers get {source.label}: {doubt.reason}"
-    return ""
+    return source.serving.caveat_on(source.label)
 
 
 def _host(option: str | None, config: Config | None) -> str:

@@ -70,12 +70,8 @@ def _from_file(configs: Configs, path: str, environment: str | None) -> RobotsFi
     setup = configs.setup(configs.governing(path), os.path.abspath(path))
     source = read_source(configs.snapshot, path, setup, piped=path == STDIN)
     robots = source.decided(find_environment(environment or PRODUCTION, setup.environments)).robots
-    if source.serving.lost:
-        console.warn(f"note: crawlers never get {source.label}: {source.serving.lost}")
-    elif source.serving.doubt:
-        console.warn(
-            f"note: it is not known whether crawlers get {source.label}: {source.serving.doubt.reason}"
-        )
+    if caveat := source.serving.caveat_on(source.label):
+        console.warn(f"note: {caveat}")
     elif robots.why_unreadable:
         console.warn(f"note: {source.label}: {robots.why_unreadable}")
     return robots

@@ -189,9 +189,8 @@ class Tracked(Snapshot):
         return f"it is on disk but not in git; run `git add {shown(path)}`"
 
     def version(self, path: str) -> str | None:
-        entry = next(
-            filter(None, map(self._entry, upwards(path))), None
-        )  # a submodule's files have its commit
+        # A submodule's files have its commit.
+        entry = next(filter(None, map(self._entry, upwards(path))), None)
         return entry.object_id if entry else None
 
     def link_target(self, link: str) -> str:

@@ -205,11 +205,8 @@ def _advice(source: Source, live: LiveFile) -> str:
                 f"deploy it with {live.environment}'s settings, or, if this site is not {live.environment}, "
                 "name its environment with --environment"
             )
-    serving = source.serving.in_environment(live.environment)
-    if serving.lost:
-        return f"crawlers never get {source.label}: {serving.lost}"
-    if serving.doubt:
-        return f"it is not known whether crawlers get {source.label}: {serving.doubt.reason}"
+    if caveat := source.serving.in_environment(live.environment).caveat_on(source.label):
+        return caveat
     return f"look for a CDN setting, a plugin, a cache or an old deploy; if this is intended, put it in {source.label}"
 
 

@@ -84,6 +84,14 @@ class Serving(NamedTuple):
     def in_environment(self, environment: str | None) -> "Serving":
         return dict(self.elsewhere).get(environment or PRODUCTION, self)
 
+    def caveat_on(self, label: str) -> str:
+        """Why crawlers do not get the source, or may not. Empty where they do."""
+        if self.lost:
+            return f"crawlers never get {label}: {self.lost}"
+        if self.doubt:
+            return f"it is not known whether crawlers get {label}: {self.doubt.reason}"
+        return ""
+
     @property
     def is_copied(self) -> bool:
         return bool(self.by_deploy) and not self.doubt

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from robots_lint.files.paths import shown
 from robots_lint.protocol.lines import Span
+from robots_lint.protocol.urls import ROBOTS_PATH
 from robots_lint.sources.frameworks.folder import FrameworkSite
 from robots_lint.sources.frameworks.framework import ProgramType
 from robots_lint.sources.frameworks.layers import (
@@ -45,7 +46,7 @@ def destination_of(address: str, *, is_redirect: bool) -> Destination | None:
 
 def only_changes_the_host(destination: Destination | None, *, names_a_host: bool) -> bool:
     """For a redirect with a condition: as from www to the bare domain, or from a retired host to a page."""
-    if destination and destination.path == "/robots.txt":
+    if destination and destination.path == ROBOTS_PATH:
         return True
     return names_a_host and (destination is None or bool(destination.host))
 
@@ -73,7 +74,7 @@ def sent_elsewhere(
     is_meant = "robots" in destination.path.lower()
     if destination.is_redirect and not is_meant:
         return [sender._replace(reason=reason)]
-    may_loop = destination.path.rstrip("/") == "/robots.txt"
+    may_loop = destination.path.rstrip("/") == ROBOTS_PATH
     if destination.host or may_loop or (is_meant and files_at is None):
         return [unreadable(sender.name, sender.span, f"{reason}, which is not read", stage=sender.stage)]
     found = files_at(site, destination.path) if files_at else []
